@@ -1,0 +1,33 @@
+"""Failures that a user can act on. Each message says what happened and, where possible, what to do."""
+
+
+class ExplorerError(Exception):
+    """Base of every expected failure. Front ends show the message with no traceback."""
+
+
+class InputError(ExplorerError):
+    """A path, name, setting or profile that cannot be used."""
+
+
+class WorkspaceError(ExplorerError):
+    """A workspace that cannot be opened, read or written."""
+
+
+class WorkspaceBusyError(WorkspaceError):
+    """Another writer holds the workspace."""
+
+
+class ModelError(ExplorerError):
+    """An embedding model or an LLM that is unavailable or failed."""
+
+
+class MissingExtraError(ExplorerError):
+    """An optional feature that is not installed."""
+
+    @classmethod
+    def of(cls, feature: str, extra: str) -> "MissingExtraError":
+        return cls(f'{feature} is not installed. In the project\'s folder, run: pip install ".[{extra}]"')
+
+
+class Cancelled(ExplorerError):
+    """Raised from a progress callback to stop long work. What was finished stays."""

@@ -1,0 +1,1 @@
+"""Graph algorithms. They do no input or output."""

@@ -1,0 +1,1 @@
+"""From files to evidence, and from evidence to the graph."""

@@ -1,0 +1,49 @@
+"""What a language's rules find in a document, before identity is decided."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explorer.model.parsed import BlockKind, Mark
+
+
+class Sentence(NamedTuple):
+    """A sentence of running text, a heading, a list item's sentence or a table cell.
+
+    Offsets here and in spans count in the document's cleaned text, which has no stress marks, control characters
+    or URLs. `block` is the index of its block, and `marks` the inline markup that lies inside it.
+    """
+
+    text: str
+    start: int
+    kind: BlockKind = "paragraph"
+    block: int = 0
+    marks: tuple[Mark, ...] = ()
+
+
+class Span(NamedTuple):
+    """A name or term. `name` is its dictionary form. A `tentative` one counts only if the document repeats it."""
+
+    start: int
+    end: int
+    type: str
+    name: str
+    tentative: bool = False
+
+
+class Fact(NamedTuple):
+    """`start` and `end` are the quote. For a pronoun, the span is that of the earlier name that it stands for."""
+
+    subject: Span
+    type: str
+    object: Span
+    start: int
+    end: int
+    negated: bool = False
+
+
+@dataclass(slots=True)
+class Found:
+    """Each language module has `find(sentences: Sequence[Sentence]) -> Found`, for one document's sentences."""
+
+    spans: list[Span] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""Plain records, in the order a document meets them: parsed, evidence, graph, search."""

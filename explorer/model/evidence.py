@@ -1,0 +1,165 @@
+"""What is stored for one document. It depends on that document alone; the graph is derived from it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from explorer.model.parsed import State
+from explorer.text import stable_id
+
+Role = Literal["entity", "document", "section", "item", "tag"]
+Origin = Literal["structure", "rules", "llm", "user"]
+
+BLOCK_LENGTH = 12
+
+
+def form_id(block: str, key: str) -> str:
+    """The id of one way to name a thing.
+
+    `block` is a coarse key, such as a transliterated surname, shared by all forms that might be the same thing.
+    Identity is decided block by block, so a changed file disturbs only the blocks that it names.
+    """
+    return stable_id(block, length=BLOCK_LENGTH) + stable_id(key, length=8)
+
+
+def block_of(form_or_node_id: str) -> str:
+    return form_or_node_id[:BLOCK_LENGTH]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A line of the ledger. `path` is relative, with forward slashes. `stamp` tells whether to read it again."""
+
+    path: str
+    title: str
+    state: State
+    reason: str | None = None
+    encoding: str | None = None
+    date: str | None = None
+    stamp: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A searchable stretch of a document. `heading` is the title and the headings above it, joined by " › "."""
+
+    id: str
+    document: str
+    start: int
+    end: int
+    page: int | None
+    heading: str
+    text: str
+    tags: tuple[str, ...] = ()
+
+    @property
+    def embedded_text(self) -> str:
+        return f"{self.heading}\n{self.text}" if self.heading else self.text
+
+    @property
+    def digest(self) -> str:
+        """Keys whatever is computed from the content, such as a vector, so that it outlives a move or a rename."""
+        return stable_id(self.embedded_text, length=24)
+
+
+class Name(NamedTuple):
+    """One form as one document uses it. A document has one `Name` for each form.
+
+    `key` is the normalised spelling that identity rules read, and `name` the dictionary form to show.
+    `salience` is how much the document cares about it: 1 for an ordinary name. With no `mentions` the name
+    only refers to something, as a link does, and makes no node. `stands_for` is a form that the document says
+    is the same thing, such as the long form of an abbreviation.
+    """
+
+    form: str
+    key: str
+    name: str
+    type: str
+    role: Role = "entity"
+    mentions: int = 1
+    salience: float = 1.0
+    spellings: tuple[str, ...] = ()
+    stands_for: str = ""
+    description: str = ""
+    origin: Origin = "rules"
+
+
+class Mention(NamedTuple):
+    """Where a form occurs. Extractors give the first three fields; `passage` is filled in later."""
+
+    form: str
+    start: int
+    end: int
+    passage: str = ""
+
+
+class Statement(NamedTuple):
+    """One sentence's claim about two forms; the offsets are its quote.
+
+    `strength` is 1 for a stated fact and less for weaker evidence. `passage` and `fingerprint` are filled in
+    later. Copies of a sentence share a fingerprint, and count once.
+    """
+
+    subject: str
+    type: str
+    object: str
+    start: int
+    end: int
+    negated: bool = False
+    strength: float = 1.0
+    origin: Origin = "rules"
+    passage: str = ""
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Every form used by a mention or a statement has its `Name`."""
+
+    names: tuple[Name, ...] = ()
+    mentions: tuple[Mention, ...] = ()
+    statements: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class DocumentEvidence:
+    """All that is stored for a document, written and removed as one."""
+
+    document: Document
+    text: str = ""
+    page_starts: tuple[int, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    findings: Findings = Findings()
+
+
+class NameUse(NamedTuple):
+    """A stored `Name`, its document, and the node that it belongs to at present ("" for none)."""
+
+    document: str
+    name: Name
+    node: str = ""
+
+
+class Claim(NamedTuple):
+    """A stored `Statement` between two nodes, reduced to what a weight needs."""
+
+    source: str
+    type: str
+    target: str
+    negated: bool
+    strength: float
+    origin: Origin
+    document: str
+    fingerprint: str
+
+
+@dataclass(slots=True)
+class Identity:
+    """The uses that are one thing. `id` is one of their forms; `lookalikes` are ids that might be it too."""
+
+    id: str
+    name: str
+    type: str
+    role: Role
+    uses: list[NameUse]
+    lookalikes: tuple[str, ...] = ()
+    note: str = ""

@@ -1,0 +1,109 @@
+"""The derived graph as readers see it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from explorer.model.evidence import Origin, Role
+
+RELATED = "related"
+"""Two entities merely named together. It has no direction: its source is the smaller id."""
+
+STRUCTURE_RELATIONS = frozenset({"contains", "tagged", "links_to", "mentions"})
+
+
+class Node(NamedTuple):
+    """An entity or a part of the structure. A profile may rename `type`, never `role`."""
+
+    id: str
+    name: str
+    type: str
+    role: Role = "entity"
+    aliases: tuple[str, ...] = ()
+    mentions: int = 0
+    documents: int = 0
+    importance: float = 0.0
+    description: str = ""
+    note: str = ""
+    lookalikes: tuple[str, ...] = ()
+    origin: Origin = "rules"
+
+
+class RelationKey(NamedTuple):
+    source: str
+    type: str
+    target: str
+    negated: bool = False
+
+
+class Relation(NamedTuple):
+    """`support` counts the independent sentences behind it."""
+
+    source: str
+    type: str
+    target: str
+    negated: bool = False
+    weight: float = 1.0
+    support: int = 1
+    origin: Origin = "rules"
+
+    @property
+    def key(self) -> RelationKey:
+        return RelationKey(self.source, self.type, self.target, self.negated)
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether a sentence states (or denies) it, as opposed to structure or mere nearness."""
+        return self.type != RELATED and self.type not in STRUCTURE_RELATIONS
+
+    def other_end(self, node_id: str) -> str:
+        return self.target if node_id == self.source else self.source
+
+
+class Quote(NamedTuple):
+    """`text` is exactly the document's text from `start` to `end`."""
+
+    document: str
+    page: int | None
+    start: int
+    end: int
+    text: str
+    passage: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Subgraph:
+    """Both ends of every relation are among `nodes`. `total` is how many nodes could have been shown."""
+
+    nodes: tuple[Node, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Hop:
+    """One step of a path. The relation keeps its own direction, whichever way the path walks it."""
+
+    relation: Relation
+    source: Node
+    target: Node
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    """A community of entities. `nodes` and `passages` are ids, the most telling first."""
+
+    id: str
+    label: str
+    nodes: tuple[str, ...]
+    passages: tuple[str, ...]
+    summary: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    documents: int = 0
+    passages: int = 0
+    entities: int = 0
+    node_types: dict[str, int] = field(default_factory=dict)
+    relation_types: dict[str, int] = field(default_factory=dict)

@@ -1,0 +1,66 @@
+"""A profile fits the graph to a kind of folder: its levels, domain and entity types."""
+
+import re
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+
+from explorer.errors import InputError
+
+TYPE_PATTERN = r"^[a-z][a-z0-9_]{0,39}$"
+"""Types become labels in Neo4j, so their alphabet is fixed."""
+
+TypeName = Annotated[str, StringConstraints(pattern=TYPE_PATTERN)]
+_BUILT_IN = files("explorer") / "profiles"
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Levels(_Table):
+    """Node types of the structure. `sections` go by depth, and the last serves every deeper one."""
+
+    document: TypeName = "document"
+    sections: tuple[TypeName, ...] = Field(("section",), min_length=1)
+    item: TypeName = "item"
+
+    def section(self, depth: int) -> str:
+        return self.sections[min(depth, len(self.sections)) - 1]
+
+
+class EntityRule(_Table):
+    words: tuple[str, ...] = ()
+    patterns: tuple[re.Pattern[str], ...] = ()
+
+
+class Profile(_Table):
+    name: str = "default"
+    domain: str = ""
+    example_questions: tuple[str, ...] = ()
+    entity_types: tuple[TypeName, ...] = ("person", "organization", "location", "concept")
+    levels: Levels = Levels()
+    entities: dict[TypeName, EntityRule] = {}
+
+
+def built_in_profiles() -> list[str]:
+    return sorted(entry.name.removesuffix(".toml") for entry in _BUILT_IN.iterdir() if entry.name.endswith(".toml"))
+
+
+def load_profile(name_or_file: str | Path) -> Profile:
+    built_in = name_or_file in built_in_profiles()
+    source = _BUILT_IN / f"{name_or_file}.toml" if built_in else Path(name_or_file)
+    try:
+        table = tomllib.loads(source.read_text(encoding="utf-8-sig"))
+        return Profile.model_validate({"name": Path(name_or_file).stem} | table)
+    except OSError as error:
+        known = ", ".join(built_in_profiles())
+        raise InputError(f"No profile {name_or_file}: give a TOML file or one of {known}.") from error
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"The profile {name_or_file} is not valid UTF-8 TOML: {error}") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise InputError(f"The profile {name_or_file} cannot be used. {faults}") from error

@@ -1,0 +1,86 @@
+"""The one definition of a word, a sentence and an id, shared by indexing and search."""
+
+import hashlib
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import Stemmer
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
+_CYRILLIC = re.compile("[а-я]")
+# Accents and invisible characters go; the breve stays on и, where it makes another letter.
+_IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!и)\u0306")
+_SENTENCE_END = re.compile(r"[。！？]+[”’」』）]*|[.!?…]+[\"'»”’)\]]*(?=\s+[\"'«“(\[—–-]?\s?[^\W_a-zа-яё])")
+_ABBREVIATION = re.compile(
+    r"(?<![\w'’])(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx|гг|ул|им|см|См|рис|стр|ст|тыс|проф|акад|напр|англ|лат|пос|св|Дж)$"
+)
+_stemmers = threading.local()
+
+
+def stable_id(*parts: object, length: int = 16) -> str:
+    """Hex digits that depend on the parts alone, so they are the same in every run and store."""
+    joined = "\x1f".join(map(str, parts)).encode("utf-8", "surrogatepass")
+    return hashlib.blake2b(joined, digest_size=16).hexdigest()[:length]
+
+
+def fold(text: str) -> str:
+    """The text without letter case, accents, stress marks or width; ё becomes е."""
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def words(text: str) -> list[str]:
+    """Folded words, unstemmed. A run of Chinese characters is one word."""
+    return _WORD.findall(fold(text))
+
+
+def tokens(text: str) -> list[str]:
+    """What the keyword index holds: stemmed words, and Chinese as overlapping pairs of characters."""
+    return [token for word in words(text) for token in _word_tokens(word)]
+
+
+@lru_cache(maxsize=200_000)
+def _word_tokens(word: str) -> tuple[str, ...]:
+    if _HAN_RUN.match(word):
+        return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
+    # A stemmer holds state, so each thread has its own.
+    if not hasattr(_stemmers, "russian"):
+        _stemmers.english, _stemmers.russian = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian")
+    return ((_stemmers.russian if _CYRILLIC.search(word) else _stemmers.english).stemWord(word),)
+
+
+def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
+    """Offsets of the sentences in `text[start:end]`, without the space around them."""
+    end = len(text) if end is None else end
+    for stop in _SENTENCE_END.finditer(text, start, end):
+        if stop.group() == "." and _ABBREVIATION.search(text, max(start, stop.start() - 8), stop.start()):
+            continue
+        yield trimmed(text, start, stop.end())
+        start = stop.end()
+    start, end = trimmed(text, start, end)
+    if start < end:
+        yield start, end
+
+
+def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    while start < end and text[start].isspace():
+        start += 1
+    while end > start and text[end - 1].isspace():
+        end -= 1
+    return start, end
+
+
+def estimate_tokens(text: str) -> int:
+    """Roughly how many tokens a multilingual embedder makes of the text, erring high, with no tokenizer."""
+    if text.isascii():
+        han = 0
+    else:
+        han = sum(map(len, _HAN_RUN.findall(text)))
+    return max(round(han * 0.9 + (len(text) - han) / 3.4), round(text.count(" ") * 1.3)) + 1
