@@ -79,8 +79,5 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
 
 def estimate_tokens(text: str) -> int:
     """Roughly how many tokens a multilingual embedder makes of the text, erring high, with no tokenizer."""
-    if text.isascii():
-        han = 0
-    else:
-        han = sum(map(len, _HAN_RUN.findall(text)))
+    han = 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))
     return max(round(han * 0.9 + (len(text) - han) / 3.4), round(text.count(" ") * 1.3)) + 1

@@ -84,7 +84,7 @@ class GraphStore(Protocol):
         """The most important first."""
 
     def relations(self, node_ids: Collection[str], limit_each: int | None = None) -> list[Relation]:
-        """Relations that touch the nodes, each once, heaviest first. A limit keeps each node's facts before the rest."""
+        """Relations that touch the nodes, each once, heaviest first. A limit keeps facts before the rest."""
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         """Relations with both ends among the nodes, heaviest first."""
