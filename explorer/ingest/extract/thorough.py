@@ -1,0 +1,67 @@
+"""A transformer tagger for English names: slower than the rules, and better on names that nothing explains."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from explorer.errors import ModelError
+from explorer.ingest.extract.found import Sentence, Span
+
+MODEL = "dslim/distilbert-NER"
+_TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
+_BATCH = 16
+# The model reads 512 tokens, so a longer sentence is cut between words.
+_PIECE = re.compile(r"\S.{0,499}(?!\S)|\S{1,500}", re.DOTALL)
+
+
+def retag(sentences: Sequence[Sentence]) -> list[Span]:
+    """People, organisations and places, in order. Raises ModelError if the model cannot be loaded."""
+    pieces = [
+        (sentence.start + piece.start(), piece.group())
+        for sentence in sentences
+        for piece in _PIECE.finditer(sentence.text)
+        if not piece.group().islower()
+    ]
+    pieces.sort(key=lambda piece: len(piece[1]))  # Padding costs as much as text.
+    return sorted(span for first in range(0, len(pieces), _BATCH) for span in _tag(pieces[first : first + _BATCH]))
+
+
+@cache
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        from transformers import AutoModelForTokenClassification, AutoTokenizer
+        from transformers.utils import logging
+
+        logging.disable_progress_bar()
+        return AutoTokenizer.from_pretrained(name), AutoModelForTokenClassification.from_pretrained(name).float().eval()
+    except Exception as error:  # The hub, its HTTP client and torch each raise their own kinds.
+        reason = str(error).strip().partition("\n")[0]
+        raise ModelError(
+            f"The name tagger {name} cannot be loaded. Check the network, or ingest without --thorough. {reason}"
+        ) from error
+
+
+def _tag(pieces: Sequence[tuple[int, str]]) -> Iterator[Span]:
+    tokenizer, model = _load(MODEL)
+    import torch
+
+    batch = tokenizer([text for _, text in pieces], padding=True, truncation=True, max_length=512, return_tensors="pt")
+    with torch.inference_mode():
+        rows = model(batch["input_ids"], attention_mask=batch["attention_mask"]).logits.argmax(-1).tolist()
+    for number, ((offset, text), row) in enumerate(zip(pieces, rows, strict=True)):
+        labels: dict[int, str] = {}
+        for word, label in zip(batch.word_ids(number), row, strict=True):
+            if word is not None:
+                labels.setdefault(word, model.config.id2label[label])
+        runs: list[tuple[int, int, str]] = []
+        previous = ""
+        for word, label in labels.items():
+            start, end = batch.word_to_chars(number, word)
+            kind = _TYPES.get(label[2:], "")
+            if kind and kind == previous and (label.startswith("I") or start == runs[-1][1]):
+                runs[-1] = (runs[-1][0], end, kind)
+            elif kind:
+                runs.append((start, end, kind))
+            previous = kind
+        yield from (Span(offset + start, offset + end, kind, text[start:end]) for start, end, kind in runs)
