@@ -21,13 +21,17 @@ class Sentence(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A name or term. `name` is its dictionary form. A `tentative` one counts only if the document repeats it."""
+    """A name or term. `name` is its dictionary form. A `tentative` one counts only if the document repeats it.
+
+    `specificity` is below 1 for an everyday word, which then ranks below the terms of the field.
+    """
 
     start: int
     end: int
     type: str
     name: str
     tentative: bool = False
+    specificity: float = 1.0
 
 
 class Fact(NamedTuple):
@@ -47,3 +51,10 @@ class Found:
 
     spans: list[Span] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    synonyms: list[tuple[Span, Span]] = field(default_factory=list)
+    """Pairs that the text declares to be one thing: the first of each stands for the second."""
+
+    def extend(self, other: "Found") -> None:
+        self.spans += other.spans
+        self.facts += other.facts
+        self.synonyms += other.synonyms

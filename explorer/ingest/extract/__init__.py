@@ -1,0 +1,76 @@
+"""Entities and relations of one document, found by rules. The result depends on that document alone."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from explorer.ingest.extract.assembly import assemble
+from explorer.ingest.extract.cleaning import Cleaned
+from explorer.ingest.extract.custom import find_custom
+from explorer.ingest.extract.found import Found, Sentence, Span
+from explorer.ingest.extract.languages import Language, by_language
+from explorer.ingest.extract.tables import find_table_facts
+from explorer.model.evidence import Findings
+from explorer.model.parsed import Parsed
+from explorer.profile import Profile
+
+__all__ = ["extract"]
+
+
+def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = False) -> Findings:
+    """Names, their mentions and the statements about them, with offsets into `parsed.text`."""
+    cleaned = Cleaned(parsed)
+    sentences = cleaned.sentences()
+    found = Found()
+    for language, own in by_language(sentences).items():
+        found.extend(_read(language, own, thorough))
+    found = _settled(found, find_custom(sentences, profile))
+    if any(block.kind == "row" for block in cleaned.blocks):
+        certain = find_table_facts(cleaned.blocks, cleaned.text, found.spans)
+        found.extend(certain)
+        found = _settled(found, certain.spans)
+    return assemble(found, cleaned, sentences, path, parsed.title)
+
+
+def _read(language: Language, sentences: Sequence[Sentence], thorough: bool) -> Found:
+    """A language's models are loaded only when a sentence needs them."""
+    if language == "russian":
+        from explorer.ingest.extract import russian
+
+        return russian.find(sentences)
+    if language == "chinese":
+        from explorer.ingest.extract import chinese
+
+        return chinese.find(sentences)
+    from explorer.ingest.extract import english
+
+    if thorough:
+        from explorer.ingest.extract.thorough import retag
+
+        return english.find(sentences, tagged=retag(sentences))
+    return english.find(sentences)
+
+
+def _settled(found: Found, preferred: Sequence[Span]) -> Found:
+    """Spans in order with no overlaps, the preferred ones winning; facts move to the spans that remain."""
+    used = [span for fact in found.facts for span in (fact.subject, fact.object)]
+    used += [span for pair in found.synonyms for span in pair]
+    spans: list[Span] = []
+    starts: list[int] = []
+
+    def overlapping(span: Span) -> Span | None:
+        before = bisect_left(starts, span.end) - 1
+        return spans[before] if before >= 0 and spans[before].end > span.start else None
+
+    for group in (preferred, found.spans, used):
+        for span in sorted(group, key=lambda span: (span.start, -span.end)):
+            if span.start < span.end and not overlapping(span):
+                index = bisect_right(starts, span.start)
+                spans.insert(index, span)
+                starts.insert(index, span.start)
+    facts = [
+        fact._replace(subject=subject, object=object)
+        for fact in found.facts
+        if (subject := overlapping(fact.subject)) and (object := overlapping(fact.object))
+    ]
+    synonyms = [(x, y) for a, b in found.synonyms if (x := overlapping(a)) and (y := overlapping(b))]
+    return Found(spans, facts, synonyms)

@@ -1,0 +1,118 @@
+"""From what the rules found in a document to its names, mentions and statements."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import sqrt
+
+from explorer.ingest.extract.cleaning import Cleaned
+from explorer.ingest.extract.definitions import definitions, undeclared
+from explorer.ingest.extract.found import Found, Sentence, Span
+from explorer.ingest.extract.salience import Prominence
+from explorer.ingest.extract.short_forms import expand_short_forms
+from explorer.ingest.resolve.sameness import NAMED_TYPES
+from explorer.ingest.resolve.spelling import COMMON, SCOPE, SUBJECT_SALIENCE, form_of, name_key
+from explorer.model.evidence import Findings, Mention, Name, Statement
+from explorer.model.graph import RELATED
+
+NEIGHBOURS = 2
+"""Each name is `related` to at most this many that follow it in its sentence."""
+
+RELATED_STRENGTH = 0.3
+MOST_SPELLINGS = 12
+
+
+def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, title: str) -> Findings:
+    """`found.spans` are in order and do not overlap, and the facts and synonyms use no others."""
+    prominence = Prominence(cleaned, sentences, title)
+    synonyms = [*found.synonyms, *definitions(found.spans, cleaned.text), *undeclared(found.spans)]
+    anchored = {span.start for pair in synonyms for span in pair}
+    anchored |= {span.start for fact in found.facts for span in (fact.subject, fact.object)}
+
+    by_key: dict[str, list[Span]] = defaultdict(list)
+    for span in expand_short_forms(found.spans):
+        if key := name_key(span.name, span.type):
+            by_key[key].append(span)
+    _join_letter_cases(by_key)
+
+    names: dict[str, Name] = {}
+    form_at: dict[int, str] = {}
+    for key, spans in by_key.items():
+        if len(spans) == 1 and spans[0].tentative and spans[0].start not in anchored:
+            continue
+        name = _name(key, spans, cleaned.text, prominence.salience(spans), path)
+        names[name.form] = name
+        form_at.update((span.start, name.form) for span in spans)
+    for short, long in synonyms:
+        alias, meaning = form_at.get(short.start), form_at.get(long.start)
+        if alias and meaning and meaning not in _chain(alias, names) and alias not in _chain(meaning, names):
+            names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
+
+    kept = [span for span in found.spans if span.start in form_at]
+    thing = {form: _chain(form, names)[-1] for form in names}
+    at = cleaned.original
+    statements = {
+        Statement(subject, fact.type, object, at(fact.start), at(fact.end), fact.negated): None
+        for fact in found.facts
+        if (subject := form_at.get(fact.subject.start))
+        and (object := form_at.get(fact.object.start))
+        and thing[subject] != thing[object]
+    }
+    stated = {frozenset((thing[statement.subject], thing[statement.object])) for statement in statements}
+    for sentence, inside in _by_sentence(kept, sentences):
+        forms = list(dict.fromkeys(thing[form_at[span.start]] for span in inside))
+        start, end = at(sentence.start), at(sentence.start + len(sentence.text))
+        for a, b, strength in _neighbours(forms):
+            if frozenset((a, b)) not in stated:
+                statements[Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength)] = None
+    mentions = tuple(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept)
+    return Findings(tuple(names.values()), mentions, tuple(statements))
+
+
+def _join_letter_cases(by_key: dict[str, list[Span]]) -> None:
+    """A term that is capitalised in a heading is the one written in lower case below it."""
+    for key in [key for key in by_key if key.startswith(COMMON)]:
+        capitalised = by_key.get(key[1:])
+        if capitalised and not any(span.type in NAMED_TYPES for span in capitalised):
+            by_key[key] = sorted(by_key[key] + by_key.pop(key[1:]))
+
+
+def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str) -> Name:
+    type, name = spans[0].type, spans[0].name
+    if len(spans) > 1:
+        types = Counter(span.type for span in spans)
+        type = max(types, key=lambda type: (type != "concept", types[type]))
+        written = Counter(span.name for span in spans)
+        name = max(
+            written, key=lambda name: (name.islower() == key.startswith(COMMON), not name.isupper(), written[name])
+        )
+    is_bare = type == "person" and " " not in key and (len(key) < 2 or key[0] < "\u3400")
+    if is_bare and salience < SUBJECT_SALIENCE:
+        key += SCOPE + path
+    spellings = tuple(dict.fromkeys(" ".join(text[span.start : span.end].split()) for span in spans))
+    return Name(
+        form_of(key), key, " ".join(name.split()), type, "entity", len(spans), salience, spellings[:MOST_SPELLINGS]
+    )
+
+
+def _chain(form: str, names: dict[str, Name]) -> list[str]:
+    chain = [form]
+    while following := names[chain[-1]].stands_for:
+        chain.append(following)
+    return chain
+
+
+def _by_sentence(spans: Sequence[Span], sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, list[Span]]]:
+    starts = [sentence.start for sentence in sentences]
+    inside = defaultdict(list)
+    for span in spans:
+        inside[bisect_right(starts, span.start) - 1].append(span)
+    return ((sentences[index], own) for index, own in inside.items() if index >= 0 and len(own) > 1)
+
+
+def _neighbours(forms: Sequence[str]) -> Iterator[tuple[str, str, float]]:
+    """Being named together says less the more crowded the sentence and the farther apart the two."""
+    strength = RELATED_STRENGTH / sqrt(max(1, len(forms) - 1))
+    for distance in range(1, NEIGHBOURS + 1):
+        for a, b in zip(forms, forms[distance:], strict=False):
+            yield a, b, round(strength / distance, 3)

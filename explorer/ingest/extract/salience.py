@@ -1,0 +1,43 @@
+"""How much a document cares about a name, judged by where and how it is written."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+
+from explorer.ingest.extract.cleaning import Cleaned
+from explorer.ingest.extract.found import Sentence, Span
+from explorer.ingest.resolve.spelling import SUBJECT_SALIENCE
+from explorer.text import words
+
+IN_HEADING, DEFINED, BOLD = 2.0, 2.0, 1.5
+_DEFINES = re.compile(r"\s*(?:\([^()]{0,120}\)\s*)?(?:[—–-]\s*это\b|(?:is|are) defined as\b|refers to\b|是指)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+
+
+class Prominence:
+    def __init__(self, cleaned: Cleaned, sentences: Sequence[Sentence], title: str) -> None:
+        self._text, self._sentences = cleaned.text, sentences
+        self._starts = [sentence.start for sentence in sentences]
+        if not title and sentences and sentences[0].kind == "heading":
+            title = sentences[0].text
+        self._title = words(_BRACKETS.sub("", title))
+
+    def salience(self, spans: Sequence[Span]) -> float:
+        """The most prominent use decides; a word that is common in the language counts for less anywhere."""
+        return round(max(map(self._of, spans)) * max(span.specificity for span in spans), 3)
+
+    def _of(self, span: Span) -> float:
+        if not self._sentences:
+            return 1.0
+        sentence = self._sentences[max(0, bisect_right(self._starts, span.start) - 1)]
+        if span.start < 200 and self._title and words(self._text[span.start : span.end]) == self._title:
+            return SUBJECT_SALIENCE
+        if sentence.kind == "heading":
+            return IN_HEADING
+        if span.start == sentence.start and _DEFINES.match(self._text, span.end):
+            return DEFINED
+        for mark in sentence.marks:
+            covers = mark.start <= span.start and span.end <= mark.end
+            if covers and mark.kind == "strong" and mark.end - mark.start < 3 * (span.end - span.start):
+                return BOLD
+        return 1.0

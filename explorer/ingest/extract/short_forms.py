@@ -1,0 +1,80 @@
+"""Identity inside one document: which full name a surname, a given name, initials or a first word means."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+
+from explorer.ingest.extract.found import Span
+from explorer.ingest.resolve.sameness import GENERATIONS, shortens
+from explorer.ingest.resolve.spelling import name_words
+from explorer.text import words
+
+Words = tuple[str, ...]
+
+MOST_CANDIDATES = 30
+_COMPANY_WORDS = frozenset(
+    words("Holdings Holding Group Company Industries Technologies Systems Partners Enterprises Solutions Labs")
+    + words("International Motors Airlines Airways Electronics Software Logistics Capital холдинг групп")
+)
+
+
+def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
+    """The spans, in order, with each short form renamed and retyped as the full name that it means."""
+    parts = [name_words(span.name, span.type) for span in spans]
+    first_use: dict[Words, Span] = {}
+    places: dict[Words, list[int]] = defaultdict(list)
+    for span, own in zip(spans, parts, strict=True):
+        if len(own) > 1 and span.type in ("person", "organization"):
+            first_use.setdefault(own, span)
+            places[own].append(span.start)
+    if not first_use:
+        return list(spans)
+
+    surnames: dict[str, list[Words]] = defaultdict(list)
+    given_names: dict[str, list[Words]] = defaultdict(list)
+    companies: dict[Words, list[Words]] = defaultdict(list)
+    for full, span in first_use.items():
+        if span.type == "person":
+            surnames[full[-2] if full[-1] in GENERATIONS else full[-1]].append(full)
+            given_names[full[0]].append(full)
+        else:
+            if full[-1] in _COMPANY_WORDS:
+                companies[full[:-1]].append(full)
+
+    def nearest(candidates: Sequence[Words], offset: int) -> Words:
+        """The last one named before the offset, or else the first after it."""
+
+        def distance(full: Words) -> tuple[bool, int]:
+            before = bisect_left(places[full], offset)
+            return (False, offset - places[full][before - 1]) if before else (True, places[full][0])
+
+        return min(candidates[:MOST_CANDIDATES], key=distance)
+
+    def fullest(short: Words) -> Words:
+        related = [*surnames.get(short[-1], ())[:MOST_CANDIDATES], *given_names.get(short[0], ())[:MOST_CANDIDATES]]
+        fuller = [full for full in related if full != short and _is_part_of(short, full)]
+        longest = max(fuller, key=lambda full: len("".join(full)), default=short)
+        return longest if all(full == longest or _is_part_of(full, longest) for full in fuller) else short
+
+    def meaning(span: Span, own: Words) -> Words | None:
+        if span.type in ("organization", "concept") and len(companies.get(own, ())) == 1 and span.name[0].isupper():
+            return companies[own][0]
+        if len(own) > 1:
+            return fullest(own) if span.type == "person" else None
+        if not own or span.type not in ("person", "concept") or span.name.islower():
+            return None
+        candidates = surnames.get(own[0]) or given_names.get(own[0])
+        return fullest(nearest(candidates, span.start)) if candidates else None
+
+    expanded = []
+    for span, own in zip(spans, parts, strict=True):
+        full_name = first_use.get(meant) if (meant := meaning(span, own)) and meant != own else None
+        expanded.append(Span(span.start, span.end, full_name.type, full_name.name) if full_name else span)
+    return expanded
+
+
+def _is_part_of(short: Words, full: Words) -> bool:
+    """Besides initials and dropped middle names: a given name with a patronymic, and a double surname alone."""
+    if full[-1] in GENERATIONS or len(short) > len(full):
+        return False
+    return shortens(short, full) or (len(short) > 1 and short in (full[: len(short)], full[-len(short) :]))

@@ -1,0 +1,99 @@
+"""From a name to its key and its block, the same way in every document and language."""
+
+import re
+from functools import lru_cache
+
+from explorer.model.evidence import form_id
+from explorer.text import HAN, words
+
+SCOPE = "@"
+"""Follows the key of a name that means something only in one document, and precedes that document's path."""
+
+COMMON = "~"
+"""Starts the key of a lower-case term, which keeps the fruit apart from the company."""
+
+SUBJECT_SALIENCE = 3.0
+"""The salience of a name that its document is about."""
+
+LEGAL_FORMS = frozenset(
+    words("ооо оао зао пао ао нао ано нко фгуп гуп муп фгбу ип тоо Ltd Limited LLC LLP Inc Incorporated Corp")
+    + words("Corporation Co plc GmbH AG SA NV BV SpA Oy AB Pty JSC PJSC OJSC CJSC OOO PAO")
+)
+HONORIFICS = frozenset(words("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Rev"))
+_CHINESE_LEGAL_FORM = re.compile(f"(?<=[{HAN}]{{2}})(?:股份有限公司|有限责任公司|有限公司|公司)$")
+_DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}$")
+_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
+_LATIN = str.maketrans(
+    dict(zip("абвгдезийклмнопрстуфыэіїєґ", "abvgdeziiklmnoprstufieiieg", strict=True))
+    | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "iu", "я": "ia", "ъ": "", "ь": ""}
+)
+_SOUNDS = {"shch": "sh", "sch": "sh", "tch": "ch", "ch": "ch", "dzh": "j", "kh": "h", "ph": "f", "th": "t", "ck": "k"}
+_SOUNDS |= {"x": "ks", "w": "v", "q": "k", "c": "k", "y": "i", "ee": "i", "oo": "u"}
+_SOUND = re.compile("|".join(_SOUNDS))
+_RUSSIAN_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ое]му|[ыи]ми|[аяыи]х|[аяоеыи]м|[ое]в|[аеиоуыэюяйь]{1,2})$")
+
+
+def is_cyrillic(text: str) -> bool:
+    return not text.isascii() and bool(_CYRILLIC.search(text))
+
+
+@lru_cache(maxsize=100_000)
+def name_words(name: str, type: str) -> tuple[str, ...]:
+    """The folded words that tell one name from another: no article, honorific or legal form."""
+    if type != "person":
+        name = _DOTTED.sub(lambda letters: letters[0].replace(".", ""), name)
+    parts = words(name.replace("&", " and "))
+    if len(parts) > 1 and parts[0] == "the":
+        del parts[0]
+    while type == "person" and len(parts) > 1 and parts[0] in HONORIFICS:
+        del parts[0]
+    if type == "organization" and parts:
+        while len(parts) > 1 and parts[-1] in LEGAL_FORMS | {"and"}:
+            parts.pop()
+        if len(parts) > 1 and parts[0] in LEGAL_FORMS and (not parts[0].isascii() or len(parts[0]) > 2):
+            del parts[0]
+        parts[-1] = _CHINESE_LEGAL_FORM.sub("", parts[-1])
+    return tuple(parts)
+
+
+@lru_cache(maxsize=100_000)
+def sound(word: str) -> str:
+    """A folded word in a rough Latin spelling on which the usual transliterations agree."""
+    spelled = _SOUND.sub(lambda match: _SOUNDS[match[0]], word.translate(_LATIN))
+    spelled = re.sub(r"(?<![^aeiou])i(?=e)", "", spelled)
+    return re.sub(r"([a-z])\1+", r"\1", spelled)
+
+
+@lru_cache(maxsize=100_000)
+def consonants(word: str) -> str:
+    """What is left of `sound` when vowels, which borrowing changes most, are set aside."""
+    return re.sub("[aeiou]", "", sound(word).replace("ts", "s").replace("z", "s"))
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """A Russian word without its case ending. Cruder than a dictionary, and so the same for unknown words."""
+    return word if word.isascii() else _RUSSIAN_ENDING.sub("", _RUSSIAN_ENDING.sub("", word))
+
+
+def block(parts: tuple[str, ...]) -> str:
+    """The first letter and the last word's consonants: initials, middle names, endings and script leave them alone."""
+    initial = sound(parts[0])[:1]
+    return f"{'a' if initial in 'aeiou' else initial} {consonants(parts[-1]).rstrip('ghmsv')}"
+
+
+def name_key(name: str, type: str, scope: str = "") -> str:
+    """The normalised spelling, or "" for a name with no words. `scope` ties it to one document."""
+    key = " ".join(name_words(name, type))
+    if key and scope:
+        return key + SCOPE + scope
+    return COMMON + key if key and name.islower() else key
+
+
+def key_words(key: str) -> tuple[str, ...]:
+    return tuple(key.partition(SCOPE)[0].removeprefix(COMMON).split())
+
+
+@lru_cache(maxsize=100_000)
+def form_of(key: str) -> str:
+    return form_id(block(key_words(key)), key)
