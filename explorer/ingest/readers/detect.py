@@ -1,0 +1,81 @@
+"""Which reader a file needs. Content decides wherever it can, since extensions are often wrong."""
+
+import re
+
+from explorer.ingest.readers.source import MAX_FILE_BYTES, Refusal, Source
+
+_SIGNATURES = (
+    (re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-"), "pdf"),
+    (re.compile(rb"PK\x03\x04|PK\x05\x06"), "package"),
+    (re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "compound"),
+    (re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), "rtf"),
+    (re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL), "image"),
+)
+_ARCHIVE = re.compile(rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
+_HTML = re.compile(
+    r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta)\b", re.IGNORECASE | re.DOTALL
+)
+_MAIL_HEADERS = re.compile(r"(?:From .*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+")
+_MAIL_ONLY_HEADER = re.compile(r"^(?:mime-version|received|message-id|return-path):", re.IGNORECASE | re.MULTILINE)
+_READERS = {
+    "markdown": ".md .markdown .mdx .mdown .mkd .qmd .rmd",
+    "webpage": ".html .htm .xhtml .shtml",
+    "delimited": ".csv .tsv .tab",
+    "records": ".json .jsonl .ndjson",
+    "mail": ".eml .mht .mhtml .mbox",
+    "markup": ".xml .fb2 .rss .atom .fodt .fods .fodp",
+}
+_BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
+_BINARY_DOCUMENT = re.compile(r"\.(?:pdf|docx?|pptx|xlsx?|od[tsp]|epub|rtf|png|jpe?g|tiff?)")
+_NO_DOCUMENT = re.compile(
+    r"\.(?:css|m?js|map|svg|ico|woff2?|[ot]tf|exe|dll|so|pyc|class|jar|lnk|download|pem|key|p12|db|sqlite3?"
+    r"|mp[34]|m4a|wav|avi|mov|mkv|iso|dmg|bin)"
+)
+
+
+def archive_refusal() -> Refusal:
+    return Refusal("unsupported", "The file is an archive. Unpack it into the folder to have its files read.")
+
+
+def reader_for(source: Source) -> str:
+    """The name of a module in this package."""
+    suffix = source.suffix
+    head = source.stream.read(4096)
+    source.stream.seek(0)
+    if not head:
+        raise Refusal("empty", "The file is empty.")
+    if _NO_DOCUMENT.fullmatch(suffix):
+        raise Refusal("unsupported", f"{suffix} files are not documents. If this is one, save it as PDF or text.")
+    if source.size > MAX_FILE_BYTES:
+        raise Refusal.over_limit("The file", MAX_FILE_BYTES)
+    for signature, reader in _SIGNATURES:
+        if signature.match(head):
+            return reader
+    if _ARCHIVE.match(head):
+        raise archive_refusal()
+    if suffix == ".pdf" and b"%PDF-" in head:
+        return "pdf"
+    by_suffix = _BY_SUFFIX.get(suffix)
+    # Without its zero bytes, ASCII in UTF-16 can be matched like any other.
+    opening = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    if by_suffix != "mail" and _HTML.match(opening):
+        return "webpage"
+    if by_suffix == "markdown":
+        return by_suffix
+    headers = _MAIL_HEADERS.match(opening)
+    if headers and _MAIL_ONLY_HEADER.search(headers.group()):
+        return "mail"
+    if by_suffix:
+        return by_suffix
+    if opening.lstrip().startswith("<?xml"):
+        return "markup"
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', opening):
+        return "records"
+    if _BINARY_DOCUMENT.fullmatch(suffix):
+        from explorer.ingest.readers.decoding import decode
+
+        try:
+            decode(head)
+        except Refusal:
+            raise Refusal.damaged(f"it does not begin as a {suffix} file does") from None
+    return "delimited" if suffix.startswith(".xls") else "plain"

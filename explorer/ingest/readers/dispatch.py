@@ -1,0 +1,30 @@
+"""Runs the right reader, and turns whatever goes wrong into a state and a reason."""
+
+from dataclasses import replace
+from importlib import import_module
+
+from explorer.ingest.readers.detect import reader_for
+from explorer.ingest.readers.source import Refusal, Source
+from explorer.model.parsed import Parsed
+
+
+def read_source(source: Source) -> Parsed:
+    try:
+        parsed: Parsed = import_module(f"{__package__}.{reader_for(source)}").read(source)
+    except Refusal as error:
+        refusal = error
+    except RecursionError:
+        refusal = Refusal.too_deep()
+    except MemoryError:
+        raise
+    except ImportError as error:
+        refusal = Refusal("failed", f"A library for this format is missing ({error}). Install the product again.")
+    except Exception as error:  # Parsers raise all kinds of errors on damaged input.
+        refusal = Refusal.damaged(" ".join(str(error).split())[:160] or type(error).__name__)
+    else:
+        if parsed.blocks:
+            return parsed
+        if parsed.reason:
+            return replace(parsed, state="failed" if parsed.state == "partial" else parsed.state)
+        return replace(parsed, state="empty", reason="The file holds no text.")
+    return Parsed(state=refusal.state, reason=refusal.reason)

@@ -1,0 +1,51 @@
+"""Titles, tags and dates as programs write them, kept only when they can be trusted."""
+
+import datetime
+import re
+
+_PLACEHOLDER = re.compile(
+    r"^(?:microsoft (?:office )?(?:word|powerpoint|excel)\b|untitled|no title$|без (?:имени|названия)|无标题|未命名"
+    r"|(?:powerpoint |word )?(?:presentation|document|slide|title|book|sheet|презентация|документ|слайд|演示文稿|幻灯片)"
+    r"(?: powerpoint)?[ \d]*$|[a-z]:\\|/|\(?anonymous|unknown$|none$|index$|layout \d|print$|[\W\d_]*$)"
+    r"|\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|tex|dvi|indd|qxd|qxp|cdr|html?|txt|ps|tiff?|jpe?g|png)$|\ufffd|[À-ÿ]{4}",
+    re.IGNORECASE,
+)
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
+_DAY_FIRST = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d{4})")
+
+
+def trusted_title(title: str | None) -> str:
+    title = " ".join((title or "").split())
+    return "" if len(title) > 300 or _PLACEHOLDER.search(title) else title
+
+
+def shown_title(title: str | None, text: str) -> str:
+    """A title from file properties, if the opening text bears it out. Files copied from others keep a stale one."""
+    title = trusted_title(title)
+    return title if title.casefold() in " ".join(text[:3000].split()).casefold() else ""
+
+
+def iso_date(value: object) -> str | None:
+    """YYYY-MM-DD, or None for a form that could mean two days, such as 01/02/2024."""
+    written = str(value or "").strip()
+    if found := _YEAR_FIRST.match(written):
+        year, month, day = found.groups()
+    elif found := _DAY_FIRST.match(written):
+        day, month, year = found.groups()
+    else:
+        return None
+    try:
+        return datetime.date(int(year), int(month), int(day)).isoformat()
+    except ValueError:
+        return None
+
+
+def split_tags(value: object) -> list[str]:
+    """Tags from a list, or from text divided by commas, semicolons or hashes, or else by spaces."""
+    if isinstance(value, list):
+        names = [name for name in value if isinstance(name, str)]
+    elif isinstance(value, str):
+        names = re.split(r"[,;，；、|]|(?:^|\s)#" if re.search("[,;，；、|#]", value) else r"\s", value)
+    else:
+        return []
+    return [tag for name in names if (tag := name.strip().lstrip("#").strip())]

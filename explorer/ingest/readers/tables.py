@@ -1,0 +1,99 @@
+"""Rows of cells to blocks: a header and rows, or the headings and items of a checklist."""
+
+import re
+from collections.abc import Sequence
+
+from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.metadata import split_tags
+from explorer.text import fold
+
+Rows = Sequence[Sequence[Line]]
+
+_ROLES = {
+    "article": "article|articles|статья|статьи|文章|条目|條目",
+    "layer": "layer|layers|test layer|слой|слои|уровень|层|層|层级|層級|层次|分层|测试层|测试层级",
+    "set": "set|sets|test set|suite|test suite|набор|наборы|набор тестов|тестовый набор|сет|группа"
+    "|集|集合|测试集|測試集|套件|测试套件|用例集|组|分组",
+    "test": "test|tests|test case|test name|testcase|check|тест|тесты|тест кейс|название теста|проверка|проверки"
+    "|测试|測試|用例|测试用例|測試用例|测试项|检查项",
+    "tags": "tags|tag|labels|теги|тег|тэги|метки|标签|標籤",
+}
+_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split("|")}
+_LEVELS = ("article", "layer", "set")
+_HEADER_WITHIN = 20
+
+
+def add_table(builder: Builder, rows: Rows) -> None:
+    """A table inside a document. Its first row is the header."""
+    for index, row in enumerate(row for row in rows if any(row)):
+        builder.row(row, header=index == 0)
+
+
+def add_sheet(builder: Builder, rows: Rows, name: str = "") -> None:
+    """A sheet as people keep it: with a title above the header, and empty rows and columns."""
+    rows = [row for row in rows if any(row)]
+    if not rows:
+        return
+    for index, row in enumerate(rows[:_HEADER_WITHIN]):
+        if columns := _checklist_columns(row):
+            _add_checklist(builder, rows[:index], row, rows[index + 1 :], columns)
+            return
+    used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
+    builder.add("heading", name, 2)
+    if len(used) == 1:
+        for row in rows:
+            builder.add("paragraph", row[used[0]])
+        return
+    filled = [sum(map(bool, row)) for row in rows[:_HEADER_WITHIN]]
+    header = next(index for index, count in enumerate(filled) if count >= min(max(filled), max(2, max(filled) / 2)))
+    for row in rows[:header]:
+        builder.add("paragraph", _joined(row))
+    width = 0
+    empty = Line()
+    for index, row in enumerate(rows[header:]):
+        cells = [row[column] for column in used[: len(row)] if column < len(row)]
+        while len(cells) > width and not cells[-1]:
+            cells.pop()
+        width = width or len(cells)
+        builder.row(cells + [empty] * (width - len(cells)), header=index == 0)
+
+
+def is_checklist_header(names: Sequence[str]) -> bool:
+    return bool(_checklist_columns([Line(name) for name in names]))
+
+
+def _joined(row: Sequence[Line]) -> Line:
+    return Line(" ".join(cell.text for cell in row))
+
+
+def _checklist_columns(row: Sequence[Line]) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for index, cell in enumerate(row):
+        if cell.size < 40 and (role := _ROLE_OF.get(re.sub(r"[\W_]+", " ", fold(cell.text)).strip())):
+            columns.setdefault(role, index)
+    return columns if "test" in columns and len(columns.keys() & {"layer", "set", "tags"}) >= 2 else {}
+
+
+def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: Rows, columns: dict[str, int]) -> None:
+    for index, row in enumerate(above):
+        if index == 0 and "article" not in columns:
+            builder.add("heading", _joined(row), 1)
+        else:
+            builder.add("paragraph", _joined(row))
+    labels = dict(enumerate(cell.text for cell in header))
+    path = dict.fromkeys(_LEVELS, "")
+    for row in rows:
+        if _checklist_columns(row) == columns:
+            continue
+        values = {role: row[index].text for role, index in columns.items() if index < len(row)}
+        tags = "".join(f" #{'-'.join(tag.split())}" for tag in split_tags(values.get("tags")))
+        opened = [level for level in _LEVELS if values.get(level) and values[level] != path[level]]
+        for rank, level in enumerate(_LEVELS, 1):
+            if opened and rank > _LEVELS.index(opened[0]):
+                path[level] = values.get(level, "")
+                own_tags = tags if level == opened[-1] and not values.get("test") else ""
+                builder.add("heading", path[level] + own_tags, rank)
+        if values.get("test"):
+            builder.add("item", values["test"] + tags, 1)
+        others = [(labels.get(i), cell.text) for i, cell in enumerate(row) if cell and i not in columns.values()]
+        builder.add("paragraph", "; ".join(f"{label}: {text}" if label else text for label, text in others))

@@ -1,0 +1,205 @@
+"""HTML: saved pages without their navigation, and the fragments inside Markdown, e-mail and EPUB."""
+
+import re
+from typing import Any, NamedTuple
+
+from lxml import etree
+
+from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.decoding import Decoded, decode
+from explorer.ingest.readers.metadata import iso_date, trusted_title
+from explorer.ingest.readers.source import Refusal, Source
+from explorer.ingest.readers.tables import add_table
+from explorer.ingest.readers.webpage_article import article_of, text_of
+from explorer.model.parsed import BlockKind, Parsed
+
+_CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
+_UNSEEN = re.compile(r"head|title|script|style|template|svg|canvas|iframe|object|select|button|rt|rp|annotation|xml")
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_BLOCK = re.compile(
+    r"p|div|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|caption|section|article|main|aside|header|footer|nav|blockquote"
+    r"|figure|figcaption|details|summary|address|center|form|fieldset|legend|hr|pre|body"
+)
+_WIDEST_SPAN = 50
+
+
+class _Style(NamedTuple):
+    strong: bool = False
+    code: bool = False
+    link: str = ""
+
+
+def read(source: Source) -> Parsed:
+    text, encoding, problem = decode_markup(source.whole(), source.charset)
+    builder = Builder(source.alive)
+    if problem:
+        builder.problems.append(problem)
+    root = parse(text)
+    meta = {
+        (tag.get("property") or tag.get("name") or tag.get("itemprop") or "").lower(): tag.get("content")
+        for tag in root.iter("meta")
+    }
+    title = trusted_title(meta.get("og:title") or root.findtext(".//title"))
+    date = iso_date(meta.get("article:published_time") or meta.get("datepublished") or meta.get("date"))
+    _Walk(builder).run(article_of(root))
+    if not builder.blocks:
+        # What was taken for navigation is all that the page has.
+        _Walk(builder).run(parse(text))
+    if not builder.blocks and "<script" in text:
+        raise Refusal("empty", "The page gets its text from scripts. Open it in a browser and print it to PDF.")
+    for block in builder.blocks:
+        if block.kind == "heading" and block.level == 1:
+            # A page's title often adds the site's name to the headline.
+            headline = builder.finish().text[block.start : block.end]
+            title = headline if headline in title else title
+            break
+    return builder.finish(title=title, date=date, encoding=encoding)
+
+
+def decode_markup(data: bytes, declared: str | None = None) -> Decoded:
+    found = _CHARSET.search(data, 0, 8192)
+    return decode(data, declared or (found[1].decode() if found else None))
+
+
+def add_fragment(builder: Builder, markup: str) -> None:
+    _Walk(builder).run(parse(markup))
+
+
+def parse(markup: str) -> Any:
+    # XHTML may close any element in its start tag, and browsers read on after a closing body tag.
+    markup = re.sub(r"(?i)<(?:title|script|style|textarea|iframe|a)\b[^<>]*/>|</(?:body|html)\s*>|\0", "", markup)
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, no_network=True, huge_tree=True)
+    root = etree.fromstring(markup.encode("utf-8", "replace") or b" ", parser)
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):
+        raise Refusal.too_deep()
+    if root is None:
+        return etree.Element("html")
+    for element in list(root.iter(etree.Element)):
+        hidden = element.get("hidden") in ("", "hidden") or _HIDDEN.search(element.get("style", ""))
+        if _UNSEEN.fullmatch(element.tag) or (hidden and element.tag not in ("html", "body")):
+            element.set("data-unseen", "1")
+    return root
+
+
+class _Walk:
+    """Iterative, since tags that are never closed nest old pages hundreds of levels deep."""
+
+    def __init__(self, builder: Builder | None) -> None:
+        # With no builder everything goes into one line, as a table's cell needs.
+        self.builder = builder
+        self.line = Line()
+        self.kind: BlockKind = "paragraph"
+        self.level = 0
+        self.list_depth = 0
+
+    def run(self, root: Any) -> Line:
+        styles = [_Style()]
+        walk = etree.iterwalk(root, events=("start", "end"))
+        for event, element in walk:
+            if event == "start":
+                styles.append(_styled(element, styles[-1]))
+                if self._open(element):
+                    self._text(element.text, styles[-1])
+                else:
+                    walk.skip_subtree()
+            else:
+                styles.pop()
+                self._close(element)
+                if element is not root:
+                    self._text(element.tail, styles[-1])
+        self._flush()
+        return self.line
+
+    def _text(self, text: str | None, style: _Style) -> None:
+        for index, piece in enumerate(text.split("\n") if text else ()):
+            if index:
+                self.line.wrap()
+            self.line.add(piece, *style)
+
+    def _open(self, element: Any) -> bool:
+        """Whether the element's content is still to be walked."""
+        tag = element.tag
+        if element.get("data-unseen"):
+            return False
+        if tag == "br" and self.kind == "heading":
+            self.line.add(" ")
+        elif tag == "br" or _BLOCK.fullmatch(tag):
+            self._flush()
+        if self.builder is None:
+            return True
+        if tag == "pre":
+            for line_break in element.iter("br"):
+                line_break.text = "\n"
+            self.builder.code("".join(element.itertext()))
+            return False
+        if tag == "table" and _holds_data(element):
+            self.builder.add("paragraph", " ".join(map(text_of, element.findall("caption"))))
+            add_table(self.builder, _rows(element))
+            return False
+        if tag in ("ul", "ol"):
+            self.list_depth += 1
+        elif tag == "li":
+            self.kind, self.level = "item", max(1, self.list_depth)
+        elif re.fullmatch("h[1-6]", tag):
+            self.kind, self.level = "heading", int(tag[1])
+        return True
+
+    def _close(self, element: Any) -> None:
+        tag = element.tag
+        if _BLOCK.fullmatch(tag) and not element.get("data-unseen"):
+            self._flush()
+            if tag in ("ul", "ol"):
+                self.list_depth -= 1
+            elif re.fullmatch("li|h[1-6]", tag):
+                self.kind, self.level = "paragraph", 0
+
+    def _flush(self) -> None:
+        if self.builder is None:
+            self.line.add(" ")
+        elif self.line:
+            self.builder.add(self.kind, self.line, self.level)
+            self.line, self.kind, self.level = Line(), "paragraph", 0
+
+
+def _styled(element: Any, style: _Style) -> _Style:
+    tag, css = element.tag, element.get("style", "")
+    if (tag in ("b", "strong") and "normal" not in css) or (css and _BOLD.search(css)):
+        return style._replace(strong=True)
+    if tag in ("code", "kbd", "tt", "samp"):
+        return style._replace(code=True)
+    if tag == "a" and not element.get("href", "").startswith(("javascript:", "data:")):
+        return style._replace(link=element.get("href", "").strip())
+    return style
+
+
+def _holds_data(table: Any) -> bool:
+    """Old pages and e-mails use tables for layout; those are read as running text."""
+    if table.get("role") == "presentation" or next(table.iterdescendants("table", "h1", "h2", "h3"), None) is not None:
+        return False
+    widths = [len(row.findall("td")) + len(row.findall("th")) for row in table.iter("tr")]
+    if len(widths) < 2 or max(widths) < 2:
+        return False
+    return table.find(".//th") is not None or all(len(text_of(cell)) < 1000 for cell in table.iter("td"))
+
+
+def _rows(table: Any) -> list[list[Line]]:
+    rows: list[list[Line]] = []
+    spanning: dict[int, tuple[int, Line]] = {}
+    for row in table.iter("tr"):
+        if row.get("data-unseen"):
+            continue
+        cells: list[Line] = []
+        for cell in row.iterchildren("td", "th"):
+            while spanning.get(len(cells), (0,))[0] > len(rows):
+                cells.append(spanning[len(cells)][1])
+            for line in [_Walk(None).run(cell), *[Line()] * (_span(cell, "colspan") - 1)]:
+                spanning[len(cells)] = (len(rows) + _span(cell, "rowspan"), line)
+                cells.append(line)
+        rows.append(cells)
+    return rows
+
+
+def _span(cell: Any, name: str) -> int:
+    value = cell.get(name, "")
+    return min(max(1, int(value)), _WIDEST_SPAN) if value.isdecimal() and len(value) < 6 else 1
