@@ -6,7 +6,6 @@ The field numbers are those of the ONNX protocol buffer schema.
 import struct
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 _ELEMENT_TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int64": 7}
