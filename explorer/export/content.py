@@ -1,0 +1,82 @@
+"""What an export holds, ready to be written in any format. Nothing in it is hidden or excluded."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from explorer.model.evidence import Document
+from explorer.model.graph import Node, Quote, Relation, RelationKey, Theme
+
+Point = tuple[float, float]
+
+
+class Excerpt(NamedTuple):
+    """A sentence to show, with the stretch of it to highlight."""
+
+    document: str
+    page: int | None
+    text: str
+    mark: tuple[int, int] = (0, 0)
+
+
+@dataclass
+class Content:
+    """Nodes and relations come the most important first."""
+
+    nodes: list[Node]
+    relations: list[Relation]
+    mentions: dict[str, list[Quote]] = field(default_factory=dict)
+    evidence: dict[RelationKey, list[Quote]] = field(default_factory=dict)
+    excerpts: dict[str, list[Excerpt]] = field(default_factory=dict)
+    documents: list[tuple[Document, str]] = field(default_factory=list)
+    themes: list[Theme] = field(default_factory=list)
+    placed: Mapping[str, Point] = field(default_factory=dict)
+    title: str = ""
+    answer: str = ""
+    nodes_over_limit: int = 0
+    relations_over_limit: int = 0
+
+    @cached_property
+    def positions(self) -> dict[str, Point]:
+        from explorer.graph.layout import force_layout
+
+        edges = [(relation.source, relation.target, _pull(relation)) for relation in self.relations]
+        return force_layout([node.id for node in self.nodes], edges, self.placed, self.placed.keys())
+
+    @cached_property
+    def radii(self) -> dict[str, float]:
+        top = max((node.importance for node in self.nodes), default=0)
+        return {node.id: 7 + 15 * math.sqrt(max(node.importance, 0) / top) if top > 0 else 10 for node in self.nodes}
+
+    @cached_property
+    def theme_numbers(self) -> dict[str, int]:
+        return {node: number for number, theme in enumerate(self.themes) for node in theme.nodes}
+
+    def theme_label(self, node_id: str) -> str:
+        return self.themes[self.theme_numbers[node_id]].label if node_id in self.theme_numbers else ""
+
+    @cached_property
+    def bends(self) -> dict[RelationKey, float]:
+        """How far to curve each relation to its own left, so that those between the same two nodes lie apart."""
+        seen: dict[frozenset[str], int] = {}
+        bends = {}
+        for relation in self.relations:
+            pair = frozenset((relation.source, relation.target))
+            seen[pair] = earlier = seen.get(pair, -1) + 1
+            side = (-1) ** earlier * (1 if relation.source < relation.target else -1)
+            bends[relation.key] = side * 0.25 * ((earlier + 1) // 2)
+        return bends
+
+
+def _pull(relation: Relation) -> float:
+    return max(relation.weight, 0.01) * (3 if relation.is_fact or relation.type == "contains" else 1)
+
+
+def relation_label(relation: Relation) -> str:
+    return ("not " if relation.negated else "") + relation.type.replace("_", " ")
+
+
+def line_width(relation: Relation) -> float:
+    return min(4.0, (1.2 if relation.is_fact else 0.7) + 0.6 * math.log1p(max(relation.weight, 0)))

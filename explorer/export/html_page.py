@@ -1,0 +1,114 @@
+"""One interactive page that needs nothing else: pyvis's vis-network, with our own template."""
+
+import base64
+import hashlib
+from pathlib import Path
+from typing import Any
+
+from explorer.export.content import Content, Excerpt, line_width
+from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
+from explorer.model.graph import RELATED
+
+_ASSETS = Path(__file__).parent / "page"
+_SCRIPTS = ("words.js", "drawing.js", "panels.js")
+_LONGEST_QUOTE = 700
+_OPTIONS = {
+    "physics": {"enabled": False},
+    "layout": {"improvedLayout": False, "randomSeed": 0},
+    "nodes": {"shape": "dot", "borderWidth": 0, "chosen": False},
+    "edges": {"smooth": False, "chosen": False, "arrowStrikethrough": False},
+    "interaction": {
+        "selectConnectedEdges": False,
+        "keyboard": {"enabled": True, "bindToWindow": False, "autoFocus": False},
+    },
+}
+
+
+class _Quotes:
+    """Each sentence and each path is stored once, however many nodes and relations cite it."""
+
+    def __init__(self) -> None:
+        self.documents: dict[str, int] = {}
+        self.rows: dict[tuple[int, int | None, str], int] = {}
+
+    def number(self, document: str, page: int | None, text: str) -> int:
+        text = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+        row = (self.documents.setdefault(document, len(self.documents)), page, text)
+        return self.rows.setdefault(row, len(self.rows))
+
+    def marked(self, excerpt: Excerpt) -> tuple[int, int, int]:
+        return self.number(excerpt.document, excerpt.page, excerpt.text), *excerpt.mark
+
+
+def html_page(content: Content) -> list[str]:
+    from pyvis.network import Network
+
+    network = Network(directed=True, heading=content.title)
+    library = Path(network.template_dir, "lib", "vis-9.1.2", "vis-network.min.js").read_text(encoding="utf-8")
+    own = "\n".join((_ASSETS / name).read_text(encoding="utf-8") for name in _SCRIPTS)
+    scripts = [library.partition("//# sourceMappingURL")[0], f'"use strict";\n{own}']
+    quotes = _Quotes()
+    # Assigned whole: `add_edge` takes quadratic time.
+    network.nodes, network.edges, network.options = _nodes(content, quotes), _edges(content, quotes), _OPTIONS
+    network.set_template_dir(str(_ASSETS), "page.html")
+    network.templateEnv.autoescape = True
+    network.templateEnv.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    network.templateEnv.globals |= {
+        "scripts": scripts,
+        "script_hashes": [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts],
+        "about": {
+            "documents": list(quotes.documents),
+            "quotes": list(quotes.rows),
+            "types": {node.type: type_color(node.type) for node in content.nodes},
+            "themes": [[theme.label, theme_color(number)] for number, theme in enumerate(content.themes)],
+            "neutral": NEUTRAL,
+            "denial": DENIAL,
+            "answer": content.answer,
+            "leftOut": [content.nodes_over_limit, content.relations_over_limit],
+        },
+    }
+    return [network.generate_html()]
+
+
+def _nodes(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
+    """Ids are places in the list. No text goes into a field that vis-network would interpret."""
+    return [
+        {
+            "id": number,
+            "x": round(content.positions[node.id][0]),
+            "y": round(content.positions[node.id][1]),
+            "size": round(content.radii[node.id], 1),
+            "name": node.name,
+            "type": node.type,
+            "entity": node.role == "entity",
+            "theme": content.theme_numbers.get(node.id, -1),
+            "aliases": node.aliases,
+            "mentions": node.mentions,
+            "documents": node.documents,
+            "notes": [text for text in (node.description, node.note) if text],
+            "quotes": [quotes.marked(excerpt) for excerpt in content.excerpts.get(node.id, ())],
+        }
+        for number, node in enumerate(content.nodes)
+    ]
+
+
+def _edges(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
+    numbers = {node.id: number for number, node in enumerate(content.nodes)}
+    edges = []
+    for relation in content.relations:
+        kind = "fact" if relation.is_fact else "near" if relation.type == RELATED else "structure"
+        cited = (quotes.number(q.document, q.page, q.text) for q in content.evidence.get(relation.key, ()))
+        edges.append(
+            {
+                "from": numbers[relation.source],
+                "to": numbers[relation.target],
+                "type": relation.type,
+                "kind": "denial" if relation.negated else kind,
+                "weight": round(relation.weight, 2),
+                "support": relation.support,
+                "width": round(line_width(relation), 1),
+                "bend": content.bends[relation.key] or 0,
+                "quotes": list(dict.fromkeys(cited)),
+            }
+        )
+    return edges

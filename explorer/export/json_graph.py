@@ -1,0 +1,64 @@
+"""The graph with all of its evidence, for scripts. Each record has a line of its own."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from explorer.export.content import Content
+from explorer.model.graph import Node, Relation
+
+_FORMAT = 1
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
+
+
+def json_graph(content: Content) -> Iterator[str]:
+    documents = (
+        {
+            "path": document.path,
+            "title": document.title,
+            "state": document.state,
+            "reason": document.reason,
+            "text": text,
+        }
+        for document, text in content.documents
+    )
+    yield f'{{"format": {_FORMAT}'
+    yield from _array("documents", documents)
+    yield from _array("nodes", (_node(node, content) for node in content.nodes))
+    yield from _array("relations", (_relation(relation, content) for relation in content.relations))
+    yield "}\n"
+
+
+def _array(name: str, records: Iterable[dict[str, Any]]) -> Iterator[str]:
+    yield f',\n"{name}": ['
+    for index, record in enumerate(records):
+        yield (",\n" if index else "\n") + _encode(record)
+    yield "\n]"
+
+
+def _node(node: Node, content: Content) -> dict[str, Any]:
+    mentions = [
+        {"document": quote.document, "text": quote.text, "start": quote.start, "end": quote.end}
+        for quote in content.mentions.get(node.id, ())
+    ]
+    return {"id": node.id, "name": node.name, "type": node.type, "aliases": node.aliases, "mentions": mentions}
+
+
+def _relation(relation: Relation, content: Content) -> dict[str, Any]:
+    return {
+        "source": relation.source,
+        "target": relation.target,
+        "type": relation.type,
+        "weight": relation.weight,
+        "negated": relation.negated,
+        "evidence": [
+            {
+                "document": quote.document,
+                "page": quote.page,
+                "quote": quote.text,
+                "start": quote.start,
+                "end": quote.end,
+            }
+            for quote in content.evidence.get(relation.key, ())
+        ],
+    }

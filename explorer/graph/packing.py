@@ -1,0 +1,96 @@
+"""Keeping nodes, and whole components, out of each other's way. Units are those of `forces`."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from explorer.graph.forces import Points, as_rows, close_pairs, scatter, summed
+from explorer.graph.links import Floats
+
+_LANDSCAPE = 1.6
+_MARGIN = 1.3
+_MOST_SPOTS = 60_000
+
+
+def separate(points: Points, mobility: Floats, gap: float) -> Points:
+    """Move points until each one of mobility 1 is `gap` from all others. The less mobile give way to those a little."""
+    loose = mobility == 1
+    points = points + loose * scatter(len(points)) * 1e-3
+    for _ in range(60):
+        a, b = close_pairs(points, gap)
+        matters = loose[a] | loose[b]
+        a, b = a[matters], b[matters]
+        if not len(a):
+            return points
+        apart = points[a] - points[b]
+        distance = np.abs(apart) + 1e-9
+        push = apart / distance * (1.1 * gap - distance) / (mobility[a] + mobility[b])
+        points = points + 0.8 * mobility * (summed(a, push, len(points)) - summed(b, push, len(points)))
+    a, b = close_pairs(points, gap)
+    jammed = np.unique(np.where(loose[b], b, a)[loose[a] | loose[b]])
+    if len(jammed):
+        points[jammed] = _nearest_free(points[jammed], np.delete(points, jammed), gap * 1.01)
+    return points
+
+
+def _nearest_free(wanted: Points, taken: Points, gap: float) -> list[complex]:
+    """For each wanted point, a spot of its own on a lattice, clear of the taken points."""
+    tree, used, found = KDTree(as_rows(taken)), set[complex](), []
+    for point in np.round(wanted / gap):
+        reach, free = 2, list[complex]()
+        while not free:
+            steps = np.arange(-reach, reach + 1)
+            spots = point + (steps[None, :] + 1j * steps[:, None]).ravel()
+            clear = spots[tree.query(as_rows(spots * gap))[0] >= gap]
+            free, reach = [spot for spot in clear.tolist() if spot not in used], reach * 2
+        nearest = min(free, key=lambda spot: abs(spot - point))
+        used.add(nearest)
+        found.append(nearest * gap)
+    return found
+
+
+def pack(shapes: Sequence[Points], taken: Points) -> Points:
+    """Where to put each shape's origin so that all gather around the taken points, in a landscape oval."""
+    radii = np.array([np.abs(shape).max() for shape in shapes])
+    middle = complex(taken.mean()) if len(taken) else 0j
+    area = float(((2 * radii + 2 * _MARGIN) ** 2).sum())
+    reach = np.abs(taken - middle).max(initial=0) + math.sqrt(area) / 2 + radii.max() + _MARGIN
+    while (origins := _pack_within(shapes, radii, taken - middle, reach)) is None:
+        reach *= 1.5
+    return origins + middle
+
+
+def _pack_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: float) -> Points | None:
+    spots = _lattice(reach, max(_MOST_SPOTS, 8 * len(shapes)))
+    rows = as_rows(spots)
+    room = KDTree(as_rows(taken)).query(rows)[0] if len(taken) else np.full(len(spots), np.inf)
+    origins = np.zeros(len(shapes), complex)
+    order = np.argsort(-radii, kind="stable")
+    lone = order[radii[order] == 0]
+    for index in order[: len(order) - len(lone)]:
+        fits = room >= radii[index] + _MARGIN
+        if not fits.any():
+            return None
+        origins[index] = spots[fits.argmax()]
+        distance = np.abs(spots - origins[index]) - radii[index]
+        if radii[index] > 4:
+            # A large shape is rarely round, and smaller ones may lie along its real outline.
+            near = distance < radii[index] + _MARGIN
+            distance[near] = KDTree(as_rows(shapes[index] + origins[index])).query(rows[near])[0] - _MARGIN / 2
+        room = np.minimum(room, distance)
+    free = spots[room >= _MARGIN][: len(lone)]
+    if len(free) < len(lone):
+        return None
+    origins[lone] = free
+    return origins
+
+
+def _lattice(reach: float, most: int) -> Points:
+    """A honeycomb of spots, from the middle outwards."""
+    pitch = max(1.0, reach * math.sqrt(4.7 * _LANDSCAPE / most))
+    across, down = math.ceil(reach * _LANDSCAPE / pitch), math.ceil(reach / pitch / 0.866)
+    column, row = np.meshgrid(np.arange(-across, across + 1), np.arange(-down, down + 1))
+    spots = (pitch * (column + row % 2 / 2 + 0.866j * row)).ravel()
+    return np.asarray(spots[np.argsort(np.hypot(spots.real / _LANDSCAPE, spots.imag), kind="stable")])

@@ -1,0 +1,125 @@
+"""What a folder is about: communities of its main entities, each with a label and key passages."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import astuple
+
+from explorer.errors import WorkspaceError
+from explorer.model.graph import Node, Quote, Theme
+from explorer.store.protocol import Record, Store
+from explorer.text import stable_id, tokens
+
+_KIND, _KEY = "cache", "themes"
+_METHOD = 1
+_MOST_NODES = 1_200
+_FEW_ENTITIES = 20
+_MOST_THEMES = 24
+_MENTIONS_EACH = 200
+_KEY_PASSAGES = 5
+_LABEL_NAMES = 3
+_LABEL_LENGTH = 56
+
+
+def themes(store: Store) -> list[Theme]:
+    """The weightiest first. A node is in one theme at most."""
+    revision = store.revision()
+    nodes = _main_nodes(store)
+    basis = stable_id(_METHOD, *((node.id, node.name, node.mentions) for node in nodes))
+    cached = store.records.get(_KIND, _KEY)
+    if isinstance(cached, dict) and cached.get("basis") == basis:
+        return [Theme(id, label, tuple(members), tuple(keys)) for id, label, members, keys in cached["themes"]]
+    found = _find(store, nodes) if nodes else []
+    # A workspace that is read-only or busy still has themes.
+    with suppress(WorkspaceError):
+        if found and store.revision() == revision:
+            rows = [astuple(theme)[:4] for theme in found]
+            store.records.put([Record(_KIND, _KEY, {"basis": basis, "themes": rows})])
+            if store.revision() != revision:
+                forget_themes(store)
+    return found
+
+
+def forget_themes(store: Store) -> None:
+    """Call this when the graph changes: the labels may hold text that has been removed."""
+    store.records.delete(_KIND, [_KEY])
+
+
+def _main_nodes(store: Store) -> list[Node]:
+    nodes = store.graph.top_nodes(_MOST_NODES, roles=("entity", "tag"))
+    if sum(node.role == "entity" for node in nodes) < _FEW_ENTITIES:
+        nodes += store.graph.top_nodes(_MOST_NODES - len(nodes), roles=("document", "section"))
+    return nodes
+
+
+def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
+    from explorer.graph.affinity import affinities
+    from explorer.graph.communities import find_communities
+
+    by_id = {node.id: node for node in nodes}
+    mentions = store.graph.mentions(by_id, _MENTIONS_EACH)
+    edges = affinities(mentions, store.graph.relations_among(by_id))
+    groups = [group for group in find_communities(by_id, edges) if len(group) > 1]
+    home = {node: index for index, group in enumerate(groups) for node in group}
+    loyalty = _loyalty(mentions, home)
+    telling = {node: math.log(2 + by_id[node].mentions) * loyalty.get(node, 0.5) for node in home}
+    groups.sort(key=lambda group: -sum(telling[node] for node in group))
+
+    found: list[Theme] = []
+    for group in groups[:_MOST_THEMES]:
+        group.sort(key=lambda node: (-telling[node], node))
+        label = _label([by_id[node] for node in group], {theme.label for theme in found})
+        found.append(Theme(stable_id("theme", group[0]), label, tuple(group), _key_passages(group, mentions, telling)))
+    return found
+
+
+def _loyalty(mentions: Mapping[str, Sequence[Quote]], home: Mapping[str, int]) -> dict[str, float]:
+    """How far the documents that name each node are about its theme. It is low for a word that is used everywhere."""
+    shares: defaultdict[str, Counter[int]] = defaultdict(Counter)
+    for node, theme in home.items():
+        for quote in mentions.get(node, ()):
+            shares[quote.document][theme] += 1
+    sizes = {document: max(counts.values()) for document, counts in shares.items()}
+    return {
+        node: sum(shares[quote.document][theme] / sizes[quote.document] for quote in quotes) / len(quotes)
+        for node, theme in home.items()
+        if (quotes := mentions.get(node))
+    }
+
+
+def _label(members: Sequence[Node], taken: set[str]) -> str:
+    """The most telling names that do not repeat each other's words."""
+    names: list[str] = []
+    said: set[str] = set()
+    for node in members:
+        name, stems = " ".join(node.name.split()), set(tokens(node.name))
+        if len(name) > _LABEL_LENGTH:
+            name = name[: _LABEL_LENGTH - 1].rstrip() + "…"
+        label = " · ".join([*names, name])
+        if not (stems and (stems <= said or said & stems == said != set())) and len(label) <= _LABEL_LENGTH:
+            names.append(name)
+            said |= stems
+        if len(names) == _LABEL_NAMES:
+            break
+    label = " · ".join(names)
+    numbered = (f"{label} ({number})" for number in range(2, len(taken) + 3))
+    return label if label not in taken else next(other for other in numbered if other not in taken)
+
+
+def _key_passages(
+    group: Sequence[str], mentions: Mapping[str, Sequence[Quote]], telling: Mapping[str, float]
+) -> tuple[str, ...]:
+    """Passages that name the most of the theme, from different documents where there are several."""
+    scores: defaultdict[tuple[str, str], float] = defaultdict(float)
+    for rank, node in enumerate(group):
+        for place in {(quote.document, quote.passage) for quote in mentions.get(node, ()) if quote.passage}:
+            scores[place] += telling[node] / math.sqrt(1 + rank)
+    chosen: list[str] = []
+    used: Counter[str] = Counter()
+    while scores and len(chosen) < _KEY_PASSAGES:
+        document, passage = best = min(scores, key=lambda place: (-scores[place] / (1 + used[place[0]]), place))
+        del scores[best]
+        used[document] += 1
+        chosen.append(passage)
+    return tuple(chosen)
