@@ -1,0 +1,137 @@
+"""One way to talk to any provider: streamed, stoppable, retried within bounds and counted."""
+
+import json
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from explorer.errors import InputError
+from explorer.llm.connections import Connection
+from explorer.llm.failures import explained
+from explorer.llm.gigachat import GigaChat
+from explorer.llm.line import HEARTBEAT, Line, listen
+from explorer.llm.ollama import Ollama
+from explorer.llm.openai import OpenAICompatible
+from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
+from explorer.llm.thinking import ThinkingSplitter
+from explorer.llm.tokens import count_tokens, request_tokens
+from explorer.model.answer import Event, OnEvent, ToolCall, Usage, ignore
+
+T = TypeVar("T")
+FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0
+_PROVIDERS: dict[str, Callable[[Connection], Provider]] = {
+    "ollama": Ollama,
+    "openai": OpenAICompatible,
+    "gigachat": GigaChat,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """Unless it is complete, `fault` says what is wrong with it."""
+
+    text: str
+    finish: Finish = "complete"
+    fault: str = ""
+    reasoning: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    usage: Usage = field(default_factory=Usage)
+    warnings: tuple[str, ...] = ()
+
+
+class Chat:
+    def __init__(self, connection: Connection) -> None:
+        if not connection.model.strip():
+            raise InputError("No model is chosen. Give the name of one that the server has.")
+        self.connection = connection
+        self.provider = provider_for(connection)
+
+    def complete(self, request: Request, on_event: OnEvent = ignore) -> Reply:
+        """A failure before the reply begins is raised; one after that gives an interrupted reply."""
+        return with_retries(self.connection, lambda: self._attempt(request, on_event), on_event)
+
+    def _attempt(self, request: Request, on_event: OnEvent) -> Reply:
+        said = ThinkingSplitter()
+        calls: tuple[ToolCall, ...] = ()
+        warnings: dict[str, None] = {}
+        finish, usage, broke = None, None, "The stream ended early."
+        try:
+            with closing(listen(lambda line: self._deltas(request, line))) as deltas:
+                for delta in deltas:
+                    if delta is None:
+                        on_event(Event("waiting"))
+                        continue
+                    for event in (*said.add_reasoning(delta.reasoning), *said.add_text(delta.text)):
+                        on_event(event)
+                    calls, finish, usage = calls + delta.calls, delta.finish or finish, delta.usage or usage
+                    warnings[delta.warning] = None
+        except ServiceError as error:
+            if not (said.text or said.reasoning):
+                raise
+            finish, broke = "interrupted", str(error)
+        for event in said.finish():
+            on_event(event)
+        if finish is None and not (said.text or said.reasoning):
+            raise ServiceError(f"The server at {self.connection.address} ended its reply early.", transient=True)
+        text = said.text.strip()
+        finish = "empty" if finish == "complete" and not (text or calls) else finish or "interrupted"
+        usage = usage or Usage(request_tokens(request), count_tokens(said.reasoning + text), 1, estimated=True)
+        reply = Reply(text, finish, "", said.reasoning.strip(), calls, usage, tuple(filter(None, warnings)))
+        return replace(reply, fault=self._fault(reply, broke))
+
+    def _deltas(self, request: Request, line: Line) -> Iterator[Delta]:
+        with explained(self.connection):
+            for delta in self.provider.stream(request, line):
+                yield replace(delta, text=_sound(delta.text), reasoning=_sound(delta.reasoning))
+
+    def _fault(self, reply: Reply, broke: str) -> str:
+        limit = f"the output length of {self.connection.reply_tokens} tokens"
+        match reply.finish:
+            case "cut_off" if not reply.text and reply.reasoning:
+                return f"The reply was cut off: reasoning used up {limit}. Raise it, or switch thinking off."
+            case "cut_off":
+                return f"The reply was cut off at {limit} and is incomplete."
+            case "refused":
+                return "The model or its content filter refused to answer."
+            case "empty":
+                return "The model gave an empty reply."
+            case "interrupted":
+                return f"The reply broke off and is incomplete. {broke}"
+        return ""
+
+
+def provider_for(connection: Connection) -> Provider:
+    return _PROVIDERS[connection.provider](connection)
+
+
+def with_retries(connection: Connection, attempt: Callable[[], T], on_event: OnEvent = ignore) -> T:
+    for tried in range(connection.retries):
+        try:
+            return attempt()
+        except ServiceError as error:
+            if not error.transient or error.retry_after > LONGEST_PAUSE:
+                raise
+            resume = time.monotonic() + (error.retry_after or min(LONGEST_PAUSE, FIRST_PAUSE * 2**tried))
+            while (left := resume - time.monotonic()) > 0:
+                on_event(Event("waiting", f"{error} Trying again."))
+                time.sleep(min(left, HEARTBEAT))
+    return attempt()
+
+
+def json_in(text: str) -> dict[str, Any] | None:
+    """The JSON object that a reply holds, even inside a code fence or after a preamble."""
+    if (start := re.search(r'\{\s*["}]', text)) is None:
+        return None
+    try:
+        found = json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
+        return dict(json.loads(_sound(json.dumps(found, ensure_ascii=False))))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _sound(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no file or terminal takes."""
+    return text.encode("utf-8", "replace").decode()

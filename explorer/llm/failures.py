@@ -1,0 +1,115 @@
+"""A server's failures, turned into sentences that say what to do."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+import httpx
+
+from explorer.llm.connections import Connection
+from explorer.llm.keys import USUAL_VARIABLES
+from explorer.llm.protocol import NoToolsError, ServiceError, TooLongError
+
+_TOO_LONG = re.compile(
+    r"context[ _](length|size|window)|(prompt|input).{0,20}too (long|large)|too many tokens|tokens limit", re.IGNORECASE
+)
+_NO_TOOLS = re.compile(
+    r"(not support|unsupported|unknown|unrecognized).{0,40}(tool|function)"
+    r"|(tool|function).{0,40}(not supported|not permitted|requires)",
+    re.IGNORECASE,
+)
+_TRANSIENT = frozenset({408, 429, 500, 502, 503, 504, 529})
+
+
+def refusal(
+    connection: Connection, status: int, body: object, headers: Mapping[str, str] | None = None, key: str = ""
+) -> ServiceError:
+    """The error for an HTTP failure, or for an error object that came under status 200."""
+    said = _message_in(body)
+    said = " ".join((said.replace(key, "***") if len(key) > 3 else said).split())[:400]
+    where = f"The server at {connection.address}"
+    its_words = f" It said: {said}" if said else ""
+    if status in (401, 403):
+        source = connection.key_variable or USUAL_VARIABLES[connection.provider]
+        advice = "Check the connection's key." if connection.name else f"Put a valid key in {source}."
+        return ServiceError(f"{where} refused access ({status}). {advice}{its_words}", status=status, said=said)
+    if status == 413 or (status != 429 and _TOO_LONG.search(said)):
+        return TooLongError(
+            f"The request is too long for {connection.model}. Set the context length to what it really has.{its_words}",
+            status=status,
+            said=said,
+        )
+    if _NO_TOOLS.search(said):
+        return NoToolsError(f"{connection.model} cannot call tools.{its_words}", status=status, said=said)
+    if status == 404:
+        pull = f" (ollama pull {connection.model})" if connection.provider == "ollama" and connection.model else ""
+        advice = f"Check the address and the model's name{pull}."
+        return ServiceError(f"{where} has no such model or path (404). {advice}{its_words}", status=status, said=said)
+    if 300 <= status < 400:
+        return ServiceError(f"{where} redirects elsewhere ({status}). Give the final address.", status=status)
+    wait = retry_after((headers or {}).get("retry-after", ""))
+    code = "" if status == 200 else f" ({status})"
+    later = f" It asks to wait {wait:.0f} s." if wait >= 1 else ""
+    return ServiceError(
+        f"{where} failed{code}.{later}{its_words}",
+        status=status,
+        said=said,
+        transient=status in _TRANSIENT,
+        retry_after=wait,
+    )
+
+
+def retry_after(header: str) -> float:
+    """Seconds to wait. The header holds either those or a date."""
+    if re.fullmatch(r"\s*\d+(\.\d+)?\s*", header):
+        return float(header)
+    try:
+        moment = parsedate_to_datetime(header)
+    except ValueError:
+        return 0
+    return max(0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+
+
+@contextmanager
+def explained(connection: Connection) -> Iterator[None]:
+    """Around any exchange with a server: nothing but a `ServiceError` comes of the network or of a strange reply."""
+    address = connection.address
+    try:
+        yield
+    except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            root = "the Russian Trusted Root CA" if connection.provider == "gigachat" else "its root certificate"
+            advice = f"Give {root} as the connection's certificate file (ca_bundle_file)."
+            raise ServiceError(f"The certificate of {address} is not trusted. {advice}") from error
+        advice = "Is Ollama running?" if connection.provider == "ollama" else "Check the address and the network."
+        raise ServiceError(f"Cannot connect to the LLM server at {address}. {advice}") from error
+    except httpx.TimeoutException as error:
+        raise ServiceError(f"The server at {address} did not answer in time: it timed out.") from error
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        raise ServiceError(f"The connection to {address} broke: {error}", transient=True) from error
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise ServiceError(
+            f"The reply from {address} is not in the {connection.provider} protocol. Check the address and provider."
+        ) from error
+    except OSError as error:
+        raise ServiceError(f"Cannot set up a connection to {address}. Check the certificate file: {error}") from error
+
+
+def _message_in(body: object) -> str:
+    if isinstance(body, bytes):
+        body = body.decode("utf-8", "replace")
+    if isinstance(body, str):
+        try:
+            parsed = json.loads(body)
+        except ValueError:
+            return "" if body.lstrip().startswith("<") else body
+        return _message_in(parsed) if isinstance(parsed, dict | list) else body
+    if isinstance(body, list) and body:
+        return _message_in(body[0])
+    if isinstance(body, dict):
+        inner = body.get("error") or body.get("message") or body.get("detail")
+        return _message_in(inner) if inner else json.dumps(body, ensure_ascii=False)
+    return ""

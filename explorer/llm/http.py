@@ -1,0 +1,72 @@
+"""JSON over HTTP, for the providers that need no SDK."""
+
+import json
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
+from typing import Any
+
+import httpx
+
+from explorer.llm.connections import Connection
+from explorer.llm.failures import refusal
+from explorer.llm.keys import find_key
+from explorer.llm.line import Line
+from explorer.llm.protocol import Json
+
+CONNECT_TIMEOUT = 10
+
+
+class Http:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def call(self, url: str, body: Json | None = None) -> Any:
+        """POST the body, or GET with none."""
+        with self.open(url, body, Line()) as response:
+            return self.parse(response.read())
+
+    @contextmanager
+    def open(self, url: str, body: Json | None, line: Line) -> Iterator[httpx.Response]:
+        connection = self._connection
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self._key}"} if self._key else {})
+        client = httpx.Client(
+            headers=headers,
+            timeout=httpx.Timeout(connection.timeout, connect=min(CONNECT_TIMEOUT, connection.timeout)),
+            verify=_trust(connection.ca_bundle_file),
+            # A proxy named in the environment would carry a local request off the machine.
+            trust_env=not connection.is_loopback,
+        )
+        method = "GET" if body is None else "POST"
+        content = None if body is None else json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
+        with client, client.stream(method, url, content=content, extensions={"trace": line.trace}) as response:
+            if response.status_code != httpx.codes.OK:
+                raise refusal(connection, response.status_code, response.read(), response.headers, self._key)
+            yield response
+
+    def parse(self, data: bytes) -> Any:
+        """One JSON object of a reply. Servers report some errors this way, under status 200."""
+        parsed = json.loads(data.decode("utf-8", "replace"))
+        if isinstance(parsed, dict) and (parsed.get("error") or parsed.get("object") == "error"):
+            raise refusal(self._connection, httpx.codes.OK, parsed, key=self._key)
+        return parsed
+
+    @cached_property
+    def _key(self) -> str:
+        return find_key(self._connection)
+
+
+def byte_lines(response: httpx.Response) -> Iterator[bytes]:
+    """Split as bytes: decoded text would also break at U+2028 and the like, which JSON leaves unescaped."""
+    rest = b""
+    for chunk in response.iter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from (line.rstrip(b"\r") for line in lines)
+    if rest:
+        yield rest
+
+
+@cache
+def _trust(ca_bundle_file: str) -> ssl.SSLContext:
+    return ssl.create_default_context(cafile=ca_bundle_file) if ca_bundle_file else httpx.create_ssl_context()

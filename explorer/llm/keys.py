@@ -1,0 +1,67 @@
+"""Keys live in the system keyring or the environment, never in our files."""
+
+import os
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from explorer.errors import InputError
+from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
+from explorer.settings import APP_NAME
+
+USUAL_VARIABLES = {"ollama": "OLLAMA_API_KEY", "openai": "OPENAI_API_KEY", "gigachat": "GIGACHAT_CREDENTIALS"}
+
+
+def find_key(connection: Connection) -> str:
+    """From the connection's own variable, the keyring or the provider's usual variable; empty if there is none."""
+    if connection.key_variable:
+        if key := os.environ.get(connection.key_variable):
+            return _checked(key)
+        raise InputError(f"The key should be in the variable {connection.key_variable}, which is not set.")
+    if connection.name and (key := _stored_key(connection)):
+        return _checked(key)
+    # A saved connection to one company must not be handed the key meant for another.
+    usual = connection.address == DEFAULT_ADDRESSES[connection.provider] or connection.host == "ollama.com"
+    if usual or not connection.name:
+        return _checked(os.environ.get(USUAL_VARIABLES[connection.provider], ""))
+    return ""
+
+
+def store_key(connection: Connection, key: str) -> None:
+    import keyring
+
+    key = _checked(key)
+    try:
+        keyring.set_password(APP_NAME, _account(connection), key)
+    except Exception as error:  # Each platform's backend fails in its own way.
+        raise InputError(
+            "The system keyring is not available, so the key was not saved. "
+            "Put it in an environment variable, and give the connection that variable's name."
+        ) from error
+
+
+def forget_key(connection: Connection) -> None:
+    import keyring
+
+    with suppress(Exception):
+        keyring.delete_password(APP_NAME, _account(connection))
+
+
+def _stored_key(connection: Connection) -> str:
+    import keyring
+
+    with suppress(Exception):
+        return keyring.get_password(APP_NAME, _account(connection)) or ""
+    return ""
+
+
+def _account(connection: Connection) -> str:
+    """With the server in it, so that a key does not follow its connection to another address."""
+    address = urlsplit(connection.address)
+    return f"llm {connection.name} {address.scheme}://{address.netloc}"
+
+
+def _checked(key: str) -> str:
+    key = key.strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError("The key holds characters that no key has. Copy it again.")
+    return key

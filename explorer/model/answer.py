@@ -1,0 +1,175 @@
+"""What is said to an LLM and what comes back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from explorer.model.graph import Quote
+
+Strategy = Literal["direct", "rag", "adaptive", "agent"]
+Status = Literal["complete", "not_found", "cut_off", "refused", "empty", "interrupted", "stopped"]
+
+NOT_FOUND = "Not found in the documents."
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    """`arguments` is None when the model wrote something other than a JSON object."""
+
+    name: str
+    arguments: dict[str, Any] | None
+    id: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """An assistant's message may make `calls`; a tool's message gives the result of the call it `answers`."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    calls: tuple[ToolCall, ...] = ()
+    answers: ToolCall | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Conversation:
+    """What came before a question.
+
+    `history` is the earlier turns, oldest first, and `note` whatever a memory wants the model to know.
+    `query` is searched for in place of the question, which as a follow-up may not stand alone.
+    """
+
+    history: tuple[Message, ...] = ()
+    note: str = ""
+    query: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Token counts. They are `estimated` when a server reported none."""
+
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    requests: int = 0
+    estimated: bool = False
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.prompt_tokens + other.prompt_tokens,
+            self.completion_tokens + other.completion_tokens,
+            self.requests + other.requests,
+            self.estimated or other.estimated,
+        )
+
+    def __str__(self) -> str:
+        about, plural = "about " if self.estimated else "", "" if self.requests == 1 else "s"
+        return f"{about}{self.prompt_tokens} tokens in, {self.completion_tokens} out, {self.requests} request{plural}"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A passage, or the sentence behind a fact, as the model saw it under `number`."""
+
+    number: int
+    quote: Quote
+    heading: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class LeftOut:
+    """`passage` is the passage's id, or empty for a fact, a path or a part of the conversation."""
+
+    label: str
+    reason: Literal["unticked", "no room", "shortened"]
+    passage: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """The first request of a question, before it is sent.
+
+    `body` is the JSON that goes to `url`. With no `messages` there is no evidence, and nothing would be sent.
+    """
+
+    question: str
+    strategy: Strategy
+    url: str
+    destination: str
+    remote: bool
+    messages: tuple[Message, ...] = ()
+    body: dict[str, Any] = field(default_factory=dict)
+    sources: tuple[Source, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    tokens: int = 0
+    budget: int = 0
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(f"--- {message.role} ---\n{message.content}" for message in self.messages)
+
+
+@dataclass(frozen=True, slots=True)
+class Citation:
+    """`quote` is exactly the document's text from `start` to `end`: the part of the source nearest the claim."""
+
+    number: int
+    document: str
+    page: int | None
+    quote: str
+    start: int
+    end: int
+    passage: str
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One line of a trace. `action` is a tool's name, or route, rewrite, search, grade, retry or limit."""
+
+    action: str
+    detail: str = ""
+    observation: str = ""
+    thought: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """News of an answer under way.
+
+    `text` and `reasoning` carry the next piece of each. After `reset`, the text so far was not the answer after all:
+    clear it. `waiting` comes several times a second while the server is silent, so that Stop works then too.
+    """
+
+    kind: Literal["text", "reasoning", "reset", "step", "waiting"]
+    text: str = ""
+    step: Step | None = None
+
+
+OnEvent = Callable[[Event], None]
+"""Called on the asking thread. It may raise `Cancelled` to stop."""
+
+
+def ignore(event: Event) -> None:
+    """The callback of a caller that waits for the whole answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Whenever it is not `complete`, the first of the `warnings` says why."""
+
+    question: str
+    text: str
+    status: Status = "complete"
+    citations: tuple[Citation, ...] = ()
+    warnings: tuple[str, ...] = ()
+    reasoning: str = ""
+    sources: tuple[Source, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    trace: tuple[Step, ...] = ()
+    usage: Usage = Usage()
+    strategy: Strategy = "rag"
+    model: str = ""
+
+    @property
+    def complete(self) -> bool:
+        return self.status in ("complete", "not_found")
