@@ -29,8 +29,8 @@ class Redactor:
                 self._wordless.append(phrase.strip())
 
     def __call__(self, text: str) -> str:
-        for phrase in self._wordless:
-            text = text.replace(phrase, BLOT * len(phrase))
+        for symbols in self._wordless:
+            text = text.replace(symbols, BLOT * len(symbols))
         if not self._by_first:
             return text
         units = list(_UNIT.finditer(text))

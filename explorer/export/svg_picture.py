@@ -51,8 +51,8 @@ class _Labels:
 def svg_picture(content: Content) -> Iterator[str]:
     at = {node: complex(*point) for node, point in content.positions.items()}
     labels = _Labels()
-    for node, radius in content.radii.items():
-        labels.reserve(at[node], 1.8 * radius, 1.8 * radius)
+    for node_id, radius in content.radii.items():
+        labels.reserve(at[node_id], 1.8 * radius, 1.8 * radius)
     for node in content.nodes:
         labels.write(node.name, 10 + content.radii[node.id] / 4, _INK, at[node.id], content.radii[node.id])
     lines = [_line(relation, content, at, labels) for relation in content.relations]

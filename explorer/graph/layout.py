@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
 from scipy.spatial import KDTree
@@ -20,9 +21,9 @@ LINK_LENGTH = 90.0
 MIN_DISTANCE = 48.0
 """Between the centres of any two nodes, unless both were placed by the caller."""
 
-_GRAVITY = 0.22
-_COHESION = 0.45
-_BETWEEN_COMMUNITIES = 0.12
+_GRAVITY = 0.5
+_COHESION = 0.4
+_BETWEEN_COMMUNITIES = 0.2
 
 
 def force_layout(
@@ -56,7 +57,7 @@ def force_layout(
     return moved | held
 
 
-def _part(links: Links, chosen: np.typing.NDArray[np.bool_]) -> Links:
+def _part(links: Links, chosen: NDArray[np.bool_]) -> Links:
     indices = np.flatnonzero(chosen)
     return csr_array(links[indices][:, indices])
 
@@ -91,12 +92,15 @@ def _fresh(links: Links, taken: Points) -> Points:
 
 def _fit(points: Points, link_length: float) -> Points:
     """One component, centred, lying on its long side, with links of unit length where there is room for that."""
-    points = points - points.mean()
-    points = points * np.exp(-0.5j * np.angle((points**2).sum()))
+    points = points - complex(points.mean())
+    points *= np.exp(-0.5j * np.angle((points**2).sum()))
+    if len(points) <= 4:
+        # On a slant, or their labels would lie on one line with the edges.
+        points *= np.exp(0.6j)
     if len(points) == 2:
         return points / link_length
-    spacing = np.median(KDTree(as_rows(points)).query(as_rows(points), 2)[0][:, 1])
-    points = separate(points * max(1 / link_length, 0.66 / spacing), np.ones(len(points)), MIN_DISTANCE / LINK_LENGTH)
+    spacing = float(np.median(KDTree(as_rows(points)).query(as_rows(points), [2])[0]))
+    points = separate(points * max(1 / link_length, 0.72 / spacing), np.ones(len(points)), MIN_DISTANCE / LINK_LENGTH)
     return points - complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
 
 
@@ -106,7 +110,7 @@ def _untangle(links: Links, components: Indices) -> Points:
     communities = community_numbers(links)
     a, b, weights = entries(links)
     degree = np.bincount(a, minlength=size)
-    weights = weights / np.minimum(degree[a], degree[b]) ** 0.75
+    weights = weights / np.minimum(degree[a], degree[b]) ** 0.9
     weights *= np.where(communities[a] == communities[b], 1, _BETWEEN_COMMUNITIES)
     springs = csr_array((weights, (a, b)), shape=links.shape)
 
@@ -157,7 +161,7 @@ def _capped(vectors: Points, limit: Floats | float) -> Points:
     return np.asarray(vectors * np.minimum(1, limit / (np.abs(vectors) + 1e-12)))
 
 
-def _grow(links: Links, points: Points, new: np.typing.NDArray[np.bool_]) -> Points:
+def _grow(links: Links, points: Points, new: NDArray[np.bool_]) -> Points:
     """Place the new nodes of components whose other nodes stay put."""
     if not new.any():
         return points
@@ -174,7 +178,7 @@ def _grow(links: Links, points: Points, new: np.typing.NDArray[np.bool_]) -> Poi
         )
         shift = (points - whole)[anchors]
         for _ in range(30):
-            shift = np.where(new, (shift + links @ shift) / (1 + totals(a, weights, size)), shift)
+            shift = np.where(new, (shift + summed(a, weights * shift[b], size)) / (1 + totals(a, weights, size)), shift)
         return np.where(new, whole + shift, points)
 
     crowd = np.bincount(anchors[new], minlength=size)[anchors]

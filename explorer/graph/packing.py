@@ -10,14 +10,15 @@ from explorer.graph.forces import Points, as_rows, close_pairs, scatter, summed
 from explorer.graph.links import Floats
 
 _LANDSCAPE = 1.6
-_MARGIN = 1.3
+_MARGIN = 1.1
 _MOST_SPOTS = 60_000
 
 
 def separate(points: Points, mobility: Floats, gap: float) -> Points:
     """Move points until each one of mobility 1 is `gap` from all others. The less mobile give way to those a little."""
     loose = mobility == 1
-    points = points + loose * scatter(len(points)) * 1e-3
+    points = points.copy()
+    points[loose] += scatter(int(loose.sum())) * 1e-3
     for _ in range(60):
         a, b = close_pairs(points, gap)
         matters = loose[a] | loose[b]
@@ -27,7 +28,7 @@ def separate(points: Points, mobility: Floats, gap: float) -> Points:
         apart = points[a] - points[b]
         distance = np.abs(apart) + 1e-9
         push = apart / distance * (1.1 * gap - distance) / (mobility[a] + mobility[b])
-        points = points + 0.8 * mobility * (summed(a, push, len(points)) - summed(b, push, len(points)))
+        points += 0.8 * mobility * (summed(a, push, len(points)) - summed(b, push, len(points)))
     a, b = close_pairs(points, gap)
     jammed = np.unique(np.where(loose[b], b, a)[loose[a] | loose[b]])
     if len(jammed):
@@ -75,10 +76,10 @@ def _pack_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: 
             return None
         origins[index] = spots[fits.argmax()]
         distance = np.abs(spots - origins[index]) - radii[index]
-        if radii[index] > 4:
-            # A large shape is rarely round, and smaller ones may lie along its real outline.
-            near = distance < radii[index] + _MARGIN
-            distance[near] = KDTree(as_rows(shapes[index] + origins[index])).query(rows[near])[0] - _MARGIN / 2
+        # A shape is rarely round, and smaller ones may lie along its real outline. A large one gets a wider berth.
+        near = distance < radii[index] + _MARGIN
+        outline = KDTree(as_rows(shapes[index] + origins[index]))
+        distance[near] = outline.query(rows[near])[0] - min(radii[index] / 8, _MARGIN)
         room = np.minimum(room, distance)
     free = spots[room >= _MARGIN][: len(lone)]
     if len(free) < len(lone):
@@ -89,7 +90,7 @@ def _pack_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: 
 
 def _lattice(reach: float, most: int) -> Points:
     """A honeycomb of spots, from the middle outwards."""
-    pitch = max(1.0, reach * math.sqrt(4.7 * _LANDSCAPE / most))
+    pitch = max(_MARGIN, reach * math.sqrt(4.7 * _LANDSCAPE / most))
     across, down = math.ceil(reach * _LANDSCAPE / pitch), math.ceil(reach / pitch / 0.866)
     column, row = np.meshgrid(np.arange(-across, across + 1), np.arange(-down, down + 1))
     spots = (pitch * (column + row % 2 / 2 + 0.866j * row)).ravel()

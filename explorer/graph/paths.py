@@ -4,6 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from explorer.model.graph import RELATED, Relation
 
@@ -33,7 +34,7 @@ def find_paths(
         # A detour from a path that is already listed tells nothing new.
         if not any(known <= set(route) for known in routes):
             routes.append(set(route))
-            paths.append([area.links[a][b] for a, b in zip(route, route[1:], strict=False)])
+            paths.append([area.links[a][b] for a, b in pairwise(route)])
             if len(routes) == limit:
                 break
     return sorted(paths, key=area.path_cost)[:limit]
@@ -109,7 +110,7 @@ class _Area:
         return 0.7 * math.log(max(self._degrees.get(node, 0), 2) / 2)
 
     def path_cost(self, path: Sequence[Relation]) -> float:
-        inner = ({a.source, a.target} & {b.source, b.target} for a, b in zip(path, path[1:], strict=False))
+        inner = ({a.source, a.target} & {b.source, b.target} for a, b in pairwise(path))
         return sum(map(_cost, path)) + sum(self._toll(node) for shared in inner for node in shared)
 
     def routes(self, start: str, goal: str, max_hops: int) -> Iterator[tuple[str, ...]]:

@@ -1,0 +1,222 @@
+// vis-network pans, zooms, drags and draws the lines. Dots and labels are painted over them here, so that they stay
+// legible at any zoom, labels never overlap, and a selection changes no data.
+const { nodes, edges, about, options } = JSON.parse(document.getElementById("data").textContent);
+const MOST_LINES = 5000;
+const MOST_LABELS = 220;
+const LONGEST_LABEL = 32;
+
+const typeColors = new Map(Object.entries(about.types));
+const view = { offTypes: new Set(), offKinds: new Set(), byTheme: false, focus: null, nodes: [], edges: [], ink: {} };
+for (const node of nodes) node.edges = [];
+edges.forEach((edge, id) => {
+  edge.id = id;
+  nodes[edge.from].edges.push(edge);
+  nodes[edge.to].edges.push(edge);
+});
+
+const container = document.getElementById("graph");
+const dots = new vis.DataSet();
+const lines = new vis.DataSet();
+options.interaction.hideEdgesOnDrag = options.interaction.hideEdgesOnZoom = edges.length > 2500;
+const network = new vis.Network(container, { nodes: dots, edges: lines }, options);
+
+const isStated = (edge) => edge.kind === "fact" || edge.kind === "denial";
+const nodeShown = (node) => !view.offTypes.has(node.type);
+const edgeShown = (edge) => !view.offKinds.has(edge.kind) && nodeShown(nodes[edge.from]) && nodeShown(nodes[edge.to]);
+const nodeColor = (node) => (view.byTheme ? (about.themes[node.theme]?.[1] ?? about.neutral) : typeColors.get(node.type));
+const radius = (node, scale) => Math.max(node.size * Math.min(scale, 1.4), 0.9 + node.size * Math.sqrt(scale) * 0.55);
+
+function lineColor(edge) {
+  return edge.kind === "denial" ? about.denial : edge.kind === "fact" ? view.ink.fact : view.ink.faint;
+}
+
+function asLine(edge) {
+  return {
+    id: edge.id,
+    from: edge.from,
+    to: edge.to,
+    width: edge.width,
+    color: { color: lineColor(edge), inherit: false },
+    dashes: edge.kind === "denial" && [6, 5],
+    arrows: { to: { enabled: isStated(edge), scaleFactor: 0.6 } },
+    smooth: edge.bend !== 0 && { enabled: true, type: edge.bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(edge.bend) },
+  };
+}
+
+function readInk() {
+  const style = getComputedStyle(document.body);
+  for (const name of ["canvas", "ink", "soft", "fact", "faint", "denied", "accent"]) {
+    view.ink[name] = style.getPropertyValue(`--${name}`).trim();
+  }
+  view.font = style.fontFamily;
+}
+
+function applyFilters() {
+  view.nodes = nodes.filter(nodeShown);
+  view.edges = edges.filter(edgeShown);
+  lines.clear();
+  dots.remove(dots.getIds().filter((id) => !nodeShown(nodes[id])));
+  const present = new Set(dots.getIds());
+  const missing = view.nodes.filter((node) => !present.has(node.id));
+  dots.add(missing.map(({ id, x, y, size }) => ({ id, x, y, size, color: "rgba(0,0,0,0)" })));
+  lines.add(view.edges.slice(0, MOST_LINES).reverse().map(asLine));
+}
+
+// `focus` is null, or the nodes and edges that stand out, with the node at their `centre` if there is one.
+function setFocus(focus) {
+  const drawn = new Set(view.edges.slice(0, MOST_LINES));
+  const extra = (some) => (some?.edges ?? []).filter((edge) => !drawn.has(edge));
+  const [gone, added] = [extra(view.focus), extra(focus)];
+  if (gone.length) lines.remove(gone.map((edge) => edge.id));
+  if (added.length) lines.add(added.map(asLine));
+  view.focus = focus;
+  network.redraw();
+}
+
+function frame(some, animation = { duration: 300 }) {
+  if (!some.length) return;
+  const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [width, height] = [container.clientWidth * 0.86, container.clientHeight * 0.88];
+  const scale = Math.min(1.3, width / (right - left + 1), height / (bottom - top + 1)) || 1;
+  const still = nodes.length > 1500 || matchMedia("(prefers-reduced-motion)").matches;
+  network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale, animation: !still && animation });
+}
+
+function nodeAt(pointer) {
+  const scale = network.getScale();
+  const gap = (node) => Math.hypot(node.x - pointer.x, node.y - pointer.y) * scale - radius(node, scale);
+  let nearest = null;
+  for (const node of view.nodes) if (gap(node) < (nearest ? gap(nearest) : 4)) nearest = node;
+  return nearest;
+}
+
+// Which parts of the screen are taken, in cells of a few pixels.
+class Room {
+  static CELL = 4;
+
+  constructor(width, height) {
+    this.columns = Math.ceil(width / Room.CELL);
+    this.rows = Math.ceil(height / Room.CELL);
+    this.cells = new Uint8Array(this.columns * this.rows);
+  }
+
+  take(x, y, width, height) {
+    const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - height / 2, y + height / 2].map((side) =>
+      Math.round(side / Room.CELL),
+    );
+    if (left < 0 || top < 0 || right > this.columns || bottom > this.rows) return false;
+    for (let row = top; row < bottom; row++) {
+      if (this.cells.subarray(row * this.columns + left, row * this.columns + right).includes(1)) return false;
+    }
+    for (let row = top; row < bottom; row++) this.cells.fill(1, row * this.columns + left, row * this.columns + right);
+    return true;
+  }
+}
+
+function paint(context) {
+  const { focus, ink } = view;
+  const scale = network.getScale();
+  const origin = network.canvasToDOM({ x: 0, y: 0 });
+  const [width, height] = [container.clientWidth, container.clientHeight];
+  const onScreen = ({ x, y }) => [origin.x + x * scale, origin.y + y * scale];
+  const inSight = (node) => {
+    const [x, y] = onScreen(node);
+    return x > -30 && y > -30 && x < width + 30 && y < height + 30;
+  };
+  const inPixels = (draw) => {
+    context.save();
+    context.translate(-origin.x / scale, -origin.y / scale);
+    context.scale(1 / scale, 1 / scale);
+    draw();
+    context.restore();
+  };
+  const paintDots = (some) => {
+    for (const node of some.toReversed()) {
+      context.beginPath();
+      context.arc(...onScreen(node), radius(node, scale), 0, 2 * Math.PI);
+      context.fillStyle = nodeColor(node);
+      context.fill();
+    }
+  };
+
+  if (focus) {
+    inPixels(() => {
+      paintDots(view.nodes.filter(inSight));
+      context.globalAlpha = 0.82;
+      context.fillStyle = ink.canvas;
+      context.fillRect(0, 0, width, height);
+    });
+    for (const edge of focus.edges.toReversed()) paintLine(context, edge);
+  }
+  inPixels(() => {
+    const front = (focus ?? view).nodes.filter(inSight);
+    paintDots(front);
+    if (focus?.centre) {
+      context.beginPath();
+      context.arc(...onScreen(focus.centre), radius(focus.centre, scale) + 3, 0, 2 * Math.PI);
+      Object.assign(context, { strokeStyle: ink.ink, lineWidth: 2 });
+      context.stroke();
+    }
+    paintLabels(context, front, onScreen, new Room(width, height));
+  });
+}
+
+function paintLine(context, edge) {
+  const line = network.body.edges[edge.id];
+  if (!line) return;
+  const { color } = line.options;
+  const usual = color.color;
+  if (!isStated(edge)) color.color = `${view.ink.fact}80`;
+  line.draw(context);
+  line.drawArrows(context);
+  color.color = usual;
+}
+
+function paintLabels(context, front, onScreen, room) {
+  const { focus, ink } = view;
+  const scale = network.getScale();
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: ink.canvas });
+  const write = (text, size, weight, color, [x, y], clearance) => {
+    context.font = `${weight} ${size}px ${view.font}`;
+    const width = context.measureText(text).width + 6;
+    const [down, aside] = [clearance + size / 2 + 5, clearance + width / 2 + 4];
+    const offsets = clearance ? [[0, down], [0, -down], [aside, 0], [-aside, 0]] : [[0, 0]];
+    const spot = offsets.find(([right, below]) => room.take(x + right, y + below, width, size + 3));
+    if (!spot) return false;
+    context.fillStyle = color;
+    context.strokeText(text, x + spot[0], y + spot[1]);
+    context.fillText(text, x + spot[0], y + spot[1]);
+    return true;
+  };
+  const name = (node) => {
+    const letters = [...node.name];
+    const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : node.name;
+    const major = node === focus?.centre || node.size > 17;
+    return write(text, major ? 13 : 12, major ? 600 : 400, ink.ink, onScreen(node), radius(node, scale));
+  };
+
+  // The main names may cover small dots; the rest keep clear of every dot that is large enough to click.
+  const leading = focus?.centre ? 1 : 0;
+  front.slice(0, leading).forEach(name);
+  const reserve = (node) => room.take(...onScreen(node), 2 * radius(node, scale), 2 * radius(node, scale));
+  front.slice(0, 25).forEach(reserve);
+  front.slice(leading, 25).forEach(name);
+  front.slice(25).filter((node) => radius(node, scale) > 3.5).forEach(reserve);
+  let left = scale < 0.2 && !focus ? MOST_LABELS / 6 : MOST_LABELS;
+  for (const node of front.slice(25, 3 * MOST_LABELS)) if (left > 0 && name(node)) left--;
+
+  if (scale < 0.45 && !focus) return;
+  const named = new Set(front);
+  const stated = (focus ?? view).edges.filter((edge) => isStated(edge) && (named.has(nodes[edge.from]) || named.has(nodes[edge.to])));
+  for (const edge of stated.slice(0, MOST_LABELS)) {
+    const course = network.body.edges[edge.id]?.edgeType;
+    const color = edge.kind === "denial" ? ink.denied : ink.soft;
+    if (course) [0.5, 0.38, 0.62].some((along) => write(verb(edge), 11, 400, color, onScreen(course.getPoint(along)), 0));
+  }
+}
+
+network.on("afterDrawing", paint);
+for (const event of ["dragging", "dragEnd"]) {
+  network.on(event, ({ nodes: dragged }) => dragged.forEach((id) => Object.assign(nodes[id], network.getPosition(id))));
+}

@@ -1,0 +1,34 @@
+const WORDS = {
+  en: {
+    search: "Find a node", scheme: "Light or dark", zoomIn: "Zoom in", zoomOut: "Zoom out", fit: "Show everything",
+    close: "Close", types: "Types", themes: "Themes", lines: "Relations", colour: "Colour by", type: "Type",
+    theme: "Theme", fact: "Stated fact", denial: "Denied", near: "Named together", structure: "Structure",
+    answer: "Answer", main: "Main nodes", quotes: "Quotes", aliases: "Also known as", noMatch: "Nothing has this name.",
+    hint: "Click a node or a line to read the sentences behind it.", empty: "There is nothing in this graph.",
+    noQuote: "No quote comes with this.", more: "Show more", page: "p.", not: "not", weight: "weight",
+    nodes: ["node", "nodes"], relations: ["relation", "relations"], mentions: ["mention", "mentions"],
+    documents: ["document", "documents"], sentences: ["sentence", "sentences"],
+    leftOut: "Left out of this page as less important:", undrawn: "weaker lines appear when you select a node",
+  },
+  ru: {
+    search: "Найти узел", scheme: "Светлое или тёмное оформление", zoomIn: "Приблизить", zoomOut: "Отдалить",
+    fit: "Показать всё", close: "Закрыть", types: "Типы", themes: "Темы", lines: "Связи", colour: "Цвет", type: "Тип",
+    theme: "Тема", fact: "Факт", denial: "Отрицание", near: "Названы вместе", structure: "Структура",
+    answer: "Ответ", main: "Главные узлы", quotes: "Цитаты", aliases: "Другие названия", noMatch: "Ничего не найдено.",
+    hint: "Выберите узел или линию, чтобы прочитать цитаты из документов.", empty: "В этом графе ничего нет.",
+    noQuote: "Цитат нет.", more: "Показать ещё", page: "с.", not: "не", weight: "вес",
+    nodes: ["узел", "узлов", "узла"], relations: ["связь", "связей", "связи"],
+    mentions: ["упоминание", "упоминаний", "упоминания"], documents: ["документ", "документов", "документа"],
+    sentences: ["предложение", "предложений", "предложения"],
+    leftOut: "Менее важное не вошло в эту страницу:", undrawn: "слабые связи видны при выборе узла",
+  },
+};
+const language = navigator.language.startsWith("ru") ? "ru" : "en";
+const words = WORDS[language];
+const plurals = new Intl.PluralRules(language);
+
+const figure = (number) => number.toLocaleString(language);
+const counted = (number, forms) => `${figure(number)} ${forms[{ one: 0, few: 2 }[plurals.select(number)] ?? 1]}`;
+const spaced = (type) => type.replaceAll("_", " ");
+const verb = (edge) => (edge.kind === "denial" ? `${words.not} ` : "") + spaced(edge.type);
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
