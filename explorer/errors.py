@@ -21,6 +21,10 @@ class ModelError(ExplorerError):
     """An embedding model or an LLM that is unavailable or failed."""
 
 
+class EmbeddingModelChangedError(ModelError):
+    """The workspace's vectors were made by another model. Nothing was done; re-embedding is the way on."""
+
+
 class MissingExtraError(ExplorerError):
     """An optional feature that is not installed."""
 

@@ -20,6 +20,7 @@ _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx|гг|ул|им|см|См|рис|стр|ст|тыс|проф|акад|напр|англ|лат|пос|св|Дж)$"
 )
+_QUOTE_REACH = 400
 _stemmers = threading.local()
 
 
@@ -46,6 +47,11 @@ def tokens(text: str) -> list[str]:
     return [token for word in words(text) for token in _word_tokens(word)]
 
 
+def name_key(name: str) -> str:
+    """The same for spellings of a name that differ in case, endings or punctuation."""
+    return " ".join(tokens(name))
+
+
 @lru_cache(maxsize=200_000)
 def _word_tokens(word: str) -> tuple[str, ...]:
     if _HAN_RUN.match(word):
@@ -67,6 +73,13 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[tup
     start, end = trimmed(text, start, end)
     if start < end:
         yield start, end
+
+
+def sentence_around(text: str, start: int, end: int, low: int = 0, high: int | None = None) -> tuple[int, int]:
+    """The sentence within `text[low:high]` that holds a span, cut where it runs on too far to quote."""
+    low, high = max(low, start - _QUOTE_REACH), min(len(text) if high is None else high, end + _QUOTE_REACH)
+    touched = [span for span in sentences(text, low, high) if span[1] > start and span[0] < max(end, start + 1)]
+    return (min(start, touched[0][0]), max(end, touched[-1][1])) if touched else (start, end)
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

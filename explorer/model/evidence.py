@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from explorer.model.parsed import State
-from explorer.text import stable_id
+from explorer.text import fold, stable_id
 
 Role = Literal["entity", "document", "section", "item", "tag"]
 Origin = Literal["structure", "rules", "llm", "user"]
@@ -19,6 +19,10 @@ def form_id(block: str, key: str) -> str:
     Identity is decided block by block, so a changed file disturbs only the blocks that it names.
     """
     return stable_id(block, length=BLOCK_LENGTH) + stable_id(key, length=8)
+
+
+def tag_form(tag: str) -> str:
+    return form_id(f"tag:{fold(tag)}", "")
 
 
 def block_of(form_or_node_id: str) -> str:
@@ -40,7 +44,10 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A searchable stretch of a document. `heading` is the title and the headings above it, joined by " › "."""
+    """A searchable stretch of a document. `heading` is the title and the headings above it, joined by " › ".
+
+    `tags` are folded, and include those of its sections and its document.
+    """
 
     id: str
     document: str

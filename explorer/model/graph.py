@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.model.evidence import Origin, Role
+from explorer.text import fold, name_key
 
 RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
@@ -26,6 +27,16 @@ class Node(NamedTuple):
     note: str = ""
     lookalikes: tuple[str, ...] = ()
     origin: Origin = "rules"
+
+    @property
+    def keys(self) -> set[str]:
+        """What an exact look-up by name matches."""
+        return {name_key(name) for name in (self.name, *self.aliases)} - {""}
+
+    @property
+    def folded_names(self) -> str:
+        """What a look-up by fragment searches."""
+        return fold("\n".join((self.name, *self.aliases)))
 
 
 class RelationKey(NamedTuple):

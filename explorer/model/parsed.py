@@ -47,4 +47,8 @@ class Parsed:
     reason: str | None = None
 
     def page_at(self, offset: int) -> int | None:
-        return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
+        return page_at(self.page_starts, offset)
+
+
+def page_at(page_starts: tuple[int, ...], offset: int) -> int | None:
+    return max(1, bisect_right(page_starts, offset)) if page_starts else None

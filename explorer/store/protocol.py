@@ -49,6 +49,9 @@ class Derivation(Protocol):
     def names(self, blocks: Collection[str]) -> list[NameUse]:
         """Every use whose `form` or `stands_for` lies in one of the blocks, in any order."""
 
+    def uses(self, node_id: str) -> list[NameUse]:
+        """The uses that belong to a node, in any order."""
+
     def replace_nodes(self, blocks: Collection[str], nodes: Sequence[Node], moved: Sequence[NameUse]) -> None:
         """Make `nodes` the only nodes of these blocks, and give each `moved` use its new node.
 
@@ -75,7 +78,7 @@ class GraphStore(Protocol):
         """The most important first."""
 
     def nodes_named(self, name: str) -> list[Node]:
-        """Nodes whose name or one of whose aliases has the same `text.tokens`, the most important first."""
+        """Nodes whose name or one of whose aliases has the same `text.name_key`, the most important first."""
 
     def nodes_containing(self, fragments: Sequence[str], limit: int) -> list[Node]:
         """Nodes whose folded name and aliases hold any fragment: most fragments first, then most important."""

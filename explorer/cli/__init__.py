@@ -1,0 +1,48 @@
+"""The command line. Each module adds its commands with `register`, and imports heavy things only when they run."""
+
+import logging
+import multiprocessing
+import os
+import sys
+
+import typer
+
+from explorer.cli import edit, export, gui, ingest, search
+from explorer.cli.output import note, use_utf8
+from explorer.errors import ExplorerError
+from explorer.logs import start_logging
+
+COMMAND_MODULES = [
+    gui,
+    ingest,
+    search,
+    edit,
+    export,
+]
+
+app = typer.Typer(
+    name="graphrag-explorer",
+    help="Turn a folder of documents into a graph that you can browse, search and quote. No command opens the window.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in COMMAND_MODULES:
+    module.register(app)
+
+
+def main() -> None:
+    multiprocessing.freeze_support()
+    use_utf8()
+    log = start_logging()
+    try:
+        app(sys.argv[1:] or ["gui"], prog_name="graphrag-explorer")
+    except ExplorerError as error:
+        note(f"Error: {error}")
+        sys.exit(1)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        logging.getLogger(__name__).exception("Unexpected failure")
+        note(f"Error: unexpected {type(error).__name__}: {error}" + (f". Details are in {log}" if log else ""))
+        sys.exit(1)

@@ -1,0 +1,151 @@
+"""`edit`: corrections to the graph."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
+from explorer.cli.output import say, say_json
+
+if TYPE_CHECKING:
+    from explorer.workspace.corrections import Correction, Corrections
+
+Text = Annotated[str, typer.Argument(parser=typed)]
+Texts = Annotated[list[str], typer.Argument(parser=typed)]
+Negated = Annotated[bool, typer.Option("--negated", help="The denial of the relation.")]
+
+edit = typer.Typer(help="Correct the graph. Nodes are given by id or by name.", no_args_is_help=True)
+
+
+def register(app: typer.Typer) -> None:
+    app.add_typer(edit, name="edit")
+
+
+def _correct(workspace: str, as_json: bool, change: Callable[["Corrections"], "Correction"]) -> None:
+    with open_workspace(workspace) as opened:
+        correction = change(opened.edits)
+    if as_json:
+        say_json(asdict(correction))
+    else:
+        say(f"{'Undone' if correction.undone else 'Done'}: {correction.summary}")
+
+
+@edit.command()
+def merge(keep: Text, others: Texts, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Make the other nodes part of the first."""
+    _correct(workspace, as_json, lambda edits: edits.merge(keep, *others))
+
+
+@edit.command()
+def split(
+    node: Text,
+    workspace: WorkspaceOption,
+    document: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="PATH", help="A document that means the namesake.")
+    ] = None,
+    alias: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="TEXT", help="A spelling that means the namesake.")
+    ] = None,
+    name: Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="The new node's name.")] = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Give a namesake a node of its own."""
+    _correct(workspace, as_json, lambda e: e.split(node, documents=document or (), aliases=alias or (), name=name))
+
+
+@edit.command()
+def rename(node: Text, name: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Change a node's name."""
+    _correct(workspace, as_json, lambda edits: edits.rename(node, name))
+
+
+@edit.command()
+def retype(node: Text, type: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Change a node's type."""
+    _correct(workspace, as_json, lambda edits: edits.retype(node, type))
+
+
+@edit.command()
+def reject(nodes: Texts, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Take nodes out of the graph."""
+    _correct(workspace, as_json, lambda edits: edits.reject(*nodes))
+
+
+@edit.command()
+def note(node: Text, text: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Set a node's note."""
+    _correct(workspace, as_json, lambda edits: edits.note(node, text))
+
+
+@edit.command()
+def tag(node: Text, tag: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Tag a node."""
+    _correct(workspace, as_json, lambda edits: edits.tag(node, tag))
+
+
+@edit.command()
+def relate(
+    source: Text,
+    type: Text,
+    target: Text,
+    workspace: WorkspaceOption,
+    negated: Negated = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Add a relation."""
+    _correct(workspace, as_json, lambda edits: edits.relate(source, type, target, negated=negated))
+
+
+@edit.command()
+def unrelate(
+    source: Text,
+    type: Text,
+    target: Text,
+    workspace: WorkspaceOption,
+    negated: Negated = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Take a relation out of the graph."""
+    _correct(workspace, as_json, lambda edits: edits.unrelate(source, type, target, negated=negated))
+
+
+@edit.command()
+def suggestions(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """List pairs that may be one thing. Answer each with merge or dismiss."""
+    with open_workspace(workspace) as opened:
+        pairs = opened.edits.suggestions()
+    if as_json:
+        say_json({"suggestions": [[{"id": n.id, "name": n.name, "type": n.type} for n in pair] for pair in pairs]})
+    else:
+        say("\n".join(f"{a.id} {b.id}  {a.name} ≈ {b.name}" for a, b in pairs) or "No suggestions.")
+
+
+@edit.command()
+def dismiss(first: Text, second: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Say that a suggested pair are two things."""
+    _correct(workspace, as_json, lambda edits: edits.dismiss(first, second))
+
+
+@edit.command()
+def undo(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Take back the last correction."""
+    _correct(workspace, as_json, lambda edits: edits.undo())
+
+
+@edit.command()
+def redo(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Make again the correction last undone."""
+    _correct(workspace, as_json, lambda edits: edits.redo())
+
+
+@edit.command()
+def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """List the corrections, oldest first."""
+    with open_workspace(workspace) as opened:
+        corrections = opened.edits.history()
+    if as_json:
+        say_json({"corrections": list(map(asdict, corrections))})
+    else:
+        say("\n".join(c.summary + " (undone)" * c.undone for c in corrections) or "No corrections.")

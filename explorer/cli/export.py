@@ -1,0 +1,56 @@
+"""`export`: the graph, or a part of it, as a file."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from explorer.cli import options
+from explorer.cli.options import WorkspaceOption, make_filter, open_workspace, typed
+from explorer.cli.output import note
+
+Format = Literal["html", "json", "graphml", "gexf", "csv", "svg"]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(export)
+
+
+def export(
+    workspace: WorkspaceOption,
+    out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
+    format: Annotated[Format, typer.Option()] = "html",
+    around: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Only this node and its neighbours.")
+    ] = None,
+    question: Annotated[
+        str | None, typer.Option(parser=typed, metavar="TEXT", help="Only the graph behind this question's hits.")
+    ] = None,
+    hide: Annotated[list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Leave this node out.")] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="GLOB", help="Leave out documents with such a path.")
+    ] = None,
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+    since: options.SinceOption = None,
+    until: options.UntilOption = None,
+) -> None:
+    """Write the graph, or a part of it, to a file."""
+    within = make_filter(paths, tags, None, since, until)
+    with open_workspace(workspace) as opened:
+        graph = opened.graph
+        chosen = list(graph.neighbours([graph.node(name).id for name in around or ()], 100).nodes)
+        if question:
+            chosen += opened.search(question, within=within).graph.nodes
+        report = opened.export(
+            out,
+            format,
+            nodes={node.id for node in chosen} if around or question else None,
+            hidden={graph.node(name, sure=True).id for name in hide or ()},
+            excluded=exclude or (),
+            within=within or None,
+            title=question or "",
+        )
+    note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")
+    for sentence in report.left_out:
+        note(sentence)

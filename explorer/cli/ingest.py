@@ -1,0 +1,137 @@
+"""`ingest`, `status`, `forget` and `check`: what is in a workspace."""
+
+import signal
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
+from explorer.cli.output import note, progress_display, say, say_json
+from explorer.errors import Cancelled, InputError, WorkspaceError
+from explorer.model.evidence import Document
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+    from explorer.workspace.indexing import IngestReport
+
+SOME_FILES_UNREAD = 3
+_MOST_PROBLEMS_LISTED = 50
+
+
+def register(app: typer.Typer) -> None:
+    for command in (ingest, status, forget, check):
+        app.command()(command)
+
+
+def ingest(
+    workspace: WorkspaceOption,
+    paths: Annotated[list[Path] | None, typer.Argument(help="Files and folders. None: those already followed.")] = None,
+    profile: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="default, checklist or a TOML file.")] = None,
+    vectors: Annotated[bool, typer.Option(help="Embed the passages after the graph is built.")] = True,
+    thorough: Annotated[bool | None, typer.Option(help="Add a slower tagger for English names.")] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Keep in step until interrupted.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Try unread files again, changed or not.")] = False,
+    chunk_size: Annotated[int | None, typer.Option(help="The longest passage, in tokens.")] = None,
+    chunk_overlap: Annotated[int | None, typer.Option(help="Tokens that neighbouring passages may share.")] = None,
+    embedding_model: Annotated[
+        str | None, typer.Option(metavar="MODEL", help="A model's name, its folder, or CONNECTION:MODEL.")
+    ] = None,
+    reembed: Annotated[bool, typer.Option("--reembed", help="Make all the vectors again.")] = False,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Bring the workspace in step with files and folders. Settings are remembered."""
+    paths = paths or []
+    missing = [path for path in paths if not path.expanduser().exists()]
+    try:
+        opened = open_workspace(workspace, create=bool(paths) and not missing, store=store)
+    except WorkspaceError as error:
+        if missing:
+            raise InputError(f"{missing[0]} does not exist. Nothing was changed.") from error
+        raise
+    with opened, progress_display() as progress:
+        report = opened.ingest(
+            *paths,
+            profile=profile,
+            chunk_size=chunk_size,
+            chunk_overlap=chunk_overlap,
+            thorough=thorough,
+            vectors=vectors,
+            embedding_model=embedding_model,
+            reembed=reembed,
+            retry=retry,
+            progress=progress,
+        )
+        _tell(report, as_json)
+        if watch:
+            _watch(opened, vectors, as_json)
+    if report.problems and not watch:
+        raise typer.Exit(SOME_FILES_UNREAD)
+
+
+def _watch(workspace: "Workspace", vectors: bool, as_json: bool) -> None:
+    note("Watching for changes. Press Ctrl+C to stop.")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt, Cancelled):
+        workspace.watch(lambda report: _tell(report, as_json), vectors=vectors)
+
+
+def _tell(report: "IngestReport", as_json: bool) -> None:
+    for document in report.problems[:_MOST_PROBLEMS_LISTED]:
+        note(f"{document.path}: {document.state}. {document.reason or ''}")
+    if len(report.problems) > _MOST_PROBLEMS_LISTED:
+        note(f"…and {len(report.problems) - _MOST_PROBLEMS_LISTED} more; `status` lists them all.")
+    for warning in report.warnings:
+        note(f"Warning: {warning}")
+    if as_json:
+        say_json(asdict(report) | {"problems": [_ledger_line(document) for document in report.problems]})
+    else:
+        note(
+            f"Files: {report.read} read, {report.unchanged} unchanged, {report.removed} removed, "
+            f"{len(report.problems)} with problems. Passages embedded: {report.embedded}."
+        )
+
+
+def _ledger_line(document: Document) -> dict[str, str | None]:
+    return {name: value for name, value in asdict(document).items() if name != "stamp"}
+
+
+def status(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """List every file with its state, encoding and reason."""
+    with open_workspace(workspace) as opened:
+        documents, sources = opened.status(), opened.sources()
+    if as_json:
+        say_json({"sources": list(map(str, sources)), "documents": list(map(_ledger_line, documents))})
+        return
+    for document in documents:
+        reason = f"  {document.reason}" if document.reason else ""
+        say(f"{document.state:<12}{document.encoding or '':<14}{document.path}{reason}")
+    states = Counter(document.state for document in documents)
+    say(", ".join(f"{count} {state}" for state, count in states.most_common()) or "No files yet.")
+    for source in sources:
+        say(f"Follows {source}" + ("" if source.exists() else " (missing)"))
+    if states.keys() - {"indexed", "empty"}:
+        say("`ingest --retry` tries the unread files again.")
+
+
+def forget(source: Path, workspace: WorkspaceOption) -> None:
+    """Stop following a file or folder, and remove its documents from the workspace."""
+    with open_workspace(workspace) as opened:
+        opened.forget(source)
+    note(f"Forgot {source}. The files themselves were not touched.")
+
+
+def check(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Verify the workspace's integrity."""
+    with open_workspace(workspace) as opened:
+        faults = opened.check()
+    if as_json:
+        say_json({"faults": faults})
+    else:
+        say("\n".join(faults) or "The workspace is sound.")
+    if faults:
+        raise WorkspaceError(f"{workspace} is damaged. Restore a copy, or ingest into a new workspace.")

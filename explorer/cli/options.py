@@ -1,0 +1,51 @@
+"""Options that several commands share."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from explorer.model.search import Filter
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+
+WorkspaceOption = Annotated[
+    str,
+    typer.Option("--workspace", "-w", metavar="W", help="A .graph file, a Neo4j address or a fast-graphrag folder."),
+]
+StoreOption = Annotated[
+    str | None, typer.Option("--store", metavar="KIND", help="fast-graphrag makes a new workspace in that format.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+InOption = Annotated[list[str] | None, typer.Option("--in", metavar="GLOB", help="Only documents with such a path.")]
+TagOption = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only passages with this tag.")]
+TypeOption = Annotated[
+    list[str] | None, typer.Option("--type", metavar="TYPE", help="Only passages that hold a node of this type.")
+]
+SinceOption = Annotated[
+    datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents of this date or later.")
+]
+UntilOption = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents up to this date.")]
+
+
+def open_workspace(location: str, *, create: bool = False, store: str | None = None) -> "Workspace":
+    from explorer.workspace import Workspace
+
+    return Workspace(location, create=create, store=store)
+
+
+def typed(text: str) -> str:
+    """Under a non-UTF-8 locale, an argument typed in UTF-8 arrives as escaped bytes."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def make_filter(
+    paths: list[str] | None,
+    tags: list[str] | None,
+    types: list[str] | None = None,
+    since: datetime | None = None,
+    until: datetime | None = None,
+) -> Filter:
+    first, last = (moment.date().isoformat() if moment else None for moment in (since, until))
+    return Filter(tuple(map(typed, paths or ())), tuple(map(typed, tags or ())), tuple(types or ()), first, last)

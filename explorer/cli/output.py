@@ -1,0 +1,80 @@
+"""Results go to standard output; progress and messages go to standard error."""
+
+import io
+import json
+import re
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from explorer.progress import Progress, Report
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_STAGES = {"scan": "Looking for files", "read": "Reading", "graph": "Building the graph", "vectors": "Embedding"}
+_SECONDS_BETWEEN_LINES = 5
+
+
+def use_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+
+
+def printable(text: str) -> str:
+    """Text from a document or a model must not drive the terminal."""
+    return _CONTROL.sub(" ", text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def note(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def say_json(value: object) -> None:
+    """One line. Characters that some readers take for line ends are escaped."""
+    line = json.dumps(value, ensure_ascii=False)
+    print(re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line), flush=True)
+
+
+def place(document: str, page: int | None) -> str:
+    return document if page is None else f"{document}, page {page}"
+
+
+@contextmanager
+def progress_display() -> Iterator[Report]:
+    """A bar on a terminal, and a line now and then anywhere else."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    import rich.console
+    import rich.progress as bars
+
+    columns = bars.TextColumn("{task.description}", markup=False), bars.BarColumn(), bars.TaskProgressColumn()
+    with bars.Progress(*columns, console=rich.console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", visible=False)
+
+        def report(progress: Progress) -> None:
+            label = _label(progress)
+            bar.update(task, description=label, completed=progress.done, total=progress.total or 1, visible=bool(label))
+
+        yield report
+
+
+def _label(progress: Progress) -> str:
+    return _STAGES.get(progress.stage) or printable(progress.detail)
+
+
+def _progress_lines() -> Report:
+    last = time.monotonic()
+
+    def report(progress: Progress) -> None:
+        nonlocal last
+        if time.monotonic() - last > _SECONDS_BETWEEN_LINES and (label := _label(progress)):
+            last = time.monotonic()
+            note(f"{label}: {100 * progress.done // progress.total}%" if progress.total else label)
+
+    return report

@@ -1,0 +1,153 @@
+"""`search`, `path` and `themes`: questions that need no LLM."""
+
+import textwrap
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from explorer.cli import options
+from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace, typed
+from explorer.cli.output import note, place, say, say_json
+from explorer.errors import InputError
+from explorer.model.graph import RELATED, Hop
+from explorer.model.search import Mode, SearchResult
+
+
+def register(app: typer.Typer) -> None:
+    for command in (search, path, themes):
+        app.command()(command)
+
+
+def search(
+    workspace: WorkspaceOption,
+    question: Annotated[str | None, typer.Argument()] = None,
+    questions: Annotated[Path | None, typer.Option(metavar="FILE", help="One question a line, in UTF-8.")] = None,
+    mode: Annotated[Mode, typer.Option(help="Hybrid uses whatever is indexed so far.")] = "hybrid",
+    k: Annotated[int, typer.Option("-k", min=1, help="How many passages.")] = 10,
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+    types: options.TypeOption = None,
+    since: options.SinceOption = None,
+    until: options.UntilOption = None,
+    max_distance: Annotated[
+        float | None, typer.Option(min=0, max=2, help="Drop passages further than this in cosine distance.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the passages that answer a question."""
+    if (question is None) == (questions is None):
+        raise typer.BadParameter("Give either a question or --questions FILE.")
+    asked = _read_questions(questions) if questions else [typed(question or "")]
+    within = make_filter(paths, tags, types, since, until)
+    warned: set[str] = set()
+    with open_workspace(workspace) as opened:
+        for text in asked:
+            result = opened.search(text, mode=mode, k=k, within=within, max_distance=max_distance)
+            for warning in result.warnings:
+                if warning not in warned:
+                    warned.add(warning)
+                    note(f"Warning: {warning}")
+            if as_json:
+                say_json(_result_json(result))
+            else:
+                _print_result(result, with_question=bool(questions))
+
+
+def _read_questions(file: Path) -> list[str]:
+    try:
+        return [line.strip() for line in file.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _result_json(result: SearchResult) -> dict[str, object]:
+    hits = [
+        {name: getattr(hit.passage, name) for name in ("document", "page", "heading", "start", "end", "text")}
+        | {"score": round(hit.score, 4), "why": hit.why}
+        for hit in result.hits
+    ]
+    return {
+        "question": result.question,
+        "elapsed_ms": round(result.elapsed_ms, 2),
+        "relevant": result.relevant,
+        "warnings": result.warnings,
+        "hits": hits,
+    }
+
+
+def _print_result(result: SearchResult, *, with_question: bool) -> None:
+    if with_question:
+        say(f"? {result.question}")
+    if not result.hits:
+        say("Nothing in this workspace matches the question.")
+    elif not result.relevant:
+        say("Nothing in this workspace seems to be about this. The nearest passages:")
+    for rank, hit in enumerate(result.hits, 1):
+        heading = f" › {hit.passage.heading}" if hit.passage.heading else ""
+        say(f"{rank}. {place(hit.passage.document, hit.passage.page)}{heading}  ({hit.score:.2f})")
+        say(_excerpt(hit.passage.text))
+        say(f"   Found by: {', '.join(hit.why)}\n" if hit.why else "")
+
+
+def _excerpt(text: str) -> str:
+    return textwrap.fill(
+        " ".join(text.split()), 100, initial_indent="   ", subsequent_indent="   ", max_lines=5, placeholder=" …"
+    )
+
+
+def path(
+    start: Annotated[str, typer.Argument(metavar="A")],
+    goal: Annotated[str, typer.Argument(metavar="B")],
+    workspace: WorkspaceOption,
+    k: Annotated[int, typer.Option("-k", min=1, help="How many paths.")] = 3,
+    as_json: JsonOption = False,
+) -> None:
+    """Show how two nodes are tied, with a quote for each hop."""
+    with open_workspace(workspace) as opened:
+        paths = opened.graph.paths(typed(start), typed(goal), k)
+    if as_json:
+        say_json({"paths": [[_hop_json(hop) for hop in hops] for hops in paths]})
+        return
+    if not paths:
+        say("No path: the documents do not tie these two.")
+    for rank, hops in enumerate(paths, 1):
+        say(f"Path {rank}")
+        for hop in hops:
+            arrow = "—" if hop.relation.type == RELATED else "→"
+            say(f"  {hop.source.name} —{'NOT ' * hop.relation.negated}{hop.relation.type}{arrow} {hop.target.name}")
+            for quote in hop.quotes[:1]:
+                say(f"    “{' '.join(quote.text.split())}” ({place(quote.document, quote.page)})")
+
+
+def _hop_json(hop: Hop) -> dict[str, object]:
+    evidence = [
+        {"document": q.document, "page": q.page, "quote": q.text, "start": q.start, "end": q.end} for q in hop.quotes
+    ]
+    return hop.relation._asdict() | {
+        "source_name": hop.source.name,
+        "target_name": hop.target.name,
+        "evidence": evidence,
+    }
+
+
+def themes(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Say what is in the workspace: its themes, with their main entities and key passages."""
+    with open_workspace(workspace) as opened:
+        found = opened.graph.themes()
+        nodes = opened.graph.nodes([node for theme in found for node in theme.nodes[:8]])
+        passages = opened.graph.passages([passage for theme in found for passage in theme.passages])
+    rows = []
+    for theme in found:
+        names = [nodes[node].name for node in theme.nodes[:8]]
+        key = [passages[passage] for passage in theme.passages]
+        quoted = [{"document": passage.document, "page": passage.page, "text": passage.text} for passage in key]
+        rows.append({"label": theme.label, "summary": theme.summary, "entities": names, "passages": quoted})
+        if not as_json:
+            say(f"{theme.label}  ({len(theme.nodes)} nodes)")
+            say(_excerpt(theme.summary or ", ".join(names)))
+            say(f"   Read: {'; '.join(dict.fromkeys(place(passage.document, passage.page) for passage in key))}\n")
+    if as_json:
+        say_json({"themes": rows})

@@ -1,0 +1,49 @@
+"""From the sentences behind a relation to its weight, and from a node's uses to its importance."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+
+from explorer.model.evidence import Claim, NameUse, Origin
+from explorer.model.graph import RELATED, Relation, RelationKey
+
+_ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
+
+
+def relation_key(source: str, kind: str, target: str, negated: bool = False) -> RelationKey:
+    if kind == RELATED and target < source:
+        source, target = target, source
+    return RelationKey(source, kind, target, negated)
+
+
+def weigh(claims: Iterable[Claim]) -> list[Relation]:
+    """One relation for each distinct claim, with weight = log2(1 + the sum over documents of their evidence).
+
+    Copies of a sentence count once. Within a document the strongest sentence counts whole, the second a half,
+    the third a third and so on: a writer who repeats a point is not an independent source.
+    """
+    grouped: dict[RelationKey, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        if claim.source != claim.target:
+            grouped[relation_key(*claim[:4])].append(claim)
+    return [_relation(key, group) for key, group in sorted(grouped.items())]
+
+
+def _relation(key: RelationKey, claims: list[Claim]) -> Relation:
+    if len(claims) == 1:
+        return Relation(*key, round(math.log2(1 + claims[0].strength), 4), 1, claims[0].origin)
+    seen: set[str] = set()
+    repeats: dict[str, int] = defaultdict(int)
+    evidence = 0.0
+    for claim in sorted(claims, key=lambda claim: (-claim.strength, claim.document, claim.fingerprint)):
+        if claim.fingerprint not in seen:
+            seen.add(claim.fingerprint)
+            repeats[claim.document] += 1
+            evidence += claim.strength / repeats[claim.document]
+    origin = min({claim.origin for claim in claims}, key=_ORIGINS.index)
+    return Relation(*key, round(math.log2(1 + evidence), 4), len(seen), origin)
+
+
+def importance(uses: Iterable[NameUse]) -> float:
+    """The sum over documents of salience × (1 + ln mentions)."""
+    return round(math.fsum(use.name.salience * (1 + math.log(use.name.mentions)) for use in uses), 4)

@@ -1,0 +1,70 @@
+"""One parsed document in, all of its evidence out."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cache
+
+from explorer.ingest.chunk import chunk
+from explorer.ingest.extract import extract
+from explorer.ingest.structure import Outline, outline
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, Statement
+from explorer.model.parsed import Parsed
+from explorer.settings import IndexSettings
+from explorer.text import sentence_around, stable_id, words
+
+_MENTION_STRENGTH = 0.25
+
+
+def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings) -> DocumentEvidence:
+    structure = outline(parsed, path, settings.profile.levels)
+    document = Document(path, structure.title, parsed.state, parsed.reason, parsed.encoding, parsed.date, stamp)
+    if not parsed.blocks:
+        return DocumentEvidence(document)
+    passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
+    entities = extract(parsed, path, settings.profile, thorough=settings.thorough)
+    findings = Findings(
+        structure.findings.names + entities.names,
+        structure.findings.mentions + entities.mentions,
+        structure.findings.statements + entities.statements + _mention_statements(parsed, structure, entities.mentions),
+    )
+    return DocumentEvidence(
+        document, parsed.text, parsed.page_starts, passages, placed(findings, parsed.text, passages)
+    )
+
+
+def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findings:
+    """The findings with their passages and fingerprints filled in. A heading belongs to the passage after it."""
+    ends = [passage.end for passage in passages]
+
+    def passage_at(offset: int) -> str:
+        return passages[min(bisect_right(ends, offset), len(ends) - 1)].id if passages else ""
+
+    @cache
+    def place(start: int, end: int) -> tuple[str, str]:
+        return passage_at(start), stable_id(" ".join(words(text[start:end])), length=12)
+
+    mentions = sorted({(start, end, form) for form, start, end, _ in findings.mentions})
+    return Findings(
+        findings.names,
+        tuple(Mention(form, start, end, passage_at(start)) for start, end, form in mentions),
+        tuple(
+            Statement._make(statement[:8] + place(statement.start, statement.end)) for statement in findings.statements
+        ),
+    )
+
+
+def _mention_statements(parsed: Parsed, structure: Outline, mentions: Sequence[Mention]) -> tuple[Statement, ...]:
+    """Tie each part of the outline to the entities in it, quoting the first sentence that names them."""
+    starts = [block.start for block in parsed.blocks]
+    statements: dict[tuple[str, str], Statement] = {}
+    quote = (0, 0)
+    for mention in sorted(mentions, key=lambda mention: mention.start):
+        index = max(0, bisect_right(starts, mention.start) - 1)
+        block, owner = parsed.blocks[index], structure.owners[index].form
+        if (owner, mention.form) not in statements:
+            if mention.end > quote[1]:
+                quote = sentence_around(parsed.text, mention.start, mention.end, block.start, block.end)
+            statements[owner, mention.form] = Statement(
+                owner, "mentions", mention.form, *quote, strength=_MENTION_STRENGTH, origin="structure"
+            )
+    return tuple(statements.values())

@@ -1,0 +1,99 @@
+"""Passages that follow the structure and fit the embedder's window."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from explorer.ingest.structure import Outline, Part
+from explorer.model.evidence import Passage
+from explorer.model.parsed import Parsed
+from explorer.text import estimate_tokens, sentences, stable_id, trimmed
+
+
+class _Piece(NamedTuple):
+    """A stretch that is never split. Pieces with the same `place` (section and page) may share a passage."""
+
+    start: int
+    end: int
+    tokens: int
+    owner: Part
+    place: tuple[int, int | None]
+
+
+def chunk(parsed: Parsed, path: str, outline: Outline, size: int, overlap: int) -> list[Passage]:
+    """No passage crosses a heading or a page. A block is split only if it is too long, and then between sentences."""
+    passages = []
+    for (_, page), group in groupby(_pieces(parsed, outline, size), key=lambda piece: piece.place):
+        pieces = list(group)
+        heading = _heading(pieces[0].owner, size)
+        for run in _runs(pieces, size - estimate_tokens(heading), overlap):
+            start, end = run[0].start, run[-1].end
+            tags = sorted({tag for owner in {piece.owner for piece in run} for tag in owner.inherited_tags()})
+            text = parsed.text[start:end]
+            passages.append(Passage(stable_id(path, start, end), path, start, end, page, heading, text, tuple(tags)))
+    return passages
+
+
+def _heading(owner: Part, size: int) -> str:
+    """At most a quarter of the passage: outer headings go first."""
+    headings = list(owner.headings)
+    while headings and estimate_tokens(" › ".join(headings)) > size // 4:
+        headings.pop(0)
+    return " › ".join(headings)
+
+
+def _pieces(parsed: Parsed, outline: Outline, size: int) -> Iterator[_Piece]:
+    section = 0
+    for index, (block, owner) in enumerate(zip(parsed.blocks, outline.owners, strict=True)):
+        heading = _heading(owner, size)
+        if block.kind == "heading":
+            section += 1
+            following = parsed.blocks[index + 1 : index + 2]
+            has_body = bool(following) and following[0].kind != "heading"
+            # Passages carry their heading. One with no text of its own is a passage itself, to be found.
+            if has_body and heading and not owner.headings[-1].endswith("…"):
+                continue
+            if following and not has_body and following[0].level > block.level and heading:
+                continue
+        room = size - estimate_tokens(heading)
+        pages = parsed.page_starts
+        breaks = pages[bisect_right(pages, block.start) : bisect_left(pages, block.end)]
+        for on_page in pairwise((block.start, *breaks, block.end)):
+            for start, end, tokens in _fitted(parsed.text, *trimmed(parsed.text, *on_page), room):
+                yield _Piece(start, end, tokens, owner, (section, parsed.page_at(start)))
+
+
+def _fitted(text: str, start: int, end: int, room: int) -> Iterator[tuple[int, int, int]]:
+    if start == end:
+        return
+    if (tokens := estimate_tokens(text[start:end])) <= room:
+        yield start, end, tokens
+        return
+    for position, sentence_end in sentences(text, start, end):
+        while position < sentence_end:
+            stop = min(sentence_end, position + 4 * room)
+            while (tokens := estimate_tokens(text[position:stop])) > room:
+                stop = position + (stop - position) * 4 // 5
+            if stop < sentence_end:
+                middle = (position + stop) // 2
+                gaps = (text.rfind(gap, middle, stop) for gap in "\n ，")
+                stop = next((gap + 1 for gap in gaps if gap > 0), stop)
+            yield *trimmed(text, position, stop), tokens
+            position = trimmed(text, stop, sentence_end)[0]
+
+
+def _runs(pieces: list[_Piece], room: int, overlap: int) -> Iterator[list[_Piece]]:
+    run: list[_Piece] = []
+    used = 0
+    for piece in pieces:
+        if run and used + piece.tokens > room:
+            yield run
+            kept = min(overlap, room - piece.tokens)
+            used -= run[0].tokens
+            run = run[1:]
+            while used > kept:
+                used -= run.pop(0).tokens
+        run.append(piece)
+        used += piece.tokens
+    yield run

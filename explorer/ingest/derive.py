@@ -1,0 +1,133 @@
+"""Brings nodes and relations in line with the evidence, redoing only the blocks that changed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Protocol
+
+from explorer.batches import batches
+from explorer.graph.weights import importance, weigh
+from explorer.ingest.resolve import resolve
+from explorer.model.evidence import Claim, Identity, NameUse, block_of
+from explorer.model.graph import Node, RelationKey
+from explorer.progress import Progress, Report, silent
+from explorer.store.protocol import Store
+
+_BLOCKS_AT_ONCE = 8_000
+_NODES_AT_ONCE = 10_000
+_MOST_ALIASES = 30
+
+
+class Corrections(Protocol):
+    def linked_blocks(self) -> list[set[str]]:
+        """Sets of blocks that one correction spans, and that must be derived together."""
+
+    def correct_identities(self, identities: dict[str, Identity], blocks: Collection[str]) -> None: ...
+
+    def correct_relations(self) -> tuple[list[Claim], set[RelationKey]]:
+        """Claims to add and relations to drop."""
+
+
+def is_derived(store: Store) -> bool:
+    return not (store.derivation.pending_blocks() or store.derivation.stale_nodes())
+
+
+def derive(store: Store, corrections: Corrections, report: Report = silent) -> None:
+    """The caller holds the writer's lock. If this is stopped part way, the next call finishes it."""
+    _derive_nodes(store, corrections, report)
+    _derive_relations(store, corrections, report)
+
+
+def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> None:
+    pending, links = store.derivation.pending_blocks(), corrections.linked_blocks()
+    done: set[str] = set()
+    for index, batch in enumerate(batches(pending, _BLOCKS_AT_ONCE)):
+        report(Progress("graph", index * _BLOCKS_AT_ONCE, 2 * len(pending)))
+        blocks, uses = _closure(store, set(batch) - done, links)
+        done |= blocks
+        found = resolve([use for use in uses if use.name.role == "entity"])
+        found += _structure_identities([use for use in uses if use.name.role != "entity"])
+        identities = {identity.id: identity for identity in found}
+        corrections.correct_identities(identities, blocks)
+        node_of = {(use.document, use.name.form): i.id for i in identities.values() for use in i.uses}
+        moved = [
+            NameUse(use.document, use.name, node)
+            for use in uses
+            if (node := node_of.get((use.document, use.name.form), "")) != use.node
+        ]
+        store.derivation.replace_nodes(blocks, [_node(i, identities) for i in identities.values()], moved)
+
+
+def _closure(store: Store, blocks: set[str], links: Sequence[set[str]]) -> tuple[set[str], list[NameUse]]:
+    """The blocks with all that are tied to them, or were, and their uses in an order that no store affects."""
+    uses: dict[tuple[str, str], NameUse] = {}
+    closed: set[str] = set()
+    while blocks:
+        closed |= blocks
+        reached = {block for link in links if not link.isdisjoint(blocks) for block in link}
+        for use in store.derivation.names(blocks):
+            uses[use.document, use.name.form] = use
+            reached.update(map(block_of, (use.name.form, use.name.stands_for, use.node)))
+        blocks = reached - closed - {""}
+    return closed, [uses[key] for key in sorted(uses)]
+
+
+def _structure_identities(uses: Sequence[NameUse]) -> list[Identity]:
+    by_form: dict[str, list[NameUse]] = defaultdict(list)
+    bearers: dict[str, list[str]] = defaultdict(list)
+    for use in uses:
+        by_form[use.name.form].append(use)
+        bearers[use.name.stands_for].append(use.name.form)
+    identities = {}
+    for form, group in by_form.items():
+        if named := [use.name for use in group if use.name.mentions]:
+            identities[form] = Identity(form, _commonest(n.name for n in named), named[0].type, named[0].role, group)
+    # A link by bare file name reaches a document only if no other has that name.
+    for form, group in by_form.items():
+        if form not in identities and len(bearers[form]) == 1:
+            identities[bearers[form][0]].uses += group
+    return list(identities.values())
+
+
+def _commonest(names: Iterable[str]) -> str:
+    counts = Counter(names)
+    return min(counts, key=lambda name: (-counts[name], name))
+
+
+def _node(identity: Identity, identities: Collection[str]) -> Node:
+    uses = [use for use in identity.uses if use.name.mentions]
+    names = [use.name for use in uses]
+    spellings: dict[str, int] = defaultdict(int)
+    for name in names:
+        for spelling in {name.name, *name.spellings} - {identity.name}:
+            spellings[spelling] += 1
+    origins = {name.origin for name in names} or {"user"}
+    return Node(
+        identity.id,
+        identity.name,
+        identity.type,
+        identity.role,
+        aliases=tuple(sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling))[:_MOST_ALIASES]),
+        mentions=sum(name.mentions for name in names),
+        documents=len({use.document for use in uses}),
+        importance=importance(uses),
+        description=max(((len(name.description), name.description) for name in names), default=(0, ""))[1],
+        note=identity.note,
+        lookalikes=tuple(sorted({i for i in identity.lookalikes if i in identities and i != identity.id})),
+        origin=max(origins),
+    )
+
+
+def _derive_relations(store: Store, corrections: Corrections, report: Report) -> None:
+    stale = store.derivation.stale_nodes()
+    if not stale:
+        return
+    added, dropped = corrections.correct_relations()
+    waiting = set(stale)
+    for batch in batches(stale, _NODES_AT_ONCE):
+        report(Progress("graph", 2 * len(stale) - len(waiting), 2 * len(stale)))
+        ids = set(batch)
+        waiting -= ids
+        claims = store.derivation.claims(batch) + [c for c in added if c.source in ids or c.target in ids]
+        # A relation is written once, with whichever of its ends comes last.
+        relations = weigh(c for c in claims if c.source not in waiting and c.target not in waiting)
+        store.derivation.replace_relations(batch, [r for r in relations if not dropped or r.key not in dropped])

@@ -1,0 +1,203 @@
+"""A document's outline as evidence: document → section → item, with tags and links."""
+
+import posixpath
+import re
+from bisect import bisect_left
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from urllib.parse import unquote
+
+from explorer.model.evidence import Findings, Mention, Name, Role, Statement, form_id, tag_form
+from explorer.model.parsed import Block, Parsed
+from explorer.profile import Levels
+from explorer.text import fold, sentence_around
+
+LONGEST_NAME = 200
+_SALIENCE: dict[Role, float] = {"document": 1.0, "section": 0.4, "item": 0.1}
+_COLOUR = r"(?:(?=[a-f]*\d)(?:[\da-f]{3}){1,2}|(?P<digit>[a-f])(?P=digit){2,5})\b"
+_HASHTAG = re.compile(rf"(?<![^\s(,;，。；：])#(?!{_COLOUR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I)
+_EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.I)
+_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.I)
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    """The document, a section or an item. `headings` leads from the title down to it."""
+
+    form: str
+    parent: "Part | None"
+    headings: tuple[str, ...]
+    level: int = 0
+    tags: set[str] = field(default_factory=set)
+
+    def inherited_tags(self) -> set[str]:
+        tags, part = set(self.tags), self.parent
+        while part:
+            tags, part = tags | part.tags, part.parent
+        return tags
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """`owners` has, for each block, the innermost part that it belongs to."""
+
+    title: str
+    owners: list[Part]
+    findings: Findings
+
+
+def outline(parsed: Parsed, path: str, levels: Levels) -> Outline:
+    return _Outliner(parsed, path, levels).run()
+
+
+def document_form(path: str) -> str:
+    return form_id(f"document:{path}", "")
+
+
+def _stem_form(path: str) -> str:
+    """What a wiki link points at: whichever one document has this file name."""
+    return form_id(f"stem:{fold(_SUFFIX.sub('', posixpath.basename(path)))}", "")
+
+
+class _Outliner:
+    def __init__(self, parsed: Parsed, path: str, levels: Levels) -> None:
+        self.parsed, self.path, self.levels = parsed, path, levels
+        self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
+        self.names: dict[str, Name] = {}
+        self.mentions: list[Mention] = []
+        self.statements: list[Statement] = []
+        self.repeats: Counter[tuple[str, str]] = Counter()
+
+    def run(self) -> Outline:
+        title_block = self._title_block()
+        title = self._name(title_block) if title_block else " ".join(self.parsed.title.split())[:LONGEST_NAME]
+        root = self._document(title, title_block)
+        ranks = {block.level for block in self.parsed.blocks if block.kind == "heading"}
+        # A file with a rank to spare, and no single title, holds several of the profile's documents.
+        spare_rank = not title_block and len(ranks) > len(self.levels.sections) > 1
+        sections, owners = [root], []
+        items: list[Part] = []
+        for block in self.parsed.blocks:
+            if block is title_block:
+                owner = root
+            elif block.kind == "heading":
+                items.clear()
+                while len(sections) > 1 and sections[-1].level >= block.level:
+                    sections.pop()
+                depth = len(sections) - spare_rank
+                kind = self.levels.section(depth) if depth else self.levels.document
+                sections.append(owner := self._child(sections[-1], block, "section", kind))
+            elif block.kind == "item":
+                while items and items[-1].level >= block.level:
+                    items.pop()
+                items.append(owner := self._child((items or sections)[-1], block, "item", self.levels.item))
+            else:
+                owner = sections[-1]
+            owners.append(owner)
+            self._tags_and_links(owner, block)
+        findings = Findings(tuple(self.names.values()), tuple(self.mentions), tuple(self.statements))
+        return Outline(self.names[root.form].name, owners, findings)
+
+    def _title_block(self) -> Block | None:
+        """The first heading, if it opens the text and outranks all the others."""
+        headings = [block for block in self.parsed.blocks if block.kind == "heading"]
+        if not headings or any(other.level <= headings[0].level for other in headings[1:]):
+            return None
+        first = headings[0]
+        if first.level == 1 and first in self.parsed.blocks[:3]:
+            return first
+        return first if fold(self._name(first)) == fold(self.parsed.title) else None
+
+    def _document(self, title: str, block: Block | None) -> Part:
+        form = document_form(self.path)
+        name = title or PurePosixPath(self.path).stem
+        self.names[form] = Name(
+            form,
+            self.path,
+            name,
+            self.levels.document,
+            "document",
+            stands_for=_stem_form(self.path),
+            origin="structure",
+        )
+        root = Part(form, None, (title,) if title else ())
+        if block:
+            self.mentions.append(Mention(form, block.start, block.end))
+        # Front matter is not part of the text, so its tags quote the opening words.
+        opening = block or next(iter(self.parsed.blocks), Block("paragraph", 0, 0))
+        for tag in self.parsed.tags:
+            self._tag(root, tag.lstrip("#").strip(), self._quote(opening, opening.start, opening.start))
+        return root
+
+    def _child(self, parent: Part, block: Block, role: Role, kind: str) -> Part:
+        name = self._name(block)
+        self.repeats[parent.form, name] += 1
+        form = form_id(f"document:{self.path}", f"{parent.form}/{name}/{self.repeats[parent.form, name]}")
+        while form in self.names:  # The short hash can collide in a file of many thousand items.
+            form = form_id(f"document:{self.path}", form)
+        self.names[form] = Name(form, "", name, kind, role, salience=_SALIENCE[role], origin="structure")
+        quote = (block.start, min(block.end, block.start + 3 * LONGEST_NAME))
+        self.mentions.append(Mention(form, *quote))
+        self.statements.append(Statement(parent.form, "contains", form, *quote, origin="structure"))
+        return Part(form, parent, (*parent.headings, name) if role == "section" else parent.headings, block.level)
+
+    def _name(self, block: Block) -> str:
+        text, pieces, position = self.parsed.text, [], block.start
+        for hashtag in self._hashtags(block):
+            pieces.append(text[position : hashtag.start()])
+            position = hashtag.end()
+        pieces.append(text[position : block.end])
+        name = " ".join("".join(pieces).split()).rstrip(" ,") or text[block.start : block.end]
+        return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
+
+    def _marks_in(self, block: Block) -> range:
+        return range(*(bisect_left(self.marks, edge, key=lambda mark: mark.start) for edge in (block.start, block.end)))
+
+    def _hashtags(self, block: Block) -> list[re.Match[str]]:
+        content = self.parsed.text[block.start : block.end]
+        if block.kind == "code" or "#" not in content:
+            return []
+        code = (self.marks[index] for index in self._marks_in(block) if self.marks[index].kind == "code")
+        in_code = {offset for mark in code for offset in range(mark.start, mark.end)}
+        found = _HASHTAG.finditer(self.parsed.text, block.start, block.end)
+        return [hashtag for hashtag in found if hashtag.start() not in in_code]
+
+    def _tags_and_links(self, owner: Part, block: Block) -> None:
+        for hashtag in self._hashtags(block):
+            self._tag(owner, hashtag["tag"], self._quote(block, *hashtag.span()))
+            self.mentions.append(Mention(tag_form(hashtag["tag"]), *hashtag.span("tag")))
+        for index in self._marks_in(block):
+            if (mark := self.marks[index]).kind == "link":
+                for form in self._link_targets(mark.target):
+                    self.names.setdefault(form, Name(form, "", "", "", "document", mentions=0, origin="structure"))
+                    quote = self._quote(block, mark.start, mark.end)
+                    self.statements.append(
+                        Statement(document_form(self.path), "links_to", form, *quote, origin="structure")
+                    )
+
+    def _tag(self, owner: Part, tag: str, quote: tuple[int, int]) -> None:
+        if not tag:
+            return
+        form = tag_form(tag)
+        known = self.names.get(form, Name(form, fold(tag), tag, "tag", "tag", mentions=0, origin="structure"))
+        self.names[form] = known._replace(mentions=known.mentions + 1)
+        owner.tags.add(fold(tag))
+        self.statements.append(Statement(owner.form, "tagged", form, *quote, origin="structure"))
+
+    def _link_targets(self, address: str) -> list[str]:
+        """Every document that the address could mean. One that does not exist makes no relation."""
+        target = unquote(re.split("[#?]", address)[0]).strip().replace("\\", "/")
+        if not target or _EXTERNAL.match(address):
+            return []
+        has_suffix = _SUFFIX.search(target)
+        if "/" not in target and not has_suffix:
+            return [_stem_form(target)]
+        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), target)).lstrip("/")
+        endings = [""] if has_suffix else [".md", ".mdx", "/README.md", "/index.md", "/index.html"]
+        return [document_form(posixpath.normpath(path + ending)) for ending in endings]
+
+    def _quote(self, block: Block, start: int, end: int) -> tuple[int, int]:
+        if block.kind in ("heading", "item") and block.end - block.start <= 3 * LONGEST_NAME:
+            return block.start, block.end
+        return sentence_around(self.parsed.text, start, end, block.start, block.end)

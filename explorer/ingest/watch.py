@@ -1,0 +1,60 @@
+"""Notices changes in the followed folders."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from os import fsdecode
+from pathlib import Path
+from typing import Self
+
+from watchdog.events import FileSystemEvent, FileSystemEventHandler
+from watchdog.observers import Observer
+
+from explorer.ingest.scan import is_skipped
+from explorer.ingest.sources import Source
+
+_QUIET_SECONDS = 0.7
+_LONGEST_DELAY_SECONDS = 10
+# Network drives, linked folders and drives plugged back in send no events.
+_LOOK_ANYWAY_SECONDS = 60
+
+
+class Watcher(FileSystemEventHandler):
+    def __init__(self, sources: Sequence[Source], is_own: Callable[[Path], bool]) -> None:
+        self._sources, self._is_own = sources, is_own
+        self._changed = threading.Event()
+        self._observer = Observer()
+
+    def __enter__(self) -> Self:
+        self._observer.start()
+        for source in self._sources:
+            folder = source.root.parent if source.is_file else source.root
+            with suppress(OSError):  # Missing, or past the system's limit on watches: the periodic look covers it.
+                self._observer.schedule(self, str(folder), recursive=not source.is_file)
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._observer.stop()
+        self._observer.join()
+
+    def on_any_event(self, event: FileSystemEvent) -> None:
+        if event.event_type in ("opened", "closed_no_write") or (event.is_directory and event.event_type == "modified"):
+            return
+        if any(self._matters(Path(fsdecode(path))) for path in (event.src_path, event.dest_path) if path):
+            self._changed.set()
+
+    def wait(self, heartbeat: Callable[[], None]) -> None:
+        """Return once files have changed and the writing has paused, or when it is time to look anyway."""
+        deadline = time.monotonic() + _LOOK_ANYWAY_SECONDS
+        while not self._changed.wait(0.2) and time.monotonic() < deadline:
+            heartbeat()
+        deadline = time.monotonic() + _LONGEST_DELAY_SECONDS
+        while self._changed.is_set() and time.monotonic() < deadline:
+            self._changed.clear()
+            heartbeat()
+            time.sleep(_QUIET_SECONDS)
+
+    def _matters(self, path: Path) -> bool:
+        inside = (path.relative_to(source.root) for source in self._sources if path.is_relative_to(source.root))
+        return not self._is_own(path) and any(not any(map(is_skipped, relative.parts)) for relative in inside)

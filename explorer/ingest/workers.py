@@ -1,0 +1,195 @@
+"""Reads files in child processes, so that one which hangs or kills its parser costs only itself."""
+
+import gc
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path, PurePosixPath
+from queue import Empty, Full, Queue
+from typing import NamedTuple
+
+import psutil
+
+from explorer.batches import batches
+from explorer.errors import ExplorerError
+from explorer.model.evidence import Document, DocumentEvidence
+from explorer.model.parsed import State
+from explorer.processes import start_process
+from explorer.settings import IndexSettings
+
+_TICK_SECONDS = 0.2
+_BUNDLE_BYTES = 200_000
+_SMALLEST_FILE_BYTES = 4_000
+_SLOWEST_CHARACTERS_A_SECOND = 1_000
+_MOST_WORKERS = 8
+
+
+class Job(NamedTuple):
+    file: Path
+    path: str
+    size: int
+    stamp: str
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """How long a parser may show no sign of life, and how much memory one file may take."""
+
+    silent_seconds: float = 120
+    memory_bytes: int = 4 * 2**30
+
+
+Analyser = Callable[[Job, IndexSettings, Callable[[float], None]], DocumentEvidence]
+"""Its last argument is a sign of life, which also asks for that many extra seconds."""
+
+
+def read_and_analyse(job: Job, settings: IndexSettings, alive: Callable[[float], None]) -> DocumentEvidence:
+    from explorer.ingest.analyse import analyse
+    from explorer.ingest.readers import read
+
+    parsed = read(job.file, lambda: alive(0))
+    if (extra := len(parsed.text) // _SLOWEST_CHARACTERS_A_SECOND) > 10 or settings.thorough:
+        alive(extra * 10 + 600 if settings.thorough else extra)
+    return analyse(parsed, job.path, job.stamp, settings)
+
+
+def unread(job: Job, state: State, reason: str) -> DocumentEvidence:
+    return DocumentEvidence(Document(job.path, PurePosixPath(job.path).stem, state, reason, stamp=job.stamp))
+
+
+def analyse_files(
+    jobs: Sequence[Job], settings: IndexSettings, limits: Limits, analyser: Analyser = read_and_analyse
+) -> Generator[DocumentEvidence | None, None, None]:
+    """Evidence for each job as it is ready, and None as a heartbeat. Closing the iterator ends the children."""
+    bundles = deque(batches(jobs, _BUNDLE_BYTES, lambda job: max(job.size, _SMALLEST_FILE_BYTES)))
+    results: Queue[DocumentEvidence | Exception] = Queue(maxsize=500)
+    stop = threading.Event()
+    workers = min(len(bundles), os.cpu_count() or 1, _MOST_WORKERS, max(1, psutil.virtual_memory().total >> 31))
+    threads = [_Supervisor(bundles, results, stop, (analyser, settings), limits) for _ in range(workers)]
+    try:
+        for thread in threads:
+            thread.start()
+        remaining = len(jobs)
+        while remaining:
+            try:
+                result = results.get(timeout=_TICK_SECONDS)
+            except Empty:
+                yield None
+                continue
+            if isinstance(result, Exception):
+                raise result
+            remaining -= 1
+            yield result
+    finally:
+        stop.set()
+        for thread in threads:
+            if thread.ident:
+                thread.join()
+
+
+class _Overrun(Exception):
+    """A child broke a limit or died. The arguments are the file's state and the reason."""
+
+
+class _Supervisor(threading.Thread):
+    """Feeds one child process, and replaces it when a file brings it down."""
+
+    def __init__(
+        self,
+        bundles: deque[list[Job]],
+        results: "Queue[DocumentEvidence | Exception]",
+        stop: threading.Event,
+        task: tuple[Analyser, IndexSettings],
+        limits: Limits,
+    ) -> None:
+        super().__init__(name="file reader", daemon=True)
+        self._bundles, self._results, self._stopping, self._task, self._limits = bundles, results, stop, task, limits
+
+    def run(self) -> None:
+        try:
+            while self._bundles and not self._stopping.is_set():
+                self._run_child()
+        except Exception as error:
+            self._deliver(error)
+
+    def _run_child(self) -> None:
+        process, connection = start_process(_serve, *self._task)
+        child = psutil.Process(process.pid)
+        bundle: deque[Job] = deque()
+        try:
+            try:
+                connection.recv()
+            except (EOFError, OSError) as error:
+                raise ExplorerError("The process that reads files could not start. Try reinstalling.") from error
+            while not self._stopping.is_set():
+                if not bundle:
+                    try:
+                        bundle.extend(self._bundles.popleft())
+                    except IndexError:
+                        return
+                    connection.send(list(bundle))
+                if result := self._receive(connection, child):
+                    self._deliver(result)
+                    bundle.popleft()
+        except _Overrun as overrun:
+            self._deliver(unread(bundle.popleft(), *overrun.args))
+            if bundle:
+                self._bundles.appendleft(list(bundle))
+        finally:
+            with suppress(psutil.Error):
+                for helper in child.children(recursive=True):
+                    helper.kill()
+            process.kill()
+            process.join()
+            connection.close()
+
+    def _receive(self, connection: Connection, child: psutil.Process) -> DocumentEvidence | Exception | None:
+        deadline = time.monotonic() + self._limits.silent_seconds
+        checked = time.monotonic()
+        try:
+            while not self._stopping.is_set():
+                if connection.poll(_TICK_SECONDS):
+                    message = connection.recv()
+                    if isinstance(message, DocumentEvidence | Exception):
+                        return message
+                    deadline = time.monotonic() + self._limits.silent_seconds + message
+                elif time.monotonic() > deadline:
+                    raise _Overrun("failed", f"Reading it made no progress for {self._limits.silent_seconds:g} s.")
+                if time.monotonic() - checked >= _TICK_SECONDS:
+                    checked = time.monotonic()
+                    if child.memory_info().rss > self._limits.memory_bytes:
+                        megabytes = self._limits.memory_bytes >> 20
+                        raise _Overrun("too_large", f"Reading it took over {megabytes} MB of memory. Split the file.")
+        except (EOFError, OSError, psutil.Error) as error:
+            raise _Overrun("failed", "Its parser crashed. The file may be damaged: save it again.") from error
+        return None
+
+    def _deliver(self, result: DocumentEvidence | Exception) -> None:
+        while not self._stopping.is_set():
+            with suppress(Full):
+                return self._results.put(result, timeout=_TICK_SECONDS)
+        return None
+
+
+def _serve(connection: Connection, analyser: Analyser, settings: IndexSettings) -> None:
+    # There is a process for each core already, and their records hold no cycles worth collecting often.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    gc.set_threshold(100_000)
+    connection.send("ready")
+    while True:
+        for job in connection.recv():
+            result: DocumentEvidence | Exception
+            try:
+                result = analyser(job, settings, connection.send)
+            except ExplorerError as error:
+                result = error  # A missing model is no fault of this file, and would fail them all.
+            except MemoryError:
+                result = unread(job, "too_large", "Reading it ran out of memory. Split the file.")
+            except Exception as error:
+                result = unread(job, "failed", f"It could not be analysed ({type(error).__name__}: {error}).")
+            connection.send(result)

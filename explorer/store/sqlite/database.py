@@ -1,0 +1,112 @@
+"""Connections and transactions on one file, for any number of threads."""
+
+import json
+import os
+import re
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from explorer.errors import WorkspaceBusyError, WorkspaceError
+
+LISTED = "(SELECT value FROM json_each(?))"
+"""Follows IN, and takes one parameter made by `listed`, however long the list is."""
+
+_BUSY_SECONDS = 30
+
+
+def listed(values: Iterable[object]) -> str:
+    values = list(values)
+    return json.dumps(values, ensure_ascii=False) if values else "[]"
+
+
+def unlisted(stored: str) -> tuple[str, ...]:
+    return () if stored == "[]" else tuple(json.loads(stored))
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._idle: list[sqlite3.Connection] = []
+        self._closed = False
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """A connection outside any transaction, which no other thread uses meanwhile."""
+        if self._closed:
+            raise WorkspaceError(f"The workspace {self.path.name} is closed.")
+        try:
+            try:
+                sql = self._idle.pop()
+            except IndexError:
+                sql = self._connect()
+            try:
+                yield sql
+            finally:
+                sql.rollback()
+                self._idle.append(sql)
+                if self._closed:
+                    self.close()
+        except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+            raise
+        except sqlite3.DatabaseError as error:
+            raise self._explain(error) from error
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self.connection() as sql:
+            sql.execute("BEGIN")
+            yield sql
+
+    @contextmanager
+    def changing(self, *, revises: bool = True) -> Iterator[sqlite3.Connection]:
+        with self.connection() as sql:
+            sql.execute("BEGIN IMMEDIATE")
+            yield sql
+            if revises:
+                sql.execute("UPDATE state SET revision = revision + 1")
+            sql.commit()
+
+    def revision(self) -> int:
+        with self.connection() as sql:
+            return int(sql.execute("SELECT revision FROM state").fetchall()[0][0])
+
+    def close(self) -> None:
+        self._closed = True
+        while self._idle:
+            self._idle.pop().close()
+
+    def _connect(self) -> sqlite3.Connection:
+        # On a read-only drive SQLite cannot make its side files, and reads only if told that nothing will change.
+        frozen = self.path.exists() and not os.access(self.path.parent, os.W_OK)
+        frozen = frozen and not Path(f"{self.path}-wal").exists()
+        address = f"{self.path.as_uri()}?immutable=1" if frozen else self.path
+        sql = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
+        try:
+            sql.executescript(
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536;"
+                "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 16000; PRAGMA trusted_schema = OFF"
+            )
+        except sqlite3.Error:
+            sql.close()
+            raise
+        sql.create_function("regexp", 2, lambda pattern, text: bool(re.fullmatch(pattern, text)), deterministic=True)
+        return sql
+
+    def _explain(self, error: sqlite3.DatabaseError) -> WorkspaceError:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_NOTADB:
+                return WorkspaceError(f"{self.path} is not a GraphRAG Explorer workspace. It was left untouched.")
+            case sqlite3.SQLITE_CORRUPT:
+                return WorkspaceError(f"{self.path} is damaged. Restore a copy, or ingest into a new workspace.")
+            case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
+                return WorkspaceError(
+                    f"The disk that holds {self.path} is full or failing ({error}). What was saved is intact: "
+                    "free some space and run this again."
+                )
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                return WorkspaceBusyError(f"Another program is writing to {self.path.name}. Try again shortly.")
+            case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
+                return WorkspaceError(f"Cannot write to {self.path}. Check that its folder exists and is writable.")
+        return WorkspaceError(f"Cannot use the workspace {self.path}: {error}.")

@@ -1,0 +1,177 @@
+"""Documents with their text, passages, names, mentions and statements."""
+
+import json
+import sqlite3
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
+
+from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Mention, Passage, Statement
+from explorer.store.sqlite import search
+from explorer.store.sqlite.database import LISTED, Database, listed
+from explorer.store.sqlite.rows import NAME_COLUMNS, PASSAGE_COLUMNS, SEGMENT_LENGTH, name_from, passage_from
+
+_DOCUMENT_COLUMNS = "path, title, state, reason, encoding, date, stamp"
+_PASSAGES = f"SELECT {PASSAGE_COLUMNS} FROM passages p JOIN documents d ON d.number = p.document"
+
+
+class SqliteEvidence:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def documents(self) -> list[Document]:
+        with self._database.reading() as sql:
+            return [Document(*row) for row in sql.execute(f"SELECT {_DOCUMENT_COLUMNS} FROM documents ORDER BY path")]
+
+    def text(self, path: str) -> str:
+        with self._database.reading() as sql:
+            return _text(sql, path)
+
+    def load(self, paths: Collection[str]) -> list[DocumentEvidence]:
+        with self._database.reading() as sql:
+            rows = sql.execute(
+                f"SELECT number, page_starts, {_DOCUMENT_COLUMNS} FROM documents WHERE path IN {LISTED} ORDER BY path",
+                (listed(paths),),
+            ).fetchall()
+            return [_load(sql, number, Document(*rest), tuple(json.loads(pages))) for number, pages, *rest in rows]
+
+    def passages(self, ids: Collection[str]) -> dict[str, Passage]:
+        with self._database.reading() as sql:
+            rows = sql.execute(f"{_PASSAGES} WHERE p.id IN {LISTED}", (listed(ids),))
+            return {row[0]: passage_from(row) for row in rows}
+
+    def replace(self, batch: Sequence[DocumentEvidence]) -> None:
+        with self._database.changing() as sql:
+            _remove(sql, [evidence.document.path for evidence in batch])
+            _mark_pending(sql, _insert(sql, batch))
+
+    def remove(self, paths: Collection[str]) -> None:
+        with self._database.changing() as sql:
+            _remove(sql, paths)
+
+    def restamp(self, stamps: Mapping[str, str]) -> None:
+        with self._database.changing(revises=False) as sql:
+            sql.executemany("UPDATE documents SET stamp = ?2 WHERE path = ?1", stamps.items())
+
+    def prune(self) -> None:
+        with self._database.reading() as sql:
+            if not sql.execute("SELECT has_leftovers FROM state").fetchone()[0]:
+                return
+        with self._database.changing() as sql:
+            sql.execute("DELETE FROM records WHERE digest != '' AND digest NOT IN (SELECT digest FROM passages)")
+            search.prune(sql)
+            sql.execute("UPDATE state SET has_leftovers = 0")
+        with self._database.connection() as sql:
+            # The write-ahead log still holds old pages.
+            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def _text(sql: sqlite3.Connection, path: str) -> str:
+    segments = sql.execute(
+        "SELECT content FROM texts WHERE document = (SELECT number FROM documents WHERE path = ?) ORDER BY segment",
+        (path,),
+    )
+    return "".join(content for (content,) in segments)
+
+
+def _load(sql: sqlite3.Connection, number: int, document: Document, page_starts: tuple[int, ...]) -> DocumentEvidence:
+    passages = sql.execute(f"{_PASSAGES} WHERE p.document = ? ORDER BY p.number", (number,))
+    names = sql.execute(f"SELECT {NAME_COLUMNS} FROM names n WHERE document = ? ORDER BY number", (number,))
+    mentions = sql.execute(
+        """SELECT n.form, m.start, m.end, coalesce(p.id, '') FROM names n JOIN mentions m ON m.name = n.number
+        LEFT JOIN passages p ON p.number = m.passage WHERE n.document = ? ORDER BY m.start, m.end, n.form""",
+        (number,),
+    )
+    statements = sql.execute(
+        """SELECT a.form, s.type, b.form, s.start, s.end, s.negated, s.strength, s.origin, coalesce(p.id, ''),
+        s.fingerprint FROM names a JOIN statements s ON s.subject = a.number JOIN names b ON b.number = s.object
+        LEFT JOIN passages p ON p.number = s.passage WHERE a.document = ? ORDER BY s.number""",
+        (number,),
+    )
+    findings = Findings(
+        tuple(map(name_from, names)),
+        tuple(map(Mention._make, mentions)),
+        tuple(Statement._make((*row[:5], bool(row[5]), *row[6:])) for row in statements),
+    )
+    text = _text(sql, document.path)
+    return DocumentEvidence(document, text, page_starts, tuple(map(passage_from, passages)), findings)
+
+
+def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[int]:
+    next_document, next_passage, next_name = (
+        count(sql.execute(f"SELECT coalesce(max(number), 0) + 1 FROM {table}").fetchone()[0])
+        for table in ("documents", "passages", "names")
+    )
+    numbers: list[int] = []
+    indexed: dict[int, Passage] = {}
+    for evidence, number in zip(batch, next_document, strict=False):
+        numbers.append(number)
+        d, findings = evidence.document, evidence.findings
+        passages = {passage.id: next(next_passage) for passage in evidence.passages}
+        names = {name.form: next(next_name) for name in findings.names}
+        indexed.update(zip(passages.values(), evidence.passages, strict=True))
+        sql.execute(
+            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (number, d.path, d.title, d.state, d.reason, d.encoding, d.date, d.stamp, listed(evidence.page_starts)),
+        )
+        sql.executemany(
+            "INSERT INTO texts VALUES (?, ?, ?)",
+            (
+                (number, start // SEGMENT_LENGTH, evidence.text[start : start + SEGMENT_LENGTH])
+                for start in range(0, len(evidence.text), SEGMENT_LENGTH)
+            ),
+        )
+        sql.executemany(
+            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (passages[p.id], p.id, number, p.digest, p.start, p.end, p.page, listed(p.tags), p.heading, p.text)
+                for p in evidence.passages
+            ),
+        )
+        sql.executemany(
+            "INSERT INTO names VALUES (?, ?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((names[n.form], number, *n[:7], listed(n.spellings), *n[8:]) for n in findings.names),
+        )
+        sql.executemany(
+            "INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?)",
+            ((names[m.form], m.start, m.end, passages.get(m.passage)) for m in findings.mentions),
+        )
+        sql.executemany(
+            "INSERT INTO statements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (names[s.subject], s.type, names[s.object], *s[3:8], passages.get(s.passage), s.fingerprint)
+                for s in findings.statements
+            ),
+        )
+    search.index_passages(sql, indexed)
+    return numbers
+
+
+def _remove(sql: sqlite3.Connection, paths: Collection[str]) -> None:
+    found = sql.execute(f"SELECT number FROM documents WHERE path IN {LISTED}", (listed(paths),))
+    numbers = [number for (number,) in found]
+    if not numbers:
+        return
+    _mark_pending(sql, numbers)
+    documents = (listed(numbers),)
+    passages = sql.execute(
+        f"SELECT p.number, {PASSAGE_COLUMNS} FROM passages p JOIN documents d ON d.number = p.document"
+        f" WHERE p.document IN {LISTED} ORDER BY p.number",
+        documents,
+    )
+    search.unindex_passages(sql, {row[0]: passage_from(row[1:]) for row in passages})
+    names = f"(SELECT number FROM names WHERE document IN {LISTED})"
+    sql.execute(f"DELETE FROM statements WHERE subject IN {names}", documents)
+    sql.execute(f"DELETE FROM mentions WHERE name IN {names}", documents)
+    for table in ("names", "passages", "texts"):
+        sql.execute(f"DELETE FROM {table} WHERE document IN {LISTED}", documents)
+    sql.execute(f"DELETE FROM documents WHERE number IN {LISTED}", documents)
+    sql.execute("UPDATE state SET has_leftovers = 1")
+
+
+def _mark_pending(sql: sqlite3.Connection, documents: Sequence[int]) -> None:
+    for column in ("form", "stands_for"):
+        sql.execute(
+            f"INSERT OR IGNORE INTO pending_blocks SELECT substr({column}, 1, {BLOCK_LENGTH}) FROM names"
+            f" WHERE document IN {LISTED} AND length({column})",
+            (listed(documents),),
+        )

@@ -1,0 +1,139 @@
+"""Reading the graph a part at a time."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from rapidfuzz import fuzz
+
+from explorer.errors import InputError
+from explorer.graph.paths import find_paths
+from explorer.model.evidence import Passage, Role
+from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
+from explorer.model.search import Filter
+from explorer.store.protocol import Store
+from explorer.text import fold, name_key, tokens, words
+from explorer.workspace.themes import themes
+
+_CANDIDATES = 300
+_MOST_FRAGMENTS = 40
+_LEAST_LIKENESS = 70
+
+
+class Browser:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def counts(self) -> Counts:
+        return self._store.graph.counts()
+
+    def themes(self) -> list[Theme]:
+        return themes(self._store)
+
+    def nodes(self, ids: Collection[str]) -> dict[str, Node]:
+        return self._store.graph.nodes(ids)
+
+    def top_nodes(
+        self, limit: int, *, offset: int = 0, roles: Collection[Role] = (), types: Collection[str] = ()
+    ) -> list[Node]:
+        return self._store.graph.top_nodes(limit, offset=offset, roles=roles, types=types)
+
+    def find(self, text: str, limit: int = 10) -> list[Node]:
+        """Nodes for what is being typed, best first. Case endings, unfinished words and typos are forgiven."""
+        stems, folded = tokens(text)[:_MOST_FRAGMENTS], " ".join(words(text))
+        if not stems:
+            return []
+        graph = self._store.graph
+        candidates = graph.nodes_named(text) + graph.nodes_containing(stems, _CANDIDATES)
+        if not any(all(stem in node.folded_names for stem in stems) for node in candidates):
+            triples = dict.fromkeys(word[i : i + 3] for word in words(text) for i in range(len(word) - 2))
+            openings = [word[:2] for word in words(text)]
+            candidates += graph.nodes_containing([*openings, *triples][:_MOST_FRAGMENTS], _CANDIDATES)
+        likeness = {node: _likeness(folded, stems, node) for node in candidates}
+        good = [node for node in likeness if likeness[node] >= _LEAST_LIKENESS]
+        return sorted(good, key=lambda n: (-likeness[n], n.role != "entity", -n.importance, n.id))[:limit]
+
+    def node(self, name_or_id: str, *, sure: bool = False) -> Node:
+        """The node with this id or name. Of namesakes it is the most important, unless the caller must be `sure`."""
+        if found := self._store.graph.nodes([name_or_id]):
+            return found[name_or_id]
+        named = self._store.graph.nodes_named(name_or_id)
+        if not named:
+            similar = ", ".join(f"“{node.name}”" for node in self.find(name_or_id, 3))
+            raise InputError(f"No node is called “{name_or_id}”." + (f" Similar: {similar}." if similar else ""))
+        exact = [node for node in named if fold(node.name) == fold(name_or_id)]
+        named = [node for node in exact or named if node.role == "entity"] or exact or named
+        if sure and len(named) > 1:
+            choices = "; ".join(f"{node.id} ({node.type} “{node.name}”)" for node in named[:10])
+            raise InputError(f"Several nodes are called “{name_or_id}”. Give one of these ids: {choices}.")
+        return named[0]
+
+    def subgraph(self, ids: Collection[str], within: Filter | None = None) -> Subgraph:
+        """These nodes and the relations among them; with a filter, those that have evidence inside it."""
+        graph = self._store.graph
+        nodes = graph.nodes(ids)
+        relations = self._inside(graph.relations_among(nodes), within)
+        if within:
+            kept = {*graph.mentions(nodes, 1, within), *_ends(relations)}
+            nodes = {node_id: node for node_id, node in nodes.items() if node_id in kept}
+        return Subgraph(tuple(nodes[i] for i in dict.fromkeys(ids) if i in nodes), tuple(relations), len(ids))
+
+    def relations(self, ids: Collection[str], limit_each: int | None = None, within: Filter | None = None) -> Subgraph:
+        """The relations that touch these nodes, with the nodes at both ends. A limit keeps facts first."""
+        relations = self._inside(self._store.graph.relations(ids, limit_each), within)
+        nodes = self._store.graph.nodes({*ids, *_ends(relations)})
+        relations = [r for r in relations if r.source in nodes and r.target in nodes]
+        return Subgraph(tuple(nodes.values()), tuple(relations), len(nodes))
+
+    def neighbours(self, ids: Collection[str], limit_each: int = 25, within: Filter | None = None) -> Subgraph:
+        """These nodes and their closest neighbours, with every relation among them."""
+        relations = self._inside(self._store.graph.relations(ids, limit_each), within)
+        return self.subgraph(list(dict.fromkeys([*ids, *_ends(relations)])), within)
+
+    def degrees(self, ids: Collection[str]) -> dict[str, int]:
+        return self._store.graph.degrees(ids)
+
+    def mentions(self, node_id: str, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
+        return self._store.graph.mentions([node_id], limit, within).get(node_id, [])
+
+    def evidence(self, key: RelationKey, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
+        return self._store.graph.evidence([key], limit, within).get(key, [])
+
+    def passages(self, ids: Collection[str]) -> dict[str, Passage]:
+        return self._store.evidence.passages(ids)
+
+    def text(self, document: str) -> str:
+        return self._store.evidence.text(document)
+
+    def paths(self, start: str, goal: str, limit: int = 5, max_hops: int = 4) -> list[list[Hop]]:
+        """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie."""
+        graph = self._store.graph
+        ends = self.node(start).id, self.node(goal).id
+        found = find_paths(*ends, lambda ids: graph.relations(ids, 400), graph.degrees, limit=limit, max_hops=max_hops)
+        relations = {relation for path in found for relation in path}
+        nodes, quotes = graph.nodes(set(_ends(relations))), graph.evidence([r.key for r in relations], 3)
+        return [
+            [Hop(r, nodes[r.source], nodes[r.target], tuple(quotes.get(r.key, ()))) for r in path] for path in found
+        ]
+
+    def _inside(self, relations: Sequence[Relation], within: Filter | None) -> list[Relation]:
+        if not within:
+            return list(relations)
+        supported = self._store.graph.evidence([relation.key for relation in relations], 1, within)
+        return [relation for relation in relations if relation.key in supported]
+
+
+def _ends(relations: Iterable[Relation]) -> list[str]:
+    return [end for relation in relations for end in (relation.source, relation.target)]
+
+
+def _likeness(typed: str, stems: Sequence[str], node: Node) -> float:
+    """Whole names beat names that hold the words, which beat names within a typo or two of them."""
+    if name_key(typed) in node.keys:
+        return 120
+    names = [words(name) for name in (node.name, *node.aliases)]
+    if any(all(any(word.startswith(stem) for word in name) for stem in stems) for name in names):
+        return 110 if node.role in ("entity", "tag") else 105
+    if all(stem in node.folded_names for stem in stems):
+        return 100
+    width = typed.count(" ") + 1
+    runs = (" ".join(name[i : i + width]) for name in names for i in range(max(1, len(name) - width + 1)))
+    return round(max(fuzz.ratio(typed, run) for run in runs))

@@ -1,0 +1,147 @@
+"""The workspace: one folder's graph, passages and vectors."""
+
+import os
+from collections.abc import Callable, Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, Self
+
+from explorer.errors import InputError
+from explorer.ingest.sources import Sources
+from explorer.model.evidence import Document
+from explorer.model.search import Filter, Mode, SearchResult
+from explorer.profile import load_profile
+from explorer.progress import Report, silent
+from explorer.settings import IndexSettings
+from explorer.workspace.browse import Browser
+from explorer.workspace.corrections import Corrections
+from explorer.workspace.embedding import stored_embedder, stored_model
+from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, stored_settings
+from explorer.workspace.integrity import faults
+from explorer.workspace.opening import open_store, own_paths
+
+if TYPE_CHECKING:
+    from explorer.export import ExportReport
+    from explorer.query.retrieve import Retriever
+
+AnyPath = str | os.PathLike[str]
+
+
+class Workspace:
+    """Open with `Workspace("notes.graph")`, best in a `with` block. Any thread may call it.
+
+    `graph` reads nodes, relations, quotes, paths and themes; `edits` corrects them.
+    """
+
+    def __init__(self, location: AnyPath, *, create: bool = True, store: str | None = None) -> None:
+        self.location = os.fspath(location)
+        self._store = open_store(self.location, create=create, kind=store)
+        self._indexer = Indexer(self._store, own_paths(self.location))
+        self.graph = Browser(self._store)
+        self.edits = Corrections(self._store, self.graph)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def ingest(
+        self,
+        *paths: AnyPath,
+        profile: AnyPath | None = None,
+        chunk_size: int | None = None,
+        chunk_overlap: int | None = None,
+        thorough: bool | None = None,
+        vectors: bool = True,
+        embedding_model: str | None = None,
+        reembed: bool = False,
+        retry: bool | Collection[str] = False,
+        progress: Report = silent,
+    ) -> IngestReport:
+        """Bring the workspace in step with these files and folders; with none, with those that it already follows.
+
+        Settings left as None stay as they were. `retry` reads unread files again: all of them, or those named.
+        Progress of stage "ready" means that the graph and keyword search can be used while the vectors follow.
+        """
+        settings = {
+            "profile": None if profile is None else load_profile(os.fspath(profile)),
+            "chunk_size": chunk_size,
+            "chunk_overlap": chunk_overlap,
+            "thorough": thorough,
+        }
+        changed = {name: value for name, value in settings.items() if value is not None}
+        request = IngestRequest([_absolute(path) for path in paths], changed, vectors, embedding_model, reembed, retry)
+        return self._indexer.ingest(request, progress)
+
+    def watch(
+        self, on_change: Callable[[IngestReport], None], *, vectors: bool = True, progress: Report = silent
+    ) -> NoReturn:
+        """Ingest whenever a followed file changes, until a callback raises `Cancelled`."""
+        self._indexer.watch(on_change, vectors, progress)
+
+    def sources(self) -> list[Path]:
+        return sorted(source.root for source in Sources(self._store).all)
+
+    def forget(self, source: AnyPath) -> None:
+        """Stop following a file or folder, and remove its documents from the workspace."""
+        self._indexer.forget(_absolute(source))
+
+    def source_file(self, document: str) -> Path | None:
+        """Where a document's file is, if it is there at present."""
+        source = Sources(self._store).owner(document)
+        return source.file(document) if source and source.file(document).is_file() else None
+
+    def status(self) -> list[Document]:
+        """Every file seen, with its state and the reason."""
+        return self._store.evidence.documents()
+
+    def settings(self) -> IndexSettings:
+        return stored_settings(self._store)
+
+    def embedding_model(self) -> str | None:
+        return stored_model(self._store)
+
+    def revision(self) -> int:
+        """Grows whenever anyone changes the documents, the graph or the vectors."""
+        return self._store.revision()
+
+    def check(self) -> list[str]:
+        """The workspace's faults, a sentence each; none if it is sound."""
+        return faults(self._store)
+
+    def search(
+        self,
+        question: str,
+        *,
+        mode: Mode = "hybrid",
+        k: int = 10,
+        within: Filter | None = None,
+        max_distance: float | None = None,
+    ) -> SearchResult:
+        """The `k` best passages, and the part of the graph behind them. `max_distance` is 1 minus the least cosine."""
+        if k < 1:
+            raise InputError("Ask for one passage at least.")
+        return self._retriever.search(question, mode=mode, k=k, within=within, max_distance=max_distance)
+
+    def export(self, out: AnyPath, format: str = "html", **selection: Any) -> "ExportReport":
+        """Write the graph to a file. `selection` is `nodes`, `hidden`, `within`, `excluded` or `title`."""
+        from explorer.export import export
+
+        if Path(out).resolve() in own_paths(self.location):
+            raise InputError(f"{os.fspath(out)} is the workspace itself. Export to another file.")
+        themes = self.graph.themes() if format == "html" else ()
+        return export(self._store, format, Path(out), **{"themes": themes, **selection})
+
+    @cached_property
+    def _retriever(self) -> "Retriever":
+        from explorer.query.retrieve import Retriever
+
+        return Retriever(self._store, lambda: stored_embedder(self._store), self.graph.themes)
+
+
+def _absolute(path: AnyPath) -> Path:
+    return Path(path).expanduser().resolve()

@@ -1,0 +1,141 @@
+"""Ingest from end to end: files, then the graph, then vectors."""
+
+import time
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+from explorer.edits import Journal
+from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
+from explorer.ingest.derive import derive, is_derived
+from explorer.ingest.pipeline import Changes, Pipeline
+from explorer.ingest.sources import Sources
+from explorer.ingest.vectors import embed_passages
+from explorer.model.evidence import Document
+from explorer.progress import Progress, Report, silent
+from explorer.settings import IndexSettings
+from explorer.store.protocol import Record, Store
+from explorer.workspace.embedding import adopt_model, choose_model
+from explorer.workspace.themes import forget_themes
+
+_SETTING = ("setting", "index")
+
+
+@dataclass(frozen=True, slots=True)
+class IngestReport:
+    """`problems` lists every file of the workspace that is not wholly read, whether or not this run tried it."""
+
+    read: int
+    unchanged: int
+    removed: int
+    embedded: int
+    problems: tuple[Document, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class IngestRequest:
+    """With no `roots`, every folder already followed. `settings` holds only those that change."""
+
+    roots: Sequence[Path] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    vectors: bool = True
+    embedding_model: str | None = None
+    reembed: bool = False
+    retry: bool | Collection[str] = False
+
+
+def stored_settings(store: Store) -> IndexSettings:
+    return IndexSettings.model_validate(store.records.get(*_SETTING) or {})
+
+
+def refresh_graph(store: Store, report: Report = silent) -> None:
+    """Derive whatever a change of evidence or of the journal left pending. The caller holds the writer's lock."""
+    if not is_derived(store):
+        forget_themes(store)
+        derive(store, Journal(store), report)
+        forget_themes(store)
+    store.evidence.prune()
+
+
+def problems(store: Store) -> tuple[Document, ...]:
+    return tuple(document for document in store.evidence.documents() if document.state not in ("indexed", "empty"))
+
+
+class Indexer:
+    def __init__(self, store: Store, own_paths: Collection[Path]) -> None:
+        self._store, self._is_own = store, own_paths.__contains__
+
+    def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
+        model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
+        with self._store.writing():
+            changes = self._read(request, report)
+            refresh_graph(self._store, report)
+        report(Progress("ready"))
+        embedded = 0
+        if request.vectors and (request.reembed or self._store.search.unembedded()):
+            try:
+                embedder = adopt_model(self._store, model, report, reembed=request.reembed)
+                embedded = embed_passages(self._store, embedder, report)
+            except ModelError as error:
+                changes.warnings.append(f"{error} Keyword and graph search work; ingest again to add the vectors.")
+        unread = problems(self._store)
+        return IngestReport(
+            len(changes.read), changes.unchanged, len(changes.removed), embedded, unread, tuple(changes.warnings)
+        )
+
+    def watch(self, on_change: Callable[[IngestReport], None], vectors: bool, report: Report) -> NoReturn:
+        from explorer.ingest.watch import Watcher
+
+        warnings: tuple[str, ...] = ()
+        with Watcher(Sources(self._store).all, self._is_own) as watcher:
+            while True:
+                try:
+                    done = self.ingest(IngestRequest(vectors=vectors), report)
+                except WorkspaceBusyError:
+                    report(Progress("watch"))
+                    continue
+                if done.read or done.removed or done.embedded or done.warnings != warnings:
+                    on_change(done)
+                warnings = done.warnings
+                watcher.wait(lambda: report(Progress("watch")))
+
+    def forget(self, root: Path) -> None:
+        with self._store.writing():
+            sources = Sources(self._store)
+            chosen = [source for source in sources.all if source.root == root]
+            if not chosen:
+                known = ", ".join(str(source.root) for source in sources.all) or "none"
+                raise InputError(f"{root} is not a source of this workspace. Its sources: {known}.")
+            sources.forget(chosen)
+            refresh_graph(self._store)
+
+    def _read(self, request: IngestRequest, report: Report) -> Changes:
+        store = self._store
+        settings = IndexSettings(**dict(stored_settings(store)) | request.settings)
+        sources = Sources(store)
+        sources.require(request.roots)
+        chosen = sources.follow(request.roots) if request.roots else sources.all
+        if settings != stored_settings(store):
+            store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
+            chosen = sources.all
+        retry = {document.path for document in problems(store)} if request.retry is True else set(request.retry or ())
+        try:
+            return Pipeline(store, settings, self._is_own, report).synchronise(sources, chosen, retry)
+        except Cancelled:
+            # What was read so far is worth seeing, unless showing it would keep the user waiting.
+            with suppress(Cancelled):
+                refresh_graph(store, _for_seconds(3))
+            raise
+
+
+def _for_seconds(seconds: float) -> Report:
+    deadline = time.monotonic() + seconds
+
+    def report(progress: Progress) -> None:
+        if time.monotonic() > deadline:
+            raise Cancelled
+
+    return report
