@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from explorer.errors import Cancelled
 from explorer.model.graph import Quote
+from explorer.model.search import SearchResult
 
 Strategy = Literal["direct", "rag", "adaptive", "agent"]
 Status = Literal["complete", "not_found", "cut_off", "refused", "empty", "interrupted", "stopped"]
@@ -89,6 +91,7 @@ class Preview:
     """The first request of a question, before it is sent.
 
     `body` is the JSON that goes to `url`. With no `messages` there is no evidence, and nothing would be sent.
+    Asking with the same `found` and the same passages unticked sends exactly this.
     """
 
     question: str
@@ -103,6 +106,7 @@ class Preview:
     tokens: int = 0
     budget: int = 0
     warnings: tuple[str, ...] = ()
+    found: SearchResult | None = None
 
     @property
     def text(self) -> str:
@@ -173,3 +177,9 @@ class Answer:
     @property
     def complete(self) -> bool:
         return self.status in ("complete", "not_found")
+
+
+class Stopped(Cancelled):
+    """What asking raises after its callback has cancelled it. `answer` holds what had come by then."""
+
+    answer: Answer

@@ -1,0 +1,135 @@
+"""`ask`: a cited answer from an LLM."""
+
+import sys
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from explorer.cli import llm_options, options
+from explorer.cli.llm_options import choose_connection
+from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace, typed
+from explorer.cli.output import note, place, printable, say, say_json
+from explorer.errors import ModelError
+from explorer.model.answer import Answer, Event, Preview, Source, Strategy, ignore
+from explorer.model.search import Mode
+
+_LONGEST_QUOTE_SHOWN = 300
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(ask)
+
+
+def ask(
+    question: str,
+    workspace: WorkspaceOption,
+    connection: llm_options.ConnectionOption = None,
+    provider: llm_options.ProviderOption = None,
+    model: llm_options.ModelOption = None,
+    base_url: llm_options.BaseUrlOption = None,
+    settings: llm_options.SetOption = None,
+    strategy: Annotated[Strategy, typer.Option(help="rag makes one request; direct retrieves nothing.")] = "rag",
+    mode: Annotated[Mode, typer.Option(help="How passages are searched for.")] = "hybrid",
+    k: Annotated[int, typer.Option("-k", min=1, help="How many passages, if they fit.")] = 8,
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+    since: options.SinceOption = None,
+    until: options.UntilOption = None,
+    omit: Annotated[
+        list[str] | None, typer.Option(metavar="PASSAGE", help="Do not send this passage. --dry-run lists the ids.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the request and send nothing.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Have an LLM answer from the documents, with citations."""
+    from explorer.workspace.assistant import AskOptions, Assistant
+
+    llm = choose_connection(connection, provider, model, base_url, settings)
+    within = make_filter(paths, tags, None, since, until)
+    chosen = AskOptions(strategy=strategy, mode=mode, k=k, within=within, unticked=omit or ())
+    with open_workspace(workspace) as opened:
+        if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
+            raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
+        assistant = Assistant(opened.search, opened.graph)
+        if dry_run:
+            _tell_request(assistant.prepare(typed(question), llm, **chosen), as_json)
+            return
+        if llm.is_remote:
+            note(f"Asking {llm.destination}.")
+        live = _Live(streams=strategy != "agent" or sys.stdout.isatty())
+        answer = assistant.ask(typed(question), llm, on_event=ignore if as_json else live, **chosen)
+    tell_answer(answer, as_json, streamed=live.streams)
+
+
+def tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
+    """An answer that reached the output length is one with a warning; any other incomplete one is a failure."""
+    failed = not (answer.complete or (answer.status == "cut_off" and answer.text))
+    if as_json:
+        say_json(answer_json(answer))
+    else:
+        say(
+            ("" if streamed else answer.text)
+            + ("" if answer.complete else " [incomplete]")
+            + "\n" * bool(answer.citations)
+        )
+        for citation in answer.citations:
+            quote = " ".join(citation.quote.split())
+            quote = quote if len(quote) <= _LONGEST_QUOTE_SHOWN else quote[:_LONGEST_QUOTE_SHOWN] + "…"
+            say(f"[{citation.number}] {place(citation.document, citation.page)}: “{quote}”")
+        for warning in answer.warnings[failed:]:
+            note(f"Warning: {warning}")
+        if answer.usage.requests:
+            note(f"Used {answer.usage}.")
+    if failed:
+        raise ModelError(answer.warnings[0])
+
+
+def answer_json(answer: Answer) -> dict[str, object]:
+    fields = asdict(answer)
+    return {"answer": fields.pop("text"), **fields, "complete": answer.complete, "sources": _sources(answer.sources)}
+
+
+def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:
+    return [{"number": source.number, **source.quote._asdict()} for source in sources]
+
+
+def _tell_request(preview: Preview, as_json: bool) -> None:
+    if as_json:
+        shown = ("question", "strategy", "url", "destination", "remote", "tokens", "budget", "warnings")
+        left_out = list(map(asdict, preview.left_out))
+        lists = {"request": preview.body or None, "sources": _sources(preview.sources), "left_out": left_out}
+        say_json({name: getattr(preview, name) for name in shown} | lists)
+        return
+    say(f"To {preview.destination}")
+    if preview.messages:
+        settings = ", ".join(f"{name}={value}" for name, value in preview.body.items() if name != "messages")
+        say(f"POST {preview.url}\n{settings}\n\n{preview.text}\n")
+        say(f"About {preview.tokens} of {preview.budget} tokens.")
+    for source in preview.sources:
+        say(f"[{source.number}] is from passage {source.quote.passage} of {source.quote.document}")
+    for left in preview.left_out:
+        say(f"Left out ({left.reason}): {left.label}")
+    for warning in preview.warnings:
+        note(warning)
+
+
+class _Live:
+    """The answer to standard output as it comes, and everything else to standard error."""
+
+    def __init__(self, *, streams: bool) -> None:
+        self.streams = streams
+        self._last_notice = ""
+
+    def __call__(self, event: Event) -> None:
+        if event.kind == "text" and self.streams:
+            print(printable(event.text), end="", flush=True)
+        elif event.kind == "reset" and self.streams:
+            say("\n(The text above was the model's reasoning, not its answer.)")
+        elif event.kind == "step":
+            note(f"· {event.text}")
+        elif event.kind in ("reasoning", "waiting"):
+            notice = "Thinking…" if event.kind == "reasoning" else event.text
+            if notice and notice != self._last_notice:
+                self._last_notice = notice
+                note(notice)

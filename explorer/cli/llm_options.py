@@ -1,0 +1,56 @@
+"""The flags by which any command names its LLM."""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from explorer.cli.options import typed
+from explorer.errors import InputError
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+
+ConnectionOption = Annotated[
+    str | None, typer.Option("--connection", "-c", metavar="NAME", help="A saved connection, if not the default one.")
+]
+ProviderOption = Annotated[
+    Literal["ollama", "openai", "gigachat"] | None, typer.Option("--llm", help="The protocol that the server speaks.")
+]
+ModelOption = Annotated[str | None, typer.Option("--model", metavar="M", help="The model's name on the server.")]
+BaseUrlOption = Annotated[
+    str | None, typer.Option("--base-url", metavar="URL", help="The server, if not the provider's usual one.")
+]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A setting, such as temperature=0 or context_length=32768."),
+]
+
+
+def choose_connection(
+    name: str | None, provider: str | None, model: str | None, base_url: str | None, settings: list[str] | None
+) -> "Connection":
+    """A named connection, a new one with --llm, or else the default; the other flags change it for this run."""
+    from explorer.llm.connections import Connection, Connections
+
+    chosen = Connections().get(typed(name)) if name else Connection() if provider else Connections().default()
+    if chosen is None:
+        raise InputError("No LLM is set up. Give --llm and --model, or save a connection with `connections add`.")
+    return with_flags(chosen, provider, model, base_url, settings)
+
+
+def with_flags(
+    connection: "Connection", provider: str | None, model: str | None, base_url: str | None, settings: list[str] | None
+) -> "Connection":
+    known = sorted(type(connection).model_fields.keys() - {"name", "provider", "model", "base_url", "relayed_to"})
+    changes: dict[str, Any] = {}
+    for setting in settings or ():
+        key, equals, value = typed(setting).partition("=")
+        key = key.replace("-", "_")
+        if not equals or key not in known:
+            raise typer.BadParameter(f"Write NAME=VALUE, with one of: {', '.join(known)}.", param_hint="--set")
+        if key == "stop":
+            changes[key] = (*changes.get(key, ()), value) if value else ()
+        else:
+            changes[key] = value or ("" if isinstance(getattr(connection, key), str) else None)
+    flags = {"provider": provider, "model": model and typed(model), "base_url": base_url}
+    return connection.changed(**changes, **{key: value for key, value in flags.items() if value is not None})

@@ -1,0 +1,123 @@
+"""The adaptive strategy: route the question, rewrite it, grade what is found, and search again for what is missing."""
+
+from typing import Any
+
+from explorer.llm.chat import json_in
+from explorer.model.answer import Answer, Step
+from explorer.query.context import DATA_RULE
+from explorer.query.inquiry import Inquiry
+from explorer.query.library import Material, merged, theme_material
+
+MOST_QUERIES = 3
+ROUNDS = {"simple": 2, "multi_step": 3}
+ROUTES = ("small_talk", "simple", "multi_step", "whole_folder")
+
+ROUTE = f"""You plan how to answer the user's last message from a folder of documents. Do not answer it.
+Reply with JSON alone: {{"route": "...", "queries": ["..."]}}
+The routes:
+- small_talk: a greeting, thanks, or talk about this conversation, which needs no document
+- simple: one search can find the answer
+- multi_step: it takes several facts, a comparison, or one fact to find the next
+- whole_folder: it asks what the documents are about, taken together
+The queries are searches in the language of the message: one if simple, up to {MOST_QUERIES} if multi_step. \
+Each must stand alone, with names in place of pronouns.
+{DATA_RULE}"""
+ROUTE_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "route": {"type": "string", "enum": list(ROUTES)},
+        "queries": {"type": "array", "items": {"type": "string"}, "maxItems": MOST_QUERIES},
+    },
+    "required": ["route", "queries"],
+    "additionalProperties": False,
+}
+GRADE = f"""Judge the numbered sources. Do not answer the question.
+Reply with JSON alone: {{"relevant": [numbers], "next_query": "..."}}
+"relevant" lists the sources that give the answer, a part of it, or a step towards it. If they are not enough, \
+"next_query" is a new search for what is missing, using names learnt from them; otherwise it is empty.
+{DATA_RULE}"""
+GRADE_SCHEMA = {
+    "type": "object",
+    "properties": {"relevant": {"type": "array", "items": {"type": "integer"}}, "next_query": {"type": "string"}},
+    "required": ["relevant", "next_query"],
+    "additionalProperties": False,
+}
+SMALL_TALK = (
+    "You help the user explore a folder of documents. Reply briefly, in the user's language. "
+    f"You have not read the documents for this reply, so say nothing about what they hold.\n{DATA_RULE}"
+)
+
+
+def answer(inquiry: Inquiry) -> Answer:
+    route, queries = _route(inquiry)
+    if route == "small_talk":
+        return inquiry.answer_freely(SMALL_TALK)
+    if route == "whole_folder":
+        themes = theme_material(inquiry.library)
+        inquiry.step(Step("themes", observation="\n".join(themes.notes)))
+        return inquiry.answer_from(merged([themes, _search(inquiry, "")]))
+
+    # The user's own words are always searched for too: a rewrite can lose a name.
+    queries = ["", *(query for query in queries if query != inquiry.question)]
+    tried = {inquiry.question, *queries}
+    kept = Material()
+    for rounds_left in reversed(range(ROUNDS[route])):
+        kept, missing = _grade(inquiry, kept, merged([_search(inquiry, query) for query in queries]))
+        if not rounds_left or not missing or missing in tried:
+            break
+        inquiry.step(Step("retry", missing))
+        queries = [missing]
+        tried.add(missing)
+    return inquiry.answer_from(kept)
+
+
+def _route(inquiry: Inquiry) -> tuple[str, list[str]]:
+    reply = inquiry.send_fitted(lambda: inquiry.compose(ROUTE), ROUTE_SCHEMA)
+    plan = json_in(reply.text) or {}
+    if (route := plan.get("route")) not in ROUTES:
+        inquiry.warnings.append("The model's plan could not be read, so the question was taken as a simple one.")
+        route = "simple"
+    inquiry.step(Step("route", str(route), reply.fault or reply.text, reply.reasoning))
+    queries = [query.strip() for query in _listed(plan.get("queries")) if isinstance(query, str) and query.strip()]
+    queries = list(dict.fromkeys(queries))[:MOST_QUERIES] if route in ROUNDS else []
+    if queries:
+        inquiry.step(Step("rewrite", "; ".join(queries)))
+    return str(route), queries
+
+
+def _search(inquiry: Inquiry, query: str) -> Material:
+    material = inquiry.search(query)
+    documents = ", ".join(dict.fromkeys(passage.document for passage in material.passages))
+    inquiry.step(Step("search", query or inquiry.conversation.query or inquiry.question, documents or "Nothing found."))
+    return material
+
+
+def _grade(inquiry: Inquiry, kept: Material, fresh: Material) -> tuple[Material, str]:
+    """What is worth keeping of both, and a query for what is still missing."""
+    candidates = merged([kept, fresh])
+    reply = inquiry.send_fitted(lambda: inquiry.compose(GRADE, candidates), GRADE_SCHEMA)
+    verdict = json_in(reply.text) or {}
+    if not isinstance(verdict.get("relevant"), list):
+        inquiry.warnings.append("The model's grades could not be read, so every passage was kept.")
+        inquiry.step(Step("grade", "unreadable", reply.fault or reply.text, reply.reasoning))
+        return candidates, ""
+    numbers = {str(number).strip("[]") for number in verdict["relevant"]}
+    graded = inquiry.context.sources
+    chosen = [source.quote.passage for source in graded if str(source.number) in numbers]
+    inquiry.step(Step("grade", f"{len(chosen)} of {len(graded)} kept", reply.text, reply.reasoning))
+    ids = list(dict.fromkeys([*(passage.id for passage in kept.passages), *chosen]))
+    passages = inquiry.library.passages(ids)
+    chains = (
+        chain
+        for chain in candidates.chains
+        if any(quote.passage in passages for fact in chain for quote in fact.quotes)
+    )
+    missing = verdict.get("next_query")
+    return (
+        Material(tuple(passages[key] for key in ids if key in passages), tuple(chains)),
+        missing.strip() if isinstance(missing, str) else "",
+    )
+
+
+def _listed(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]

@@ -1,0 +1,171 @@
+"""The agent strategy: plan, call a tool, read the result, and so on until there is an answer or no step is left."""
+
+import json
+from dataclasses import dataclass, replace
+
+from explorer.errors import InputError
+from explorer.llm.chat import Reply, json_in
+from explorer.llm.protocol import NoToolsError, Request, TooLongError, ToolSpec, tool_arguments
+from explorer.llm.tokens import clip, request_tokens
+from explorer.model.answer import Answer, Message, Step, ToolCall
+from explorer.query.context import ANSWER_RULES, DATA_RULE, Context, compose
+from explorer.query.inquiry import Inquiry
+from explorer.query.library import Material, merged
+from explorer.query.sources import Rendering, Sources, one_line
+from explorer.query.tools import run_tool, tool_specs
+
+MOST_STEPS = 8
+RESULT_SHARE, OPENING_SHARE = 0.45, 0.35
+SMALLEST_RESULT, LONGEST_THOUGHT = 150, 200
+
+_TASK = (
+    "You answer questions about a folder of documents, which you can reach only through tools. "
+    "Say in a sentence what you need next, call one tool, read its result, and go on until you can answer. "
+    f"You have {MOST_STEPS} calls. Then answer from the numbered sources alone. {ANSWER_RULES}\n{DATA_RULE}"
+)
+_CALLING_BY_TEXT = (
+    'To call a tool, reply with JSON alone: {"thought": "...", "tool": "NAME", "arguments": {...}}\n'
+    "To give the final answer, reply with plain text. The tools:"
+)
+_DROPPED = "This result was dropped to make room. Call the tool again if you need it."
+
+
+@dataclass(slots=True)
+class _Turn:
+    thought: str
+    call: ToolCall
+    result: Rendering
+
+
+class Agent:
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry = inquiry
+        self._native = inquiry.chat.connection.native_tools
+        self._sources = Sources(inquiry.unticked, ids=True)
+        self._turns: list[_Turn] = []
+        self._gathered: list[Material] = []
+
+    def answer(self) -> Answer:
+        inquiry = self._inquiry
+        while len(self._turns) < MOST_STEPS and (reply := self._next_reply()):
+            thought, calls = _intent(reply)
+            if not calls:
+                if self._sources.numbered or reply.finish != "complete":
+                    notes = " ".join(merged(self._gathered).notes)
+                    return inquiry.checked(replace(reply, text=_final_text(reply.text)), notes)
+                break
+            inquiry.unsay()
+            for call in calls[: MOST_STEPS - len(self._turns)]:
+                self._act(thought, call)
+                thought = ""
+        inquiry.unsay()
+        if len(self._turns) >= MOST_STEPS:
+            inquiry.step(Step("limit", f"{MOST_STEPS} steps"))
+            inquiry.warnings.append(f"The agent used all {MOST_STEPS} steps, and answered from what it had by then.")
+        if not self._sources.numbered:
+            # What the model says with no source is no answer from the documents.
+            inquiry.warnings.append("The agent gathered no evidence, so the question itself was searched for.")
+            self._gathered.append(inquiry.search())
+            inquiry.step(Step("search", inquiry.question))
+        return inquiry.answer_from(merged(self._gathered))
+
+    def opening(self) -> Context:
+        inquiry = self._inquiry
+        listed = [] if self._native else [_CALLING_BY_TEXT, *map(_signature, tool_specs())]
+        instructions = "\n".join([_TASK, *listed])
+        fixed = request_tokens(Request([Message("system", instructions), Message("user", inquiry.question)])) + 8
+        budget = fixed + int(max(0, inquiry.budget - fixed) * OPENING_SHARE)
+        return compose(instructions, inquiry.question, inquiry.conversation, min(budget, inquiry.budget))
+
+    def request(self) -> Request:
+        messages = list(self.opening().messages)
+        for turn in self._turns:
+            call, result = turn.call, turn.result.text
+            if self._native:
+                messages += [Message("assistant", turn.thought, (call,)), Message("tool", result, answers=call)]
+            else:
+                written = {"thought": turn.thought, "tool": call.name, "arguments": call.arguments or {}}
+                messages.append(Message("assistant", json.dumps(written, ensure_ascii=False)))
+                messages.append(Message("user", f"Result of {call.name}:\n{result}"))
+        return Request(messages, tool_specs() if self._native else ())
+
+    def _next_reply(self) -> Reply | None:
+        """None when the window has no room for another step."""
+        inquiry = self._inquiry
+        while self._make_room(0 if self._turns else SMALLEST_RESULT, spare_latest=True) >= 0:
+            request = self.request()
+            left_out = [left for turn in self._turns for left in turn.result.left_out if not self._has(left.passage)]
+            inquiry.context = Context(
+                tuple(request.messages),
+                tuple(self._sources.numbered),
+                tuple(dict.fromkeys([*left_out, *self.opening().left_out])),
+            )
+            try:
+                return inquiry.send(request)
+            except NoToolsError:
+                if not self._native:
+                    raise
+                self._native = False
+                inquiry.step(Step("retry", "The model has no native tool calls, so they are asked for as text."))
+            except TooLongError as error:
+                inquiry.shrink(request, error)
+        inquiry.step(Step("limit", "the model's window"))
+        inquiry.warnings.append("The model's window had no room for more steps of the agent.")
+        return None
+
+    def _act(self, thought: str, call: ToolCall) -> None:
+        inquiry = self._inquiry
+        same = [turn for turn in self._turns if replace(turn.call, id=call.id) == call and turn.result.text != _DROPPED]
+        call = call if call.id else replace(call, id=f"call{len(self._turns):05}")
+        turn = _Turn(clip(thought, LONGEST_THOUGHT), call, Rendering())
+        self._turns.append(turn)
+        try:
+            if same:
+                raise InputError("You have made this call already. Try something else, or answer.")
+            material = run_tool(inquiry.library, call)
+        except InputError as error:
+            turn.result.text = f"Error: {one_line(str(error))}"
+        else:
+            self._gathered.append(material)
+            wanted = int(inquiry.budget * RESULT_SHARE)
+            room = wanted + min(0, self._make_room(wanted, spare_latest=False))
+            visible = {number for earlier in self._turns for number in earlier.result.shown}
+            turn.result = self._sources.render(material, room - 10, visible)
+            turn.result.text = turn.result.text or "Nothing found."
+        inquiry.step(Step(call.name, json.dumps(call.arguments, ensure_ascii=False), turn.result.text, thought))
+
+    def _make_room(self, wanted: int, *, spare_latest: bool) -> int:
+        """Drop the oldest results until so many tokens are free. Returns the surplus, negative if there is none."""
+        droppable = [turn for turn in self._turns[: -1 if spare_latest else None] if turn.result.shown]
+        while (surplus := self._inquiry.budget - request_tokens(self.request()) - wanted) < 0 and droppable:
+            droppable.pop(0).result = Rendering(_DROPPED)
+        return surplus
+
+    def _has(self, passage: str) -> bool:
+        return any(source.heading and source.quote.passage == passage for source in self._sources.numbered)
+
+
+def _intent(reply: Reply) -> tuple[str, tuple[ToolCall, ...]]:
+    """The model's thought and calls. Even one with native calls sometimes writes a call as text."""
+    if reply.finish != "complete":
+        return "", ()
+    if reply.calls:
+        return reply.text, reply.calls
+    written = json_in(reply.text) or {}
+    arguments = written.get("arguments", written.get("parameters"))
+    name = written.get("tool") or (arguments is not None and written.get("name"))
+    if not isinstance(name, str):
+        return "", ()
+    return str(written.get("thought") or ""), (ToolCall(name, tool_arguments(arguments)),)
+
+
+def _final_text(text: str) -> str:
+    """A model that has been writing JSON may wrap its answer in it too."""
+    wrapped = (json_in(text) or {}).get("answer") if text.startswith(("{", "```")) else None
+    return wrapped if isinstance(wrapped, str) and wrapped else text
+
+
+def _signature(tool: ToolSpec) -> str:
+    required = tool.parameters["required"]
+    names = (name if name in required else f"{name}?" for name in tool.parameters["properties"])
+    return f"- {tool.name}({', '.join(names)}): {tool.description}"

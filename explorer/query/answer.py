@@ -1,0 +1,64 @@
+"""The four strategies, from a question to a checked answer."""
+
+from explorer.errors import Cancelled
+from explorer.llm.protocol import Request
+from explorer.llm.tokens import request_tokens
+from explorer.model.answer import Answer, Preview, Stopped
+from explorer.query import adaptive
+from explorer.query.agent import Agent
+from explorer.query.context import FROM_MEMORY
+from explorer.query.inquiry import Inquiry, room_warning
+
+_MORE_TO_COME = "This is the first request. Later ones carry the passages that are found on the way."
+_NO_EVIDENCE = "There is no evidence to send, so no request is made and the answer is: not found."
+
+
+def answer(inquiry: Inquiry) -> Answer:
+    try:
+        match inquiry.strategy:
+            case "direct":
+                return inquiry.answer_freely(FROM_MEMORY)
+            case "rag":
+                return inquiry.answer_from(inquiry.search())
+            case "adaptive":
+                return adaptive.answer(inquiry)
+            case "agent":
+                return Agent(inquiry).answer()
+    except Cancelled as cancelled:
+        stopped = Stopped("The answer was stopped.")
+        stopped.answer = inquiry.stopped()
+        raise stopped from cancelled
+
+
+def preview(inquiry: Inquiry) -> Preview:
+    """Built by the code that builds the real request. It makes no request to the LLM."""
+    note = _MORE_TO_COME
+    match inquiry.strategy:
+        case "direct":
+            context = inquiry.compose(FROM_MEMORY)
+            request, note = Request(context.messages), ""
+        case "rag":
+            context = inquiry.evidence(inquiry.search())
+            request, note = (Request(context.messages), "") if context.sources else (Request(()), _NO_EVIDENCE)
+        case "adaptive":
+            context = inquiry.compose(adaptive.ROUTE)
+            request = Request(context.messages, schema=adaptive.ROUTE_SCHEMA)
+        case "agent":
+            agent = Agent(inquiry)
+            context, request = agent.opening(), agent.request()
+    connection, provider = inquiry.chat.connection, inquiry.chat.provider
+    return Preview(
+        inquiry.question,
+        inquiry.strategy,
+        provider.chat_url,
+        connection.destination,
+        connection.is_remote,
+        tuple(request.messages),
+        provider.body(request) if request.messages else {},
+        context.sources,
+        context.left_out,
+        request_tokens(request),
+        inquiry.budget,
+        tuple(filter(None, [note, *inquiry.warnings, room_warning(context.left_out)])),
+        inquiry.found,
+    )

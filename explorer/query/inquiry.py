@@ -1,0 +1,184 @@
+"""One question on its way to an answer: its settings, its requests so far, and what they cost."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from explorer.errors import InputError
+from explorer.llm.chat import Chat, Reply
+from explorer.llm.protocol import Json, Request, TooLongError
+from explorer.llm.tokens import request_tokens
+from explorer.model.answer import (
+    NOT_FOUND,
+    Answer,
+    Conversation,
+    Event,
+    LeftOut,
+    OnEvent,
+    Status,
+    Step,
+    Strategy,
+    Usage,
+    ignore,
+)
+from explorer.model.evidence import Passage
+from explorer.model.search import SearchResult
+from explorer.query.citations import check_citations, without_citations
+from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
+from explorer.query.library import Library, Material, search_material
+from explorer.query.sources import Sources
+
+SHRINK, MOST_SHRINKS = 0.6, 4
+_SAYS_NO_ANSWER = re.compile(rf"\W*{NO_ANSWER}\W*", re.IGNORECASE)
+
+
+@dataclass
+class Inquiry:
+    """`found` is the search for the question, once made. `context` is that of the latest request."""
+
+    question: str
+    strategy: Strategy
+    chat: Chat
+    library: Library
+    k: int
+    conversation: Conversation = field(default_factory=Conversation)
+    unticked: Sequence[Passage] = ()
+    found: SearchResult | None = None
+    on_event: OnEvent = ignore
+    usage: Usage = field(default_factory=Usage)
+    trace: list[Step] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    context: Context = field(default_factory=lambda: Context(()))
+
+    def __post_init__(self) -> None:
+        self.budget = self.chat.connection.prompt_tokens
+        self._text = self._shown = self._reasoning = ""
+        self._shrinks = 0
+
+    def search(self, query: str = "") -> Material:
+        """With no query, the search for the question itself."""
+        if query:
+            found = self.library.search(query, self.k)
+        else:
+            found = self.found = self.found or self.library.search(self.conversation.query or self.question, self.k)
+        self.warnings += found.warnings
+        return search_material(self.library, found)
+
+    def compose(self, instructions: str, material: Material | None = None) -> Context:
+        return compose(instructions, self.question, self.conversation, self.budget, material, Sources(self.unticked))
+
+    def step(self, step: Step) -> None:
+        self.trace.append(step)
+        self.on_event(Event("step", f"{step.action} {step.detail}".strip(), step))
+
+    def send(self, request: Request, *, aloud: bool = True) -> Reply:
+        """Only the text of a request made `aloud` is passed on as the answer's."""
+        self.unsay()
+        reply = self.chat.complete(request, self._hear if aloud else lambda _: self.on_event(Event("waiting")))
+        self.usage += reply.usage
+        self.warnings += reply.warnings
+        return reply
+
+    def send_fitted(self, make: Callable[[], Context], schema: Json | None = None) -> Reply:
+        """If the server finds the context too long, have a shorter one made."""
+        while True:
+            self.context = make()
+            request = Request(self.context.messages, schema=schema)
+            try:
+                return self.send(request, aloud=schema is None)
+            except TooLongError as error:
+                self.shrink(request, error)
+
+    def shrink(self, request: Request, error: TooLongError) -> None:
+        """Our count of tokens is an estimate, and the server's window may be smaller than the connection says."""
+        self._shrinks += 1
+        if self._shrinks > MOST_SHRINKS:
+            raise error
+        self.budget = int(min(self.budget, request_tokens(request)) * SHRINK)
+        self.warnings.append("The server found the request too long, so a shorter one was sent.")
+
+    def answer_from(self, material: Material) -> Answer:
+        self.context = self.evidence(material)
+        if not self.context.sources:
+            return self.not_found()
+        return self.checked(self.send_fitted(lambda: self.evidence(material)), " ".join(material.notes))
+
+    def evidence(self, material: Material) -> Context:
+        context = self.compose(FROM_SOURCES, material)
+        if not context.sources and any(left.reason == "no room" and left.passage for left in context.left_out):
+            raise InputError("No passage fits the model's window. Raise the context length, or use a larger model.")
+        return context
+
+    def answer_freely(self, instructions: str) -> Answer:
+        reply = self.send_fitted(lambda: self.compose(instructions))
+        return self._end(reply.text, reply.finish, reply.fault)
+
+    def not_found(self) -> Answer:
+        return self._end(NOT_FOUND, "not_found")
+
+    def checked(self, reply: Reply, also_known: str = "") -> Answer:
+        if reply.finish == "complete" and _SAYS_NO_ANSWER.fullmatch(without_citations(reply.text)):
+            return self.not_found()
+        told = [self.question, self.conversation.note, also_known]
+        told += [message.content for message in self.conversation.history if message.role == "user"]
+        citations, doubts = check_citations(reply.text, self.context.sources, "\n".join(told))
+        if reply.text and reply.finish != "refused":
+            self.warnings += doubts
+        return replace(self._end(reply.text, reply.finish, reply.fault), citations=citations)
+
+    def stopped(self) -> Answer:
+        self.on_event = ignore
+        fault = "The answer was stopped and is incomplete."
+        answer = self._end(self._shown, "stopped", fault)
+        return replace(answer, citations=check_citations(answer.text, answer.sources)[0])
+
+    def unsay(self) -> None:
+        shown, self._text, self._shown = self._shown, "", ""
+        if shown:
+            self.on_event(Event("reset"))
+
+    def _hear(self, event: Event) -> None:
+        if event.kind == "reset":
+            self.unsay()
+        elif event.kind == "text":
+            self._text += event.text
+            opening = self._text.lstrip()
+            # Neither the sign for "no answer" nor a tool call written as JSON is for the reader.
+            calling = self.strategy == "agent" and opening.startswith(("{", "`", "<tool"))
+            self._show(self._shown if calling or NO_ANSWER.startswith(opening.rstrip(". \n")) else self._text)
+        else:
+            self._reasoning += event.text if event.kind == "reasoning" else ""
+            self.on_event(event)
+
+    def _show(self, text: str) -> None:
+        if not text.startswith(self._shown.rstrip()):
+            self.unsay()
+        piece, self._shown = text[len(self._shown) :], text
+        self.on_event(Event("text", piece) if piece else Event("waiting"))
+
+    def _end(self, text: str, status: Status, fault: str = "") -> Answer:
+        if text != self._shown.rstrip():
+            self._show(text)
+        return Answer(
+            self.question,
+            text,
+            status,
+            warnings=tuple(dict.fromkeys(filter(None, [fault, *self.warnings, room_warning(self.context.left_out)]))),
+            reasoning=self._reasoning.strip(),
+            sources=self.context.sources,
+            left_out=self.context.left_out,
+            trace=tuple(self.trace),
+            usage=self.usage,
+            strategy=self.strategy,
+            model=self.chat.connection.model,
+        )
+
+
+def room_warning(left_out: Sequence[LeftOut]) -> str:
+    labels = [
+        f"{left.label} (in part)" if left.reason == "shortened" else left.label
+        for left in left_out
+        if left.reason != "unticked"
+    ]
+    more = f", and {len(labels) - 3} more" if len(labels) > 3 else ""
+    return f"Left out to fit the model's window: {'; '.join(labels[:3])}{more}." if labels else ""

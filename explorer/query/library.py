@@ -1,0 +1,116 @@
+"""What answering may read of a workspace, and the material that it gathers there."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, combinations, zip_longest
+from typing import NamedTuple, Protocol
+
+from explorer.model.evidence import Passage
+from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
+from explorer.model.search import SearchResult
+from explorer.text import tokens
+
+MOST_FACTS = 16
+MOST_PATH_ENDS = 3
+
+
+class Library(Protocol):
+    """Read-only, and already narrowed to the passages that the user's filter allows. Nodes are named by id."""
+
+    def search(self, question: str, k: int) -> SearchResult: ...
+
+    def find(self, name: str) -> Sequence[Node]:
+        """By id, name or alias, the best match first."""
+
+    def neighbours(self, node: str, limit: int) -> Subgraph: ...
+
+    def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]: ...
+
+    def themes(self) -> Sequence[Theme]: ...
+
+    def passages(self, ids: Collection[str]) -> Mapping[str, Passage]: ...
+
+    def mentions(self, node: str, limit: int) -> Sequence[Quote]: ...
+
+    def evidence(self, keys: Collection[RelationKey]) -> Mapping[RelationKey, Sequence[Quote]]: ...
+
+
+class Fact(NamedTuple):
+    """A relation in words, and the sentences that state it."""
+
+    text: str
+    quotes: tuple[Quote, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Material:
+    """The best comes first in each. A chain is one fact, or the hops of a path. `notes` have no source of their own."""
+
+    passages: tuple[Passage, ...] = ()
+    chains: tuple[tuple[Fact, ...], ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def merged(parts: Sequence[Material]) -> Material:
+    """The best of every part first, so that each step of a search is heard when room is short."""
+    passages = chain.from_iterable(zip_longest(*(part.passages for part in parts)))
+    chains = chain.from_iterable(zip_longest(*(part.chains for part in parts)))
+    notes = chain.from_iterable(part.notes for part in parts)
+    return Material(
+        tuple(dict.fromkeys(filter(None, passages))),
+        tuple(dict.fromkeys(filter(None, chains))),
+        tuple(dict.fromkeys(notes)),
+    )
+
+
+def search_material(library: Library, found: SearchResult) -> Material:
+    """The hits, the paths between the entities that the question names, and the facts behind the hits."""
+    if not (found.relevant and found.hits):
+        return Material()
+    asked = set(tokens(found.question))
+    named = [
+        node.id
+        for node in found.graph.nodes
+        if node.role == "entity"
+        and any({*words} <= asked for words in map(tokens, (node.name, *node.aliases)) if words)
+    ]
+    paths = [path for ends in combinations(named[:MOST_PATH_ENDS], 2) for path in library.paths(*ends)[:1]]
+    stated = [relation for relation in found.graph.relations if relation.is_fact]
+    stated.sort(key=lambda relation: (relation.source not in named and relation.target not in named, -relation.weight))
+    return Material(
+        tuple(hit.passage for hit in found.hits),
+        path_chains(path for path in paths if len(path) > 1) + fact_chains(library, found.graph, stated[:MOST_FACTS]),
+    )
+
+
+def theme_material(library: Library) -> Material:
+    themes = library.themes()
+    passages = library.passages([passage for theme in themes for passage in theme.passages])
+    return merged(
+        [
+            Material(keys, notes=(f"Theme: {theme.label}. {theme.summary}".strip(),))
+            for theme in themes
+            if (keys := tuple(passages[key] for key in theme.passages if key in passages))
+        ]
+    )
+
+
+def fact_chains(library: Library, graph: Subgraph, relations: Sequence[Relation]) -> tuple[tuple[Fact, ...], ...]:
+    nodes = {node.id: node for node in graph.nodes}
+    evidence = library.evidence([relation.key for relation in relations])
+    return tuple(
+        (_fact(relation, nodes, evidence[relation.key]),) for relation in relations if evidence.get(relation.key)
+    )
+
+
+def path_chains(paths: Iterable[Sequence[Hop]]) -> tuple[tuple[Fact, ...], ...]:
+    return tuple(
+        tuple(_fact(hop.relation, {hop.source.id: hop.source, hop.target.id: hop.target}, hop.quotes) for hop in path)
+        for path in paths
+    )
+
+
+def _fact(relation: Relation, nodes: Mapping[str, Node], quotes: Sequence[Quote]) -> Fact:
+    verb = "is named together with" if relation.type == RELATED else relation.type.replace("_", " ")
+    verb = f"DENIED: {verb}" if relation.negated else verb
+    return Fact(f"{nodes[relation.source].name} ({verb}) {nodes[relation.target].name}", tuple(quotes))

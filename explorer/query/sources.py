@@ -1,0 +1,155 @@
+"""Material as the text that a model reads: numbered, marked off as data, and cut to a budget."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+
+from explorer.llm.tokens import clip, count_tokens
+from explorer.model.answer import LeftOut, Source
+from explorer.model.evidence import Passage
+from explorer.model.graph import Quote
+from explorer.query.library import Fact, Material
+
+GRAPH_SHARE = 0.25
+SHORTEST_EXCERPT = 40
+LONGEST_HEADING = 60
+
+# Our own tags, and the control tokens with which servers mark a turn, must not be open to a document.
+_CONTROL = re.compile(
+    r"<(?=\s*/?\s*(?:source|graph|memory|think|tool_\w+|(?:start|end)_of_turn|s>)|[|｜])|\[(?=/?(?:INST|SYSTEM_PROMPT)\])",
+    re.IGNORECASE,
+)
+_GRAPH_FRAME = "<graph>\n{}\n</graph>"
+
+
+def as_data(text: str) -> str:
+    return _CONTROL.sub("‹", text)
+
+
+def one_line(text: str) -> str:
+    return as_data(" ".join(text.split()))
+
+
+@dataclass(slots=True)
+class Rendering:
+    """`shown` holds the numbers of the sources that are written out in `text`."""
+
+    text: str = ""
+    shown: set[int] = field(default_factory=set)
+    left_out: list[LeftOut] = field(default_factory=list)
+
+
+class Sources:
+    """The sources of one answer. A stretch of a document keeps its number however often it is found.
+
+    Nothing of an `unticked` passage is written, not even as the sentence behind a fact. With `ids`, each source
+    shows the id by which a tool can read its passage.
+    """
+
+    def __init__(self, unticked: Iterable[Passage] = (), *, ids: bool = False) -> None:
+        self.numbered: list[Source] = []
+        self._unticked = {passage.id: passage for passage in unticked}
+        self._ids = ids
+
+    def render(self, material: Material, budget: int, visible: Collection[int] = ()) -> Rendering:
+        """Sources that are `visible` to the model already are referred to, not repeated."""
+        page = _Page(budget - count_tokens(_GRAPH_FRAME), set(visible))
+        graph_lines = [*material.notes, *(fact.text + " [00]" for chain in material.chains for fact in chain)]
+        kept_for_graph = min(int(budget * GRAPH_SHARE), sum(count_tokens(line) + 2 for line in graph_lines))
+        page.room -= kept_for_graph
+        for passage in material.passages:
+            self._add_passage(page, passage)
+        page.room += kept_for_graph
+        for note in material.notes:
+            if not page.write([], one_line(note)):
+                page.left_out.append(LeftOut(clip(one_line(note), LONGEST_HEADING), "no room"))
+        for chain in material.chains:
+            self._add_chain(page, chain)
+        graph = [_GRAPH_FRAME.format("\n".join(page.lines))] if page.lines else []
+        return Rendering("\n".join(page.blocks + graph), page.visible - set(visible), page.left_out)
+
+    def _add_passage(self, page: "_Page", passage: Passage) -> None:
+        quote = Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
+        if passage.id in self._unticked:
+            page.left_out.append(LeftOut(_place(quote), "unticked", passage.id))
+            return
+        source = self._holding(quote) or Source(len(self.numbered) + 1, quote, passage.heading)
+        if source.number in page.visible:
+            page.write([f"[{source.number}] was shown above."])
+        elif not self._show(page, source):
+            # The best passage is worth having in part; a later one gives way to any that fits whole.
+            spare = page.room - count_tokens(self._block(Source(99, quote._replace(text=""), passage.heading))) - 2
+            text = "" if page.blocks or spare < SHORTEST_EXCERPT else clip(passage.text, spare)
+            excerpt = quote._replace(text=text, end=quote.start + len(text))
+            shortened = text and self._show(page, Source(len(self.numbered) + 1, excerpt, passage.heading))
+            page.left_out.append(LeftOut(_place(quote), "shortened" if shortened else "no room", passage.id))
+
+    def _show(self, page: "_Page", source: Source) -> bool:
+        if fits := page.write([self._block(source)]):
+            self._record(page, [source])
+        return fits
+
+    def _add_chain(self, page: "_Page", chain: tuple[Fact, ...]) -> None:
+        parts: list[str] = []
+        needed: list[Source] = []
+        for fact in chain:
+            quotes = [quote for quote in fact.quotes if self._allows(quote)]
+            if fact.quotes and not quotes:
+                return
+            known = [source for quote in quotes if (source := self._holding(quote, needed))]
+            new = [Source(max((s.number for s in self.numbered + needed), default=0) + 1, q) for q in quotes[:1]]
+            cited = (sorted(known, key=lambda source: source.number not in page.visible) or new)[:1]
+            needed += [source for source in cited if source.number not in page.visible and source not in needed]
+            parts.append(one_line(fact.text) + "".join(f" [{source.number}]" for source in cited))
+        line = ("Path: " if len(chain) > 1 else "") + "; ".join(parts)
+        if page.write([self._block(source) for source in needed], line):
+            self._record(page, needed)
+        else:
+            page.left_out.append(LeftOut("; ".join(fact.text for fact in chain), "no room"))
+
+    def _record(self, page: "_Page", sources: Iterable[Source]) -> None:
+        for source in sources:
+            page.visible.add(source.number)
+            if source.number > len(self.numbered):
+                self.numbered.append(source)
+
+    def _holding(self, quote: Quote, also: Iterable[Source] = ()) -> Source | None:
+        for source in (*self.numbered, *also):
+            held = source.quote
+            if held.document == quote.document and held.start <= quote.start and quote.end <= held.end:
+                return source
+        return None
+
+    def _allows(self, quote: Quote) -> bool:
+        return not any(
+            passage.document == quote.document and passage.start < quote.end and quote.start < passage.end
+            for passage in self._unticked.values()
+        )
+
+    def _block(self, source: Source) -> str:
+        header = [f"[{source.number}] {_place(source.quote)}", clip(source.heading, LONGEST_HEADING)]
+        if self._ids and source.quote.passage:
+            header.append(f"passage {source.quote.passage}")
+        return f"<source>\n{one_line(' | '.join(filter(None, header)))}\n{as_data(source.quote.text)}\n</source>"
+
+
+@dataclass(slots=True)
+class _Page:
+    room: int
+    visible: set[int]
+    blocks: list[str] = field(default_factory=list)
+    lines: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def write(self, blocks: list[str], line: str = "") -> bool:
+        """All of it, or nothing if it does not fit."""
+        size = sum(count_tokens(text) + 1 for text in (*blocks, line) if text)
+        if fits := size <= self.room:
+            self.room -= size
+            self.blocks += blocks
+            self.lines += [line] if line else []
+        return fits
+
+
+def _place(quote: Quote) -> str:
+    return quote.document if quote.page is None else f"{quote.document}, page {quote.page}"

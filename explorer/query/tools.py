@@ -1,0 +1,136 @@
+"""The read-only tools, defined once for the agent and for MCP. A tool's docstring is what a model reads."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import BaseModel, Field, ValidationError, create_model
+
+from explorer.errors import InputError
+from explorer.llm.protocol import ToolSpec
+from explorer.model.answer import ToolCall
+from explorer.model.graph import Node
+from explorer.query.library import Library, Material, fact_chains, path_chains, search_material, theme_material
+
+ENTITY_PASSAGES, ENTITY_FACTS, OTHER_MATCHES, MOST_PATHS = 3, 8, 4, 3
+
+Entity = Annotated[str, Field(min_length=1, description="An entity's name or id")]
+
+
+def search(
+    library: Library,
+    query: Annotated[str, Field(min_length=1, description="A question or keywords")],
+    limit: Annotated[int, Field(ge=1, le=20, description="How many passages, up to 20")] = 5,
+) -> Material:
+    """Find the passages that best match a query, with the facts stated in them."""
+    return search_material(library, library.search(query, limit))
+
+
+def entity(library: Library, name: Entity) -> Material:
+    """Look up a person, organisation, place or concept: its other names, main facts and passages."""
+    node, *others = _matches(library, name)
+    aliases = f" Also written: {', '.join(node.aliases)}." if node.aliases else ""
+    notes = [f"{_label(node)} is named in {node.documents} documents.{aliases} {node.description}".strip()]
+    if others:
+        notes.append(f"Other matches: {'; '.join(map(_label, others[:OTHER_MATCHES]))}")
+    ids = list(dict.fromkeys(quote.passage for quote in library.mentions(node.id, 10 * ENTITY_PASSAGES)))
+    passages = library.passages(ids[:ENTITY_PASSAGES])
+    around = library.neighbours(node.id, 5 * ENTITY_FACTS)
+    facts = [link for link in around.relations if link.is_fact and node.id in (link.source, link.target)]
+    return Material(
+        tuple(passages[key] for key in ids if key in passages),
+        fact_chains(library, around, facts[:ENTITY_FACTS]),
+        tuple(notes),
+    )
+
+
+def neighbours(
+    library: Library,
+    name: Entity,
+    limit: Annotated[int, Field(ge=1, le=50, description="How many relations, up to 50")] = 12,
+) -> Material:
+    """List what an entity is tied to, stated facts first, with the sentence behind each tie."""
+    node = _matches(library, name)[0]
+    around = library.neighbours(node.id, 3 * limit)
+    roles = {other.id: other.role for other in around.nodes}
+    ties = [link for link in around.relations if node.id in (link.source, link.target)]
+    ties.sort(key=lambda link: (not link.is_fact, roles[link.other_end(node.id)] != "entity", -link.weight))
+    return Material(chains=fact_chains(library, around, ties[:limit]), notes=(f"Ties of {_label(node)}:",))
+
+
+def paths(library: Library, source: Entity, target: Entity) -> Material:
+    """Show how two entities are tied, with a sentence for each hop."""
+    first, last = _matches(library, source)[0], _matches(library, target)[0]
+    found = library.paths(first.id, last.id)[:MOST_PATHS]
+    return Material(chains=path_chains(found), notes=() if found else (f"No path ties {first.name} to {last.name}.",))
+
+
+def themes(library: Library) -> Material:
+    """List the main themes of all the documents, with a key passage of each."""
+    material = theme_material(library)
+    return Material(material.passages[: len(material.notes)], notes=material.notes)
+
+
+def read_passage(
+    library: Library, passage: Annotated[str, Field(description="The passage id shown with a source")]
+) -> Material:
+    """Read a whole passage."""
+    found = library.passages([passage.strip()])
+    if not found:
+        raise InputError(f"No passage has the id {passage}.")
+    return Material(tuple(found.values()))
+
+
+TOOLS: dict[str, Callable[..., Material]] = {
+    tool.__name__: tool for tool in (search, entity, neighbours, paths, themes, read_passage)
+}
+
+
+def parameters(name: str) -> list[inspect.Parameter]:
+    """What the caller of a tool gives it."""
+    return list(inspect.signature(TOOLS[name]).parameters.values())[1:]
+
+
+@cache
+def tool_specs() -> tuple[ToolSpec, ...]:
+    """With only the plain core of JSON Schema, which every provider takes."""
+    specs = []
+    for name, tool in TOOLS.items():
+        schema = _arguments(name).model_json_schema()
+        plain = {key: {"type": p["type"], "description": p["description"]} for key, p in schema["properties"].items()}
+        shape = {"type": "object", "properties": plain, "required": schema.get("required", [])}
+        specs.append(ToolSpec(name, inspect.getdoc(tool) or "", shape))
+    return tuple(specs)
+
+
+def run_tool(library: Library, call: ToolCall) -> Material:
+    """A call that cannot be made raises an `InputError` from which a model can learn."""
+    if call.name not in TOOLS:
+        raise InputError(f"There is no tool {call.name}. The tools are: {', '.join(TOOLS)}.")
+    if call.arguments is None:
+        raise InputError("The arguments must be a JSON object.")
+    try:
+        arguments = _arguments(call.name)(**{key: value for key, value in call.arguments.items() if value is not None})
+    except ValidationError as error:
+        raise InputError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from error
+    return TOOLS[call.name](library, **dict(arguments))
+
+
+@cache
+def _arguments(name: str) -> type[BaseModel]:
+    fields: dict[str, Any] = {
+        given.name: (given.annotation, ... if given.default is given.empty else given.default)
+        for given in parameters(name)
+    }
+    return create_model(name, **fields)
+
+
+def _matches(library: Library, name: str) -> list[Node]:
+    if matches := list(library.find(name)):
+        return matches
+    raise InputError(f"No entity is named {name}. Try another spelling, or search.")
+
+
+def _label(node: Node) -> str:
+    return f"{node.name} ({node.type}, id {node.id})"
