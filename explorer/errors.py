@@ -1,5 +1,7 @@
 """Failures that a user can act on. Each message says what happened and, where possible, what to do."""
 
+import sys
+
 
 class ExplorerError(Exception):
     """Base of every expected failure. Front ends show the message with no traceback."""
@@ -30,7 +32,10 @@ class MissingExtraError(ExplorerError):
 
     @classmethod
     def of(cls, feature: str, extra: str) -> "MissingExtraError":
-        return cls(f'{feature} is not installed. In the project\'s folder, run: pip install ".[{extra}]"')
+        return cls(
+            f"{feature} is not installed. To add it, run this in the project's folder: "
+            f'"{sys.executable}" -m pip install ".[{extra}]"'
+        )
 
 
 class Cancelled(ExplorerError):
