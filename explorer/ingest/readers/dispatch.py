@@ -1,10 +1,12 @@
 """Runs the right reader, and turns whatever goes wrong into a state and a reason."""
 
+import io
 from dataclasses import replace
 from importlib import import_module
 
+from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.detect import reader_for
-from explorer.ingest.readers.source import Refusal, Source
+from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Refusal, Source
 from explorer.model.parsed import Parsed
 
 
@@ -28,3 +30,17 @@ def read_source(source: Source) -> Parsed:
             return replace(parsed, state="failed" if parsed.state == "partial" else parsed.state)
         return replace(parsed, state="empty", reason="The file holds no text.")
     return Parsed(state=refusal.state, reason=refusal.reason)
+
+
+def read_embedded(builder: Builder, outer: Source, name: str, data: bytes, titled: bool = True) -> None:
+    """Append a file held inside another. One that cannot be read makes the outer file partial."""
+    if outer.depth >= MAX_ATTACHMENT_DEPTH:
+        parsed = Parsed(state="too_large", reason=f"It is nested over {MAX_ATTACHMENT_DEPTH} deep. Save it apart.")
+    else:
+        parsed = read_source(replace(outer, name=name, stream=io.BytesIO(data), size=len(data), depth=outer.depth + 1))
+    if titled:
+        builder.add("heading", name, 2)
+    builder.include(parsed, demote=2 if titled else 0)
+    if parsed.state not in ("indexed", "empty"):
+        builder.problems.append(f"In {name}: {parsed.reason}")
+    outer.alive()

@@ -20,6 +20,7 @@ _ROLES = {
 }
 _ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split("|")}
 _LEVELS = ("article", "layer", "set")
+_DEFAULT_NAME = re.compile(r"(?:Sheet|Лист|工作表) ?\d*")
 _HEADER_WITHIN = 20
 
 
@@ -27,6 +28,12 @@ def add_table(builder: Builder, rows: Rows) -> None:
     """A table inside a document. Its first row is the header."""
     for index, row in enumerate(row for row in rows if any(row)):
         builder.row(row, header=index == 0)
+
+
+def add_sheets(builder: Builder, sheets: Sequence[tuple[str, Rows]]) -> None:
+    """A workbook. A sheet's name is a heading, unless it is the one that the program gave it."""
+    for name, rows in sheets:
+        add_sheet(builder, rows, "" if len(sheets) == 1 and _DEFAULT_NAME.fullmatch(name) else name)
 
 
 def add_sheet(builder: Builder, rows: Rows, name: str = "") -> None:

@@ -1,0 +1,58 @@
+"""CSV and TSV, whichever separator they were saved with."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.decoding import decode
+from explorer.ingest.readers.source import MAX_TEXT_BYTES, Source
+from explorer.ingest.readers.tables import add_sheet
+from explorer.model.parsed import Parsed
+
+_DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+
+
+def read(source: Source) -> Parsed:
+    text, encoding, problem = decode(source.whole(), source.charset)
+    builder = Builder(source.alive)
+    if problem:
+        builder.problems.append(problem)
+    csv.field_size_limit(MAX_TEXT_BYTES)
+    if declared := _DECLARED.match(text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max("\t;,|", key=lambda candidate: _fit(text[:100_000], candidate))
+        if not _fit(text[:100_000], separator)[0]:
+            separator = "\x1f"
+    try:
+        records = list(_records(text, separator, strict=True))
+    except csv.Error:
+        # A stray quote would swallow the rows after it, so each line is read by itself.
+        records = [record for line in text.split("\n") for record in _records(line, separator)]
+    empty = Line()
+    rows = []
+    for number, record in enumerate(records):
+        rows.append([Line(value) if value else empty for value in record])
+        if number % 10_000 == 0:
+            source.alive()
+    add_sheet(builder, rows)
+    return builder.finish(encoding=encoding)
+
+
+def _records(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
+    if strict:
+        text = re.sub(rf'(?<=[^"{re.escape(separator)}\n]") +(?=$|{re.escape(separator)})', "", text, flags=re.M)
+    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _fit(sample: str, separator: str) -> tuple[int, bool]:
+    """How many rows agree on a width. csv.Sniffer is misled by a title row and by decimal commas."""
+    rows = [row for row in islice(_records(sample, separator), 200) if any(row)]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if widths.total() * 3 < len(rows) or not widths:
+        return 0, False
+    return widths.total() + max(widths.values()), True

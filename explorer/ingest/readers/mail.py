@@ -1,0 +1,158 @@
+"""E-mail with its attachments, mailboxes, and web pages saved as MHTML."""
+
+import email
+import io
+import mimetypes
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import parsedate_to_datetime
+
+from explorer.ingest.readers import plain
+from explorer.ingest.readers.builder import Builder
+from explorer.ingest.readers.decoding import decode
+from explorer.ingest.readers.dispatch import read_embedded, read_source
+from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Source
+from explorer.model.parsed import Parsed
+
+_NEXT_MESSAGE = re.compile(rb"^From \S+ +\w{3} \w{3} .*\n", re.MULTILINE)
+_UNREAD_TYPES = re.compile(
+    r"application/(?:x-)?(?:pgp|pkcs7)-signature|text/(?:css|x-amp-html)|message/delivery-status"
+)
+
+
+def read(source: Source) -> Parsed:
+    data = source.whole()
+    if data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:4]:
+        data = decode(data).text.encode()
+    data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    written = _NEXT_MESSAGE.split(data)[1:] if _NEXT_MESSAGE.match(data) else [data]
+    messages = [email.message_from_bytes(message) for message in written]
+    first = messages[0]
+    if not first.keys():
+        return plain.read(source)
+    if first.get_content_type() == "multipart/related" and not first["to"] and not first["message-id"]:
+        for part in first.walk():
+            if part.get_content_type() == "text/html":
+                page = _payload(part)
+                charset = part.get_content_charset()
+                return read_source(replace(source, name="page.html", stream=io.BytesIO(page), charset=charset))
+    builder = Builder(source.alive)
+    encodings = [_add_message(builder, source, message) for message in messages]
+    if len(messages) > 1:
+        return builder.finish(encoding=encodings[0])
+    return builder.finish(title=_header(first, "subject"), date=_date(first), encoding=encodings[0])
+
+
+def _header(message: Message, name: str) -> str:
+    values = [value for key, value in message.raw_items() if key.lower() == name]
+    return ", ".join(_words(value, message.get_content_charset()) for value in values)
+
+
+def _words(value: str, charset: str | None) -> str:
+    """A header's text. Old programs put raw bytes there, or name the wrong charset."""
+    value = " ".join(decode(value.encode("utf-8", "surrogateescape"), charset).text.split())
+    try:
+        pieces = decode_header(value)
+    except HeaderParseError:
+        return value
+    return "".join(
+        piece if isinstance(piece, str) else decode(piece, label).text if label else piece.decode("raw-unicode-escape")
+        for piece, label in pieces
+    )
+
+
+def _date(message: Message) -> str | None:
+    try:
+        return parsedate_to_datetime(_header(message, "date")).date().isoformat()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _payload(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _children(part: Message) -> list[Message]:
+    payload = part.get_payload()
+    return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
+
+
+def _leaves(part: Message) -> Iterator[Message]:
+    """The parts to read. Of alternatives, that is the richest one that holds anything."""
+    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+        yield part
+    elif part.get_content_subtype() == "alternative":
+        choices = [list(_leaves(child)) for child in _children(part)]
+        readable = [leaves for leaves in choices if any(_is_body(leaf) and _payload(leaf).strip() for leaf in leaves)]
+        yield from readable[-1] if readable else [leaf for leaves in choices for leaf in leaves]
+    else:
+        for child in _children(part):
+            yield from _leaves(child)
+
+
+def _is_body(part: Message) -> bool:
+    is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+    return is_text and not part.get_filename()
+
+
+def _add_message(builder: Builder, source: Source, message: Message) -> str | None:
+    """Returns the encoding of the message's body."""
+    builder.add("heading", _header(message, "subject"), 1 if source.depth == 0 else 2)
+    for name in ("From", "To", "Cc"):
+        if value := _header(message, name.lower()):
+            builder.add("paragraph", f"{name}: {value}".replace('"', ""))
+    if date := _date(message):
+        builder.add("paragraph", f"Date: {date}")
+    encoding = None
+    for part in _leaves(message):
+        kind, charset = part.get_content_type(), part.get_content_charset()
+        if kind == "message/rfc822" and source.depth >= MAX_ATTACHMENT_DEPTH:
+            builder.problems.append(f"Messages nested over {MAX_ATTACHMENT_DEPTH} deep were not read. Save them apart.")
+        elif kind == "message/rfc822":
+            for inner in _children(part):
+                if part.get("content-transfer-encoding", "").lower() == "base64" and not inner.keys():
+                    inner["content-transfer-encoding"] = "base64"
+                    inner = email.message_from_bytes(_payload(inner))
+                _add_message(builder, replace(source, depth=source.depth + 1), inner)
+        elif kind.endswith(("pkcs7-mime", "pgp-encrypted")):
+            builder.problems.append("The message is encrypted. Open it in a mail program and save a decrypted copy.")
+            break
+        elif _is_body(part):
+            text, encoding, problem = decode(_payload(part), charset)
+            builder.problems += [problem] if problem else []
+            _add_body(builder, part, text)
+        elif not _UNREAD_TYPES.fullmatch(kind) and not _is_decoration(part):
+            name = _file_name(part) or "attachment" + (mimetypes.guess_extension(kind) or "")
+            read_embedded(builder, replace(source, charset=charset), name, _payload(part))
+    return encoding
+
+
+def _file_name(part: Message) -> str:
+    headers = Message()
+    for key, value in part.raw_items():
+        headers[key] = decode(value.encode("utf-8", "surrogateescape")).text
+    return _words(headers.get_filename(""), None)
+
+
+def _is_decoration(part: Message) -> bool:
+    """A logo or a picture inside the body, as opposed to an attached scan."""
+    is_inline = part.get_content_disposition() != "attachment" and bool(part["content-id"] or part["content-location"])
+    return part.get_content_maintype() == "image" and is_inline
+
+
+def _add_body(builder: Builder, part: Message, text: str) -> None:
+    if part.get_content_type() == "text/html":
+        from explorer.ingest.readers.webpage import add_fragment
+
+        add_fragment(builder, text)
+        return
+    text = re.sub(r"(?m)^(?:> ?)+", "", text)
+    if str(part.get_param("format", "")).lower() == "flowed":
+        text = re.sub(r"(?<!^--) \n", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.MULTILINE)
+    for block in plain.infer_blocks(text):
+        builder.add(block.kind, text[block.start : block.end], block.level)

@@ -1,0 +1,169 @@
+"""Text from pictures of pages, through the Tesseract program when it is installed."""
+
+import io
+import os
+import shutil
+import subprocess
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple
+
+from explorer.ingest.readers.builder import Builder, is_unspaced
+from explorer.ingest.readers.page_layout import Page, Span
+from explorer.model.parsed import Parsed
+
+DPI = 250
+LONGEST_SIDE = 3600
+_PAGE_SECONDS = 180
+_SURE, _LEGIBLE = 75, 50
+_LANGUAGE_SETS = (("rus", "eng"), ("chi_sim", "eng"), ("chi_tra", "eng"))
+_INSTALL = (
+    "OCR needs Tesseract. Install it with Russian and Chinese data (apt install tesseract-ocr tesseract-ocr-rus "
+    "tesseract-ocr-chi-sim; brew install tesseract-lang; on Windows, the UB Mannheim installer), then retry."
+)
+
+
+class _Word(NamedTuple):
+    line: tuple[str, ...]
+    left: int
+    top: int
+    width: int
+    height: int
+    confidence: float
+    text: str
+
+
+def find_tesseract() -> str | None:
+    """Installers on Windows and macOS often leave it off a desktop program's PATH."""
+    if found := shutil.which("tesseract"):
+        return found
+    folders = [Path(os.environ[name], "Tesseract-OCR") for name in ("PROGRAMFILES",) if name in os.environ]
+    folders += [Path("/opt/homebrew/bin"), Path("/usr/local/bin")]
+    return shutil.which("tesseract", path=os.pathsep.join(map(str, folders)))
+
+
+class Ocr:
+    """Reads one document's scanned pages and keeps account of the pages that gave no text."""
+
+    def __init__(self, alive: Callable[[], None]) -> None:
+        self._alive = alive
+        self._program: str | None = None
+        self._installed: set[str] | None = None
+        self._settings: list[tuple[str, str]] = []
+        self._missed: dict[str, list[int]] = defaultdict(list)
+        self._needs_setup = False
+
+    def miss(self, page: int, cause: str) -> None:
+        self._missed[cause].append(page)
+
+    def read(self, page: int, render: Callable[[], Any]) -> Page:
+        """`render` gives the page as a Pillow image, and is called only if OCR can run."""
+        try:
+            if self._installed is None:
+                self._set_up()
+            if self._settings:
+                return self._recognise(page, render())
+            self._needs_setup = True
+            self.miss(page, _INSTALL)
+        except (OSError, subprocess.SubprocessError):
+            self._needs_setup = True
+            self.miss(page, "Tesseract failed or ran out of time. Check that it runs, then retry.")
+        return Page([], 0)
+
+    def finish(self, builder: Builder) -> Parsed:
+        for cause, pages in self._missed.items():
+            listed = ", ".join(map(str, pages[:10])) + (f" and {len(pages) - 10} more" if len(pages) > 10 else "")
+            builder.problems.append(f"No text was read from page{'s' * (len(pages) > 1)} {listed}: {cause}")
+        parsed = builder.finish()
+        return replace(parsed, state="needs_ocr") if self._needs_setup and not parsed.blocks else parsed
+
+    def _set_up(self) -> None:
+        self._program = find_tesseract()
+        self._installed = set(self._run(["--list-langs"]).split()) if self._program else set()
+        sets = ["+".join(name for name in names if name in self._installed) for names in _LANGUAGE_SETS]
+        sets = [names for index, names in enumerate(sets) if names and (index == 0 or names != "eng")]
+        # All languages at once are slow and confuse each other. Mode 1 also turns the page upright.
+        modes = ("3", "1") if "osd" in self._installed else ("3",)
+        self._settings = [(names, mode) for mode in modes for names in sets]
+
+    def _recognise(self, page: int, image: Any) -> Page:
+        picture = io.BytesIO()
+        image.convert("L").save(picture, "PPM")
+        best: list[_Word] = []
+        for setting in list(self._settings):
+            table = self._run(
+                ["stdin", "stdout", "--dpi", str(DPI), "-l", setting[0], "--psm", setting[1], "tsv"], picture.getvalue()
+            )
+            words = _words(table)
+            if _confidence(words) > _confidence(best):
+                best = words
+            if not words and not best:
+                return Page([], 0)
+            if _confidence(words) >= _SURE:
+                self._settings.remove(setting)
+                self._settings.insert(0, setting)
+                break
+        if _confidence(best) >= _LEGIBLE:
+            return Page(_spans(best), image.height)
+        if len(best) > 20:
+            self._needs_setup = True
+            missing = " and ".join(sorted({"eng", "rus", "chi_sim"} - (self._installed or set())))
+            remedy = f"Install Tesseract's {missing} data, then retry." if missing else "Scan it again more sharply."
+            self.miss(page, f"OCR could not make it out. {remedy}")
+        return Page([], 0)
+
+    def _run(self, arguments: list[str], picture: bytes = b"") -> str:
+        """Reports signs of life meanwhile: one page can take longer than a caller waits in silence."""
+        from concurrent.futures import ThreadPoolExecutor, wait
+
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(
+                subprocess.run,
+                [self._program or "tesseract", *arguments],
+                input=picture,
+                capture_output=True,
+                check=True,
+                timeout=_PAGE_SECONDS,
+                env={**os.environ, "OMP_THREAD_LIMIT": "1"},
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+            while wait([running], timeout=2).not_done:
+                self._alive()
+        output: bytes = running.result().stdout
+        return output.decode("utf-8", "replace")
+
+
+def _words(table: str) -> list[_Word]:
+    rows = (line.split("\t") for line in table.splitlines()[1:])
+    return [
+        _Word(tuple(row[2:5]), int(row[6]), int(row[7]), int(row[8]), int(row[9]), float(row[10]), row[11].strip())
+        for row in rows
+        if len(row) == 12 and row[11].strip(" |_")
+    ]
+
+
+def _confidence(words: list[_Word]) -> float:
+    return sum(word.confidence * len(word.text) for word in words) / max(1, sum(len(word.text) for word in words))
+
+
+def _spans(words: list[_Word]) -> list[Span]:
+    lines = [list(line) for _, line in groupby(words, key=lambda word: word.line)]
+    heights = [sorted(word.height for word in line)[len(line) * 3 // 4] for line in lines]
+    # Measured heights vary with the letters in a line, so only a clearly taller one counts as larger type.
+    usual = median(height for height, line in zip(heights, lines, strict=True) for _ in line)
+    spans: list[Span] = []
+    for line, height in zip(lines, heights, strict=True):
+        size = 1.15 * (1.5 * usual if height > 1.5 * usual else usual)
+        baseline = median(word.top + word.height for word in line)
+        for index, word in enumerate(line):
+            right = word.left + word.width
+            if index and word.left - spans[-1].right < 1.5 * size:
+                space = "" if is_unspaced(spans[-1].text[-1]) and is_unspaced(word.text) else " "
+                spans[-1] = spans[-1]._replace(text=spans[-1].text + space + word.text, right=right)
+            else:
+                spans.append(Span(word.text, word.left, right, baseline, size, False, len(spans)))
+    return spans

@@ -1,0 +1,200 @@
+"""From the lines of printed pages to paragraphs, headings and list items."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from explorer.ingest.readers.builder import Builder, Line, is_unspaced
+from explorer.ingest.readers.page_layout import Page, Span, Table, lines_and_tables, regions, without_running_text
+from explorer.ingest.readers.plain import BULLET, LABEL, SENTENCE_END
+from explorer.ingest.readers.tables import add_table
+
+_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*(?=\.?\s+\w)")
+_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?\s+[^\W\d]|\[\d+\] [A-ZА-Я]")
+_PARTICLES = frozenset({"то", "либо", "нибудь", "таки"})
+_PREFIXES = frozenset({"кое", "self", "well", "non"})
+
+
+class _Printed(NamedTuple):
+    """A line in its column. `room` is the space left after it, and `pitch` the column's usual line spacing."""
+
+    span: Span
+    page: int
+    opens_region: bool
+    room: float
+    pitch: float
+
+
+@dataclass
+class _Paragraph:
+    lines: list[_Printed]
+    heading_rank: float = 0
+
+
+def add_pages(builder: Builder, pages: list[Page], alive: Callable[[], None]) -> None:
+    sizes: Counter[float] = Counter()
+    bold = 0
+    for page in pages:
+        for span in page.spans:
+            sizes[round(span.size * 2) / 2] += len(span.text)
+            bold += len(span.text) * span.bold
+    body = sizes.most_common(1)[0][0] if sizes else 10
+    units: list[_Paragraph | tuple[int, Table]] = []
+    for number, spans in enumerate(without_running_text(pages, body)):
+        for found in _printed(spans, number):
+            if not isinstance(found, _Printed):
+                units.append((number, found))
+            elif units and isinstance(last := units[-1], _Paragraph) and _continues(last.lines, found, body):
+                last.lines.append(found)
+            else:
+                units.append(_Paragraph([found]))
+        alive()
+    paragraphs = [unit for unit in units if isinstance(unit, _Paragraph)]
+    for paragraph in paragraphs:
+        paragraph.heading_rank = _heading_rank(paragraph.lines, body, bold * 2 < sizes.total())
+    writer = _Writer(builder, pages, sorted({p.heading_rank for p in paragraphs} - {0}, reverse=True))
+    for unit in units:
+        if isinstance(unit, _Paragraph):
+            writer.paragraph(unit)
+        else:
+            writer.table(*unit)
+    writer.reach(len(pages) - 1, builder.size)
+
+
+def _printed(spans: list[Span], page: int) -> Iterator[_Printed | Table]:
+    for rows in regions(spans):
+        rights = sorted(row[-1].right for row in rows)
+        right = rights[len(rights) * 9 // 10]
+        drops = sorted((b[0].y - a[0].y) / b[0].size for a, b in pairwise(rows))
+        pitch = min(2.4, max(1.15, drops[len(drops) // 3])) if len(drops) > 1 else 1.3
+        for index, found in enumerate(lines_and_tables(rows)):
+            yield _Printed(found, page, index == 0, right - found.right, pitch) if isinstance(found, Span) else found
+
+
+def _continues(lines: list[_Printed], line: _Printed, body: float) -> bool:
+    last = lines[-1]
+    before, span = last.span, line.span
+    size = before.size
+    ended = bool(SENTENCE_END.search(before.text[-6:]))
+    lower = span.text[0].islower() and not BULLET.match(span.text)
+    if abs(span.size - size) > (0.25 if lower else 0.08) * size or span.turn != before.turn:
+        return False
+    first_word = 1 if is_unspaced(span.text) else len(span.text.partition(" ")[0])
+    needs = (span.right - span.left) * (first_word + 1) / len(span.text)
+    width = before.right - before.left
+    full = last.room < needs + max(size, 0.08 * width) and width > 8 * size
+    if line.opens_region:
+        plain_start = span.bold == before.bold and not (BULLET.match(span.text) or _CLAUSE.match(span.text))
+        return not ended and (lower or (full and plain_start and width > 14 * size and not LABEL.match(span.text)))
+    drop = (span.y - before.y) / size
+    if lower and not ended:
+        return drop < max(2.1, line.pitch * 1.3)
+    if drop > line.pitch * 1.22 or (span.bold != before.bold and not (lower or (full and not ended))):
+        return False
+    if BULLET.match(span.text) or _CLAUSE.match(span.text):
+        return span.text[0] in "-–" and full and not ended and not BULLET.match(lines[0].span.text)
+    if size > 1.15 * body:
+        return not ended
+    if ended and span.left - before.left > 0.7 * size and not (len(lines) == 1 and BULLET.match(before.text)):
+        return False
+    return full and not (LABEL.match(span.text) and LABEL.match(before.text))
+
+
+def _heading_rank(lines: list[_Printed], body: float, bold_stands_out: bool) -> float:
+    """Higher for a more prominent heading, and 0 for other text."""
+    first = lines[0].span
+    if len(lines) > 3 or first.turn != lines[-1].span.turn:
+        return 0
+    text = " ".join(line.span.text for line in lines)
+    if len(text) > 200 or text[0].islower() or text[-1] in ",;。" or len(re.findall(r"[^\W\d]", text)) < 2:
+        return 0
+    if text[-1] == "." and len(text) > 50:
+        return 0
+    numbered = _NUMBERED.match(text)
+    rank = round(first.size) - (0.1 * numbered.group().count(".") if numbered else 0)
+    if first.size >= 1.15 * body:
+        return rank
+    is_bold = bold_stands_out and all(line.span.bold for line in lines) and first.size >= 0.95 * body
+    is_label = LABEL.match(text) or text[-1] in ":." or (BULLET.match(text) and not numbered)
+    return rank if is_bold and len(text) <= 100 and not is_label else 0
+
+
+class _Writer:
+    def __init__(self, builder: Builder, pages: list[Page], ranks: list[float]) -> None:
+        self.builder = builder
+        self.pages = pages
+        self.ranks = ranks
+        self.indents: list[float] = []
+
+    @cached_property
+    def vocabulary(self) -> set[str]:
+        """The words and compounds that the document writes unbroken."""
+        words: set[str] = set()
+        for page in self.pages:
+            broken = False
+            for span in page.spans:
+                found = re.findall(r"\w+(?:-\w+)*", span.text.lower())
+                words.update(found[broken : len(found) - span.text.endswith("-")])
+                broken = span.text.endswith("-")
+        return words
+
+    def reach(self, page: int, offset: int) -> None:
+        while len(self.builder.page_starts) <= page:
+            self.builder.page(offset)
+
+    def table(self, page: int, table: Table) -> None:
+        self.reach(page, self.builder.size)
+        add_table(self.builder, [[self._joined(cell)[0] for cell in row] for row in table])
+
+    def paragraph(self, paragraph: _Paragraph) -> None:
+        first = paragraph.lines[0].span
+        texts = [line.span.text for line in paragraph.lines]
+        bullet = None if paragraph.heading_rank else BULLET.match(first.text)
+        if bullet:
+            texts[0] = texts[0][bullet.end() :]
+        text, starts = self._joined(texts)
+        for line, start in zip(paragraph.lines, starts, strict=True):
+            self.reach(line.page, self.builder.size + start)
+        if bullet:
+            self.indents = [left for left in self.indents if 0.5 * first.size < first.left - left < 8 * first.size]
+            self.indents.append(first.left)
+            self.builder.add("item", text, len(self.indents))
+            return
+        self.indents = []
+        if paragraph.heading_rank:
+            self.builder.add("heading", text, min(6, self.ranks.index(paragraph.heading_rank) + 1))
+        else:
+            self.builder.add("paragraph", text)
+
+    def _joined(self, texts: list[str]) -> tuple[Line, list[int]]:
+        """The lines as one, with broken words mended, and the offset at which each line begins."""
+        line, starts = Line(), []
+        for text, following in zip(texts, [*texts[1:], ""], strict=False):
+            starts.append(line.size)
+            if following and text.endswith("-") and text[-2:-1].isalnum():
+                line.add(text if self._keeps_hyphen(text, following) else text[:-1])
+            else:
+                line.add(text)
+                line.wrap()
+        return line, starts
+
+    def _keeps_hyphen(self, text: str, following: str) -> bool:
+        head = re.split(r"[^\w-]", text[-60:-1])[-1]
+        tail = re.split(r"[^\w-]", following[:60])[0]
+        if not (head[-1:].isalpha() and tail[:1].isalpha()):
+            return True
+        changes_case = head[-1].isupper() != tail[0].isupper() and len(head) > 1
+        head, tail = head.lower(), tail.lower()
+        if head + tail in self.vocabulary:
+            return False
+        if changes_case or f"{head}-{tail}" in self.vocabulary or head in _PREFIXES:
+            return True
+        if tail in _PARTICLES:
+            return bool(re.fullmatch(r"как\w*|к[то]\w+|ч[тье]\w+|где|куда|вс[её]|почему", head))
+        return (head, tail) in (("из", "за"), ("из", "под")) or all(
+            len(part) > 3 and part in self.vocabulary for part in (head, tail)
+        )

@@ -1,0 +1,171 @@
+"""PDF: positioned text from PDFium, or from OCR for a page that has none. Layout and prose are rebuilt from it."""
+
+import ctypes
+import math
+import re
+import unicodedata
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from explorer.ingest.readers.builder import Builder
+from explorer.ingest.readers.metadata import shown_title
+from explorer.ingest.readers.ocr import DPI, LONGEST_SIDE, Ocr
+from explorer.ingest.readers.page_layout import Page, Span
+from explorer.ingest.readers.page_prose import add_pages
+from explorer.ingest.readers.source import Refusal, Source
+from explorer.model.parsed import Parsed
+
+# PDFium writes a hyphen at a line's end as U+0002 or U+FFFE, with no line break after it.
+_WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
+_HYPHEN = re.compile("[\x02\ufffe\u00ad]$")
+_LIGATURE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
+_GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
+_BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|\.B$", re.IGNORECASE)
+_STAMP_CHARACTERS = 120
+_SPAN_GAP = 0.85
+
+
+def read(source: Source) -> Parsed:
+    try:
+        document = pypdfium2.PdfDocument(source.stream)
+    except pypdfium2.PdfiumError as error:
+        if re.search("password|security", str(error), re.IGNORECASE):
+            raise Refusal.locked() from None
+        raise Refusal.damaged("its PDF structure cannot be read") from None
+    builder, ocr = Builder(source.alive), Ocr(source.alive)
+    pages: list[Page] = []
+    with closing(document):
+        for index in range(len(document)):
+            try:
+                with closing(document[index]) as page:
+                    pages.append(_read_page(page, index + 1, ocr))
+            except pypdfium2.PdfiumError:
+                pages.append(Page([], 0))
+                ocr.miss(index + 1, "the page is damaged. Get another copy of the file.")
+            source.alive()
+        try:
+            title = document.get_metadata_value("Title")
+        except UnicodeError:
+            title = ""
+    add_pages(builder, pages, source.alive)
+    parsed = ocr.finish(builder)
+    return replace(parsed, title=shown_title(title, parsed.text))
+
+
+def _read_page(page: Any, number: int, ocr: Ocr) -> Page:
+    with closing(page.get_textpage()) as layer:
+        spans = _Layer(layer.raw).spans(_characters(layer))
+    text = "".join(span.text for span in spans)
+    garbled = len(_GARBLED.findall(text)) > 0.2 * len(text)
+    if garbled or (len(text) < _STAMP_CHARACTERS and _looks_scanned(page, bool(text))):
+        scale = min(DPI / 72, LONGEST_SIDE / max(page.get_size()))
+        seen = ocr.read(number, lambda: page.render(scale=scale, grayscale=True).to_pil())
+        if garbled or sum(len(span.text) for span in seen.spans) > 1.5 * len(text):
+            return seen
+    if len(re.findall("[À-ÿ]", text)) > 0.4 * len(text):
+        # Old Russian files map their fonts to Latin-1.
+        cyrillic = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, 0xB9, *range(0xC0, 0x100))}
+        spans = [span._replace(text=span.text.translate(cyrillic)) for span in spans]
+    return Page(spans, page.get_height())
+
+
+def _characters(layer: Any) -> str:
+    """The page's text, with one character for each of PDFium's indexes."""
+    count = layer.count_chars()
+    text: str = layer.get_text_range(errors="replace") if count > 0 else ""
+    if len(text) == count:
+        return text
+    return "".join(chr(min(pdfium.FPDFText_GetUnicode(layer.raw, index), 0x10FFFF)) for index in range(count))
+
+
+def _looks_scanned(page: Any, has_text: bool) -> bool:
+    """Whether pictures fill the page, or its letters were turned into outlines."""
+    covered = outlines = 0.0
+    for drawn in page.get_objects():
+        if drawn.type == pdfium.FPDF_PAGEOBJ_IMAGE:
+            left, bottom, right, top = (ctypes.c_float() for _ in range(4))
+            pdfium.FPDFPageObj_GetBounds(drawn.raw, left, bottom, right, top)
+            area = (right.value - left.value) * (top.value - bottom.value)
+            # Inside a form the bounds are in the form's own units.
+            covered += max(area, math.prod(drawn.get_px_size()) / 9) if drawn.level else area
+        elif drawn.type == pdfium.FPDF_PAGEOBJ_PATH:
+            outlines += pdfium.FPDFPath_CountSegments(drawn.raw)
+    share = covered / max(1, math.prod(page.get_size()))
+    return bool(share > 0.6 if has_text else share > 0.03 or outlines > 1000)
+
+
+class _Layer:
+    """Asks PDFium about words, not characters: each call is costly."""
+
+    def __init__(self, handle: Any) -> None:
+        self.handle = handle
+        self.box = pdfium.FS_RECTF()
+        self.matrix = pdfium.FS_MATRIX()
+        self.font = ctypes.create_string_buffer(128)
+
+    def spans(self, text: str) -> list[Span]:
+        spans: list[Span] = []
+        words: list[re.Match[str]] = []
+        left = right = top = bottom = size = 0.0
+        turn = 0
+        for word in _WORD.finditer(text):
+            first = self._box(word.start(), turn)
+            middle = (first[2] + first[3]) / 2
+            same_line = top - 0.2 * size <= middle <= bottom + 0.2 * size
+            if not (words and same_line and -size < first[0] - right < _SPAN_GAP * size):
+                if words:
+                    spans.append(self._span(words, left, right, turn, len(spans)))
+                size, turn = self._size_and_turn(word.start())
+                left, _, top, bottom = self._box(word.start(), turn)
+                words = []
+            words.append(word)
+            right = max(left, self._box(word.end() - 1, turn)[1])
+        if words:
+            spans.append(self._span(words, left, right, turn, len(spans)))
+        return spans
+
+    def _span(self, words: list[re.Match[str]], left: float, right: float, turn: int, order: int) -> Span:
+        longest = max(words, key=lambda word: len(word.group()))
+        typical = (longest.start() + longest.end()) // 2
+        x, y = ctypes.c_double(), ctypes.c_double()
+        pdfium.FPDFText_GetCharOrigin(self.handle, typical, x, y)
+        baseline = (-y.value, x.value, y.value, -x.value)[turn % 4]
+        text = _HYPHEN.sub("-", " ".join(word.group() for word in words))
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        bold = all(self._is_bold(index) for index in (typical, words[0].start(), words[-1].start()))
+        return Span(text, left, right, baseline, self._size_and_turn(typical)[0], bold, order, turn)
+
+    def _box(self, index: int, turn: int) -> tuple[float, float, float, float]:
+        """Left, right, top and bottom as a reader who turned the page upright sees them, with y downwards."""
+        box = self.box
+        pdfium.FPDFText_GetLooseCharBox(self.handle, index, box)
+        match turn % 4:
+            case 0:
+                return box.left, box.right, -box.top, -box.bottom
+            case 1:
+                return box.bottom, box.top, box.left, box.right
+            case 2:
+                return -box.right, -box.left, box.bottom, box.top
+        return -box.top, -box.bottom, -box.right, -box.left
+
+    def _size_and_turn(self, index: int) -> tuple[float, int]:
+        matrix = self.matrix
+        pdfium.FPDFText_GetMatrix(self.handle, index, matrix)
+        quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
+        # Slanted text, such as a watermark, is kept apart from the text that it crosses.
+        turn = round(quarters) % 4 + 4 * (abs(quarters - round(quarters)) > 0.15)
+        size = abs(pdfium.FPDFText_GetFontSize(self.handle, index)) * math.hypot(matrix.c, matrix.d)
+        if not 2 < size < 500:
+            _, _, top, bottom = self._box(index, turn)
+            size = max(1.0, bottom - top)
+        return round(size, 1), turn
+
+    def _is_bold(self, index: int) -> bool:
+        self.font.value = b""
+        pdfium.FPDFText_GetFontInfo(self.handle, index, self.font, len(self.font), None)
+        return bool(_BOLD_FONT.search(self.font.value))

@@ -1,0 +1,112 @@
+"""JSON and JSON Lines. Flat records become a table, and anything else lines of "key: value"."""
+
+import json
+import re
+from typing import Any
+
+from explorer.ingest.readers import plain
+from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.decoding import decode
+from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
+from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
+from explorer.model.parsed import Parsed
+
+_VALUE_START = re.compile(r"[^\s,]")
+_BLOB = re.compile(r"(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=]{500,}")
+_TITLE_KEYS = ("title", "headline", "subject", "заголовок", "标题")
+_LONG_VALUE = 200
+_MOST_COLUMNS = 60
+
+
+def read(source: Source) -> Parsed:
+    text, encoding, problem = decode(source.whole(), source.charset)
+    builder = Builder(source.alive)
+    if problem:
+        builder.problems.append(problem)
+    values, bad_lines = _values(text)
+    if bad_lines and len(values) < len(bad_lines) + (source.suffix not in (".jsonl", ".ndjson")):
+        values = []
+    if bad_lines and not values and source.suffix not in (".json", ".jsonl", ".ndjson"):
+        return plain.read(source)
+    if bad_lines:
+        more = f" (and {len(bad_lines) - 1} more)" if values and len(bad_lines) > 1 else ""
+        builder.problems.append(f"Line {bad_lines[0][0]}{more} is not valid JSON, and was read as plain text. Mend it.")
+    _add(builder, values[0] if len(values) == 1 else values, "", 0)
+    for line in [line for _, line in bad_lines] if values else text.split("\n") if bad_lines else ():
+        builder.add("paragraph", line)
+    return builder.finish(encoding=encoding)
+
+
+def _values(text: str) -> tuple[list[Any], list[tuple[int, str]]]:
+    """The file's values with numbers as written, and the lines that hold none."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+    values, position = [], 0
+    try:
+        while start := _VALUE_START.search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        first_fault = error.lineno
+    else:
+        return values, []
+    values, bad_lines = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            if line.strip():
+                values.append(decoder.decode(line))
+        except json.JSONDecodeError:
+            bad_lines.append((number, line))
+    if len(values) <= len(bad_lines) and len(bad_lines) > 1:
+        return [], [(first_fault, "")]
+    return values, bad_lines
+
+
+def _scalar(value: Any) -> str | None:
+    """The text of a value that fits a cell, or None for a nested one."""
+    if isinstance(value, str):
+        return "" if _BLOB.fullmatch(value) else value
+    if isinstance(value, list):
+        return ", ".join(value) if all(isinstance(part, str) and len(part) < 60 for part in value) else None
+    if isinstance(value, dict):
+        return None
+    return "" if value is None else json.dumps(value)
+
+
+def _add(builder: Builder, value: Any, label: str, depth: int) -> None:
+    if depth > MAX_NESTING:
+        raise Refusal.too_deep()
+    text = _scalar(value)
+    if text is not None and (len(text) > _LONG_VALUE or not label):
+        for block in plain.infer_blocks(text):
+            builder.add(block.kind, text[block.start : block.end], block.level)
+    elif text is not None:
+        builder.add("paragraph", f"{label}: {text}" if text.strip() else "")
+    elif isinstance(value, dict):
+        title = next((key for key in value if key.lower() in _TITLE_KEYS and isinstance(value[key], str)), None)
+        if title and len(value[title]) <= _LONG_VALUE:
+            builder.add("heading", value.pop(title), min(6, depth + 1))
+        elif label:
+            builder.add("paragraph", f"{label}:")
+        for key, inner in value.items():
+            _add(builder, inner, key, depth + 1)
+    else:
+        builder.add("paragraph", f"{label}:" if label else "")
+        if not _add_records(builder, value):
+            for inner in value:
+                _add(builder, inner, "", depth + 1)
+
+
+def _add_records(builder: Builder, records: list[Any]) -> bool:
+    if not all(isinstance(record, dict) for record in records):
+        return False
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if not 2 <= len(keys) <= _MOST_COLUMNS:
+        return False
+    rows = [[Line(key) for key in keys]]
+    for record in records:
+        cells = [_scalar(record.get(key)) for key in keys]
+        if any(cell is None or len(cell) > _LONG_VALUE for cell in cells):
+            return False
+        rows.append([Line(cell or "") for cell in cells])
+    (add_sheet if is_checklist_header(keys) else add_table)(builder, rows)
+    return True

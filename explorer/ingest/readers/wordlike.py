@@ -1,0 +1,54 @@
+"""What the readers of word-processor files share: structure that was typed by hand and not set with styles."""
+
+import re
+from dataclasses import replace
+
+from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.metadata import shown_title
+from explorer.ingest.readers.plain import BULLET, SENTENCE_END
+from explorer.ingest.readers.tables import Rows, add_table
+from explorer.model.parsed import Parsed
+
+_HEADING_STYLE = re.compile(r"(?:heading|заголовок|标题)[ _]*(?:20_)?([1-9])|title$", re.IGNORECASE)
+_LONGEST_HEADING = 300
+
+
+def style_rank(name: str) -> int:
+    """The heading rank that a style's name stands for, or 0."""
+    found = _HEADING_STYLE.match(name.strip())
+    return int(found[1] or 1) if found else 0
+
+
+class Writer(Builder):
+    def paragraph(self, line: Line, rank: int = 0, list_depth: int = 0) -> None:
+        if rank and line.size <= _LONGEST_HEADING:
+            self.add("heading", line, rank)
+        elif list_depth:
+            self.add("item", line, list_depth)
+        elif not line.all_strong and (bullet := BULLET.match(line.text)):
+            self.add("item", line.without(bullet.end()), 1)
+        else:
+            self.add("paragraph", line)
+
+    def table(self, rows: Rows) -> None:
+        add_table(self, rows)
+
+    def break_page(self, within: int = 0) -> None:
+        """Programs record one page break in several ways at once, so a break with no text since the last is one."""
+        if not self.page_starts:
+            self.page(0)
+        if self.size + within > self.page_starts[-1] + 1:
+            self.page(self.size + within)
+
+    def document(self, title: str = "") -> Parsed:
+        """In a file with no styled heading, a short bold line before ordinary text is one."""
+        parsed = self.finish()
+        blocks = list(parsed.blocks)
+        if not any(block.kind == "heading" for block in blocks):
+            bold = {(mark.start, mark.end) for mark in parsed.marks if mark.kind == "strong"}
+            for index, (block, following) in enumerate(zip(blocks, parsed.blocks[1:], strict=False)):
+                is_short = block.kind == "paragraph" and block.end - block.start <= 100
+                stands_out = (block.start, block.end) in bold and (following.start, following.end) not in bold
+                if is_short and stands_out and not SENTENCE_END.search(parsed.text[block.start : block.end]):
+                    blocks[index] = block._replace(kind="heading", level=2)
+        return replace(parsed, blocks=tuple(blocks), title=shown_title(title, parsed.text))
