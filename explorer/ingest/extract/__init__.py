@@ -67,10 +67,15 @@ def _settled(found: Found, preferred: Sequence[Span]) -> Found:
                 index = bisect_right(starts, span.start)
                 spans.insert(index, span)
                 starts.insert(index, span.start)
+    nested = {span for span in found.nested if (outer := overlapping(span)) and outer.start < span.start}
+
+    def remaining(span: Span) -> Span | None:
+        return span if span in nested else overlapping(span)
+
     facts = [
         fact._replace(subject=subject, object=object)
         for fact in found.facts
-        if (subject := overlapping(fact.subject)) and (object := overlapping(fact.object))
+        if (subject := remaining(fact.subject)) and (object := remaining(fact.object))
     ]
     synonyms = [(x, y) for a, b in found.synonyms if (x := overlapping(a)) and (y := overlapping(b))]
-    return Found(spans, facts, synonyms)
+    return Found(spans, facts, synonyms, sorted(nested))

@@ -30,7 +30,8 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
     anchored |= {span.start for fact in found.facts for span in (fact.subject, fact.object)}
 
     by_key: dict[str, list[Span]] = defaultdict(list)
-    for span in expand_short_forms(found.spans):
+    every_span = sorted(found.spans + found.nested) if found.nested else found.spans
+    for span in expand_short_forms(every_span):
         if key := name_key(span.name, span.type):
             by_key[key].append(span)
     _join_letter_cases(by_key)
@@ -48,7 +49,7 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
         if alias and meaning and meaning not in _chain(alias, names) and alias not in _chain(meaning, names):
             names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
 
-    kept = [span for span in found.spans if span.start in form_at]
+    kept = [span for span in every_span if span.start in form_at]
     thing = {form: _chain(form, names)[-1] for form in names}
     at = cleaned.original
     statements = {

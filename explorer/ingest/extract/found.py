@@ -53,8 +53,11 @@ class Found:
     facts: list[Fact] = field(default_factory=list)
     synonyms: list[tuple[Span, Span]] = field(default_factory=list)
     """Pairs that the text declares to be one thing: the first of each stands for the second."""
+    nested: list[Span] = field(default_factory=list)
+    """Names at the end of a longer one, such as the country of a ministry. Facts may use them."""
 
     def extend(self, other: "Found") -> None:
         self.spans += other.spans
         self.facts += other.facts
         self.synonyms += other.synonyms
+        self.nested += other.nested

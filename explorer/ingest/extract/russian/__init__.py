@@ -1,25 +1,21 @@
 """Names, terms and facts in Russian text."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import Any
 
-from explorer.ingest.extract.found import Found, Sentence, Span
-
-_TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
-
-
-@cache
-def _tagger() -> Any:
-    from natasha import NewsEmbedding, NewsNERTagger
-
-    return NewsNERTagger(NewsEmbedding())
+from explorer.ingest.extract.found import Found, Sentence
+from explorer.ingest.extract.russian.glosses import find_glosses
+from explorer.ingest.extract.russian.names import find_names
+from explorer.ingest.extract.russian.terms import find_terms
+from explorer.ingest.extract.russian.tokens import tagged_lines
 
 
 def find(sentences: Sequence[Sentence]) -> Found:
+    lines = tagged_lines(sentences)
+    find_names(lines)
+    find_terms(lines)
     found = Found()
-    for sentence, markup in zip(sentences, _tagger().map([sentence.text for sentence in sentences]), strict=True):
-        for span in markup.spans:
-            name = sentence.text[span.start : span.stop]
-            found.spans.append(Span(sentence.start + span.start, sentence.start + span.stop, _TYPES[span.type], name))
+    for line in lines:
+        found.spans += map(line.span, line.entities)
+        found.nested += [line.span(entity.inner) for entity in line.entities if entity.inner]
+        found.synonyms += [(line.span(short), line.span(long)) for short, long in find_glosses(line)]
     return found

@@ -1,0 +1,118 @@
+"""A person's name in the nominative, given name first.
+
+«Валентина Корнилова» is a woman, or a man in the genitive. Each reading is scored by the dictionary, by the
+sentence's grammar and by the other ways in which the document writes the name.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from explorer.ingest.extract.russian.declension import familiarity, guesses
+from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES
+from explorer.ingest.extract.russian.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
+from explorer.ingest.extract.russian.tokens import Entity, Line, Token
+
+GENDERS = ("masc", "femn")
+
+
+class _Option(NamedTuple):
+    score: float
+    words: tuple[str, ...]
+    gender: str
+    case: str
+
+
+def name_people(lines: Sequence[Line]) -> None:
+    people = [(line, entity) for line in lines for entity in line.entities if entity.type == "person"]
+    options = [_options(line, entity) for line, entity in people]
+    spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for (line, entity), own in zip(people, options, strict=True):
+        written = [token.lower for token in _words(line, entity)]
+        for option in own:
+            for word, spelling in zip(option.words, written, strict=True):
+                spellings[word, option.gender].add(spelling)
+
+    settled: set[tuple[str, str]] = set()
+
+    def merit(option: _Option) -> float:
+        keys = [(word, option.gender) for word in option.words if len(word) > 1]
+        explained = sum(min(2, len(spellings[key]) - 1) for key in keys)
+        return option.score + 0.8 * explained + (5 if len(option.words) == 1 else 1) * sum(k in settled for k in keys)
+
+    # Full names go first, since they carry more evidence, and a bare surname then follows them.
+    for (line, entity), own in sorted(zip(people, options, strict=True), key=lambda pair: -len(pair[1][0].words)):
+        best = max(own, key=merit)
+        if len(best.words) > 1:
+            settled.update((word, best.gender) for word in best.words)
+        written = [token.text for token in _words(line, entity)]
+        entity.name = _in_order(list(map(with_case_of, written, best.words)))
+        entity.gender, entity.case = best.gender, best.case
+
+
+def _words(line: Line, entity: Entity) -> list[Token]:
+    return [token for token in line.tokens[entity.first : entity.stop] if token.is_word]
+
+
+def _options(line: Line, entity: Entity) -> list[_Option]:
+    tokens = _words(line, entity)
+    tables = [_nominatives(token.lower) if token.is_capitalised else {} for token in tokens]
+    before, after = line[entity.first - 1], line[entity.stop]
+    governed = GOVERNED_CASES.get(before.lower)
+    verb_gender = after.grammar.gender if after.pos in ("VERB", "AUX") and not after.grammar.case else ""
+    options = []
+    for gender in GENDERS:
+        for case in CASES:
+            score, words = 0.3 * (case == "nomn") + 0.2 * (gender == "masc"), []
+            for token, table in zip(tokens, tables, strict=True):
+                # The first words of a foreign name often stay as they are.
+                unchanged = (-3.0 if token is tokens[-1] else -1.0, token.lower)
+                merit, word = max(table.get((gender, case), unchanged), unchanged) if table else (0.0, token.lower)
+                score += (
+                    merit
+                    + (1.4 * (token.grammar.case == case) + 0.4 * (token.grammar.gender == gender)) / len(tokens) ** 0.5
+                )
+                words.append(word)
+            score += 2.0 * (case in governed) if governed else 0.0
+            score += 1.2 * (case == "nomn" and gender == verb_gender)
+            options.append(_Option(score, tuple(words), gender, case))
+    best = max(option.score for option in options)
+    return [option for option in options if option.score > best - 6]
+
+
+@lru_cache(maxsize=30_000)
+def _nominatives(word: str) -> dict[tuple[str, str], tuple[float, str]]:
+    """For each gender and case, the best score and the nominative that earns it. Empty if it cannot decline."""
+    if len(word) < 3 or not "а" <= word[-1] <= "ё":
+        return {}
+    found = [(guess.gender, guess.case, guess.score, guess.nominative) for guess in guesses(word)]
+    for reading in readings(word):
+        if reading.known and reading.marks & PERSONAL and reading.number == "sing":
+            nominative = reading.inflected("nomn", "sing", reading.gender) or word
+            score = familiarity(nominative) + (1.5 if "Surn" in reading.marks else 2.5)
+            genders = [reading.gender] if reading.gender in GENDERS and "ms-f" not in reading.marks else GENDERS
+            found += [(gender, reading.case, score, nominative) for gender in genders]
+    table: dict[tuple[str, str], tuple[float, str]] = {}
+    for gender, case, score, nominative in found:
+        entry = (score, nominative.replace("ё", "е"))
+        table[gender, case] = max(entry, table.get((gender, case), entry))
+    return table
+
+
+def _in_order(words: list[str]) -> str:
+    """Lists and official papers put the surname first."""
+    lower = [word.lower() for word in words]
+    is_initial = [(len(word) == 1 and word not in "IVX") or word == "Дж" for word in words]
+    if len(words) > 1 and not is_initial[0]:
+        ends_in_patronymic = len(words) == 3 and has_mark(lower[2], {"Patr"}) and has_mark(lower[1], {"Name"})
+        starts_with_surname = lower[0].endswith(
+            ("ов", "ев", "ёв", "ин", "ова", "ева", "ина", "ский", "ская", "ко", "ук")
+        )
+        is_reversed = len(words) < 4 and starts_with_surname and not has_mark(lower[0], {"Name"})
+        is_reversed = (
+            is_reversed and has_mark(lower[1], {"Name"}) and (len(words) == 3 or not has_mark(lower[1], {"Surn"}))
+        )
+        if all(is_initial[1:]) or is_reversed or (ends_in_patronymic and not has_mark(lower[0], {"Name"})):
+            words, is_initial = [*words[1:], words[0]], [*is_initial[1:], False]
+    return " ".join(word + "." * initial for word, initial in zip(words, is_initial, strict=True))

@@ -1,0 +1,275 @@
+"""Concepts: noun phrases that recur or are set off, abbreviations, and Latin-script terms."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import log10
+from typing import NamedTuple
+
+from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian.morphology import Reading, frequency, is_common_word, readings, with_case_of
+from explorer.ingest.extract.russian.nominative import agreeing, to_nominative
+from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, DASHES, OPENING_QUOTES, Entity, Line, Token
+from explorer.text import fold
+
+MOST_WORDS = 5
+_ABBREVIATION = re.compile(r"[А-ЯЁ]{2,6}(?:-?\d+)?")
+_LINKS = frozenset({"of", "and", "to", "in", "for", "on", "the", "as", "a", "by"})
+
+
+class _Group(NamedTuple):
+    """A noun at `head`, and the adjectives from `first` that agree with it."""
+
+    first: int
+    head: int
+    noun: Reading | None
+
+
+class _Phrase(NamedTuple):
+    first: int
+    stop: int
+    name: str
+    key: str
+    set_off: bool
+
+
+def find_terms(lines: Sequence[Line]) -> None:
+    """Adds concepts to each line's entities, where no name stands."""
+    lower_case = {token.text for line in lines for token in line.tokens if token.text == token.lower}
+    phrases = [list(_phrases(line)) for line in lines]
+    counts = Counter(phrase.key for own in phrases for phrase in own)
+    set_off = {phrase.key for own in phrases for phrase in own if phrase.set_off}
+    for line, own in zip(lines, phrases, strict=True):
+        taken = [owner is not None for owner in line.owners()]
+        chosen = []
+        for phrase in sorted(
+            own, key=lambda phrase: (not phrase.set_off, phrase.first - phrase.stop, -counts[phrase.key])
+        ):
+            rarity = _specificity(phrase.key)
+            needed = 2 if " " in phrase.key or rarity > 0.55 else 3 if rarity > 0.25 else 5
+            if (phrase.key in set_off or counts[phrase.key] >= needed) and not any(taken[phrase.first : phrase.stop]):
+                taken[phrase.first : phrase.stop] = [True] * (phrase.stop - phrase.first)
+                tentative = phrase.key not in set_off
+                chosen.append(
+                    Entity(phrase.first, phrase.stop, "concept", phrase.name, tentative=tentative, specificity=rarity)
+                )
+        line.add(chosen)
+        line.add(list(_latin_terms(line, lower_case)))
+        line.add(list(_coined_names(line, lower_case)))
+
+
+@lru_cache(maxsize=50_000)
+def _specificity(key: str) -> float:
+    """From 1 for a word that the news hardly uses down to 0.1 for an everyday one. A phrase is narrower than a word."""
+    rarities = [min(1.0, max(0.1, (4.6 - log10(1 + _lemma_frequency(word))) / 1.8)) for word in key.split()]
+    return round(rarities[0] if len(rarities) == 1 else min(1.0, 0.45 + max(rarities)), 2)
+
+
+def _lemma_frequency(word: str) -> int:
+    reading = readings(word)[0]
+    forms = {word, reading.inflected("gent") or word, reading.inflected("gent", "plur") or word}
+    return sum(map(frequency, forms)) // 2
+
+
+def _groups(line: Line) -> Iterator[_Group]:
+    owners = line.owners()
+    for index, token in enumerate(line.tokens):
+        if owners[index] or not token.is_word:
+            continue
+        if _is_abbreviation(line, index) or (token.is_latin and token.text.isupper() and len(token.text) > 1):
+            if not line[index - 1].is_latin and not line[index + 1].is_latin:
+                yield _Group(index, index, None)
+        elif token.is_russian and len(token.text) > 2 and (noun := _as_noun(line, index)):
+            first = index
+            while index - first < 3 and not owners[first - 1] and _is_attribute(line[first - 1], noun):
+                first -= 1
+            yield _Group(first, index, noun)
+
+
+def _as_noun(line: Line, index: int) -> Reading | None:
+    token = line[index]
+    if token.pos not in ("NOUN", "PROPN", "X", "ADJ") and (token.pos != "VERB" or frequency(token.lower)):
+        return None
+    nouns = [
+        r for r in readings(token.lower) if r.pos == "NOUN" and not r.marks & {"Name", "Surn", "Patr", "Geox", "Abbr"}
+    ]
+    if (
+        not nouns
+        or (token.pos != "NOUN" and readings(token.lower)[0].pos != "NOUN")
+        or line[index + 1].text == "-" * (line[index + 1].start == token.end)
+    ):
+        return None
+    before = line[index - 1]
+    if token.pos == "ADJ" and line[index + 1].pos == "NOUN" and any(r.pos == "ADJF" for r in readings(token.lower)):
+        return None
+
+    def fit(noun: Reading) -> float:
+        agrees = before.pos in ("ADJ", "VERB") and agreeing(before, noun) is not None
+        score = 2 * agrees + (noun.case == token.grammar.case) + 0.5 * (noun.number == token.grammar.number)
+        return score + noun.score + (0 if noun.known else 0.5 * log10(1 + frequency(noun.lemma)))
+
+    return max(nouns, key=fit) if len(nouns) > 1 else nouns[0]
+
+
+def _is_attribute(token: Token, noun: Reading) -> bool:
+    if not token.is_russian or token.pos in ("ADP", "DET", "CCONJ", "PRON", "PART", "NUM", "ADV"):
+        return False
+    adjective = agreeing(token, noun)
+    if not adjective or adjective.marks & {"Apro", "Anum", "Supr"} or adjective.lemma in lexicon.EMPTY_ADJECTIVES:
+        return False
+    if adjective.pos == "PRTF":
+        return "pssv" in adjective.marks and to_nominative(adjective, "sing", "masc") not in _EMPTY_PARTICIPLES
+    return token.pos != "NOUN" or readings(token.lower)[0].pos == "ADJF"
+
+
+_EMPTY_PARTICIPLES = frozenset({"данный", "определённый", "указанный", "используемый", "полученный", "называемый"})
+
+
+def _is_abbreviation(line: Line, index: int) -> bool:
+    """Capitals among capitals are a heading, and a long word in capitals is only emphasis."""
+    token = line[index]
+    if not _ABBREVIATION.fullmatch(token.text) or token.lower in lexicon.LEGAL_FORMS:
+        return False
+    if any(line[i].text.isupper() and line[i].is_russian and len(line[i].text) > 3 for i in (index - 1, index + 1)):
+        return False
+    found = readings(token.lower)
+    return not found[0].known or any("Abbr" in reading.marks for reading in found)
+
+
+def _phrases(line: Line) -> Iterator[_Phrase]:
+    """Each noun with and without its adjectives, and with the genitives that follow it."""
+    groups = list(_groups(line))
+    for position, group in enumerate(groups):
+        if not group.noun:
+            continue
+        stops = [group.head + 1]
+        for following in groups[position + 1 : position + 4]:
+            if following.first != stops[-1] or not _continues(line, following):
+                break
+            stops.append(following.head + 1)
+        for first in range(group.first, group.head + 1):
+            for stop in stops:
+                if stop - first <= MOST_WORDS and (phrase := _phrase(line, group, first, stop)):
+                    yield phrase
+        # «Тестирование на проникновение»: a preposition belongs to a term only where the whole is set off.
+        rest = [g for g in groups[position + 1 : position + 5] if g.first == stops[-1] + 1]
+        if rest and line[stops[-1]].pos == "ADP" and _is_set_off(line, group.first, rest[0].head + 1):
+            if phrase := _phrase(line, group, group.first, rest[0].head + 1):
+                yield phrase
+
+
+def _continues(line: Line, group: _Group) -> bool:
+    token = line[group.head]
+    if group.noun is None or token.lower == "методом":
+        return True
+    return group.noun.case == "gent" or (token.can_be("gent") and token.grammar.case in ("gent", ""))
+
+
+def _phrase(line: Line, group: _Group, first: int, stop: int) -> _Phrase | None:
+    noun = group.noun
+    assert noun
+    set_off = _is_set_off(line, first, stop)
+    if stop - first == 1 and (noun.lemma in lexicon.EMPTY_NOUNS or (not set_off and _is_role(noun))):
+        return None
+    if first == group.head and noun.lemma in lexicon.FRAMING_NOUNS and not (set_off and line[stop].text == "("):
+        return None
+    if stop - 1 > group.head and line[stop - 1].lower == "методом":
+        return None
+    number = "plur" if "Pltm" in noun.marks else "sing"
+    head = to_nominative(noun, number)
+    if not head or (not noun.known and noun.number == "sing" and noun.case == "nomn"):
+        head = line[group.head].lower
+    changed = {group.head: head}
+    for index in range(first, group.head):
+        adjective = agreeing(line[index], noun)
+        changed[index] = (adjective and to_nominative(adjective, number, noun.gender)) or line[index].lower
+    for index in range(first, stop):
+        written = re.sub(r"\b[А-ЯЁ](?=[а-яё])", lambda capital: capital[0].lower(), line[index].text)
+        written = written.lower() if line[index].is_russian and len(written) > 6 and written.isupper() else written
+        changed[index] = with_case_of(written, changed[index]) if index in changed else written
+    name = line.respelled(first, stop, changed)
+    return _Phrase(first, stop, name, fold(name), set_off)
+
+
+def _is_role(noun: Reading) -> bool:
+    return noun.lemma in lexicon.LEADERS or noun.lemma in lexicon.OFFICIALS or noun.lemma in lexicon.KIN
+
+
+def _is_set_off(line: Line, first: int, stop: int) -> bool:
+    """Whether the tokens are a whole heading, a whole bold stretch, or what a sentence goes on to define or gloss."""
+    opens = first < 4 and not any(token.text.isalpha() for token in line.tokens[:first])
+    after = line[stop]
+    is_glossed = after.text == "(" and (line[stop + 1].is_latin or line[stop + 1].lower in ("англ", "далее"))
+    if opens and (is_glossed or (after.text in DASHES and line[stop + 1].lower == "это")):
+        return True
+    if opens and line.sentence.kind == "heading" and (stop == len(line.tokens) or after.text in "(:"):
+        return True
+    if after.text == "(" and line[stop + 2].text == ")" and stop - first > 1:
+        return "".join(token.lower[0] for token in line.tokens[first:stop]).upper() == line[stop + 1].text
+    start, end = line[first].start, line[stop - 1].end
+    return any(
+        mark.kind == "strong" and mark.start == start and (mark.end == end or (mark.end > end and is_glossed))
+        for mark in line.sentence.marks
+    ) and (stop - first > 1 or after.text != ":")
+
+
+def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
+    owners, index = line.owners(), 0
+    code = [mark for mark in line.sentence.marks if mark.kind == "code"]
+    while index < len(line.tokens):
+        stop = index
+        while not owners[stop] and (line[stop].is_latin or _joins_latin(line, index, stop)):
+            stop += 1
+        first, index = index, max(stop, index + 1)
+        while first < stop and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS and line[first].text != "IT":
+            first += 1
+        while first < stop and line[stop - 1].lower in lexicon.ENGLISH_FUNCTION_WORDS and len(line[stop - 1].text) > 1:
+            stop -= 1
+        tokens = line.tokens[first:stop]
+        if not 0 < len(tokens) <= MOST_WORDS or any(
+            t.lower in lexicon.ENGLISH_FUNCTION_WORDS - _LINKS for t in tokens[1:]
+        ):
+            continue
+        name = line.text(first, stop)
+        in_code = any(mark.start <= tokens[0].start < mark.end for mark in code)
+        if len(name) < 2 or re.fullmatch("[IVX]+", name) or (in_code and not _is_whole_code(line, first, stop)):
+            continue
+        is_plain_word = len(tokens) == 1 and name.isalpha() and (name.islower() or name.lower() in lower_case)
+        is_glossed = line[first - 1].text in "(." and line[stop].text == ")"
+        tentative = in_code or (name.islower() and not is_glossed)
+        yield Entity(
+            first, stop, "concept", name, tentative=tentative, specificity=0.4 if is_plain_word or in_code else 1.0
+        )
+
+
+def _joins_latin(line: Line, first: int, index: int) -> bool:
+    """The slash of CI/CD and the number of ISO 9001."""
+    token, before, after = line[index], line[index - 1], line[index + 1]
+    if index == first or not before.text.isupper():
+        return False
+    if token.text == "/":
+        return after.is_latin and after.text.isupper() and after.start == token.end and len(after.text) < 4
+    return token.text.isdigit() and len(token.text) > 2 and not after.lower.startswith("год")
+
+
+def _is_whole_code(line: Line, first: int, stop: int) -> bool:
+    return any((mark.start, mark.end) == (line[first].start, line[stop - 1].end) for mark in line.sentence.marks)
+
+
+def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:
+    """Abbreviations, quoted titles after the word for their kind, and capitalised words that no dictionary has."""
+    owners, stop = line.owners(), 0
+    for index, token in enumerate(line.tokens):
+        if owners[index] or index < stop or not token.is_capitalised:
+            continue
+        if line[index - 1].text in OPENING_QUOTES and line[index - 2].pos == "NOUN":
+            close = next((i for i in range(index + 1, index + 6) if line[i].text in CLOSING_QUOTES), None)
+            if close and not any(owners[index:close]) and line[close - 1].is_word:
+                yield Entity(index, stop := close, "concept", line.text(index, close), specificity=0.7)
+                continue
+        if _is_abbreviation(line, index):
+            yield Entity(index, index + 1, "concept", token.text, specificity=0.6)
+        elif token.pos == "PROPN" and token.is_russian and not line.opens_clause(index) and len(token.text) > 3:
+            if not is_common_word(token.lower) and token.lower not in lower_case:
+                yield Entity(index, index + 1, "concept", with_case_of(token.text, token.lemma), tentative=True)
