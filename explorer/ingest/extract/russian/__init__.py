@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.ingest.extract.found import Found, Sentence
+from explorer.ingest.extract.russian.facts import find_facts
 from explorer.ingest.extract.russian.glosses import find_glosses
 from explorer.ingest.extract.russian.names import find_names
 from explorer.ingest.extract.russian.terms import find_terms
@@ -13,7 +14,7 @@ def find(sentences: Sequence[Sentence]) -> Found:
     lines = tagged_lines(sentences)
     find_names(lines)
     find_terms(lines)
-    found = Found()
+    found = Found(facts=list(find_facts(lines)))
     for line in lines:
         found.spans += map(line.span, line.entities)
         found.nested += [line.span(entity.inner) for entity in line.entities if entity.inner]

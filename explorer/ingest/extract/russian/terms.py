@@ -273,3 +273,28 @@ def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:
         elif token.pos == "PROPN" and token.is_russian and not line.opens_clause(index) and len(token.text) > 3:
             if not is_common_word(token.lower) and token.lower not in lower_case:
                 yield Entity(index, index + 1, "concept", with_case_of(token.text, token.lemma), tentative=True)
+
+
+def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
+    """The class that a definition names from `index` on, and how the defined term relates to it."""
+    if line[index].lemma == "один" and line[index + 1].lower == "из":
+        index, case = index + 2, "gent"
+    groups = [group for group in _groups(line) if group.head >= index]
+    if not groups or any(token.pos not in ("ADJ", "DET") for token in line.tokens[index : groups[0].first]):
+        return None
+    group, relation = groups[0], "is_a"
+    if not group.noun or not line[group.head].can_be(case):
+        return None
+    if (
+        group.noun.lemma in ("вид", "тип", "разновидность", "часть")
+        and groups[1:]
+        and groups[1].first == group.head + 1
+    ):
+        group, relation = groups[1], "part_of" if group.noun.lemma == "часть" else "is_a"
+    owner = line.owners()[group.head]
+    if owner:
+        return (relation, owner) if owner.first >= index and owner.type == "concept" else None
+    phrase = _phrase(line, group, group.first, group.head + 1) if group.noun else None
+    if not phrase or any(line.owners()[phrase.first : phrase.stop]):
+        return None
+    return relation, Entity(phrase.first, phrase.stop, "concept", phrase.name, specificity=_specificity(phrase.key) / 2)

@@ -1,0 +1,276 @@
+"""Facts stated by verbs. The parser proposes subjects and objects, and case and word order check them."""
+
+from collections.abc import Iterator
+
+from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian.frames import FRAMES, Frame
+from explorer.ingest.extract.russian.morphology import readings
+from explorer.ingest.extract.russian.phrases import Layout, Link, Phrase, cases_of, role_of
+from explorer.ingest.extract.russian.tokens import DASHES, Entity, Token
+
+REACH = 16
+_PRONOUNS = {"он": "masc", "она": "femn"}
+_PHASES = frozenset("начать начинать стать продолжать продолжить успеть".split())
+_BREAKS = frozenset(",;:")
+
+
+def verb_lemma(token: Token) -> str:
+    if not token.is_russian or token.pos not in ("VERB", "AUX", "ADJ"):
+        return ""
+    verbal = (r for r in readings(token.lower) if r.pos in ("VERB", "INFN", "PRTF", "PRTS", "GRND", "ADJS"))
+    return next((reading.lemma for reading in verbal), "")
+
+
+def _marks(token: Token) -> frozenset[str]:
+    lemma = verb_lemma(token)
+    return next((reading.marks for reading in readings(token.lower) if reading.lemma == lemma), frozenset())
+
+
+def _is_predicate(token: Token) -> bool:
+    return token.pos == "VERB" and not _marks(token) & {"PRTF", "INFN"}
+
+
+class Clauses:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.line = layout, layout.line
+
+    def links(self) -> Iterator[Link]:
+        for verb, token in enumerate(self.line.tokens):
+            frames = FRAMES.get(verb_lemma(token))
+            if not frames or self.layout.name_at(verb) or (negated := self._polarity(verb)) is None:
+                continue
+            subjects = self.subjects(verb)
+            passive = "pssv" in _marks(token)
+            for frame in frames:
+                # «X основан Y» says what «Y основал X» does.
+                swapped = passive and frame.case == "accs" and not frame.preposition
+                if frame.relation in ("located_in", "died_in") and not passive and token.lemma in ("основать", "убить"):
+                    continue
+                others = self._objects(verb, frame._replace(case="ablt") if swapped else frame, negated, subjects)
+                for subject in subjects:
+                    for other in others:
+                        agent, patient = (other, subject) if swapped else (subject, other)
+                        if (
+                            agent.type in frame.subjects
+                            and patient.type in frame.objects
+                            and _is_apt(frame, agent, patient)
+                        ):
+                            ends = (patient, agent) if frame.reverse else (agent, patient)
+                            yield Link(ends[0], frame.relation, ends[1], negated)
+
+    def holders_of(self, role: int) -> tuple[list[Entity], bool]:
+        """«X стал директором», «директором назначили X», «X занимал пост директора»."""
+        line, first = self.line, role
+        while line[first - 1].pos in ("ADJ", "DET"):
+            first -= 1
+        is_post = line[first - 1].lemma in lexicon.POSTS or (line[first - 1].lower, line[first - 2].lower) == (
+            "из",
+            "одним",
+        )
+        if not is_post and ("ablt" not in cases_of(line[role]) or line[first - 1].pos == "ADP"):
+            return [], False
+        start, stop = self._clause(role)
+        verbs = [i for i in range(start, stop) if verb_lemma(line[i]) in lexicon.APPOINTMENTS]
+        verbs = [i for i in verbs if line[i].pos != "AUX" or line[i + 1].pos != "VERB"]
+        if not verbs or (negated := self._polarity(verb := min(verbs, key=lambda i: abs(i - role)))) is None:
+            return [], False
+        marks = _marks(line[verb])
+        if (
+            "tran" in marks
+            and "pssv" not in marks
+            and verb_lemma(line[verb]).startswith(("назнач", "изб", "переизб", "выб", "утв"))
+        ):
+            appointed = Frame("", frozenset(), "", "accs", frozenset(), False)
+            return [e for e in self._objects(verb, appointed, False, []) if e.type == "person"], negated
+        return self.subjects(verb), negated
+
+    def _clause(self, index: int) -> tuple[int, int]:
+        """The tokens around `index` up to a comma either way; the commas of a bracket or a name do not count."""
+
+        def edge(step: int) -> int:
+            position, depth = index + step, 0
+            while abs(position - index) < REACH + 8 and 0 <= position < len(self.line.tokens):
+                text = self.line[position].text
+                depth += step * ((text == "(") - (text == ")"))
+                if depth < 0 or (not depth and text in _BREAKS and not self.layout.name_at(position)):
+                    break
+                position += step
+            return position
+
+        return edge(-1) + 1, edge(1)
+
+    def _polarity(self, verb: int) -> bool | None:
+        """Whether the clause is denied; None if it is only asked, supposed, planned or wished."""
+        line, marks = self.line, _marks(self.line[verb])
+        start, stop = self._clause(verb)
+        if line.sentence.text.endswith("?") or marks & {"futr", "impr"} or line[verb - 1].lower.startswith("буд"):
+            return None
+        words = [token for token in line.tokens[max(0, start - 2) : min(stop, verb + 2)] if token.is_russian]
+        if any(token.lower in lexicon.HEDGES or verb_lemma(token) in lexicon.HEDGES for token in words):
+            return None
+        if "INFN" in marks and verb_lemma(line[verb - 1]) not in _PHASES:
+            return None
+        negated = line[verb - 1].lower == "не" or (
+            line[verb - 2].lower == "не" and line[verb - 1].pos in ("AUX", "VERB")
+        )
+        if line[start].lower in ("что", "будто"):
+            reporting = line.tokens[max(0, start - 8) : start]
+            if any(token.is_russian and token.lemma in lexicon.DENIALS for token in reporting):
+                return None if negated or any(token.lower == "не" for token in reporting) else True
+            if any(token.lower.startswith(("слух", "предполага")) for token in reporting):
+                return None
+        return negated
+
+    def subjects(self, verb: int, depth: int = 0) -> list[Entity]:
+        line, layout, marks = self.line, self.layout, _marks(self.line[verb])
+        start, stop = self._clause(verb)
+        if "PRTF" in marks:
+            return self._antecedent(start) if verb - start < 3 and line[start - 1].text == "," else self._modified(verb)
+        relative = line[start].lemma == "который" and "nomn" in cases_of(line[start])
+        proposed = [
+            i for i, token in enumerate(line.tokens) if token.head == verb and token.relation.startswith("nsubj")
+        ]
+        for index in sorted(proposed, key=lambda i: abs(i - verb)):
+            if line[index].lemma != "который" and (found := self._named_by(index, verb)):
+                return found
+        if relative:
+            return self._antecedent(start)
+        before = [i for i in range(verb - 1, start - 1, -1) if self._could_be_subject(i, verb)]
+        after = [i for i in range(verb + 1, stop) if self._could_be_subject(i, verb)]
+        is_conjunct = any(_is_predicate(token) for token in line.tokens[start:verb])
+        for index in before + ([] if is_conjunct else after):
+            if found := self._named_by(index, verb):
+                return found
+        if before or any("nomn" in cases_of(line[i]) and line[i].grammar.case == "nomn" for i in proposed):
+            return []
+        earlier = [i for i in range(verb - 1, -1, -1) if _is_predicate(line[i]) and self._agrees(i, verb)]
+        if earlier and depth < 3:
+            return self.subjects(earlier[0], depth + 1)
+        for index in range(start - 1, -1, -1):
+            if self._could_be_subject(index, verb):
+                return self._named_by(index, verb)
+        # Biographies leave the subject out: «Родился в Твери».
+        grammar = line[verb].grammar
+        is_elided = grammar.number == "sing" and grammar.gender in ("masc", "femn") and not after
+        person = layout.earlier_person(grammar.gender) if is_elided else None
+        return [person] if person else []
+
+    def _agrees(self, first: int, second: int) -> bool:
+        a, b = self.line[first].grammar, self.line[second].grammar
+        return not (a.number and b.number and a.number != b.number) and not (
+            a.gender and b.gender and a.gender != b.gender
+        )
+
+    def _could_be_subject(self, index: int, verb: int) -> bool:
+        token, name = self.line[index], self.layout.name_at(index)
+        if name:
+            phrase = self.layout.phrases[name]
+            is_free = not phrase.preposition and (not phrase.dependent or name.case == "nomn")
+            return is_free and "nomn" in phrase.cases and name.case in ("", "nomn")
+        return (
+            token.grammar.case == "nomn"
+            and token.pos in ("NOUN", "PRON", "PROPN")
+            or (token.is_latin and index < verb and self.line[index - 1].pos not in ("ADP", "NOUN"))
+        )
+
+    def _named_by(self, index: int, verb: int) -> list[Entity]:
+        """The entity that a subject word is, describes or stands for."""
+        line, layout = self.line, self.layout
+        token, grammar = line[index], line[verb].grammar
+        if gender := _PRONOUNS.get(token.lower):
+            own = [e for e in line.entities if e.stop <= index and e.gender == gender and e.case == "nomn"]
+            person = own[-1] if own else layout.earlier_person(gender)
+            return [person] if person else []
+        covering = [p for p in layout.phrases.values() if p.first <= index < p.entity.stop]
+        entity = layout.name_at(index) or (covering[-1].entity if covering else None)
+        if not layout.name_at(index) and (role := role_of(token)) and (not entity or entity.type == "concept"):
+            following = (e for e in line.entities if e.type == "person" and index < e.first < index + 10)
+            entity = next((e for e in following if e.case == "nomn" and not index < verb < e.first), None)
+            is_anaphor = role not in lexicon.KIN and line[index + 1].pos in ("VERB", "AUX", "ADV") and index < verb
+            if not entity and is_anaphor and grammar.number == "sing":
+                person = layout.earlier_person(grammar.gender or token.grammar.gender)
+                return [person] if person and layout.memory.was_called(person, role) else []
+        if not entity or layout.phrases[entity].preposition or "nomn" not in layout.phrases[entity].cases:
+            return []
+        if entity.gender and grammar.gender and grammar.gender != entity.gender and entity.case != "nomn":
+            return []
+        if grammar.number == "plur":
+            lists = (list(layout.with_conjuncts(other)) for other in line.entities if other.type == entity.type)
+            return next(members for members in lists if entity in members)
+        return [entity]
+
+    def _antecedent(self, start: int) -> list[Entity]:
+        entity = self.layout.ending_at(start - 1)
+        if not entity or (self.layout.phrases[entity].dependent and entity.type != "person"):
+            return []
+        word = next((t for t in self.line.tokens[start : start + 3] if t.grammar.case), self.line[start])
+        genders = {reading.gender for reading in readings(word.lower) if reading.number == "sing"}
+        return [entity] if not entity.gender or entity.gender in genders else []
+
+    def _modified(self, participle: int) -> list[Entity]:
+        """«основанная Ивановым компания X»: the name that the participle comes before."""
+        cases = cases_of(self.line[participle])
+        later = [p for p in self.layout.phrases.values() if participle + 1 < p.first < participle + 7]
+        return [p.entity for p in later if p.entity.type != "concept" and not p.preposition and p.cases & cases][-1:]
+
+    def _objects(self, verb: int, frame: Frame, negated: bool, subjects: list[Entity]) -> list[Entity]:
+        cases = {frame.case, "gent"} if negated and frame.case == "accs" else {frame.case}
+        start, stop = self._clause(verb)
+        found = []
+        for phrase in self.layout.phrases.values():
+            entity, (preposition, own_cases, dependent) = phrase.entity, self._marking(phrase)
+            if entity in subjects or preposition != frame.preposition or not cases & own_cases or dependent:
+                continue
+            if any(self.layout.phrases[other].first <= entity.first < other.first for other in self.line.entities):
+                continue
+            between = self.line.tokens[min(verb, entity.first) + 1 : max(verb, entity.first)]
+            is_near = start <= entity.first < stop and len(between) < REACH
+            is_clear = not any(
+                token.pos == "VERB" or token.text in DASHES and not between[0].text.isdigit() for token in between
+            )
+            is_parsed = any(token.head == verb for token in self.line.tokens[phrase.first : entity.stop])
+            is_left = entity.first < verb and any(_is_predicate(token) for token in self.line.tokens[start:verb])
+            is_sure = is_parsed or entity.type != "concept" or not between
+            if is_near and is_clear and is_sure and not is_left:
+                found.append(entity)
+        nearest = sorted(found, key=lambda e: (e.type not in frame.objects | frame.subjects, abs(e.first - verb)))
+        fitting = [entity for entity in nearest if entity.type in frame.objects] or nearest
+        return list(self.layout.with_conjuncts(fitting[0])) if fitting else []
+
+    def _marking(self, phrase: Phrase) -> tuple[str, frozenset[str], bool]:
+        """A name takes the marking of «состав» or of a title before it: «в состав X», «с президентом США X»."""
+        line, first = self.line, phrase.first
+        if phrase.entity.type == "person":
+            for index in range(first - 1, max(-1, first - 8), -1):
+                if not (
+                    self.layout.name_at(index)
+                    or line[index].pos in ("NOUN", "ADJ", "PROPN")
+                    or line[index].text in "«»"
+                ):
+                    break
+                if role_of(line[index]) and line[index].grammar.case == phrase.entity.case != "gent":
+                    first = index
+            while first < phrase.first and line[first - 1].pos in ("ADJ", "DET"):
+                first -= 1
+        elif line[first - 1].lemma in ("состав", "структура"):
+            return line[first - 2].lower, cases_of(line[first - 1]), False
+        if first < phrase.first and line[first - 1].pos == "ADP":
+            return line[first - 1].lower.replace("со", "с"), phrase.cases, False
+        return (
+            phrase.preposition,
+            phrase.cases,
+            phrase.dependent and first == phrase.first and phrase.entity.case in ("", "gent"),
+        )
+
+
+def _is_apt(frame: Frame, agent: Entity, patient: Entity) -> bool:
+    """An everyday noun makes no fact: «приложение использует данные» tells an analyst nothing."""
+    concepts = [entity for entity in (agent, patient) if entity.type == "concept"]
+    if (
+        frame.relation in ("created", "owns")
+        or frame.preposition in ("на", "в")
+        and frame.relation == "uses"
+        and not frame.reverse
+    ):
+        return all(entity.name != entity.name.lower() for entity in concepts)
+    return all(entity.specificity >= 0.5 for entity in concepts)

@@ -1,0 +1,73 @@
+"""All the facts of a document's lines, with pronouns traced back to the people that they mean."""
+
+from collections.abc import Iterator, Sequence
+
+from explorer.ingest.extract.found import Fact, Span
+from explorer.ingest.extract.russian import lexicon, models
+from explorer.ingest.extract.russian.clauses import Clauses, verb_lemma
+from explorer.ingest.extract.russian.frames import FRAMES
+from explorer.ingest.extract.russian.phrases import Layout, Link, Memory
+from explorer.ingest.extract.russian.roles import find_places, find_roles
+from explorer.ingest.extract.russian.terms import genus
+from explorer.ingest.extract.russian.tokens import DASHES, Line
+
+LONGEST_PARSED = 120
+"""In tokens. The parser's cost grows with the square of the length, and its accuracy falls."""
+
+
+def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
+    parsed = [line for line in lines if _is_worth_parsing(line)]
+    trees = models.dependencies([[token.text for token in line.tokens] for line in parsed])
+    for line, tree in zip(parsed, trees, strict=True):
+        for token, (head, relation) in zip(line.tokens, tree, strict=True):
+            token.head, token.relation = head, relation
+
+    memory = Memory()
+    spans: dict[object, Span] = {}
+    for line in lines:
+        spans.update((e, line.span(e)) for outer in line.entities for e in (outer, outer.inner) if e)
+        links = list(_definition(line))
+        has_names = any(entity.type != "concept" for entity in line.entities)
+        if has_names or line[0].relation:
+            layout = Layout(line, memory)
+            clauses = Clauses(layout)
+            links += find_places(layout)
+            links += find_roles(layout, clauses.holders_of) if has_names else ()
+            links += clauses.links() if line[0].relation else ()
+            memory.note(layout)
+        start = line.sentence.start
+        for link in links:
+            subject, object = (spans.get(entity) or line.span(entity) for entity in (link.subject, link.object))
+            yield Fact(subject, link.type, object, start, start + len(line.sentence.text), link.negated)
+
+
+def _is_worth_parsing(line: Line) -> bool:
+    has_names = any(entity.type != "concept" for entity in line.entities)
+    if len(line.tokens) > LONGEST_PARSED or not (has_names or sum(e.specificity >= 0.5 for e in line.entities) > 1):
+        return False
+    lemmas = {verb_lemma(token) for token in line.tokens if token.pos != "ADJ" or has_names}
+    frames = [frame for lemma in lemmas for frame in FRAMES.get(lemma, ())]
+    if has_names:
+        return bool(frames or lemmas & lexicon.APPOINTMENTS)
+    return any("concept" in frame.subjects and "concept" in frame.objects for frame in frames)
+
+
+def _definition(line: Line) -> Iterator[Link]:
+    """«X — это Y», «X (gloss) — Y», «X является Y» and «X не является Y»."""
+    term = line.entities[0] if line.entities else None
+    if not term or term.type == "person" or any(token.text.isalpha() for token in line.tokens[: min(term.first, 4)]):
+        return
+    index = term.stop + (line[term.stop].text in '»"”')
+    if line[index].text == "(":
+        index = next((i + 1 for i in range(index, index + 20) if line[i].text == ")"), index)
+    is_dashed = line[index].text in DASHES
+    says_this = is_dashed and line[index + 1].lower == "это"
+    index += is_dashed + says_this
+    negated = line[index].lower == "не"
+    index += negated
+    is_verbal = line[index].lower in ("является", "являются")
+    is_glossary = is_dashed and line.sentence.kind == "paragraph" and term.specificity >= 0.5
+    if (says_this or is_verbal or is_glossary) and not line.sentence.text.endswith("?"):
+        link = genus(line, index + is_verbal, "ablt" if is_verbal else "nomn")
+        if link and not (negated and line[index].lower in ("просто", "только")):
+            yield Link(term, link[0], link[1], negated)

@@ -1,0 +1,77 @@
+"""What each verb says about its subject and its objects."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+_TYPES = {"P": "person", "O": "organization", "L": "location", "C": "concept"}
+
+
+class Frame(NamedTuple):
+    """With `reverse`, the relation runs from the object to the subject, as for «принадлежать»."""
+
+    relation: str
+    subjects: frozenset[str]
+    preposition: str
+    case: str
+    objects: frozenset[str]
+    reverse: bool
+
+
+# A relation (reversed by "<"), the subject's types, the object's preposition and case, its types, and the verbs.
+_TABLE = (
+    ("works_at", "P", "в loct", "O", "работать трудиться служить преподавать проработать играть поработать"),
+    ("works_at", "P", "на loct", "O", "работать трудиться проработать"),
+    ("works_at", "P", "в accs", "O", "устроиться перейти"),
+    ("works_at", "P", "за accs", "O", "играть выступать"),
+    ("works_at", "P", "из gent", "O", "уволиться"),
+    ("<works_at", "O", "accs", "P", "нанять"),
+    ("leads", "P", "accs", "OL", "возглавлять возглавить тренировать"),
+    ("leads", "PO", "ablt", "OL", "руководить управлять командовать править заведовать"),
+    ("founded", "PO", "accs", "OL", "основать учредить"),
+    ("founded", "PO", "accs", "O", "создать организовать сформировать"),
+    ("created", "PO", "accs", "C", "создать разработать написать изобрести придумать выпустить разрабатывать снять"),
+    ("owns", "PO", "ablt", "OC", "владеть"),
+    ("owns", "PO", "accs", "O", "контролировать"),
+    ("<owns", "OC", "datv", "PO", "принадлежать"),
+    ("acquired", "PO", "accs", "O", "купить приобрести выкупить поглотить покупать приобретать"),
+    ("invested_in", "PO", "в accs", "O", "инвестировать вложить вложиться вкладывать"),
+    ("supplies", "O", "datv", "O", "поставлять поставить отгружать отгрузить"),
+    ("supplies", "O", "для gent", "O", "поставлять поставить"),
+    ("supplies", "O", "accs", "O", "снабжать"),
+    ("partner_of", "PO", "с ablt", "PO", "сотрудничать"),
+    ("met", "P", "с ablt", "P", "встретиться встречаться познакомиться увидеться"),
+    ("spouse_of", "P", "на loct", "P", "жениться женатый"),
+    ("spouse_of", "P", "с ablt", "P", "развестись обвенчаться"),
+    ("member_of", "PL", "в accs", "O", "вступить входить войти избрать"),
+    ("member_of", "PL", "в loct", "O", "состоять"),
+    ("member_of", "PO", "к datv", "O", "присоединиться примкнуть"),
+    ("part_of", "O", "в accs", "O", "входить войти"),
+    ("part_of", "L", "в accs", "L", "входить войти"),
+    ("part_of", "C", "в accs", "C", "входить"),
+    ("<part_of", "COL", "из gent", "COL", "состоять"),
+    ("<part_of", "COL", "accs", "COL", "включать"),
+    ("studied_at", "P", "accs", "O", "окончить закончить"),
+    ("studied_at", "P", "в loct", "O", "учиться обучаться изучать"),
+    ("studied_at", "P", "на loct", "O", "учиться обучаться"),
+    ("studied_at", "P", "в accs", "O", "поступить"),
+    ("studied_at", "P", "на accs", "O", "поступить"),
+    ("born_in", "P", "в loct", "L", "родиться"),
+    ("born_in", "P", "на loct", "L", "родиться"),
+    ("died_in", "P", "в loct", "L", "умереть скончаться погибнуть убить"),
+    ("lives_in", "P", "в loct", "L", "жить проживать поселиться вырасти прожить обосноваться"),
+    ("lives_in", "P", "в accs", "L", "переехать эмигрировать перебраться переселиться"),
+    ("located_in", "OL", "в loct", "L", "находиться располагаться расположить базироваться зарегистрировать основать"),
+    ("located_in", "OL", "на loct", "L", "находиться располагаться расположить"),
+    ("uses", "POC", "accs", "C", "использовать применять внедрить"),
+    ("uses", "POC", "ablt", "C", "пользоваться"),
+    ("uses", "POC", "на loct", "C", "писать написать"),
+    ("uses", "PO", "в loct", "C", "хранить"),
+    ("<uses", "C", "в loct", "OC", "использоваться применяться"),
+)
+
+FRAMES: dict[str, list[Frame]] = defaultdict(list)
+for _relation, _subjects, _marker, _objects, _verbs in _TABLE:
+    _preposition, _, _case = _marker.rpartition(" ")
+    _from, _to = (frozenset(_TYPES[letter] for letter in letters) for letters in (_subjects, _objects))
+    for _verb in _verbs.split():
+        FRAMES[_verb].append(Frame(_relation.lstrip("<"), _from, _preposition, _case, _to, _relation[0] == "<"))

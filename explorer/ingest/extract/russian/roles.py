@@ -1,0 +1,224 @@
+"""Facts stated by nouns: posts, kinship, and where a place or a body is."""
+
+from collections.abc import Callable, Iterator
+
+from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian.phrases import Layout, Link, cases_of, role_of
+from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity
+
+REACH = 12
+_GOVERNING_BODIES = lexicon.ORGANIZATION_KINDS | lexicon.PLACE_KINDS | {"совет", "директор", "правление", "государство"}
+_FUNCTIONAL = frozenset("финансовый технический коммерческий спортивный креативный операционный региональный".split())
+_PLACE_ROLES = {"born_in", "lives_in", "citizen_of", "founded"}
+_REGIONS = frozenset("область край республика округ район губерния уезд штат провинция графство префектура".split())
+
+Holder = Callable[[int], tuple[list[Entity], bool]]
+"""Given a noun in a predicate, who is said to be it, and whether that is denied."""
+
+
+def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
+    line = layout.line
+    for index, token in enumerate(line.tokens):
+        if layout.name_at(index) or not (role := role_of(token)):
+            continue
+        if role in lexicon.KIN:
+            yield from _kinship(layout, index, lexicon.KIN[role], holders_of)
+            continue
+        target, stop, direct = _complement(layout, index)
+        kind = _relation(layout, index, role, target, direct) if target else None
+        if not target or not kind:
+            continue
+        holders, negated = (
+            _apposed(layout, index, stop, kind in ("supplies", "partner_of", "invested_in", "owns")),
+            False,
+        )
+        if not holders:
+            holders, negated = holders_of(index)
+        for holder in holders:
+            if holder.type == "person" or kind not in ("leads", "works_at"):
+                yield Link(holder, kind, target, negated)
+
+
+def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:
+    """The body named after a post, where that phrase ends, and whether the post is over the whole body."""
+    line, target, direct, index = layout.line, None, True, role + 1
+    preposition = ""
+    while index < role + REACH:
+        token, name = line[index], layout.name_at(index)
+        if name and name.type == "person":
+            break
+        if name:
+            is_its_own = preposition in ("", "по", "при", "от") or (preposition == "в" and name.type == "organization")
+            if is_its_own and (not target or (target.type, name.type) == ("location", "organization")):
+                target = name
+            index = layout.after(name)
+            continue
+        if token.lower in ("по", "при", "в", "от") or (token.lower == "и" and not target):
+            preposition = token.lower if token.lower != "и" else preposition
+            if token.lower == "и" and role_of(line[index + 1]) and index == role + 1:
+                index += 1
+            elif not target:
+                direct = False
+        elif token.pos in ("NOUN", "PROPN", "X") and (preposition or token.can_be("gent")):
+            if not target and role_of(token) in lexicon.KIN:
+                break
+            direct = direct and (bool(target) or token.lemma in _GOVERNING_BODIES)
+        elif token.pos not in ("ADJ", "DET") and token.text not in QUOTES:
+            break
+        index += 1
+    return target, index, direct
+
+
+def _relation(layout: Layout, index: int, role: str, target: Entity, direct: bool) -> str | None:
+    line = layout.line
+    kind = lexicon.ROLES.get(role)
+    if role in lexicon.OUTSIDERS or line[index - 1].lemma == "кандидат" or line[index - 2].lemma == "кандидат":
+        return None
+    if role in lexicon.LEADERS:
+        return "leads" if direct and line[index - 1].lemma not in _FUNCTIONAL else "works_at"
+    if target.type == "location":
+        return kind if kind in _PLACE_ROLES and direct else "works_at" if role in lexicon.OFFICIALS else None
+    if kind in ("founded", "owns") and not direct:
+        return "works_at"
+    return "works_at" if kind is None else None if kind in _PLACE_ROLES - {"founded"} else kind
+
+
+def _apposed(layout: Layout, role: int, stop: int, may_be_body: bool = False) -> list[Entity]:
+    """«директор X Иванов», «директор X — Иванов», «Иванов, директор X» and «Иванов — директор X»."""
+    line = layout.line
+    cases = cases_of(line[role])
+
+    def fits(entity: Entity | None) -> bool:
+        if not entity or not (entity.type == "person" or (may_be_body and entity.type == "organization")):
+            return False
+        return bool(cases & layout.phrases[entity].cases)
+
+    follows = layout.name_at(stop)
+    if follows and follows.type == "person":
+        # In «помощник президента Иванова Пётр Орлов» the first name is the president's.
+        second = layout.name_at(follows.stop)
+        is_outer = second and second.type == "person" and line[role].grammar.case != "gent"
+        holder = second if is_outer else follows
+        is_genitive = follows.case == "gent" and line[role].grammar.case not in ("gent", "accs") and not is_outer
+        if holder and fits(holder) and not is_genitive:
+            return list(layout.with_conjuncts(holder)) if line[role].grammar.number == "plur" else [holder]
+    first = role
+    while line[first - 1].pos in ("ADJ", "DET", "ADV") or (line[first - 1].lower == "и" and role_of(line[first - 2])):
+        first -= 2 if line[first - 1].lower == "и" else 1
+    if line[first - 1].lower == "из" and line[first - 2].lemma == "один":
+        first, cases = first - 2, cases_of(line[first - 2])
+    if line[first - 1].text in DASHES | {",", "("}:
+        before = layout.ending_at(first - 1) or layout.name_at(first - 2)
+        if before and (fits(before) or (line[first - 1].text == "(" and before.type == "person")):
+            return [before]
+    if line[stop].text in DASHES | {","} and (phrase := layout.starting_at(stop + 1)) and fits(phrase.entity):
+        is_closed = line[layout.after(phrase.entity)].text in ",.;\n"
+        if line[stop].text != "," or (is_closed and phrase.first == phrase.entity.first):
+            return [phrase.entity]
+    return []
+
+
+def _kinship(layout: Layout, index: int, kind: str, holders_of: Holder) -> Iterator[Link]:
+    """«сын Ивана Орлова Пётр», «Пётр, сын Ивана Орлова», «Орлов с женой Анной», «Орлов и его брат Пётр»."""
+    line = layout.line
+    _, stop, _ = _complement(layout, index)
+    first = index
+    while line[first - 1].pos == "ADJ":
+        first -= 1
+    named = layout.name_at(stop)
+    if line[first - 1].lower in ("его", "ее", "её", "с", "со") or line[first - 1].lemma == "свой":
+        gender = {"его": "masc", "ее": "femn", "её": "femn"}.get(line[first - 1].lower)
+        earlier = [e for e in line.entities if e.type == "person" and e.stop <= first and gender in (None, e.gender)]
+        is_genitive = named and named.case == "gent" and "gent" not in cases_of(line[index])
+        if not is_genitive:
+            owner = earlier[-1] if earlier else layout.earlier_person(gender) if gender else None
+            for relative in _apposed(layout, index, stop) if owner and stop < index + 5 else ():
+                if owner and owner.name != relative.name:
+                    yield _kin(relative, kind, owner)
+            return
+    if named and named.type == "person" and "gent" in layout.phrases[named].cases:
+        stop = layout.after(named)
+        relatives, negated = _apposed(layout, index, stop), False
+        if not relatives:
+            relatives, negated = holders_of(index)
+        yield from (_kin(relative, kind, named)._replace(negated=negated) for relative in relatives)
+
+
+def _kin(relative: Entity, kind: str, owner: Entity) -> Link:
+    return Link(owner, "parent_of", relative) if kind == "child_of" else Link(relative, kind, owner)
+
+
+def find_places(layout: Layout) -> Iterator[Link]:
+    """«Тверь (Россия)», «село Горки Тверской области», «МИД Франции», «филиал X», «Иванов из Твери»."""
+    line = layout.line
+    for entity in line.entities:
+        if entity.inner:
+            yield Link(entity, "located_in" if entity.inner.type == "location" else "part_of", entity.inner)
+        if entity.type == "concept":
+            continue
+        index = entity.stop + (line[entity.stop].text in QUOTES)
+        joint = line[index].lower if line[index].lower in ("(", ",", "в", "во", "из", "при") else ""
+        following = layout.starting_at(index + bool(joint))
+        if not following or following.entity is entity:
+            continue
+        other, end = following.entity, line[following.entity.stop].text
+        described = {token.lemma for token in line.tokens[following.first : other.stop] if token.is_russian}
+        if entity.type == other.type == "organization":
+            is_unit = any(token.lemma in lexicon.UNITS for token in line.tokens[entity.first : entity.stop])
+            if joint == "при" or (
+                not joint and "gent" in following.cases and (is_unit or line[other.first].text.isupper())
+            ):
+                yield Link(entity, "part_of", other)
+        elif other.type != "location":
+            continue
+        elif entity.type == "person":
+            if joint == "из" and line[layout.phrases[entity].first - 1].pos != "VERB":
+                yield Link(entity, "lives_in", other)
+        elif joint == "(" and end in ",)" and entity.name[:3] != other.name[:3]:
+            yield Link(entity, "located_in", other)
+        elif entity.type == "organization":
+            if joint == "из" or (
+                joint in ("в", "во") and "loct" in following.cases and layout.phrases[entity].preposition
+            ):
+                yield Link(entity, "located_in", other)
+        elif not joint and "gent" in following.cases and (described & _REGIONS or _is_described(layout, entity)):
+            yield Link(entity, "located_in", other)
+        elif (
+            joint in ("в", "во")
+            and "loct" in following.cases
+            and (described & _REGIONS or _is_described(layout, entity))
+        ):
+            yield Link(entity, "located_in", other)
+        elif joint == "," and _is_address(layout, entity, other, bool(described & _REGIONS)):
+            yield Link(entity, "located_in", other)
+    yield from _capitals(layout)
+
+
+def _is_described(layout: Layout, place: Entity) -> bool:
+    words = layout.line.tokens[layout.phrases[place].first : place.stop]
+    return any(token.is_russian and token.lemma in lexicon.PLACE_KINDS for token in words)
+
+
+def _is_address(layout: Layout, place: Entity, wider: Entity, is_region: bool) -> bool:
+    """«в Лидсе, Англия» changes case in the middle, which a list of places never does."""
+    own, other = layout.phrases[place].cases, layout.phrases[wider].cases
+    in_list = layout.line[layout.after(wider)].lower == "и"
+    return (
+        not in_list
+        and "nomn" in other
+        and layout.line[layout.after(wider)].text in ",.)"
+        and ("nomn" not in own or (is_region and not _is_described(layout, place)))
+    )
+
+
+def _capitals(layout: Layout) -> Iterator[Link]:
+    line = layout.line
+    for index, token in enumerate(line.tokens):
+        country = layout.name_at(index + 1)
+        if token.lower.startswith("столиц") and country and country.type == "location":
+            after = country.stop + (line[country.stop].text in DASHES)
+            phrase = layout.starting_at(after)
+            before = layout.ending_at(index - 1) if line[index - 1].text in DASHES | {","} else None
+            city = phrase.entity if phrase else before
+            if city and city.type == "location":
+                yield Link(city, "located_in", country)
