@@ -1,20 +1,47 @@
-"""Names, terms and facts in English text, by rules."""
+"""Names, terms and facts in English text, by rules and word lists."""
 
-import re
+from collections import Counter
 from collections.abc import Sequence
 
+from explorer.ingest.extract.english.facts import facts_in
+from explorer.ingest.extract.english.phrases import Stream
+from explorer.ingest.extract.english.referents import Referents
+from explorer.ingest.extract.english.relations import IMPLIED
+from explorer.ingest.extract.english.spans import named_in
+from explorer.ingest.extract.english.terms import terms_in
+from explorer.ingest.extract.english.tokens import Line
+from explorer.ingest.extract.english.vocabulary import CONCEPT
 from explorer.ingest.extract.found import Found, Sentence, Span
-
-_NAME = re.compile(r"\b(?!(?:The|A|An|In|On|At|He|She|It|They|We|This|His|Her|Dr|Mr)\b)[A-Z]\w+(?: (?:of )?[A-Z]\w+)*")
-_ORGANIZATION = re.compile(r"\b(?:Ltd|Inc|Group|Holdings|Bank|Agency|University|Company)\b")
 
 
 def find(sentences: Sequence[Sentence], tagged: Sequence[Span] = ()) -> Found:
-    found = Found(list(tagged))
-    for sentence in () if tagged else sentences:
-        for match in _NAME.finditer(sentence.text):
-            name = match.group()
-            kind = "organization" if _ORGANIZATION.search(name) else "person" if " " in name else "concept"
-            start = sentence.start + match.start()
-            found.spans.append(Span(start, start + len(name), kind, name, not match.start() and " " not in name))
-    return found
+    """`tagged` holds a model's names for the same sentences, which add to the rules' and vote on their types."""
+    lines = [Line(sentence) for sentence in sentences]
+    streams = [Stream(line, names) for line, names in zip(lines, named_in(lines, tagged), strict=True)]
+    terms = [(stream, end, term) for stream in streams for _, end, term in terms_in(stream)]
+    uses = Counter(term.name for _, _, term in terms)
+    for stream, end, term in terms:
+        stream.spans[end - 1] = term._replace(tentative=False) if term.tentative and uses[term.name] > 1 else term
+    found = Found(sorted(span for stream in streams for span in stream.spans.values()))
+    referents = Referents()
+    for stream in streams:
+        if stream.line.sentence.kind != "heading":
+            found.facts += facts_in(stream, referents)
+    return _typed_by_facts(found)
+
+
+def _typed_by_facts(found: Found) -> Found:
+    """What is acquired is a company, and what someone is born in is a place."""
+    implied: dict[str, str] = {}
+    for fact in found.facts:
+        for span, kind in zip((fact.subject, fact.object), IMPLIED.get(fact.type, ()), strict=False):
+            if kind and span.type == CONCEPT and not span.name.islower():
+                implied.setdefault(span.name, kind)
+    if not implied:
+        return found
+
+    def typed(span: Span) -> Span:
+        return span._replace(type=implied[span.name], tentative=False) if span.name in implied else span
+
+    facts = [fact._replace(subject=typed(fact.subject), object=typed(fact.object)) for fact in found.facts]
+    return Found(list(map(typed, found.spans)), facts)

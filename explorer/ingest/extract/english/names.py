@@ -1,0 +1,232 @@
+"""Where names begin and end."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from explorer.ingest.extract.english import vocabulary as v
+from explorer.ingest.extract.english.lexicon import lexicon
+from explorer.ingest.extract.english.tokens import Line, is_common, tag_of
+
+NATION = "nation"
+MOST_WORDS = 14
+
+_RUN = re.compile(r"F{0,3}[CI](?:[CIF]|p{1,2}(?=[CI])){0,13}")
+_QUOTED = re.compile(r"q([^q]*)q")
+_TITLE_CASE = re.compile(r"[CFID](?:[CFID,;s]|[itap]{1,3}(?=[CFID])){0,13}")
+_DEFINED_TITLE = re.compile(rf"({_TITLE_CASE.pattern})(?:\([^()]{{0,60}}\))?b(t[^,;.ixwb]{{1,12}})")
+NUMERAL = re.compile(r"[IVX]{1,5}")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
+_MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
+_LANGUAGE_BEFORE = v.listed("in into speak speaks spoke from")
+_LANGUAGE_AFTER = v.listed(": - language languages word translation version text speaker speakers name title")
+
+
+@dataclass(slots=True)
+class Name:
+    """Words `first` up to `end` of a line. A `doubtful` one may be capitalised only because of where it stands."""
+
+    first: int
+    end: int
+    text: str
+    hint: str = ""
+    doubtful: bool = False
+
+
+def is_headline(line: Line) -> bool:
+    """Whether capitals say nothing here, since nearly every word has one."""
+    if line.sentence.kind in ("heading", "header"):
+        return True
+    return len(line.tags) > 5 and line.sentence.text.isupper()
+
+
+def names_in(line: Line) -> list[Name]:
+    if "C" not in line.tags:
+        return []
+    names = []
+    position = 0
+    for title in (*_titles(line), None):
+        stop = title.first if title else len(line.tags)
+        while run := _RUN.search(line.tags, position, stop):
+            first, end = _trimmed(line, *run.span())
+            position = run.end()
+            if first < end:
+                end = _extended(line, first, end, stop)
+                position = max(position, end)
+                names.extend(_split(line, first, end, names[-1].end if names else 0))
+        if title:
+            names.append(title)
+            position = title.end
+    return names
+
+
+def _titles(line: Line) -> Iterator[Name]:
+    """Titles of works, which quotation marks or a definition set off: `Gone with the Wind is a 1939 film`."""
+    tags, words = line.tags, line.words
+    reached = 0
+    if "b" in tags and (defined := _DEFINED_TITLE.match(tags)) and words[defined.start(2) - 1] in ("is", "was"):
+        noun = (
+            words[defined.end(2) - 1] if "d" not in defined[2][2:] else words[tags.index("d", defined.start(2) + 2) - 1]
+        )
+        end = len(defined[1].rstrip(",;"))
+        is_phrase = tags[0] == "F" and "," in defined[1]
+        if v.NOUNS.get(noun) == v.WORK and not is_phrase and words[0] not in ("It", "This", "That", "There"):
+            reached = end
+            yield Name(0, end, line.text(0, end), v.WORK)
+    for quoted in _QUOTED.finditer(tags, reached) if "q" in tags else ():
+        first, end = quoted.start(1), quoted.start(1) + len(quoted[1].rstrip(",."))
+        is_nickname = tags[first - 2 : first - 1] == "C" and tags[end + 1 : end + 2] == "C" and end - first == 1
+        is_title = _TITLE_CASE.fullmatch(tags, first, end) and (end - first > 1 or tags[first] == "C")
+        if is_title and not is_nickname and "C" in quoted[1] and words[first] not in v.JOBS:
+            yield Name(first, end, line.text(first, end), "quoted")
+
+
+def opens_clause(line: Line, index: int) -> bool:
+    return not index or line.tags[index - 1] in ";q." or (index == 2 and line.tags[0] == "D" and line.tags[1] == ")")
+
+
+def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
+    words, tags = line.words, line.tags
+    if tags[first] == "F" and (opens_clause(line, first) or tags[first - 1] == "(" or words[first] == "I"):
+        while tags[first] == "F":
+            first += 1
+    if words[first] in v.MONTHS and (words[first] not in lexicon().given_names or tags[first - 1 : first] in "DiF"):
+        is_first_name = words[first] in ("April", "June", "May", "August") and end - first == 2 and not first
+        first += not is_first_name and not (end - first > 1 and words[end - 1] in v.HEADS and end - first == 2)
+    if first < end and words[end - 1] in v.MONTHS and (tags[end : end + 1] == "D" or end - first == 1):
+        end -= 1
+    if end - first > 1 and words[end - 1] == "I" and tags[end : end + 1] in "vdhmbr":
+        end -= words[end - 2] not in lexicon().given_names and words[end - 2] != "War"
+    return first, end
+
+
+def is_plain(word: str) -> bool:
+    """An everyday word that is not also a usual name."""
+    return is_common(word) and word not in lexicon().given_names and word not in lexicon().places
+
+
+def _extended(line: Line, first: int, end: int, stop: int) -> int:
+    """The end of the name once the runs that small words tie to it are taken in."""
+    while end < stop and end - first < MOST_WORDS:
+        after = end + 1 + (line.word(end + 1) == "the")
+        if line.tags[end : end + 4] == "qCqC" and line.words[first] not in v.HEADS:
+            after = end + 3
+        elif line.tags[after : after + 1] != "C" or not _joins(line, first, end, after):
+            break
+        run = _RUN.match(line.tags, after, stop)
+        if not run or (following := _trimmed(line, *run.span()))[0] != after or following[1] == after:
+            break
+        end = following[1]
+    return end
+
+
+def _joins(line: Line, first: int, end: int, after: int) -> bool:
+    words, known = line.words, lexicon()
+    last, link, following = words[end - 1], words[end], words[after]
+    if link == ",":
+        return after == end + 1 and following in v.LEGAL_FORMS and line.tags[after + 1 : after + 2] != "C"
+    if link in ("&", "upon"):
+        return last not in v.LEGAL_FORMS
+    if last in v.JOBS or last in v.LEGAL_FORMS or (last in v.RANKS and end - first == 1):
+        return False
+    if link == "of":
+        is_monarch = NUMERAL.fullmatch(last) or (
+            last in known.given_names and (end - first == 1 or words[end - 2] in v.RANKS or words[end - 2] in v.JOBS)
+        )
+        is_head = last in v.HEADS and not (last in v.SURNAME_HEADS and words[first] in known.given_names)
+        is_person = end - first > 1 and (words[first] in known.given_names or last in v.RANKS)
+        return bool(is_monarch) or is_head or (is_plain(last) and not is_person)
+    if link == "the":
+        return following in v.EPITHETS
+    if link == "for" and last in v.TAKES_FOR:
+        return is_common(following)
+    if line.tags[end] == "s":
+        is_building = v.HEADS.get(following) == v.LOCATION or following in ("College", "Church", "School", "Hospital")
+        return (
+            words[first] in ("St.", "St", "Saint")
+            or is_building
+            or (end - first == 1 and last in _OWNING_WORDS)
+            or (last in _OWNING_WORDS and is_common(following))
+        )
+    if link == "and":
+        if f"{line.text(first, end)} and {following}" in known.places:
+            return True
+        if last not in v.HEADS and is_plain(last) and is_plain(following) and after == end + 1:
+            run = _RUN.match(line.tags, after)
+            closes = run and run.end() - after > 1 and words[run.end() - 1] in v.HEADS and end - first <= 2
+            return bool(closes) or "i" in line.tags[first:end]
+    is_title = line.tags[first] == "F" or v.NOUNS.get(line.word(first - 1)) == v.WORK
+    return is_title and line.tags[end] in "ia" and link not in ("by", "as") and is_plain(following)
+
+
+_OWNING_WORDS = v.listed("People Women Men Children King Queen Workers Farmers World")
+
+
+def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
+    """Parts a run at titles and nationalities: `Dutch Prime Minister Ida Berg` holds a nation and a person."""
+    words = line.words
+    is_headed = words[end - 1] in v.HEADS and words[end - 1] not in v.SURNAME_HEADS
+    for index in range(end - 1, first - 1, -1):
+        word = words[index]
+        if word not in v.JOBS and word not in v.RANKS:
+            continue
+        start = index
+        while start > first and (words[start - 1] in v.JOB_MODIFIERS or words[start - 1] in v.RANKS):
+            start -= 1
+        leads = start == first or line.text(first, start) in v.NATIONS or words[start - 1] in v.JOBS
+        if (is_headed and index < end - 1) or not (leads or word in v.JOBS) or line.tags[first] == "F":
+            continue
+        if index < end - 1 and (line.tags[index + 1] not in "CI" or (word in v.RANKS and is_plain(words[index + 1]))):
+            continue
+        while start > first and line.tags[start - 1] not in "CI":
+            start -= 1
+        if start > first:
+            yield from _split(line, first, start, reached)
+        if index < end - 1:
+            yield Name(index + 1, end, line.text(index + 1, end), v.PERSON)
+        return
+    if end - first > 2 and words[first] in v.NATIONS and not is_headed and _is_full_name(words[first + 1 : end]):
+        yield from _plain(line, first, first + 1, reached)
+        first += 1
+    yield from _plain(line, first, end, reached)
+
+
+def _is_full_name(words: Sequence[str]) -> bool:
+    return len(words) > 1 and words[0] in lexicon().given_names and not is_common(words[0]) and words[-1] not in v.HEADS
+
+
+def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
+    words, tags = line.words, line.tags
+    text, word = line.text(first, end), words[first]
+    if text in v.NATIONS:
+        following = line.word(end)
+        is_language = following in _LANGUAGE_AFTER and line.word(end + 1) != "born"
+        if not is_language and not (line.word(first - 1).lower() in _LANGUAGE_BEFORE and tags[end : end + 1] != "n"):
+            yield Name(first, end, text, NATION)
+        return
+    if text in v.NEVER_ALONE or text in v.LEGAL_FORMS or text in v.MONTHS or len(text) < 2:
+        return
+    if all(part in v.NATIONS or part in v.NEVER_ALONE for part in text.removesuffix("s").replace("-", " ").split()):
+        return
+    doubtful = False
+    if opens_clause(line, first) and is_common(word) and word not in v.WELL_KNOWN:
+        if end - first == 1:
+            doubtful = lexicon().places.get(word) != "country"
+        elif tags[first + 1] in "CI" and word not in lexicon().given_names and text not in lexicon().places:
+            is_verb = tag_of(word.lower()) in "rvg" and (end - first > 2 or words[end - 1] not in v.HEADS)
+            if is_verb or _is_full_name(words[first + 1 : end]) or line.text(first + 1, end) in v.WELL_KNOWN:
+                yield from _plain(line, first + 1, end, reached)
+                return
+    elif end - first == 1 and (word in v.HEADS or (len(word) > 3 and word.isupper() and is_plain(word.title()))):
+        doubtful = word not in v.WELL_KNOWN
+    if first > reached and tags[first - 1] == "D" and words[end - 1] in v.HEADS and not doubtful:
+        before = words[first - 1]
+        if _ORDINAL.fullmatch(before) or (len(before) == 4 and before.isdigit() and v.HEADS[words[end - 1]] == v.EVENT):
+            first -= 1
+    elif tags[end : end + 1] == "D" and tags[end + 1 : end + 2] not in ("n", "j", "D", "C", "d"):
+        is_numbered = (
+            word in v.OPENERS or words[end - 1] in v.OPENERS or not (doubtful or _is_full_name(words[first:end]))
+        )
+        if is_numbered and _MODEL_NUMBER.fullmatch(words[end]) and text not in lexicon().places:
+            end, doubtful = end + 1, False
+    yield Name(first, end, line.text(first, end), doubtful=doubtful)

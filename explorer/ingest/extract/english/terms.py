@@ -1,0 +1,53 @@
+"""The terms that documentation is made of: noun phrases, and what a text defines or marks up."""
+
+import re
+from collections.abc import Iterator
+
+from explorer.ingest.extract.english import vocabulary as v
+from explorer.ingest.extract.english.phrases import Stream
+from explorer.ingest.extract.english.tokens import is_common, singular
+from explorer.ingest.extract.found import Span
+
+_PHRASE = re.compile(r"[jn]*n")
+_DEFINES = re.compile(r"\s+(?:is an? |is defined as |are defined as |refers to |means )")
+_INTRODUCES = re.compile(r"(?:\b(?:called|termed|known as|the term) (?:an? |the )?[\"“]?)$")
+_ABBREVIATED = re.compile(r" \(([A-Z]{2,6})s?\)")
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w.]{2,39}")
+_MOST_WORDS = 3
+
+
+def terms_in(stream: Stream) -> Iterator[tuple[int, int, Span]]:
+    """Each term with its first word and the one after its last. Words inside names are already tagged apart."""
+    line, words = stream.line, stream.words
+    sentence = line.sentence
+    marked = {(mark.start, mark.end): mark.kind for mark in sentence.marks} if sentence.marks else {}
+    for phrase in _PHRASE.finditer(stream.tags):
+        first, end = phrase.span()
+        if end - first == 1 and first > 1 and not marked and stream.tags[first - 1] not in "dqti":
+            continue
+        while first < end - 1 and (end - first > _MOST_WORDS or words[first] in v.VAGUE_ADJECTIVES):
+            first += 1
+        head = singular(words[end - 1])
+        if head in v.VAGUE_NOUNS or len(head) < 3:
+            continue
+        left, right = line.starts[first], line.ends[end - 1]
+        mark = marked.get(line.offsets(first, end))
+        is_defined = first < 2 and stream.tags[:first] != "H" and words[0] not in ("the", "this", "that", "each")
+        is_certain = bool(
+            (is_defined and _DEFINES.match(sentence.text, right))
+            or (mark == "strong" and not sentence.text.startswith(":", right) and sentence.text[right - 1] != ":")
+            or (first > 1 and words[first - 1] in _CUES and _INTRODUCES.search(sentence.text, max(0, left - 20), left))
+        )
+        if stream.tags[end : end + 1] == "(" and (short := _ABBREVIATED.match(sentence.text, right)):
+            start = end - len(short[1])
+            if start >= 0 and "".join(word[0] for word in words[start:end]) == short[1].lower():
+                first, is_certain = start, True
+        is_code = mark == "code" and _IDENTIFIER.fullmatch(line.text(first, end)) and not is_common(head)
+        if is_code:
+            yield first, end, Span(*line.offsets(first, end), v.CONCEPT, line.text(first, end), True)
+        elif is_certain or (end - first > 1 and v.NOUNS.get(head) != v.PERSON):
+            name = " ".join([*words[first : end - 1], head])
+            yield first, end, Span(*line.offsets(first, end), v.CONCEPT, name, not is_certain)
+
+
+_CUES = v.listed('called termed as term a an the " “')
