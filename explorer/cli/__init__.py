@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from explorer.cli import edit, export, gui, ingest, search
+from explorer.cli import ask, connections, edit, export, gui, ingest, mcp, search
 from explorer.cli.output import note, use_utf8
 from explorer.errors import ExplorerError
 from explorer.logs import start_logging
@@ -16,6 +16,9 @@ COMMAND_MODULES = [
     gui,
     ingest,
     search,
+    ask,
+    connections,
+    mcp,
     edit,
     export,
 ]
