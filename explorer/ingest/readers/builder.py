@@ -22,12 +22,13 @@ def is_unspaced(character: str) -> bool:
 class Line:
     """The text of one block or cell, fed run by run. White space collapses as it does in a browser."""
 
-    __slots__ = ("_gap", "_latest", "_parts", "marks", "size")
+    __slots__ = ("_gap", "_latest", "_listed", "_parts", "marks", "size")
 
     def __init__(self, text: str = "") -> None:
         self._parts: list[str] = []
         self._latest: dict[str, int] = {}
         self._gap = ""
+        self._listed = False
         self.marks: list[Mark] = []
         self.size = 0
         self.add(text)
@@ -53,6 +54,15 @@ class Line:
             self._gap = " "
         if not words:
             return
+        if self._listed:
+            self._listed = False
+            if (
+                (self._parts[-1][-1].isalnum() or self._parts[-1][-1] in ")»")
+                and words[0].isalnum()
+                and not words[0].islower()
+            ):
+                self._parts.append(";")
+                self.size += 1
         before = self.size
         if before and self._gap and not (self._gap == "\n" and is_unspaced(self._parts[-1][-1]) and is_unspaced(words)):
             self._parts.append(" ")
@@ -71,6 +81,11 @@ class Line:
     def wrap(self) -> None:
         """A line end that only the layout caused: a space, except inside Chinese."""
         self._gap = self._gap or "\n"
+
+    def separate(self) -> None:
+        """A break inside a cell. Names listed one to a line must not run together."""
+        self._listed = self.size > 0
+        self._gap = " "
 
     def extend(self, other: "Line") -> None:
         """Append another line after a space."""

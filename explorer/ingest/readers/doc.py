@@ -66,7 +66,7 @@ def read_document(source: Source, container: Any) -> Parsed:
                 cells.append(line)
                 line = Line()
             elif properties.get(_IN_TABLE):
-                line.add(" ")
+                line.separate()
             else:
                 writer.table([*rows, cells])
                 _add_paragraph(writer, line, properties)

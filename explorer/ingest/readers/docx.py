@@ -217,5 +217,6 @@ class _Document:
         for paragraph in _children(cell, "p"):
             self._gather(paragraph)
             for line in self.lines:
+                text.separate()
                 text.extend(line)
         return text

@@ -169,7 +169,7 @@ class _Walk:
                     elif name == "a":
                         link = html.unescape(href[1]) if (href := _HREF.search(tag)) else ""
                     elif name in _SPACING_TAGS:
-                        line.add(" ")
+                        line.add(" ") if split else line.separate()
         return lines
 
 

@@ -16,11 +16,11 @@ from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.page_layout import Page, Span
 from explorer.model.parsed import Parsed
 
-DPI = 250
-LONGEST_SIDE = 3600
+_DPI = 300
+LONGEST_SIDE = 3400
 _PAGE_SECONDS = 180
 _SURE, _LEGIBLE = 75, 50
-_LANGUAGE_SETS = (("rus", "eng"), ("chi_sim", "eng"), ("chi_tra", "eng"))
+_LANGUAGE_SETS = (("eng", "rus"), ("rus", "eng"), ("chi_sim", "eng"), ("chi_tra", "eng"))
 _INSTALL = (
     "OCR needs Tesseract. Install it with Russian and Chinese data (apt install tesseract-ocr tesseract-ocr-rus "
     "tesseract-ocr-chi-sim; brew install tesseract-lang; on Windows, the UB Mannheim installer), then retry."
@@ -85,7 +85,9 @@ class Ocr:
         self._program = find_tesseract()
         self._installed = set(self._run(["--list-langs"]).split()) if self._program else set()
         sets = ["+".join(name for name in names if name in self._installed) for names in _LANGUAGE_SETS]
-        sets = [names for index, names in enumerate(sets) if names and (index == 0 or names != "eng")]
+        sets = list(
+            dict.fromkeys(names for index, names in enumerate(sets) if names and (index == 0 or names != "eng"))
+        )
         # All languages at once are slow and confuse each other. Mode 1 also turns the page upright.
         modes = ("3", "1") if "osd" in self._installed else ("3",)
         self._settings = [(names, mode) for mode in modes for names in sets]
@@ -96,16 +98,17 @@ class Ocr:
         best: list[_Word] = []
         for setting in list(self._settings):
             table = self._run(
-                ["stdin", "stdout", "--dpi", str(DPI), "-l", setting[0], "--psm", setting[1], "tsv"], picture.getvalue()
+                ["stdin", "stdout", "--dpi", str(_DPI), "-l", setting[0], "--psm", setting[1], "tsv"],
+                picture.getvalue(),
             )
             words = _words(table)
-            if _confidence(words) > _confidence(best):
-                best = words
+            best = max(best, words, key=_confidence)
             if not words and not best:
                 return Page([], 0)
-            if _confidence(words) >= _SURE:
+            if _confidence(words) >= _SURE and _leads_with_own_language(setting[0], words):
                 self._settings.remove(setting)
                 self._settings.insert(0, setting)
+                best = words
                 break
         if _confidence(best) >= _LEGIBLE:
             return Page(_spans(best), image.height)
@@ -150,6 +153,13 @@ def _confidence(words: list[_Word]) -> float:
     return sum(word.confidence * len(word.text) for word in words) / max(1, sum(len(word.text) for word in words))
 
 
+def _leads_with_own_language(languages: str, words: list[_Word]) -> bool:
+    """Tesseract favours the first language, and writes look-alike letters in its alphabet."""
+    letters = [letter for word in words for letter in word.text if letter.isalpha()]
+    mostly_latin = sum(map(str.isascii, letters)) * 2 > len(letters)
+    return languages != ("rus+eng" if mostly_latin else "eng+rus")
+
+
 def _spans(words: list[_Word]) -> list[Span]:
     lines = [list(line) for _, line in groupby(words, key=lambda word: word.line)]
     heights = [sorted(word.height for word in line)[len(line) * 3 // 4] for line in lines]
@@ -157,7 +167,7 @@ def _spans(words: list[_Word]) -> list[Span]:
     usual = median(height for height, line in zip(heights, lines, strict=True) for _ in line)
     spans: list[Span] = []
     for line, height in zip(lines, heights, strict=True):
-        size = 1.15 * (1.5 * usual if height > 1.5 * usual else usual)
+        size = 1.15 * (1.5 * usual if height > 1.5 * usual and _confidence(line) >= _SURE else usual)
         baseline = median(word.top + word.height for word in line)
         for index, word in enumerate(line):
             right = word.left + word.width

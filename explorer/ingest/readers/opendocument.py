@@ -135,7 +135,7 @@ class _Document:
                     self.pending.append(child)
                 case _ if name not in _UNREAD:
                     if name in ("p", "h"):
-                        lines[-1].add(" ")
+                        lines[-1].separate()
                     inner_bold = bold or attribute(child, "style-name") in self.bold
                     self._inline(child, lines, inner_bold, attribute(child, "href", link), flat)
             lines[-1].add(child.tail or "", bold, False, link)

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median
 from typing import NamedTuple
 
 from explorer.ingest.readers.plain import BULLET
@@ -74,6 +75,9 @@ def without_running_text(pages: list[Page], body_size: float) -> list[list[Span]
             if _PAGE_NUMBER.fullmatch(text) and not (text.isdecimal() and int(text) > len(pages) + 1500):
                 dropped.update((number, span.order) for span in row)
                 continue
+            if len(row) > 1 and str(number + 1) in (row[0].text, row[-1].text) and row[0].size < 0.95 * body_size:
+                is_top = all(span.y > row[0].y - 1 for span in page.spans if span.turn == row[0].turn)
+                dropped.update((number, span.order) for span in row if is_top and number > 0)
             height = round(row[0].y / max(1, page.height) * 30)
             # Besides exact repeats, a number that keeps step with the page is part of a running line.
             keys = {text} | {
@@ -119,12 +123,13 @@ def _columns(spans: list[Span], depth: int) -> Iterator[list[Row]]:
     margin = min(starts) + 5 * spans[0].size
     edges = sorted([x for x, count in starts.most_common(8) if count >= 2 and x > margin]) if depth else []
     best: list[tuple[bool, list[Row]]] = [(False, rows)]
-    best_edge = most = 0
+    best_edge, most = 0.0, 0
+    slack = 0.5 * median(span.size for span in spans)  # Opening quotes hang into the gutter.
     for edge in edges:
-        bands = list(_bands(rows, edge - 1))
+        bands = list(_bands(rows, edge - slack))
         in_columns = sum(len(band) for is_split, band in bands if is_split)
         if in_columns > most:
-            best, best_edge, most = bands, edge - 1, in_columns
+            best, best_edge, most = bands, edge - slack, in_columns
     for is_split, group in groupby(best, key=lambda band: band[0]):
         band = [row for _, part in group for row in part]
         if is_split:
@@ -237,10 +242,20 @@ def _table_extent(rows: list[Row], start: int) -> tuple[int, list[float]]:
         wraps = end == index and drop < 1.5 * size and not BULLET.match(row[0].text)
         if len(row) > 1 or (wraps and (row[0].left >= columns[1][0] or row[0].order < rows[index - 1][-1].order)):
             end, edges = index + 1, [left for left, _ in columns]
-    narrowest = min(after[0] - before[1] for before, after in pairwise(columns))
-    if divided >= 3 or (divided == 2 and narrowest > 1.2 * rows[start][0].size):
+    widest = max(after[0] - before[1] for before, after in pairwise(columns))
+    if divided >= 3 or (divided == 2 and widest > 1.5 * rows[start][0].size):
         return end, edges
     return start, []
+
+
+def _stands_alone(above: Row, row: Row, edges: list[float]) -> bool:
+    """Whether a line of cells is no wrapped rest of the one above, since its first word had room there."""
+    if len(row) < 2 or any(cell.text[0].islower() for cell in row):
+        return False
+    column = bisect_right(edges, row[0].left + 0.01)
+    over = [cell for cell in above if bisect_right(edges, cell.left + 0.01) == column]
+    needs = (row[0].right - row[0].left) * len(row[0].text.partition(" ")[0]) / len(row[0].text) + 1.5 * row[0].size
+    return column < len(edges) and bool(over) and over[-1].right + needs < edges[column]
 
 
 def _table(rows: list[Row], edges: list[float]) -> Table:
@@ -253,7 +268,8 @@ def _table(rows: list[Row], edges: list[float]) -> Table:
         places = [max(0, bisect_right(edges, cell.left + 0.01) - 1) for cell in row]
         close = index > 0 and row[0].y - rows[index - 1][0].y < 1.45 * row[0].size
         runs_on = close and len(row) < len(edges) and (places[0] > 0 or row[0].text[0].islower())
-        if not (runs_on or (not by_column and min(cell.order for cell in row) < latest)):
+        drawn_within = not by_column and min(cell.order for cell in row) < latest
+        if not (runs_on or (drawn_within and not _stands_alone(rows[index - 1], row, edges))):
             table.append([[] for _ in edges])
             latest = -1
         latest = max(latest, *(cell.order for cell in row))

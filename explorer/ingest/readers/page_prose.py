@@ -50,7 +50,7 @@ def add_pages(builder: Builder, pages: list[Page], alive: Callable[[], None]) ->
                 units.append((number, found))
             elif units and isinstance(last := units[-1], _Paragraph) and _continues(last.lines, found, body):
                 last.lines.append(found)
-            else:
+            elif not (found.opens_region and _resume(units, found, body)):
                 units.append(_Paragraph([found]))
         alive()
     paragraphs = [unit for unit in units if isinstance(unit, _Paragraph)]
@@ -75,6 +75,25 @@ def _printed(spans: list[Span], page: int) -> Iterator[_Printed | Table]:
             yield _Printed(found, page, index == 0, right - found.right, pitch) if isinstance(found, Span) else found
 
 
+def _resume(units: list[_Paragraph | tuple[int, Table]], line: _Printed, body: float) -> bool:
+    """Continue a paragraph that footnotes or a stamp in the margin cut off at the foot of a column."""
+    for index in range(len(units) - 1, max(-1, len(units) - 12), -1):
+        unit = units[index]
+        if not isinstance(unit, _Paragraph):
+            return False
+        last = unit.lines[-1]
+        if last.span.size < 0.93 * line.span.size or last.span.turn != line.span.turn:
+            continue
+        if line.page - last.page > 1 or not _continues(unit.lines, line, body):
+            return False
+        # The notes go first where that keeps them on their own page.
+        if unit.lines[0].page == last.page != line.page:
+            units.append(units.pop(index))
+        unit.lines.append(line)
+        return True
+    return False
+
+
 def _continues(lines: list[_Printed], line: _Printed, body: float) -> bool:
     last = lines[-1]
     before, span = last.span, line.span
@@ -96,9 +115,9 @@ def _continues(lines: list[_Printed], line: _Printed, body: float) -> bool:
     if drop > line.pitch * 1.22 or (span.bold != before.bold and not (lower or (full and not ended))):
         return False
     if BULLET.match(span.text) or _CLAUSE.match(span.text):
-        return span.text[0] in "-–" and full and not ended and not BULLET.match(lines[0].span.text)
+        return span.text[0] in "-–·" and full and not ended and not BULLET.match(lines[0].span.text)
     if size > 1.15 * body:
-        return not ended
+        return not ended and (last.room < needs + width / 2 and width > 12 * size)
     if ended and span.left - before.left > 0.7 * size and not (len(lines) == 1 and BULLET.match(before.text)):
         return False
     return full and not (LABEL.match(span.text) and LABEL.match(before.text))

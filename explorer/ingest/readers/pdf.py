@@ -13,7 +13,7 @@ import pypdfium2.raw as pdfium
 
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.metadata import shown_title
-from explorer.ingest.readers.ocr import DPI, LONGEST_SIDE, Ocr
+from explorer.ingest.readers.ocr import LONGEST_SIDE, Ocr
 from explorer.ingest.readers.page_layout import Page, Span
 from explorer.ingest.readers.page_prose import add_pages
 from explorer.ingest.readers.source import Refusal, Source
@@ -23,6 +23,9 @@ from explorer.model.parsed import Parsed
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
 _HYPHEN = re.compile("[\x02\ufffe\u00ad]$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
+_TEX_LIGATURE = re.compile("(?<=[a-zA-Z])↵")
+_ACCENTS = {"¨": "\u0308", "´": "\u0301", "˘": "\u0306", "ˇ": "\u030c", "˜": "\u0303", "ˆ": "\u0302"}
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouygczAEIOUCSZиИеЕ])")
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|\.B$", re.IGNORECASE)
 _STAMP_CHARACTERS = 120
@@ -62,7 +65,8 @@ def _read_page(page: Any, number: int, ocr: Ocr) -> Page:
     text = "".join(span.text for span in spans)
     garbled = len(_GARBLED.findall(text)) > 0.2 * len(text)
     if garbled or (len(text) < _STAMP_CHARACTERS and _looks_scanned(page, bool(text))):
-        scale = min(DPI / 72, LONGEST_SIDE / max(page.get_size()))
+        # A scan's page size is often arbitrary, so every page is drawn about as large as A4 at 300 dpi.
+        scale = LONGEST_SIDE / max(page.get_size())
         seen = ocr.read(number, lambda: page.render(scale=scale, grayscale=True).to_pil())
         if garbled or sum(len(span.text) for span in seen.spans) > 1.5 * len(text):
             return seen
@@ -80,6 +84,14 @@ def _characters(layer: Any) -> str:
     if len(text) == count:
         return text
     return "".join(chr(min(pdfium.FPDFText_GetUnicode(layer.raw, index), 0x10FFFF)) for index in range(count))
+
+
+def _mended(text: str) -> str:
+    """Undo what typesetting did to letters: ligatures, look-alike radicals, and accents drawn apart."""
+    text = _TEX_LIGATURE.sub("ff", _HYPHEN.sub("-", text))
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
+    text = _LOOSE_ACCENT.sub(lambda found: unicodedata.normalize("NFC", found[2] + _ACCENTS[found[1]]), text)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _looks_scanned(page: Any, has_text: bool) -> bool:
@@ -110,6 +122,7 @@ class _Layer:
     def spans(self, text: str) -> list[Span]:
         spans: list[Span] = []
         words: list[re.Match[str]] = []
+        pieces: list[str] = []
         left = right = top = bottom = size = 0.0
         turn = 0
         for word in _WORD.finditer(text):
@@ -118,25 +131,27 @@ class _Layer:
             same_line = top - 0.2 * size <= middle <= bottom + 0.2 * size
             if not (words and same_line and -size < first[0] - right < _SPAN_GAP * size):
                 if words:
-                    spans.append(self._span(words, left, right, turn, len(spans)))
+                    spans.append(self._span("".join(pieces), words, left, right, turn, len(spans)))
                 size, turn = self._size_and_turn(word.start())
                 left, _, top, bottom = self._box(word.start(), turn)
-                words = []
+                words, pieces = [], []
+            elif text[word.start() - 1] == " " or first[0] - right > 0.12 * size or word.group()[0].isdigit():
+                # PDFium also breaks at raised and oddly placed characters. A note's number stays apart from its word.
+                pieces.append(" ")
             words.append(word)
+            pieces.append(word.group())
             right = max(left, self._box(word.end() - 1, turn)[1])
         if words:
-            spans.append(self._span(words, left, right, turn, len(spans)))
+            spans.append(self._span("".join(pieces), words, left, right, turn, len(spans)))
         return spans
 
-    def _span(self, words: list[re.Match[str]], left: float, right: float, turn: int, order: int) -> Span:
+    def _span(self, text: str, words: list[re.Match[str]], left: float, right: float, turn: int, order: int) -> Span:
         longest = max(words, key=lambda word: len(word.group()))
         typical = (longest.start() + longest.end()) // 2
         x, y = ctypes.c_double(), ctypes.c_double()
         pdfium.FPDFText_GetCharOrigin(self.handle, typical, x, y)
         baseline = (-y.value, x.value, y.value, -x.value)[turn % 4]
-        text = _HYPHEN.sub("-", " ".join(word.group() for word in words))
-        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
-        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = text if text.isascii() and text.isprintable() else _mended(text)
         bold = all(self._is_bold(index) for index in (typical, words[0].start(), words[-1].start()))
         return Span(text, left, right, baseline, self._size_and_turn(typical)[0], bold, order, turn)
 

@@ -190,7 +190,7 @@ class _Document:
     def _end_paragraph(self) -> None:
         group = self.groups[-1]
         if group.in_table:
-            self.line.add(" ")
+            self.line.separate()
             return
         self.writer.table([*self.rows, self.cells])
         depth = group.list_level + 1 if group.in_list or self.has_bullet else 0

@@ -135,7 +135,10 @@ class _Walk:
             return False
         if tag == "table" and _holds_data(element):
             self.builder.add("paragraph", " ".join(map(text_of, element.findall("caption"))))
-            add_table(self.builder, _rows(element))
+            rows = [row for row in _rows(element) if any(row)]
+            while rows and not any(rows[0][1:]):
+                self.builder.add("paragraph", rows.pop(0)[0])
+            add_table(self.builder, rows)
             return False
         if tag in ("ul", "ol"):
             self.list_depth += 1
@@ -156,7 +159,7 @@ class _Walk:
 
     def _flush(self) -> None:
         if self.builder is None:
-            self.line.add(" ")
+            self.line.separate()
         elif self.line:
             self.builder.add(self.kind, self.line, self.level)
             self.line, self.kind, self.level = Line(), "paragraph", 0

@@ -13,6 +13,7 @@ _FURNITURE_NAME = re.compile(
     r"|portlet|site-header|topbar|comments)(?:$|[\s_-])",
     re.IGNORECASE,
 )
+_ARTICLE_CHARACTERS = 100
 _CONTAINERS = frozenset({"div", "ul", "ol", "table", "td", "section", "aside", "p", "header"})
 
 
@@ -41,7 +42,9 @@ def article_of(root: Any) -> Any:
     for element in content.iterdescendants(etree.Element):
         if element not in prose or element in around_headline or prose[element] > 0.5 * prose[content]:
             continue
-        is_menu = content is root and _is_menu(element, prose[element], linked[element])
+        is_menu = (
+            content is root and prose[root] > _ARTICLE_CHARACTERS and _is_menu(element, prose[element], linked[element])
+        )
         if is_menu or _is_furniture(element, content is root, prose[element], linked[element]):
             element.set("data-unseen", "1")
     return content
