@@ -1,23 +1,115 @@
-"""The look-ups that ranking is written over."""
+"""The look-ups that ranking is written over. Each is batched and bounded, so none reads the whole graph.
+
+A passage's *tokens* are `text.tokens(passage.embedded_text)`, and its *length* is their number. A *phrase* is one or
+more tokens joined by spaces, as `text.name_key` gives; a passage *holds* it if they occur there in a row. Its
+*subjects* are `subjects.subjects_of(passage)`. All three depend on the passage alone, so they are stored with it.
+
+`within` narrows the passages returned, never the counts. Ties are broken by passage id. Ids that the store does not
+have are passed over, and an empty collection is a valid argument everywhere.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.model.graph import Node, Relation
 from explorer.model.search import Filter
+from explorer.store.subjects import Subjects
 
 Vector = NDArray[np.float32]
 """Of unit length."""
 
+SATURATION, LENGTH_WEIGHT = 1.2, 0.75
+"""BM25's k1 and b."""
+
+
+class Totals(NamedTuple):
+    """`embedded` counts the passages that have a vector, and `dimensions` is 0 while there are none."""
+
+    passages: int
+    embedded: int
+    mean_length: float
+    dimensions: int
+
+
+class Holders(NamedTuple):
+    """`total` counts passages in the whole workspace. `ids` is sorted, and empty if `total` is above the limit."""
+
+    total: int
+    ids: Sequence[str]
+
+
+class Measures(NamedTuple):
+    """A row for each of `ids`. `counts` has a column for each phrase; a cosine is NaN if either vector is missing."""
+
+    ids: Sequence[str]
+    counts: NDArray[np.float32]
+    lengths: NDArray[np.float32]
+    cosines: NDArray[np.float32]
+    subjects: Sequence[Subjects]
+
+
+class NodeMention(NamedTuple):
+    """Offsets are into the document's text. `node` is None if the name has no node, as after a rejection."""
+
+    start: int
+    end: int
+    node: Node | None
+
 
 class SearchIndex(Protocol):
-    def keyword(self, tokens: Sequence[str], limit: int, within: Filter | None = None) -> dict[str, float]:
-        """BM25 scores by passage id, best first."""
+    def totals(self) -> Totals:
+        """Asked once a query: keep it until the revision changes."""
+
+    def keyword(
+        self, queries: Sequence[Sequence[str]], limit: int, within: Filter | None = None
+    ) -> list[dict[str, float]]:
+        """For each list of distinct tokens, the passages that hold any of them, with their BM25 scores, best first.
+
+        Any engine's BM25 will do: hybrid ranking takes only the ids, and scores them itself from `measure`.
+        """
 
     def nearest(self, vector: Vector, limit: int, within: Filter | None = None) -> dict[str, float]:
-        """Cosines by passage id, best first."""
+        """Cosines (-1 to 1) by passage id, best first. The search may be approximate."""
+
+    def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
+        """The passages that hold each phrase. One that none holds is left out. A limit of 0 asks for counts alone."""
+
+    def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
+        """The passages that have each phrase as a main or loose subject, by `start` and then id.
+
+        Most of the phrases, of which there may be a thousand, are the subject of none; those are left out.
+        """
+
+    def measure(
+        self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
+    ) -> Measures:
+        """How often each passage holds each phrase, and its exact cosine to `vector`. Rows keep the order of `ids`."""
+
+    def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
+        """Nodes with the role entity that have the phrase among their `keys`, the most important first.
+
+        Ties are broken by node id. A phrase that names none is left out.
+        """
+
+    def mentions_in(self, ids: Collection[str]) -> dict[str, list[NodeMention]]:
+        """The mentions in each passage of names with the role entity, by offsets. A passage with none is left out.
+
+        A name that has no node is left out while its block is pending.
+        """
+
+    def mentioning(
+        self, node_ids: Collection[str], limit_each: int, within: Filter | None = None
+    ) -> dict[str, list[str]]:
+        """The first passages, by id, that mention each node. A node with none is left out."""
+
+    def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
+        """Relations that a statement in one of these passages supports, each once.
+
+        Facts come first, then `related`, then structure; each group heaviest first, then by key.
+        """
 
     def unembedded(self) -> list[str]:
         """The id of one passage for each digest that has no vector."""

@@ -1,69 +1,248 @@
-"""The keyword index and the vectors."""
+"""The keyword index, the subjects and the vectors.
+
+FTS5 keeps the places of tokens; scoring is done on arrays, which is many times quicker than its `bm25()`.
+"""
 
 import sqlite3
-from collections.abc import Collection, Mapping, Sequence
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
-from explorer.model.evidence import Passage
+from explorer.model.evidence import BLOCK_LENGTH, Passage
+from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
-from explorer.store.search_protocol import Vector
+from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import filter_condition
+from explorer.store.sqlite.rows import NODE_COLUMNS, node_from
+from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects, unpack_subjects
+from explorer.store.subjects import subjects_of
 from explorer.text import tokens
 
 SEARCH_TABLES = """
-CREATE VIRTUAL TABLE passage_words USING fts5(words, content='', tokenize="ascii tokenchars '+#'");
-CREATE TABLE vectors (digest TEXT PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE search_state (text_version INTEGER NOT NULL, vector_epoch INTEGER NOT NULL);
+INSERT INTO search_state VALUES (0, 0);
+CREATE TABLE search_entries (
+    passage INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, length INTEGER NOT NULL, subjects TEXT NOT NULL
+);
+CREATE VIRTUAL TABLE passage_words USING fts5(words, columnsize=0, tokenize="ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE passage_places USING fts5vocab(passage_words, instance);
+CREATE TABLE subjects (
+    key TEXT NOT NULL, start INTEGER NOT NULL, passage TEXT NOT NULL, PRIMARY KEY (key, start, passage)
+) WITHOUT ROWID;
+CREATE TABLE vectors (number INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
+CREATE INDEX statements_by_passage ON statements (passage);
 """
 
 
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
     """Called in the transaction that stores the passages, which are keyed by row number."""
-    sql.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", _words(passages))
+    words, entries, subject_rows = [], [], []
+    for number, passage in passages.items():
+        own, subjects = tokens(passage.embedded_text), subjects_of(passage)
+        words.append((number, " ".join(own)))
+        entries.append((number, passage.id, passage.digest, len(own), pack_subjects(subjects)))
+        subject_rows += [(key, passage.start, passage.id) for keys in subjects for key in keys]
+    sql.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", words)
+    sql.executemany("INSERT INTO search_entries VALUES (?, ?, ?, ?, ?)", entries)
+    sql.executemany("INSERT INTO subjects VALUES (?, ?, ?)", subject_rows)
+    sql.execute("UPDATE search_state SET text_version = text_version + 1")
 
 
 def unindex_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
-    sql.executemany("INSERT INTO passage_words (passage_words, rowid, words) VALUES ('delete', ?, ?)", _words(passages))
+    """What was stored is removed as stored, since a later stemmer may make other tokens of the same text."""
+    numbers = (listed(passages),)
+    entries = sql.execute(f"SELECT passage, subjects FROM search_entries WHERE passage IN {LISTED}", numbers).fetchall()
+    sql.executemany(
+        "DELETE FROM subjects WHERE key = ? AND start = ? AND passage = ?",
+        (
+            (key, passages[number].start, passages[number].id)
+            for number, packed in entries
+            for keys in unpack_subjects(packed)
+            for key in keys
+        ),
+    )
+    sql.execute(f"DELETE FROM search_entries WHERE passage IN {LISTED}", numbers)
+    sql.execute(f"DELETE FROM passage_words WHERE rowid IN {LISTED}", numbers)
+    sql.execute("UPDATE search_state SET text_version = text_version + 1")
 
 
 def prune(sql: sqlite3.Connection) -> None:
-    sql.execute("DELETE FROM vectors WHERE digest NOT IN (SELECT digest FROM passages)")
+    _drop_vectors(sql, "digest NOT IN (SELECT digest FROM passages)")
     # Until its segments are merged, FTS5 keeps the words of deleted rows.
     sql.execute("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
 
 
-def _words(passages: Mapping[int, Passage]) -> list[tuple[int, str]]:
-    return [(number, " ".join(tokens(passage.embedded_text))) for number, passage in passages.items()]
+def _drop_vectors(sql: sqlite3.Connection, condition: str, *values: object) -> None:
+    if sql.execute(f"DELETE FROM vectors WHERE {condition}", values).rowcount:
+        sql.execute("UPDATE search_state SET vector_epoch = vector_epoch + 1")
 
 
 class SqliteSearch:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._lock = threading.Lock()
+        self._passages: Passages | None = None
+        self._vectors: Vectors | None = None
+        self._totals: tuple[int, Totals] | None = None
 
-    def keyword(self, tokens: Sequence[str], limit: int, within: Filter | None = None) -> dict[str, float]:
-        if not tokens:
-            return {}
-        condition, values = filter_condition(within)
-        with self._database.reading() as sql:
-            rows = sql.execute(
-                f"""SELECT p.id, -rank FROM passage_words JOIN passages p ON p.number = passage_words.rowid
-                JOIN documents d ON d.number = p.document WHERE passage_words MATCH ? AND {condition}
-                ORDER BY rank, p.id LIMIT ?""",
-                (" OR ".join(f'"{token}"' for token in dict.fromkeys(tokens)), *values, limit),
-            )
-            return dict(rows)
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[sqlite3.Connection, Passages]]:
+        """The lock is taken first, so that what is in memory is never newer than the transaction."""
+        with self._lock, self._database.reading() as sql:
+            version = sql.execute("SELECT text_version FROM search_state").fetchone()[0]
+            if self._passages is None or self._passages.version != version:
+                self._passages = Passages(sql, version)
+            yield sql, self._passages
+
+    def _current_vectors(self, sql: sqlite3.Connection, passages: Passages) -> Vectors:
+        epoch, newest = sql.execute(
+            "SELECT vector_epoch, (SELECT max(number) FROM vectors) FROM search_state"
+        ).fetchone()
+        if self._vectors is None or self._vectors.epoch != epoch:
+            self._vectors = Vectors(epoch)
+        self._vectors.catch_up(sql, newest or 0, len(passages.ids))
+        return self._vectors
+
+    def totals(self) -> Totals:
+        with self._reading() as (sql, passages):
+            revision = sql.execute("SELECT revision FROM state").fetchone()[0]
+            if self._totals is None or self._totals[0] != revision:
+                embedded, size = sql.execute(
+                    """SELECT (SELECT count(*) FROM passages JOIN vectors USING (digest)),
+                    (SELECT length(vector) FROM vectors LIMIT 1)"""
+                ).fetchone()
+                self._totals = revision, Totals(len(passages.ids), embedded, passages.mean_length, (size or 0) // 4)
+            return self._totals[1]
+
+    def keyword(
+        self, queries: Sequence[Sequence[str]], limit: int, within: Filter | None = None
+    ) -> list[dict[str, float]]:
+        found = []
+        with self._reading() as (sql, passages):
+            allowed = passages.allowed(sql, within)
+            for query in queries:
+                scores = passages.bm25(passages.postings(sql, query))
+                matching = scores > 0 if allowed is None else (scores > 0) & allowed
+                found.append(passages.best(scores, matching.nonzero()[0], limit))
+        return found
 
     def nearest(self, vector: Vector, limit: int, within: Filter | None = None) -> dict[str, float]:
-        condition, values = filter_condition(within)
+        with self._reading() as (sql, passages):
+            cosines = self._current_vectors(sql, passages).cosines(passages, vector)
+            allowed = passages.allowed(sql, within)
+        embedded = ~np.isnan(cosines)
+        return passages.best(cosines, (embedded if allowed is None else embedded & allowed).nonzero()[0], limit)
+
+    def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
+        with self._reading() as (sql, passages):
+            allowed, postings = passages.allowed(sql, within), passages.postings(sql, phrases)
+        found = {}
+        for phrase, (rows, _) in zip(phrases, postings, strict=True):
+            if len(rows) > limit:
+                found[phrase] = Holders(len(rows), [])
+            elif len(rows):
+                kept = rows if allowed is None else rows[allowed[rows]]
+                found[phrase] = Holders(len(rows), sorted(map(passages.ids.__getitem__, kept.tolist())))
+        return found
+
+    def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
+        with self._reading() as (sql, passages):
+            rows = sql.execute(
+                """SELECT value, (SELECT group_concat(passage) FROM (
+                    SELECT passage FROM subjects WHERE key = value ORDER BY start, passage LIMIT ?
+                )) FROM json_each(?) WHERE EXISTS (SELECT 1 FROM subjects WHERE key = value)""",
+                (-1 if within else limit_each, listed(phrases)),
+            )
+            found = {phrase: joined.split(",") for phrase, joined in rows if joined}
+            if (allowed := passages.allowed(sql, within)) is not None:
+                found = {
+                    key: [i for i in ids if allowed[passages.row_of[i]]][:limit_each] for key, ids in found.items()
+                }
+        return {phrase: ids for phrase, ids in found.items() if ids}
+
+    def measure(
+        self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
+    ) -> Measures:
+        with self._reading() as (sql, passages):
+            rows = np.array([passages.row_of[id_] for id_ in ids if id_ in passages.row_of], np.intp)
+            if (allowed := passages.allowed(sql, within)) is not None:
+                rows = rows[allowed[rows]]
+            postings = passages.postings(sql, phrases)
+            if vector is None:
+                cosines = np.full(len(rows), np.nan, np.float32)
+            else:
+                cosines = self._current_vectors(sql, passages).cosines(passages, vector, rows)
+        counts = np.zeros((len(phrases), len(rows)), np.float32)
+        for column, (holders, times) in zip(counts, postings, strict=True):
+            if len(holders):
+                at = holders.searchsorted(rows)
+                np.multiply(times.take(at, mode="clip"), holders.take(at, mode="clip") == rows, out=column)
+        subjects = [unpack_subjects(passages.packed_subjects[row]) for row in rows.tolist()]
+        return Measures(
+            [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
+        )
+
+    def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = defaultdict(list)
         with self._database.reading() as sql:
             rows = sql.execute(
-                f"""SELECT p.id, vector FROM passages p JOIN vectors USING (digest)
-                JOIN documents d ON d.number = p.document WHERE {condition} ORDER BY p.id""",
-                values,
+                f"""SELECT k.key, {NODE_COLUMNS} FROM json_each(?) j CROSS JOIN node_keys k ON k.key = j.value
+                CROSS JOIN nodes ON nodes.id = k.node WHERE role = 'entity' ORDER BY importance DESC, nodes.id""",
+                (listed(set(phrases)),),
+            )
+            for row in rows:
+                if len(found[row[0]]) < limit_each:
+                    found[row[0]].append(node_from(row[1:]))
+        return dict(found)
+
+    def mentions_in(self, ids: Collection[str]) -> dict[str, list[NodeMention]]:
+        found: dict[str, list[NodeMention]] = defaultdict(list)
+        with self._database.reading() as sql:
+            rows = sql.execute(
+                f"""SELECT p.id, m.start, m.end, {NODE_COLUMNS} FROM passages p
+                CROSS JOIN mentions m ON m.passage = p.number CROSS JOIN names n ON n.number = m.name
+                LEFT JOIN nodes ON nodes.id = n.node WHERE p.id IN {LISTED} AND n.role = 'entity' AND (
+                    nodes.id NOT NULL OR substr(n.form, 1, {BLOCK_LENGTH}) NOT IN (SELECT block FROM pending_blocks)
+                ) ORDER BY m.start, m.end, nodes.id""",
+                (listed(ids),),
+            )
+            for row in rows:
+                found[row[0]].append(NodeMention(row[1], row[2], node_from(row[3:]) if row[3] else None))
+        return dict(found)
+
+    def mentioning(
+        self, node_ids: Collection[str], limit_each: int, within: Filter | None = None
+    ) -> dict[str, list[str]]:
+        with self._reading() as (sql, passages):
+            allowed = passages.allowed(sql, within)
+            rows = sql.execute(
+                """SELECT value, (SELECT group_concat(DISTINCT m.passage) FROM names n
+                CROSS JOIN mentions m ON m.name = n.number WHERE n.node = value) FROM json_each(?)""",
+                (listed(node_ids),),
             ).fetchall()
-        cosines = np.frombuffer(b"".join(row[1] for row in rows), "<f4").reshape(-1, len(vector)) @ vector
-        return {rows[i][0]: float(cosines[i]) for i in np.argsort(-cosines, kind="stable")[:limit]}
+        found = {}
+        for node, joined in rows:
+            own = passages.rows_numbered(integers(joined))
+            if len(own := own if allowed is None else own[allowed[own]]):
+                found[node] = sorted(map(passages.ids.__getitem__, own.tolist()))[:limit_each]
+        return found
+
+    def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
+        with self._database.reading() as sql:
+            rows = sql.execute(
+                f"""SELECT DISTINCT r.* FROM passages p CROSS JOIN statements s ON s.passage = p.number
+                CROSS JOIN names a ON a.number = s.subject CROSS JOIN names b ON b.number = s.object
+                CROSS JOIN relations r ON r.source = iif(s.type = ?2, min(a.node, b.node), a.node)
+                AND r.target = iif(s.type = ?2, max(a.node, b.node), b.node)
+                AND r.type = s.type AND r.negated = s.negated
+                WHERE p.id IN (SELECT value FROM json_each(?1))
+                ORDER BY r.type IN {LISTED}, r.type = ?2, r.weight DESC, r.source, r.type, r.target, r.negated LIMIT ?""",
+                (listed(ids), RELATED, listed(STRUCTURE_RELATIONS), limit),
+            )
+            return [Relation(source, kind, target, bool(denied), *rest) for source, kind, target, denied, *rest in rows]
 
     def unembedded(self) -> list[str]:
         with self._database.reading() as sql:
@@ -72,22 +251,25 @@ class SqliteSearch:
 
     def vectors(self, digests: Collection[str]) -> dict[str, Vector]:
         with self._database.reading() as sql:
-            rows = sql.execute(f"SELECT * FROM vectors WHERE digest IN {LISTED}", (listed(digests),))
+            rows = sql.execute(f"SELECT digest, vector FROM vectors WHERE digest IN {LISTED}", (listed(digests),))
             return {digest: np.frombuffer(blob, "<f4") for digest, blob in rows}
 
     def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
         with self._database.changing() as sql:
+            _drop_vectors(sql, f"digest IN {LISTED}", listed(vectors))
             sql.executemany(
-                "INSERT OR REPLACE INTO vectors SELECT ?1, ?2 WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)",
+                "INSERT INTO vectors SELECT NULL, ?1, ?2 WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)",
                 ((digest, vector.astype("<f4").tobytes()) for digest, vector in vectors.items()),
             )
 
     def clear_vectors(self) -> None:
         with self._database.changing() as sql:
-            sql.execute("DELETE FROM vectors")
+            _drop_vectors(sql, "1")
 
     def check(self) -> list[str]:
         with self._database.reading() as sql:
-            query = "SELECT (SELECT count(*) FROM passages), (SELECT count(*) FROM passage_words)"
-            passages, indexed = sql.execute(query).fetchone()
+            passages, indexed = sql.execute(
+                """SELECT (SELECT count(*) FROM passages), (SELECT count(*) FROM passages p
+                JOIN search_entries e ON e.passage = p.number JOIN passage_words w ON w.rowid = p.number)"""
+            ).fetchone()
         return [] if passages == indexed else [f"The keyword index holds {indexed} of {passages} passages."]

@@ -1,0 +1,159 @@
+"""Fits the weights of hybrid ranking, and prints the tables of explorer/query/retrieve/weights.py.
+
+    python benchmarks/retrieval_fit.py DATA [--work DIR]
+
+Only even-numbered questions are read. The weights make a question's gold passages, in any order, and then the end of
+the chain as likely as they can. One question in four is also asked without vectors.
+"""
+
+import argparse
+import tempfile
+from dataclasses import dataclass, field
+from itertools import combinations, permutations
+from pathlib import Path
+
+import numpy as np
+from corpora import ROWS, build_workspace, questions
+from scipy.optimize import minimize
+
+from explorer.query.retrieve import weights
+from explorer.query.retrieve.chains import ChainSearch
+from explorer.workspace.embedding import stored_embedder
+from explorer.workspace.opening import open_store
+
+# How many questions to take from each set, and its weight. Questions of one passage weigh about as much as the rest.
+MIX = {
+    "2wiki": (120, 0.6),
+    "2wiki-untitled": (120, 0.6),
+    "hotpotqa": (55, 0.8),
+    "musique": (101, 1.6),
+    "rubq": (300, 1.5),
+    "cmrc": (150, 0.6),
+    "xquad-ru-en": (150, 0.6),
+}
+TABLES = {"FIRST": weights.FIRST, "FOLLOWING": weights.FOLLOWING, "ENDING": weights.ENDING}
+COLUMNS = [(table, name) for table, values in TABLES.items() for name in values]
+# Every other signal may only count in a passage's favour. These floors keep questions of a word or two sensible.
+BOUNDS = {
+    "match": (1, None),
+    "about_settled_name": (None, 0),
+    "shares_asked_name": (None, 0),
+    "along_edge": (0.5, None),
+}
+LONGEST_CHAIN = 4
+PENALTY = 3e-4
+
+
+@dataclass
+class Examples:
+    """A choice is a matrix with a row for each option. A path is the (choice, row) steps of one order of gold."""
+
+    choices: list[np.ndarray] = field(default_factory=list)
+    questions: list[tuple[float, list[tuple[tuple[int, int], ...]]]] = field(default_factory=list)
+
+    def add(self, search: ChainSearch, gold: list[str], weight: float) -> None:
+        pool, chosen = search.pool, {}
+        for size in range(min(len(gold) + 1, LONGEST_CHAIN)):
+            subsets = [part for part in combinations(gold, size) if all(id_ in pool.row_of for id_ in part)]
+            chains = [tuple(sorted(pool.row_of[id_] for id_ in part)) for part in subsets]
+            if size and chains:
+                search.explore(chains)
+            for part, chain in zip(subsets, chains, strict=True):
+                options = [row for row in range(len(pool)) if row not in chain]
+                matrix = _matrix(search, chain)[[*options, -1] if chain else options]
+                places = {pool.ids[row]: place for place, row in enumerate(options)}
+                chosen[frozenset(part)] = len(self.choices), places | {"end": len(options)}
+                self.choices.append(matrix)
+        paths = set()
+        for order in permutations(gold):
+            path = []
+            for size, step in enumerate((*order, "end")[:LONGEST_CHAIN]):
+                choice, places = chosen[frozenset(order[:size])]
+                if step not in places:
+                    break
+                path.append((choice, places[step]))
+            paths.add(tuple(path))
+        if longest := max(map(len, paths)):
+            self.questions.append((weight, sorted(path for path in paths if len(path) == longest)))
+
+
+def _matrix(search: ChainSearch, chain: tuple[int, ...]) -> np.ndarray:
+    """A row for each passage of the pool, and a last one for the end of the chain."""
+    matrix = np.zeros((len(search.pool) + 1, len(COLUMNS)), np.float32)
+    table, signals = ("FOLLOWING", search.reading.following(chain)) if chain else ("FIRST", search.reading.first())
+    for name in TABLES[table]:
+        matrix[:-1, COLUMNS.index((table, name))] = signals[name]
+    for name, value in search.reading.ending(chain).items() if chain else ():
+        matrix[-1, COLUMNS.index(("ENDING", name))] = value
+    return matrix
+
+
+def collect(data: Path, work: Path) -> Examples:
+    examples = Examples()
+    for name, (count, weight) in MIX.items():
+        store = open_store(str(build_workspace(data, ROWS[name], work)), create=False, kind=None)
+        paths = {Path(document.path).stem: document.path for document in store.evidence.documents()}
+        even = questions(data, ROWS[name])[::2]
+        asked = even[:: max(1, len(even) // count)][:count]
+        vectors = stored_embedder(store).embed([question for question, _ in asked])
+        for index, ((question, stems), vector) in enumerate(zip(asked, vectors, strict=True)):
+            # Of a file's passages, the one nearest to the question stands for it.
+            files = store.evidence.load([paths[stem] for stem in stems])
+            measured = [store.search.measure([p.id for p in file.passages], [], vector) for file in files]
+            gold = [measures.ids[measures.cosines.argmax()] for measures in measured]
+            also_without = index % 4 == 0 and not ROWS[name].questions
+            for used, share in [(vector, 1), (None, 0.5)][: 1 + also_without]:
+                search = ChainSearch(store, store.search.totals(), question, used)
+                if len(search.pool):
+                    examples.add(search, gold, share * weight / len(asked))
+        store.close()
+    return examples
+
+
+def fit(examples: Examples) -> tuple[np.ndarray, float]:
+    options = np.concatenate(examples.choices)
+    starts = np.cumsum([0, *map(len, examples.choices)])[:-1]
+    choice_of = np.repeat(np.arange(len(starts)), list(map(len, examples.choices)))
+    paths = [(question, path) for question, (_, own) in enumerate(examples.questions) for path in own]
+    question_of = np.array([question for question, _ in paths])
+    steps, path_of = np.array([(starts[c] + row, i) for i, (_, path) in enumerate(paths) for c, row in path]).T
+    shares = np.array([weight for weight, _ in examples.questions])
+    shares /= shares.sum()
+    # The penalty on a weight follows the usual size of its signal.
+    sizes = np.maximum((options[steps] ** 2).sum(axis=0) / np.maximum((options[steps] != 0).sum(axis=0), 1), 0.04)
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = options @ values.astype(np.float32)
+        scores -= np.maximum.reduceat(scores, starts)[choice_of]
+        odds = np.exp(scores)
+        sums = np.add.reduceat(odds, starts)
+        path_chances = np.exp(np.bincount(path_of, scores[steps] - np.log(sums)[choice_of[steps]]))
+        chances = np.bincount(question_of, path_chances) + 1e-9
+        credit = (path_chances * (shares / chances)[question_of])[path_of]
+        slopes = odds * (np.bincount(choice_of[steps], credit, len(starts)) / sums).astype(np.float32)[choice_of]
+        np.subtract.at(slopes, steps, credit)
+        return PENALTY * sizes @ values**2 - shares @ np.log(chances), slopes @ options + 2 * PENALTY * sizes * values
+
+    bounds = [(None, None) if table == "ENDING" else BOUNDS.get(name, (0, None)) for table, name in COLUMNS]
+    best = minimize(loss, np.zeros(len(COLUMNS)), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxcor": 40})
+    return best.x, best.fun
+
+
+def tables(values: np.ndarray) -> str:
+    lines = dict.fromkeys(TABLES, "")
+    for (table, name), value in zip(COLUMNS, values, strict=True):
+        lines[table] += f'    "{name}": {value:.1f},\n'
+    return "\n".join(f"{table} = {{\n{body}}}\n" for table, body in lines.items())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="the folder that holds the question sets")
+    parser.add_argument("--work", type=Path, help="keep the workspaces here for the next run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        print(tables(fit(collect(options.data, options.work or Path(scratch)))[0]), end="")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,185 @@
+"""From a question to ranked passages and the graph behind them."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import get_args
+
+import numpy as np
+
+from explorer.errors import InputError, ModelError
+from explorer.llm.embeddings import Embedder
+from explorer.model.graph import Theme
+from explorer.model.search import Filter, Hit, Mode, SearchResult
+from explorer.query.retrieve import relevance
+from explorer.query.retrieve.chains import SEEDS, ChainSearch
+from explorer.query.retrieve.explain import SIMILAR_MEANING, chain_hit, graph_behind, hit, matched_words
+from explorer.query.retrieve.intent import content_tokens, is_broad
+from explorer.query.retrieve.spotting import scan
+from explorer.store.protocol import Store
+from explorer.store.search_protocol import Totals, Vector
+
+__all__ = ["Retriever"]
+
+_LONGEST_QUESTION = 2_000
+_HITS_JUDGED = 5
+_THEME_NODES = 4
+_SPARE_FOR_CUT_OFF = 200
+
+
+@dataclass(slots=True)
+class _Query:
+    text: str
+    k: int
+    within: Filter | None
+    totals: Totals
+    vector: Vector | None = None
+    chance_cosine: float = 0.0
+    least_cosine: float = -2.0
+    warnings: list[str] = field(default_factory=list)
+
+
+class Retriever:
+    """`embedder()` is None when the workspace has no vectors. Any thread may search."""
+
+    def __init__(
+        self, store: Store, embedder: Callable[[], Embedder | None], themes: Callable[[], Sequence[Theme]]
+    ) -> None:
+        self._store, self._embedder, self._themes = store, embedder, themes
+        self._chance_cosines: dict[str, float] = {}
+
+    def search(
+        self,
+        question: str,
+        *,
+        mode: Mode = "hybrid",
+        k: int = 10,
+        within: Filter | None = None,
+        max_distance: float | None = None,
+    ) -> SearchResult:
+        """`max_distance` leaves out passages whose cosine distance from the question, 0 to 2, is greater."""
+        started = time.perf_counter()
+        _check(question, mode, k, max_distance)
+        text = question[:_LONGEST_QUESTION].encode("utf-8", "replace").decode()
+        query = _Query(text, k, within or None, self._store.search.totals())
+        if len(question) > _LONGEST_QUESTION:
+            query.warnings.append(f"Only the first {_LONGEST_QUESTION:,} characters of the question were used.")
+        hits, relevant = self._find(query, mode, max_distance)
+        graph = graph_behind(self._store, hits)
+        elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
+        return SearchResult(question, tuple(hits), graph, elapsed_ms, relevant, tuple(query.warnings))
+
+    def _find(self, query: _Query, mode: Mode, max_distance: float | None) -> tuple[list[Hit], bool]:
+        if not query.totals.passages:
+            query.warnings.append("The workspace has no text to search yet.")
+            return [], False
+        if mode in ("hybrid", "vector") or max_distance is not None:
+            self._embed(query, required=mode == "vector")
+        if max_distance is not None:
+            query.least_cosine = 1 - max_distance - 1e-6
+            if query.vector is None:
+                query.warnings.append("The distance cut-off needs vectors, and was not applied.")
+        if mode in ("hybrid", "graph") and is_broad(query.text) and (hits := self._by_theme(query)):
+            return hits, True
+        hits = self._by_one_index(query, mode) if mode in ("keyword", "vector") else self._by_chains(query, mode)
+        if not hits:
+            if query.within or (max_distance is not None and query.vector is not None):
+                query.warnings.append("No passage that matches is within the filters.")
+            elif mode == "graph":
+                query.warnings.append("The question names nothing in the graph. Try the hybrid mode.")
+            return [], False
+        best = [hit.passage.id for hit in hits[:_HITS_JUDGED]]
+        index, passages = self._store.search, query.totals.passages
+        found = relevance.evidence(index, passages, query.text, best, query.vector, query.chance_cosine)
+        return hits, mode == "graph" or relevance.is_enough(*found)
+
+    def _embed(self, query: _Query, *, required: bool) -> None:
+        passages, embedded, _, dimensions = query.totals
+        try:
+            embedder = self._embedder() if embedded else None
+            if embedder is None:
+                raise ModelError("The workspace has no vectors yet: ingest it with vectors to search by meaning.")
+            vector = embedder.embed([query.text])[0]
+            if len(vector) != dimensions:
+                raise ModelError(f"The workspace's vectors were not made by {embedder.name}. Embed it again.")
+            if embedder.name not in self._chance_cosines:
+                self._chance_cosines[embedder.name] = relevance.chance_cosine(embedder)
+        except ModelError as error:
+            if required:
+                raise
+            query.warnings.append(f"{error} Vectors were not used.")
+            return
+        query.vector, query.chance_cosine = vector, self._chance_cosines[embedder.name]
+        if embedded < passages:
+            query.warnings.append(f"Only {embedded:,} of {passages:,} passages have vectors so far.")
+
+    def _by_chains(self, query: _Query, mode: Mode) -> list[Hit]:
+        search = ChainSearch(
+            self._store,
+            query.totals,
+            query.text,
+            query.vector,
+            query.within,
+            seeds=max(SEEDS, query.k),
+            least_cosine=query.least_cosine,
+            graph_only=mode == "graph",
+        )
+        chances = search.chances()
+        best = {search.pool.ids[row]: float(chances[row]) for row in np.argsort(-chances, kind="stable")[: query.k]}
+        passages = self._store.evidence.passages(best)
+        return [chain_hit(search, query.text, passages[id_], score) for id_, score in best.items() if id_ in passages]
+
+    def _by_one_index(self, query: _Query, mode: Mode) -> list[Hit]:
+        index, words = self._store.search, scan(query.text)
+        terms = list(dict.fromkeys(word.token for word in words))
+        if mode == "vector" and query.vector is not None:
+            scores = index.nearest(query.vector, query.k, query.within)
+        else:
+            spare = 0 if query.vector is None else _SPARE_FOR_CUT_OFF
+            scores = index.keyword([terms], query.k + spare, query.within)[0]
+        measures = index.measure(list(scores), terms, query.vector)
+        rows = (~(measures.cosines < query.least_cosine)).nonzero()[0][: query.k].tolist()
+        passages = self._store.evidence.passages([measures.ids[row] for row in rows])
+        telling = set(content_tokens(query.text))
+        hits = []
+        for row in rows:
+            if passage := passages.get(measures.ids[row]):
+                held = {term for term, count in zip(terms, measures.counts[row].tolist(), strict=True) if count}
+                shown = held & telling if held & telling or mode == "vector" else held
+                labels = [SIMILAR_MEANING] * (mode == "vector") + matched_words(query.text, words, shown)
+                hits.append(hit(passage, scores[passage.id], labels))
+        return hits
+
+    def _by_theme(self, query: _Query) -> list[Hit]:
+        """The key passage of each theme, the weightiest first, then the second of each, and so on."""
+        themes = self._themes()
+        ids = list(dict.fromkeys(id_ for theme in themes for id_ in theme.passages))
+        measures = self._store.search.measure(ids, [], query.vector, query.within)
+        far = (measures.cosines < query.least_cosine).tolist()
+        allowed = {id_ for id_, is_far in zip(measures.ids, far, strict=True) if not is_far}
+        chosen: dict[str, Theme] = {}
+        for turn in zip_longest(*([(id_, theme) for id_ in theme.passages if id_ in allowed] for theme in themes)):
+            for id_, theme in filter(None, turn):
+                if len(chosen) < query.k:
+                    chosen.setdefault(id_, theme)
+        passages = self._store.evidence.passages(chosen)
+        mentions = self._store.search.mentions_in(chosen)
+        hits = []
+        for rank, (id_, theme) in enumerate(chosen.items(), 1):
+            named = {mention.node.id for mention in mentions.get(id_, ()) if mention.node}
+            nodes = tuple(node for node in theme.nodes if node in named)[:_THEME_NODES]
+            if id_ in passages:
+                hits.append(Hit(passages[id_], 1 / rank, (f"theme: {theme.label}",), nodes))
+        return hits
+
+
+def _check(question: str, mode: Mode, k: int, max_distance: float | None) -> None:
+    if not question.strip():
+        raise InputError("The question is empty.")
+    if mode not in get_args(Mode):
+        raise InputError(f"There is no search mode {mode!r}. Choose from {', '.join(get_args(Mode))}.")
+    if k < 1:
+        raise InputError("The number of passages must be at least 1.")
+    if max_distance is not None and not 0 <= max_distance <= 2:
+        raise InputError("The distance cut-off must be from 0 to 2.")

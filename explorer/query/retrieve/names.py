@@ -1,0 +1,209 @@
+"""The known names in a question or a passage, and the passages that each one leads to.
+
+A name is known if it is an entity's, or the subject of a passage. It is matched against the whole workspace now and
+not when a file is read, so a file's index entries never depend on other files.
+"""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+
+from explorer.model.evidence import Passage
+from explorer.model.graph import Node
+from explorer.model.search import Filter
+from explorer.query.retrieve.spotting import (
+    Stretch,
+    Word,
+    is_chinese,
+    longest_first,
+    passage_stretches,
+    question_stretches,
+)
+from explorer.store.protocol import Store
+from explorer.store.search_protocol import Holders, NodeMention
+from explorer.store.subjects import subjects_of
+from explorer.text import name_key
+
+MOST_HOLDERS = 150
+"""A name in more passages than this ties none of them together."""
+
+RARE = 30
+"""Every passage that holds a name this rare is a candidate."""
+
+_MOST_ABOUT = 20
+_NAMESAKES = 3
+_EDGES_EACH = 10
+_MOST_QUESTION_NAMES = 24
+# An unmarked word is taken for a name only if a fair share of its uses are as a subject.
+_USES_PER_SUBJECT = 12
+_NO_HOLDERS = Holders(0, ())
+
+
+@dataclass(slots=True)
+class Lead:
+    """A name. `about` are passages with one of its `keys` as their subject, and `holders` those that mention it.
+
+    `certainty` is lower for a common noun or a part of a longer name. `rarity` runs from 0 to 1.
+    """
+
+    label: str
+    key: str
+    start: int = 0
+    end: int = 0
+    nodes: tuple[Node, ...] = ()
+    certainty: float = 1.0
+    keys: tuple[str, ...] = ()
+    rarity: float = 0.0
+    about: list[str] = field(default_factory=list)
+    holders: Collection[str] = ()
+
+    @property
+    def candidates(self) -> list[str]:
+        return [*self.about, *(sorted(self.holders) if len(self.holders) <= RARE else ())]
+
+
+def inverse_frequency(holders: int, passages: int) -> float:
+    return math.log1p((max(0, passages - holders) + 0.5) / (holders + 0.5))
+
+
+class NameFinder:
+    """Serves one question."""
+
+    def __init__(self, store: Store, passages: int, within: Filter | None) -> None:
+        self._store, self._index, self._passages, self._within = store, store.search, passages, within
+        self._about: dict[str, list[str]] = {}
+        self._holders: dict[str, Holders] = {}
+        self._mentioning: dict[str, list[str]] = {}
+
+    def in_question(self, question: str, words: list[Word]) -> list[Lead]:
+        stretches = question_stretches(words)
+        keys = {stretch.key for stretch in stretches}
+        entities = self._index.entities_named(keys, _NAMESAKES)
+        self._find_subjects(keys)
+        self._find_holders(key for key in keys if key in entities or self._about[key])
+        known = [s for s in stretches if self._is_subject(s) or self._is_entity(s, entities.get(s.key, ()))]
+        titles = longest_first([stretch for stretch in known if self._about[stretch.key]])
+        leads: dict[str, Lead] = {}
+        for key, start, end, marked in sorted({*longest_first(known), *titles}):
+            lead = Lead(question[start:end], key, start, end, tuple(entities.get(key, ())), 1 if marked else 0.5)
+            leads.setdefault(key, lead)
+        found = self._complete(_doubt_inner(list(leads.values())))
+        found.sort(key=lambda lead: -lead.rarity * lead.certainty)
+        return found[:_MOST_QUESTION_NAMES]
+
+    def next_to(self, names: Sequence[Lead]) -> list[tuple[Lead, Lead]]:
+        """The entities one edge away from these, each after the name that led to it.
+
+        Its `certainty` is the edge's weight against the heaviest edge of that name. Denied facts lead on too.
+        """
+        origin = {node.id: name for name in names for node in name.nodes if node.documents <= MOST_HOLDERS}
+        relations = self._store.graph.relations(origin, _EDGES_EACH) if origin else []
+        if self._within and relations:
+            evidence = self._store.graph.evidence([relation.key for relation in relations], 1, self._within)
+            relations = [relation for relation in relations if relation.key in evidence or relation.origin == "user"]
+        heaviest: dict[str, float] = {}
+        reached: dict[str, tuple[Lead, float]] = {}
+        for relation in relations:
+            near = relation.source if relation.source in origin else relation.target
+            share = relation.weight / max(heaviest.setdefault(near, relation.weight), 1)
+            if (far := relation.other_end(near)) not in origin:
+                reached.setdefault(far, (origin[near], share))
+        nodes = self._store.graph.nodes(reached) if reached else {}
+        pairs = [
+            (name, Lead(node.name, name_key(node.name), nodes=(node,), certainty=share * name.certainty))
+            for far, (name, share) in reached.items()
+            if (node := nodes.get(far)) and node.role == "entity"
+        ]
+        self._complete([lead for _, lead in pairs])
+        return pairs
+
+    def in_passages(self, passages: Collection[Passage]) -> dict[str, list[Lead]]:
+        mentions = self._index.mentions_in([passage.id for passage in passages])
+        stretches = {passage.id: passage_stretches(passage.text) for passage in passages}
+        self._find_subjects({stretch.key for own in stretches.values() for stretch in own})
+        stretches = {id_: [stretch for stretch in own if self._about[stretch.key]] for id_, own in stretches.items()}
+        self._find_holders(stretch.key for own in stretches.values() for stretch in own)
+        found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id]) for p in passages}
+        self._complete([lead for leads in found.values() for lead in leads])
+        return found
+
+    def _in_passage(self, passage: Passage, mentions: Sequence[NodeMention], stretches: list[Stretch]) -> list[Lead]:
+        leads: list[Lead] = []
+        rejected = set()
+        for start, end, node in mentions:
+            start, end = max(0, start - passage.start), end - passage.start
+            if node is None:
+                rejected.add(name_key(passage.text[start:end]))
+            else:
+                leads.append(Lead(node.name, name_key(node.name), start, end, (node,), _certainty(node)))
+        spans = {(lead.start, lead.end): lead for lead in leads}
+        for key, start, end, _ in longest_first(list(filter(self._is_subject, stretches))):
+            if same := spans.get((start, end)):
+                same.keys, same.certainty = (key,), 1
+            else:
+                leads.append(Lead(passage.text[start:end], key, start, end))
+        leads = _doubt_inner(leads)
+        title = passage.heading.rpartition(" › ")[2]
+        leads += (Lead(title or key, key) for keys in subjects_of(passage) for key in keys)
+        first: dict[str, Lead] = {}
+        for lead in leads:
+            if lead.key and lead.key not in rejected:
+                earlier = first.setdefault(lead.key, lead)
+                earlier.certainty = max(earlier.certainty, lead.certainty)
+        return list(first.values())
+
+    def _is_subject(self, stretch: Stretch) -> bool:
+        about = self._about[stretch.key]
+        return bool(about) and (stretch.marked or self._total(stretch.key) <= _USES_PER_SUBJECT * len(about))
+
+    def _is_entity(self, stretch: Stretch, nodes: Sequence[Node]) -> bool:
+        uses = sum(node.mentions for node in nodes)
+        return bool(nodes) and (stretch.marked or self._total(stretch.key) <= 3 * uses)
+
+    def _total(self, key: str) -> int:
+        return self._holders[key].total
+
+    def _complete(self, leads: list[Lead]) -> list[Lead]:
+        """Looks up where the leads go. An entity is followed under all its names, so merges count."""
+        for lead in leads:
+            aliases = (key for node in lead.nodes for key in _full_names(node))
+            lead.keys = tuple(dict.fromkeys((lead.key, *lead.keys, *aliases)))
+        self._find_subjects({key for lead in leads for key in lead.keys})
+        self._find_holders(lead.key for lead in leads)
+        nodes = {n.id for lead in leads for n in lead.nodes if n.documents <= MOST_HOLDERS}.difference(self._mentioning)
+        if nodes:
+            self._mentioning |= dict.fromkeys(nodes, []) | self._index.mentioning(nodes, MOST_HOLDERS + 1, self._within)
+        for lead in leads:
+            total, ids = self._holders[lead.key]
+            holders = set(ids).union(*(self._mentioning.get(node.id, ()) for node in lead.nodes))
+            total = max(total, len(holders), *(node.documents for node in lead.nodes))
+            lead.holders = holders if total <= MOST_HOLDERS else ()
+            lead.rarity = inverse_frequency(total, self._passages) / math.log1p(self._passages)
+            lead.about = list(dict.fromkeys(id_ for key in lead.keys for id_ in self._about[key]))
+        return leads
+
+    def _find_subjects(self, keys: set[str]) -> None:
+        if new := keys.difference(self._about):
+            self._about |= dict.fromkeys(new, []) | self._index.about(new, _MOST_ABOUT, self._within)
+
+    def _find_holders(self, keys: Iterable[str]) -> None:
+        if new := set(keys).difference(self._holders):
+            self._holders |= dict.fromkeys(new, _NO_HOLDERS) | self._index.holding(new, MOST_HOLDERS, self._within)
+
+
+def _certainty(node: Node) -> float:
+    return 0.5 if node.name.islower() or (node.type == "concept" and is_chinese(node.name)) else 1
+
+
+def _full_names(node: Node) -> list[str]:
+    """A bare surname is left out: a passage with that for its subject is seldom about this person."""
+    return sorted(key for key in node.keys if " " in key or node.type != "person") if node.aliases else []
+
+
+def _doubt_inner(leads: list[Lead]) -> list[Lead]:
+    reach = -1
+    for lead in sorted(leads, key=lambda lead: (lead.start, -lead.end)):
+        if lead.end <= reach:
+            lead.certainty = min(lead.certainty, 0.6)
+        reach = max(reach, lead.end)
+    return leads
