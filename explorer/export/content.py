@@ -42,13 +42,18 @@ class Content:
     def positions(self) -> dict[str, Point]:
         from explorer.graph.layout import force_layout
 
-        edges = [(relation.source, relation.target, _pull(relation)) for relation in self.relations]
+        edges = [(relation.source, relation.target, self._pull(relation)) for relation in self.relations]
         return force_layout([node.id for node in self.nodes], edges, self.placed, self.placed.keys())
+
+    def _pull(self, relation: Relation) -> float:
+        pull = max(relation.weight, 0.01) * (3 if relation.is_fact or relation.type == "contains" else 1)
+        same_theme = self.theme_numbers.get(relation.source, -1) == self.theme_numbers.get(relation.target)
+        return 16 * pull if same_theme else pull
 
     @cached_property
     def radii(self) -> dict[str, float]:
         top = max((node.importance for node in self.nodes), default=0)
-        return {node.id: 7 + 15 * math.sqrt(max(node.importance, 0) / top) if top > 0 else 10 for node in self.nodes}
+        return {node.id: 7 + 15 * (max(node.importance, 0) / top) ** 0.7 if top > 0 else 10 for node in self.nodes}
 
     @cached_property
     def theme_numbers(self) -> dict[str, int]:
@@ -68,10 +73,6 @@ class Content:
             side = (-1) ** earlier * (1 if relation.source < relation.target else -1)
             bends[relation.key] = side * 0.25 * ((earlier + 1) // 2)
         return bends
-
-
-def _pull(relation: Relation) -> float:
-    return max(relation.weight, 0.01) * (3 if relation.is_fact or relation.type == "contains" else 1)
 
 
 def relation_label(relation: Relation) -> str:

@@ -80,6 +80,7 @@ def _nodes(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
             "size": round(content.radii[node.id], 1),
             "name": node.name,
             "type": node.type,
+            "entity": node.role == "entity",
             "theme": content.theme_numbers.get(node.id, -1),
             "aliases": node.aliases,
             "mentions": node.mentions,

@@ -34,6 +34,9 @@ class Scope:
     def narrows_sources(self) -> bool:
         return bool(self.excluded or self.within)
 
+    def permitted(self, quotes: Sequence[Quote]) -> list[Quote]:
+        return [quote for quote in quotes if quote.document not in self.excluded]
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -99,12 +102,21 @@ def _still_mentioned(
     while batch := {node.id: node for node in islice(nodes, _BATCH)}:
         everywhere = store.graph.mentions(batch)
         allowed = store.graph.mentions(batch, within=scope.within) if scope.within else everywhere
+        remaining = {node: scope.permitted(allowed.get(node, ())) for node in batch}
+        implied = _implied(store, scope, [node for node in batch.values() if not remaining[node.id]])
         for node in batch.values():
-            quotes = everywhere.get(node.id, [])
-            kept = [quote for quote in allowed.get(node.id, ()) if quote.document not in scope.excluded]
-            if kept or (node.origin == "user" and not quotes):
+            quotes, kept = everywhere.get(node.id, []), remaining[node.id]
+            if kept or node.id in implied or (node.origin == "user" and not quotes):
                 content.mentions[node.id] = kept[:limit]
                 yield node if len(kept) == len(quotes) else _as_known_from(node, kept, quotes)
+
+
+def _implied(store: Store, scope: Scope, nodes: Sequence[Node]) -> set[str]:
+    """An untitled document and a front-matter tag are mentioned nowhere: the quotes of their relations place them."""
+    documents, tags = ({node.id for node in nodes if node.role == role} for role in ("document", "tag"))
+    keys = [r.key for r in store.graph.relations(documents | tags) if r.source in documents or r.target in tags]
+    kept = [key for key, quotes in store.graph.evidence(keys, within=scope.within).items() if scope.permitted(quotes)]
+    return documents & {key.source for key in kept} | tags & {key.target for key in kept}
 
 
 def _as_known_from(node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote]) -> Node:
@@ -130,7 +142,7 @@ def _still_supported(
     evidence = store.graph.evidence([relation.key for relation in relations], within=scope.within)
     supported = []
     for relation in relations:
-        kept = [quote for quote in evidence.get(relation.key, ()) if quote.document not in scope.excluded]
+        kept = scope.permitted(evidence.get(relation.key, ()))
         if kept or relation.origin == "user":
             content.evidence[relation.key] = kept[:limit]
             supported.append(relation._replace(support=min(relation.support, len(kept))))

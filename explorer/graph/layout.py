@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from explorer.graph.communities import community_numbers
 from explorer.graph.forces import Points, Repulsion, as_rows, centres, members, near_repulsion, scatter, summed
 from explorer.graph.links import Edge, Floats, Indices, Links, entries, link_matrix, merged, totals
-from explorer.graph.packing import pack, separate
+from explorer.graph.packing import box_middle, pack, separate
 
 Point = tuple[float, float]
 
@@ -101,7 +101,7 @@ def _fit(points: Points, link_length: float) -> Points:
         return points / link_length
     spacing = float(np.median(KDTree(as_rows(points)).query(as_rows(points), [2])[0]))
     points = separate(points * max(1 / link_length, 0.72 / spacing), np.ones(len(points)), MIN_DISTANCE / LINK_LENGTH)
-    return points - complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
+    return points - box_middle(points)
 
 
 def _untangle(links: Links, components: Indices) -> Points:
@@ -151,7 +151,7 @@ def _relax(
         force = repulsion(points) + springs @ points - pull * points
         force += _COHESION * (centres(communities, points)[communities] - points)
         # Stronger from above and below, for a landscape shape.
-        force -= _GRAVITY * mass * (0.8 * points.real + 1.2j * points.imag)
+        force -= _GRAVITY * mass * (0.85 * points.real + 1.15j * points.imag)
         speed = _capped(0.7 * speed + 0.6 * force / stiffness, heat * np.sqrt(mass))
         points = points + speed
     return points

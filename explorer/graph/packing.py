@@ -9,8 +9,10 @@ from scipy.spatial import KDTree
 from explorer.graph.forces import Points, as_rows, close_pairs, scatter, summed
 from explorer.graph.links import Floats
 
-_LANDSCAPE = 1.6
+_LANDSCAPE = 1.45
 _MARGIN = 1.1
+_BERTH = 2.2
+_MOST_DOCKED = 8
 _MOST_SPOTS = 60_000
 
 
@@ -53,17 +55,54 @@ def _nearest_free(wanted: Points, taken: Points, gap: float) -> list[complex]:
 
 
 def pack(shapes: Sequence[Points], taken: Points) -> Points:
-    """Where to put each shape's origin so that all gather around the taken points, in a landscape oval."""
+    """Where to put each shape's origin so that all gather around the taken points, in a landscape."""
     radii = np.array([np.abs(shape).max() for shape in shapes])
-    middle = complex(taken.mean()) if len(taken) else 0j
+    order = np.argsort(-radii, kind="stable")
+    large = order[: min(_MOST_DOCKED, int((radii > 2.5).sum()))]
+    origins = np.zeros(len(shapes), complex)
+    for index in large:
+        ground = np.unique(np.round(shapes[index]))
+        origins[index] = _dock(ground, np.unique(np.round(taken))) if len(taken) else 0
+        taken = np.concatenate((taken, shapes[index] + origins[index]))
+    if len(rest := order[len(large) :]):
+        origins[rest] = _fill([shapes[index] for index in rest], radii[rest], taken)
+    return origins
+
+
+def box_middle(points: Points) -> complex:
+    return complex(points.real.min() + points.real.max(), points.imag.min() + points.imag.max()) / 2
+
+
+def _dock(shape: Points, taken: Points) -> complex:
+    """Bring the shape up to the taken points from the side that leaves the whole largest on a screen."""
+    tree, middle = KDTree(as_rows(taken)), box_middle(taken)
+    spots = []
+    for side in np.exp(2j * np.pi * np.arange(16) / 16):
+        distance = np.abs(taken - middle).max() + np.abs(shape).max() + _BERTH
+        while (
+            distance > 0 and (slack := np.min(tree.query(as_rows(shape + middle + side * distance))[0]) - _BERTH) > 0.3
+        ):
+            distance -= slack
+        spots.append(complex(middle + side * distance))
+
+    def size(spot: complex) -> float:
+        width, height = np.ptp(as_rows(np.concatenate((taken, shape + spot))), axis=0)
+        return float(max(width / _LANDSCAPE, height) + 0.05 * abs(spot - middle))
+
+    return min(spots, key=size)
+
+
+def _fill(shapes: Sequence[Points], radii: Floats, taken: Points) -> Points:
+    """Give each shape the free spot that is nearest to the middle."""
+    middle = box_middle(taken) if len(taken) else 0j
     area = float(((2 * radii + 2 * _MARGIN) ** 2).sum())
     reach = np.abs(taken - middle).max(initial=0) + math.sqrt(area) / 2 + radii.max() + _MARGIN
-    while (origins := _pack_within(shapes, radii, taken - middle, reach)) is None:
+    while (origins := _fill_within(shapes, radii, taken - middle, reach)) is None:
         reach *= 1.5
     return origins + middle
 
 
-def _pack_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: float) -> Points | None:
+def _fill_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: float) -> Points | None:
     spots = _lattice(reach, max(_MOST_SPOTS, 8 * len(shapes)))
     rows = as_rows(spots)
     room = KDTree(as_rows(taken)).query(rows)[0] if len(taken) else np.full(len(spots), np.inf)
@@ -76,10 +115,10 @@ def _pack_within(shapes: Sequence[Points], radii: Floats, taken: Points, reach: 
             return None
         origins[index] = spots[fits.argmax()]
         distance = np.abs(spots - origins[index]) - radii[index]
-        # A shape is rarely round, and smaller ones may lie along its real outline. A large one gets a wider berth.
+        # A shape is rarely round, and smaller ones may lie along its real outline.
         near = distance < radii[index] + _MARGIN
         outline = KDTree(as_rows(shapes[index] + origins[index]))
-        distance[near] = outline.query(rows[near])[0] - min(radii[index] / 8, _MARGIN)
+        distance[near] = outline.query(rows[near])[0]
         room = np.minimum(room, distance)
     free = spots[room >= _MARGIN][: len(lone)]
     if len(free) < len(lone):

@@ -16,10 +16,11 @@ _METHOD = 1
 _MOST_NODES = 1_200
 _FEW_ENTITIES = 20
 _MOST_THEMES = 24
-_MENTIONS_EACH = 200
+_MENTIONS_EACH = 600
+_RESOLUTION = 1.4
 _KEY_PASSAGES = 5
 _LABEL_NAMES = 3
-_LABEL_LENGTH = 56
+_LABEL_LENGTH = 64
 
 
 def themes(store: Store) -> list[Theme]:
@@ -60,10 +61,10 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
     by_id = {node.id: node for node in nodes}
     mentions = store.graph.mentions(by_id, _MENTIONS_EACH)
     edges = affinities(mentions, store.graph.relations_among(by_id))
-    groups = [group for group in find_communities(by_id, edges) if len(group) > 1]
+    groups = [group for group in find_communities(by_id, edges, _RESOLUTION) if len(group) > 1]
     home = {node: index for index, group in enumerate(groups) for node in group}
-    loyalty = _loyalty(mentions, home)
-    telling = {node: math.log(2 + by_id[node].mentions) * loyalty.get(node, 0.5) for node in home}
+    titles = {document.path: document.title for document in store.evidence.documents()}
+    telling = _telling(by_id, mentions, home, titles)
     groups.sort(key=lambda group: -sum(telling[node] for node in group))
 
     found: list[Theme] = []
@@ -74,32 +75,48 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
     return found
 
 
-def _loyalty(mentions: Mapping[str, Sequence[Quote]], home: Mapping[str, int]) -> dict[str, float]:
-    """How far the documents that name each node are about its theme. It is low for a word that is used everywhere."""
-    shares: defaultdict[str, Counter[int]] = defaultdict(Counter)
+def _telling(
+    nodes: Mapping[str, Node],
+    mentions: Mapping[str, Sequence[Quote]],
+    home: Mapping[str, int],
+    titles: Mapping[str, str],
+) -> dict[str, float]:
+    """How well each node stands for its theme: much used in the theme's documents and titles, and little elsewhere."""
+    uses = {node: Counter(quote.document for quote in mentions.get(node, ())) for node in home}
+    rarity = {node: math.log1p(len(titles) / max(nodes[node].documents, 1)) for node in home}
+    topics: defaultdict[str, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
     for node, theme in home.items():
-        for quote in mentions.get(node, ()):
-            shares[quote.document][theme] += 1
-    sizes = {document: max(counts.values()) for document, counts in shares.items()}
-    return {
-        node: sum(shares[quote.document][theme] / sizes[quote.document] for quote in quotes) / len(quotes)
-        for node, theme in home.items()
-        if (quotes := mentions.get(node))
-    }
+        for document, count in uses[node].items():
+            topics[document][theme] += math.log1p(count) * rarity[node]
+    leading = {document: max(weights.values()) for document, weights in topics.items()}
+    title_words = {document: set(tokens(titles.get(document, ""))) for document in topics}
+
+    telling = {}
+    for node, theme in home.items():
+        words, coverage, loyal = set(tokens(nodes[node].name)), 0.0, 0.0
+        for document, count in uses[node].items():
+            share = (topics[document][theme] / leading[document]) ** 2
+            in_title = len(words) / len(title_words[document]) if words and words <= title_words[document] else 0
+            coverage += share * math.log1p(count) ** 1.5 * (1 + 4 * in_title)
+            loyal += share
+        loyalty = loyal / max(nodes[node].documents, len(uses[node]), 1)
+        is_setting = nodes[node].role != "entity" or nodes[node].type == "location"
+        telling[node] = 0.01 + math.sqrt(coverage) * loyalty**0.6 * (0.6 if is_setting else 1)
+    return telling
 
 
 def _label(members: Sequence[Node], taken: set[str]) -> str:
     """The most telling names that do not repeat each other's words."""
     names: list[str] = []
-    said: set[str] = set()
-    for node in members:
+    said: list[set[str]] = []
+    for node in members[: 2 * _LABEL_NAMES]:
         name, stems = " ".join(node.name.split()), set(tokens(node.name))
         if len(name) > _LABEL_LENGTH:
             name = name[: _LABEL_LENGTH - 1].rstrip() + "…"
-        label = " · ".join([*names, name])
-        if not (stems and (stems <= said or said & stems == said != set())) and len(label) <= _LABEL_LENGTH:
+        repeats = stems and any(stems <= earlier or earlier <= stems for earlier in said)
+        if not repeats and len(" · ".join([*names, name])) <= _LABEL_LENGTH:
             names.append(name)
-            said |= stems
+            said.append(stems)
         if len(names) == _LABEL_NAMES:
             break
     label = " · ".join(names)

@@ -27,7 +27,11 @@ const nodeColor = (node) => (view.byTheme ? (about.themes[node.theme]?.[1] ?? ab
 const radius = (node, scale) => Math.max(node.size * Math.min(scale, 1.4), 0.9 + node.size * Math.sqrt(scale) * 0.55);
 
 function lineColor(edge) {
-  return edge.kind === "denial" ? about.denial : edge.kind === "fact" ? view.ink.fact : view.ink.faint;
+  if (edge.kind === "denial") return about.denial;
+  // The more lines there are, the paler each one is.
+  const opacity = edge.kind === "fact" ? 12 / Math.sqrt(view.facts) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
+  const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), edge.kind === "fact" ? 1 : 0.6));
+  return (edge.kind === "fact" ? view.ink.fact : view.ink.faint) + alpha.toString(16);
 }
 
 function asLine(edge) {
@@ -54,6 +58,7 @@ function readInk() {
 function applyFilters() {
   view.nodes = nodes.filter(nodeShown);
   view.edges = edges.filter(edgeShown);
+  view.facts = view.edges.filter(isStated).length;
   lines.clear();
   dots.remove(dots.getIds().filter((id) => !nodeShown(nodes[id])));
   const present = new Set(dots.getIds());
@@ -78,7 +83,7 @@ function frame(some, animation = { duration: 300 }) {
   const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const [width, height] = [container.clientWidth * 0.86, container.clientHeight * 0.88];
-  const scale = Math.min(1.3, width / (right - left + 1), height / (bottom - top + 1)) || 1;
+  const scale = Math.min(1.1, width / (right - left + 1), height / (bottom - top + 1)) || 1;
   const still = nodes.length > 1500 || matchMedia("(prefers-reduced-motion)").matches;
   network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale, animation: !still && animation });
 }
@@ -132,7 +137,7 @@ function paint(context) {
     context.restore();
   };
   const paintDots = (some) => {
-    for (const node of some.toReversed()) {
+    for (const node of [...some].reverse()) {
       context.beginPath();
       context.arc(...onScreen(node), radius(node, scale), 0, 2 * Math.PI);
       context.fillStyle = nodeColor(node);
@@ -147,7 +152,7 @@ function paint(context) {
       context.fillStyle = ink.canvas;
       context.fillRect(0, 0, width, height);
     });
-    for (const edge of focus.edges.toReversed()) paintLine(context, edge);
+    for (const edge of [...focus.edges].reverse()) paintLine(context, edge);
   }
   inPixels(() => {
     const front = (focus ?? view).nodes.filter(inSight);
@@ -167,7 +172,7 @@ function paintLine(context, edge) {
   if (!line) return;
   const { color } = line.options;
   const usual = color.color;
-  if (!isStated(edge)) color.color = `${view.ink.fact}80`;
+  if (edge.kind !== "denial") color.color = edge.kind === "fact" ? view.ink.fact : `${view.ink.faint}b0`;
   line.draw(context);
   line.drawArrows(context);
   color.color = usual;
@@ -179,10 +184,10 @@ function paintLabels(context, front, onScreen, room) {
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: ink.canvas });
   const write = (text, size, weight, color, [x, y], clearance) => {
     context.font = `${weight} ${size}px ${view.font}`;
-    const width = context.measureText(text).width + 6;
-    const [down, aside] = [clearance + size / 2 + 5, clearance + width / 2 + 4];
+    const width = context.measureText(text).width + 10;
+    const [down, aside] = [clearance + size / 2 + 5, clearance + width / 2 + 2];
     const offsets = clearance ? [[0, down], [0, -down], [aside, 0], [-aside, 0]] : [[0, 0]];
-    const spot = offsets.find(([right, below]) => room.take(x + right, y + below, width, size + 3));
+    const spot = offsets.find(([right, below]) => room.take(x + right, y + below, width, size + 5));
     if (!spot) return false;
     context.fillStyle = color;
     context.strokeText(text, x + spot[0], y + spot[1]);
@@ -202,8 +207,8 @@ function paintLabels(context, front, onScreen, room) {
   const reserve = (node) => room.take(...onScreen(node), 2 * radius(node, scale), 2 * radius(node, scale));
   front.slice(0, 25).forEach(reserve);
   front.slice(leading, 25).forEach(name);
-  front.slice(25).filter((node) => radius(node, scale) > 3.5).forEach(reserve);
-  let left = scale < 0.2 && !focus ? MOST_LABELS / 6 : MOST_LABELS;
+  front.slice(25).filter((node) => front.length < 400 || radius(node, scale) > 3.5).forEach(reserve);
+  let left = MOST_LABELS * (focus ? 1 : Math.min(1, scale ** 1.5));
   for (const node of front.slice(25, 3 * MOST_LABELS)) if (left > 0 && name(node)) left--;
 
   if (scale < 0.45 && !focus) return;
@@ -216,6 +221,12 @@ function paintLabels(context, front, onScreen, room) {
   }
 }
 
+network.on("beforeDrawing", () => {
+  // Left alone, lines thin to nothing when zoomed out and swell when zoomed in.
+  const scale = network.getScale();
+  const factor = Math.min(Math.max(scale, 0.55), 1.3) / scale;
+  for (const id of network.body.edgeIndices) network.body.edges[id].options.width = edges[id].width * factor;
+});
 network.on("afterDrawing", paint);
 for (const event of ["dragging", "dragEnd"]) {
   network.on(event, ({ nodes: dragged }) => dragged.forEach((id) => Object.assign(nodes[id], network.getPosition(id))));

@@ -54,8 +54,9 @@ function showDetails(focus, ...parts) {
 }
 
 function showOverview() {
+  const entitiesFirst = [...view.nodes].sort((a, b) => b.entity - a.entity);
   const answer = about.answer ? [heading(words.answer), element("p", { className: "prose" }, about.answer)] : [];
-  const main = [heading(words.main), soft(words.hint), element("p", { className: "prose" }), list(view.nodes, nodeRow)];
+  const main = [heading(words.main), soft(words.hint), element("p", { className: "prose" }), list(entitiesFirst, nodeRow)];
   showDetails(null, answer, view.nodes.length ? main : soft(words.empty));
 }
 
