@@ -16,12 +16,13 @@ from explorer.settings import IndexSettings
 from explorer.workspace.browse import Browser
 from explorer.workspace.corrections import Corrections
 from explorer.workspace.embedding import stored_embedder, stored_model
-from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, stored_settings
+from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, finish_pending_graph, stored_settings
 from explorer.workspace.integrity import faults
 from explorer.workspace.opening import open_store, own_paths
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
+    from explorer.llm.embeddings import Embedder
     from explorer.query.retrieve import Retriever
 
 AnyPath = str | os.PathLike[str]
@@ -36,6 +37,7 @@ class Workspace:
     def __init__(self, location: AnyPath, *, create: bool = True, store: str | None = None) -> None:
         self.location = os.fspath(location)
         self._store = open_store(self.location, create=create, kind=store)
+        finish_pending_graph(self._store)
         self._indexer = Indexer(self._store, own_paths(self.location))
         self.graph = Browser(self._store)
         self.edits = Corrections(self._store, self.graph)
@@ -104,6 +106,10 @@ class Workspace:
 
     def embedding_model(self) -> str | None:
         return stored_model(self._store)
+
+    def embedder(self) -> "Embedder | None":
+        """The model behind the vectors, for other programs that must embed alike. None before there are any."""
+        return stored_embedder(self._store)
 
     def revision(self) -> int:
         """Grows whenever anyone changes the documents, the graph or the vectors."""

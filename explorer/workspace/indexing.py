@@ -16,8 +16,10 @@ from explorer.ingest.vectors import embed_passages
 from explorer.model.evidence import Document
 from explorer.progress import Progress, Report, silent
 from explorer.settings import IndexSettings
+from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.embedding import adopt_model, choose_model
+from explorer.workspace.publishing import publish, refuse_new_sources
 from explorer.workspace.themes import forget_themes
 
 _SETTING = ("setting", "index")
@@ -52,7 +54,19 @@ def stored_settings(store: Store) -> IndexSettings:
 
 
 def refresh_graph(store: Store, report: Report = silent) -> None:
-    """Derive whatever a change of evidence or of the journal left pending. The caller holds the writer's lock."""
+    """Follow a change of evidence or of the journal. The caller holds the writer's lock."""
+    _derive_pending(store, report)
+    publish(store, stored_settings(store).profile, report)
+
+
+def finish_pending_graph(store: Store) -> None:
+    """For a store that gains evidence as it is opened."""
+    if isinstance(store, StockDirectory) and not is_derived(store):
+        with store.writing():
+            _derive_pending(store, silent)
+
+
+def _derive_pending(store: Store, report: Report) -> None:
     if not is_derived(store):
         forget_themes(store)
         derive(store, Journal(store), report)
@@ -72,7 +86,7 @@ class Indexer:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
         with self._store.writing():
             changes = self._read(request, report)
-            refresh_graph(self._store, report)
+            _derive_pending(self._store, report)
         report(Progress("ready"))
         embedded = 0
         if request.vectors and (request.reembed or self._store.search.unembedded()):
@@ -81,6 +95,7 @@ class Indexer:
                 embedded = embed_passages(self._store, embedder, report)
             except ModelError as error:
                 changes.warnings.append(f"{error} Keyword and graph search work; ingest again to add the vectors.")
+        changes.warnings += publish(self._store, stored_settings(self._store).profile, report)
         unread = problems(self._store)
         return IngestReport(
             len(changes.read), changes.unchanged, len(changes.removed), embedded, unread, tuple(changes.warnings)
@@ -116,6 +131,8 @@ class Indexer:
         store = self._store
         settings = IndexSettings(**dict(stored_settings(store)) | request.settings)
         sources = Sources(store)
+        if request.roots:
+            refuse_new_sources(store)
         sources.require(request.roots)
         chosen = sources.follow(request.roots) if request.roots else sources.all
         if settings != stored_settings(store):
@@ -127,7 +144,7 @@ class Indexer:
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):
-                refresh_graph(store, _for_seconds(3))
+                _derive_pending(store, _for_seconds(3))
             raise
 
 

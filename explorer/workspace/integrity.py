@@ -26,7 +26,7 @@ def _document_faults(evidence: DocumentEvidence) -> Iterator[str]:
     text, findings = evidence.text, evidence.findings
     if any(text[passage.start : passage.end] != passage.text for passage in evidence.passages):
         yield "a passage differs from the document's text."
-    if evidence.document.state == "indexed" and not evidence.passages:
+    if evidence.document.state == "indexed" and not (evidence.passages or evidence.document.reason):
         yield "it is marked as indexed but has no passages."
     spans = [(m.start, m.end) for m in findings.mentions] + [(s.start, s.end) for s in findings.statements]
     if any(not 0 <= start <= end <= len(text) for start, end in spans):

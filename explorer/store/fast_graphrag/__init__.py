@@ -1,0 +1,29 @@
+"""fast-graphrag working directories: ones that we write, and ones that the stock library built."""
+
+from pathlib import Path
+
+from explorer.errors import WorkspaceError
+from explorer.store.fast_graphrag.files import WORKSPACE_FILE, stock_folder
+from explorer.store.fast_graphrag.own import OwnDirectory
+from explorer.store.fast_graphrag.stock import StockDirectory
+from explorer.store.protocol import Store
+
+__all__ = ["OwnDirectory", "StockDirectory", "open_folder"]
+
+
+def open_folder(path: Path, *, create: bool) -> Store:
+    try:
+        if (path / WORKSPACE_FILE).exists():
+            return OwnDirectory(path, create=create)
+        if path.is_dir() and (folder := stock_folder(path)):
+            return StockDirectory(path, folder)
+        if create and (not path.exists() or (path.is_dir() and not any(path.iterdir()))):
+            return OwnDirectory(path, create=True)
+    except OSError as error:
+        raise WorkspaceError(f"Cannot use {path}: {error.strerror}.") from error
+    if not path.exists():
+        raise WorkspaceError(f"There is no workspace at {path}. Ingest a folder to make one.")
+    raise WorkspaceError(
+        f"{path} is not a fast-graphrag working directory, and was left untouched. "
+        "For a new workspace, name a .graph file or an empty folder."
+    )
