@@ -1,22 +1,60 @@
 """Names, terms and facts in Chinese text, by a dictionary and rules."""
 
-import logging
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 
+from explorer.ingest.extract.chinese.facts import FactReader
+from explorer.ingest.extract.chinese.names import spans_in
+from explorer.ingest.extract.chinese.vocabulary import LEGAL_FORMS
+from explorer.ingest.extract.ends import CONCEPT, ORGANIZATION, PERSON, typed_by_facts
 from explorer.ingest.extract.found import Found, Sentence, Span
 
-_TYPES = {"nr": "person", "ns": "location", "nt": "organization"}
+_LEGAL_FORM = re.compile(f"(?:{'|'.join(LEGAL_FORMS)})$")
+_LONGEST_ECHO = 16
 
 
 def find(sentences: Sequence[Sentence]) -> Found:
-    import jieba.posseg
+    first_pass = [_apart(spans_in(sentence.text), len(sentence.text)) for sentence in sentences]
+    known = _known(span for spans in first_pass for span in spans)
+    found, reader = Found(), FactReader()
+    for sentence, spans in zip(sentences, first_pass, strict=True):
+        both = [*spans, *_echoes(sentence.text, known)]
+        both.sort(key=lambda span: (span.type == CONCEPT, span.start - span.end))
+        placed = [
+            span._replace(start=sentence.start + span.start, end=sentence.start + span.end)
+            for span in _apart(both, len(sentence.text))
+        ]
+        found.spans += placed
+        if sentence.kind != "heading":
+            found.facts += dict.fromkeys(reader.read(sentence, placed))
+    return typed_by_facts(found)
 
-    jieba.setLogLevel(logging.ERROR)
-    found = Found()
-    for sentence in sentences:
-        start = sentence.start
-        for word, tag in jieba.posseg.cut(sentence.text):
-            if tag[:2] in _TYPES and len(word) > 1:
-                found.spans.append(Span(start, start + len(word), _TYPES[tag[:2]], word))
-            start += len(word)
-    return found
+
+def _apart(spans: Iterable[Span], length: int) -> list[Span]:
+    """In order, those spans that overlap none before them in the list."""
+    taken, kept = bytearray(length), []
+    for span in spans:
+        if not any(taken[span.start : span.end]):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+            kept.append(span)
+    return sorted(kept)
+
+
+def _known(spans: Iterable[Span]) -> dict[str, dict[str, Span]]:
+    """People and companies by their spellings, a company's without its legal form too, under their first two characters."""
+    known: dict[str, dict[str, Span]] = {}
+    for span in spans:
+        if span.type in (PERSON, ORGANIZATION) and not span.name.isascii():
+            for spelling in (span.name, _LEGAL_FORM.sub("", span.name)):
+                if 2 < len(spelling) <= _LONGEST_ECHO:
+                    known.setdefault(spelling[:2], {}).setdefault(spelling, span)
+    return known
+
+
+def _echoes(text: str, known: dict[str, dict[str, Span]]) -> Iterator[Span]:
+    """A name that one sentence makes plain is a name in the others too."""
+    for start in range(len(text) - 2) if known else ():
+        if spellings := known.get(text[start : start + 2]):
+            for end in range(start + 3, min(len(text), start + _LONGEST_ECHO) + 1):
+                if span := spellings.get(text[start:end]):
+                    yield span._replace(start=start, end=end)

@@ -3,14 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from explorer.ingest.extract.ends import typed_by_facts
 from explorer.ingest.extract.english.facts import facts_in
 from explorer.ingest.extract.english.phrases import Stream
 from explorer.ingest.extract.english.referents import Referents
-from explorer.ingest.extract.english.relations import IMPLIED
 from explorer.ingest.extract.english.spans import named_in
 from explorer.ingest.extract.english.terms import terms_in
 from explorer.ingest.extract.english.tokens import Line
-from explorer.ingest.extract.english.vocabulary import CONCEPT
 from explorer.ingest.extract.found import Found, Sentence, Span
 
 
@@ -27,21 +26,4 @@ def find(sentences: Sequence[Sentence], tagged: Sequence[Span] = ()) -> Found:
     for stream in streams:
         if stream.line.sentence.kind != "heading":
             found.facts += facts_in(stream, referents)
-    return _typed_by_facts(found)
-
-
-def _typed_by_facts(found: Found) -> Found:
-    """What is acquired is a company, and what someone is born in is a place."""
-    implied: dict[str, str] = {}
-    for fact in found.facts:
-        for span, kind in zip((fact.subject, fact.object), IMPLIED.get(fact.type, ()), strict=False):
-            if kind and span.type == CONCEPT and not span.name.islower():
-                implied.setdefault(span.name, kind)
-    if not implied:
-        return found
-
-    def typed(span: Span) -> Span:
-        return span._replace(type=implied[span.name], tentative=False) if span.name in implied else span
-
-    facts = [fact._replace(subject=typed(fact.subject), object=typed(fact.object)) for fact in found.facts]
-    return Found(list(map(typed, found.spans)), facts)
+    return typed_by_facts(found)

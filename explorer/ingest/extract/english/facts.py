@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from explorer.ingest.extract.ends import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Rule, stated
 from explorer.ingest.extract.english import relations as r
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.phrases import Phrase, Stream, phrases_of
@@ -15,10 +16,9 @@ Names = Sequence[Span]
 _NOTHING = Phrase("", "")
 _REACH = 8
 """How many phrases after a verb may be its objects."""
-_MOST_PAIRS = 60
-_LOCATED = (r.Rule("located_in", False),)
-_ORIGIN = (r.Rule("citizen_of", False), r.Rule("located_in", False))
-_HOME = (r.Rule("located_in", False), r.Rule("lives_in", False))
+_LOCATED = (Rule("located_in", False),)
+_ORIGIN = (Rule("citizen_of", False), Rule("located_in", False))
+_HOME = (Rule("located_in", False), Rule("lives_in", False))
 
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
@@ -51,6 +51,7 @@ class _Reader:
         self.anchor: Names = ()
         """What a relative clause or an apposition would describe."""
         self.predicate = -1
+        self.was_real = True
         self.negated_predicate = self.denied = False
         self.unreal_from = len(self.phrases)
         if not r.UNREAL.isdisjoint(stream.words):
@@ -73,19 +74,14 @@ class _Reader:
             if phrase.head in r.DENIALS:
                 self.denied = True
 
-    def _add(self, sources: Names, rules: Sequence[r.Rule], targets: Names, negated: bool = False) -> bool:
-        """Adds, for each pair, the first rule that fits its types."""
-        count = len(self.facts)
-        for source in sources if rules and len(sources) * len(targets) <= _MOST_PAIRS else ():
-            for target in targets:
-                for rule in rules:
-                    a, b = (target, source) if rule.reverse else (source, target)
-                    first, second = r.ENDS[rule.relation]
-                    if a.name != b.name and _fits(a, first) and _fits(b, second):
-                        if max(a.start, b.start) < self.unreal_from:
-                            self.facts.append(Fact(a, rule.relation, b, *self.quote, negated))
-                        break
-        return len(self.facts) > count
+    def _add(self, sources: Names, rules: Sequence[Rule], targets: Names, negated: bool = False) -> bool:
+        if not (sources and rules and targets):
+            return False
+        triples = list(stated(sources, rules, targets))
+        for source, relation, target in triples:
+            if max(source.start, target.start) < self.unreal_from:
+                self.facts.append(Fact(source, relation, target, *self.quote, negated))
+        return bool(triples)
 
     def _names(self, index: int, through: frozenset[str] = r.PLACE_NOUNS) -> Names:
         """The names of the phrase, looking through wordings such as `the city of`."""
@@ -115,8 +111,10 @@ class _Reader:
             self.waiting = names = names or self._referent(index)
         if phrase.head and phrase.tags != "R" and r.NOT_NOW.isdisjoint(phrase.words):
             self._roles(index, names or self._named_later(index), negated)
-        elif phrase.home or phrase.nation:
-            self._add(names, _HOME, (phrase.home,) if phrase.home else ())
+        elif phrase.home:
+            self._add(names, _HOME, (phrase.home,))
+        elif isinstance(phrase.owner, Span) and phrase.owner.type == LOCATION and phrase.tags[-2:] == "sN":
+            self._add(phrase.names, _LOCATED, (phrase.owner,))
         if phrase.names and after.head in ("in", "of") and after.kind == "i":
             self._placed(index)
         if names or before.kind != "i":
@@ -129,8 +127,7 @@ class _Reader:
         if (
             earlier.kind != "N"
             or phrase.tags == "R"
-            or phrases[index + 1].kind == "V"
-            and phrases[index + 1].tags != "d"
+            or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d")
         ):
             return ()
         kind = v.NOUNS.get(phrase.head.rpartition(" ")[2])
@@ -143,7 +140,7 @@ class _Reader:
             names = self.meant.get(index - 2) or (
                 self.meant.get(index - 4, ()) if phrases[index - 3].kind == "i" else ()
             )
-        if names and (not kind or names[0].type in (kind, v.CONCEPT) or kind != v.PERSON != names[0].type):
+        if names and (not kind or names[0].type in (kind, CONCEPT) or kind != PERSON != names[0].type):
             self.meant[index] = names
             return names
         return ()
@@ -180,20 +177,22 @@ class _Reader:
             phrase.head if phrase.head in r.ROLES else "child" if phrase.head == "children" else singular(phrase.head)
         )
         kind = v.NOUNS.get(head.rpartition(" ")[2])
-        if phrase.nation and kind in (v.PERSON, v.ORGANIZATION, v.LOCATION) and not negated:
-            rules = r.NOUN_RULES[head, "of"] if head in _HEADS_OF_STATE else _ORIGIN[kind != v.PERSON :]
+        if head == "director" and (phrase.words[0] == "a" or "non-executive" in phrase.words):
+            head = "board member"
+        if phrase.nation and kind in (PERSON, ORGANIZATION, LOCATION) and not negated:
+            rules = r.NOUN_RULES[head, "of"] if head in _HEADS_OF_STATE else _ORIGIN[kind != PERSON :]
             self._add(names, rules, (phrase.nation,))
         if phrase.home:
             self._add(names, _HOME, (phrase.home,), negated)
         if phrase.owner and head in r.ROLES:
             owner = phrase.owner
-            owners = self.referents.of_pronoun(owner, self.main) if isinstance(owner, str) else (owner,)
+            owners = self.referents.of_pronoun(owner, self.waiting or self.main) if isinstance(owner, str) else (owner,)
             self._add(names, r.NOUN_RULES.get((head, "of")) or r.NOUN_RULES.get((head, "by"), ()), owners, negated)
         if phrase.names:
             return
         if phrase.term and index == self.predicate and phrase.words[0] in ("a", "an") and not phrase.owner:
-            known = [name for name in names if name.type == v.PRODUCT or name.name.islower()]
-            self._add(known, (r.Rule("is_a", False),), (phrase.term,), negated)
+            known = [name for name in names if name.type == PRODUCT or name.name.islower()]
+            self._add(known, (Rule("is_a", False),), (phrase.term,), negated)
         if link.kind == "a" and phrases[index + 2].head in r.ROLES and not phrases[index + 2].names:
             index += 2
             link = phrases[index + 1]
@@ -202,23 +201,44 @@ class _Reader:
         targets = self._names(index + 2, r.BODIES) or self._names(index + 2)
         if not targets and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
             link, targets = phrases[index + 3], phrases[index + 4].names
-        if not self._add(names, r.NOUN_RULES.get((head, link.head), ()), targets, negated):
-            if link.head in ("in", "within") and kind in (v.LOCATION, v.ORGANIZATION, v.EVENT):
-                self._add(names, _LOCATED, targets, negated)
-            elif link.head == "from" and kind in (v.PERSON, v.ORGANIZATION):
-                self._add(names, _HOME, [name for name in targets if name.type == v.LOCATION], negated)
+        if self._add(names, r.NOUN_RULES.get((head, link.head), ()), targets, negated):
+            return
+        if link.head == "from" and kind in (PERSON, ORGANIZATION):
+            self._add(names, _HOME, [name for name in targets if name.type == LOCATION], negated)
+        elif link.head in ("in", "within", "on") and kind in (LOCATION, ORGANIZATION, EVENT):
+            self._locate(names, index + 1, negated)
+
+    def _locate(self, names: Names, index: int, negated: bool) -> None:
+        """Follows `in the north of Kent, in England` from the preposition at `index`."""
+        for position in range(index + 1, min(index + 2 * _REACH, len(self.phrases))):
+            phrase, before = self.phrases[position], self.phrases[position - 1]
+            if phrase.kind == "N" and before.kind == "i":
+                places = [name for name in phrase.names if name.type == LOCATION or before.head == "in"]
+                if before.head != "on" or phrase.words[0] != "the":
+                    self._add(
+                        names,
+                        _LOCATED,
+                        places or [p for p in (phrase.nation,) if p and phrase.head in r.PLACE_NOUNS],
+                        negated,
+                    )
+                if phrase.names and not places:
+                    return
+                if not phrase.names and phrase.head not in r.PLACE_NOUNS:
+                    return
+            elif phrase.head not in ("in", "within", "of", "on", ",") or (phrase.head == "of" and before.kind == ","):
+                return
 
     def _placed(self, index: int) -> None:
         """`McGill University in Montreal`, unless the place may be that of the action; `Ida Berg of Acme`."""
         phrase, before = self.phrases[index], self.phrases[index - 1]
         name, targets = phrase.names[-1], self._names(index + 2)
         if self.phrases[index + 1].head == "of":
-            if name.type == v.PERSON:
-                self._add((name,), (r.Rule("works_at", False),), [t for t in targets if t.type == v.ORGANIZATION])
-            elif name.type == v.LOCATION:
-                self._add((name,), _LOCATED, [target for target in targets if target.type == v.LOCATION])
-        elif name.type != v.CONCEPT and (before.kind != "V" or before.head in _SETS_UP) and before.head not in _ACTORS:
-            self._add((name,), _LOCATED, [target for target in targets if target.type == v.LOCATION])
+            if name.type == PERSON:
+                self._add((name,), (Rule("works_at", False),), [t for t in targets if t.type == ORGANIZATION])
+            elif name.type == LOCATION:
+                self._add((name,), _LOCATED, [target for target in targets if target.type == LOCATION])
+        elif name.type != CONCEPT and (before.kind != "V" or before.head in _SETS_UP) and before.head not in _ACTORS:
+            self._add((name,), _LOCATED, [target for target in targets if target.type == LOCATION])
 
     def _verb(self, index: int) -> None:
         phrases = self.phrases
@@ -231,6 +251,8 @@ class _Reader:
         if before.kind == "i" and before.head == "to":
             subject = self.subject
             is_real = phrases[index - 2].head.partition(" ")[0] in r.KEEPS_TRUTH
+        elif before.kind == "V" and verb.tags == "g":
+            subject, is_real = self.subject, self.denied or before.head in r.KEEPS_TRUTH
         elif before.kind == "i":
             subject = self.subject if self.subjects else self._coming(index)
             is_real = before.head in ("after", "before", "since", "by", "upon")
@@ -238,11 +260,11 @@ class _Reader:
             subject = ()
         elif before.kind == "w":
             subject = self.anchor[-1:] if phrases[index - 2].names else self.anchor
-            if before.head == "who" and subject and subject[0].type not in (v.PERSON, v.CONCEPT):
+            if before.head == "who" and subject and subject[0].type not in (PERSON, CONCEPT):
                 subject = self.meant.get(index - 4) or self.meant.get(index - 5) or ()
         elif not index and is_bare:
             subject = self._coming(index)
-        elif before.kind == "a" and self.waiting is None or before.kind == "a" and is_reduced:
+        elif (before.kind == "a" and self.waiting is None) or (before.kind == "a" and is_reduced):
             subject = self.main if phrases[index - 2].kind == "," else self.subject
             is_real = is_real and self.was_real
         elif is_reduced or verb.tags == "g":
@@ -258,20 +280,22 @@ class _Reader:
         self.subject, self.was_real = subject, is_real
         if not is_real:
             return
-        opening = (
-            phrases[index - 1].tags[:1] == "!" or phrases[index - 2].head in ("neither", "nor") and before.kind == "N"
+        opening = phrases[index - 1].tags[:1] == "!" or (
+            phrases[index - 2].head in ("neither", "nor") and before.kind == "N"
         )
         negated = ("!" in verb.tags or before.kind == "!" or opening) != self.denied
         if verb.tags.rstrip("!")[-1] == "b" or (is_passive and verb.head in _APPOINTS):
             self.predicate, self.negated_predicate = index + 1 + (after.head == "as"), negated
             if after.head in ("in", "within"):
-                self._add([s for s in subject if s.type != v.CONCEPT], _LOCATED, self._names(index + 2), negated)
+                self._add([s for s in subject if s.type != CONCEPT], _LOCATED, self._names(index + 2), negated)
             return
+        if is_passive and verb.head in ("locate", "situate") and after.head in ("in", "within"):
+            self._locate(subject, index + 1, negated)
+        if verb.head in _CLOSES and after.head in ("acquisition", "purchase", "takeover"):
+            self._add(subject, r.ACTIVE["acquire", ""], self._names(index + 1, frozenset((after.head,))), negated)
         if after.head == "as" and verb.head in ("serve", "work", "act"):
             self.predicate, self.negated_predicate = index + 2, negated
         self._complements(index, subject, is_passive, negated)
-
-    was_real = True
 
     def _coming(self, index: int) -> Names:
         """The subject after an opening clause: `Founded in Leeds, Acme makes lenses`."""
@@ -322,7 +346,7 @@ class _Reader:
                 if verb == "hold" and phrase.names:
                     continue
                 if verb in ("acquire", "buy", "purchase") and singular(phrase.head) in r.STAKES and not phrase.names:
-                    rules = (r.Rule("invested_in", False),)
+                    rules = (Rule("invested_in", False),)
             elif verb == "sell" and preposition == "to" and direct:
                 self._add(targets, r.ACTIVE["acquire", ""], direct, negated)
             elif verb in ("appoint", "elect", "named") and preposition == "as":
@@ -333,6 +357,7 @@ class _Reader:
 
 
 _HEADS_OF_STATE = v.listed("president prime_minister chancellor king queen emperor")
+_CLOSES = v.listed("completed completes closed finalised finalized")
 _SETS_UP = v.listed("found establish open attend form")
 _ACTORS = v.listed("by with against to from for")
 _APPOINTS = v.listed("appoint elect named make promoted")
@@ -340,7 +365,3 @@ _THROUGH = {
     **dict.fromkeys(("own", "hold", "control", "acquire", "buy", "purchase"), r.STAKES),
     **dict.fromkeys(("join", "sit", "serve", "chair"), r.BODIES),
 }
-
-
-def _fits(span: Span, types: Sequence[str]) -> bool:
-    return span.type in types or (span.type == v.CONCEPT and not span.name.islower())

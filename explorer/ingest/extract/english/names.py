@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from explorer.ingest.extract.ends import EVENT, LOCATION, PERSON, WORK
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.tokens import Line, is_common, tag_of
@@ -11,13 +12,14 @@ from explorer.ingest.extract.english.tokens import Line, is_common, tag_of
 NATION = "nation"
 MOST_WORDS = 14
 
-_RUN = re.compile(r"F{0,3}[CI](?:[CIF]|p{1,2}(?=[CI])){0,13}")
+_RUN = re.compile(r"F{0,3}[CI](?:[CI]|(?<!I)F|p{1,2}(?=[CI])){0,13}")
 _QUOTED = re.compile(r"q([^q]*)q")
 _TITLE_CASE = re.compile(r"[CFID](?:[CFID,;s]|[itap]{1,3}(?=[CFID])){0,13}")
 _DEFINED_TITLE = re.compile(rf"({_TITLE_CASE.pattern})(?:\([^()]{{0,60}}\))?b(t[^,;.ixwb]{{1,12}})")
 NUMERAL = re.compile(r"[IVX]{1,5}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
+_OWNING_WORDS = v.listed("People Women Men Children King Queen Workers Farmers World")
 _LANGUAGE_BEFORE = v.listed("in into speak speaks spoke from")
 _LANGUAGE_AFTER = v.listed(": - language languages word translation version text speaker speakers name title")
 
@@ -70,9 +72,9 @@ def _titles(line: Line) -> Iterator[Name]:
         )
         end = len(defined[1].rstrip(",;"))
         is_phrase = tags[0] == "F" and "," in defined[1]
-        if v.NOUNS.get(noun) == v.WORK and not is_phrase and words[0] not in ("It", "This", "That", "There"):
+        if v.NOUNS.get(noun) == WORK and not is_phrase and words[0] not in ("It", "This", "That", "There"):
             reached = end
-            yield Name(0, end, line.text(0, end), v.WORK)
+            yield Name(0, end, line.text(0, end), WORK)
     for quoted in _QUOTED.finditer(tags, reached) if "q" in tags else ():
         first, end = quoted.start(1), quoted.start(1) + len(quoted[1].rstrip(",."))
         is_nickname = tags[first - 2 : first - 1] == "C" and tags[end + 1 : end + 2] == "C" and end - first == 1
@@ -129,19 +131,21 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
         return last not in v.LEGAL_FORMS
     if last in v.JOBS or last in v.LEGAL_FORMS or (last in v.RANKS and end - first == 1):
         return False
+    if link == "the" and line.tags[end - 1] == "F":
+        return True
     if link == "of":
         is_monarch = NUMERAL.fullmatch(last) or (
             last in known.given_names and (end - first == 1 or words[end - 2] in v.RANKS or words[end - 2] in v.JOBS)
         )
         is_head = last in v.HEADS and not (last in v.SURNAME_HEADS and words[first] in known.given_names)
         is_person = end - first > 1 and (words[first] in known.given_names or last in v.RANKS)
-        return bool(is_monarch) or is_head or (is_plain(last) and not is_person)
+        return bool(is_monarch) or is_head or (not is_person and all(map(is_plain, words[first:end])))
     if link == "the":
         return following in v.EPITHETS
     if link == "for" and last in v.TAKES_FOR:
         return is_common(following)
     if line.tags[end] == "s":
-        is_building = v.HEADS.get(following) == v.LOCATION or following in ("College", "Church", "School", "Hospital")
+        is_building = v.HEADS.get(following) == LOCATION or following in ("College", "Church", "School", "Hospital")
         return (
             words[first] in ("St.", "St", "Saint")
             or is_building
@@ -155,11 +159,8 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
             run = _RUN.match(line.tags, after)
             closes = run and run.end() - after > 1 and words[run.end() - 1] in v.HEADS and end - first <= 2
             return bool(closes) or "i" in line.tags[first:end]
-    is_title = line.tags[first] == "F" or v.NOUNS.get(line.word(first - 1)) == v.WORK
+    is_title = line.tags[first] == "F" or v.NOUNS.get(line.word(first - 1)) == WORK
     return is_title and line.tags[end] in "ia" and link not in ("by", "as") and is_plain(following)
-
-
-_OWNING_WORDS = v.listed("People Women Men Children King Queen Workers Farmers World")
 
 
 def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
@@ -183,7 +184,7 @@ def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
         if start > first:
             yield from _split(line, first, start, reached)
         if index < end - 1:
-            yield Name(index + 1, end, line.text(index + 1, end), v.PERSON)
+            yield Name(index + 1, end, line.text(index + 1, end), PERSON)
         return
     if end - first > 2 and words[first] in v.NATIONS and not is_headed and _is_full_name(words[first + 1 : end]):
         yield from _plain(line, first, first + 1, reached)
@@ -213,7 +214,9 @@ def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
         if end - first == 1:
             doubtful = lexicon().places.get(word) != "country"
         elif tags[first + 1] in "CI" and word not in lexicon().given_names and text not in lexicon().places:
-            is_verb = tag_of(word.lower()) in "rvg" and (end - first > 2 or words[end - 1] not in v.HEADS)
+            is_verb = (word in v.IMPERATIVES or tag_of(word.lower()) in "rvg") and (
+                end - first > 2 or words[end - 1] not in v.HEADS
+            )
             if is_verb or _is_full_name(words[first + 1 : end]) or line.text(first + 1, end) in v.WELL_KNOWN:
                 yield from _plain(line, first + 1, end, reached)
                 return
@@ -221,7 +224,7 @@ def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
         doubtful = word not in v.WELL_KNOWN
     if first > reached and tags[first - 1] == "D" and words[end - 1] in v.HEADS and not doubtful:
         before = words[first - 1]
-        if _ORDINAL.fullmatch(before) or (len(before) == 4 and before.isdigit() and v.HEADS[words[end - 1]] == v.EVENT):
+        if _ORDINAL.fullmatch(before) or (len(before) == 4 and before.isdigit() and v.HEADS[words[end - 1]] == EVENT):
             first -= 1
     elif tags[end : end + 1] == "D" and tags[end + 1 : end + 2] not in ("n", "j", "D", "C", "d"):
         is_numbered = (

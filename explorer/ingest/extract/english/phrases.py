@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import relations
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import is_region, is_wider
@@ -38,6 +39,8 @@ class Stream:
         for index, word in enumerate(line.words):
             if word in v.MONTHS or (tags[index] == "D" and _is_date(line, index)):
                 tags[index] = "Y"
+            elif word in _PERIODS and words[index - 1] in ("last", "this", "next"):
+                tags[index - 1 : index + 1] = "rr"
             elif word in _OTHERWISE:
                 tags[index] = _OTHERWISE[word]
         for first, end, _, is_nation in names:
@@ -48,6 +51,7 @@ class Stream:
         self.tags = "".join(tags)
 
 
+_PERIODS = v.listed("year month week quarter")
 _OTHERWISE = {"'": "s", "’": "s", "token": "n", "headquartered": "d", "chief": "n", "native": "n", "people": "n"}
 
 
@@ -76,6 +80,8 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
         return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
     if before in "N_Rwr" and (word[-1] == "s" or before in "Rw") and tag == "n" and (form or following in "tHN"):
         return "v" if words[index + 1] != "of" or word == "consists" else tag
+    if form and word in ("own", "control", "supply", "head", "use") and before in "N_,Rw" and following in "NtD":
+        return "v"
     if (
         form
         and before in "a,"
@@ -111,7 +117,7 @@ def phrases_of(stream: Stream) -> tuple[list[Phrase], list[tuple[Span, list[Phra
     tags, asides = stream.tags, []
     if "(" in tags:
         for bracket in _BRACKETS.finditer(tags):
-            start, end = bracket.span()
+            start = bracket.start()
             before = len(tags[max(0, start - 20) : start].rstrip("_")) + max(0, start - 20) - 1
             if before >= 0 and tags[before] == "N" and "N" in bracket[0] and "d" in bracket[0]:
                 asides.append((stream.spans[before], list(_phrases(stream, bracket[0][1:-1], start + 1))))
@@ -195,20 +201,18 @@ def _take_list(phrase: Phrase, stream: Stream, tags: str, kept: Sequence[int], w
         is_clause = tags[listed.end() : listed.end() + 1] in tuple("vdbhm") and any(
             tag in tags[max(0, end - 12) : end] for tag in "vdb"
         )
-        is_alike = all(other.type in (own.type, v.CONCEPT) or own.type == v.CONCEPT for other in others)
-        is_address = (
-            own.type == v.LOCATION and len(others) > 1 and not is_region(own.name) and is_region(others[0].name)
-        )
-        is_pair = len(others) == 1 and v.LOCATION not in (own.type, others[0].type)
+        is_alike = all(other.type in (own.type, CONCEPT) or own.type == CONCEPT for other in others)
+        is_address = own.type == LOCATION and len(others) > 1 and not is_region(own.name) and is_region(others[0].name)
+        is_pair = len(others) == 1 and LOCATION not in (own.type, others[0].type)
         if (is_alike or is_pair) and not is_clause and not is_address and "or" not in words[end : listed.end()]:
             phrase.names = (own, *others)
             return listed.end()
-    if own.type in (v.LOCATION, v.ORGANIZATION) and (chain := _PLACES.match(tags, end)):
+    if own.type in (LOCATION, ORGANIZATION) and (chain := _PLACES.match(tags, end)):
         places = [own]
         for index in range(*chain.span()):
             if tags[index] == "N":
                 place = stream.spans[kept[index]]
-                if place.type != v.LOCATION or not is_wider(place.name, places[-1].name):
+                if place.type != LOCATION or not is_wider(place.name, places[-1].name):
                     break
                 places.append(place)
                 end = index + 1

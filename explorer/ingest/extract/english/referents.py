@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
+from explorer.ingest.extract.ends import PERSON
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.found import Span
@@ -24,7 +25,7 @@ class Referents:
         """`subject` is that of the pronoun's own sentence, if one came before it."""
         if pronoun in ("it", "its"):
             subjects, objects = self._recent[0] if self._recent else ((), ())
-            things = (span for span in (*subject, *subjects, *(objects if subjects else ())) if span.type != v.PERSON)
+            things = (span for span in (*subject, *subjects, *(objects if subjects else ())) if span.type != PERSON)
             return tuple(things)[:1]
         if pronoun in _OTHER_GENDER:
             for subjects, objects in ((subject, ()), *self._recent):
@@ -37,13 +38,13 @@ class Referents:
         """An object pronoun means something other than its own verb's subject."""
         earlier = [span for group in self._recent[0] for span in group] if self._recent else []
         for span in (*named, *earlier):
-            if span not in subject and (_may_be(span, pronoun) or (pronoun == "it" and span.type != v.PERSON)):
+            if span not in subject and (_may_be(span, pronoun) or (pronoun == "it" and span.type != PERSON)):
                 return (span,)
         return ()
 
     def of_noun(self, noun: str) -> Sequence[Span]:
         kind = v.NOUNS.get(noun)
-        for subjects, objects in self._recent if kind and kind != v.PERSON and noun not in _ANOTHER else ():
+        for subjects, objects in self._recent if kind and kind != PERSON and noun not in _ANOTHER else ():
             for span in (*subjects, *objects):
                 if span.type == kind:
                     return (span,)
@@ -56,4 +57,4 @@ _ANOTHER = v.listed("subsidiary supplier vendor contractor regulator lender capi
 
 def _may_be(span: Span, pronoun: str) -> bool:
     gender = lexicon().given_names.get(span.name.partition(" ")[0]) if " " in span.name else None
-    return span.type == v.PERSON and pronoun in _OTHER_GENDER and gender != _OTHER_GENDER[pronoun]
+    return span.type == PERSON and pronoun in _OTHER_GENDER and gender != _OTHER_GENDER[pronoun]

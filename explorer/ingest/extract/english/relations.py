@@ -1,76 +1,10 @@
 """The English wordings of each relation.
 
-A rule is `words: relation`. `<` turns it round, so that the object is the source. `+` lists a word's prepositions,
-and a verb with none takes a direct object.
+A rule is `words: relations`. `+` lists the words' prepositions, and a verb with none takes a direct object.
 """
 
-from typing import NamedTuple
-
-from explorer.ingest.extract.english.vocabulary import (
-    CONCEPT,
-    EVENT,
-    LOCATION,
-    ORGANIZATION,
-    PERSON,
-    PRODUCT,
-    WORK,
-    listed,
-)
-
-
-class Rule(NamedTuple):
-    relation: str
-    reverse: bool
-
-
-_AGENTS, _THINGS = (PERSON, ORGANIZATION), (WORK, PRODUCT, CONCEPT)
-_ANY = (*_AGENTS, *_THINGS, LOCATION, EVENT)
-ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "works_at": ((PERSON,), (ORGANIZATION,)),
-    "leads": ((PERSON,), (ORGANIZATION, LOCATION, CONCEPT)),
-    "founded": (_AGENTS, (ORGANIZATION, LOCATION, EVENT, PRODUCT)),
-    "owns": ((*_AGENTS, LOCATION), (ORGANIZATION, LOCATION, PRODUCT, WORK)),
-    "acquired": (_AGENTS, (ORGANIZATION, LOCATION, PRODUCT)),
-    "part_of": ((ORGANIZATION, LOCATION, EVENT, *_THINGS), (ORGANIZATION, LOCATION, EVENT, *_THINGS)),
-    "located_in": ((ORGANIZATION, LOCATION, EVENT), (LOCATION,)),
-    "member_of": ((*_AGENTS, LOCATION), (ORGANIZATION,)),
-    "created": (_AGENTS, _THINGS),
-    "uses": ((*_AGENTS, PRODUCT, CONCEPT), (PRODUCT, CONCEPT)),
-    "is_a": ((PRODUCT, CONCEPT), (CONCEPT,)),
-    "born_in": ((PERSON,), (LOCATION,)),
-    "died_in": ((PERSON,), (LOCATION,)),
-    "lives_in": ((PERSON,), (LOCATION,)),
-    "citizen_of": ((PERSON,), (LOCATION,)),
-    "studied_at": ((PERSON,), (ORGANIZATION,)),
-    "spouse_of": ((PERSON,), (PERSON,)),
-    "parent_of": ((PERSON,), (PERSON,)),
-    "relative_of": ((PERSON,), (PERSON,)),
-    "partner_of": (_AGENTS, _AGENTS),
-    "supplies": (_AGENTS, (ORGANIZATION, LOCATION)),
-    "invested_in": (_AGENTS, (ORGANIZATION, PRODUCT)),
-    "lent_to": (_AGENTS, _AGENTS),
-    "hired": (_AGENTS, _AGENTS),
-    "met": ((PERSON,), (PERSON,)),
-    "appears_in": ((PERSON,), (WORK,)),
-    "took_part_in": ((*_AGENTS, LOCATION), (EVENT,)),
-}
-"""The types that each end may have. A name of unknown type fits any end."""
-
-IMPLIED = {
-    "works_at": (PERSON, ORGANIZATION),
-    "leads": (PERSON, ""),
-    "founded": ("", ORGANIZATION),
-    "owns": ("", ORGANIZATION),
-    "acquired": (ORGANIZATION, ORGANIZATION),
-    "supplies": (ORGANIZATION, ORGANIZATION),
-    "invested_in": ("", ORGANIZATION),
-    "member_of": ("", ORGANIZATION),
-    "located_in": ("", LOCATION),
-    "studied_at": (PERSON, ORGANIZATION),
-    **dict.fromkeys(("born_in", "died_in", "lives_in", "citizen_of"), (PERSON, LOCATION)),
-    **dict.fromkeys(("spouse_of", "parent_of", "relative_of", "met"), (PERSON, PERSON)),
-}
-"""The type that a fact gives to an end whose type was unknown."""
+from explorer.ingest.extract.ends import Rule, rules_of
+from explorer.ingest.extract.english.vocabulary import listed
 
 _ACTIVE = """
     work +at +for: works_at
@@ -93,7 +27,8 @@ _ACTIVE = """
     rely depend run +on: uses
     include contain comprise: <part_of
     consist +of: <part_of
-    lie stand +in: located_in
+    lie stand rise +in: located_in
+    flow +into: part_of
     flow +through: located_in
     die +in +at: died_in
     live reside settle grow_up +in: lives_in
@@ -172,6 +107,7 @@ _NOUNS = """
     customer client +of: <supplies
     investor +in +of: invested_in
     user +of: uses
+    board_member trustee +of +at: member_of
 """
 _IRREGULAR = """bear:born teach:taught sit:sat lead:led run:ran set:set hold:held buy:bought take:took take:taken
     write:wrote write:written co-write:co-wrote co-write:co-written build:built make:made stand:stood grow:grew
@@ -183,7 +119,7 @@ def _rules(table: str) -> dict[tuple[str, str], tuple[Rule, ...]]:
     for row in table.strip().splitlines():
         wording, _, relations = row.partition(":")
         prepositions = [word[1:] for word in wording.split() if word[0] == "+"] or [""]
-        meanings = tuple(Rule(name.lstrip("<"), name[0] == "<") for name in relations.split())
+        meanings = rules_of(relations)
         for word in listed(wording.partition("+")[0]):
             for preposition in prepositions:
                 rules[word, preposition] = rules.get((word, preposition), ()) + meanings
@@ -223,7 +159,7 @@ BODIES = listed("board staff faculty team management council")
 """`the board of Acme` does too, after `a member of` or `chairman of`."""
 
 PLACE_NOUNS = listed("""city town village state province county district region island municipality republic borough
-    suburb part north south east west centre center heart outskirts capital area""")
+    suburb country coast valley township parish prefecture canton department commune part north south east west centre center heart outskirts capital area""")
 
 UNREAL = listed("""if whether unless suppose supposing assume assuming imagine allegedly reportedly supposedly possibly
     perhaps maybe probably apparently rumour rumours rumor rumors rumoured rumored alleged alleges allege allegation
@@ -235,4 +171,4 @@ DENIALS = listed("deny denies denied denying refuted refutes untrue false")
 KEEPS_TRUTH = listed("went continued continues began managed came helped")
 """`went on to found` states a fact, where `plans to found` does not."""
 
-NOT_NOW = listed("prospective potential future proposed possible likely would-be next alleged")
+NOT_NOW = listed("prospective potential future proposed planned possible likely would-be next alleged")

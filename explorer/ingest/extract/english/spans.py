@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
+from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import CERTAIN, key_of, kinds_of, own_votes
 from explorer.ingest.extract.english.lexicon import lexicon
@@ -81,9 +82,7 @@ def _speaks_for_itself(line: Line, name: Name, is_title_case: bool) -> bool:
         return False
     if not is_title_case or not any(map(is_common, words)):
         return True
-    return len(words) <= 4 and any(
-        kind != v.CONCEPT and votes >= CERTAIN for kind, votes in own_votes(key_of(name.text))
-    )
+    return len(words) <= 4 and any(kind != CONCEPT and votes >= CERTAIN for kind, votes in own_votes(key_of(name.text)))
 
 
 def _add_tagged(
@@ -115,11 +114,11 @@ def _add_tagged(
 def _placed(line: Line, name: Name, kinds: dict[str, str]) -> Placed:
     first, end, text = name.first, name.end, name.text
     if name.hint == NATION:
-        return first, end, Span(*line.offsets(first, end), v.LOCATION, v.NATIONS[text], specificity=0.5), True
+        return first, end, Span(*line.offsets(first, end), LOCATION, v.NATIONS[text], specificity=0.5), True
     kind = kinds[key_of(text)]
-    if kind in (v.ORGANIZATION, v.LOCATION) and text.startswith("The ") and text not in lexicon().places:
+    if kind in (ORGANIZATION, LOCATION) and text.startswith("The ") and text not in lexicon().places:
         first, text = first + 1, text[4:]
     tentative = (
-        kind == v.CONCEPT and end - first == 1 and name.hint != "quoted" and is_common(text) and not text.isupper()
+        kind == CONCEPT and end - first == 1 and name.hint != "quoted" and is_common(text) and not text.isupper()
     )
     return first, end, Span(*line.offsets(first, end), kind, v.COUNTRIES.get(text, text), tentative), False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from explorer.ingest.extract.ends import CONCEPT, PERSON
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.phrases import Stream
 from explorer.ingest.extract.english.tokens import is_common, singular
@@ -13,6 +14,7 @@ _DEFINES = re.compile(r"\s+(?:is an? |is defined as |are defined as |refers to |
 _INTRODUCES = re.compile(r"(?:\b(?:called|termed|known as|the term) (?:an? |the )?[\"“]?)$")
 _ABBREVIATED = re.compile(r" \(([A-Z]{2,6})s?\)")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.]{2,39}")
+_CUES = v.listed('called termed as term a an the " “')
 _MOST_WORDS = 3
 
 
@@ -27,6 +29,8 @@ def terms_in(stream: Stream) -> Iterator[tuple[int, int, Span]]:
             continue
         while first < end - 1 and (end - first > _MOST_WORDS or words[first] in v.VAGUE_ADJECTIVES):
             first += 1
+        # A plural inside a phrase is mostly a verb: `the service stores orders`.
+        first = next((i + 1 for i in range(end - 2, first - 1, -1) if _is_verb_like(words[i])), first)
         head = singular(words[end - 1])
         if head in v.VAGUE_NOUNS or len(head) < 3:
             continue
@@ -44,10 +48,11 @@ def terms_in(stream: Stream) -> Iterator[tuple[int, int, Span]]:
                 first, is_certain = start, True
         is_code = mark == "code" and _IDENTIFIER.fullmatch(line.text(first, end)) and not is_common(head)
         if is_code:
-            yield first, end, Span(*line.offsets(first, end), v.CONCEPT, line.text(first, end), True)
-        elif is_certain or (end - first > 1 and v.NOUNS.get(head) != v.PERSON):
+            yield first, end, Span(*line.offsets(first, end), CONCEPT, line.text(first, end), True)
+        elif is_certain or (end - first > 1 and v.NOUNS.get(head) != PERSON):
             name = " ".join([*words[first : end - 1], head])
-            yield first, end, Span(*line.offsets(first, end), v.CONCEPT, name, not is_certain)
+            yield first, end, Span(*line.offsets(first, end), CONCEPT, name, not is_certain)
 
 
-_CUES = v.listed('called termed as term a an the " “')
+def _is_verb_like(word: str) -> bool:
+    return word[-1] == "s" and singular(word) != word and word not in ("sales", "operations")

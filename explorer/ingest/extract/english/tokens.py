@@ -27,7 +27,7 @@ _CLOSED = by_word(
     i="""of in on at by for from with to into as about after before between during through under over near since until
     against among within without across along around behind beside outside inside per via upon towards toward onto
     despite throughout alongside like unlike including above below beyond off up out down""",
-    a="and or but &",
+    a="and or but nor &",
     R="he she it they him them we i you me us there here nobody someone everyone nothing something everything what",
     H="his her its their our my your",
     w="who which that whom whose",
@@ -40,7 +40,7 @@ _CLOSED = by_word(
 )
 _CLOSED |= by_word(
     **{
-        "!": "not never no nor neither isn't aren't wasn't weren't doesn't don't didn't hasn't haven't hadn't",
+        "!": "not never no neither isn't aren't wasn't weren't doesn't don't didn't hasn't haven't hadn't",
         ",": ",",
         "(": "( [",
         ")": ") ]",

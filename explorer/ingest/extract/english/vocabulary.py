@@ -1,8 +1,5 @@
 """The English words that say where a name ends and what it names."""
 
-PERSON, ORGANIZATION, LOCATION = "person", "organization", "location"
-WORK, EVENT, PRODUCT, CONCEPT = "work", "event", "product", "concept"
-
 
 def listed(text: str) -> frozenset[str]:
     """Entries are parted by white space, and an underscore is a space inside one."""
@@ -31,8 +28,8 @@ HEADS = by_word(
     Productions Properties Publishers Publishing Quartet Radio Railroad Railway Railways Recordings Records Regiment
     Research Resources Robotics Rovers School Secretariat Securities Seminary Senate Service Services Shipping Society
     Software Solutions Sons Squadron Steel Studio Studios Syndicate Systems Team Technologies Telecom Television Times
-    Trading Tribunal Tribune Trust TV Union United University Ventures Wanderers Works""",
-    location="""Abbey Airport Alps Archipelago Area Arena Avenue Basin Bay Beach Borough Boulevard Bridge Building
+    Trading Tribunal Tribune Trust TV Union Unit United University Ventures Wanderers Works""",
+    location="""Abbey Airport Alps Autobahn Belt Crater Diocese Harbours Lagoon Mansion Marsh Peaks Provinces Regions Counties Rivers Sound Waterfall Wilderness Archipelago Area Arena Avenue Basin Bay Beach Borough Boulevard Bridge Building
     Canal Canton Canyon Cape Castle Cathedral Cemetery Channel Chapel City Coast Colony County Creek Dam Delta Desert
     District Duchy Emirate Empire Falls Forest Fort Gallery Garden Gardens Glacier Governorate Gulf Harbor Harbour
     Heights Highlands Highway Hill Hills Hotel Island Islands Isle Isles Kingdom Lake Lakes Mall Monastery Mosque Mount
@@ -116,11 +113,14 @@ COUNTRIES = {
 }
 """Short forms, by the name that they stand for."""
 
-REGIONS = frozenset(NATIONS.values()) | listed("""Africa America Americas Anatolia Antarctica Arctic Asia Atlantic
+REGIONS = (
+    frozenset(NATIONS.values())
+    | listed("""Africa America Americas Anatolia Antarctica Arctic Asia Atlantic
     Balkans Baltic Bavaria Bengal Bohemia Britain Brittany Burgundy Burma Caribbean Catalonia Caucasus Ceylon Congo
     Crimea Czechoslovakia D.C. Earth Eurasia Europe Flanders Great_Britain Himalayas Holland Kashmir Latin_America
     Mediterranean Middle_East Midwest New_England Normandy Northern_Ireland Oceania Pacific Persia Sahara Saxony
-    Scandinavia Siberia Sicily Silesia Southeast_Asia Tibet Transylvania Tuscany Yorkshire""")
+    Washington New_York Victoria Scandinavia Siberia Sicily Silesia Southeast_Asia Tibet Transylvania Tuscany Yorkshire""")
+)
 
 WELL_KNOWN = by_word(
     organization="""ABC Adobe Airbus Alibaba Alphabet Amazon AMD Apple AT&T Baidu Barclays BASF BBC Bloomberg BMW Boeing
@@ -145,7 +145,7 @@ NOUNS = by_word(
     empress engineer entrepreneur executive father filmmaker footballer founder friend general girlfriend governor
     granddaughter grandfather grandmother grandson guitarist heir historian husband inventor journalist judge king
     lawyer leader lecturer lyricist man manager mathematician mayor minister monarch mother musician nephew niece
-    nobleman noblewoman novelist officer painter philosopher photographer physician physicist pianist player playwright
+    nobleman noblewoman novelist officer owner partner painter philosopher photographer physician physicist pianist player playwright
     poet politician presenter president priest prince princess producer professor programmer queen rapper reporter
     researcher ruler scholar scientist screenwriter sculptor secretary senator singer singer-songwriter sister soldier
     son songwriter spokesman spokesperson spokeswoman statesman student teacher tester treasurer uncle vocalist widow
@@ -183,9 +183,12 @@ AFTER = by_word(
 )
 PLACE_ENDINGS = ("shire", "burg", "ville", "grad", "stan", "abad", "pur", "land", "sk", "borough", "mouth", "chester")
 
-VAGUE_NOUNS = listed("""amount case couple day end euro dollar example fact hour kind lot matter member minute month
-    number one other others part people percent place point pound reason rest second side sort thing time type way week
-    year million billion""") - {"case", "number", "point", "type", "time"}
+IMPERATIVES = listed("""Add Ask Call Check Click Contact Copy Download Email Enter Install Launch Note Open Press Restart
+    Review Run See Select Set Start Tap Test Type Update Use Visit""")
+"""These open an instruction, where the next capitalised word is a name of its own."""
+
+VAGUE_NOUNS = listed("""amount couple day end euro dollar example fact hour kind lot matter member minute month one
+    other others part people percent place pound reason rest second side sort thing way week year million billion""")
 VAGUE_ADJECTIVES = listed("""able additional another available bad best better big certain current different early
     easy eighth empty entire few fifth final first following former fourth full further good great important large larger
     largest last late later latest less little long main major many more most much multiple necessary new next old

@@ -22,7 +22,7 @@ def lexicon() -> Lexicon:
         {word: tag for tag, words in _groups("words.txt").items() for word in words},
         {name: gender for gender in ("female", "male", "either") for name in people[gender]},
         frozenset(people["surname"]),
-        {name.replace("_", " "): rank for rank in ("town", "city", "region", "country") for name in places[rank]},
+        {name.replace("_", " "): rank for rank in ("town", "region", "city", "country") for name in places[rank]},
     )
 
 
