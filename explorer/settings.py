@@ -1,8 +1,9 @@
 """Where the application keeps its own files, and the settings that shape an index."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import platformdirs
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -40,6 +41,11 @@ class IndexSettings(BaseModel):
     chunk_size: int = 440
     chunk_overlap: int = 40
     thorough: bool = False
+
+    def changed(self, changes: Mapping[str, Any]) -> "IndexSettings":
+        """A smaller size brings the overlap down with it, unless that is given too."""
+        overlap = min(self.chunk_overlap, changes.get("chunk_size", self.chunk_size) // 2)
+        return IndexSettings(**{**dict(self), "chunk_overlap": overlap, **changes})
 
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:

@@ -5,17 +5,20 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from explorer.cli import llm_options
 from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
 from explorer.cli.output import note, progress_display, say, say_json
-from explorer.errors import Cancelled, InputError, WorkspaceError
+from explorer.cli.refine import run_refinement
+from explorer.errors import InputError, WorkspaceError
 from explorer.model.evidence import Document
+from explorer.profile import load_profile
+from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 
 if TYPE_CHECKING:
-    from explorer.workspace import Workspace
     from explorer.workspace.indexing import IngestReport
 
 SOME_FILES_UNREAD = 3
@@ -35,17 +38,34 @@ def ingest(
     thorough: Annotated[bool | None, typer.Option(help="Add a slower tagger for English names.")] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Keep in step until interrupted.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Try unread files again, changed or not.")] = False,
-    chunk_size: Annotated[int | None, typer.Option(help="The longest passage, in tokens.")] = None,
-    chunk_overlap: Annotated[int | None, typer.Option(help="Tokens that neighbouring passages may share.")] = None,
+    chunk_size: Annotated[
+        int | None, typer.Option(min=SMALLEST_CHUNK, max=LARGEST_CHUNK, help="The longest passage, in tokens.")
+    ] = None,
+    chunk_overlap: Annotated[
+        int | None, typer.Option(min=0, help="Tokens that neighbouring passages may share.")
+    ] = None,
     embedding_model: Annotated[
         str | None, typer.Option(metavar="MODEL", help="A model's name, its folder, or CONNECTION:MODEL.")
     ] = None,
     reembed: Annotated[bool, typer.Option("--reembed", help="Make all the vectors again.")] = False,
+    extractor: Annotated[
+        Literal["rules", "llm"], typer.Option(help="llm also has a model refine the graph.")
+    ] = "rules",
+    connection: llm_options.ConnectionOption = None,
+    provider: llm_options.ProviderOption = None,
+    model: llm_options.ModelOption = None,
+    base_url: llm_options.BaseUrlOption = None,
+    llm_settings: llm_options.SetOption = None,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Bring the workspace in step with files and folders. Settings are remembered."""
     paths = paths or []
+    llm = None
+    if extractor == "llm":
+        llm = llm_options.choose_connection(connection, provider, model, base_url, llm_settings)
+    if profile:
+        load_profile(profile)  # A mistyped name should not leave an empty workspace behind.
     missing = [path for path in paths if not path.expanduser().exists()]
     try:
         opened = open_workspace(workspace, create=bool(paths) and not missing, store=store)
@@ -53,31 +73,35 @@ def ingest(
         if missing:
             raise InputError(f"{missing[0]} does not exist. Nothing was changed.") from error
         raise
-    with opened, progress_display() as progress:
-        report = opened.ingest(
-            *paths,
-            profile=profile,
-            chunk_size=chunk_size,
-            chunk_overlap=chunk_overlap,
-            thorough=thorough,
-            vectors=vectors,
-            embedding_model=embedding_model,
-            reembed=reembed,
-            retry=retry,
-            progress=progress,
-        )
-        _tell(report, as_json)
+    with opened:
+        with progress_display() as progress:
+            report = opened.ingest(
+                *paths,
+                profile=profile,
+                chunk_size=chunk_size,
+                chunk_overlap=chunk_overlap,
+                thorough=thorough,
+                vectors=vectors,
+                embedding_model=embedding_model,
+                reembed=reembed,
+                retry=retry,
+                progress=progress,
+            )
+
+        def finish(report: "IngestReport") -> bool:
+            """Whether everything was read, by the rules and by the model."""
+            _tell(report, as_json)
+            failures = run_refinement(opened.refiner, llm, themes=True).failures if llm else []
+            return not (report.problems or failures)
+
+        whole = finish(report)
         if watch:
-            _watch(opened, vectors, as_json)
-    if report.problems and not watch:
+            note("Watching for changes. Press Ctrl+C to stop.")
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            with suppress(KeyboardInterrupt):
+                opened.watch(finish, vectors=vectors)
+    if not (whole or watch):
         raise typer.Exit(SOME_FILES_UNREAD)
-
-
-def _watch(workspace: "Workspace", vectors: bool, as_json: bool) -> None:
-    note("Watching for changes. Press Ctrl+C to stop.")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt, Cancelled):
-        workspace.watch(lambda report: _tell(report, as_json), vectors=vectors)
 
 
 def _tell(report: "IngestReport", as_json: bool) -> None:

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from explorer.ingest.refine import with_refinements
 from explorer.ingest.scan import ScannedFile, scan
 from explorer.ingest.sources import Source, Sources
 from explorer.ingest.workers import Job, Limits, analyse_files, unread
@@ -113,7 +114,7 @@ class Pipeline:
                 changes.read.append(evidence.document.path)
             overdue = time.monotonic() - flushed > _BATCH_SECONDS
             if batch and (overdue or characters > _BATCH_CHARACTERS or len(changes.read) == total):
-                self.store.evidence.replace(batch)
+                self.store.evidence.replace(with_refinements(self.store, batch))
                 batch, characters, flushed = [], 0, time.monotonic()
             self.report(Progress("read", len(changes.read), total, changes.read[-1] if changes.read else ""))
 

@@ -4,17 +4,22 @@ import os
 from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 
 from explorer.errors import InputError
 from explorer.ingest.sources import Sources
+from explorer.llm.connections import Connection
+from explorer.model.answer import Answer, OnEvent, ignore
 from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.profile import load_profile
 from explorer.progress import Report, silent
 from explorer.settings import IndexSettings
+from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.browse import Browser
+from explorer.workspace.copying import CopyReport, copy_workspace
 from explorer.workspace.corrections import Corrections
+from explorer.workspace.cypher import MOST_ROWS, MOST_SECONDS, CypherResult, run_cypher
 from explorer.workspace.embedding import stored_embedder, stored_model
 from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, finish_pending_graph, stored_settings
 from explorer.workspace.integrity import faults
@@ -24,6 +29,7 @@ if TYPE_CHECKING:
     from explorer.export import ExportReport
     from explorer.llm.embeddings import Embedder
     from explorer.query.retrieve import Retriever
+    from explorer.workspace.refining import Refiner
 
 AnyPath = str | os.PathLike[str]
 
@@ -41,6 +47,7 @@ class Workspace:
         self._indexer = Indexer(self._store, own_paths(self.location))
         self.graph = Browser(self._store)
         self.edits = Corrections(self._store, self.graph)
+        self.assistant = Assistant(self.search, self.graph)
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +87,7 @@ class Workspace:
         return self._indexer.ingest(request, progress)
 
     def watch(
-        self, on_change: Callable[[IngestReport], None], *, vectors: bool = True, progress: Report = silent
+        self, on_change: Callable[[IngestReport], object], *, vectors: bool = True, progress: Report = silent
     ) -> NoReturn:
         """Ingest whenever a followed file changes, until a callback raises `Cancelled`."""
         self._indexer.watch(on_change, vectors, progress)
@@ -133,6 +140,12 @@ class Workspace:
             raise InputError("Ask for one passage at least.")
         return self._retriever.search(question, mode=mode, k=k, within=within, max_distance=max_distance)
 
+    def ask(
+        self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]
+    ) -> Answer:
+        """An LLM's answer from the documents, with checked citations. `on_event` receives it as it is written."""
+        return self.assistant.ask(question, llm, on_event=on_event, **options)
+
     def export(self, out: AnyPath, format: str = "html", **selection: Any) -> "ExportReport":
         """Write the graph to a file. `selection` is `nodes`, `hidden`, `within`, `excluded` or `title`."""
         from explorer.export import export
@@ -141,6 +154,20 @@ class Workspace:
             raise InputError(f"{os.fspath(out)} is the workspace itself. Export to another file.")
         themes = self.graph.themes() if format == "html" else ()
         return export(self._store, format, Path(out), **{"themes": themes, **selection})
+
+    @cached_property
+    def refiner(self) -> "Refiner":
+        from explorer.workspace.refining import Refiner
+
+        return Refiner(self._store, self.graph)
+
+    def copy_to(self, location: AnyPath, *, store: str | None = None, progress: Report = silent) -> CopyReport:
+        """Copy everything to a new or empty workspace. An interrupted copy cannot be opened, only started again."""
+        return copy_workspace(self._store, os.fspath(location), store, progress)
+
+    def cypher(self, query: str, *, rows: int = MOST_ROWS, seconds: float = MOST_SECONDS) -> CypherResult:
+        """Run a read-only query, if the workspace is in Neo4j. In it, `$workspace` is the workspace's name."""
+        return run_cypher(self._store, query, rows, seconds)
 
     @cached_property
     def _retriever(self) -> "Retriever":

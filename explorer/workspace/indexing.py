@@ -11,6 +11,7 @@ from explorer.edits import Journal
 from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
 from explorer.ingest.derive import derive, is_derived
 from explorer.ingest.pipeline import Changes, Pipeline
+from explorer.ingest.refine_themes import drop_summaries
 from explorer.ingest.sources import Sources
 from explorer.ingest.vectors import embed_passages
 from explorer.model.evidence import Document
@@ -69,6 +70,7 @@ def finish_pending_graph(store: Store) -> None:
 def _derive_pending(store: Store, report: Report) -> None:
     if not is_derived(store):
         forget_themes(store)
+        drop_summaries(store)
         derive(store, Journal(store), report)
         forget_themes(store)
     store.evidence.prune()
@@ -101,7 +103,7 @@ class Indexer:
             len(changes.read), changes.unchanged, len(changes.removed), embedded, unread, tuple(changes.warnings)
         )
 
-    def watch(self, on_change: Callable[[IngestReport], None], vectors: bool, report: Report) -> NoReturn:
+    def watch(self, on_change: Callable[[IngestReport], object], vectors: bool, report: Report) -> NoReturn:
         from explorer.ingest.watch import Watcher
 
         warnings: tuple[str, ...] = ()
@@ -129,7 +131,7 @@ class Indexer:
 
     def _read(self, request: IngestRequest, report: Report) -> Changes:
         store = self._store
-        settings = IndexSettings(**dict(stored_settings(store)) | request.settings)
+        settings = stored_settings(store).changed(request.settings)
         sources = Sources(store)
         if request.roots:
             refuse_new_sources(store)

@@ -30,6 +30,7 @@ class Database:
         self.path = path
         self._idle: list[sqlite3.Connection] = []
         self._closed = False
+        self._verified = False
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
@@ -62,6 +63,11 @@ class Database:
     @contextmanager
     def changing(self, *, revises: bool = True) -> Iterator[sqlite3.Connection]:
         with self.connection() as sql:
+            # Writing to a damaged file spreads the damage, so the first real change looks the whole file over.
+            if revises and not self._verified:
+                if sql.execute("PRAGMA quick_check(1)").fetchall() != [("ok",)]:
+                    raise self._damaged()
+                self._verified = True
             sql.execute("BEGIN IMMEDIATE")
             yield sql
             if revises:
@@ -94,12 +100,15 @@ class Database:
         sql.create_function("regexp", 2, lambda pattern, text: bool(re.fullmatch(pattern, text)), deterministic=True)
         return sql
 
+    def _damaged(self) -> WorkspaceError:
+        return WorkspaceError(f"{self.path} is damaged. Restore a copy, or ingest into a new workspace.")
+
     def _explain(self, error: sqlite3.DatabaseError) -> WorkspaceError:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_NOTADB:
                 return WorkspaceError(f"{self.path} is not a GraphRAG Explorer workspace. It was left untouched.")
             case sqlite3.SQLITE_CORRUPT:
-                return WorkspaceError(f"{self.path} is damaged. Restore a copy, or ingest into a new workspace.")
+                return self._damaged()
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 return WorkspaceError(
                     f"The disk that holds {self.path} is full or failing ({error}). What was saved is intact: "

@@ -1,0 +1,112 @@
+import pytest
+
+from explorer import Workspace
+from explorer.errors import InputError
+from tests.core.graphs import contents, edges
+
+FILES = {
+    "a.txt": "Nora Whitlock works at Calder Bank. Calder Bank owns Tessel Group.",
+    "b.txt": "Nora Whitlock lives in Perth. Norvik Holdings acquired Brightwater Ltd.",
+    "c.txt": "Peter Brandt works at Norvik Holdings.",
+}
+CORRECTIONS = [
+    lambda edits: edits.merge("Calder Bank", "Norvik Holdings"),
+    lambda edits: edits.split("Nora Whitlock", documents=["b.txt"], name="Nora of Perth"),
+    lambda edits: edits.rename("Calder Bank", "Calder-Norvik"),
+    lambda edits: edits.retype("Tessel Group", "Shell Company"),
+    lambda edits: edits.reject("Brightwater Ltd"),
+    lambda edits: edits.note("Nora of Perth", "Not the banker."),
+    lambda edits: edits.tag("Peter Brandt", "#suspect"),
+    lambda edits: edits.relate("Peter Brandt", "owns", "Tessel Group"),
+    lambda edits: edits.unrelate("Calder-Norvik", "owns", "Tessel Group"),
+]
+
+
+def assert_corrected(workspace):
+    assert edges(workspace, "works_at", "owns", "acquired", "lives_in", "tagged") == {
+        ("Nora Whitlock", "works_at", "Calder-Norvik"),
+        ("Peter Brandt", "works_at", "Calder-Norvik"),
+        ("Nora of Perth", "lives_in", "Perth"),
+        ("Peter Brandt", "tagged", "suspect"),
+        ("Peter Brandt", "owns", "Tessel Group"),
+    }
+    assert workspace.graph.node("Tessel Group").type == "shell_company"
+    assert workspace.graph.node("Nora of Perth").note == "Not the banker."
+    assert workspace.graph.node("Norvik Holdings").name == "Calder-Norvik"
+    assert workspace.check() == []
+
+
+def test_undo_and_redo_are_exact(ingested):
+    workspace = ingested(FILES)
+    states = [contents(workspace)]
+    for correct in CORRECTIONS:
+        correct(workspace.edits)
+        assert contents(workspace) != states[-1]
+        states.append(contents(workspace))
+    assert_corrected(workspace)
+    for state in reversed(states[:-1]):
+        workspace.edits.undo()
+        assert contents(workspace) == state
+    with pytest.raises(InputError, match="nothing to undo"):
+        workspace.edits.undo()
+    for state in states[1:]:
+        workspace.edits.redo()
+        assert contents(workspace) == state
+
+
+def test_corrections_survive_edits_absence_and_restart(ingested, tmp_path):
+    workspace = ingested(FILES)
+    for correct in CORRECTIONS:
+        correct(workspace.edits)
+    ingested({name: f"A new opening line.\n\n{text}" for name, text in FILES.items()}, chunk_size=99)
+    assert_corrected(workspace)
+    for name in FILES:
+        (tmp_path / "docs" / name).unlink()
+    assert ingested({}).graph.top_nodes(9) == []
+    ingested(FILES).close()
+    with Workspace(workspace.location) as reopened:
+        assert_corrected(reopened)
+
+
+def test_a_new_correction_ends_the_redo_list(ingested):
+    edits = ingested(FILES).edits
+    edits.reject("Perth")
+    edits.undo()
+    edits.rename("Perth", "Perth, Scotland")
+    assert [correction.kind for correction in edits.history()] == ["rename"]
+
+
+def test_suggestions_are_answered_by_merge_or_dismiss(ingested):
+    workspace = ingested({"a.txt": "Edith Marlowe and Edgar Marlowe met.", "b.txt": "Dr. E. Marlowe lives in Leeds."})
+    first, second = workspace.edits.suggestions()
+    workspace.edits.dismiss(first[0].id, first[1].id)
+    assert [{node.id for node in pair} for pair in workspace.edits.suggestions()] == [{node.id for node in second}]
+    workspace.edits.merge(second[0].id, second[1].id)
+    assert workspace.edits.suggestions() == []
+
+
+@pytest.mark.parametrize(
+    ("correct", "message"),
+    [
+        (lambda edits: edits.rename("Nora Whitlok", "X"), "Similar: “Nora Whitlock”"),
+        (lambda edits: edits.rename("Perth", " "), "cannot be empty"),
+        (lambda edits: edits.merge("Perth", "perth"), "two different"),
+        (lambda edits: edits.merge("Perth", "b"), "Only entities"),
+        (lambda edits: edits.retype("Perth", "x`) DETACH"), "cannot be a type"),
+        (lambda edits: edits.split("Perth", documents=["b.txt"]), "but not all"),
+        (lambda edits: edits.split("Perth", documents=["a.txt"]), "not named in a.txt"),
+        (lambda edits: edits.unrelate("Perth", "owns", "Calder Bank"), "no relation"),
+    ],
+)
+def test_a_bad_correction_is_explained_and_not_kept(ingested, correct, message):
+    edits = ingested(FILES).edits
+    with pytest.raises(InputError, match=message):
+        correct(edits)
+    assert edits.history() == []
+
+
+def test_namesakes_must_be_told_apart_by_id(ingested):
+    edits = ingested(FILES).edits
+    _, namesake = edits.split("Nora Whitlock", documents=["b.txt"]).nodes
+    with pytest.raises(InputError, match=namesake):
+        edits.reject("Nora Whitlock")
