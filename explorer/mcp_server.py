@@ -10,9 +10,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
 from explorer.errors import ExplorerError
+from explorer.llm.quoting import DATA_RULE
 from explorer.model.answer import ToolCall
 from explorer.model.search import Filter
-from explorer.query.context import DATA_RULE
 from explorer.query.library import Library
 from explorer.query.sources import Sources
 from explorer.query.tools import parameters, run_tool, tool_specs

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from explorer.cli import ask, connections, edit, export, gui, ingest, mcp, search
+from explorer.cli import ask, connections, edit, export, gui, ingest, mcp, refine, search, storage
 from explorer.cli.output import note, use_utf8
 from explorer.errors import ExplorerError
 from explorer.logs import start_logging
@@ -17,10 +17,12 @@ COMMAND_MODULES = [
     ingest,
     search,
     ask,
+    refine,
     connections,
     mcp,
     edit,
     export,
+    storage,
 ]
 
 app = typer.Typer(

@@ -77,7 +77,7 @@ def tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
             quote = " ".join(citation.quote.split())
             quote = quote if len(quote) <= _LONGEST_QUOTE_SHOWN else quote[:_LONGEST_QUOTE_SHOWN] + "…"
             say(f"[{citation.number}] {place(citation.document, citation.page)}: “{quote}”")
-        for warning in answer.warnings[failed:]:
+        for warning in answer.warnings[failed:] + answer.search_warnings:
             note(f"Warning: {warning}")
         if answer.usage.requests:
             note(f"Used {answer.usage}.")

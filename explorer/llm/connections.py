@@ -47,7 +47,7 @@ class Connection(BaseModel):
     stop: tuple[str, ...] = ()
     think: bool = False
     native_tools: bool = True
-    timeout: float = Field(default=300, gt=0)
+    timeout: float = Field(default=300.0, gt=0)
     retries: int = Field(default=2, ge=0, le=10)
     key_variable: str = Field(default="", pattern=r"^([A-Za-z_][A-Za-z0-9_]*)?$")
     ca_bundle_file: str = ""

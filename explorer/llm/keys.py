@@ -21,7 +21,7 @@ def find_key(connection: Connection) -> str:
         return _checked(key)
     # A saved connection to one company must not be handed the key meant for another.
     usual = connection.address == DEFAULT_ADDRESSES[connection.provider] or connection.host == "ollama.com"
-    if usual or not connection.name:
+    if usual or not connection.name or connection.provider == "gigachat":
         return _checked(os.environ.get(USUAL_VARIABLES[connection.provider], ""))
     return ""
 

@@ -159,7 +159,10 @@ def ignore(event: Event) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """Whenever it is not `complete`, the first of the `warnings` says why."""
+    """`warnings` are reasons to doubt it; when it is not `complete`, the first says why.
+
+    `search_warnings` tell how the search was limited, as by missing vectors.
+    """
 
     question: str
     text: str
@@ -173,6 +176,7 @@ class Answer:
     usage: Usage = Usage()
     strategy: Strategy = "rag"
     model: str = ""
+    search_warnings: tuple[str, ...] = ()
 
     @property
     def complete(self) -> bool:

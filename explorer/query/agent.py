@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from explorer.errors import InputError
 from explorer.llm.chat import Reply, json_in
 from explorer.llm.protocol import NoToolsError, Request, TooLongError, ToolSpec, tool_arguments
+from explorer.llm.quoting import DATA_RULE
 from explorer.llm.tokens import clip, request_tokens
 from explorer.model.answer import Answer, Message, Step, ToolCall
-from explorer.query.context import ANSWER_RULES, DATA_RULE, Context, compose
+from explorer.query.context import ANSWER_RULES, Context, compose
 from explorer.query.inquiry import Inquiry
 from explorer.query.library import Material, merged
 from explorer.query.sources import Rendering, Sources, one_line

@@ -59,6 +59,6 @@ def preview(inquiry: Inquiry) -> Preview:
         context.left_out,
         request_tokens(request),
         inquiry.budget,
-        tuple(filter(None, [note, *inquiry.warnings, room_warning(context.left_out)])),
+        tuple(filter(None, [note, *inquiry.search_warnings, room_warning(context.left_out)])),
         inquiry.found,
     )

@@ -48,6 +48,7 @@ class Inquiry:
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    search_warnings: list[str] = field(default_factory=list)
     context: Context = field(default_factory=lambda: Context(()))
 
     def __post_init__(self) -> None:
@@ -61,7 +62,7 @@ class Inquiry:
             found = self.library.search(query, self.k)
         else:
             found = self.found = self.found or self.library.search(self.conversation.query or self.question, self.k)
-        self.warnings += found.warnings
+        self.search_warnings += found.warnings
         return search_material(self.library, found)
 
     def compose(self, instructions: str, material: Material | None = None) -> Context:
@@ -81,13 +82,17 @@ class Inquiry:
 
     def send_fitted(self, make: Callable[[], Context], schema: Json | None = None) -> Reply:
         """If the server finds the context too long, have a shorter one made."""
+        self.context = make()
         while True:
-            self.context = make()
             request = Request(self.context.messages, schema=schema)
             try:
                 return self.send(request, aloud=schema is None)
             except TooLongError as error:
                 self.shrink(request, error)
+                try:
+                    self.context = make()
+                except InputError:
+                    raise error from None
 
     def shrink(self, request: Request, error: TooLongError) -> None:
         """Our count of tokens is an estimate, and the server's window may be smaller than the connection says."""
@@ -171,6 +176,7 @@ class Inquiry:
             usage=self.usage,
             strategy=self.strategy,
             model=self.chat.connection.model,
+            search_warnings=tuple(dict.fromkeys(self.search_warnings)),
         )
 
 

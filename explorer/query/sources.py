@@ -1,9 +1,9 @@
 """Material as the text that a model reads: numbered, marked off as data, and cut to a budget."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from explorer.llm.quoting import as_data
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
 from explorer.model.evidence import Passage
@@ -14,16 +14,7 @@ GRAPH_SHARE = 0.25
 SHORTEST_EXCERPT = 40
 LONGEST_HEADING = 60
 
-# Our own tags, and the control tokens with which servers mark a turn, must not be open to a document.
-_CONTROL = re.compile(
-    r"<(?=\s*/?\s*(?:source|graph|memory|think|tool_\w+|(?:start|end)_of_turn|s>)|[|｜])|\[(?=/?(?:INST|SYSTEM_PROMPT)\])",
-    re.IGNORECASE,
-)
 _GRAPH_FRAME = "<graph>\n{}\n</graph>"
-
-
-def as_data(text: str) -> str:
-    return _CONTROL.sub("‹", text)
 
 
 def one_line(text: str) -> str:

@@ -1,0 +1,93 @@
+"""`refine`: an LLM's entities, relations and summaries, added to the graph."""
+
+import sys
+from collections.abc import Collection
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from explorer.cli import llm_options
+from explorer.cli.llm_options import choose_connection
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
+from explorer.cli.output import note, progress_display, say, say_json
+from explorer.errors import ModelError
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+    from explorer.workspace.refining import Refiner, RefineReport
+
+SOME_FAILED = 3
+_MOST_FAILURES_LISTED = 20
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(refine)
+
+
+def refine(
+    workspace: WorkspaceOption,
+    connection: llm_options.ConnectionOption = None,
+    provider: llm_options.ProviderOption = None,
+    model: llm_options.ModelOption = None,
+    base_url: llm_options.BaseUrlOption = None,
+    settings: llm_options.SetOption = None,
+    paths: Annotated[
+        list[str] | None, typer.Option("--in", parser=typed, metavar="GLOB", help="Documents with such a path.")
+    ] = None,
+    entity: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Passages that name this entity.")
+    ] = None,
+    themes: Annotated[bool, typer.Option("--themes", help="Also summarise the workspace's themes.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the estimate and send nothing.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before sending to a remote model.")] = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take out everything that an LLM added.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Have an LLM add entities, relations and descriptions: to everything, or to the chosen passages."""
+    from explorer.workspace.refining import Refiner
+
+    if undo and (paths or entity or dry_run):
+        raise typer.BadParameter("It acts on the whole workspace, and has no dry run.", param_hint="--undo")
+    with open_workspace(workspace) as opened:
+        refiner = Refiner(opened._store, opened.graph)
+        if undo:
+            refiner.undo()
+            say_json({"undone": True}) if as_json else say("Everything that an LLM added is out of the graph.")
+            return
+        llm = choose_connection(connection, provider, model, base_url, settings)
+        if dry_run:
+            estimate = refiner.estimate(llm, documents=paths or (), entities=entity or (), themes=themes)
+            say_json(asdict(estimate)) if as_json else say(str(estimate))
+            return
+        report = run_refinement(refiner, llm, documents=paths or (), entities=entity or (), themes=themes, yes=yes)
+    if as_json:
+        say_json(asdict(report))
+    if report.failures:
+        raise typer.Exit(SOME_FAILED)
+
+
+def run_refinement(
+    refiner: "Refiner",
+    llm: "Connection",
+    *,
+    documents: Collection[str] = (),
+    entities: Collection[str] = (),
+    themes: bool = False,
+    yes: bool = False,
+) -> "RefineReport":
+    """The estimate, the run and its outcome, all on standard error. A run in which nothing succeeded is an error."""
+    estimate = refiner.estimate(llm, documents=documents, entities=entities, themes=themes)
+    note(str(estimate))
+    if estimate.remote and estimate.usage.requests and not yes and sys.stdin.isatty():
+        typer.confirm("Send?", abort=True, err=True)
+    with progress_display() as progress:
+        report = refiner.refine(llm, documents=documents, entities=entities, themes=themes, progress=progress)
+    for failure in report.failures[:_MOST_FAILURES_LISTED]:
+        note(f"{failure.place}: failed. {failure.reason}")
+    for warning in report.warnings:
+        note(f"Warning: {warning}")
+    note(str(report))
+    if report.failures and not (report.refined or report.cached or report.themes):
+        raise ModelError(f"The LLM refined nothing. {report.failures[0].reason}")
+    return report

@@ -1,0 +1,113 @@
+import io
+import json
+import sys
+
+import pytest
+
+from explorer import cli
+from explorer.llm.connections import Connections
+from tests.llm.fake_server import MODEL, Fail, Say
+from tests.llm.test_refine import NOTHING, about_the_notary
+
+FOUNDER = "Who founded Orvane Logistics?"
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """The command line in this process: exit code, standard output, standard error."""
+    monkeypatch.setattr(cli, "start_logging", lambda: None)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["graphrag-explorer", *words])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.fixture
+def ask(run, firms, server):
+    return lambda *words: run("ask", FOUNDER, "-w", firms.location, *server.flags("openai"), *words)
+
+
+def test_ask_prints_the_json_of_the_interface(command, firms, server):
+    server.reply("Ingrid Halvorsen founded it [1].")
+    done = command("ask", FOUNDER, "-w", firms.location, *server.flags(), "--json")
+    printed = json.loads(done.stdout)
+    assert (done.returncode, printed["answer"], printed["warnings"]) == (0, "Ingrid Halvorsen founded it [1].", [])
+    assert "no vectors" in printed["search_warnings"][0]
+    cited = {
+        "number": 1,
+        "document": "orvane.md",
+        "page": None,
+        "quote": "Ingrid Halvorsen founded Orvane Logistics in 2009.",
+    }
+    assert cited.items() <= printed["citations"][0].items()
+
+
+def test_ask_prints_the_answer_and_its_sources_as_text(ask, server):
+    server.reply(Say("Halvorsen \x1b[2J founded it [1].", reasoning="Private thoughts."))
+    code, out, err = ask("--set", "temperature=0.7", "--set", "stop=END")
+    assert code == 0 and "[1] orvane.md: “Ingrid Halvorsen" in out and "11 tokens in" in err
+    assert "\x1b" not in out and "Private" not in out
+    assert (server.chats[0].body["temperature"], server.chats[0].body["stop"]) == (0.7, ["END"])
+
+
+def test_a_dry_run_shows_the_request_and_what_can_be_omitted(ask, server):
+    code, out, _ = ask("--dry-run")
+    assert code == 0 and f"POST {server.url}/v1/chat/completions" in out and "carries frozen fish" in out
+    first = json.loads(ask("--dry-run", "--json")[1])["sources"][0]["passage"]
+    assert "carries frozen fish" not in ask("--dry-run", "--omit", first)[1]
+    assert ask("--omit", "mistyped")[0] == 2
+    assert not server.requests
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [(Say("Hal [1]", finish="length"), 0), (Say("Hal [1]", finish=None), 1), (Say("No", finish="content_filter"), 1)],
+)
+def test_an_incomplete_answer_is_marked(ask, server, reply, expected):
+    server.default = reply
+    code, out, _ = ask()
+    assert code == expected and "[incomplete]" in out
+    printed = json.loads(ask("--json")[1])
+    assert not printed["complete"] and printed["warnings"]
+
+
+def test_failures_get_one_message(ask, run, firms, server):
+    server.default = Fail(404, "model not found")
+    for code, out, err in (ask("--json"), run("ask", FOUNDER, "-w", firms.location), ask("--set", "top_p=9")):
+        assert (code, out, len(err.splitlines())) == (1, "", 1) and "unexpected" not in err
+    assert ask("--set", "colour=red")[0] == 2
+
+
+def test_a_saved_connection_and_its_key_serve_later_commands(run, firms, server, memory_keyring, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("sk-piped\n"))
+    assert run("connections", "add", "desk", *server.flags("openai"), "--key")[0] == 0
+    assert run("connections", "add", "desk", "--set", "seed=7", "--set", "temperature=")[0] == 0
+    assert run("connections", "list")[1].startswith(f"* desk (openai): {MODEL} at {server.url}")
+    assert run("connections", "models")[1] == f"{MODEL}\n"
+    assert "Answered" in run("connections", "test", "desk")[1]
+    assert run("ask", FOUNDER, "-w", firms.location)[0] == 0
+    sent = server.chats[-1]
+    assert (sent.headers["Authorization"], sent.body["seed"], sent.body.get("temperature")) == (
+        "Bearer sk-piped",
+        7,
+        None,
+    )
+    assert run("connections", "remove", "desk")[0] == 0
+    assert not memory_keyring.held and not Connections().all()
+
+
+def test_refine_estimates_first_and_reports_failures(run, firms, server):
+    refine = ["refine", "-w", firms.location, *server.flags()]
+    assert "3 passages to send" in run(*refine, "--dry-run")[1] and not server.requests
+    server.default = "No JSON here."
+    assert run(*refine)[0] == 1
+    server.reply(NOTHING, "Nor here.", about_the_notary)
+    code, out, err = run(*refine, "--json")
+    assert (code, json.loads(out)["refined"]) == (3, 2) and "private/mercer.md: failed" in err
+    assert firms.graph.node("small harbour notary").origin == "llm"
+    assert run(*refine, "--undo")[0] == 0
+    assert not [node for node in firms.graph.top_nodes(100) if node.origin == "llm"]

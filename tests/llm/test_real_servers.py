@@ -1,0 +1,78 @@
+"""The protocols against real servers. The model is too small to answer well, so only the mechanics are asserted."""
+
+import pytest
+
+from explorer.errors import Cancelled, ModelError
+from explorer.llm.chat import Chat, json_in
+from explorer.llm.protocol import Request, TooLongError
+from explorer.llm.providers import check_connection
+from explorer.model.answer import Message
+from tests.llm.real_servers import MODEL, real_llama_cpp, real_ollama  # noqa: F401
+
+STORY = Request([Message("user", "Tell a long story about a fox.")])
+
+
+@pytest.fixture(scope="module", params=["real_ollama", "real_llama_cpp"])
+def real(request):
+    return request.getfixturevalue(request.param).changed(temperature=0)
+
+
+def test_the_check_passes_and_lists_the_model(real):
+    checked = check_connection(real)
+    assert checked.ok and checked.models[0].startswith(MODEL) and not checked.connection.is_remote
+
+
+def test_a_reply_streams_with_every_setting_and_is_cut_off_at_its_length(real):
+    sampling = {"top_k": 20, "top_p": 0.9, "min_p": 0.05, "repeat_penalty": 1.1, "presence_penalty": 0.1, "seed": 1}
+    events = []
+    reply = Chat(real.changed(max_tokens=8, **sampling)).complete(STORY, events.append)
+    assert sum(event.kind == "text" for event in events) > 3
+    assert (reply.finish, reply.usage.completion_tokens, reply.usage.estimated, reply.warnings) == (
+        "cut_off",
+        8,
+        False,
+        (),
+    )
+
+
+def test_a_schema_is_enforced(real):
+    schema = {
+        "type": "object",
+        "properties": {"fox": {"type": "boolean"}},
+        "required": ["fox"],
+        "additionalProperties": False,
+    }
+    reply = Chat(real).complete(Request(STORY.messages, schema=schema))
+    assert reply.finish == "complete" and isinstance(json_in(reply.text)["fox"], bool)
+
+
+def test_a_long_prompt_is_refused_rather_than_cut(real):
+    with pytest.raises(TooLongError):
+        Chat(real).complete(Request([Message("user", "fox " * 3000)]))
+
+
+def test_the_server_goes_on_serving_after_a_stop(real):
+    def stop(event):
+        if event.kind == "text":
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        Chat(real.changed(max_tokens=1000)).complete(STORY, stop)
+    assert Chat(real.changed(max_tokens=2)).complete(STORY).text
+
+
+def test_a_question_is_answered_and_our_count_of_tokens_is_not_too_low(real, assistant):
+    question, llm = "Who founded Orvane Logistics?", real.changed(max_tokens=12)
+    answer = assistant.ask(question, llm, k=1)
+    assert answer.text and answer.sources[0].quote.document == "orvane.md"
+    assert 100 < answer.usage.prompt_tokens <= assistant.prepare(question, llm, k=1).tokens
+
+
+def test_ollama_names_a_missing_model(real_ollama):  # noqa: F811
+    with pytest.raises(ModelError, match="ollama pull absent"):
+        Chat(real_ollama.changed(model="absent")).complete(STORY)
+
+
+def test_the_agent_falls_back_when_ollama_has_no_tools_for_the_model(real_ollama, assistant):  # noqa: F811
+    answer = assistant.ask("Who collects barometers?", real_ollama.changed(max_tokens=4), strategy="agent", k=1)
+    assert answer.trace[0].action == "retry" and answer.usage.requests >= 1
