@@ -1,19 +1,74 @@
 """From what the user typed to an open store."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
-from explorer.errors import InputError
+from explorer.errors import InputError, MissingExtraError, WorkspaceError
+from explorer.store.neo4j.address import Address, is_address
+from explorer.store.neo4j.credentials import DEFAULT_USERNAME, Credentials, remember_credentials
 from explorer.store.protocol import Store
 from explorer.store.sqlite import SqliteStore
 
+STORE_KINDS = ("sqlite", "neo4j", "fast-graphrag")
+UNFINISHED_COPY = ("copy", "unfinished")
+"""The record that a copy writes first and deletes last."""
+
 
 def open_store(location: str, *, create: bool, kind: str | None) -> Store:
-    if kind not in (None, "sqlite"):
-        raise InputError(f"There is no store called {kind}.")
-    return SqliteStore(Path(location).expanduser(), create=create)
+    store = open_any_store(location, create=create, kind=kind)
+    try:
+        if store.records.get(*UNFINISHED_COPY):
+            raise WorkspaceError(
+                f"{location} is a copy that is still running or was interrupted. Wait for it, or run the copy again."
+            )
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def open_any_store(location: str, *, create: bool, kind: str | None) -> Store:
+    """Even an unfinished copy."""
+    if kind not in (None, *STORE_KINDS):
+        raise InputError(f"There is no store called {kind}. Choose from {', '.join(STORE_KINDS)}.")
+    if kind == "neo4j" or is_address(location):
+        address = Address.parse(location)
+        if kind not in (None, "neo4j"):
+            raise InputError(f"{address} is a Neo4j address, and cannot hold a {kind} workspace.")
+        _require_driver()
+        from explorer.store.neo4j.store import Neo4jStore
+
+        return Neo4jStore(address, create=create)
+    path = Path(location).expanduser()
+    if kind == "fast-graphrag" or (kind is None and path.is_dir()):
+        from explorer.store.fast_graphrag import open_folder
+
+        return open_folder(path, create=create)
+    return SqliteStore(path, create=create)
 
 
 def own_paths(location: str) -> frozenset[Path]:
     """The workspace's files, which an ingest of the folder around them must pass over."""
+    if is_address(location):
+        return frozenset()
     path = Path(location).expanduser().resolve()
     return frozenset(Path(f"{path}{ending}") for ending in ("", "-wal", "-shm", "-journal", ".lock"))
+
+
+def server_workspaces(location: str, username: str = "", password: str = "") -> list[str]:
+    """The names of the workspaces on a Neo4j server. With no password, the one already known is tried."""
+    address = Address.parse(location)
+    _require_driver()
+    from explorer.store.neo4j.store import list_workspaces
+
+    return list_workspaces(address, Credentials(username or DEFAULT_USERNAME, password) if password else None)
+
+
+def remember_password(location: str, username: str, password: str) -> bool:
+    """Returns whether the keyring took it. If not, it lasts until the program ends."""
+    return remember_credentials(Address.parse(location), Credentials(username or DEFAULT_USERNAME, password))
+
+
+def _require_driver() -> None:
+    if not find_spec("neo4j"):
+        raise MissingExtraError.of("The Neo4j driver", "neo4j")

@@ -1,0 +1,50 @@
+"""Passwords live in the environment, the system keyring or memory, never in our files."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from explorer.settings import APP_NAME
+from explorer.store.neo4j.address import Address
+
+DEFAULT_USERNAME = "neo4j"
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    username: str
+    password: str = field(repr=False)
+
+
+_typed: dict[str, Credentials] = {}
+
+
+def find_credentials(address: Address) -> Credentials | None:
+    """Those typed since the program started, else the environment's, else the keyring's."""
+    if address.server in _typed:
+        return _typed[address.server]
+    if password := os.environ.get("NEO4J_PASSWORD"):
+        return Credentials(os.environ.get("NEO4J_USERNAME") or DEFAULT_USERNAME, password)
+    import keyring
+
+    with suppress(Exception):  # Each platform's backend fails in its own way.
+        if saved := keyring.get_password(APP_NAME, _account(address)):
+            return Credentials(*json.loads(saved))
+    return None
+
+
+def remember_credentials(address: Address, credentials: Credentials) -> bool:
+    """Returns whether the keyring took them. If not, they last until the program ends."""
+    import keyring
+
+    _typed[address.server] = credentials
+    with suppress(Exception):
+        keyring.set_password(APP_NAME, _account(address), json.dumps([credentials.username, credentials.password]))
+        return True
+    return False
+
+
+def _account(address: Address) -> str:
+    """With the scheme in it, so that a password saved for TLS is never sent in the clear."""
+    return f"neo4j {address.server}"

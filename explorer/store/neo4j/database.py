@@ -1,0 +1,77 @@
+"""Reads and transactions within one workspace. Every query gets `$w`, the prefix of its keys, and `$workspace`."""
+
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import neo4j
+
+from explorer.errors import WorkspaceBusyError, WorkspaceError
+from explorer.store.neo4j.layout import PREFIX_LENGTH
+from explorer.store.neo4j.server import Row, Server
+from explorer.text import stable_id
+
+T = TypeVar("T")
+
+WORKSPACE = "MATCH (w:GraphRAG_Workspace {_key: $w})"
+
+
+class Transaction:
+    """`number` grows with each transaction of the workspace."""
+
+    def __init__(self, transaction: neo4j.Transaction, scope: dict[str, str]) -> None:
+        self._transaction, self._scope, self.number = transaction, scope, 0
+
+    def run(self, query: str, **parameters: Any) -> list[Row]:
+        return list(map(tuple, self._transaction.run(query, self._scope | parameters)))
+
+
+class Database:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.prefix = stable_id("workspace", server.address.name, length=PREFIX_LENGTH)
+        self.scope = {"w": self.prefix, "workspace": server.address.name}
+        self.writer = threading.local()
+        """Its `token` is set in the thread that holds the writer's lease."""
+
+    def read(self, query: str, **parameters: Any) -> list[Row]:
+        """Queries return no nulls of their own, so a row with one is of something that a writer has just deleted."""
+        return [row for row in self.server.run(query, self.scope | parameters) if None not in row]
+
+    def column(self, query: str, **parameters: Any) -> list[Any]:
+        return [row[0] for row in self.read(query, **parameters)]
+
+    def state(self, name: str) -> Any:
+        if not (values := self.column(f"{WORKSPACE} RETURN w[$name]", name=name)):
+            raise self._deleted()
+        return values[0]
+
+    def change(self, work: Callable[[Transaction], T], *, revises: bool = True) -> T:
+        """Each change first locks the workspace's node, so changes run one at a time. `work` may be run twice."""
+        token = getattr(self.writer, "token", None)
+
+        def attempt(session: neo4j.Session) -> T:
+            with session.begin_transaction() as opened:
+                transaction = Transaction(opened, self.scope)
+                state = transaction.run(
+                    f"{WORKSPACE} SET w.changes = w.changes + 1, w.revision = w.revision + $step"
+                    " RETURN w.changes, w.writer",
+                    step=int(revises),
+                )
+                if not state:
+                    raise self._deleted()
+                transaction.number, writer = state[0]
+                if token and token != writer:
+                    raise WorkspaceBusyError(
+                        f"Another writer took over {self.server.address} while this one was out of reach. "
+                        "What was saved is intact: run this again."
+                    )
+                return work(transaction)
+
+        return self.server.attempt(attempt, writes=True)
+
+    def write(self, query: str, *, revises: bool = True, **parameters: Any) -> list[Row]:
+        return self.change(lambda transaction: transaction.run(query, **parameters), revises=revises)
+
+    def _deleted(self) -> WorkspaceError:
+        return WorkspaceError(f"The workspace {self.server.address} has been deleted from the server.")

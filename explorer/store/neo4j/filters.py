@@ -1,0 +1,49 @@
+"""A `Filter` as Cypher conditions."""
+
+from typing import Any
+
+from explorer.model.search import Filter
+from explorer.store.neo4j.layout import seek
+from explorer.text import fold
+
+
+def document_condition(variable: str, within: Filter | None) -> str:
+    """On a use or a passage, which both carry their document's path and date."""
+    within = within or Filter()
+    parts = {
+        f"{variable}.document =~ $paths": within.paths,
+        f"{variable}.date >= $since": within.since,
+        f"{variable}.date <= $until": within.until,
+    }
+    return " AND ".join(part for part, value in parts.items() if value) or "true"
+
+
+def passage_condition(within: Filter | None) -> str:
+    """On the passage `p`."""
+    parts = [document_condition("p", within)]
+    if within and within.tags:
+        parts.append("any(tag IN p.tags WHERE tag IN $tags)")
+    if within and within.types:
+        parts.append(
+            f"""EXISTS {{ UNWIND split(p._forms, ' ') AS named {seek("fu", "Use", "= $w + named + p._document")}
+            WITH fu {seek("fn", "Node", "= $w + fu.node")} AND fn.type IN $types RETURN fn }}"""
+        )
+    return " AND ".join(parts)
+
+
+def narrows_passages(within: Filter | None) -> bool:
+    """Whether it can keep a part of a document."""
+    return bool(within and (within.tags or within.types))
+
+
+def filter_values(within: Filter | None) -> dict[str, Any]:
+    if not within:
+        return {}
+    tags = [fold(tag.lstrip("#")) for tag in within.tags]
+    return {
+        "paths": within.path_pattern,
+        "since": within.since,
+        "until": within.until,
+        "tags": tags,
+        "types": within.types,
+    }

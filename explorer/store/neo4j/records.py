@@ -1,0 +1,47 @@
+"""Small JSON values by kind and key."""
+
+import json
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from explorer.store.neo4j.database import Database
+from explorer.store.neo4j.layout import seek
+from explorer.store.protocol import Record
+from explorer.text import stable_id
+
+_CHOSEN = f"UNWIND $ids AS id {seek('n', 'Record', '= $w + id')}"
+
+
+class Neo4jRecords:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def get(self, kind: str, key: str) -> Any:
+        return self.get_many(kind, [key]).get(key)
+
+    def get_many(self, kind: str, keys: Collection[str]) -> dict[str, Any]:
+        rows = self._database.read(f"{_CHOSEN} RETURN n.key, n.value", ids=[_id(kind, key) for key in keys])
+        return {key: json.loads(value) for key, value in rows}
+
+    def find(self, kind: str | None = None) -> list[Record]:
+        rows = self._database.read(
+            f"{seek('n', 'Record', 'STARTS WITH $w + $start')} RETURN n.kind, n.key, n.value, n.digest",
+            start="" if kind is None else stable_id(kind),
+        )
+        return [Record(kind, key, json.loads(value), digest) for kind, key, value, digest in sorted(rows)]
+
+    def put(self, records: Sequence[Record]) -> None:
+        self._database.write(
+            """UNWIND $rows AS row MERGE (n:GraphRAG_Record {_key: $w + row[0]})
+            SET n.workspace = $workspace, n.kind = row[1], n.key = row[2], n.value = row[3], n.digest = row[4]""",
+            revises=False,
+            rows=[[_id(r.kind, r.key), r.kind, r.key, json.dumps(r.value), r.digest] for r in records],
+        )
+
+    def delete(self, kind: str, keys: Collection[str]) -> None:
+        self._database.write(f"{_CHOSEN} DETACH DELETE n", revises=False, ids=list({_id(kind, key) for key in keys}))
+
+
+def _id(kind: str, key: str) -> str:
+    """Hashed, because an index takes no key longer than about 8 kB."""
+    return stable_id(kind) + stable_id(key, length=32)

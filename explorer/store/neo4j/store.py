@@ -1,0 +1,126 @@
+"""Opening a workspace on the server."""
+
+import re
+from contextlib import AbstractContextManager
+
+import neo4j
+
+from explorer.errors import WorkspaceError
+from explorer.store.neo4j.address import Address
+from explorer.store.neo4j.console import Table, run_query
+from explorer.store.neo4j.credentials import Credentials, find_credentials
+from explorer.store.neo4j.database import WORKSPACE, Database
+from explorer.store.neo4j.derivation import Neo4jDerivation
+from explorer.store.neo4j.evidence import Neo4jEvidence
+from explorer.store.neo4j.graph import Neo4jGraph
+from explorer.store.neo4j.layout import seek, shared_schema
+from explorer.store.neo4j.lease import Lease
+from explorer.store.neo4j.records import Neo4jRecords
+from explorer.store.neo4j.search import Neo4jSearch, search_schema
+from explorer.store.neo4j.server import Server
+
+FORMAT = 1
+_OLDEST_SERVER = (5, 26)
+
+
+class Neo4jStore:
+    def __init__(self, address: Address, *, create: bool = False) -> None:
+        self.database = Database(Server(address, find_credentials(address)))
+        try:
+            self._open(create)
+        except BaseException:
+            self.close()
+            raise
+        self._lease = Lease(self.database)
+        self.evidence = Neo4jEvidence(self.database)
+        self.derivation = Neo4jDerivation(self.database)
+        self.graph = Neo4jGraph(self.database)
+        self.search = Neo4jSearch(self.database)
+        self.records = Neo4jRecords(self.database)
+
+    def revision(self) -> int:
+        return int(self.database.state("revision"))
+
+    def writing(self) -> AbstractContextManager[None]:
+        return self._lease.held()
+
+    def check(self) -> list[str]:
+        states = self._index_states()
+        if broken := [name for name in self._schema() if states.get(name) != "ONLINE"]:
+            return [f"The index {name} has failed. Drop it, and it is made again at the next start." for name in broken]
+        faults = []
+        for kind, listed in (("Passage", "passages"), ("Use", "forms")):
+            [(expected, found)] = self.database.read(
+                f"""{seek("d", "Document", "STARTS WITH $w")} WITH sum(size(d.{listed})) AS expected
+                RETURN expected, COUNT {{ {seek("n", kind, "STARTS WITH $w")} }}"""
+            )
+            if expected != found:
+                faults.append(f"The documents list {expected} GraphRAG_{kind} nodes, and the database holds {found}.")
+        return faults + self.search.index_faults(states)
+
+    def cypher(self, query: str, most_rows: int, seconds: float) -> Table:
+        return run_query(self.database, query, most_rows, seconds)
+
+    def close(self) -> None:
+        self.database.server.close()
+
+    def _open(self, create: bool) -> None:
+        database, address = self.database, self.database.server.address
+        _require_version(database.server)
+        formats = database.column(f"{WORKSPACE} RETURN w.format")
+        if not formats and not create:
+            known = ", ".join(_workspace_names(database.server)) or "none"
+            raise WorkspaceError(f"There is no workspace at {address}. Ingest a folder to make one. It has: {known}.")
+        if formats and formats[0] > FORMAT:
+            raise WorkspaceError(
+                f"{address} has format {formats[0]}, and this version reads up to {FORMAT}. "
+                "Upgrade GraphRAG Explorer to open it. It was left untouched."
+            )
+        self._make_indexes()
+        if not formats:
+            database.server.run(
+                """MERGE (w:GraphRAG_Workspace {_key: $w}) ON CREATE SET w.workspace = $workspace, w.format = $format,
+                w.revision = 0, w.changes = 0, w.has_leftovers = false, w.dimensions = 0""",
+                database.scope | {"format": FORMAT},
+                writes=True,
+            )
+
+    def _make_indexes(self) -> None:
+        schema, states = self._schema(), self._index_states()
+        if missing := [statement for name, statement in schema.items() if name not in states]:
+
+            def make(session: neo4j.Session) -> None:
+                with session.begin_transaction() as transaction:
+                    for statement in missing:
+                        transaction.run(statement).consume()
+
+            self.database.server.attempt(make, writes=True)
+        for name in schema:
+            if states.get(name) not in ("ONLINE", "FAILED"):
+                self.database.server.await_index(name)
+
+    def _schema(self) -> dict[str, str]:
+        return shared_schema() | search_schema(self.database)
+
+    def _index_states(self) -> dict[str, str]:
+        return dict(self.database.read("SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'graphrag_'"))
+
+
+def list_workspaces(address: Address, credentials: Credentials | None) -> list[str]:
+    """The names of the workspaces in a database. It writes nothing, so it also serves to test a connection."""
+    server = Server(address, credentials or find_credentials(address))
+    try:
+        _require_version(server)
+        return _workspace_names(server)
+    finally:
+        server.close()
+
+
+def _workspace_names(server: Server) -> list[str]:
+    return sorted(name for (name,) in server.run("MATCH (w:GraphRAG_Workspace) RETURN w.workspace"))
+
+
+def _require_version(server: Server) -> None:
+    agent = server.attempt(lambda session: session.run("RETURN 1").consume().server.agent, writes=False)
+    if tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < _OLDEST_SERVER:
+        raise WorkspaceError(f"The server at {server.address.server} is {agent}. Neo4j 5.26 or later is needed.")

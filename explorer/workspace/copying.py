@@ -1,0 +1,102 @@
+"""A whole workspace from one store to another. The graph is not copied: it is derived again from the evidence."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from explorer.batches import batches
+from explorer.edits import Journal
+from explorer.errors import InputError, WorkspaceBusyError
+from explorer.ingest.derive import derive
+from explorer.model.evidence import DocumentEvidence
+from explorer.progress import Progress, Report
+from explorer.store.protocol import Record, Store
+from explorer.workspace.indexing import stored_settings
+from explorer.workspace.opening import UNFINISHED_COPY, open_any_store
+from explorer.workspace.publishing import publish
+
+_MOST_DOCUMENTS_AT_ONCE = 500
+_CHARACTERS_AT_ONCE = 600_000
+_VECTORS_AT_ONCE = 1_000
+_RECORDS_AT_ONCE = 500
+_STORES_OWN_RECORDS = ("fast-graphrag", UNFINISHED_COPY[0])
+"""Kinds that describe a store and not the workspace in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class CopyReport:
+    documents: int
+    passages: int
+    vectors: int
+    warnings: tuple[str, ...] = ()
+
+
+def copy_workspace(source: Store, location: str, kind: str | None, report: Report) -> CopyReport:
+    """The target must be new, empty, or what an interrupted copy left."""
+    with closing(open_any_store(location, create=True, kind=kind)) as target:
+        _require_room(target, location)
+        with target.writing():
+            # Someone may have filled it while we waited to be its writer.
+            _require_room(target, location)
+            target.records.put([Record(*UNFINISHED_COPY, True)])
+            _empty(target, report)
+            revision = source.revision()
+            vectors = _copy_documents(source, target, report)
+            for records in batches(_records(source), _RECORDS_AT_ONCE):
+                target.records.put(records)
+            if source.revision() != revision:
+                raise WorkspaceBusyError("The workspace changed while it was being copied. Run the copy again.")
+            derive(target, Journal(target), report)
+            target.evidence.prune()
+            warnings = publish(target, stored_settings(target).profile, report)
+            target.records.delete(UNFINISHED_COPY[0], UNFINISHED_COPY[1:])
+        counts = target.graph.counts()
+    return CopyReport(counts.documents, counts.passages, vectors, tuple(warnings))
+
+
+def _require_room(target: Store, location: str) -> None:
+    if not target.records.get(*UNFINISHED_COPY) and (target.evidence.documents() or _records(target)):
+        raise InputError(f"{location} already holds a workspace, and was left untouched. Copy to a new one.")
+
+
+def _records(store: Store) -> list[Record]:
+    return [record for record in store.records.find() if record.kind not in _STORES_OWN_RECORDS]
+
+
+def _empty(target: Store, report: Report) -> None:
+    if paths := [document.path for document in target.evidence.documents()]:
+        target.evidence.remove(paths)
+    derive(target, Journal(target), report)
+    target.search.clear_vectors()
+    keys = defaultdict(list)
+    for record in _records(target):
+        keys[record.kind].append(record.key)
+    for kind in keys:
+        target.records.delete(kind, keys[kind])
+
+
+def _copy_documents(source: Store, target: Store, report: Report) -> int:
+    """Returns the number of vectors."""
+    paths = [document.path for document in source.evidence.documents()]
+    embedded: set[str] = set()
+    done, step = 0, 1
+    while done < len(paths):
+        report(Progress("copy", done, len(paths), "Copying"))
+        loaded = source.evidence.load(paths[done : done + step])
+        for batch in batches(loaded, _CHARACTERS_AT_ONCE, lambda evidence: len(evidence.text)):
+            target.evidence.replace(batch)
+            _copy_vectors(source, target, batch, embedded)
+        done += step
+        # The ledger does not tell sizes, so the documents just seen stand in for the next ones.
+        characters = sum(len(evidence.text) for evidence in loaded)
+        step = max(1, min(4 * step, step * _CHARACTERS_AT_ONCE // (characters + 1), _MOST_DOCUMENTS_AT_ONCE))
+    return len(embedded)
+
+
+def _copy_vectors(source: Store, target: Store, batch: Sequence[DocumentEvidence], embedded: set[str]) -> None:
+    digests = {passage.digest for evidence in batch for passage in evidence.passages} - embedded
+    for part in batches(sorted(digests), _VECTORS_AT_ONCE):
+        if vectors := source.search.vectors(part):
+            target.search.put_vectors(vectors)
+            embedded.update(vectors)
