@@ -88,13 +88,14 @@ _EMPTY = re.compile(
     "n/?a|none|no|yes|unknown|tb[dc]|various|vacant|not .*|нет|да|н/д|неизвест.*|не .*|无|未知|不详|待定|暂无|是|否"
 )
 _NAME = re.compile(rf"[«\"“]?[A-ZÀ-ÞА-ЯЁ{HAN}][^@:=!?。]{{1,79}}")
+_LOWER_CASE = re.compile(r"\b[a-zа-яё]{3,}")
 _LIST_PART = re.compile(r"[^;；、\n(（]+(?:[(（][^)）]*[)）])?")
 _LEADING_ROLE = re.compile(_LEADER.headers)
 _MEMBER_ROLE = re.compile("board member|non executive director|член совета директоров|董事|独立董事")
 
 
 def find_table_facts(blocks: Sequence[Block], text: str, spans: Sequence[Span]) -> Found:
-    """Each row's facts, quoted by the whole row. The spans returned are new ones, which overlap none in `spans`."""
+    """Each row's facts, quoted by the whole row. Also spans for the cells that only a header types."""
     found = Found()
     known = sorted(span for span in spans if not span.tentative)
     columns: list[_Column | None] = []
@@ -127,7 +128,8 @@ def _names_in(text: str, cell: tuple[int, int], column: _Column | None, known: l
     if column is _ROLE or _EMPTY.fullmatch(fold(text[cell[0] : cell[1]].strip())):
         return []
     inside = known[bisect_left(known, (cell[0],)) : bisect_left(known, (cell[1],))]
-    if inside or not column or not column.type:
+    is_named = any(span.type in (_PERSON, _ORGANIZATION, _LOCATION) for span in inside)
+    if is_named or not column or not column.type:
         # A cell of prose is left to the sentence rules, which can tell a denial from a fact.
         rest = text[cell[0] : cell[1]]
         for span in inside[:20]:
@@ -137,7 +139,7 @@ def _names_in(text: str, cell: tuple[int, int], column: _Column | None, known: l
     added = []
     for part in _LIST_PART.finditer(text, *cell):
         start, end = trimmed(text, part.start(), part.start() + len(re.split("[(（]", part.group())[0]))
-        if _NAME.fullmatch(text, start, end) and text.count(" ", start, end) < 6:
+        if _NAME.fullmatch(text, start, end) and len(_LOWER_CASE.findall(text, start, end)) < 2:
             added.append(Span(start, end, column.type, text[start:end]))
     found.spans.extend(added)
     return added

@@ -41,7 +41,7 @@ def _apart(spans: Iterable[Span], length: int) -> list[Span]:
 
 
 def _known(spans: Iterable[Span]) -> dict[str, dict[str, Span]]:
-    """People and companies by their spellings, a company's without its legal form too, under their first two characters."""
+    """People and companies by their first two characters, then by their spellings with and without a legal form."""
     known: dict[str, dict[str, Span]] = {}
     for span in spans:
         if span.type in (PERSON, ORGANIZATION) and not span.name.isascii():

@@ -7,6 +7,7 @@ from explorer.ingest.extract.chinese import vocabulary as v
 from explorer.ingest.extract.chinese.segmenter import FOREIGN_NAME, LATIN, NATIVE_NAME, Word, dictionary, words_of
 from explorer.ingest.extract.ends import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, WORK
 from explorer.ingest.extract.english.kinds import type_by_spelling
+from explorer.ingest.extract.english.vocabulary import listed
 from explorer.ingest.extract.found import Span
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
@@ -17,6 +18,7 @@ _NOUNS = frozenset(("n", "vn", "nz", "l"))
 _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b", "l", "ng", "s", "an"))
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
 _BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "m", "q", "t", "f", "y"))
+_ROLES_OF_FIRMS = listed("子公司 母公司 总公司 上市公司 跨国公司 该公司 本公司")
 _MOST_WORDS = 7
 _EVERYDAY = -12.5
 """The logarithm of a frequency. A "name" that begins with a word this common is a compound, as 黄金周 is."""
@@ -94,6 +96,8 @@ def _compounds(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterat
         kind = v.ENDINGS.get(ending)
         if not kind or (len(ending) == 1 and len(word.text) > 1 and not _is_unit(word, kind)):
             continue
+        if word.text in _ROLES_OF_FIRMS or (ending == "公司" and words[last - 1].text + ending in _ROLES_OF_FIRMS):
+            continue
         if kinds[last] == LOCATION and kinds[last - 1] == LOCATION:
             continue
         is_legal = ending in v.LEGAL_FORMS
@@ -121,7 +125,9 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
         if word.text in "）)" and first > 3 and words[first - 3].text in "（(":
             first -= 3
             continue
-        is_early = word.tag == "v" and words[last].start - word.end < 2
+        is_early = word.tag == "v" and (
+            words[last].start - word.end < 2 or (len(word.text) == 1 and word.text not in v.NEVER_IN_NAMES)
+        )
         is_inside = word.tag in _INSIDE or word.tag in _NAMES or word.tag in ("a", "z", "i") or _is_fragment(word)
         if word.text in v.TITLES or word.text in _LEAD_INS or word.text.endswith("公司") or not (is_inside or is_early):
             break
@@ -131,7 +137,7 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
     return first
 
 
-_LEAD_INS = v.listed(
+_LEAD_INS = listed(
     "家 个 间 位 名 次 收购 投资 控股 持有 创办 供应商 客户 旗下 合作 离开 加入 入股 拥有 年 月 日 系 据 经 同 跟 称 属"
 )
 
@@ -165,7 +171,7 @@ def _start(words: Sequence[Word], kinds: Sequence[str], last: int, kind: str, is
     return first
 
 
-_ANY_COUNTRY = v.listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
+_ANY_COUNTRY = listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
 """After a bare place these mean any such thing there: 美国公司 is an American company."""
 
 

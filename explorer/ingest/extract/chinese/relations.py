@@ -1,14 +1,20 @@
 """The Chinese wordings of each relation, as patterns over a clause whose names are replaced by §.
 
-A is the subject and B the object; each may be a list. ! is where a denial may stand, and ~ is a few words of description.
+A is the subject and B the object; each may be a list. ! marks where a denial may stand.
 """
 
 import re
 
 from explorer.ingest.extract.ends import Rule, rules_of
 
-_LEADER = "(?:董事长|总经理|总裁|首席执行官|主席|校长|院长|行长|会长|局长|部长|市长|省长|总统|总理|国王|负责人|法定代表人|掌门人)"
-_STAFF = "(?:副[^§的]{1,3}|[^§的是]{0,3}(?:总监|(?<!总)经理|工程师|会计师|分析师|研究员|教授|顾问|主任)|员工|记者|发言人|律师|高管|秘书)"
+_LEADER = (
+    "(?:董事长|总经理|总裁|首席执行官|主席|校长|院长|行长|"
+    "会长|局长|部长|市长|省长|总统|总理|国王|负责人|法定代表人|掌门人)"
+)
+_STAFF = (
+    "(?:副[^§的]{1,3}|[^§的是]{0,3}(?:总监|"
+    "(?<!总)经理|工程师|会计师|分析师|研究员|教授|顾问|主任)|员工|记者|发言人|律师|高管|秘书)"
+)
 _HOLDS = "(?:担任|出任|就任|兼任|任|当选为?|是|为|成为|系)"
 _ROLES = {
     _LEADER: "leads",

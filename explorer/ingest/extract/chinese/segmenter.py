@@ -19,7 +19,8 @@ NATIVE_NAME, FOREIGN_NAME, LATIN, OTHER = "person", "foreign", "latin", "x"
 
 _LATIN_WORD = r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-z0-9À-ÖØ-öø-ɏ]*(?:[-.&'][A-Za-z0-9]+)*(?:\+\+|#)?"
 _PIECE = re.compile(
-    rf"(?P<han>[{HAN}]+)|(?P<latin>(?![a-z]+\b){_LATIN_WORD}(?: (?:of |de |& )?(?=[A-Z]){_LATIN_WORD}){{0,7}})|[a-z]+|\d+|."
+    rf"(?P<han>[{HAN}]+)|(?P<latin>(?![a-z]+\b){_LATIN_WORD}(?: (?:of |de |& )?(?=[A-Z]){_LATIN_WORD}){{0,7}})"
+    r"|[a-z]+|\d+|."
 )
 _LONGEST = 12
 # How likely a word is to be an unlisted name of each shape, as logarithms.

@@ -44,6 +44,8 @@ class _Reader:
         self.objects: list[Span] = []
         self.meant: dict[int, Names] = {}
         """What a noun phrase with no name of its own stands for, by its position."""
+        self.appointed: dict[int, tuple[Names, Names]] = {}
+        """Who was appointed and by whom, by the position of the post."""
         self.waiting: Names | None = None
         """The subject whose verb is still to come."""
         self.subject: Names = ()
@@ -104,6 +106,10 @@ class _Reader:
         if index == self.predicate:
             negated = self.negated_predicate or phrase.tags[0] == "!"
             self.meant[index] = names = names or self.subject
+        elif index in self.appointed:
+            names, employers = self.appointed[index]
+            if after.kind != "i" and not phrase.owner:
+                self._add(names, r.NOUN_RULES.get((phrase.head, "of"), ()), employers)
         elif not names:
             names = self._described(index)
         is_subject = self.waiting is None and before.kind not in ("i", "V") and index not in self.meant
@@ -319,11 +325,12 @@ class _Reader:
 
     def _complements(self, index: int, subject: Names, is_passive: bool, negated: bool) -> None:
         phrases = self.phrases
-        verbs = [phrases[index].head]
-        while phrases[index + 1].kind in ("a", ",") and phrases[index + 2].kind == "V" and len(verbs) < 4:
-            index += 2
+        verb = phrases[index].head
+        for _ in range(3):  # Verbs in a list share the objects of the last.
+            if phrases[index + 1].kind in ("a", ",") and phrases[index + 2].kind == "V":
+                index += 2
         table = r.PASSIVE if is_passive else r.ACTIVE
-        verb, direct = verbs[0], ()  # type: tuple[str, Names]
+        direct: Names = ()
         for position in range(index + 1, min(index + _REACH, len(phrases) - 4)):
             phrase, before = phrases[position], phrases[position - 1]
             if phrase.kind == "i" or (phrase.kind == "!" and before.kind == "V"):
@@ -349,8 +356,8 @@ class _Reader:
                     rules = (Rule("invested_in", False),)
             elif verb == "sell" and preposition == "to" and direct:
                 self._add(targets, r.ACTIVE["acquire", ""], direct, negated)
-            elif verb in ("appoint", "elect", "named") and preposition == "as":
-                self.meant[position] = direct
+            elif verb in _APPOINTS and preposition == "as":
+                self.appointed[position] = (direct, subject)
             self._add(subject, rules, targets, negated or phrase.tags[0] == "!")
             if rules and targets and not is_passive:
                 break

@@ -22,6 +22,7 @@ _DESCRIPTION = re.compile(r"(?:\([^()]{0,60}\))?(?:,?w?r?br?t|,t)((?:[CDjrdg;]|(
 _LIFE_DATES = re.compile(
     r"[^()]{0,60}\(\s*(?:[^()]{0,60}\b(?:born|died|née)\b|[^()]{0,40}\d{4}\s*[–-][^()]{0,30}\d{4})"
 )
+_NUMBERED = re.compile(r"\d")
 _LINKS = frozenset(("of", "for", "on", "upon"))
 _CODE_NAME = re.compile(r"[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]+-?\d\w*|\w+\.(?:js|io)")
 
@@ -45,6 +46,9 @@ def _own_votes(name: str) -> Iterator[Vote]:
     if name in v.WELL_KNOWN:
         yield v.WELL_KNOWN[name], 5
     if len(words) == 1:
+        if name.isupper() or _NUMBERED.search(name):
+            yield PERSON, -5
+            yield LOCATION, -1 - 2 * (not name.isalpha() and "." not in name)
         if not is_common(name) and (name in known.given_names or name in known.surnames):
             yield PERSON, 1.5
         elif name.endswith(v.PLACE_ENDINGS) and not is_common(name):
@@ -68,6 +72,8 @@ def _own_votes(name: str) -> Iterator[Vote]:
         rare = sum(not is_common(word) or word in known.surnames for word in core[1:])
         if is_given or first.partition("-")[0] in known.given_names:
             yield PERSON, (2.5 if is_common(first) else 3.5) + (1 if rare or len(core) == 1 else -1.5)
+        elif link < len(words) and len(core) == 1 and not is_common(first):
+            yield PERSON, 2.5
         elif any(len(word) == 2 and word[1] == "." for word in core):
             yield PERSON, 4
         elif first in ("St.", "Saint"):
@@ -110,9 +116,8 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
         yield ORGANIZATION, 3
     elif after in v.NOUNS and before == "the" and v.NOUNS[after] in (LOCATION, ORGANIZATION):
         yield v.NOUNS[after], 1.5
-    elif after == "," and following and following.first == end + 1:
-        if is_region(following.text) and before not in ("by", "with", "and"):
-            yield LOCATION, 3
+    elif after == "," and following and following.first == end + 1 and is_region(following.text):
+        yield LOCATION, 0 if before in ("by", "with", "and") else 3
     if after == "," and line.word(end + 1) == "who":
         yield PERSON, 2
     elif after == "(" and _LIFE_DATES.match(line.sentence.text, line.starts[end]):

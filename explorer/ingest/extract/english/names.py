@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from explorer.ingest.extract.ends import EVENT, LOCATION, PERSON, WORK
 from explorer.ingest.extract.english import vocabulary as v
@@ -15,13 +16,18 @@ MOST_WORDS = 14
 _RUN = re.compile(r"F{0,3}[CI](?:[CI]|(?<!I)F|p{1,2}(?=[CI])){0,13}")
 _QUOTED = re.compile(r"q([^q]*)q")
 _TITLE_CASE = re.compile(r"[CFID](?:[CFID,;s]|[itap]{1,3}(?=[CFID])){0,13}")
-_DEFINED_TITLE = re.compile(rf"({_TITLE_CASE.pattern})(?:\([^()]{{0,60}}\))?b(t[^,;.ixwb]{{1,12}})")
+_DEFINITION = re.compile(r"([CFID][^b(q]{0,13}?)[,;]?(?:\([^()]{0,60}\),?|,rd[^b]{1,20})?b(t[^.ixwb]{1,16})")
+_FOREIGN_TITLE = re.compile(r"[CF][CnjpsD,]+")
 NUMERAL = re.compile(r"[IVX]{1,5}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
+_NEVER_TITLES = v.listed("It This That There His Her Their Its")
+_TITLES = v.JOBS | v.RANKS
 _OWNING_WORDS = v.listed("People Women Men Children King Queen Workers Farmers World")
-_LANGUAGE_BEFORE = v.listed("in into speak speaks spoke from")
-_LANGUAGE_AFTER = v.listed(": - language languages word translation version text speaker speakers name title")
+_DESCRIBES = re.compile(r"(?:[,a]{1,2}C){0,3}[jdg;r]{0,3}[nC]")
+_LANGUAGE_AFTER = v.listed(""": - language languages word words translation version text texts speaker speakers name
+    names title document documents sentence sentences question questions passage passages grammar edition subtitles
+    characters""")
 
 
 @dataclass(slots=True)
@@ -45,7 +51,7 @@ def is_headline(line: Line) -> bool:
 def names_in(line: Line) -> list[Name]:
     if "C" not in line.tags:
         return []
-    names = []
+    names: list[Name] = []
     position = 0
     for title in (*_titles(line), None):
         stop = title.first if title else len(line.tags)
@@ -66,15 +72,8 @@ def _titles(line: Line) -> Iterator[Name]:
     """Titles of works, which quotation marks or a definition set off: `Gone with the Wind is a 1939 film`."""
     tags, words = line.tags, line.words
     reached = 0
-    if "b" in tags and (defined := _DEFINED_TITLE.match(tags)) and words[defined.start(2) - 1] in ("is", "was"):
-        noun = (
-            words[defined.end(2) - 1] if "d" not in defined[2][2:] else words[tags.index("d", defined.start(2) + 2) - 1]
-        )
-        end = len(defined[1].rstrip(",;"))
-        is_phrase = tags[0] == "F" and "," in defined[1]
-        if v.NOUNS.get(noun) == WORK and not is_phrase and words[0] not in ("It", "This", "That", "There"):
-            reached = end
-            yield Name(0, end, line.text(0, end), WORK)
+    if "b" in tags and (reached := _defined_title(line)):
+        yield Name(0, reached, line.text(0, reached), WORK)
     for quoted in _QUOTED.finditer(tags, reached) if "q" in tags else ():
         first, end = quoted.start(1), quoted.start(1) + len(quoted[1].rstrip(",."))
         is_nickname = tags[first - 2 : first - 1] == "C" and tags[end + 1 : end + 2] == "C" and end - first == 1
@@ -83,8 +82,32 @@ def _titles(line: Line) -> Iterator[Name]:
             yield Name(first, end, line.text(first, end), "quoted")
 
 
+def _defined_title(line: Line) -> int:
+    """How many words at the start of the sentence it defines as a work."""
+    defined, words = _DEFINITION.match(line.tags), line.words
+    if not defined or words[defined.start(2) - 1] not in ("is", "was") or words[0] in _NEVER_TITLES:
+        return 0
+    for index in range(*defined.span(2)):
+        kind = v.NOUNS.get(words[index])
+        if kind == PERSON or (kind == WORK and v.NOUNS.get(line.word(index + 1)) not in (None, WORK)):
+            return 0
+        if kind == WORK and line.tags[index + 1 : index + 2] != "n":
+            break
+    else:
+        return 0
+    end = defined.end(1)
+    is_foreign = _FOREIGN_TITLE.fullmatch(defined[1]) and not any(is_common(w) for w in words[1:end] if len(w) > 3)
+    is_phrase = line.tags[0] == "F" and "," in defined[1]
+    return end if (is_foreign or _TITLE_CASE.fullmatch(defined[1])) and not is_phrase else 0
+
+
 def opens_clause(line: Line, index: int) -> bool:
-    return not index or line.tags[index - 1] in ";q." or (index == 2 and line.tags[0] == "D" and line.tags[1] == ")")
+    return (
+        not index
+        or (index == 1 and line.tags[0] == "I")
+        or line.tags[index - 1] in ";q."
+        or (index == 2 and line.tags[0] == "D" and line.tags[1] == ")")
+    )
 
 
 def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
@@ -92,6 +115,8 @@ def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
     if tags[first] == "F" and (opens_clause(line, first) or tags[first - 1] == "(" or words[first] == "I"):
         while tags[first] == "F":
             first += 1
+    if not first and tags[0] == "I" and end > 1 and is_plain(words[1].title()):
+        first += 1  # A lettered item.
     if words[first] in v.MONTHS and (words[first] not in lexicon().given_names or tags[first - 1 : first] in "DiF"):
         is_first_name = words[first] in ("April", "June", "May", "August") and end - first == 2 and not first
         first += not is_first_name and not (end - first > 1 and words[end - 1] in v.HEADS and end - first == 2)
@@ -109,7 +134,7 @@ def is_plain(word: str) -> bool:
 
 def _extended(line: Line, first: int, end: int, stop: int) -> int:
     """The end of the name once the runs that small words tie to it are taken in."""
-    while end < stop and end - first < MOST_WORDS:
+    while end < stop and end - first < MOST_WORDS and line.tags[end] in "iat,sq":
         after = end + 1 + (line.word(end + 1) == "the")
         if line.tags[end : end + 4] == "qCqC" and line.words[first] not in v.HEADS:
             after = end + 3
@@ -134,9 +159,12 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
     if link == "the" and line.tags[end - 1] == "F":
         return True
     if link == "of":
-        is_monarch = NUMERAL.fullmatch(last) or (
-            last in known.given_names and (end - first == 1 or words[end - 2] in v.RANKS or words[end - 2] in v.JOBS)
-        )
+        run = _RUN.match(line.tags, after)
+        is_body = run and (words[run.end() - 1] in v.HEADS or words[run.end() - 1] in v.LEGAL_FORMS)
+        is_sole = end - first == 1 or words[end - 2] in v.RANKS or words[end - 2] in v.JOBS
+        is_rare = not is_common(last) and last not in known.places and last not in known.surnames and not last.isupper()
+        is_given = last in known.given_names and (is_sole or words[end - 2] in known.given_names)
+        is_monarch = not is_body and (NUMERAL.fullmatch(last) or is_given or (is_sole and is_rare and after == end + 1))
         is_head = last in v.HEADS and not (last in v.SURNAME_HEADS and words[first] in known.given_names)
         is_person = end - first > 1 and (words[first] in known.given_names or last in v.RANKS)
         return bool(is_monarch) or is_head or (not is_person and all(map(is_plain, words[first:end])))
@@ -167,9 +195,9 @@ def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
     """Parts a run at titles and nationalities: `Dutch Prime Minister Ida Berg` holds a nation and a person."""
     words = line.words
     is_headed = words[end - 1] in v.HEADS and words[end - 1] not in v.SURNAME_HEADS
-    for index in range(end - 1, first - 1, -1):
+    for index in () if _TITLES.isdisjoint(words[first:end]) else range(end - 1, first - 1, -1):
         word = words[index]
-        if word not in v.JOBS and word not in v.RANKS:
+        if word not in _TITLES:
             continue
         start = index
         while start > first and (words[start - 1] in v.JOB_MODIFIERS or words[start - 1] in v.RANKS):
@@ -196,20 +224,27 @@ def _is_full_name(words: Sequence[str]) -> bool:
     return len(words) > 1 and words[0] in lexicon().given_names and not is_common(words[0]) and words[-1] not in v.HEADS
 
 
+@lru_cache(maxsize=50_000)
+def _is_adjectives(text: str) -> bool:
+    return all(part in v.NATIONS or part in v.NEVER_ALONE for part in text.removesuffix("s").replace("-", " ").split())
+
+
 def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
     words, tags = line.words, line.tags
     text, word = line.text(first, end), words[first]
     if text in v.NATIONS:
         following = line.word(end)
         is_language = following in _LANGUAGE_AFTER and line.word(end + 1) != "born"
-        if not is_language and not (line.word(first - 1).lower() in _LANGUAGE_BEFORE and tags[end : end + 1] != "n"):
+        if not is_language and _DESCRIBES.match(tags, end):
             yield Name(first, end, text, NATION)
         return
     if text in v.NEVER_ALONE or text in v.LEGAL_FORMS or text in v.MONTHS or len(text) < 2:
         return
-    if all(part in v.NATIONS or part in v.NEVER_ALONE for part in text.removesuffix("s").replace("-", " ").split()):
+    if _is_adjectives(text):
         return
     doubtful = False
+    if v.NOUNS.get(words[end - 1].lower()) == PERSON and end - first == 2 and word in v.JOB_MODIFIERS:
+        return
     if opens_clause(line, first) and is_common(word) and word not in v.WELL_KNOWN:
         if end - first == 1:
             doubtful = lexicon().places.get(word) != "country"

@@ -1,23 +1,34 @@
 """A sentence as a row of noun phrases, verb groups and the small words between them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
 
 from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import relations
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import is_region, is_wider
-from explorer.ingest.extract.english.tokens import Line, tag_of
+from explorer.ingest.extract.english.tokens import Line, singular, tag_of
 from explorer.ingest.extract.found import Span
 
-_AMBIGUOUS = re.compile(r"(?<=[tHsj])[vg]|(?<=[tHsi])v|(?<=[NRwah!m,r])[nj](?=[NMtiHDjn])|(?<=n)v(?=[ib,.]|$)|(?<=n)g")
-_ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])|[r_q.]+")
+_AMBIGUOUS = re.compile(
+    r"[vgnj](?:(?<=[tHsjn]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
+    r"|(?<=nv)(?=[ib,.]|$)|(?<=nj)(?=[bv.]|$)|(?<=nn)(?=[tHD]))"
+)
+_OTHERWISE = v.by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
+_ALSO_NOUNS = v.listed("key terminal variable signal objective standard potential principal alternative total")
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
+_DATE = re.compile(r"D?L(?:D(?![jn]))?|[tj]?P")
+_ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])")
+_KEPT = bytes(chr(code) not in "r_q." for code in range(256))
+_PHRASAL = frozenset(verb for verb, _ in relations.ACTIVE if " " in verb) | {"went on"}
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(
     r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
     r"(?:[jnMDY]|(?<=[jM])[,a](?=[jM])|(?<=[jMDY])[dg](?=[jn])|(?<=[NM]);[dgn]|N(?=;d|[jM]?n)){0,9}[NnD]|R)"
-    r"|(?P<verb>[mhb!]{0,4}[vdg]|[mh!]{0,3}b!?|h)|."
+    r"|(?P<verb>[mhb!]{0,4}[vdg]|[mh!]{0,3}b!?|h)"
 )
 _LISTED = re.compile(r"(?:,t?N){0,40},?at?N(?![sn])")
 _PLACES = re.compile(r"(?:,t?N(?![sn])){1,4}")
@@ -35,33 +46,38 @@ class Stream:
         self.line = line
         self.words = words = list(map(str.lower, line.words))
         self.spans = {first: span for first, _, span, _ in names}
-        tags = list(map(tag_of, words))
-        for index, word in enumerate(line.words):
-            if word in v.MONTHS or (tags[index] == "D" and _is_date(line, index)):
-                tags[index] = "Y"
-            elif word in _PERIODS and words[index - 1] in ("last", "this", "next"):
-                tags[index - 1 : index + 1] = "rr"
-            elif word in _OTHERWISE:
-                tags[index] = _OTHERWISE[word]
+        tags = list(map(_tag_outside_names, line.words))
         for first, end, _, is_nation in names:
             tags[first:end] = ("M" if is_nation else "N") + "_" * (end - first - 1)
-        for match in _AMBIGUOUS.finditer("".join(tags).replace("_", "N")):
+        joined = "".join(tags)
+        for date in _DATE.finditer(joined) if "L" in joined or "P" in joined else ():
+            start, end = date.span()
+            if date[0][-1] != "P":
+                tags[start:end] = "Y" * (end - start)
+            else:
+                tags[start:end] = "rr" if words[start] in ("last", "this", "next") else date[0][:-1] + "n"
+        for match in _AMBIGUOUS.finditer("".join(tags)):
             index = match.start()
-            tags[index] = _in_context(words, tags, index)
+            if tags[index - 1 : index + 1] == ["n", "j"]:
+                tags[index] = "n" if words[index] in _ALSO_NOUNS else "j"
+            elif (
+                tags[index] in "vg"
+                or words[index][-1] == "s"
+                or words[index] in relations.VERB_FORMS
+                or tags[index - 1] in "mRw"
+            ):
+                tags[index] = _in_context(words, tags, index)
         self.tags = "".join(tags)
 
 
-_PERIODS = v.listed("year month week quarter")
-_OTHERWISE = {"'": "s", "’": "s", "token": "n", "headquartered": "d", "chief": "n", "native": "n", "people": "n"}
-
-
-def _is_date(line: Line, index: int) -> bool:
-    word = line.words[index]
-    is_year = len(word) in (4, 5) and word[:2] in _CENTURIES and word[:4].isdigit()
-    return is_year or line.word(index + 1) in v.MONTHS or line.word(index - 1) in v.MONTHS
-
-
-_CENTURIES = frozenset(map(str, range(10, 22)))
+@lru_cache(maxsize=200_000)
+def _tag_outside_names(word: str) -> str:
+    """L is a month and P a period such as `year`, until the dates around them are found."""
+    if word in v.MONTHS:
+        return "L"
+    if _YEAR.fullmatch(word):
+        return "Y"
+    return _OTHERWISE.get(word) or tag_of(word.lower())
 
 
 def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
@@ -75,6 +91,8 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
         if before == "n":
             return "n" if following in ".,b(v;" else "g"
         return "j" if following in "nj" else "n"
+    if before == "n":
+        return "v" if word != singular(word) and words[index - 1] == singular(words[index - 1]) else tag
     form = relations.VERB_FORMS.get(word)
     if before in "mh!" and before != "h" and (form or before == "m"):
         return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
@@ -120,45 +138,51 @@ def phrases_of(stream: Stream) -> tuple[list[Phrase], list[tuple[Span, list[Phra
             start = bracket.start()
             before = len(tags[max(0, start - 20) : start].rstrip("_")) + max(0, start - 20) - 1
             if before >= 0 and tags[before] == "N" and "N" in bracket[0] and "d" in bracket[0]:
-                asides.append((stream.spans[before], list(_phrases(stream, bracket[0][1:-1], start + 1))))
+                asides.append((stream.spans[before], _phrases(stream, bracket[0][1:-1], start + 1)))
         tags = _BRACKETS.sub(lambda bracket: "_" * len(bracket[0]), tags)
-    return list(_phrases(stream, tags, 0)), asides
+    return _phrases(stream, tags, 0), asides
 
 
-def _phrases(stream: Stream, tags: str, offset: int) -> Iterator[Phrase]:
-    tags = _ADVERBIAL.sub(lambda adverbial: "_" * len(adverbial[0]), tags)
-    kept = [index for index, tag in enumerate(tags, offset) if tag != "_"]
-    tags = tags.replace("_", "")
-    words = [stream.words[index] for index in kept]
+def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
+    if "Y" in tags:
+        tags = _ADVERBIAL.sub(lambda adverbial: "_" * len(adverbial[0]), tags)
+    is_kept = tags.encode().translate(_KEPT)
+    kept = list(compress(range(offset, offset + len(tags)), is_kept))
+    tags = "".join(compress(tags, is_kept))
+    words = list(compress(stream.words[offset : offset + len(is_kept)], is_kept))
+    spans = list(map(stream.spans.get, kept))
+    phrases = []
     position = 0
-    while match := _PHRASE.match(tags, position):
-        first, position = match.start(), match.end()
+    while position < len(tags):
+        first = position
+        match = None if tags[first] in "i,awx;" else _PHRASE.match(tags, first)
+        position = match.end() if match else first + 1
         own = tags[first:position]
-        if match.lastgroup == "noun":
-            spans = [stream.spans.get(index) for index in kept[first:position]]
-            phrase = _noun_phrase(own, words[first:position], spans)
-            if phrase.names:
-                position = _take_list(phrase, stream, tags, kept, words, position)
-            yield phrase
-        elif match.lastgroup == "verb":
-            verb = relations.VERB_FORMS.get(words[position - 1], (words[position - 1],))[0]
-            if words[position - 1] == "found" and own == "v":
-                verb = "found"
-            elif words[position - 1] == "found":
-                verb = "find"
-            end = position
-            if (
-                position < len(words)
-                and words[position] in ("up", "over", "on")
-                and f"{verb} {words[position]}" in _PHRASAL
-            ):
-                verb, position = f"{verb} {words[position]}", position + 1
-            yield Phrase("V", verb, own, words[first:end])
+        if not match:
+            phrases.append(_small_word(own, words[first]))
+        elif match.lastgroup == "noun":
+            phrase = _noun_phrase(own, words[first:position], spans[first:position])
+            if phrase.names and tags[position : position + 1] in (",", "a"):
+                position = _take_list(phrase, tags, spans, words, position)
+            phrases.append(phrase)
         else:
-            yield Phrase(own if own not in "NV" else ".", words[first])
+            end, word = position, words[position - 1]
+            verb = (
+                relations.VERB_FORMS[word][0]
+                if word in relations.VERB_FORMS
+                else "find"
+                if word == "found" and own != "v"
+                else word
+            )
+            if tags[end : end + 1] == "i" and f"{verb} {words[end]}" in _PHRASAL:
+                verb, position = f"{verb} {words[end]}", end + 1
+            phrases.append(Phrase("V", verb, own, words[first:end]))
+    return phrases
 
 
-_PHRASAL = frozenset(verb for verb, _ in relations.ACTIVE if " " in verb) | {"went on"}
+@lru_cache(maxsize=1000)
+def _small_word(tag: str, word: str) -> Phrase:
+    return Phrase(tag, word)
 
 
 def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) -> Phrase:
@@ -187,17 +211,11 @@ def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) 
     return phrase
 
 
-def _take_list(phrase: Phrase, stream: Stream, tags: str, kept: Sequence[int], words: Sequence[str], end: int) -> int:
+def _take_list(phrase: Phrase, tags: str, spans: Sequence[Span | None], words: Sequence[str], end: int) -> int:
     """Takes in `, B and C` or the wider places of `Leeds, England`, and returns where the phrase now ends."""
-    if tags[end : end + 1] not in (",", "a"):
-        return end
-
-    def names(match: re.Match[str]) -> list[Span]:
-        return [stream.spans[kept[index]] for index in range(*match.span()) if tags[index] == "N"]
-
     own = phrase.names[0]
     if listed := _LISTED.match(tags, end):
-        others = names(listed)
+        others = [span for span in spans[end : listed.end()] if span]
         is_clause = tags[listed.end() : listed.end() + 1] in tuple("vdbhm") and any(
             tag in tags[max(0, end - 12) : end] for tag in "vdb"
         )
@@ -210,8 +228,7 @@ def _take_list(phrase: Phrase, stream: Stream, tags: str, kept: Sequence[int], w
     if own.type in (LOCATION, ORGANIZATION) and (chain := _PLACES.match(tags, end)):
         places = [own]
         for index in range(*chain.span()):
-            if tags[index] == "N":
-                place = stream.spans[kept[index]]
+            if place := spans[index]:
                 if place.type != LOCATION or not is_wider(place.name, places[-1].name):
                     break
                 places.append(place)

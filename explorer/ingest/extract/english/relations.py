@@ -21,8 +21,8 @@ _ACTIVE = """
     own co-own control hold: owns
     belong +to: <owns member_of
     acquire buy purchase take_over absorb: acquired
-    create write co-write author develop design build invent compose direct produce paint record publish release: created
-    make manufacture launch: created
+    create write co-write author develop design build invent compose direct produce paint record: created
+    publish release make manufacture launch: created
     use adopt require: uses
     rely depend run +on: uses
     include contain comprise: <part_of
@@ -79,10 +79,13 @@ _NOUNS = """
     chief_executive executive_officer managing_director general_director general_manager managing_partner +of +at: leads
     prime_minister premier chancellor king queen emperor empress ruler sultan duke rector editor-in-chief +of: leads
     director +of: leads created
-    finance_director sales_director marketing_director technical_director vice_president deputy_director +of +at: works_at
-    employee engineer manager analyst officer cfo cto coo accountant auditor lawyer counsel secretary +of +at +for +with: works_at
-    professor lecturer researcher scientist editor executive consultant adviser advisor treasurer +of +at +for +with: works_at
-    spokesman spokeswoman spokesperson journalist reporter designer tester economist coach teacher +of +at +for +with: works_at
+    finance_director sales_director marketing_director technical_director +of +at: works_at
+    vice_president deputy_director +of +at: works_at
+    employee engineer manager analyst officer cfo cto coo +of +at +for +with: works_at
+    accountant auditor lawyer counsel secretary treasurer +of +at +for +with: works_at
+    professor lecturer researcher scientist editor executive consultant adviser advisor +of +at +for +with: works_at
+    spokesman spokeswoman spokesperson journalist reporter designer tester +of +at +for +with: works_at
+    economist coach teacher +of +at +for +with: works_at
     partner director developer +at: works_at
     founder co-founder cofounder +of: founded
     owner co-owner shareholder proprietor parent parent_company holding_company +of: owns
@@ -159,7 +162,8 @@ BODIES = listed("board staff faculty team management council")
 """`the board of Acme` does too, after `a member of` or `chairman of`."""
 
 PLACE_NOUNS = listed("""city town village state province county district region island municipality republic borough
-    suburb country coast valley township parish prefecture canton department commune part north south east west centre center heart outskirts capital area""")
+    suburb country coast valley township parish prefecture canton department commune part north south east west centre
+    center heart outskirts capital area""")
 
 UNREAL = listed("""if whether unless suppose supposing assume assuming imagine allegedly reportedly supposedly possibly
     perhaps maybe probably apparently rumour rumours rumor rumors rumoured rumored alleged alleges allege allegation

@@ -3,8 +3,9 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
-from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
+from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION, PRODUCT
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import CERTAIN, key_of, kinds_of, own_votes
 from explorer.ingest.extract.english.lexicon import lexicon
@@ -16,6 +17,8 @@ Placed = tuple[int, int, Span, bool]
 """A name's first word, the word after its last, its span, and whether it is a nationality."""
 
 _CAPITALISED = re.compile("[CFID]")
+_PROSE = re.compile("[njvdbh]")
+_PLURAL = re.compile("[A-Z]{2,}s")
 _ACTS = v.listed("said says founded owns acquired bought married met works leads lives joined hired")
 _TAGGER_VOTES = 4.0
 
@@ -23,8 +26,13 @@ _TAGGER_VOTES = 4.0
 def named_in(lines: Sequence[Line], tagged: Sequence[Span]) -> list[list[Placed]]:
     headlines = list(map(is_headline, lines))
     names = [[] if headline else names_in(line) for line, headline in zip(lines, headlines, strict=True)]
+    _doubt_openers(lines, names)
     sure = {name.text for own in names for name in own if not name.doubtful}
     parts = {word for text in sure if " " in text for word in (text.partition(" ")[0], text.rpartition(" ")[2])}
+    opening = lines[0] if len(lines) > 1 and headlines[0] and not headlines[1] else None
+    if opening and (subject := _subject(opening, lines[1], names[1])):
+        names[1] = [subject, *(name for name in names[1] if name.first >= subject.end)]
+        sure.add(subject.text)
     for index, line in enumerate(lines):
         if headlines[index]:
             names[index] = list(_in_headline(line, sure))
@@ -33,6 +41,36 @@ def named_in(lines: Sequence[Line], tagged: Sequence[Span]) -> list[list[Placed]
     hints = _add_tagged(lines, names, tagged) if tagged else {}
     kinds = kinds_of(lines, names, hints)
     return [[_placed(line, name, kinds) for name in own] for line, own in zip(lines, names, strict=True)]
+
+
+def _doubt_openers(lines: Sequence[Line], names: Sequence[Sequence[Name]]) -> None:
+    """A sentence's first word is no name if the document also writes it in lower case."""
+    openers = [own[0] for own in names if own and own[0].end == 1 and own[0].text.istitle() and not own[0].hint]
+    if openers:
+        written = set(chain.from_iterable(line.words for line in lines))
+        for name in openers:
+            name.doubtful = name.doubtful or (name.text.lower() in written and not own_votes(name.text))
+
+
+def _subject(heading: Line, line: Line, names: Sequence[Name]) -> Name | None:
+    """A title that the first sentence repeats and goes on to define is one name, whatever words it has."""
+    end = heading.tags.find("(") if "(" in heading.tags else len(heading.tags)
+    words = heading.words[:end]
+    if not words or words != line.words[:end] or line.word(end) not in ("(", "is", "was", ","):
+        return None
+    is_titled = any(word in v.JOBS or word in v.RANKS for word in words[:-1])
+    is_ordinary = any(word.islower() and len(word) > 4 and is_common(word) for word in words) or (
+        end == 1 and is_common(words[0])
+    )
+    is_address = "," in words and len(words) < 6
+    if (
+        is_titled
+        or is_ordinary
+        or is_address
+        or (names and names[0].first <= 1 and names[0].end == end and words[0] != "The")
+    ):
+        return None
+    return Name(0, end, line.text(0, end))
 
 
 def _stands(line: Line, name: Name, sure: set[str], parts: set[str]) -> bool:
@@ -80,6 +118,8 @@ def _speaks_for_itself(line: Line, name: Name, is_title_case: bool) -> bool:
     words = line.words[name.first : name.end]
     if name.doubtful or all(map(is_plain, words)):
         return False
+    if name.end == 1 and not own_votes(name.text):
+        return False
     if not is_title_case or not any(map(is_common, words)):
         return True
     return len(words) <= 4 and any(kind != CONCEPT and votes >= CERTAIN for kind, votes in own_votes(key_of(name.text)))
@@ -118,7 +158,16 @@ def _placed(line: Line, name: Name, kinds: dict[str, str]) -> Placed:
     kind = kinds[key_of(text)]
     if kind in (ORGANIZATION, LOCATION) and text.startswith("The ") and text not in lexicon().places:
         first, text = first + 1, text[4:]
-    tentative = (
-        kind == CONCEPT and end - first == 1 and name.hint != "quoted" and is_common(text) and not text.isupper()
-    )
+    if kind in (CONCEPT, PRODUCT) and _PLURAL.fullmatch(text):
+        text = text[:-1]
+    tentative = kind == CONCEPT and name.hint != "quoted" and _is_unconvincing(line, name)
     return first, end, Span(*line.offsets(first, end), kind, v.COUNTRIES.get(text, text), tentative), False
+
+
+def _is_unconvincing(line: Line, name: Name) -> bool:
+    """Everyday words in a label or a table cell, one such word anywhere, or a first word that does nothing."""
+    if name.end - name.first > 1:
+        return not _PROSE.search(line.tags) and all(map(is_common, line.words[name.first : name.end]))
+    if not name.text.istitle():
+        return False
+    return is_common(name.text) or (not name.first and line.tags[1:2] in ("n", "j", "t", "C", ";"))

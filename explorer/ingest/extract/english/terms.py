@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from explorer.ingest.extract.ends import CONCEPT, PERSON
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.phrases import Stream
+from explorer.ingest.extract.english.relations import ROLES
 from explorer.ingest.extract.english.tokens import is_common, singular
 from explorer.ingest.extract.found import Span
 
 _PHRASE = re.compile(r"[jn]*n")
 _DEFINES = re.compile(r"\s+(?:is an? |is defined as |are defined as |refers to |means )")
-_INTRODUCES = re.compile(r"(?:\b(?:called|termed|known as|the term) (?:an? |the )?[\"“]?)$")
+_INTRODUCES = re.compile(r"(?:\b(?:called|termed|known as|the term) [\"“]?)$")
 _ABBREVIATED = re.compile(r" \(([A-Z]{2,6})s?\)")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.]{2,39}")
-_CUES = v.listed('called termed as term a an the " “')
+_CUES = v.listed('called termed as term " “')
 _MOST_WORDS = 3
 
 
@@ -25,7 +26,7 @@ def terms_in(stream: Stream) -> Iterator[tuple[int, int, Span]]:
     marked = {(mark.start, mark.end): mark.kind for mark in sentence.marks} if sentence.marks else {}
     for phrase in _PHRASE.finditer(stream.tags):
         first, end = phrase.span()
-        if end - first == 1 and first > 1 and not marked and stream.tags[first - 1] not in "dqti":
+        if end - first == 1 and not marked and words[first - 1] not in _CUES and first > 1:
             continue
         while first < end - 1 and (end - first > _MOST_WORDS or words[first] in v.VAGUE_ADJECTIVES):
             first += 1
@@ -49,9 +50,14 @@ def terms_in(stream: Stream) -> Iterator[tuple[int, int, Span]]:
         is_code = mark == "code" and _IDENTIFIER.fullmatch(line.text(first, end)) and not is_common(head)
         if is_code:
             yield first, end, Span(*line.offsets(first, end), CONCEPT, line.text(first, end), True)
-        elif is_certain or (end - first > 1 and v.NOUNS.get(head) != PERSON):
+        elif is_certain or (end - first > 1 and not _is_job(stream, end)):
             name = " ".join([*words[first : end - 1], head])
             yield first, end, Span(*line.offsets(first, end), CONCEPT, name, not is_certain)
+
+
+def _is_job(stream: Stream, end: int) -> bool:
+    is_title = stream.tags[end : end + 1] == "N" or " ".join(stream.words[end - 2 : end]) in ROLES
+    return is_title and v.NOUNS.get(stream.words[end - 1]) == PERSON
 
 
 def _is_verb_like(word: str) -> bool:

@@ -8,16 +8,19 @@ R pronoun       H possessive  w relative x conjunction          , ( ) themselves
 
 import re
 from functools import lru_cache
+from itertools import accumulate
+from operator import sub
 
 from explorer.ingest.extract.english.lexicon import lexicon
-from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, NOUNS, by_word
+from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, MODERN_NOUNS, NOUNS, by_word
 from explorer.ingest.extract.found import Sentence
 
 _TOKEN = re.compile(
-    r"[a-z]+(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|\d+(?:[.,]\d+)+|['’]s\b|\.NET\b"
+    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\."
+    r"|\d+(?:[.,]\d+)+|['’]s\b|\.NET\b"
     r"|(?:St|Mt|Ft|Dr|Mrs?|Ms|Prof|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Co|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
     r"|\w+(?:(?:-(?!(?:based|born|led|owned|backed|listed|made|run|speaking|language|style|era|like|winning)\b)"
-    r"|&|['’](?!s\b)|\.(?=(?:js|com|io|org|net)\b))\w+)*(?:\+\+|#)?|\S"
+    r"|&|['’](?!s\b)|\.(?=(?:js|com|io|org|net)\b))\w+)*(?:\+\+|#)?|\S)"
 )
 _CLOSED = by_word(
     t="the a an this these those each every any some all both another either",
@@ -63,11 +66,11 @@ class Line:
     __slots__ = ("ends", "sentence", "starts", "tags", "words")
 
     def __init__(self, sentence: Sentence) -> None:
-        matches = list(_TOKEN.finditer(sentence.text))
+        pieces = _TOKEN.findall(sentence.text.rstrip())
         self.sentence = sentence
-        self.words: list[str] = list(map(re.Match.group, matches))
-        self.starts: list[int] = list(map(re.Match.start, matches))
-        self.ends: list[int] = list(map(re.Match.end, matches))
+        self.words: list[str] = list(map(str.lstrip, pieces))
+        self.ends: list[int] = list(accumulate(map(len, pieces)))
+        self.starts: list[int] = list(map(sub, self.ends, map(len, self.words)))
         self.tags = "".join(map(tag_of, self.words))
 
     def text(self, first: int, end: int) -> str:
@@ -91,13 +94,11 @@ def tag_of(word: str) -> str:
     if word.lower() != word:
         if len(word) == 2 and word[1] == ".":
             return "I"
-        if any("\u0400" <= letter <= "\u04ff" for letter in word):
-            return "C"
         is_name = not closed or closed in "pD" or word in _NAMES_IN_CAPITALS or word in ("May", "Will")
         return "C" if is_name else "F"
     if closed or not word[0].isalpha():
         return closed or "."
-    if word in NOUNS and word not in ("general", "single", "musical"):
+    if word in MODERN_NOUNS or (word in NOUNS and word not in ("general", "single", "musical")):
         return "n"
     words = lexicon().words
     tail = word.rpartition("-")[2]
@@ -111,6 +112,8 @@ def is_common(word: str) -> bool:
     lower = word.lower()
     words = lexicon().words
     if lower in words or lower.endswith(_PLAIN_ENDINGS) or (lower in _CLOSED and _CLOSED[lower] != "p"):
+        return True
+    if lower.removesuffix("s") in MODERN_NOUNS:
         return True
     if "-" in lower:
         return all(part in ("co", "re", "non", "pre") or is_common(part) for part in lower.split("-") if part)
