@@ -43,12 +43,26 @@ class Content:
         from explorer.graph.layout import force_layout
 
         edges = [(relation.source, relation.target, self._pull(relation)) for relation in self.relations]
-        return force_layout([node.id for node in self.nodes], edges, self.placed, self.placed.keys())
+        points = force_layout([node.id for node in self.nodes], edges, self.placed, self.placed.keys())
+        # Named relations need longer lines.
+        spread = 1.3 if not self.placed and len(points) <= 300 else 1.0
+        return {node: (x * spread, y * spread) for node, (x, y) in points.items()}
+
+    @cached_property
+    def crowded_below(self) -> set[str]:
+        """Nodes whose lines mostly run downwards, so that a label is better put above."""
+        slope = dict.fromkeys(self.positions, 0.0)
+        for relation in self.relations:
+            gap = complex(*self.positions[relation.target]) - complex(*self.positions[relation.source])
+            downward = gap.imag / (abs(gap) or 1) * (3 if relation.is_fact else 1)
+            slope[relation.source] += downward
+            slope[relation.target] -= downward
+        return {node for node, total in slope.items() if total > 0}
 
     def _pull(self, relation: Relation) -> float:
         pull = max(relation.weight, 0.01) * (3 if relation.is_fact or relation.type == "contains" else 1)
         same_theme = self.theme_numbers.get(relation.source, -1) == self.theme_numbers.get(relation.target)
-        return 16 * pull if same_theme else pull
+        return 6 * pull if same_theme else pull
 
     @cached_property
     def radii(self) -> dict[str, float]:
@@ -76,7 +90,7 @@ class Content:
 
 
 def relation_label(relation: Relation) -> str:
-    return ("not " if relation.negated else "") + relation.type.replace("_", " ")
+    return relation.type.replace("_", " ") + (" (denied)" if relation.negated else "")
 
 
 def line_width(relation: Relation) -> float:

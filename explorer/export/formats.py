@@ -7,6 +7,7 @@ from pathlib import Path
 from explorer.errors import InputError
 from explorer.export import preparation
 from explorer.export.content import Content, Point
+from explorer.export.excerpts import add_excerpts
 from explorer.export.files import check_target, write_files
 from explorer.export.graph_xml import gexf, graphml
 from explorer.export.html_page import html_page
@@ -19,7 +20,7 @@ from explorer.model.search import Filter
 from explorer.store.protocol import Store
 
 _LIMITS = {
-    "html": Limits(nodes=5_000, relations=20_000, mentions=12, evidence=3),
+    "html": Limits(nodes=5_000, relations=20_000, mentions=80, evidence=3),
     "json": Limits(mentions=None, evidence=None),
     "graphml": Limits(evidence=1),
     "gexf": Limits(evidence=1),
@@ -70,7 +71,7 @@ def export(
     if format == "json":
         preparation.add_documents(store, scope, content)
     elif format == "html":
-        preparation.add_excerpts(store, content, redact)
+        add_excerpts(store, content, redact)
     preparation.add_themes(scope, content, themes)
     preparation.clear(scope, content, redact)
     files = _render(format, content, out)

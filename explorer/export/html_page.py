@@ -7,7 +7,8 @@ from typing import Any
 
 from explorer.export.content import Content, Excerpt, line_width
 from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
-from explorer.model.graph import RELATED
+from explorer.model.graph import RELATED, Node
+from explorer.text import name_key
 
 _ASSETS = Path(__file__).parent / "page"
 _SCRIPTS = ("words.js", "drawing.js", "panels.js")
@@ -78,11 +79,12 @@ def _nodes(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
             "x": round(content.positions[node.id][0]),
             "y": round(content.positions[node.id][1]),
             "size": round(content.radii[node.id], 1),
+            "side": -1 if node.id in content.crowded_below else 1,
             "name": node.name,
             "type": node.type,
             "entity": node.role == "entity",
             "theme": content.theme_numbers.get(node.id, -1),
-            "aliases": node.aliases,
+            "aliases": _other_names(node),
             "mentions": node.mentions,
             "documents": node.documents,
             "notes": [text for text in (node.description, node.note) if text],
@@ -90,6 +92,14 @@ def _nodes(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
         }
         for number, node in enumerate(content.nodes)
     ]
+
+
+def _other_names(node: Node) -> list[str]:
+    """Aliases that are more than another case or ending."""
+    names: dict[str, str] = {}
+    for name in (node.name, *sorted(node.aliases, key=len)):
+        names.setdefault(name_key(name), name)
+    return list(names.values())[1:]
 
 
 def _edges(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:

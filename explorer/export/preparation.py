@@ -4,16 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from explorer.export.content import Content, Excerpt
+from explorer.export.content import Content
 from explorer.export.redaction import Redactor, without_folders, without_home
 from explorer.export.selection import Scope
-from explorer.model.evidence import Passage
 from explorer.model.graph import Quote, Theme
 from explorer.store.protocol import Store
-from explorer.text import sentences
-
-_EXCERPTS_EACH = 3
-_CONTEXT = 220
 
 
 def add_documents(store: Store, scope: Scope, content: Content) -> None:
@@ -23,38 +18,6 @@ def add_documents(store: Store, scope: Scope, content: Content) -> None:
         quoted = {q.document for quotes in (*content.mentions.values(), *content.evidence.values()) for q in quotes}
         documents = [document for document in documents if document.path in quoted]
     content.documents = [(document, store.evidence.text(document.path)) for document in documents]
-
-
-def add_excerpts(store: Store, content: Content, redact: Redactor) -> None:
-    """Turn each node's mentions into a few whole sentences, from different documents where possible."""
-    chosen = {node: _varied(quotes) for node, quotes in content.mentions.items()}
-    passages = store.evidence.passages({quote.passage for quotes in chosen.values() for quote in quotes})
-    # Blotted before it is cut, so that no half of a hidden name is left at an edge.
-    texts = {passage.id: redact(passage.text) for passage in passages.values()}
-    for node, quotes in chosen.items():
-        excerpts = (_excerpt(q, passages.get(q.passage), texts.get(q.passage, ""), redact) for q in quotes)
-        content.excerpts[node] = list({excerpt.text: excerpt for excerpt in excerpts}.values())
-    content.mentions = {}
-
-
-def _varied(quotes: Sequence[Quote]) -> list[Quote]:
-    firsts = {quote.document: quote for quote in reversed(quotes)}
-    return sorted(quotes, key=lambda quote: firsts[quote.document] is not quote)[:_EXCERPTS_EACH]
-
-
-def _excerpt(quote: Quote, passage: Passage | None, text: str, redact: Redactor) -> Excerpt:
-    if passage is None or not passage.start <= quote.start <= quote.end <= passage.end:
-        return Excerpt(quote.document, quote.page, redact(quote.text))
-    start, end = quote.start - passage.start, quote.end - passage.start
-    line_start, line_end = passage.text.rfind("\n\n", 0, start) + 1, passage.text.find("\n\n", end)
-    around = sentences(passage.text, line_start, line_end if line_end >= 0 else None)
-    spans = [(left, right) for left, right in around if left < end and right > start] or [(start, end)]
-    whole_left, whole_right = min(spans[0][0], start), max(spans[-1][1], end)
-    left, right = max(whole_left, start - _CONTEXT), min(whole_right, end + _CONTEXT)
-    before = "…" * (left > whole_left) + text[left:start]
-    after = text[end:right] + "…" * (right < whole_right)
-    mark = (len(before), len(before) + end - start)
-    return Excerpt(quote.document, quote.page, before + text[start:end] + after, mark)
 
 
 def redactor_for(store: Store, scope: Scope) -> Redactor:

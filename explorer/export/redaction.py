@@ -46,7 +46,8 @@ class Redactor:
 
 @lru_cache(maxsize=100_000)
 def _key(unit: str) -> str:
-    return " ".join(tokens(unit)) or fold(unit)
+    """The stem of the stem: one pass takes Волков to волк, but Волкову only to волков."""
+    return " ".join(tokens(" ".join(tokens(unit)))) or fold(unit)
 
 
 def without_folders(text: str) -> str:

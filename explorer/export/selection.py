@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from explorer.batches import batches
 from explorer.export.content import Content
 from explorer.model.graph import Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
-from explorer.text import tokens
+from explorer.text import name_key
 
 _BATCH = 5_000
 _ALL = 2**31 - 1
@@ -99,7 +100,8 @@ def _still_mentioned(
     store: Store, scope: Scope, nodes: Iterator[Node], content: Content, limit: int | None
 ) -> Iterator[Node]:
     """The nodes that the remaining sources name, as those sources know them."""
-    while batch := {node.id: node for node in islice(nodes, _BATCH)}:
+    for some in batches(nodes, _BATCH):
+        batch = {node.id: node for node in some}
         everywhere = store.graph.mentions(batch)
         allowed = store.graph.mentions(batch, within=scope.within) if scope.within else everywhere
         remaining = {node: scope.permitted(allowed.get(node, ())) for node in batch}
@@ -122,10 +124,10 @@ def _implied(store: Store, scope: Scope, nodes: Sequence[Node]) -> set[str]:
 def _as_known_from(node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote]) -> Node:
     """A full name, an alias or a description may come from a source that is left out."""
     spellings = Counter(" ".join(quote.text.split()) for quote in kept)
-    known = {tuple(tokens(spelling)) for spelling in spellings}
-    aliases = [alias for alias in node.aliases if tuple(tokens(alias)) in known]
+    known = {name_key(spelling) for spelling in spellings}
+    aliases = [alias for alias in node.aliases if name_key(alias) in known]
     name = node.name
-    if node.role == "entity" and tuple(tokens(name)) not in known:
+    if node.role == "entity" and name_key(name) not in known:
         name = max(aliases, key=len, default=spellings.most_common(1)[0][0])
     return node._replace(
         name=name,

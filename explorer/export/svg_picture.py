@@ -34,11 +34,11 @@ class _Labels:
             self.corners += (centre - half, centre + half)
         return free
 
-    def write(self, text: str, size: float, color: str, around: complex, clearance: float = 0) -> None:
+    def write(self, text: str, size: float, color: str, around: complex, clearance: float = 0, side: int = 1) -> None:
         text = " ".join(text.split())
         text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
         width = _width(text, size)
-        down, aside = 1j * (clearance + size * 0.6 + 5), clearance + width / 2 + 6
+        down, aside = side * 1j * (clearance + size * 0.6 + 5), clearance + width / 2 + 6
         for offset in (down, -down, aside, -aside) if clearance else (0,):
             if self.reserve(around + offset, width, size * 1.2):
                 at = around + offset + 0.35j * size
@@ -54,7 +54,8 @@ def svg_picture(content: Content) -> Iterator[str]:
     for node_id, radius in content.radii.items():
         labels.reserve(at[node_id], 1.8 * radius, 1.8 * radius)
     for node in content.nodes:
-        labels.write(node.name, 10 + content.radii[node.id] / 4, _INK, at[node.id], content.radii[node.id])
+        radius, side = content.radii[node.id], -1 if node.id in content.crowded_below else 1
+        labels.write(node.name, 11 + radius / 4, _INK, at[node.id], radius, side)
     lines = [_line(relation, content, at, labels) for relation in content.relations]
 
     corners = [*labels.corners, *at.values()] or [0j]
@@ -86,7 +87,7 @@ def _line(relation: Relation, content: Content, at: dict[str, complex], labels: 
     color = DENIAL if relation.negated else _FACT if relation.is_fact else _FAINT
     width, head = line_width(relation), ""
     if relation.is_fact:
-        labels.write(relation_label(relation), 10, color, (start + end) / 4 + control / 2)
+        labels.write(relation_label(relation), 11, color, (start + end) / 4 + control / 2)
         heading = (end - control) / (abs(end - control) or 1)
         tip = end - heading * (content.radii[relation.target] + 1)
         end = tip - heading * (6 + 2 * width)

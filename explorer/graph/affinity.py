@@ -14,7 +14,7 @@ _NEIGHBOURS = 10
 def affinities(mentions: Mapping[str, Sequence[Quote]], relations: Iterable[Relation]) -> list[Edge]:
     """Edges from each node to the few that keep the same company, and along whatever is stated. For a few thousand."""
     edges = [
-        (relation.source, relation.target, 0.3 if relation.is_fact else 0.03)
+        (relation.source, relation.target, 0.5 if relation.is_fact else 0.03)
         for relation in relations
         if not relation.negated
     ]

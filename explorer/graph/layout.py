@@ -100,7 +100,9 @@ def _fit(points: Points, link_length: float) -> Points:
     if len(points) == 2:
         return points / link_length
     spacing = float(np.median(KDTree(as_rows(points)).query(as_rows(points), [2])[0]))
-    points = separate(points * max(1 / link_length, 0.72 / spacing), np.ones(len(points)), MIN_DISTANCE / LINK_LENGTH)
+    # A small graph is read with all its labels, which need more room than its nodes.
+    gap = float(np.interp(len(points), (100, 600), (0.85, MIN_DISTANCE / LINK_LENGTH)))
+    points = separate(points * max(1 / link_length, 0.72 / spacing), np.ones(len(points)), gap)
     return points - box_middle(points)
 
 

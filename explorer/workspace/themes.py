@@ -19,6 +19,8 @@ _MOST_THEMES = 24
 _MENTIONS_EACH = 600
 _RESOLUTION = 1.4
 _KEY_PASSAGES = 5
+_FITNESS = {"organization": 1.3, "location": 0.6, "tag": 0.6}
+"""How well a type of node names a subject: a place or a tag is more often its setting."""
 _LABEL_NAMES = 3
 _LABEL_LENGTH = 64
 
@@ -100,8 +102,8 @@ def _telling(
             coverage += share * math.log1p(count) ** 1.5 * (1 + 4 * in_title)
             loyal += share
         loyalty = loyal / max(nodes[node].documents, len(uses[node]), 1)
-        is_setting = nodes[node].role != "entity" or nodes[node].type == "location"
-        telling[node] = 0.01 + math.sqrt(coverage) * loyalty**0.6 * (0.6 if is_setting else 1)
+        fitness = _FITNESS.get(nodes[node].type, 1.0) / max(1, len(nodes[node].name.split()) / 3)
+        telling[node] = 0.01 + math.sqrt(coverage) * loyalty**0.6 * fitness
     return telling
 
 

@@ -81,7 +81,7 @@ def test_networkx_reads_the_graph_back(store, tmp_path, format, read):
     parallel = graph[node_id("Ida Berg")][node_id("Acme")].values()
     assert {(edge["label"], edge["negated"], edge["page"]) for edge in parallel} == {
         ("leads", False, 2),
-        ("not owns", True, 3),
+        ("owns (denied)", True, 3),
     }
 
 

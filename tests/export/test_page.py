@@ -63,8 +63,21 @@ def test_clicks_show_quotes_with_file_and_page(show, store):
     denial = "network.body.edges[edges.findIndex(edge => edge.kind === 'denial')]"
     assert page.evaluate(f"[Boolean({denial}.options.dashes), {denial}.options.arrows.to.enabled]") == [True, True]
     click_at(page, f"{denial}.edgeType.getPoint(0.5)")
-    assert page.inner_text(".verb") == "↓ not owns"
+    assert page.inner_text(".verb") == "↓ owns (denied)"
     assert page.inner_text("figure").splitlines() == ["Berg does not own Acme.", "plans/q3.pdf, p. 3"]
+
+
+def test_the_graph_answers_to_mouse_and_keys(show, store):
+    page = show(store, positions={node_id("Acme"): (0, 0)})
+    box, at = page.locator("canvas").bounding_box(), page.evaluate("network.canvasToDOM({x: 0, y: 0})")
+    page.mouse.move(box["x"] + at["x"], box["y"] + at["y"])
+    page.mouse.down()
+    page.mouse.move(box["x"] + at["x"] + 40, box["y"] + at["y"], steps=5)
+    page.mouse.up()
+    assert page.evaluate("nodes.find(node => node.name === 'Acme').x") > 10
+    scale = page.evaluate("network.getScale()")
+    page.keyboard.press("-", delay=300)
+    assert page.evaluate("network.getScale()") < scale
 
 
 def test_names_stay_text(show, store):

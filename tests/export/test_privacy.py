@@ -90,6 +90,7 @@ def test_absolute_paths_lose_their_folders(text, expected):
         ("Berg", "Berg's iceberg, ida_berg.md", "████'s iceberg, ida_████.md"),
         ("Ida Berg", "ＩＤＡ\nbe\u00adrg", "█████████"),
         ("Москва", "в Москве", "в ██████"),
+        ("Волков", "Волкову, с Волковым", "███████, с ████████"),
         ("海岚", "向海岚Ltd出海", "向██Ltd出海"),
         ("C++", "C and C++", "C and ███"),
         ("★", "a ★", "a █"),

@@ -24,7 +24,7 @@ const isStated = (edge) => edge.kind === "fact" || edge.kind === "denial";
 const nodeShown = (node) => !view.offTypes.has(node.type);
 const edgeShown = (edge) => !view.offKinds.has(edge.kind) && nodeShown(nodes[edge.from]) && nodeShown(nodes[edge.to]);
 const nodeColor = (node) => (view.byTheme ? (about.themes[node.theme]?.[1] ?? about.neutral) : typeColors.get(node.type));
-const radius = (node, scale) => Math.max(node.size * Math.min(scale, 1.4), 0.9 + node.size * Math.sqrt(scale) * 0.55);
+const radius = (node, scale) => Math.max(node.size * scale, node.size * Math.sqrt(scale) * 0.75);
 
 function lineColor(edge) {
   if (edge.kind === "denial") return about.denial;
@@ -63,7 +63,8 @@ function applyFilters() {
   dots.remove(dots.getIds().filter((id) => !nodeShown(nodes[id])));
   const present = new Set(dots.getIds());
   const missing = view.nodes.filter((node) => !present.has(node.id));
-  dots.add(missing.map(({ id, x, y, size }) => ({ id, x, y, size, color: "rgba(0,0,0,0)" })));
+  dots.add(missing.map(({ id, x, y, size }) => ({ id, x, y, size })));
+  for (const { id } of missing) network.body.nodes[id].draw = () => ({});
   lines.add(view.edges.slice(0, MOST_LINES).reverse().map(asLine));
 }
 
@@ -83,7 +84,7 @@ function frame(some, animation = { duration: 300 }) {
   const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const [width, height] = [container.clientWidth * 0.86, container.clientHeight * 0.88];
-  const scale = Math.min(1.1, width / (right - left + 1), height / (bottom - top + 1)) || 1;
+  const scale = Math.min(1.3, width / (right - left + 1), height / (bottom - top + 1)) || 1;
   const still = nodes.length > 1500 || matchMedia("(prefers-reduced-motion)").matches;
   network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale, animation: !still && animation });
 }
@@ -140,7 +141,8 @@ function paint(context) {
     for (const node of [...some].reverse()) {
       context.beginPath();
       context.arc(...onScreen(node), radius(node, scale), 0, 2 * Math.PI);
-      context.fillStyle = nodeColor(node);
+      // In a crowd, nodes of no theme step back.
+      context.fillStyle = nodeColor(node) + (view.byTheme && node.theme < 0 && some.length > 600 ? "60" : "");
       context.fill();
     }
   };
@@ -182,11 +184,12 @@ function paintLabels(context, front, onScreen, room) {
   const { focus, ink } = view;
   const scale = network.getScale();
   Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: ink.canvas });
-  const write = (text, size, weight, color, [x, y], clearance) => {
+  const write = (text, size, weight, color, [x, y], clearance, side) => {
     context.font = `${weight} ${size}px ${view.font}`;
     const width = context.measureText(text).width + 10;
-    const [down, aside] = [clearance + size / 2 + 5, clearance + width / 2 + 2];
-    const offsets = clearance ? [[0, down], [0, -down], [aside, 0], [-aside, 0]] : [[0, 0]];
+    const [down, aside] = [side * (clearance + size / 2 + 5), clearance + width / 2 + 2];
+    const corners = [down, -down].flatMap((below) => [[width / 2 - 8, below], [8 - width / 2, below]]);
+    const offsets = clearance ? [[0, down], [0, -down], [aside, 0], [-aside, 0], ...corners] : [[0, 0]];
     const spot = offsets.find(([right, below]) => room.take(x + right, y + below, width, size + 5));
     if (!spot) return false;
     context.fillStyle = color;
@@ -198,27 +201,28 @@ function paintLabels(context, front, onScreen, room) {
     const letters = [...node.name];
     const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : node.name;
     const major = node === focus?.centre || node.size > 17;
-    return write(text, major ? 13 : 12, major ? 600 : 400, ink.ink, onScreen(node), radius(node, scale));
+    return write(text, major ? 13 : 12, major ? 600 : 400, ink.ink, onScreen(node), radius(node, scale) + 1, node.side);
+  };
+  const nameLines = () => {
+    const near = new Set(front);
+    const stated = (focus ?? view).edges.filter((edge) => isStated(edge) && (near.has(nodes[edge.from]) || near.has(nodes[edge.to])));
+    for (const edge of stated.slice(0, MOST_LABELS)) {
+      const course = network.body.edges[edge.id]?.edgeType;
+      const color = edge.kind === "denial" ? ink.denied : ink.soft;
+      if (course) [0.5, 0.38, 0.62].some((along) => write(verb(edge), 11, 400, color, onScreen(course.getPoint(along)), 0));
+    }
   };
 
-  // The main names may cover small dots; the rest keep clear of every dot that is large enough to click.
-  const leading = focus?.centre ? 1 : 0;
-  front.slice(0, leading).forEach(name);
+  // The main names may cover the smallest dots; in a crowd, all names may.
   const reserve = (node) => room.take(...onScreen(node), 2 * radius(node, scale), 2 * radius(node, scale));
-  front.slice(0, 25).forEach(reserve);
-  front.slice(leading, 25).forEach(name);
-  front.slice(25).filter((node) => front.length < 400 || radius(node, scale) > 3.5).forEach(reserve);
+  front.filter((node, rank) => rank < 25 || radius(node, scale) > 4.5).forEach(reserve);
+  const few = focus && front.length <= 10 && scale > 0.8;
+  if (few) nameLines();
+  front.slice(0, 25).forEach(name);
+  if (front.length < 400) front.forEach(reserve);
   let left = MOST_LABELS * (focus ? 1 : Math.min(1, scale ** 1.5));
   for (const node of front.slice(25, 3 * MOST_LABELS)) if (left > 0 && name(node)) left--;
-
-  if (scale < 0.45 && !focus) return;
-  const named = new Set(front);
-  const stated = (focus ?? view).edges.filter((edge) => isStated(edge) && (named.has(nodes[edge.from]) || named.has(nodes[edge.to])));
-  for (const edge of stated.slice(0, MOST_LABELS)) {
-    const course = network.body.edges[edge.id]?.edgeType;
-    const color = edge.kind === "denial" ? ink.denied : ink.soft;
-    if (course) [0.5, 0.38, 0.62].some((along) => write(verb(edge), 11, 400, color, onScreen(course.getPoint(along)), 0));
-  }
+  if (!few && (focus || scale > 0.35)) nameLines();
 }
 
 network.on("beforeDrawing", () => {

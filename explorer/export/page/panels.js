@@ -129,6 +129,13 @@ function tally(items, key) {
   return [...counts].sort((a, b) => b[1] - a[1]);
 }
 
+function themeRow([label, color], number) {
+  if (!label) return null;
+  const [first, ...others] = label.split(" · ");
+  const name = element("span", { className: "name", title: label }, first, element("small", {}, others.join(" · ")));
+  return element("button", { className: "row theme", onclick: () => showTheme(number) }, view.byTheme && dot(color), name);
+}
+
 function showLegend() {
   const filter = (off, key, sample, label, count) => {
     const onchange = () => {
@@ -152,9 +159,7 @@ function showLegend() {
   const kinds = tally(edges, "kind").map(([kind, count]) =>
     filter(view.offKinds, kind, element("span", { className: `line ${kind}` }), words[kind], count),
   );
-  const themes = about.themes.flatMap(([label, color], number) =>
-    label ? element("button", { className: "row theme", onclick: () => showTheme(number) }, view.byTheme && dot(color), named(label)) : [],
-  );
+  const themes = about.themes.map(themeRow).filter(Boolean);
   const choice = element("div", { className: "switch" }, colouring(false, words.type), colouring(true, words.theme));
   const sections = [[words.colour, themes.length ? [choice] : []], [words.types, types], [words.lines, kinds], [words.themes, themes]];
   byId("legend").replaceChildren(...sections.flatMap(([title, rows]) => (rows.length ? [heading(title), ...rows] : [])));
@@ -171,10 +176,11 @@ function refresh() {
 
 function matches(query) {
   // A long word may lose its ending, so that one case of a Russian name finds another.
-  const stems = folded(query).split(/\s+/).filter(Boolean).map((word) => (word.length > 4 ? word.replace(/[аеиоуыэюяьмх]{1,2}$/, "") : word));
+  const stem = (word) => (word.length > 4 ? word.replace(/(?:[аеиоуыэюяь]+(?:м|ми|х|го|му)?|[ое]в)$/, "") : word);
+  const stems = folded(query).split(/\s+/).filter(Boolean).map(stem);
   const found = nodes.filter((node) => {
     node.spellings ??= folded([node.name, ...node.aliases].join("\n"));
-    return stems.every((stem) => node.spellings.includes(stem));
+    return stems.every((part) => node.spellings.includes(part));
   });
   const closeness = (node) => (folded(node.name) === folded(query)) + node.spellings.startsWith(stems[0]);
   return found.sort((a, b) => closeness(b) - closeness(a)).slice(0, 10);
@@ -249,7 +255,7 @@ function start() {
   setScheme(dark.matches);
   // Where nearly everything is of one type, colouring by type would say nothing.
   const themed = nodes.filter((node) => node.theme >= 0).length;
-  view.byTheme = themed > nodes.length / 2 && tally(nodes, "type")[0][1] > nodes.length * 0.7;
+  view.byTheme = themed > Math.min(nodes.length / 2, 300) && tally(nodes, "type")[0][1] > nodes.length * 0.7;
   showLegend();
   refresh();
   frame(view.nodes, false);

@@ -5,7 +5,7 @@ const WORDS = {
     theme: "Theme", fact: "Stated fact", denial: "Denied", near: "Named together", structure: "Structure",
     answer: "Answer", main: "Main nodes", quotes: "Quotes", aliases: "Also known as", noMatch: "Nothing has this name.",
     hint: "Click a node or a line to read the sentences behind it.", empty: "There is nothing in this graph.",
-    noQuote: "No quote comes with this.", more: "Show more", page: "p.", not: "not", weight: "weight",
+    noQuote: "No quote comes with this.", more: "Show more", page: "p.", denied: "denied", weight: "weight",
     nodes: ["node", "nodes"], relations: ["relation", "relations"], mentions: ["mention", "mentions"],
     documents: ["document", "documents"], sentences: ["sentence", "sentences"],
     leftOut: "Left out of this page as less important:", undrawn: "weaker lines appear when you select a node",
@@ -16,7 +16,7 @@ const WORDS = {
     theme: "Тема", fact: "Факт", denial: "Отрицание", near: "Названы вместе", structure: "Структура",
     answer: "Ответ", main: "Главные узлы", quotes: "Цитаты", aliases: "Другие названия", noMatch: "Ничего не найдено.",
     hint: "Выберите узел или линию, чтобы прочитать цитаты из документов.", empty: "В этом графе ничего нет.",
-    noQuote: "Цитат нет.", more: "Показать ещё", page: "с.", not: "не", weight: "вес",
+    noQuote: "Цитат нет.", more: "Показать ещё", page: "с.", denied: "отрицается", weight: "вес",
     nodes: ["узел", "узлов", "узла"], relations: ["связь", "связей", "связи"],
     mentions: ["упоминание", "упоминаний", "упоминания"], documents: ["документ", "документов", "документа"],
     sentences: ["предложение", "предложений", "предложения"],
@@ -30,5 +30,5 @@ const plurals = new Intl.PluralRules(language);
 const figure = (number) => number.toLocaleString(language);
 const counted = (number, forms) => `${figure(number)} ${forms[{ one: 0, few: 2 }[plurals.select(number)] ?? 1]}`;
 const spaced = (type) => type.replaceAll("_", " ");
-const verb = (edge) => (edge.kind === "denial" ? `${words.not} ` : "") + spaced(edge.type);
+const verb = (edge) => spaced(edge.type) + (edge.kind === "denial" ? ` (${words.denied})` : "");
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

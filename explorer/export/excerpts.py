@@ -1,0 +1,55 @@
+"""A few whole sentences for each node, in place of its bare mentions."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from explorer.export.content import Content, Excerpt
+from explorer.export.redaction import Redactor
+from explorer.model.evidence import Passage
+from explorer.model.graph import Quote
+from explorer.store.protocol import Store
+from explorer.text import sentence_around
+
+_SHOWN = 3
+_CONSIDERED = 7
+_CONTEXT = 200
+# A line break inside a sentence is followed by a small letter; any other ends a heading, an item or a row.
+_BREAK = re.compile(r"\n(?![a-zа-яё])")
+_WHOLE = re.compile(r"[^…].{15,}[.!?。！？][\"»”)]?", re.DOTALL)
+
+
+def add_excerpts(store: Store, content: Content, redact: Redactor) -> None:
+    chosen = {node: _varied(quotes) for node, quotes in content.mentions.items()}
+    passages = store.evidence.passages({quote.passage for quotes in chosen.values() for quote in quotes})
+    # Blotted before it is cut, so that no half of a hidden name is left at an edge.
+    texts = {passage.id: redact(passage.text) for passage in passages.values()}
+    for node, quotes in chosen.items():
+        excerpts = (_excerpt(q, passages.get(q.passage), texts.get(q.passage, ""), redact) for q in quotes)
+        distinct = {excerpt.text: excerpt for excerpt in excerpts}.values()
+        content.excerpts[node] = sorted(distinct, key=lambda excerpt: not _WHOLE.fullmatch(excerpt.text))[:_SHOWN]
+    content.mentions = {}
+
+
+def _varied(quotes: Sequence[Quote]) -> list[Quote]:
+    """Documents take turns, those that say the most going first."""
+    uses: Counter[str] = Counter()
+    turn = {}
+    for quote in quotes:
+        turn[quote] = uses[quote.document]
+        uses[quote.document] += 1
+    return sorted(quotes, key=lambda quote: (turn[quote], -uses[quote.document]))[:_CONSIDERED]
+
+
+def _excerpt(quote: Quote, passage: Passage | None, text: str, redact: Redactor) -> Excerpt:
+    if passage is None or not passage.start <= quote.start <= quote.end <= passage.end:
+        return Excerpt(quote.document, quote.page, redact(quote.text))
+    start, end = quote.start - passage.start, quote.end - passage.start
+    breaks = [found.start() for found in _BREAK.finditer(passage.text)]
+    low = max((place + 1 for place in breaks if place < start), default=0)
+    high = min((place for place in breaks if place >= end), default=None)
+    first, last = sentence_around(passage.text, start, end, low, high)
+    left, right = max(first, start - _CONTEXT), min(last, end + _CONTEXT)
+    before, after = "…" * (left > first) + text[left:start], text[end:right] + "…" * (right < last)
+    mark = (len(before), len(before) + end - start)
+    return Excerpt(quote.document, quote.page, before + text[start:end] + after, mark)
