@@ -18,10 +18,14 @@ _SCRIPTS: dict[Language, tuple[re.Pattern[str], float]] = {
 }
 
 
+_ENGLISH_PROSE = re.compile(r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b")
+
+
 def by_language(sentences: Sequence[Sentence]) -> dict[Language, list[Sentence]]:
     """Russian and Chinese text is full of Latin terms, while English text quotes a foreign name only in passing.
 
     So a sentence with Cyrillic or Han in it goes to that language if the document or its own block is largely in it.
+    In a Russian document, a Latin heading, cell or title is one more term; only English prose goes to English.
     """
     if all(sentence.text.isascii() for sentence in sentences):
         return {"english": list(sentences)} if sentences else {}
@@ -35,6 +39,13 @@ def by_language(sentences: Sequence[Sentence]) -> dict[Language, list[Sentence]]
             language: Language = "russian" if own["russian"] > own["chinese"] else "chinese"
             is_prose = own[language] > 0.8 and len(sentence.text) > 15 and sentence.text[-1] in ".!?。！？"
             fits = own[language] > 0.1 and (document[language] > 0.35 or shares[language] > 0.55 or is_prose)
+            if (
+                not fits
+                and document["russian"] > 0.35
+                and not own["chinese"]
+                and not _ENGLISH_PROSE.search(sentence.text)
+            ):
+                language, fits = "russian", True
             sorted_out[language if fits else "english"].append(sentence)
     return sorted_out
 

@@ -9,8 +9,12 @@ from explorer.ingest.extract.found import Sentence, Span
 from explorer.ingest.resolve.spelling import SUBJECT_SALIENCE
 from explorer.text import words
 
-IN_HEADING, DEFINED, BOLD = 2.0, 2.0, 1.5
+IN_HEADING, DEFINED, BOLD, IN_LINK = 2.0, 2.0, 1.5, 0.5
+CITED = 0.3
+"""A name that only ever stands alone in brackets at the end of a sentence is a source, not a topic."""
+
 _DEFINES = re.compile(r"\s*(?:\([^()]{0,120}\)\s*)?(?:[—–-]\s*это\b|(?:is|are) defined as\b|refers to\b|是指)")
+_CLOSED = re.compile(r"[.»”\"]\s*\($")
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -40,4 +44,12 @@ class Prominence:
             covers = mark.start <= span.start and span.end <= mark.end
             if covers and mark.kind == "strong" and mark.end - mark.start < 3 * (span.end - span.start):
                 return BOLD
-        return 1.0
+            if covers and mark.kind == "link" and "://" in mark.target and sentence.kind == "item":
+                return IN_LINK
+        is_bracketed = self._text[span.start - 1 : span.start] == "(" and self._text[span.end : span.end + 1] == ")"
+        is_last = sentence.start + len(sentence.text) - span.end < 3
+        return (
+            CITED
+            if is_bracketed and is_last and _CLOSED.search(self._text, max(0, span.start - 5), span.start)
+            else 1.0
+        )

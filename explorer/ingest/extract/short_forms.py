@@ -12,6 +12,7 @@ from explorer.text import words
 Words = tuple[str, ...]
 
 MOST_CANDIDATES = 30
+OPENING = 100
 _COMPANY_WORDS = frozenset(
     words("Holdings Holding Group Company Industries Technologies Systems Partners Enterprises Solutions Labs")
     + words("International Motors Airlines Airways Electronics Software Logistics Capital холдинг групп")
@@ -42,13 +43,18 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
                 companies[full[:-1]].append(full)
 
     def nearest(candidates: Sequence[Words], offset: int) -> Words:
-        """The last one named before the offset, or else the first after it."""
+        """The one that the document opens with, if the others are named just once; else the last one named."""
 
         def distance(full: Words) -> tuple[bool, int]:
             before = bisect_left(places[full], offset)
             return (False, offset - places[full][before - 1]) if before else (True, places[full][0])
 
-        return min(candidates[:MOST_CANDIDATES], key=distance)
+        main, *others = candidates[:MOST_CANDIDATES]
+        if places[main][0] < OPENING and all(
+            len(places[other]) == 1 and places[other][0] != places[main][0] for other in others
+        ):
+            return main
+        return min((main, *others), key=distance)
 
     def fullest(short: Words) -> Words:
         related = [*surnames.get(short[-1], ())[:MOST_CANDIDATES], *given_names.get(short[0], ())[:MOST_CANDIDATES]]

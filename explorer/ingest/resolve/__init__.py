@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs
-from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, form_of, name_key, name_words
+from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
+from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, form_of, key_words, name_key, name_words
 from explorer.model.evidence import Identity, NameUse, block_of
 
 __all__ = ["form_of", "name_key", "resolve"]
@@ -82,10 +82,20 @@ def _meanings(uses: Sequence[NameUse]) -> list[str]:
 
 def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups: _Groups) -> list[tuple[str, str]]:
     """Read an abbreviation as other documents define it, if they agree. Returns the readings left in doubt."""
+    defined = [
+        (use.name.form, meaning) for use, meaning in zip(uses, meanings, strict=True) if meaning != use.name.form
+    ]
+    if not defined:
+        return []
+    keys = {use.name.form: use.name.key for use in uses}
+    # "Life Cycle" and "Lifecycle" lie in different blocks, and meet only through their abbreviation.
+    spelled: dict[tuple[str, str], str] = {}
+    for short, meaning in defined:
+        if SCOPE not in keys[meaning]:
+            groups.join(spelled.setdefault((short, squashed(key_words(keys[meaning]))), meaning), meaning)
     readings: dict[str, Counter[str]] = defaultdict(Counter)
-    for use, meaning in zip(uses, meanings, strict=True):
-        if meaning != use.name.form:
-            readings[groups.find(use.name.form)][groups.find(meaning)] += 1
+    for short, meaning in defined:
+        readings[groups.find(short)][groups.find(meaning)] += 1
     for short, counts in readings.items():
         reading, votes = max(counts.items(), key=lambda item: (item[1], item[0]))
         if votes >= CLEAR_MAJORITY * counts.total():
@@ -125,4 +135,9 @@ def _identity(uses: list[NameUse], groups: _Groups, group: str) -> Identity:
         has_initial = type == "person" and any(len(word) == 1 for word in name_words(name, type)[:1])
         return not has_initial, not (name.isupper() and " " in name), votes[name], len(name), name
 
-    return Identity(id, max(votes, key=merit), type, own[0].role, uses)
+    name = max(votes, key=merit)
+    # Nobody looks up HTTP by its long form.
+    usual, documents = Counter(use.name.name for use in uses).most_common(1)[0]
+    if usual.isupper() and " " not in usual and documents >= 3 * sum(votes.values()) > 0:
+        name = usual
+    return Identity(id, name, type, own[0].role, uses)

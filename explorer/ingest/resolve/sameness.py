@@ -1,5 +1,6 @@
 """Whether two forms of one block are the same thing, might be, or are not."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
@@ -11,6 +12,7 @@ from explorer.ingest.resolve.spelling import COMMON, SCOPE, consonants, is_cyril
 
 NAMED_TYPES = frozenset({"person", "organization", "location"})
 GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv", "младший", "старший"})
+_PLURAL = re.compile("ies$|(?<![siu])s$")
 MOST_COMPARED = 60
 """Forms are compared in pairs only in groups up to this size; in a larger one a suggestion would be noise."""
 
@@ -74,8 +76,14 @@ def _is_common(form: Form) -> bool:
 
 def _spelling(form: Form) -> str:
     """Spaces and hyphens do not count, except between digits; nor does the plural of an English term."""
-    joined = "".join(f" {word}" if word[0].isdigit() else word for word in form.words)
-    return joined.replace("э", "е")
+    joined = squashed(form.words)
+    if form.type not in NAMED_TYPES and (len(form.words) > 1 or _is_common(form)) and len(form.words[-1]) > 3:
+        joined = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", joined)
+    return joined
+
+
+def squashed(words: Sequence[str]) -> str:
+    return "".join(f" {word}" if word[0].isdigit() else word for word in words).replace("э", "е")
 
 
 def _groups(forms: Iterable[Form], key: Callable[[Form], Hashable]) -> list[list[Form]]:

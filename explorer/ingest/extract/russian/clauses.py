@@ -105,7 +105,11 @@ class Clauses:
         start, stop = self._clause(verb)
         if line.sentence.text.endswith("?") or marks & {"futr", "impr"} or line[verb - 1].lower.startswith("буд"):
             return None
-        words = [token for token in line.tokens[max(0, start - 2) : min(stop, verb + 2)] if token.is_russian]
+        words = [
+            token
+            for token in line.tokens[max(0, start - 2) : min(stop, verb + 2)]
+            if token.is_russian and token.pos != "PROPN"
+        ]
         if any(token.lower in lexicon.HEDGES or verb_lemma(token) in lexicon.HEDGES for token in words):
             return None
         if "INFN" in marks and verb_lemma(line[verb - 1]) not in _PHASES:
@@ -163,6 +167,11 @@ class Clauses:
 
     def _could_be_subject(self, index: int, verb: int) -> bool:
         token, name = self.line[index], self.layout.name_at(index)
+        between = "".join(
+            token.text for token in self.line.tokens[min(index, verb) : max(index, verb)] if token.text in "()"
+        )
+        if between.count("(") != between.count(")"):
+            return False
         if name:
             phrase = self.layout.phrases[name]
             is_free = not phrase.preposition and (not phrase.dependent or name.case == "nomn")

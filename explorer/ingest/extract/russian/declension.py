@@ -14,7 +14,8 @@ _POSSESSIVE = "(?:ов|ев|ёв|ин|ын)"
 _RULES = (
     (f"{_CONSONANT}|[йь]", "", "", "masc", "nomn", 0.5),
     (f"{_CONSONANT}|[йь]", "", "", "femn", " ".join(CASES), 0.0),
-    ("[оеёиуюыэ]|[уи]а|ых|их", "", "", "masc femn", " ".join(CASES), 0.0),
+    ("[оеёиюыэ]|[уи]а|[аеиоу]у|ых|их", "", "", "masc femn", " ".join(CASES), 0.0),
+    (f"{_CONSONANT}у", "", "", "masc femn", " ".join(CASES), -1.2),
     (_CONSONANT, "а", "", "masc", "gent accs", 0.3),
     (_CONSONANT, "у", "", "masc", "datv", 0.3),
     (_CONSONANT, "[ое]м", "", "masc", "ablt", 0.8),

@@ -25,7 +25,7 @@ def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
     memory = Memory()
     spans: dict[object, Span] = {}
     for line in lines:
-        spans.update((e, line.span(e)) for outer in line.entities for e in (outer, outer.inner) if e)
+        spans.update((e, line.span(e)) for outer in line.entities for e in outer.with_inner())
         links = list(_definition(line))
         has_names = any(entity.type != "concept" for entity in line.entities)
         if has_names or line[0].relation:

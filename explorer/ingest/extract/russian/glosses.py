@@ -1,8 +1,10 @@
 """«Термин (term)»: the bracket gives the same thing in another script, or its abbreviation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from explorer.ingest.extract.definitions import abbreviates, is_abbreviation
+from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.russian.lexicon import STANDARD_ABBREVIATIONS
 from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity, Line
 from explorer.ingest.resolve.spelling import consonants, is_cyrillic
 from explorer.text import words
@@ -36,6 +38,11 @@ def find_glosses(line: Line) -> Iterator[tuple[Entity, Entity]]:
             yield (gloss, term) if is_cyrillic(term.name) else (term, gloss)
 
 
+def standard_abbreviations(spans: Sequence[Span]) -> list[tuple[Span, Span]]:
+    named = {span.name: span for span in spans}
+    return [(named[a], named[b]) for a, b in STANDARD_ABBREVIATIONS.items() if a in named and b in named]
+
+
 def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> bool:
     """A bracket may as well hold an example, «браузер (Firefox)», or gloss more words than the term has."""
     if is_cyrillic(term.name) == is_cyrillic(gloss.name):
@@ -51,6 +58,9 @@ def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> b
         return False
     if len(theirs) == 1 or len(ours) == 1:
         is_defined = opens and (line.sentence.kind == "heading" or line[gloss.stop + 1].text in DASHES | {":"})
+        is_code = any(m.kind == "code" and m.start == line[gloss.first].start for m in line.sentence.marks)
+        if is_code or (not opens and line[term.first - 1].pos in ("ADJ", "NOUN")):
+            return False
         is_plain = gloss.name.islower() or (is_defined and gloss.name[1:].islower())
         return is_declared or (len(ours) == len(theirs) and is_plain) or (is_defined and len(ours) == 1 and is_plain)
     is_whole = opens or line[term.first - 1].pos not in ("NOUN", "ADJ", "CCONJ")

@@ -11,6 +11,7 @@ PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 PERSONAL = frozenset({"Name", "Surn", "Patr"})
 ADJECTIVES = frozenset({"ADJF", "PRTF"})
 _SAME_CASE = {"gen2": "gent", "loc2": "loct", "acc2": "accs", "voct": "nomn"}
+_RELATIVE_ADJECTIVE = re.compile("(?<=.[сц]к)(?:ий|ого|ому|им|ом|ая|ой|ую|ое|ие|их|ими)$")
 _PARTS_OF_SPEECH = {
     "NOUN": {"NOUN"},
     "PROPN": {"NOUN"},
@@ -85,10 +86,19 @@ def readings(word: str) -> tuple[Reading, ...]:
     """Of a word in lower case, the likeliest first. There is always one."""
     if len(word) > 40 or not re.search("[а-яё]$", word):
         return (Reading(word, "", "", "", "", frozenset(), False, 1.0, None),)
-    return tuple(
+    found = tuple(
         Reading(parse.normal_form.replace("ё", "е"), *_features(parse.tag), _is_known(parse), parse.score, parse)
         for parse in _analyser().parse(word)
     )
+    # The dictionary has «Никитинский» as a surname or a village, or not at all; it is an adjective as well.
+    if (ending := _RELATIVE_ADJECTIVE.search(word)) and not any(reading.pos == "ADJF" for reading in found):
+        lemma = word[: ending.start()] + "ий"
+        found += tuple(
+            r._replace(lemma=lemma, known=False, source=None)
+            for r in readings("городск" + ending[0].replace("ий", "ой"))
+            if r.pos == "ADJF"
+        )
+    return found
 
 
 def _is_known(parse: Any) -> bool:

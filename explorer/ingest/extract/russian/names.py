@@ -2,44 +2,56 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from explorer.ingest.extract.russian import lexicon, models
-from explorer.ingest.extract.russian.morphology import PERSONAL, has_mark, is_common_word, readings
-from explorer.ingest.extract.russian.nominative import agreeing, proper_name
+from explorer.ingest.extract.russian.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
+from explorer.ingest.extract.russian.bodies import join_bodies, name_bodies
 from explorer.ingest.extract.russian.people import name_people
-from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Entity, Line
+from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Entity, Line, Token
 from explorer.ingest.resolve.spelling import stem
 
 TECHNICAL_SHARE = 0.04
-"""With this share of Latin words, a text is taken for a technical one, and the news tagger is trusted less."""
+"""With this share of Latin words, a Latin name is likelier a tool than a company."""
+
+NEWS_SHARE = 0.012
+"""With a smaller share of words that the dictionary knows as names, a text is not what the tagger learnt from."""
 
 LONGEST_NAME = 14
 _TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
 
 
+class _Genre(NamedTuple):
+    technical: bool
+    like_news: bool
+    in_lower_case: set[str]
+
+
+def _genre(words: Sequence[Token]) -> _Genre:
+    latin = sum(token.text.isascii() for token in words)
+    capitalised = [token.lower for token in words if token.text.istitle() and token.pos == "PROPN" and token.is_russian]
+    names = sum(has_mark(word, PROPER) for word in capitalised)
+    lower_case = {stem(token.lower) for token in words if token.text.islower()}
+    return _Genre(latin > TECHNICAL_SHARE * len(words), names >= NEWS_SHARE * len(words), lower_case)
+
+
 def find_names(lines: Sequence[Line]) -> None:
     """Fills in each line's entities."""
     words = [token for line in lines for token in line.tokens if token.text.isalpha()]
-    technical = sum(token.text.isascii() for token in words) > TECHNICAL_SHARE * len(words)
-    in_lower_case = {stem(token.lower) for token in words if token.text.islower()}
+    genre = _genre(words)
     worth_tagging = [line for line in lines if _may_hold_names(line)]
     all_tags = models.name_tags([[token.text for token in line.tokens] for line in worth_tagging])
     for line, tags in zip(worth_tagging, all_tags, strict=True):
         mended = (piece for entity in _tagged(tags) for piece in _mended(line, entity))
-        line.entities = [entity for entity in mended if _is_credible(line, entity, technical, in_lower_case)]
+        line.entities = [entity for entity in mended if _is_credible(line, entity, genre)]
         _add_quoted(line)
     _spread(worth_tagging)
     for line in worth_tagging:
         line.add(list(_from_dictionary(line)))
         _join_people(line)
-        _join_bodies(line)
+        join_bodies(line)
     name_people(lines)
-    for line in worth_tagging:
-        for outer in line.entities:
-            for entity in (outer, outer.inner):
-                if entity and entity.type != "person":
-                    entity.name = proper_name(line, entity.first, entity.stop, entity.type)
-                    entity.name = entity.name[0].upper() + entity.name[1:] if entity.inner else entity.name
+    name_bodies(worth_tagging)
 
 
 def _may_hold_names(line: Line) -> bool:
@@ -71,7 +83,9 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
             yield from _mended(line, Entity(first, index, entity.type))
             yield from _mended(line, Entity(index + (not starts_another), stop, entity.type))
             return
-    while first < stop and (not line[first].is_word or _is_stray(line, first, stop)):
+    while first < stop and (
+        not line[first].is_word or _is_stray(line, first, stop) or _is_title(line, first, stop, entity)
+    ):
         first += 1
     while (
         first < stop
@@ -102,6 +116,16 @@ def _starts_another_person(line: Line, first: int, index: int, stop: int) -> boo
     )
 
 
+def _is_title(line: Line, index: int, stop: int, entity: Entity) -> bool:
+    """«Полковник» and «Город» before a name are no part of it."""
+    token = line[index]
+    if stop - index < 2 or not token.is_russian or len(token.text) < 3 or not line[index + 1].is_capitalised:
+        return False
+    if entity.type == "person":
+        return is_common_word(token.lower) and "anim" in readings(token.lower)[0].marks
+    return entity.type == "location" and token.lemma in ("город", "село", "поселок", "деревня", "штат")
+
+
 def _is_stray(line: Line, index: int, stop: int) -> bool:
     """A verb or a function word that is capitalised only because it opens the sentence."""
     token = line[index]
@@ -113,30 +137,43 @@ def _is_stray(line: Line, index: int, stop: int) -> bool:
     return is_verbal and line.opens_clause(index) and (stop - index == 1 or len(token.text) > 3 or token.pos == "ADP")
 
 
-def _is_credible(line: Line, entity: Entity, technical: bool, in_lower_case: set[str]) -> bool:
+def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
     tokens = [token for token in line.tokens[entity.first : entity.stop] if token.is_word]
-    if not any(token.text != token.lower for token in tokens) or len(line.text(entity.first, entity.stop)) < 2:
+    written = line.text(entity.first, entity.stop)
+    if written == written.lower() or len(written) < 2 or written.lower() in lexicon.COMMON_ABBREVIATIONS:
         return False
-    before = line[entity.first - 1 - (line[entity.first - 1].text in QUOTES)]
-    if entity.type == "organization" and before.is_russian and before.lemma in lexicon.ORGANIZATION_KINDS:
+    is_quoted = line[entity.first - 1].text in QUOTES
+    before = line[entity.first - 1 - is_quoted]
+    kind = before.lemma if before.is_russian else ""
+    if entity.type == "organization" and (kind in lexicon.ORGANIZATION_KINDS or _is_employer(line, entity)):
         return True
     if not any(token.is_russian for token in tokens):
-        if before.is_russian and before.lemma in lexicon.PRODUCT_KINDS:
-            return False
         is_company = tokens[-1].lower in lexicon.LATIN_COMPANY_ENDINGS and len(tokens) > 1
-        return not technical or is_company or (entity.type == "organization" and _is_employer(line, entity))
-    if all(is_common_word(token.lower) for token in tokens) and not tokens[0].text.isupper():
-        only_opens = line.opens_clause(entity.first) and not any(token.is_capitalised for token in tokens[1:])
-        is_body = any(token.lemma in lexicon.INSTITUTIONS | lexicon.ORGANIZATION_KINDS for token in tokens)
-        if len(tokens) == 1 and only_opens and line[entity.first - 1].text not in QUOTES:
-            return not technical and entity.type != "person" and stem(tokens[0].lower) not in in_lower_case
-        return not technical or (is_body and len(tokens) > 1)
-    if technical and entity.type != "person" and not any(has_mark(t.lower, {"Geox", "Orgn"}) for t in tokens):
-        is_quoted = line[entity.first - 1].text in QUOTES or any(t.lower in lexicon.LEGAL_FORMS for t in tokens)
-        return is_quoted or _is_employer(line, entity)
-    if technical and len(tokens) == 1 and entity.type == "person":
-        return has_mark(tokens[0].lower, PERSONAL) and stem(tokens[0].lower) not in in_lower_case
-    return True
+        return kind not in lexicon.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
+    word = tokens[0].lower
+    if not is_quoted and line.opens_clause(entity.first) and not any(token.is_capitalised for token in tokens[1:]):
+        is_compound = "-" in word and is_common_word(word.rpartition("-")[2]) and tokens[0].text[1:].islower()
+        if len(tokens) == 1 and (is_compound or stem(word) in genre.in_lower_case) and not has_mark(word, PROPER):
+            return False
+        if entity.type == "person" and is_common_word(word):
+            return False
+    return genre.like_news or _is_confirmed(tokens, entity.type, is_quoted, genre)
+
+
+def _is_confirmed(tokens: Sequence[Token], type: str, is_quoted: bool, genre: _Genre) -> bool:
+    """Whether the dictionary or the name's own shape bears the tagger out."""
+    if type == "person":
+        if len(tokens) > 1:
+            is_given = any(len(token.text) == 1 or has_mark(token.lower, {"Name"}) for token in tokens)
+            return is_given and all(token.is_capitalised for token in tokens)
+        return has_mark(tokens[0].lower, PERSONAL) and stem(tokens[0].lower) not in genre.in_lower_case
+    if any(token.is_capitalised and has_mark(token.lower, {"Geox", "Orgn"}) for token in tokens):
+        return len(tokens) > 1 or stem(tokens[0].lower) not in genre.in_lower_case
+    kinds = (lexicon.INSTITUTIONS | lexicon.ORGANIZATION_KINDS) - {"управление", "группа", "оператор", "служба"}
+    if type == "location":
+        return len(tokens) > 1 and tokens[0].lower.endswith(("ская", "ской", "ский", "ского", "ском", "скую"))
+    is_coined = is_quoted and not any(is_common_word(token.lower) for token in tokens)
+    return is_coined or (len(tokens) > 1 and any(token.lemma in kinds for token in tokens))
 
 
 def _is_employer(line: Line, entity: Entity) -> bool:
@@ -188,7 +225,12 @@ def _spread(lines: Sequence[Line]) -> None:
             stop = index + 1
             for end in range(min(index + 4, len(line.tokens)), index, -1) if line[index].is_capitalised else ():
                 if not any(owners[index:end]) and (type := types.get(_stems(line, index, end), "")):
-                    if end - index > 1 or not (line.opens_clause(index) and is_common_word(line[index].lower)):
+                    is_place = type == "person" and all(
+                        "Geox" in reading.marks for reading in readings(line[index].lower)
+                    )
+                    if end - index > 1 or not (
+                        is_place or (line.opens_clause(index) and is_common_word(line[index].lower))
+                    ):
                         line.add([Entity(index, stop := end, type)])
                     break
             index = stop
@@ -203,8 +245,9 @@ def _from_dictionary(line: Line) -> Iterator[Entity]:
             continue
         found = readings(token.lower)
         for type, marks in (("location", {"Geox"}), ("organization", {"Orgn"}), ("person", PERSONAL)):
-            if all(reading.known and reading.marks & marks for reading in found):
+            if all(reading.known and reading.marks & marks for reading in found) and line[index + 1].text != "-":
                 yield Entity(index, index + 1, type)
+                break
 
 
 def _join_people(line: Line) -> None:
@@ -220,35 +263,3 @@ def _join_people(line: Line) -> None:
                 continue
         joined.append(entity)
     line.entities = joined
-
-
-def _join_bodies(line: Line) -> None:
-    """«МИД Франции» and «МИД Италии» are two bodies, so the place is a part of the name."""
-    owners = line.owners()
-    joined: list[Entity] = []
-    for entity in line.entities:
-        if entity.type == "location" and line[entity.first].can_be("gent"):
-            last = joined[-1] if joined else None
-            if last and last.stop == entity.first and last.type == "organization" and line[last.stop - 1].is_russian:
-                if not last.inner:
-                    last.stop, last.inner = entity.stop, entity
-                    continue
-            elif (first := _institution_before(line, entity.first, owners)) is not None:
-                joined.append(Entity(first, entity.stop, "organization", inner=entity))
-                continue
-        joined.append(entity)
-    line.entities = joined
-
-
-def _institution_before(line: Line, place: int, owners: Sequence[Entity | None]) -> int | None:
-    for index in range(place - 1, max(-1, place - 5), -1):
-        token = line[index]
-        if owners[index] or not token.is_russian or token.pos not in ("NOUN", "ADJ", "PROPN"):
-            return None
-        if token.lemma in lexicon.INSTITUTIONS or token.lower.startswith("сборн"):
-            adjective = line[index - 1]
-            is_part = adjective.pos == "ADJ" and adjective.lemma not in lexicon.EMPTY_ADJECTIVES
-            return index - bool(is_part and not owners[index - 1] and agreeing(adjective, token.reading))
-        if not token.can_be("gent") or "anim" in token.reading.marks:
-            return None
-    return None

@@ -22,6 +22,8 @@ def agreeing(token: Token, noun: Reading) -> Reading | None:
 
 @lru_cache(maxsize=50_000)
 def to_nominative(reading: Reading, number: str, gender: str = "") -> str | None:
+    if reading.pos == "ADJF" and not reading.source:
+        return reading.lemma[:-2] + ("ие" if number == "plur" else {"femn": "ая", "neut": "ое"}.get(gender, "ий"))
     return reading.inflected("nomn", number, gender if number == "sing" else "")
 
 

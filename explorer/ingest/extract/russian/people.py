@@ -49,6 +49,19 @@ def name_people(lines: Sequence[Line]) -> None:
         written = [token.text for token in _words(line, entity)]
         entity.name = _in_order(list(map(with_case_of, written, best.words)))
         entity.gender, entity.case = best.gender, best.case
+    _tell_namesakes_apart([entity for _, entity in people])
+
+
+def _tell_namesakes_apart(people: Sequence[Entity]) -> None:
+    """Where a man and a woman share a surname such as «Шевченко», the grammar around it says which is meant."""
+    bearers: dict[str, dict[str, str]] = defaultdict(dict)
+    for person in people:
+        if " " in person.name:
+            bearers[person.name.split()[-1]][person.name] = person.gender
+    for person in people:
+        namesakes = bearers.get(person.name, {})
+        if len(namesakes) > 1 and len(fitting := [n for n, own in namesakes.items() if own == person.gender]) == 1:
+            person.name = fitting[0]
 
 
 def _words(line: Line, entity: Entity) -> list[Token]:
@@ -67,7 +80,7 @@ def _options(line: Line, entity: Entity) -> list[_Option]:
             score, words = 0.3 * (case == "nomn") + 0.2 * (gender == "masc"), []
             for token, table in zip(tokens, tables, strict=True):
                 # The first words of a foreign name often stay as they are.
-                unchanged = (-3.0 if token is tokens[-1] else -1.0, token.lower)
+                unchanged = (-3.0 if token is tokens[-1] else _as_foreign(token.lower), token.lower)
                 merit, word = max(table.get((gender, case), unchanged), unchanged) if table else (0.0, token.lower)
                 score += (
                     merit
@@ -75,10 +88,15 @@ def _options(line: Line, entity: Entity) -> list[_Option]:
                 )
                 words.append(word)
             score += 2.0 * (case in governed) if governed else 0.0
-            score += 1.2 * (case == "nomn" and gender == verb_gender)
+            score += (1.2 * (gender == verb_gender) + (not entity.first)) * (case == "nomn")
             options.append(_Option(score, tuple(words), gender, case))
     best = max(option.score for option in options)
     return [option for option in options if option.score > best - 6]
+
+
+def _as_foreign(word: str) -> float:
+    """The score of a first word left as it is; a Russian given name always declines."""
+    return -1.0 if len(word) > 4 and has_mark(word, {"Name"}) else familiarity(word) - 0.8
 
 
 @lru_cache(maxsize=30_000)

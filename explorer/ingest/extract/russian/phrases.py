@@ -1,5 +1,6 @@
 """The noun phrase around each name: the words that describe it, its preposition and its case."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ FORGOTTEN_AFTER = 4
 """Paragraphs after which a pronoun no longer reaches back to a name."""
 
 _STANDS_FOR_ITS_OWNER = frozenset(
-    "акция пакет доля процент территория центр север юг запад восток окраина факультет отделение аспирантура".split()
+    "акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад северо-восток северо-запад часть окраина факультет отделение аспирантура".split()
 )
 _DESCRIPTORS = lexicon.ORGANIZATION_KINDS | lexicon.PLACE_KINDS | lexicon.PRODUCT_KINDS | _STANDS_FOR_ITS_OWNER
 
@@ -57,17 +58,20 @@ class Memory:
 
     def __init__(self) -> None:
         self._subjects: list[Entity] = []
+        self._last_named: list[Entity] = []
         self._roles: set[tuple[str, str]] = set()
+        self._named: Counter[tuple[str, str]] = Counter()
         self._block = 0
 
     def note(self, layout: "Layout") -> None:
         people = [entity for entity in layout.line.entities if entity.type == "person"]
         for person in people:
+            self._named[person.name.split()[-1], person.gender] += 1
             words = layout.line.tokens[max(0, person.first - 6) : person.first]
             self._roles.update((person.name.split()[-1], role_of(token)) for token in words)
         subjects = [person for person in people if person.case == "nomn"]
         if subjects or (people and not self._subjects):
-            self._subjects = subjects or people
+            self._subjects, self._last_named = subjects or people, people
         if any(
             person.name in subject.name or subject.name in person.name
             for person in people
@@ -76,9 +80,14 @@ class Memory:
             self._block = layout.line.sentence.block
 
     def person(self, gender: str, block: int) -> Entity | None:
-        """Nobody, if two people fit or the last was named long ago."""
+        """Nobody, if two people fit, if the last was named long ago, or if the text is mostly about another."""
         fitting = {subject.name: subject for subject in self._subjects if subject.gender == gender}
-        return next(iter(fitting.values())) if len(fitting) == 1 and block - self._block <= FORGOTTEN_AFTER else None
+        if len(fitting) != 1 or block - self._block > FORGOTTEN_AFTER:
+            return None
+        (person,) = fitting.values()
+        most = max(count for (_, own), count in self._named.items() if own == gender)
+        is_alone = all(other.gender != gender or other.name == person.name for other in self._last_named)
+        return person if is_alone or 2 * self._named[person.name.split()[-1], gender] > most else None
 
     def was_called(self, person: Entity, role: str) -> bool:
         return (person.name.split()[-1], role) in self._roles

@@ -1,9 +1,10 @@
 """Facts stated by nouns: posts, kinship, and where a place or a body is."""
 
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
 from explorer.ingest.extract.russian import lexicon
-from explorer.ingest.extract.russian.phrases import Layout, Link, cases_of, role_of
+from explorer.ingest.extract.russian.phrases import Layout, Link, Phrase, cases_of, role_of
 from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity
 
 REACH = 12
@@ -149,49 +150,47 @@ def _kin(relative: Entity, kind: str, owner: Entity) -> Link:
 
 
 def find_places(layout: Layout) -> Iterator[Link]:
-    """«Тверь (Россия)», «село Горки Тверской области», «МИД Франции», «филиал X», «Иванов из Твери»."""
+    """«Тверь (Россия)», «село Горки Тверской области», «МИД Франции», «институт при МГУ», «Иванов из Твери»."""
     line = layout.line
     for entity in line.entities:
-        if entity.inner:
-            yield Link(entity, "located_in" if entity.inner.type == "location" else "part_of", entity.inner)
+        for outer, inner in pairwise(entity.with_inner()):
+            yield Link(outer, "located_in" if inner.type == "location" else "part_of", inner)
         if entity.type == "concept":
             continue
         index = entity.stop + (line[entity.stop].text in QUOTES)
-        joint = line[index].lower if line[index].lower in ("(", ",", "в", "во", "из", "при") else ""
+        joint = line[index].lower if line[index].lower in ("(", ",", "в", "во", "на", "из", "при") else ""
         following = layout.starting_at(index + bool(joint))
-        if not following or following.entity is entity:
-            continue
-        other, end = following.entity, line[following.entity.stop].text
-        described = {token.lemma for token in line.tokens[following.first : other.stop] if token.is_russian}
-        if entity.type == other.type == "organization":
-            is_unit = any(token.lemma in lexicon.UNITS for token in line.tokens[entity.first : entity.stop])
-            if joint == "при" or (
-                not joint and "gent" in following.cases and (is_unit or line[other.first].text.isupper())
-            ):
-                yield Link(entity, "part_of", other)
-        elif other.type != "location":
-            continue
-        elif entity.type == "person":
-            if joint == "из" and line[layout.phrases[entity].first - 1].pos != "VERB":
-                yield Link(entity, "lives_in", other)
-        elif joint == "(" and end in ",)" and entity.name[:3] != other.name[:3]:
-            yield Link(entity, "located_in", other)
-        elif entity.type == "organization":
-            if joint == "из" or (
-                joint in ("в", "во") and "loct" in following.cases and layout.phrases[entity].preposition
-            ):
-                yield Link(entity, "located_in", other)
-        elif not joint and "gent" in following.cases and (described & _REGIONS or _is_described(layout, entity)):
-            yield Link(entity, "located_in", other)
-        elif (
-            joint in ("в", "во")
-            and "loct" in following.cases
-            and (described & _REGIONS or _is_described(layout, entity))
-        ):
-            yield Link(entity, "located_in", other)
-        elif joint == "," and _is_address(layout, entity, other, bool(described & _REGIONS)):
-            yield Link(entity, "located_in", other)
+        if following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
+            yield Link(entity, kind, following.entity)
     yield from _capitals(layout)
+
+
+def _tie(layout: Layout, entity: Entity, joint: str, following: Phrase) -> str | None:
+    line, other, own = layout.line, following.entity, layout.phrases[entity]
+    is_genitive = not joint and "gent" in following.cases
+    if entity.type == other.type == "organization":
+        return "part_of" if joint == "при" or (is_genitive and line[other.first].text.isupper()) else None
+    if entity.type == "person":
+        is_origin = joint == "из" and line[own.first - 1].pos != "VERB" and not own.preposition
+        return {"location": "lives_in", "organization": "works_at"}.get(other.type) if is_origin else None
+    if other.type != "location":
+        return None
+    is_inside = joint in ("в", "во", "на") and "loct" in following.cases and "accs" not in following.cases
+    if joint == "(":
+        holds = line[other.stop].text in ",)" and entity.name[:3] != other.name[:3]
+    elif entity.type == "organization":
+        holds = joint == "из" or (is_inside and bool(own.preposition))
+    elif joint == ",":
+        holds = _is_address(layout, entity, other, _is_region(layout, other))
+    else:
+        is_nested = _is_region(layout, other) or _is_described(layout, entity)
+        holds = (is_genitive and is_nested) or (is_inside and (is_nested or bool(own.preposition)))
+    return "located_in" if holds else None
+
+
+def _is_region(layout: Layout, place: Entity) -> bool:
+    words = layout.line.tokens[layout.phrases[place].first : place.stop]
+    return any(token.is_russian and token.lemma in _REGIONS for token in words)
 
 
 def _is_described(layout: Layout, place: Entity) -> bool:

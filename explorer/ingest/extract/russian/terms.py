@@ -14,7 +14,11 @@ from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, DASHES, OPENI
 from explorer.text import fold
 
 MOST_WORDS = 5
+PASSING_WORD = 0.3
+"""A single noun that a document uses and never defines or sets off is worth this share of one that it does."""
+
 _ABBREVIATION = re.compile(r"[А-ЯЁ]{2,6}(?:-?\d+)?")
+_QUANTITIES = frozenset({"набор", "серия", "совокупность", "название", "комплекс", "сочетание", "список"})
 _LINKS = frozenset({"of", "and", "to", "in", "for", "on", "the", "as", "a", "by"})
 
 
@@ -51,6 +55,7 @@ def find_terms(lines: Sequence[Line]) -> None:
             if (phrase.key in set_off or counts[phrase.key] >= needed) and not any(taken[phrase.first : phrase.stop]):
                 taken[phrase.first : phrase.stop] = [True] * (phrase.stop - phrase.first)
                 tentative = phrase.key not in set_off
+                rarity *= PASSING_WORD if tentative and " " not in phrase.key and "-" not in phrase.key else 1
                 chosen.append(
                     Entity(phrase.first, phrase.stop, "concept", phrase.name, tentative=tentative, specificity=rarity)
                 )
@@ -101,6 +106,13 @@ def _as_noun(line: Line, index: int) -> Reading | None:
     ):
         return None
     before = line[index - 1]
+    if (
+        token.pos == "PROPN"
+        and token.text.istitle()
+        and not is_common_word(token.lower)
+        and not line.opens_clause(index)
+    ):
+        return None
     if token.pos == "ADJ" and line[index + 1].pos == "NOUN" and any(r.pos == "ADJF" for r in readings(token.lower)):
         return None
 
@@ -134,7 +146,11 @@ def _is_abbreviation(line: Line, index: int) -> bool:
     if any(line[i].text.isupper() and line[i].is_russian and len(line[i].text) > 3 for i in (index - 1, index + 1)):
         return False
     found = readings(token.lower)
-    return not found[0].known or any("Abbr" in reading.marks for reading in found)
+    return (
+        not found[0].known
+        or token.lower in lexicon.COMMON_ABBREVIATIONS
+        or any("Abbr" in reading.marks for reading in found)
+    )
 
 
 def _phrases(line: Line) -> Iterator[_Phrase]:
@@ -237,9 +253,15 @@ def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
             continue
         is_plain_word = len(tokens) == 1 and name.isalpha() and (name.islower() or name.lower() in lower_case)
         is_glossed = line[first - 1].text in "(." and line[stop].text == ")"
-        tentative = in_code or (name.islower() and not is_glossed)
+        in_link = any(m.kind == "link" and m.start <= tokens[0].start < m.end for m in line.sentence.marks)
+        tentative = in_code or (name.islower() and not is_glossed) or (in_link and len(tokens) > 2)
         yield Entity(
-            first, stop, "concept", name, tentative=tentative, specificity=0.4 if is_plain_word or in_code else 1.0
+            first,
+            stop,
+            "concept",
+            name,
+            tentative=tentative,
+            specificity=0.4 if is_plain_word or in_code else 0.6 if name.istitle() and len(tokens) == 1 else 1.0,
         )
 
 
@@ -291,6 +313,8 @@ def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
         and groups[1].first == group.head + 1
     ):
         group, relation = groups[1], "part_of" if group.noun.lemma == "часть" else "is_a"
+    if not group.noun or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES:
+        return None
     owner = line.owners()[group.head]
     if owner:
         return (relation, owner) if owner.first >= index and owner.type == "concept" else None

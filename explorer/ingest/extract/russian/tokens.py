@@ -68,7 +68,7 @@ NOTHING = Token("\n", "\n", 0, 0, Grammar("PUNCT"))
 
 @dataclass(slots=True, eq=False)
 class Entity:
-    """Tokens from `first` up to `stop`. `inner` is the place that an organisation's name ends with."""
+    """Tokens from `first` up to `stop`. `inner` is the place or parent body that an organisation's name ends with."""
 
     first: int
     stop: int
@@ -79,6 +79,9 @@ class Entity:
     inner: "Entity | None" = None
     tentative: bool = False
     specificity: float = 1.0
+
+    def with_inner(self) -> list["Entity"]:
+        return [self, *self.inner.with_inner()] if self.inner else [self]
 
 
 @dataclass(slots=True, eq=False)
