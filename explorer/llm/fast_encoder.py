@@ -156,7 +156,8 @@ class FastEncoder:
         )
         self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
         self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(min(settings["max_seq_length"], len(self._positions)))
+        window = settings.get("max_seq_length") or _read_json(folder / "tokenizer_config.json")["model_max_length"]
+        self._tokenizer.enable_truncation(min(window, len(self._positions)))
 
         self._session = exact = _Network(weights, config, self._first_token_only, 0).session()
         expected = self._encode_one(_PROBE)

@@ -82,10 +82,12 @@ def _download(repository: str, report: Report) -> Path:
     thread = threading.Thread(target=fetch_all, name="model download", daemon=True)
     thread.start()
     try:
-        while thread.is_alive():
+        running = True
+        while running:
+            thread.join(_REPORT_SECONDS)
+            running = thread.is_alive()
             done, total = max(((int(bar.n), int(bar.total or 0)) for bar in list(byte_counts)), default=(0, 0))
             report(Progress("model", done, total and max(done, total), f"Downloading {repository}"))
-            thread.join(_REPORT_SECONDS)
     finally:
         abandoned.set()
     if isinstance(result := outcome[0], Exception):

@@ -9,8 +9,8 @@ a about all an and any are as at be been by can could did do does for from give 
 list me my of on or our please s should show tell than that the their them there these they this those to us was we
 were what when where which who whom whose why will with would you your
 а бы был была были было в во все всех вы где да дай для до есть же за зачем здесь и из или их к как какая какие какой
-какое каковы ко когда кого кто ли мне мы на назови о об от перечисли по пожалуйста покажи почему про расскажи с сколько со
-тут у чем что это этих этой этом этот эти я
+какое каковы ко когда кого кто ли мне мы на назови о об от перечисли по пожалуйста покажи почему про расскажи с
+сколько со тут у чем что это этих этой этом этот эти я
 """
 _CHINESE_FUNCTION_WORDS = re.compile(
     "什么时候|为什么|怎么样|什么|哪些|哪个|哪里|哪儿|多少|怎么|如何|这些|这个|一下|请问|[的了吗呢是有谁请]"
@@ -30,7 +30,7 @@ document docs file folder collection corpus workspace dataset data text material
 корпус тексты материалы заметки архив база целом всей всего
 """
 _CHINESE_ABOUT_THE_WHOLE = re.compile(
-    "文件夹|主要|核心|关键|整体|所有|全部|文档|文件|资料|材料|文本|内容|涉及|讨论|包含|简要|[中里都些给我对做个]"
+    "这些|这个|哪些|一下|文件夹|主要|核心|关键|整体|所有|全部|文档|文件|资料|材料|文本|内容|涉及|讨论|包含|简要|[中里都些给我对做个]"
 )
 
 _FUNCTION_TOKENS = frozenset(tokens(_FUNCTION_WORDS))

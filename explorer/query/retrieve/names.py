@@ -71,9 +71,9 @@ class NameFinder:
 
     def __init__(self, store: Store, passages: int, within: Filter | None) -> None:
         self._store, self._index, self._passages, self._within = store, store.search, passages, within
-        self._about: dict[str, list[str]] = {}
+        self._about: dict[str, Sequence[str]] = {}
         self._holders: dict[str, Holders] = {}
-        self._mentioning: dict[str, list[str]] = {}
+        self._mentioning: dict[str, Sequence[str]] = {}
 
     def in_question(self, question: str, words: list[Word]) -> list[Lead]:
         stretches = question_stretches(words)
@@ -172,7 +172,8 @@ class NameFinder:
         self._find_holders(lead.key for lead in leads)
         nodes = {n.id for lead in leads for n in lead.nodes if n.documents <= MOST_HOLDERS}.difference(self._mentioning)
         if nodes:
-            self._mentioning |= dict.fromkeys(nodes, []) | self._index.mentioning(nodes, MOST_HOLDERS + 1, self._within)
+            self._mentioning |= dict.fromkeys(nodes, ())
+            self._mentioning |= self._index.mentioning(nodes, MOST_HOLDERS + 1, self._within)
         for lead in leads:
             total, ids = self._holders[lead.key]
             holders = set(ids).union(*(self._mentioning.get(node.id, ()) for node in lead.nodes))
@@ -184,7 +185,8 @@ class NameFinder:
 
     def _find_subjects(self, keys: set[str]) -> None:
         if new := keys.difference(self._about):
-            self._about |= dict.fromkeys(new, []) | self._index.about(new, _MOST_ABOUT, self._within)
+            self._about |= dict.fromkeys(new, ())
+            self._about |= self._index.about(new, _MOST_ABOUT, self._within)
 
     def _find_holders(self, keys: Iterable[str]) -> None:
         if new := set(keys).difference(self._holders):

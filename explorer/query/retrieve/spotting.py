@@ -66,8 +66,17 @@ def scan(text: str) -> list[Word]:
 
 
 def question_stretches(words: list[Word]) -> list[Stretch]:
-    """Every run of words: people type names in any case."""
-    return [stretch for first in range(len(words)) for stretch, _ in _runs(words, first, _LONGEST_IN_QUESTION)]
+    """Every run of words: people type names in any case.
+
+    The stemmer cuts the dictionary form of many Russian names shorter than their other cases (Иванов is иван, Иванова
+    is иванов), so a Russian run is also tried stemmed once more.
+    """
+    runs = [stretch for first in range(len(words)) for stretch, _ in _runs(words, first, _LONGEST_IN_QUESTION)]
+    shorter = {word.token: "".join(_tokens(word.token)) for word in words if "а" <= word.token[0] <= "я"}
+    if all(token == stem for token, stem in shorter.items()):
+        return runs
+    restemmed = (run._replace(key=" ".join(shorter.get(t, t) for t in run.key.split())) for run in runs if run.marked)
+    return list(dict.fromkeys([*runs, *restemmed]))
 
 
 def passage_stretches(text: str) -> list[Stretch]:

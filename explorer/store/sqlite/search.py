@@ -239,7 +239,8 @@ class SqliteSearch:
                 AND r.target = iif(s.type = ?2, max(a.node, b.node), b.node)
                 AND r.type = s.type AND r.negated = s.negated
                 WHERE p.id IN (SELECT value FROM json_each(?1))
-                ORDER BY r.type IN {LISTED}, r.type = ?2, r.weight DESC, r.source, r.type, r.target, r.negated LIMIT ?""",
+                ORDER BY r.type IN {LISTED}, r.type = ?2, r.weight DESC, r.source, r.type, r.target, r.negated
+                LIMIT ?""",
                 (listed(ids), RELATED, listed(STRUCTURE_RELATIONS), limit),
             )
             return [Relation(source, kind, target, bool(denied), *rest) for source, kind, target, denied, *rest in rows]
