@@ -128,7 +128,8 @@ class Retriever:
         chances = search.chances()
         best = {search.pool.ids[row]: float(chances[row]) for row in np.argsort(-chances, kind="stable")[: query.k]}
         passages = self._store.evidence.passages(best)
-        return [chain_hit(search, query.text, passages[id_], score) for id_, score in best.items() if id_ in passages]
+        telling = set(content_tokens(query.text))
+        return [chain_hit(search, query.text, telling, passages[id_], best[id_]) for id_ in best if id_ in passages]
 
     def _by_one_index(self, query: _Query, mode: Mode) -> list[Hit]:
         index, words = self._store.search, scan(query.text)

@@ -20,8 +20,8 @@ Chain = tuple[int, ...]
 """Rows of the pool, ascending: the order in which passages were found does not matter."""
 
 SEEDS = 30
-_BEAM_WIDTHS = (5, 4, 3)
-_LEAST_CHANCE = 0.01
+_BEAM_WIDTHS = (4, 3, 2)
+_LEAST_CHANCE = 0.03
 _REST_SEEDS = 15
 _BRANCHES = 6
 

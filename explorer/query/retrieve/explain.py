@@ -6,7 +6,6 @@ from explorer.model.evidence import Passage
 from explorer.model.graph import Relation, Subgraph
 from explorer.model.search import Hit
 from explorer.query.retrieve.chains import ChainSearch
-from explorer.query.retrieve.intent import content_tokens
 from explorer.query.retrieve.names import Lead
 from explorer.query.retrieve.spotting import Word, is_chinese
 from explorer.store.protocol import Store
@@ -14,7 +13,7 @@ from explorer.store.protocol import Store
 SIMILAR_MEANING = "similar meaning"
 
 _MOST_REASONS = 5
-_HITS_DRAWN = 10
+_HITS_DRAWN = 5
 _RELATIONS_READ = 120
 _MOST_NODES = 30
 _FEW_NODES = 12
@@ -36,24 +35,27 @@ def hit(passage: Passage, score: float, labels: Iterable[str], names: Iterable[L
     return Hit(passage, score, tuple(why), tuple(dict.fromkeys(node.id for name in names for node in name.nodes[:1])))
 
 
-def chain_hit(search: ChainSearch, question: str, passage: Passage, chance: float) -> Hit:
+def chain_hit(search: ChainSearch, question: str, telling: set[str], passage: Passage, chance: float) -> Hit:
     """The reasons, in order: the question's names, the name that led here from another passage, and other words."""
     pool, row = search.pool, search.pool.row_of[passage.id]
+    subjects = set(pool.subject_keys[row])
 
     def strength(lead: Lead) -> float:
-        is_subject = not set(lead.keys).isdisjoint(pool.subject_keys[row])
+        is_subject = not subjects.isdisjoint(lead.keys)
         return lead.rarity * lead.certainty * (2 if is_subject else passage.id in lead.holders)
 
     held_names = zip(search.names, pool.holds_name[row].tolist(), strict=True)
     asked = [name for name, is_held in held_names if is_held or strength(name)]
     earlier = (lead for source in search.reached_from.get(row, ()) for lead in search.leads[pool.ids[source]])
-    bridge = max((lead for lead in earlier if not search.reading.is_asked(lead)), key=strength, default=None)
-    names = [*asked[:3], *([bridge] if bridge and strength(bridge) else [])]
+    bridge = max(
+        (lead for lead in earlier if strength(lead) and not search.reading.is_asked(lead)), key=strength, default=None
+    )
+    names = [*asked[:3], *([bridge] if bridge else [])]
     if not names and (edge := max(search.neighbours, key=lambda pair: strength(pair[1]), default=None)):
         names = list(edge) if strength(edge[1]) else []
     held = {term for term, is_held in zip(pool.terms, pool.holds_term[row].tolist(), strict=True) if is_held}
     labels = [name.nodes[0].name if name.nodes else name.label for name in names]
-    labels += matched_words(question, search.words, held.intersection(content_tokens(question)), asked)
+    labels += matched_words(question, search.words, held & telling, asked)
     return hit(passage, chance, labels or [SIMILAR_MEANING], names)
 
 
@@ -62,11 +64,8 @@ def graph_behind(store: Store, hits: Sequence[Hit]) -> Subgraph:
     drawn = hits[:_HITS_DRAWN]
     if not drawn:
         return Subgraph()
-    focus = dict.fromkeys(node for hit in drawn for node in hit.nodes)
-    stated = store.search.stated_in([hit.passage.id for hit in drawn[:3]], _RELATIONS_READ)
-    if drawn[3:]:
-        stated += store.search.stated_in([hit.passage.id for hit in drawn[3:]], _RELATIONS_READ // 2)
-    stated = list(dict.fromkeys(stated))
+    focus = dict.fromkeys(node for hit in hits[: 2 * _HITS_DRAWN] for node in hit.nodes)
+    stated = store.search.stated_in([hit.passage.id for hit in drawn], _RELATIONS_READ)
 
     def ends_in_focus(relation: Relation) -> int:
         return (relation.source in focus) + (relation.target in focus)

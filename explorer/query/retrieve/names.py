@@ -7,6 +7,7 @@ not when a file is read, so a file's index entries never depend on other files.
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from explorer.model.evidence import Passage
 from explorer.model.graph import Node
@@ -37,6 +38,8 @@ _MOST_QUESTION_NAMES = 24
 # An unmarked word is taken for a name only if a fair share of its uses are as a subject.
 _USES_PER_SUBJECT = 12
 _NO_HOLDERS = Holders(0, ())
+
+_key = lru_cache(maxsize=50_000)(name_key)
 
 
 @dataclass(slots=True)
@@ -110,7 +113,7 @@ class NameFinder:
                 reached.setdefault(far, (origin[near], share))
         nodes = self._store.graph.nodes(reached) if reached else {}
         pairs = [
-            (name, Lead(node.name, name_key(node.name), nodes=(node,), certainty=share * name.certainty))
+            (name, Lead(node.name, _key(node.name), nodes=(node,), certainty=share * name.certainty))
             for far, (name, share) in reached.items()
             if (node := nodes.get(far)) and node.role == "entity"
         ]
@@ -119,9 +122,9 @@ class NameFinder:
 
     def in_passages(self, passages: Collection[Passage]) -> dict[str, list[Lead]]:
         mentions = self._index.mentions_in([passage.id for passage in passages])
-        stretches = {passage.id: passage_stretches(passage.text) for passage in passages}
-        self._find_subjects({stretch.key for own in stretches.values() for stretch in own})
-        stretches = {id_: [stretch for stretch in own if self._about[stretch.key]] for id_, own in stretches.items()}
+        runs = {passage.id: passage_stretches(passage.text) for passage in passages}
+        self._find_subjects({run[0] for own in runs.values() for run in own})
+        stretches = {id_: [Stretch(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
         self._find_holders(stretch.key for own in stretches.values() for stretch in own)
         found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id]) for p in passages}
         self._complete([lead for leads in found.values() for lead in leads])
@@ -135,7 +138,7 @@ class NameFinder:
             if node is None:
                 rejected.add(name_key(passage.text[start:end]))
             else:
-                leads.append(Lead(node.name, name_key(node.name), start, end, (node,), _certainty(node)))
+                leads.append(Lead(node.name, _key(node.name), start, end, (node,), _certainty(node)))
         spans = {(lead.start, lead.end): lead for lead in leads}
         for key, start, end, _ in longest_first(list(filter(self._is_subject, stretches))):
             if same := spans.get((start, end)):
@@ -170,8 +173,9 @@ class NameFinder:
             lead.keys = tuple(dict.fromkeys((lead.key, *lead.keys, *aliases)))
         self._find_subjects({key for lead in leads for key in lead.keys})
         self._find_holders(lead.key for lead in leads)
-        nodes = {n.id for lead in leads for n in lead.nodes if n.documents <= MOST_HOLDERS}.difference(self._mentioning)
-        if nodes:
+        # The phrase already finds an entity that is always written the same way.
+        varied = (node for lead in leads for node in lead.nodes if node.aliases and node.documents <= MOST_HOLDERS)
+        if nodes := {node.id for node in varied}.difference(self._mentioning):
             self._mentioning |= dict.fromkeys(nodes, ())
             self._mentioning |= self._index.mentioning(nodes, MOST_HOLDERS + 1, self._within)
         for lead in leads:
@@ -199,7 +203,7 @@ def _certainty(node: Node) -> float:
 
 def _full_names(node: Node) -> list[str]:
     """A bare surname is left out: a passage with that for its subject is seldom about this person."""
-    return sorted(key for key in node.keys if " " in key or node.type != "person") if node.aliases else []
+    return [key for key in map(_key, (node.name, *node.aliases)) if " " in key or node.type != "person"]
 
 
 def _doubt_inner(leads: list[Lead]) -> list[Lead]:

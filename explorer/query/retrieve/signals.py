@@ -39,7 +39,7 @@ class Reading:
         words: float,
     ) -> None:
         self._pool, self._leads, self._words = pool, leads, words
-        self._links: dict[int, Links] = {}
+        self._links: dict[int, Column] = {}
         self._terms = set(pool.terms)
         self._asked_nodes = {node.id for name in names for node in name.nodes}
         self._holds_term = pool.holds_term.astype(np.float32)
@@ -57,8 +57,7 @@ class Reading:
         self._edge = np.zeros(len(pool), np.float32)
         for neighbour in neighbours:
             strength = neighbour.certainty * neighbour.rarity
-            _raise(self._edge, pool.rows(neighbour.holders), strength / 2)
-            for row, sure in pool.about(neighbour):
+            for row, sure in (*pool.about(neighbour), *((row, 0.5) for row in pool.rows(neighbour.holders))):
                 self._edge[row] = max(self._edge[row], strength * sure)
 
     def _closeness_to_best(self) -> Column:
@@ -96,7 +95,7 @@ class Reading:
         rest = pool.saturated @ left
         rest_share = rest / (float(left.sum()) + 0.5)
         open_names = 1 - self._about[rows].max(axis=0) ** 0.2
-        links = Links(*np.max([self.links(row) for row in rows], axis=0))
+        links = Links(*np.max([self._links_from(row) for row in rows], axis=0))
         return {
             "rest_match": rest,
             "rest_coverage": self._holds_term @ left / pool.total_weight,
@@ -128,26 +127,26 @@ class Reading:
     def is_asked(self, lead: Lead) -> bool:
         return self._terms.issuperset(lead.key.split()) or any(node.id in self._asked_nodes for node in lead.nodes)
 
-    def links(self, row: int) -> Links:
+    def _links_from(self, row: int) -> Column:
+        """The fields of `Links`, stacked."""
         if row in self._links:
             return self._links[row]
         pool = self._pool
-        links = self._links[row] = Links(*np.zeros((len(Links._fields), len(pool)), np.float32))
+        to_subject, early, shared, from_subject, asked = columns = [[0.0] * len(pool) for _ in Links._fields]
         for lead in self._leads.get(pool.ids[row], ()):
-            holders, strength = pool.rows(lead.holders), lead.rarity * lead.certainty
+            strength = lead.rarity * lead.certainty
             if self.is_asked(lead):
-                _raise(links.asked, holders, strength)
+                column = asked
             elif any(key in pool.subject_keys[row] for key in lead.keys):
-                _raise(links.from_subject, holders, strength)
+                column = from_subject
             else:
-                _raise(links.shared, holders, strength)
+                column = shared
                 earliness = lead.certainty / (1 + lead.start / _EARLY_CHARACTERS)
-                for target, sure in pool.about(lead):
-                    links.to_subject[target] = max(links.to_subject[target], sure * strength)
-                    links.early[target] = max(links.early[target], sure * earliness)
+                for target, sure in pool.about(lead) if lead.about else ():
+                    to_subject[target] = max(to_subject[target], sure * strength)
+                    early[target] = max(early[target], sure * earliness)
+            for holder in pool.rows(lead.holders):
+                if column[holder] < strength:
+                    column[holder] = strength
+        links = self._links[row] = np.array(columns, np.float32)
         return links
-
-
-def _raise(column: Column, rows: list[int], value: float) -> None:
-    if rows:
-        column[rows] = np.maximum(column[rows], value)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.query.retrieve.intent import is_function_word
 from explorer.text import HAN, tokens
 
-_WORD = re.compile(rf"[{HAN}]+|(?:[^\W_{HAN}]|[\u0300-\u036f\u00ad])+(?:\+\+|#(?!\w))?")
+_LETTERS = rf"[^\W_{HAN}]"
+_WORD = re.compile(rf"([{HAN}]+|{_LETTERS}+(?:[\u0300-\u036f\u00ad]{_LETTERS}*)*(?:\+\+|#(?!\w))?)")
 _SENTENCE_GAP = re.compile(r"[.?!…].*\s|[\n。？！]")
 _WITHIN_A_NAME = frozenset({" ", "-", "'", "’", ".", ". ", " & "})
 _LONGEST_IN_QUESTION, _LONGEST_IN_PASSAGE = 16, 9
@@ -44,24 +46,28 @@ def is_chinese(text: str) -> bool:
 
 
 def scan(text: str) -> list[Word]:
-    found: list[Word] = []
-    previous_start = previous_end = 0
-    for match in _WORD.finditer(text):
-        written, (start, end) = match[0], match.span()
-        gap = text[previous_end:start]
-        # A full stop after an initial ends no sentence.
-        opens = not found or (gap != " " and previous_end - previous_start > 2 and bool(_SENTENCE_GAP.search(gap)))
-        stop = opens or gap not in _WITHIN_A_NAME
-        if is_chinese(written):
-            found += (
-                Word(pair, at, at + len(pair), True, False, stop and at == start)
-                for at, pair in enumerate(_tokens(written), start)
-            )
+    return list(map(Word._make, _scan(text)))
+
+
+def _scan(text: str) -> list[tuple[str, int, int, bool, bool, bool]]:
+    found: list[tuple[str, int, int, bool, bool, bool]] = []
+    parts = _WORD.split(text)
+    end = previous_length = 0
+    for gap, written in zip(parts[::2], parts[1::2], strict=False):
+        start = end + len(gap)
+        end = start + len(written)
+        opens = stop = not found
+        if gap != " " and found:
+            # A full stop after an initial ends no sentence.
+            opens = previous_length > 2 and bool(_SENTENCE_GAP.search(gap))
+            stop = opens or gap not in _WITHIN_A_NAME
+        previous_length, initial = len(written), written[0]
+        if initial >= "\u3400" and is_chinese(initial):
+            pairs = enumerate(tokens(written), start)
+            found += ((pair, at, at + len(pair), True, False, stop and at == start) for at, pair in pairs)
         else:
-            marked = written[0].isupper() or written[0].isdigit()
             for token in _tokens(written):
-                found.append(Word(token, start, end, marked, opens, stop))
-        previous_start, previous_end = start, end
+                found.append((token, start, end, initial.isupper() or initial.isdigit(), opens, stop))
     return found
 
 
@@ -71,7 +77,7 @@ def question_stretches(words: list[Word]) -> list[Stretch]:
     The stemmer cuts the dictionary form of many Russian names shorter than their other cases (Иванов is иван, Иванова
     is иванов), so a Russian run is also tried stemmed once more.
     """
-    runs = [stretch for first in range(len(words)) for stretch, _ in _runs(words, first, _LONGEST_IN_QUESTION)]
+    runs = [stretch for first in range(len(words)) for stretch in _runs(words, first)]
     shorter = {word.token: "".join(_tokens(word.token)) for word in words if "а" <= word.token[0] <= "я"}
     if all(token == stem for token, stem in shorter.items()):
         return runs
@@ -79,25 +85,37 @@ def question_stretches(words: list[Word]) -> list[Stretch]:
     return list(dict.fromkeys([*runs, *restemmed]))
 
 
-def passage_stretches(text: str) -> list[Stretch]:
-    """Runs that begin as a name does, and end as one does or at a stop. Chinese is left to the extractor."""
-    words = scan(text)
-    return [
-        stretch
-        for first, word in enumerate(words)
-        if word.marked and not is_chinese(word.token)
-        for stretch, last in _runs(words, first, _LONGEST_IN_PASSAGE)
-        if words[last].marked or last + 1 == len(words) or words[last + 1].follows_stop
-    ]
-
-
-def _runs(words: list[Word], first: int, longest: int) -> Iterator[tuple[Stretch, int]]:
+def _runs(words: list[Word], first: int) -> Iterator[Stretch]:
     key, marked, start = "", False, words[first].start
-    for last, word in enumerate(words[first : first + longest], first):
-        key = f"{key} {word.token}" if key else word.token
-        marked = marked or (word.marked and not word.opens_sentence and not word.token.isdigit())
+    for token, _, end, is_marked, opens, _ in words[first : first + _LONGEST_IN_QUESTION]:
+        key = f"{key} {token}" if key else token
+        marked = marked or (is_marked and not opens and not token.isdigit())
         if marked or not is_function_word(key):
-            yield Stretch(key, start, word.end, marked), last
+            yield Stretch(key, start, end, marked)
+
+
+def passage_stretches(text: str) -> list[tuple[str, int, int, bool]]:
+    """Runs that begin as a name does, and end as one does or at a stop. Chinese is left to the extractor.
+
+    They are many and few are names, so they come as the bare fields of a `Stretch`.
+    """
+    words, found = _scan(text), []
+    can_end = [word[3] or following[5] for word, following in pairwise(words)] + [True]
+    for first, (key, start, end, is_marked, opens, _) in enumerate(words):
+        if not is_marked or is_chinese(key):
+            continue
+        marked = not opens and not key.isdigit()
+        if marked or not is_function_word(key):
+            found.append((key, start, end, marked))
+        for last in range(first + 1, min(len(words), first + _LONGEST_IN_PASSAGE)):
+            token, _, end, is_marked, opens, _ = words[last]
+            if opens:
+                break
+            key = f"{key} {token}"
+            marked = marked or (is_marked and not token.isdigit())
+            if can_end[last]:
+                found.append((key, start, end, marked))
+    return found
 
 
 def longest_first(stretches: list[Stretch]) -> list[Stretch]:

@@ -1,6 +1,7 @@
 """The keyword index, the subjects and the vectors.
 
-FTS5 keeps the places of tokens; scoring is done on arrays, which is many times quicker than its `bm25()`.
+FTS5 keeps the places of tokens, and scoring is done on arrays. It also keeps the tokens themselves, so that a passage
+can be removed after an upgrade has changed the stemmer.
 """
 
 import sqlite3
@@ -8,6 +9,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import islice
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from explorer.model.search import Filter
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import NODE_COLUMNS, node_from
-from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects, unpack_subjects
+from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
 from explorer.store.subjects import subjects_of
 from explorer.text import tokens
 
@@ -25,13 +27,11 @@ SEARCH_TABLES = """
 CREATE TABLE search_state (text_version INTEGER NOT NULL, vector_epoch INTEGER NOT NULL);
 INSERT INTO search_state VALUES (0, 0);
 CREATE TABLE search_entries (
-    passage INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, length INTEGER NOT NULL, subjects TEXT NOT NULL
+    passage INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, start INTEGER NOT NULL,
+    length INTEGER NOT NULL, subjects TEXT NOT NULL
 );
 CREATE VIRTUAL TABLE passage_words USING fts5(words, columnsize=0, tokenize="ascii tokenchars '+#'");
 CREATE VIRTUAL TABLE passage_places USING fts5vocab(passage_words, instance);
-CREATE TABLE subjects (
-    key TEXT NOT NULL, start INTEGER NOT NULL, passage TEXT NOT NULL, PRIMARY KEY (key, start, passage)
-) WITHOUT ROWID;
 CREATE TABLE vectors (number INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
 CREATE INDEX statements_by_passage ON statements (passage);
 """
@@ -39,31 +39,18 @@ CREATE INDEX statements_by_passage ON statements (passage);
 
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
     """Called in the transaction that stores the passages, which are keyed by row number."""
-    words, entries, subject_rows = [], [], []
+    words, entries = [], []
     for number, passage in passages.items():
-        own, subjects = tokens(passage.embedded_text), subjects_of(passage)
+        own, subjects = tokens(passage.embedded_text), pack_subjects(subjects_of(passage))
         words.append((number, " ".join(own)))
-        entries.append((number, passage.id, passage.digest, len(own), pack_subjects(subjects)))
-        subject_rows += [(key, passage.start, passage.id) for keys in subjects for key in keys]
+        entries.append((number, passage.id, passage.digest, passage.start, len(own), subjects))
     sql.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", words)
-    sql.executemany("INSERT INTO search_entries VALUES (?, ?, ?, ?, ?)", entries)
-    sql.executemany("INSERT INTO subjects VALUES (?, ?, ?)", subject_rows)
+    sql.executemany("INSERT INTO search_entries VALUES (?, ?, ?, ?, ?, ?)", entries)
     sql.execute("UPDATE search_state SET text_version = text_version + 1")
 
 
 def unindex_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
-    """What was stored is removed as stored, since a later stemmer may make other tokens of the same text."""
     numbers = (listed(passages),)
-    entries = sql.execute(f"SELECT passage, subjects FROM search_entries WHERE passage IN {LISTED}", numbers).fetchall()
-    sql.executemany(
-        "DELETE FROM subjects WHERE key = ? AND start = ? AND passage = ?",
-        (
-            (key, passages[number].start, passages[number].id)
-            for number, packed in entries
-            for keys in unpack_subjects(packed)
-            for key in keys
-        ),
-    )
     sql.execute(f"DELETE FROM search_entries WHERE passage IN {LISTED}", numbers)
     sql.execute(f"DELETE FROM passage_words WHERE rowid IN {LISTED}", numbers)
     sql.execute("UPDATE search_state SET text_version = text_version + 1")
@@ -150,18 +137,13 @@ class SqliteSearch:
 
     def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
         with self._reading() as (sql, passages):
-            rows = sql.execute(
-                """SELECT value, (SELECT group_concat(passage) FROM (
-                    SELECT passage FROM subjects WHERE key = value ORDER BY start, passage LIMIT ?
-                )) FROM json_each(?) WHERE EXISTS (SELECT 1 FROM subjects WHERE key = value)""",
-                (-1 if within else limit_each, listed(phrases)),
-            )
-            found = {phrase: joined.split(",") for phrase, joined in rows if joined}
-            if (allowed := passages.allowed(sql, within)) is not None:
-                found = {
-                    key: [i for i in ids if allowed[passages.row_of[i]]][:limit_each] for key, ids in found.items()
-                }
-        return {phrase: ids for phrase, ids in found.items() if ids}
+            allowed, by_subject = passages.allowed(sql, within), passages.by_subject
+        found = {}
+        for phrase in filter(by_subject.__contains__, phrases):
+            rows = by_subject[phrase] if allowed is None else filter(allowed.__getitem__, by_subject[phrase])
+            if ids := [passages.ids[row] for row in islice(rows, limit_each)]:
+                found[phrase] = ids
+        return found
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
@@ -180,7 +162,7 @@ class SqliteSearch:
             if len(holders):
                 at = holders.searchsorted(rows)
                 np.multiply(times.take(at, mode="clip"), holders.take(at, mode="clip") == rows, out=column)
-        subjects = [unpack_subjects(passages.packed_subjects[row]) for row in rows.tolist()]
+        subjects = list(map(passages.subjects, rows.tolist()))
         return Measures(
             [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
         )

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -35,11 +36,6 @@ def pack_subjects(subjects: Subjects) -> str:
     return "\n".join("\t".join(keys) for keys in subjects)
 
 
-def unpack_subjects(packed: str) -> Subjects:
-    main, _, loose = packed.partition("\n")
-    return Subjects(tuple(main.split("\t")) if main else (), tuple(loose.split("\t")) if loose else ())
-
-
 def integers(joined: str | None) -> NDArray[np.int64]:
     """What `group_concat` made of whole numbers: far quicker than fetching them as rows."""
     return np.fromstring(joined or "", np.int64, sep=",")
@@ -50,11 +46,12 @@ class Passages:
 
     def __init__(self, sql: sqlite3.Connection, version: int) -> None:
         self.version = version
-        entries = sql.execute("SELECT passage, id, digest, length, subjects FROM search_entries ORDER BY passage")
-        numbers, ids, digests, lengths, subjects = list(zip(*entries, strict=True)) or [()] * 5
+        entries = sql.execute("SELECT * FROM search_entries ORDER BY passage")
+        numbers, ids, digests, starts, lengths, subjects = list(zip(*entries, strict=True)) or [()] * 6
         self.ids: Sequence[str] = ids
         self.digests: Sequence[str] = digests
-        self.packed_subjects: Sequence[str] = subjects
+        self._starts: Sequence[int] = starts
+        self._packed_subjects: Sequence[str] = subjects
         self.row_of = {id_: row for row, id_ in enumerate(self.ids)}
         self.lengths = np.array(lengths, np.float32)
         self.mean_length = float(sum(lengths) / max(1, len(lengths)))
@@ -64,6 +61,20 @@ class Passages:
         self._postings: dict[str, Postings] = {}
         self._remembered = 0
         self._allowed: dict[tuple[Filter, int], NDArray[np.bool_]] = {}
+
+    def subjects(self, row: int) -> Subjects:
+        main, _, loose = self._packed_subjects[row].partition("\n")
+        return Subjects(tuple(main.split("\t")) if main else (), tuple(loose.split("\t")) if loose else ())
+
+    @cached_property
+    def by_subject(self) -> dict[str, list[int]]:
+        """Rows by start and id."""
+        found: dict[str, list[int]] = {}
+        for _, _, row in sorted(zip(self._starts, self.ids, range(len(self.ids)), strict=True)):
+            for key in self._packed_subjects[row].replace("\n", "\t").split("\t"):
+                found.setdefault(key, []).append(row)
+        found.pop("", None)
+        return found
 
     def postings(self, sql: sqlite3.Connection, phrases: Collection[str]) -> list[Postings]:
         if self._remembered > _MOST_REMEMBERED:
