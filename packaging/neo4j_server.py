@@ -70,7 +70,7 @@ class Server:
 
     def start(self, *java_options: str) -> None:
         """Returns when the server takes queries."""
-        command = [_program("java"), *_JAVA_OPTIONS, *java_options, "-cp", str(_jars() / "*")]
+        command = [_program("java"), *_JAVA_OPTIONS, *java_options, "-cp", str(fetch_jars() / "*")]
         for folder in ("conf", "data/dbms"):
             (self.home / folder).mkdir(parents=True, exist_ok=True)
         lines = "".join(f"{name}={value}\n" for name, value in self._settings.items())
@@ -133,7 +133,7 @@ def _program(name: str) -> str:
     return found
 
 
-def _jars() -> Path:
+def fetch_jars() -> Path:
     cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or Path.home() / ".cache"
     jars = Path(cache) / "graphrag-explorer" / f"neo4j-{VERSION}"
     if jars.is_dir():

@@ -1,4 +1,4 @@
-"""Passwords live in the environment, the system keyring or memory, never in our files."""
+"""Passwords live in the environment or the system keyring, never in our files."""
 
 import json
 import os
@@ -9,6 +9,8 @@ from explorer.settings import APP_NAME
 from explorer.store.neo4j.address import Address
 
 DEFAULT_USERNAME = "neo4j"
+_TYPED = "GRAPHRAG_EXPLORER_SIGN_INS"
+"""In this process's environment, which is how its child processes come to know them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +19,10 @@ class Credentials:
     password: str = field(repr=False)
 
 
-_typed: dict[str, Credentials] = {}
-
-
 def find_credentials(address: Address) -> Credentials | None:
     """Those typed since the program started, else the environment's, else the keyring's."""
-    if address.server in _typed:
-        return _typed[address.server]
+    if typed := _typed().get(address.server):
+        return Credentials(*typed)
     if password := os.environ.get("NEO4J_PASSWORD"):
         return Credentials(os.environ.get("NEO4J_USERNAME") or DEFAULT_USERNAME, password)
     import keyring
@@ -38,11 +37,18 @@ def remember_credentials(address: Address, credentials: Credentials) -> bool:
     """Returns whether the keyring took them. If not, they last until the program ends."""
     import keyring
 
-    _typed[address.server] = credentials
+    pair, saved = [credentials.username, credentials.password], False
     with suppress(Exception):
-        keyring.set_password(APP_NAME, _account(address), json.dumps([credentials.username, credentials.password]))
-        return True
-    return False
+        keyring.set_password(APP_NAME, _account(address), json.dumps(pair))
+        saved = True
+    if not saved or os.environ.get("NEO4J_PASSWORD") or address.server in _typed():
+        os.environ[_TYPED] = json.dumps(_typed() | {address.server: pair})
+    return saved
+
+
+def _typed() -> dict[str, list[str]]:
+    typed: dict[str, list[str]] = json.loads(os.environ.get(_TYPED, "{}"))
+    return typed
 
 
 def _account(address: Address) -> str:
