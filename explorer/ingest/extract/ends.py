@@ -27,6 +27,7 @@ _ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "acquired": (_AGENTS, (ORGANIZATION, LOCATION, PRODUCT)),
     "part_of": ((ORGANIZATION, LOCATION, EVENT, *_THINGS), (ORGANIZATION, LOCATION, EVENT, *_THINGS)),
     "located_in": ((ORGANIZATION, LOCATION, EVENT), (LOCATION,)),
+    "operates_in": ((ORGANIZATION,), (LOCATION,)),
     "member_of": ((*_AGENTS, LOCATION), (ORGANIZATION,)),
     "created": (_AGENTS, _THINGS),
     "uses": ((*_AGENTS, PRODUCT, CONCEPT), (PRODUCT, CONCEPT)),

@@ -19,7 +19,7 @@ def find(sentences: Sequence[Sentence]) -> Found:
     found, reader = Found(), FactReader()
     for sentence, spans in zip(sentences, first_pass, strict=True):
         both = [*spans, *_echoes(sentence.text, known)]
-        both.sort(key=lambda span: (span.type == CONCEPT, span.start - span.end))
+        both.sort(key=lambda span: (span.tentative, span.type == CONCEPT, span.start - span.end))
         placed = [
             span._replace(start=sentence.start + span.start, end=sentence.start + span.end)
             for span in _apart(both, len(sentence.text))
@@ -41,10 +41,10 @@ def _apart(spans: Iterable[Span], length: int) -> list[Span]:
 
 
 def _known(spans: Iterable[Span]) -> dict[str, dict[str, Span]]:
-    """People and companies by their first two characters, then by their spellings with and without a legal form."""
+    """People, companies and defined terms, by first two characters and then by spelling, legal form or not."""
     known: dict[str, dict[str, Span]] = {}
     for span in spans:
-        if span.type in (PERSON, ORGANIZATION) and not span.name.isascii():
+        if span.type in (PERSON, ORGANIZATION, CONCEPT) and not span.tentative and not span.name.isascii():
             for spelling in (span.name, _LEGAL_FORM.sub("", span.name)):
                 if 2 < len(spelling) <= _LONGEST_ECHO:
                     known.setdefault(spelling[:2], {}).setdefault(spelling, span)

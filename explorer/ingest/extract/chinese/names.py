@@ -9,11 +9,14 @@ from explorer.ingest.extract.ends import CONCEPT, EVENT, LOCATION, ORGANIZATION,
 from explorer.ingest.extract.english.kinds import type_by_spelling
 from explorer.ingest.extract.english.vocabulary import listed
 from explorer.ingest.extract.found import Span
+from explorer.text import HAN
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
 _DOTS = frozenset("·•・‧")
 _NUMERAL = re.compile("[一二三四五六七八九十]{1,3}世")
-_DEFINES = re.compile(r"是指|指的是|是一种|[（(](?:简称)?[A-Z]{2,}[）)]")
+_DEFINED = re.compile(
+    rf"(?:所谓)?((?:(?![这那它他她其的也就不都])[{HAN}]){{2,8}})(?:是指|指的是|是一种|[（(][A-Z]{{2,}}[）)]是)"
+)
 _NOUNS = frozenset(("n", "vn", "nz", "l"))
 _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b", "l", "ng", "s", "an"))
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
@@ -63,6 +66,7 @@ def _kind(words: Sequence[Word], index: int) -> str:
     if tag == "nz" and len(text) > 3 and len(ending) > 1:
         return v.ENDINGS[ending]
     is_personal = before in v.TITLES or after in v.TITLES or after in v.PERSON_VERBS
+    is_personal = is_personal or (not index and after == "于" and len(words) > 2 and words[2].tag == "m")
     is_foreign = v.FOREIGN.issuperset(text)
     if tag == "ns":
         if text.endswith(("人", "语", "式", "化", "部")):
@@ -78,7 +82,11 @@ def _kind(words: Sequence[Word], index: int) -> str:
     if tag == "nz" or (text[0] not in v.SURNAMES and text[:2] not in v.DOUBLE_SURNAMES):
         return PERSON if tag != "nz" and len(text) > 2 and is_personal else ""
     if len(text) == 2:
-        return PERSON if text[0] in v.SURE_SURNAMES or (is_personal and tag == NATIVE_NAME) else ""
+        return (
+            PERSON
+            if text[0] in v.SURE_SURNAMES or (is_personal and (tag == NATIVE_NAME or before not in v.TITLES))
+            else ""
+        )
     opening = known.entry(text[:2])
     if opening and opening[0] > _EVERYDAY and text[0] not in v.SURE_SURNAMES and not is_personal:
         return ""
@@ -132,7 +140,12 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
         if word.text in v.TITLES or word.text in _LEAD_INS or word.text.endswith("公司") or not (is_inside or is_early):
             break
         first -= 1
-        if word.tag == "ns" and last - first > 2 and not (first and words[first - 1].tag == "ns"):
+        if (
+            word.tag == "ns"
+            and len(word.text) > 1
+            and last - first > 2
+            and not (first and words[first - 1].tag == "ns")
+        ):
             break
     return first
 
@@ -202,6 +215,8 @@ def _dotted(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterator[
 
 def _terms(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterator[Span]:
     """Compounds of nouns, which count if they recur, and terms that the sentence defines."""
+    if defined := _DEFINED.match(text):
+        yield Span(*defined.span(1), CONCEPT, defined[1])
     tags = "".join(
         "n" if not kind and word.tag in _NOUNS and word.text not in v.VAGUE_NOUNS and word.text not in v.TITLES else "."
         for word, kind in zip(words, kinds, strict=True)
@@ -211,6 +226,5 @@ def _terms(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterator[S
         if first and words[first].tag == "vn" and kinds[first - 1] and first < run.end() - 1:
             first += 1  # After a name it is a verb.
         start, end = words[first].start, words[run.end() - 1].end
-        is_defined = not start and end > 1 and bool(_DEFINES.match(text, end))
-        if is_defined or end - start >= 4:
-            yield Span(start, end, CONCEPT, text[start:end], not is_defined)
+        if end - start >= 4:
+            yield Span(start, end, CONCEPT, text[start:end], tentative=True)

@@ -93,7 +93,7 @@ _LIST = "§(?:[、和与及]§){0,20}"
 
 def _compiled(pattern: str) -> re.Pattern[str]:
     # A subject opens its clause or follows a title, so that the object of an earlier verb is not taken for one.
-    pattern = re.sub(r"(?<![?^的<])!", "!?", pattern)
+    pattern = re.sub(r"(?<!\(\?)(?<!\(\?<)!(?!\])", "!?", pattern)
     if pattern.startswith("A") and not pattern.endswith("的B"):
         pattern = "(?<![对向与和同跟从给把被由在于、及])" + pattern
     return re.compile(pattern.replace("A", f"(?P<a>{_LIST})").replace("B", f"(?P<b>{_LIST})"))
@@ -104,7 +104,7 @@ PATTERNS: tuple[tuple[re.Pattern[str], tuple[Rule, ...]], ...] = tuple(
 )
 
 UNREAL = re.compile(
-    "如果|假如|假设|倘若|若是|是否|计划|打算|准备|考虑|希望|有意|有望|可能|或许|也许|据传|传闻|传言|据称|拟|即将|将(?![军领§])"
+    "如果|假如|假设|倘若|若是|是否|计划|打算|准备|考虑|希望|要求|邀请|建议|敦促|同意|试图|有意|有望|可能|或许|也许|据传|传闻|传言|据称|拟|即将|将(?![军领§])"
 )
 CONDITION = re.compile("如果|假如|假设|倘若|一旦|据传|传闻|传言")
 DENIAL = re.compile("并没有|并未|并非|从未|从没|未曾|不曾|尚未|没有|不再|并不|否认|不(?!仅|但|久)|未(?!来)|没")

@@ -10,6 +10,7 @@ from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import relations
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import is_region, is_wider
+from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.tokens import Line, singular, tag_of
 from explorer.ingest.extract.found import Span
 
@@ -24,6 +25,8 @@ _DATE = re.compile(r"D?L(?:D(?![jn]))?|[tj]?P")
 _ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])")
 _KEPT = bytes(chr(code) not in "r_q." for code in range(256))
 _PHRASAL = frozenset(verb for verb, _ in relations.ACTIVE if " " in verb) | {"went on"}
+_LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
+_PADDING = re.compile(r"!r|[njr];(?=di)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(
     r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
@@ -31,6 +34,7 @@ _PHRASE = re.compile(
     r"|(?P<verb>[mhb!]{0,4}[vdg]|[mh!]{0,3}b!?|h)"
 )
 _LISTED = re.compile(r"(?:,t?N){0,40},?at?N(?![sn])")
+_LIST_GOES_ON = re.compile(r",t?N|,?at?N|[bvd]")
 _PLACES = re.compile(r"(?:,t?N(?![sn])){1,4}")
 
 
@@ -68,6 +72,12 @@ class Stream:
             ):
                 tags[index] = _in_context(words, tags, index)
         self.tags = "".join(tags)
+        if "only" in words or "-" in words:
+            self.tags = _PADDING.sub(self._without_padding, self.tags)
+
+    def _without_padding(self, match: re.Match[str]) -> str:
+        """`not only` denies nothing, and `majority-owned by` says `owned by`."""
+        return "rr" if self.words[match.start() + 1] in ("only", "-") else match[0]
 
 
 @lru_cache(maxsize=200_000)
@@ -137,13 +147,17 @@ def phrases_of(stream: Stream) -> tuple[list[Phrase], list[tuple[Span, list[Phra
         for bracket in _BRACKETS.finditer(tags):
             start = bracket.start()
             before = len(tags[max(0, start - 20) : start].rstrip("_")) + max(0, start - 20) - 1
-            if before >= 0 and tags[before] == "N" and "N" in bracket[0] and "d" in bracket[0]:
+            if before >= 0 and tags[before] == "N" and "N" in bracket[0]:
                 asides.append((stream.spans[before], _phrases(stream, bracket[0][1:-1], start + 1)))
         tags = _BRACKETS.sub(lambda bracket: "_" * len(bracket[0]), tags)
     return _phrases(stream, tags, 0), asides
 
 
 def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
+    if offset and (life := _LIFE_EVENT.match(tags)):
+        # In `born 3 May 1950, Leeds` the last comma stands for "in".
+        stream.words[offset + life.end() - 1] = "in"
+        tags = "d" + "_" * (life.end() - 2) + "i" + tags[life.end() :]
     if "Y" in tags:
         tags = _ADVERBIAL.sub(lambda adverbial: "_" * len(adverbial[0]), tags)
     is_kept = tags.encode().translate(_KEPT)
@@ -160,6 +174,8 @@ def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
         own = tags[first:position]
         if not match:
             phrases.append(_small_word(own, words[first]))
+        elif own == "D" and words[first : first + 2] == ["one", "of"] and tags[first + 2 : first + 3] == "t":
+            position += 1  # `one of the banks in Leeds` says what `a bank in Leeds` does.
         elif match.lastgroup == "noun":
             phrase = _noun_phrase(own, words[first:position], spans[first:position])
             if phrase.names and tags[position : position + 1] in (",", "a"):
@@ -204,11 +220,16 @@ def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) 
     for index in range(last + 1):
         if tags[index] in "NM" and words[index + 1 : index + 3] == ["-", "based"]:
             phrase.home = spans[index]
-        elif tags[index] == "M":
+        elif tags[index] == "M" or (tags[index] == "N" and _is_country(spans[index]) and tags[index + 1] != "s"):
             phrase.nation = phrase.nation or spans[index]
         elif tags[index] == "N" and not phrase.owner:
             phrase.owner = spans[index]
     return phrase
+
+
+def _is_country(span: Span | None) -> bool:
+    """`a US bank` reads as `an American bank` does."""
+    return bool(span and span.name in v.COUNTRIES.values())
 
 
 def _take_list(phrase: Phrase, tags: str, spans: Sequence[Span | None], words: Sequence[str], end: int) -> int:
@@ -226,12 +247,18 @@ def _take_list(phrase: Phrase, tags: str, spans: Sequence[Span | None], words: S
             phrase.names = (own, *others)
             return listed.end()
     if own.type in (LOCATION, ORGANIZATION) and (chain := _PLACES.match(tags, end)):
-        places = [own]
+        places, ends = [own], [end]
         for index in range(*chain.span()):
             if place := spans[index]:
                 if place.type != LOCATION or not is_wider(place.name, places[-1].name):
                     break
                 places.append(place)
-                end = index + 1
+                ends.append(index + 1)
+        # An address ends in a place that is widely known, and a list of towns goes on.
+        while len(places) > 1 and not (is_region(places[-1].name) or places[-1].name in lexicon().places):
+            places.pop()
+        end = ends[len(places) - 1]
+        if _LIST_GOES_ON.match(tags, end) and not is_region(places[-1].name):
+            return ends[0]
         phrase.places = places
     return end

@@ -30,6 +30,7 @@ _ACTIVE = """
     lie stand rise +in: located_in
     flow +into: part_of
     flow +through: located_in
+    operate +in: operates_in
     die +in +at: died_in
     live reside settle grow_up +in: lives_in
     move emigrate relocate +to: lives_in located_in
@@ -158,6 +159,12 @@ VERB_FORMS = _forms()
 STAKES = listed("stake share shareholding interest majority rest remainder percent % cent half control equity all")
 """`a 30% stake in Acme` stands for Acme."""
 
+SITES = listed("office branch factory plant store warehouse operation facility site depot terminal campus")
+"""`Acme has offices in Leeds` says where it operates."""
+
+DEALS = listed("contract agreement deal partnership alliance")
+DEGREES = listed("degree doctorate diploma bachelor master phd ph.d. mba ba ma b.a. m.a.")
+
 BODIES = listed("board staff faculty team management council")
 """`the board of Acme` does too, after `a member of` or `chairman of`."""
 
@@ -170,6 +177,9 @@ UNREAL = listed("""if whether unless suppose supposing assume assuming imagine a
     allegations claim claims claimed speculation speculated suspect suspects suspected doubt doubts doubted unclear
     believe believes believed think thinks hope hopes hoped expect expects expected predicts predicted almost nearly""")
 """What follows one of these in its clause is not asserted."""
+
+CONDITIONS = listed("should had were provided")
+"""At the start of a sentence these mean "if"."""
 
 DENIALS = listed("deny denies denied denying refuted refutes untrue false")
 KEEPS_TRUTH = listed("went continued continues began managed came helped")

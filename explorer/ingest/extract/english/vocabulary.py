@@ -141,15 +141,15 @@ NOUNS = by_word(
     astronomer athlete attorney auditor aunt author banker billionaire bishop boss boxer brother businessman
     businesswoman candidate captain ceo cfo chair chairman chairwoman chancellor chemist chief cinematographer
     co-founder coach cofounder colleague commander composer conductor consultant coo count countess cousin cricketer
-    critic cto cyclist dancer daughter designer diplomat director doctor drummer duchess duke earl economist editor
-    emperor employee empress engineer entrepreneur executive father filmmaker footballer founder friend general
-    girlfriend governor granddaughter grandfather grandmother grandson guitarist heir historian husband inventor
-    journalist judge king lawyer leader lecturer lyricist man manager mathematician mayor minister monarch mother
-    musician nephew niece nobleman noblewoman novelist officer owner partner painter philosopher photographer physician
-    physicist pianist player playwright poet politician presenter president priest prince princess producer professor
-    programmer queen rapper reporter researcher ruler scholar scientist screenwriter sculptor secretary senator singer
-    singer-songwriter sister soldier son songwriter spokesman spokesperson spokeswoman statesman student teacher tester
-    treasurer uncle vocalist widow wife woman writer""",
+    critic cto cyclist cartoonist dealer representative dancer daughter designer diplomat director doctor drummer
+    duchess duke earl economist editor emperor employee empress engineer entrepreneur executive father filmmaker
+    footballer founder friend general girlfriend governor granddaughter grandfather grandmother grandson guitarist heir
+    historian husband inventor journalist judge king lawyer leader lecturer lyricist man manager mathematician mayor
+    minister monarch mother musician nephew niece nobleman noblewoman novelist officer owner partner painter philosopher
+    photographer physician physicist pianist player playwright poet politician presenter president priest prince
+    princess producer professor programmer queen rapper reporter researcher ruler scholar scientist screenwriter
+    sculptor secretary senator singer singer-songwriter sister soldier son songwriter spokesman spokesperson spokeswoman
+    statesman student teacher tester treasurer uncle vocalist widow wife woman writer""",
     organization="""academy affiliate agency airline alliance association band bank broadcaster business carrier chain
     charity club coalition college committee company conglomerate consortium contractor cooperative corporation council
     distributor duo enterprise federation firm foundation fund giant group hospital institute institution insurer label
