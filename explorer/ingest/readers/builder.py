@@ -8,7 +8,7 @@ from explorer.model.parsed import Block, BlockKind, Mark, Parsed
 from explorer.text import HAN
 
 CELL_SEPARATOR = " | "
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
+_INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _UNSPACED = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
 _CHECKBOX = re.compile(r"(?:\[[ xXхХ]?\]|[☐☑☒□✓✔✅])\s+")
 _BLOCKS_PER_BEAT = 2000
@@ -113,7 +113,7 @@ class Builder:
     """Blocks go in, in reading order, and a `Parsed` comes out. Anything in `problems` makes it partial."""
 
     def __init__(self, alive: Callable[[], None] = lambda: None) -> None:
-        self._alive = alive
+        self.alive = alive
         self._parts: list[str] = []
         self.size = 0
         self.blocks: list[Block] = []
@@ -184,4 +184,4 @@ class Builder:
         self._parts.append(text)
         self.size += len(text) + 1
         if len(self.blocks) % _BLOCKS_PER_BEAT == 0:
-            self._alive()
+            self.alive()

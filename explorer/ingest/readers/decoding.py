@@ -66,6 +66,13 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     return Decoded(text, "big5" if encoding == "cp950" else encoding, problem)
 
 
+def unfenced(text: str) -> str:
+    """Data pasted from a chat often keeps the Markdown fence around it."""
+    if text.startswith("```") and text.rstrip().endswith("\n```"):
+        return text.partition("\n")[2].rstrip().removesuffix("```")
+    return text
+
+
 def _codec(label: str | None) -> str | None:
     if not label:
         return None

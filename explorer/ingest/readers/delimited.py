@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.decoding import decode
+from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_TEXT_BYTES, Source
 from explorer.ingest.readers.tables import add_sheet
 from explorer.model.parsed import Parsed
@@ -21,12 +21,13 @@ def read(source: Source) -> Parsed:
     builder = Builder(source.alive)
     if problem:
         builder.problems.append(problem)
+    text = unfenced(text)
     csv.field_size_limit(MAX_TEXT_BYTES)
     if declared := _DECLARED.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = max("\t;,|", key=lambda candidate: _fit(text[:100_000], candidate))
-        if not _fit(text[:100_000], separator)[0]:
+        if not _fit(text[:100_000], separator):
             separator = "\x1f"
     try:
         records = list(_records(text, separator, strict=True))
@@ -49,10 +50,10 @@ def _records(text: str, separator: str, strict: bool = False) -> Iterator[list[s
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _fit(sample: str, separator: str) -> tuple[int, bool]:
+def _fit(sample: str, separator: str) -> int:
     """How many rows agree on a width. csv.Sniffer is misled by a title row and by decimal commas."""
     rows = [row for row in islice(_records(sample, separator), 200) if any(row)]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if widths.total() * 3 < len(rows) or not widths:
-        return 0, False
-    return widths.total() + max(widths.values()), True
+        return 0
+    return widths.total() + max(widths.values())

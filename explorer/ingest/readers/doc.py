@@ -43,8 +43,8 @@ def read_document(source: Source, container: Any) -> Parsed:
     writer = Writer(source.alive)
     if version < _FIRST_WORD_97:
         start, end = unpack_from("<II", data, 0x18)
-        for line in decode(re.sub(rb"[\x00-\x08\x0e-\x1f]", b" ", data[start:end])).text.splitlines():
-            writer.paragraph(Line(line))
+        for text in decode(re.sub(rb"[\x00-\x08\x0e-\x1f]", b" ", data[start:end])).text.splitlines():
+            writer.paragraph(Line(text))
         return writer.document()
     table = container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
     paragraphs = _runs(data, table, _PARAGRAPH_PAGES)

@@ -3,7 +3,7 @@
 import warnings
 from typing import Any
 
-from PIL import Image, ImageOps, ImageSequence
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.ocr import LONGEST_SIDE, Ocr
@@ -22,7 +22,7 @@ def read(source: Source) -> Parsed:
             image = Image.open(source.stream, formats=("PNG", "JPEG", "TIFF", "GIF", "WEBP", "BMP"))
     except Image.DecompressionBombError:
         raise Refusal("too_large", "The picture is over the limit of 178 megapixels. Scale it down.") from None
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise Refusal.damaged("the picture cannot be decoded") from None
     with image:
         if image.width * image.height < _ICON_PIXELS:

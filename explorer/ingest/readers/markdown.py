@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _INLINE_SYNTAX = re.compile(r"[\n*`\[<\\]|~~|&#?\w+;|(?<![^\W_])_")
 _SIMPLE_LINE = re.compile(r"(#{1,6} )?(?!\d+[.)](?:\s|$))[\w\"'(«“《（][^|]*(?<!#)")
 _WIKI_LINK = re.compile(r"!?\[\[([^\[\]|\n]{1,300})(?:\|([^\[\]\n]{1,300}))?\]\]")
+_INLINE_NESTING = 5
 _HEADING_ID = re.compile(r" \{#[\w-]+\}$")
 _CALLOUT = re.compile(r"\[![A-Za-z]+\][+-]?\s*")
 _HREF = re.compile(r"""\bhref\s*=\s*["']([^"']*)""")
@@ -32,14 +33,14 @@ _PIECE = re.compile(r".{1,8000}(?:[.。] |\Z)|.{1,8000}\s|.{1,8000}", re.DOTALL)
 
 def read(source: Source) -> Parsed:
     text, encoding, problem = decode(source.whole(), source.charset)
-    meta, text = front_matter(text)
+    meta, text = front_matter(text.replace("\0", ""))
     builder = Builder(source.alive)
     if problem:
         builder.problems.append(problem)
     mdx = source.suffix == ".mdx"
     text = strip_templates(text, mdx)
     if not _add_simple(builder, text):
-        _Walk(builder, text, _parser(mdx)).run()
+        _Walk(builder, text, _parser(mdx, MAX_NESTING)).run()
     title = meta.get("title")
     return builder.finish(
         title=title if isinstance(title, str) else "",
@@ -64,7 +65,7 @@ def _add_simple(builder: Builder, text: str) -> bool:
 
 
 @cache
-def _parser(mdx: bool) -> "MarkdownIt":
+def _parser(mdx: bool, nesting: int) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     class Parser(MarkdownIt):
@@ -74,7 +75,7 @@ def _parser(mdx: bool) -> "MarkdownIt":
         def normalizeLinkText(self, link: str) -> str:
             return link
 
-    parser = Parser("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
+    parser = Parser("commonmark", {"maxNesting": nesting}).enable(["table", "strikethrough"])
     # Inline content is parsed on demand. MDX indents freely and has no indented code.
     return parser.disable(["inline", "text_join", *(["code"] if mdx else [])])
 
@@ -126,8 +127,12 @@ class _Walk:
 
     def _tokens(self, content: str) -> list["Token"]:
         tokens: list[Token] = []
+        # Every open bracket costs a look-ahead as deep as the nesting allowed.
+        parser = _parser(False, _INLINE_NESTING)
         for piece in _PIECE.findall(content):
-            tokens += self.parser.inline.parse(piece, self.parser, self.references, [])
+            tokens += parser.inline.parse(piece, parser, self.references, [])
+            if len(content) > len(piece):
+                self.builder.alive()
         return tokens
 
     def _lines(self, content: str, split: bool) -> list[Line]:

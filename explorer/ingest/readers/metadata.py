@@ -5,8 +5,9 @@ import re
 
 _PLACEHOLDER = re.compile(
     r"^(?:microsoft (?:office )?(?:word|powerpoint|excel)\b|untitled|no title$|без (?:имени|названия)|无标题|未命名"
-    r"|(?:powerpoint |word )?(?:presentation|document|slide|title|book|sheet|презентация|документ|слайд|演示文稿|幻灯片)"
-    r"(?: powerpoint)?[ \d]*$|[a-z]:\\|/|\(?anonymous|unknown$|none$|index$|layout \d|print$|[\W\d_]*$)"
+    r"|(?:powerpoint |word )?(?:presentation|document|slide|title|book|sheet|презентация|документ|слайд"
+    r"|演示文稿|幻灯片)(?: powerpoint)?[ \d]*$|[a-z]:\\|/|\(?anonymous|unknown(?: title)?$|none$|index$|layout \d"
+    r"|print$|[\W\d_]*$)"
     r"|\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|tex|dvi|indd|qxd|qxp|cdr|html?|txt|ps|tiff?|jpe?g|png)$|\ufffd|[À-ÿ]{4}",
     re.IGNORECASE,
 )

@@ -2,10 +2,12 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
@@ -53,7 +55,7 @@ class Ocr:
         self._alive = alive
         self._program: str | None = None
         self._installed: set[str] | None = None
-        self._settings: list[tuple[str, str]] = []
+        self._languages: list[str] = []
         self._missed: dict[str, list[int]] = defaultdict(list)
         self._needs_setup = False
 
@@ -65,7 +67,7 @@ class Ocr:
         try:
             if self._installed is None:
                 self._set_up()
-            if self._settings:
+            if self._languages:
                 return self._recognise(page, render())
             self._needs_setup = True
             self.miss(page, _INSTALL)
@@ -84,30 +86,36 @@ class Ocr:
     def _set_up(self) -> None:
         self._program = find_tesseract()
         self._installed = set(self._run(["--list-langs"]).split()) if self._program else set()
+        # All languages at once are slow and confuse each other. The set that last worked is tried first.
         sets = ["+".join(name for name in names if name in self._installed) for names in _LANGUAGE_SETS]
-        sets = list(
-            dict.fromkeys(names for index, names in enumerate(sets) if names and (index == 0 or names != "eng"))
-        )
-        # All languages at once are slow and confuse each other. Mode 1 also turns the page upright.
-        modes = ("3", "1") if "osd" in self._installed else ("3",)
-        self._settings = [(names, mode) for mode in modes for names in sets]
+        self._languages = list(dict.fromkeys(filter(None, sets)))
+
+    def _attempt(self, image: Any, languages: str) -> list[_Word]:
+        return _words(self._run(["stdin", "stdout", "--dpi", str(_DPI), "-l", languages, "tsv"], image))
+
+    def _rotation(self, image: Any) -> int:
+        """Degrees clockwise that would set the page upright."""
+        try:
+            found = re.search(r"Rotate: (\d+)", self._run(["stdin", "stdout", "--dpi", str(_DPI), "--psm", "0"], image))
+        except subprocess.CalledProcessError:  # Too little text to tell, or no orientation data installed.
+            return 0
+        return int(found[1]) if found else 0
 
     def _recognise(self, page: int, image: Any) -> Page:
-        picture = io.BytesIO()
-        image.convert("L").save(picture, "PPM")
-        best: list[_Word] = []
-        for setting in list(self._settings):
-            table = self._run(
-                ["stdin", "stdout", "--dpi", str(_DPI), "-l", setting[0], "--psm", setting[1], "tsv"],
-                picture.getvalue(),
-            )
-            words = _words(table)
+        best = self._attempt(image, self._languages[0])
+        if not best:
+            return Page([], 0)
+        sideways = sum(word.height > word.width for word in best) * 2 > len(best)
+        if (sideways or _confidence(best) < _SURE) and (degrees := self._rotation(image)):
+            upright = image.rotate(-degrees, expand=True)
+            words = self._attempt(upright, self._languages[0])
+            if sideways or _confidence(words) > _confidence(best):
+                image, best = upright, words
+        for index, languages in enumerate(self._languages):
+            words = self._attempt(image, languages) if index else best
             best = max(best, words, key=_confidence)
-            if not words and not best:
-                return Page([], 0)
-            if _confidence(words) >= _SURE and _leads_with_own_language(setting[0], words):
-                self._settings.remove(setting)
-                self._settings.insert(0, setting)
+            if _confidence(words) >= _SURE and _leads_with_own_language(languages, words):
+                self._languages.insert(0, self._languages.pop(index))
                 best = words
                 break
         if _confidence(best) >= _LEGIBLE:
@@ -119,15 +127,16 @@ class Ocr:
             self.miss(page, f"OCR could not make it out. {remedy}")
         return Page([], 0)
 
-    def _run(self, arguments: list[str], picture: bytes = b"") -> str:
+    def _run(self, arguments: list[str], image: Any = None) -> str:
         """Reports signs of life meanwhile: one page can take longer than a caller waits in silence."""
-        from concurrent.futures import ThreadPoolExecutor, wait
-
+        picture = io.BytesIO()
+        if image is not None:
+            image.convert("L").save(picture, "PPM")
         with ThreadPoolExecutor(1) as pool:
             running = pool.submit(
                 subprocess.run,
                 [self._program or "tesseract", *arguments],
-                input=picture,
+                input=picture.getvalue(),
                 capture_output=True,
                 check=True,
                 timeout=_PAGE_SECONDS,
@@ -165,9 +174,11 @@ def _spans(words: list[_Word]) -> list[Span]:
     heights = [sorted(word.height for word in line)[len(line) * 3 // 4] for line in lines]
     # Measured heights vary with the letters in a line, so only a clearly taller one counts as larger type.
     usual = median(height for height, line in zip(heights, lines, strict=True) for _ in line)
+    usual_width = median(word.width / len(word.text) for word in words)
     spans: list[Span] = []
     for line, height in zip(lines, heights, strict=True):
-        size = 1.15 * (1.5 * usual if height > 1.5 * usual and _confidence(line) >= _SURE else usual)
+        wider = median(word.width / len(word.text) for word in line) > 1.3 * usual_width
+        size = 1.15 * usual * (1.5 if height > 1.4 * usual and wider and _confidence(line) >= _SURE else 1)
         baseline = median(word.top + word.height for word in line)
         for index, word in enumerate(line):
             right = word.left + word.width

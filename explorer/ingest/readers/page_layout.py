@@ -1,25 +1,27 @@
 """From positioned text to reading order: running headers go, columns are read in turn, tables become cells."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from explorer.ingest.readers.plain import BULLET
-
 _PAGE_NUMBER = re.compile(
     r"[-–—\s]*(?:page|p\.|стр\.?|страница|第)?\s*(?:\d{1,4}|[ivx]{1,5})\s*页?(?:\s*(?:/|of|из|共)\s*\d{1,4}\s*页?)?[-–—\s]*",
     re.IGNORECASE,
 )
-_MARKER = re.compile(r"\(?(?:\d{1,2}\.?)+\)?|[^\w\s]|\[\d+\]|\(?\w[.)]|o")
 _EDGE_ROWS = 3
+ASIDE = 8
+"""A `turn` that no real text has, for a line to be read after the rest of its page."""
 
 
 class Span(NamedTuple):
-    """Words that follow each other closely on one baseline. `order` is their place in the file."""
+    """Words that follow each other closely on one baseline.
+
+    `order` is their place in the file, and `turn` their direction in quarter turns, plus 4 if slanted.
+    """
 
     text: str
     left: float
@@ -29,6 +31,7 @@ class Span(NamedTuple):
     bold: bool
     order: int
     turn: int = 0
+    after_rule: bool = False
 
 
 class Page(NamedTuple):
@@ -37,8 +40,6 @@ class Page(NamedTuple):
 
 
 Row = list[Span]
-Table = list[list[list[str]]]
-"""Rows of cells, each cell as its lines."""
 
 
 def rows_of(spans: list[Span]) -> list[Row]:
@@ -62,12 +63,15 @@ def merged(row: Row) -> Span:
             text += " " * (abs(span.left - before.right) > 0.1 * span.size) + span.text
     main = max(row, key=lambda span: len(span.text))
     right = max(span.right for span in row)
-    return main._replace(text=text, left=row[0].left, right=right, bold=main.bold and row[-1].bold)
+    return main._replace(
+        text=text, after_rule=row[0].after_rule, left=row[0].left, right=right, bold=main.bold and row[-1].bold
+    )
 
 
 def without_running_text(pages: list[Page], body_size: float) -> list[list[Span]]:
     """Each page's spans, less page numbers and lines repeated in the margins. A first page keeps its letterhead."""
     places: dict[tuple[str, int], list[tuple[int, Row]]] = defaultdict(list)
+    letterhead: dict[int, Span] = {}
     dropped: set[tuple[int, int]] = set()
     for number, page in enumerate(pages):
         for row in _margin_rows(page, body_size):
@@ -89,9 +93,11 @@ def without_running_text(pages: list[Page], body_size: float) -> list[list[Span]
     for seen in places.values():
         if len(seen) >= (2 if len(pages) <= 5 else 3):
             for number, row in seen:
-                if number > 0 or any(span.y < row[0].y - 4 * span.size for span in pages[0].spans):
-                    dropped.update((number, span.order) for span in row)
-    return [[span for span in page.spans if (n, span.order) not in dropped] for n, page in enumerate(pages)]
+                dropped.update((number, span.order) for span in row)
+                if number == 0 and all(span.y > row[0].y - 4 * span.size for span in pages[0].spans):
+                    letterhead[row[0].order] = merged(row)._replace(turn=ASIDE)
+    kept = [[span for span in page.spans if (n, span.order) not in dropped] for n, page in enumerate(pages)]
+    return [[*spans, *letterhead.values()] for spans in kept[:1]] + kept[1:]
 
 
 def _margin_rows(page: Page, body_size: float) -> Iterator[Row]:
@@ -111,9 +117,34 @@ def _may_run(row: Row, body_size: float) -> bool:
     return line.size <= 1.15 * body_size and not is_sentence
 
 
+def _justified(spans: list[Span]) -> Iterator[Span]:
+    """Rejoin lines that were stretched to the margin. Their evenly spread words would pass for cells."""
+    margins = sorted(span.right for span in spans if _is_prose(span) and " " in span.text)
+    run: Row = []
+    for span in spans:
+        if run and (abs(span.y - run[0].y) > 0.3 * span.size or span.left < run[-1].right or span.text.count(" ") > 1):
+            yield from run
+            run = []
+        if span.text.count(" ") > 1:
+            yield span
+            continue
+        run.append(span)
+        slack = 0.3 * span.size
+        if bisect(margins, span.right + slack) - bisect(margins, span.right - slack) >= 2:
+            bullet = len(run) > 2 and not run[0].text[0].isalpha() and len(run[0].text) < 5
+            gaps = [after.left - before.right for before, after in pairwise(run[bullet:])]
+            has_words = any(word.text[0].islower() for word in run) or (len(gaps) > 1 and span.text[0].isalpha())
+            is_even = gaps and max(gaps) - min(gaps) < slack and not any(word.after_rule for word in run[1:])
+            yield from [merged(run)] if is_even and has_words else run
+            run = []
+    yield from run
+
+
 def regions(spans: list[Span]) -> Iterator[list[Row]]:
     """Stretches of a page that are each read from top to bottom."""
-    for turn, _ in Counter(span.turn for span in spans).most_common():
+    spans = list(_justified(spans))
+    turns = Counter(span.turn for span in spans)
+    for turn in sorted(turns, key=lambda turn: (turn == ASIDE, -turns[turn])):
         yield from _columns([span for span in spans if span.turn == turn], 4)
 
 
@@ -184,95 +215,3 @@ def _filled_as_columns(rows: list[Row], edge: float) -> bool:
 
 def _is_prose(span: Span) -> bool:
     return span.right - span.left > 8 * span.size
-
-
-def lines_and_tables(rows: list[Row]) -> Iterator[Span | Table]:
-    cells = [_cells(row) for row in rows]
-    index = 0
-    while index < len(rows):
-        end, columns = _table_extent(cells, index)
-        if end > index:
-            yield _table(cells[index:end], columns)
-        else:
-            yield merged(rows[index])
-        index = max(end, index + 1)
-
-
-def _cells(row: Row) -> Row:
-    """The row divided at its wide gaps. The gap after a bullet and those of justified prose divide nothing."""
-    if len(row) == 1:
-        return row
-    gaps = [after.left - before.right for before, after in pairwise(row)]
-    stretched = len(row) > 3 and max(gaps) - min(gaps) < 0.15 * row[0].size and max(gaps) < 3 * row[0].size
-    if stretched and sum(span.text[0].islower() for span in row) >= 2:
-        return [merged(row)]
-    groups = [[row[0]]]
-    for gap, span in zip(gaps, row[1:], strict=True):
-        if gap < 0.8 * span.size:
-            groups[-1].append(span)
-        else:
-            groups.append([span])
-    first = groups[0][0]
-    if len(groups) == 2 and _MARKER.fullmatch(first.text) and groups[1][0].left - first.right < 2.5 * first.size:
-        return [merged(row)]
-    return [merged(group) for group in groups]
-
-
-def _table_extent(rows: list[Row], start: int) -> tuple[int, list[float]]:
-    """Where a table that opens at `start` ends, and its columns' left edges. Its columns never overlap."""
-    if len(rows[start]) < 2:
-        return start, []
-    columns = [(cell.left, cell.right) for cell in rows[start]]
-    end, divided, edges = start, 1, []
-    for index in range(start + 1, len(rows)):
-        row, size = rows[index], rows[index][0].size
-        drop = row[0].y - rows[index - 1][0].y
-        widened: list[tuple[float, float]] = []
-        for left, right in sorted(columns + [(cell.left, cell.right) for cell in row]):
-            if widened and left < widened[-1][1] + 0.3 * size:
-                widened[-1] = (widened[-1][0], max(right, widened[-1][1]))
-            else:
-                widened.append((left, right))
-        if drop > 3.5 * size or len(widened) < len(columns):
-            break
-        if len(row) == 1 and (drop > 2.2 * size or size > 1.1 * rows[start][0].size):
-            break
-        columns = widened
-        divided += len(row) > 1
-        wraps = end == index and drop < 1.5 * size and not BULLET.match(row[0].text)
-        if len(row) > 1 or (wraps and (row[0].left >= columns[1][0] or row[0].order < rows[index - 1][-1].order)):
-            end, edges = index + 1, [left for left, _ in columns]
-    widest = max(after[0] - before[1] for before, after in pairwise(columns))
-    if divided >= 3 or (divided == 2 and widest > 1.5 * rows[start][0].size):
-        return end, edges
-    return start, []
-
-
-def _stands_alone(above: Row, row: Row, edges: list[float]) -> bool:
-    """Whether a line of cells is no wrapped rest of the one above, since its first word had room there."""
-    if len(row) < 2 or any(cell.text[0].islower() for cell in row):
-        return False
-    column = bisect_right(edges, row[0].left + 0.01)
-    over = [cell for cell in above if bisect_right(edges, cell.left + 0.01) == column]
-    needs = (row[0].right - row[0].left) * len(row[0].text.partition(" ")[0]) / len(row[0].text) + 1.5 * row[0].size
-    return column < len(edges) and bool(over) and over[-1].right + needs < edges[column]
-
-
-def _table(rows: list[Row], edges: list[float]) -> Table:
-    # A row's cells are drawn one after another, so lines that interleave in the file belong to one row.
-    interleaved = [False] + [min(c.order for c in b) < max(c.order for c in a) for a, b in pairwise(rows)]
-    by_column = len(rows) > 2 and all(interleaved[1:])
-    table: Table = []
-    latest = -1
-    for index, row in enumerate(rows):
-        places = [max(0, bisect_right(edges, cell.left + 0.01) - 1) for cell in row]
-        close = index > 0 and row[0].y - rows[index - 1][0].y < 1.45 * row[0].size
-        runs_on = close and len(row) < len(edges) and (places[0] > 0 or row[0].text[0].islower())
-        drawn_within = not by_column and min(cell.order for cell in row) < latest
-        if not (runs_on or (drawn_within and not _stands_alone(rows[index - 1], row, edges))):
-            table.append([[] for _ in edges])
-            latest = -1
-        latest = max(latest, *(cell.order for cell in row))
-        for place, cell in zip(places, row, strict=True):
-            table[-1][place].append(cell.text)
-    return table

@@ -9,9 +9,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.ingest.readers.builder import Builder, Line, is_unspaced
-from explorer.ingest.readers.page_layout import Page, Span, Table, lines_and_tables, regions, without_running_text
+from explorer.ingest.readers.page_layout import Page, Span, regions, without_running_text
+from explorer.ingest.readers.page_tables import Table, lines_and_tables
 from explorer.ingest.readers.plain import BULLET, LABEL, SENTENCE_END
-from explorer.ingest.readers.tables import add_table
 
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*(?=\.?\s+\w)")
 _CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?\s+[^\W\d]|\[\d+\] [A-ZА-Я]")
@@ -108,11 +108,13 @@ def _continues(lines: list[_Printed], line: _Printed, body: float) -> bool:
     full = last.room < needs + max(size, 0.08 * width) and width > 8 * size
     if line.opens_region:
         plain_start = span.bold == before.bold and not (BULLET.match(span.text) or _CLAUSE.match(span.text))
-        return not ended and (lower or (full and plain_start and width > 14 * size and not LABEL.match(span.text)))
+        is_wide = width > 14 * size or is_unspaced(span.text)
+        return not ended and (lower or (full and plain_start and is_wide and not LABEL.match(span.text)))
     drop = (span.y - before.y) / size
     if lower and not ended:
         return drop < max(2.1, line.pitch * 1.3)
-    if drop > line.pitch * 1.22 or (span.bold != before.bold and not (lower or (full and not ended))):
+    widest_drop = max(line.pitch * 1.22, 1.7 if full and not ended else 0)
+    if drop > widest_drop or (span.bold != before.bold and not (lower or (full and not ended))):
         return False
     if BULLET.match(span.text) or _CLAUSE.match(span.text):
         return span.text[0] in "-–·" and full and not ended and not BULLET.match(lines[0].span.text)
@@ -148,6 +150,8 @@ class _Writer:
         self.pages = pages
         self.ranks = ranks
         self.indents: list[float] = []
+        self.header: list[str] = []
+        self.table_end = (0, -1)
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -167,7 +171,14 @@ class _Writer:
 
     def table(self, page: int, table: Table) -> None:
         self.reach(page, self.builder.size)
-        add_table(self.builder, [[self._joined(cell)[0] for cell in row] for row in table])
+        rows = [[self._joined(cell)[0] for cell in row] for row in table]
+        header = [cell.text for cell in rows[0]]
+        # A table that runs over a page break goes on under the header it had, whether or not that is repeated.
+        runs_on = self.table_end == (page - 1, self.builder.size) and len(header) == len(self.header)
+        for index, row in enumerate(rows[runs_on and header == self.header :]):
+            self.builder.row(row, header=index == 0 and not runs_on)
+        self.header = self.header if runs_on else header
+        self.table_end = (page, self.builder.size)
 
     def paragraph(self, paragraph: _Paragraph) -> None:
         first = paragraph.lines[0].span

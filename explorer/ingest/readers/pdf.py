@@ -4,6 +4,7 @@ import ctypes
 import math
 import re
 import unicodedata
+from bisect import bisect
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -23,6 +24,10 @@ from explorer.model.parsed import Parsed
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
 _HYPHEN = re.compile("[\x02\ufffe\u00ad]$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
+# Fonts share one glyph between these radicals and characters, and Unicode normalisation does not link them.
+_RADICALS = str.maketrans(
+    "⻓⻔⻅⻉⻋⻙⻚⻛⻜⻢⻥⻦⻧⻨⻩⻬⻮⻰⻳⺠⻄⻘⻝⻣⻤⻆⻁", "长门见贝车韦页风飞马鱼鸟卤麦黄齐齿龙龟民西青食骨鬼角虎"
+)
 _TEX_LIGATURE = re.compile("(?<=[a-zA-Z])↵")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "˘": "\u0306", "ˇ": "\u030c", "˜": "\u0303", "ˆ": "\u0302"}
 _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouygczAEIOUCSZиИеЕ])")
@@ -30,6 +35,10 @@ _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]"
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|\.B$", re.IGNORECASE)
 _STAMP_CHARACTERS = 120
 _SPAN_GAP = 0.85
+_MOST_BULLETS = 150
+
+_Dot = tuple[float, float]
+_Rule = tuple[float, float, float]
 
 
 def read(source: Source) -> Parsed:
@@ -60,8 +69,9 @@ def read(source: Source) -> Parsed:
 
 
 def _read_page(page: Any, number: int, ocr: Ocr) -> Page:
+    dots, rules = _drawings(page)
     with closing(page.get_textpage()) as layer:
-        spans = _Layer(layer.raw).spans(_characters(layer))
+        spans = _Layer(layer.raw, rules).spans(_characters(layer))
     text = "".join(span.text for span in spans)
     garbled = len(_GARBLED.findall(text)) > 0.2 * len(text)
     if garbled or (len(text) < _STAMP_CHARACTERS and _looks_scanned(page, bool(text))):
@@ -74,7 +84,40 @@ def _read_page(page: Any, number: int, ocr: Ocr) -> Page:
         # Old Russian files map their fonts to Latin-1.
         cyrillic = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, 0xB9, *range(0xC0, 0x100))}
         spans = [span._replace(text=span.text.translate(cyrillic)) for span in spans]
-    return Page(spans, page.get_height())
+    return Page(_with_bullets(spans, dots), page.get_height())
+
+
+def _drawings(page: Any) -> tuple[list[_Dot], list[_Rule]]:
+    """Shapes that may be bullets, and the upright edges of those that may be a table's borders."""
+    dots, rules = [], set()
+    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
+        drawn = pdfium.FPDFPage_GetObject(page.raw, index)
+        if pdfium.FPDFPageObj_GetType(drawn) == pdfium.FPDF_PAGEOBJ_PATH:
+            left, bottom, right, top = _bounds(drawn)
+            if 2 < right - left < 7 and abs((top - bottom) - (right - left)) < 0.5:
+                dots.append((right, -(top + bottom) / 2))
+            elif top - bottom > 8 and right - left < 3:
+                rules.add(((left + right) / 2, -top, -bottom))
+    return dots, sorted(rules)
+
+
+def _with_bullets(spans: list[Span], dots: list[_Dot]) -> list[Span]:
+    """Browsers print a list's bullets as small shapes, not as characters."""
+    if not 0 < len(dots) <= _MOST_BULLETS:
+        return spans
+    return [
+        span._replace(text=f"• {span.text}")
+        if any(0.2 < (span.left - x) / span.size < 1.5 and 0.1 < (span.y - y) / span.size < 0.6 for x, y in dots)
+        else span
+        for span in spans
+    ]
+
+
+def _bounds(drawn: Any) -> list[float]:
+    """Left, bottom, right and top."""
+    edges = [ctypes.c_float() for _ in range(4)]
+    pdfium.FPDFPageObj_GetBounds(drawn, *edges)
+    return [edge.value for edge in edges]
 
 
 def _characters(layer: Any) -> str:
@@ -88,7 +131,7 @@ def _characters(layer: Any) -> str:
 
 def _mended(text: str) -> str:
     """Undo what typesetting did to letters: ligatures, look-alike radicals, and accents drawn apart."""
-    text = _TEX_LIGATURE.sub("ff", _HYPHEN.sub("-", text))
+    text = _TEX_LIGATURE.sub("ff", _HYPHEN.sub("-", text)).translate(_RADICALS)
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
     text = _LOOSE_ACCENT.sub(lambda found: unicodedata.normalize("NFC", found[2] + _ACCENTS[found[1]]), text)
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -99,9 +142,8 @@ def _looks_scanned(page: Any, has_text: bool) -> bool:
     covered = outlines = 0.0
     for drawn in page.get_objects():
         if drawn.type == pdfium.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = (ctypes.c_float() for _ in range(4))
-            pdfium.FPDFPageObj_GetBounds(drawn.raw, left, bottom, right, top)
-            area = (right.value - left.value) * (top.value - bottom.value)
+            left, bottom, right, top = _bounds(drawn.raw)
+            area = (right - left) * (top - bottom)
             # Inside a form the bounds are in the form's own units.
             covered += max(area, math.prod(drawn.get_px_size()) / 9) if drawn.level else area
         elif drawn.type == pdfium.FPDF_PAGEOBJ_PATH:
@@ -113,8 +155,10 @@ def _looks_scanned(page: Any, has_text: bool) -> bool:
 class _Layer:
     """Asks PDFium about words, not characters: each call is costly."""
 
-    def __init__(self, handle: Any) -> None:
+    def __init__(self, handle: Any, rules: list[_Rule]) -> None:
         self.handle = handle
+        self.rules = rules
+        self.after_rule: set[int] = set()
         self.box = pdfium.FS_RECTF()
         self.matrix = pdfium.FS_MATRIX()
         self.font = ctypes.create_string_buffer(128)
@@ -129,6 +173,9 @@ class _Layer:
             first = self._box(word.start(), turn)
             middle = (first[2] + first[3]) / 2
             same_line = top - 0.2 * size <= middle <= bottom + 0.2 * size
+            if self.rules and words and same_line and not turn and self._ruled(right, first[0], middle):
+                self.after_rule.add(word.start())
+                same_line = False
             if not (words and same_line and -size < first[0] - right < _SPAN_GAP * size):
                 if words:
                     spans.append(self._span("".join(pieces), words, left, right, turn, len(spans)))
@@ -153,7 +200,12 @@ class _Layer:
         baseline = (-y.value, x.value, y.value, -x.value)[turn % 4]
         text = text if text.isascii() and text.isprintable() else _mended(text)
         bold = all(self._is_bold(index) for index in (typical, words[0].start(), words[-1].start()))
-        return Span(text, left, right, baseline, self._size_and_turn(typical)[0], bold, order, turn)
+        size = self._size_and_turn(typical)[0]
+        return Span(text, left, right, baseline, size, bold, order, turn, words[0].start() in self.after_rule)
+
+    def _ruled(self, left: float, right: float, y: float) -> bool:
+        between = self.rules[bisect(self.rules, (left,)) : bisect(self.rules, (right,))]
+        return any(top < y < bottom for _, top, bottom in between)
 
     def _box(self, index: int, turn: int) -> tuple[float, float, float, float]:
         """Left, right, top and bottom as a reader who turned the page upright sees them, with y downwards."""

@@ -6,13 +6,17 @@ from typing import Any
 
 from explorer.ingest.readers import plain
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.decoding import decode
+from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
 from explorer.model.parsed import Parsed
 
 _VALUE_START = re.compile(r"[^\s,]")
 _BLOB = re.compile(r"(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=]{500,}")
+# Comments and trailing commas, which editors allow; a string is matched so that it is passed over.
+_LAX = re.compile(
+    r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*+(?://|#).*|(?<=[\s,{\[])//.*|,(?=\s*+[}\]])|(?<=\}),$', re.MULTILINE
+)
 _TITLE_KEYS = ("title", "headline", "subject", "заголовок", "标题")
 _LONG_VALUE = 200
 _MOST_COLUMNS = 60
@@ -23,9 +27,10 @@ def read(source: Source) -> Parsed:
     builder = Builder(source.alive)
     if problem:
         builder.problems.append(problem)
+    text = unfenced(text)
     values, bad_lines = _values(text)
-    if bad_lines and len(values) < len(bad_lines) + (source.suffix not in (".jsonl", ".ndjson")):
-        values = []
+    if bad_lines:
+        values, bad_lines = _values(_LAX.sub(lambda found: found[1] or "", text))
     if bad_lines and not values and source.suffix not in (".json", ".jsonl", ".ndjson"):
         return plain.read(source)
     if bad_lines:

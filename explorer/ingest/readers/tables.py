@@ -31,28 +31,34 @@ def add_table(builder: Builder, rows: Rows) -> None:
 
 
 def add_sheets(builder: Builder, sheets: Sequence[tuple[str, Rows]]) -> None:
-    """A workbook. A sheet's name is a heading, unless it is the one that the program gave it."""
+    """A workbook. Each of several sheets is a part of its own, headed by its name."""
+    sheets = [(name, rows) for name, rows in sheets if any(map(any, rows))]
     for name, rows in sheets:
-        add_sheet(builder, rows, "" if len(sheets) == 1 and _DEFAULT_NAME.fullmatch(name) else name)
+        add_sheet(builder, rows, name, alone=len(sheets) == 1)
 
 
-def add_sheet(builder: Builder, rows: Rows, name: str = "") -> None:
+def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) -> None:
     """A sheet as people keep it: with a title above the header, and empty rows and columns."""
     rows = [row for row in rows if any(row)]
     if not rows:
         return
     for index, row in enumerate(rows[:_HEADER_WITHIN]):
         if columns := _checklist_columns(row):
+            if not alone and index == 0 and "article" not in columns:
+                builder.add("heading", name, 1)
             _add_checklist(builder, rows[:index], row, rows[index + 1 :], columns)
             return
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
-    builder.add("heading", name, 2)
+    if not (alone and _DEFAULT_NAME.fullmatch(name)):
+        builder.add("heading", name, 2 if alone else 1)
     if len(used) == 1:
         for row in rows:
             builder.add("paragraph", row[used[0]])
         return
     filled = [sum(map(bool, row)) for row in rows[:_HEADER_WITHIN]]
     header = next(index for index, count in enumerate(filled) if count >= min(max(filled), max(2, max(filled) / 2)))
+    if _groups_columns(rows[header : header + 3]):
+        header += 1
     for row in rows[:header]:
         builder.add("paragraph", _joined(row))
     width = 0
@@ -65,8 +71,22 @@ def add_sheet(builder: Builder, rows: Rows, name: str = "") -> None:
         builder.row(cells + [empty] * (width - len(cells)), header=index == 0)
 
 
+def _groups_columns(rows: Rows) -> bool:
+    """Whether the first row only labels groups of columns, and the second names them."""
+    if len(rows) < 3:
+        return False
+    upper, lower, data = ([cell.text for cell in row if cell] for row in rows)
+    has_digits = [bool(re.search(r"\d", "".join(texts))) for texts in (lower, data)]
+    return len(upper) * 3 <= len(lower) * 2 and has_digits == [False, True]
+
+
 def is_checklist_header(names: Sequence[str]) -> bool:
     return bool(_checklist_columns([Line(name) for name in names]))
+
+
+def _key(name: str) -> str:
+    """A name repeated down a column is the same one, however it was typed each time."""
+    return fold(name).rstrip(".。")
 
 
 def _joined(row: Sequence[Line]) -> Line:
@@ -83,7 +103,12 @@ def _checklist_columns(row: Sequence[Line]) -> dict[str, int]:
 
 def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: Rows, columns: dict[str, int]) -> None:
     for index, row in enumerate(above):
-        if index == 0 and "article" not in columns:
+        if (
+            index == 0
+            and "article" not in columns
+            and sum(map(bool, row)) == 1
+            and not _joined(row).text.startswith("#")
+        ):
             builder.add("heading", _joined(row), 1)
         else:
             builder.add("paragraph", _joined(row))
@@ -94,7 +119,7 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
             continue
         values = {role: row[index].text for role, index in columns.items() if index < len(row)}
         tags = "".join(f" #{'-'.join(tag.split())}" for tag in split_tags(values.get("tags")))
-        opened = [level for level in _LEVELS if values.get(level) and values[level] != path[level]]
+        opened = [level for level in _LEVELS if values.get(level) and _key(values[level]) != _key(path[level])]
         for rank, level in enumerate(_LEVELS, 1):
             if opened and rank > _LEVELS.index(opened[0]):
                 path[level] = values.get(level, "")

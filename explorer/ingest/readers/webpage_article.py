@@ -10,7 +10,7 @@ _FURNITURE_NAME = re.compile(
     r"(?:^|[\s_-])(?:nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|cookies?|consent|share|sharing"
     r"|social|advert|advertisement|ads?|promo|popup|modal|newsletter|subscribe|related|recommended|pagination|pager"
     r"|toc|noprint|editsection|catlinks|printfooter|skip|sr-only|visually-hidden|hash-link|headerlink|dropdown"
-    r"|portlet|site-header|topbar|comments)(?:$|[\s_-])",
+    r"|cite-backlink|portlet|site-header|topbar|comments)(?:$|[\s_-])",
     re.IGNORECASE,
 )
 _ARTICLE_CHARACTERS = 100
