@@ -24,6 +24,7 @@ from explorer.workspace.embedding import stored_embedder, stored_model
 from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, finish_pending_graph, stored_settings
 from explorer.workspace.integrity import faults
 from explorer.workspace.opening import open_store, own_paths
+from explorer.workspace.views import Views
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
@@ -47,6 +48,7 @@ class Workspace:
         self._indexer = Indexer(self._store, own_paths(self.location))
         self.graph = Browser(self._store)
         self.edits = Corrections(self._store, self.graph)
+        self.views = Views(self._store, self.graph)
         self.assistant = Assistant(self.search, self.graph)
 
     def __enter__(self) -> Self:

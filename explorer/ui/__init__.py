@@ -1,0 +1,1 @@
+"""The window. Features plug into `shell.Shell`; `app.run` starts it."""

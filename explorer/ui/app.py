@@ -1,0 +1,100 @@
+"""Starting the window."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
+
+from explorer.errors import ExplorerError, InputError
+from explorer.settings import APP_NAME
+from explorer.ui import workspaces
+from explorer.ui.engine_process import explained
+from explorer.ui.features import install_features
+from explorer.ui.i18n import language, set_language
+from explorer.ui.icons import application_icon
+from explorer.ui.shell import Shell, preferences
+from explorer.ui.stage import is_drawn
+from explorer.ui.theme import apply_theme
+
+_RESTART = 75
+
+
+def make_shell() -> Shell:
+    """The window with every feature, not yet shown."""
+    settings = preferences()
+    set_language(str(settings.value("language", QLocale.system().name()[:2])))
+    apply_theme(str(settings.value("theme", "system")))
+    shell = Shell()
+    translator = QTranslator(shell)
+    if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        QApplication.installTranslator(translator)
+        shell.closing.connect(lambda: QApplication.removeTranslator(translator))
+    install_features(shell)
+    shell.window.finish()
+    # A text field would take a dropped folder for its address.
+    for field in (*shell.window.findChildren(QLineEdit), *shell.window.findChildren(QPlainTextEdit)):
+        field.setAcceptDrops(False)
+    return shell
+
+
+def run(workspace: str | None, screenshot: Path | None) -> int:
+    _require_display(screenshot is not None)
+    app = QApplication.instance() or QApplication([APP_NAME])
+    QApplication.setWindowIcon(application_icon())
+    # Threads that read must hand the interpreter back to the window sooner than they do by default.
+    sys.setswitchinterval(0.001)
+    while True:
+        shell = make_shell()
+        failures: list[ExplorerError] = []
+        shell.restart_requested.connect(lambda: app.exit(_RESTART))
+        signal.signal(signal.SIGINT, lambda *_: app.exit(0))
+        sys.excepthook = _reporter(shell)
+        shell.window.show()
+        app.processEvents()
+        if screenshot:
+            _save_when_drawn(shell, screenshot, failures)
+        workspaces.start(shell, workspace, failures.append if screenshot else None)
+        code = app.exec()
+        shell.window.close()
+        shell.close()
+        shell.window.deleteLater()
+        sys.excepthook = sys.__excepthook__
+        if failures:
+            raise failures[0]
+        if code != _RESTART:
+            return code
+        workspace = shell.location
+
+
+def _require_display(may_go_without: bool) -> None:
+    """Qt aborts the process when it finds no display."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        if not may_go_without:
+            raise InputError("There is no display to open the window on. See --help for the commands that need none.")
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+def _reporter(shell: Shell) -> Callable[[type[BaseException], BaseException, TracebackType | None], None]:
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, Exception):
+            shell.show_error(explained(error))
+
+    return report
+
+
+def _save_when_drawn(shell: Shell, file: Path, failures: list[ExplorerError]) -> None:
+    def look() -> None:
+        if failures or is_drawn(shell):
+            timer.stop()
+            if not failures and not shell.window.grab().save(str(file), None if file.suffix else "PNG"):
+                failures.append(InputError(f"Cannot save a picture as {file}. Check its folder and its ending."))
+            QApplication.exit(0)
+
+    timer = QTimer(shell, interval=200)
+    timer.timeout.connect(look)
+    timer.start()

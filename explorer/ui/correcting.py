@@ -1,0 +1,123 @@
+"""The Edit menu: corrections to the graph, with undo and redo."""
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QKeySequence
+
+from explorer.errors import ExplorerError
+from explorer.model.graph import Node
+from explorer.ui import correction_dialogs as dialogs
+from explorer.ui import jobs
+from explorer.ui.i18n import language, tr
+from explorer.ui.shell import Shell
+
+if TYPE_CHECKING:
+    from explorer.workspace.corrections import Correction
+
+
+class Corrector(QObject):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+
+    def apply(self, verb: str, *arguments: Any, **options: Any) -> None:
+        """`verb` is a method of `Workspace.edits`."""
+        shell = self._shell
+
+        def done(correction: "Correction") -> None:
+            shell.end_progress("correction")
+            shell.refresh()
+            if correction.undone:
+                shell.show_notice(
+                    tr("Undone: {what}", what=summary_of(correction)), (tr("Redo"), lambda: self.apply("redo"))
+                )
+            else:
+                shell.show_notice(summary_of(correction), (tr("Undo"), lambda: self.apply("undo")))
+            if verb in ("reject", "unrelate"):
+                shell.state.select()
+            elif verb == "merge":
+                shell.show_node(correction.nodes[0])
+            elif verb in ("split", "relate"):
+                shell.show_node(correction.nodes[-1])
+
+        def failed(error: ExplorerError) -> None:
+            shell.end_progress("correction")
+            shell.show_error(error)
+
+        shell.show_progress("correction", tr("Saving the correction…"))
+        shell.run(jobs.correct, verb, arguments, options, engine="graph", done=done, failed=failed)
+
+
+def summary_of(correction: "Correction") -> str:
+    """The journal's summaries are English sentences; in another language, the kind and the names that they quote."""
+    if language() == "en":
+        return correction.summary
+    kinds = {
+        "merge": tr("Merge"),
+        "split": tr("Split"),
+        "rename": tr("Rename"),
+        "retype": tr("Change type"),
+        "reject": tr("Reject"),
+        "note": tr("Note"),
+        "tag": tr("Add a tag"),
+        "relate": tr("Add a relation"),
+        "unrelate": tr("Reject a relation"),
+        "dismiss": tr("Keep apart"),
+    }
+    return f"{kinds[correction.kind]}: " + ", ".join(f"«{name}»" for name in re.findall("“(.*?)”", correction.summary))
+
+
+def install(shell: Shell) -> None:
+    apply, state, keys = Corrector(shell).apply, shell.state, QKeySequence.StandardKey
+    undo = shell.add_action("edit", tr("Undo"), lambda: apply("undo"), shortcut=keys.Undo, name="undo", separated=True)
+    redo = shell.add_action("edit", tr("Redo"), lambda: apply("redo"), shortcut=keys.Redo, name="redo")
+    shell.window.menus["edit"].addSeparator()
+    fitting: dict[str, range] = {}
+
+    def add(
+        name: str, text: str, ask: Callable[[Shell, list[Node], dialogs.Apply], None], counts: range, key: str = ""
+    ) -> None:
+        def with_nodes() -> None:
+            ids = state.selection.value.nodes
+
+            def found(nodes: dict[str, Node]) -> None:
+                if nodes:
+                    ask(shell, [nodes[node] for node in ids if node in nodes], apply)
+
+            shell.read(lambda workspace: workspace.graph.nodes(ids), found)
+
+        fitting[name] = counts
+        shell.add_action("edit", text, with_nodes, shortcut=key, name=name)
+
+    def reject() -> None:
+        selection = state.selection.value
+        if relation := selection.relation:
+            apply("unrelate", relation.source, relation.type, relation.target, negated=relation.negated)
+        else:
+            apply("reject", *selection.nodes)
+
+    def enable_for_selection() -> None:
+        selection = state.selection.value
+        for name, counts in fitting.items():
+            shell.actions[name].setEnabled(len(selection.nodes) in counts)
+        shell.actions["reject"].setEnabled(bool(selection))
+
+    def enable_for_history(history: list["Correction"]) -> None:
+        undo.setEnabled(any(not correction.undone for correction in history))
+        redo.setEnabled(any(correction.undone for correction in history))
+
+    one = range(1, 2)
+    add("rename", tr("Rename…"), dialogs.rename, one, "F2")
+    add("retype", tr("Change type…"), dialogs.retype, one)
+    add("merge", tr("Merge…"), dialogs.merge, range(1, 21), "Ctrl+M")
+    add("split", tr("Split namesakes…"), dialogs.split, one)
+    add("relate", tr("Add a relation…"), dialogs.relate, range(1, 3), "Ctrl+R")
+    add("tag", tr("Add a tag…"), dialogs.tag, one)
+    add("note", tr("Note…"), dialogs.note, one)
+    shell.add_action("edit", tr("Reject as wrong"), reject, shortcut=keys.Delete, name="reject")
+    state.selection.watch(lambda _: enable_for_selection())
+    shell.workspace_changed.connect(enable_for_selection)
+    shell.data_changed.connect(lambda: shell.read(lambda w: w.edits.history(), enable_for_history, key="history"))

@@ -1,0 +1,50 @@
+"""The child's side of an engine: it runs one job at a time on its own connection to the workspace. No Qt here."""
+
+import logging
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+from explorer.errors import Cancelled, ExplorerError
+
+Emit = Callable[[Any], None]
+"""Sends an event to the window. It raises `Cancelled` once the job has been cancelled."""
+
+CANCEL = "cancel"
+
+
+def explained(error: Exception) -> ExplorerError:
+    """An expected failure as it is; any other is logged, and described in a sentence."""
+    if isinstance(error, ExplorerError):
+        return error
+    logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
+    return ExplorerError(f"Unexpected {type(error).__name__}: {error}. Details are in the log (see the Help menu).")
+
+
+def serve(connection: Connection, location: str | None) -> None:
+    from explorer.logs import start_logging
+    from explorer.workspace import Workspace
+
+    start_logging()
+    workspace = None
+
+    def emit(event: Any) -> None:
+        # While a job runs, the window sends nothing but a cancellation. It stays unread, so every later call sees it.
+        if connection.poll():
+            raise Cancelled("Cancelled.")
+        connection.send(("event", event))
+
+    try:
+        while True:
+            if (request := connection.recv()) == CANCEL:
+                continue
+            job, arguments = request
+            try:
+                if workspace is None and location is not None:
+                    workspace = Workspace(location, create=False)
+                connection.send(("done", job(workspace, emit, *arguments)))
+            except Exception as error:
+                connection.send(("failed", explained(error)))
+    finally:
+        if workspace:
+            workspace.close()

@@ -1,0 +1,57 @@
+"""English is the source language. Every `ru.toml` in or below this folder adds to the Russian catalogue.
+
+A catalogue line is `"Open {name}" = "Открыть {name}"`. For `trn`, the key is the English singular and the value lists
+the three Russian forms. Call both with literals, when the widget is made: a test reads the calls.
+"""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+LANGUAGES = {"en": "English", "ru": "Русский"}
+_language = "en"
+
+
+def set_language(code: str) -> None:
+    global _language
+    _language = code if code in LANGUAGES else "en"
+
+
+def language() -> str:
+    return _language
+
+
+@cache
+def catalogue(code: str) -> dict[str, Any]:
+    # The window's own wording wins where a feature translates the same words.
+    files = sorted(Path(__file__).parent.rglob(f"{code}.toml"), key=lambda file: -len(file.parts))
+    return {key: value for file in files for key, value in tomllib.loads(file.read_text("utf-8")).items()}
+
+
+def tr(text: str, /, **values: object) -> str:
+    translated: str = catalogue(_language).get(text, text)
+    return translated.format(**values) if values else translated
+
+
+def trn(one: str, many: str, n: int, /, **values: object) -> str:
+    """The form that fits the number, which fills `{n}`."""
+    form = one if n == 1 else many
+    if forms := catalogue(_language).get(one):
+        form = forms[2 if 11 <= n % 100 <= 14 else 0 if n % 10 == 1 else 1 if 2 <= n % 10 <= 4 else 2]
+    return form.format(n=number(n), **values)
+
+
+def number(n: int) -> str:
+    return f"{n:,}" if _language == "en" else f"{n:,}".replace(",", "\u00a0")
+
+
+def term(name: str) -> str:
+    """A node type, relation type or file state, such as works_at, in words. Unknown ones keep their own."""
+    words: str = catalogue(_language).get("terms", {}).get(name, name.replace("_", " "))
+    return words
+
+
+def relation_words(type: str, negated: bool = False) -> str:
+    words = tr("named with") if type == "related" else term(type)
+    return tr("not: {relation}", relation=words) if negated else words

@@ -1,0 +1,287 @@
+"""Moving through the graph: the overview, expanding, hiding, highlighting, and back and forward."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.errors import ExplorerError
+from explorer.model.graph import Subgraph, Theme
+from explorer.ui import arranging
+from explorer.ui.arranging import LARGEST_VIEW, OVERVIEW_SIZE, Plan, Survey
+from explorer.ui.i18n import tr
+from explorer.ui.shell import Shell
+from explorer.ui.state import Filters, Highlight, Layout, Point, Selection, View
+
+_HISTORY = 60
+_THEME_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Place:
+    view: View
+    hidden: frozenset[str]
+    selection: Selection
+    highlight: Highlight
+
+
+class Navigator(QObject):
+    look_at = Signal(object, bool)
+    """Asks the canvas to frame some node ids (none for all); if `gently`, to move only when they are out of sight."""
+    moved = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell, self._state = shell, shell.state
+        self.behind: list[Place] = []
+        self.ahead: list[Place] = []
+        self.busy = False
+        self._is_hierarchy = False
+        self._within = Filters().within
+        self._waiting: tuple[Plan, Callable[[], object] | None, bool] | None = None
+        shell.workspace_changed.connect(self._start_afresh)
+        shell.data_changed.connect(self._survey)
+        shell.subgraph_requested.connect(self.show_subgraph)
+        shell.node_requested.connect(self.reveal)
+        self._state.filters.watch(self._filters_changed)
+
+    @property
+    def view(self) -> View:
+        return self._state.view.value
+
+    def home(self) -> None:
+        if self._is_hierarchy:
+            self.structure()
+        else:
+            self.overview()
+
+    def overview(self) -> None:
+        self._go(View("overview"), self._arrive, choose=OVERVIEW_SIZE)
+
+    def structure(self, roots: Collection[str] = ()) -> None:
+        self._go(View("structure", layout="tree"), self._arrive, choose=OVERVIEW_SIZE, roots=tuple(roots))
+
+    def show_more(self) -> None:
+        self._go(self.view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE, 2 * len(self.view.ids))))
+
+    def show_only(self, ids: Collection[str], title: str) -> None:
+        self._go(View("nodes", title, ids=tuple(ids)), self._arrive)
+
+    def show_theme(self, theme: Theme) -> None:
+        self.show_only(theme.nodes[:_THEME_SIZE], theme.label)
+
+    def show_subgraph(self, graph: Subgraph, title: str, alone: bool = False) -> None:
+        ids = [node.id for node in graph.nodes]
+        if not ids:
+            self._state.highlight.set(Highlight())
+        elif alone:
+            self._unhide(graph)
+            self.show_only(ids[:LARGEST_VIEW], title)
+        else:
+
+            def highlight() -> None:
+                self._state.select()
+                self._state.highlight.set(Highlight(title, frozenset(ids), frozenset(r.key for r in graph.relations)))
+                self.look_at.emit(ids, False)
+
+            view = self.view if self.view.layout == "force" else View("nodes", title)
+            hosts = [node for node in view.ids if node not in view.guests]
+            self._go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight)
+
+    def reveal(self, node_id: str) -> None:
+        """A node that is new to the view comes with its closest neighbours."""
+
+        def select() -> None:
+            if node := self.view.nodes.get(node_id):
+                self._unhide(Subgraph((node,)))
+            self._state.select(node_id)
+            self.look_at.emit([node_id, *self.view.expanded.get(node_id, ())], True)
+
+        if node_id in self.view.nodes:
+            select()
+        else:
+            self._go(replace(self.view, ids=(*self.view.ids, node_id)), select, expand=(node_id,))
+
+    def expand(self, ids: Collection[str]) -> None:
+        before = set(self.view.ids)
+
+        def frame() -> None:
+            self._state.highlight.set(Highlight())
+            if new := [node for node in self.view.ids if node not in before]:
+                self.look_at.emit([*ids, *new], True)
+            else:
+                self._shell.show_notice(tr("All of its neighbours are already shown, hidden or filtered out."))
+
+        view = replace(self.view, ids=(*self.view.ids, *ids), guests=frozenset())
+        self._go(view, frame, expand=tuple(ids))
+
+    def collapse(self, ids: Collection[str]) -> None:
+        """Take away what these nodes brought in, and in a tree all that they contain. Pinned nodes stay."""
+        view = self.view
+        below = {node: list(brought) for node, brought in view.expanded.items()}
+        for relation in view.relations if view.layout == "tree" else ():
+            if relation.type == "contains":
+                below.setdefault(relation.source, []).append(relation.target)
+        gone, waiting = set[str](), list(ids)
+        while waiting:
+            brought = set(below.pop(waiting.pop(), ())) - view.pinned - set(ids)
+            gone |= brought
+            waiting += brought
+        if gone:
+            expanded = {node: brought for node, brought in view.expanded.items() if node in below}
+            self._go(replace(view, ids=tuple(node for node in view.ids if node not in gone), expanded=expanded))
+
+    def hide(self, ids: Collection[str]) -> None:
+        self._remember()
+        self._state.select()
+        self._state.hidden.set(self._state.hidden.value | set(ids))
+
+    def unhide_all(self) -> None:
+        self._remember()
+        self._state.hidden.set(frozenset())
+
+    def toggle_pins(self, ids: Collection[str]) -> None:
+        pinned = self.view.pinned
+        self._state.view.set(replace(self.view, pinned=pinned - set(ids) if pinned >= set(ids) else pinned | set(ids)))
+
+    def place(self, positions: Mapping[str, Point]) -> None:
+        """Nodes that the user has dragged stay where they were put."""
+        view = self.view
+        self._state.view.set(
+            replace(view, positions={**view.positions, **positions}, pinned=view.pinned | {*positions})
+        )
+
+    def lay_out(self, layout: Layout) -> None:
+        view = self.view
+        if layout == "tree" and not any(relation.type == "contains" for relation in view.relations):
+            self.structure()
+            return
+        pinned = view.pinned if layout == view.layout else frozenset()
+        positions = {node: view.positions[node] for node in pinned if node in view.positions}
+        self._go(replace(view, layout=layout, positions=positions, pinned=pinned), self._frame_all)
+
+    def restore(self, view: View, filters: Filters, hidden: frozenset[str]) -> None:
+        self._remember()
+        self._within = filters.within
+        self._state.filters.set(filters)
+        self._state.hidden.set(hidden)
+        self._go(view, self._arrive, remember=False)
+
+    def back(self) -> None:
+        self._step(self.behind, self.ahead)
+
+    def forward(self) -> None:
+        self._step(self.ahead, self.behind)
+
+    def _step(self, source: list[Place], other: list[Place]) -> None:
+        if source:
+            place = source.pop()
+            other.append(self._here())
+
+            def settle() -> None:
+                self._state.hidden.set(place.hidden)
+                self._state.selection.set(place.selection)
+                self._state.highlight.set(place.highlight)
+                self.look_at.emit(list(place.highlight.nodes), False)
+
+            # Read again, since the graph may have been corrected meanwhile.
+            self._go(place.view, settle, remember=False)
+
+    def _here(self) -> Place:
+        return Place(self.view, self._state.hidden.value, self._state.selection.value, self._state.highlight.value)
+
+    def _remember(self) -> None:
+        if self.view.nodes:
+            self.behind = [*self.behind[-_HISTORY:], self._here()]
+            self.ahead = []
+            self.moved.emit()
+
+    def _go(
+        self,
+        view: View,
+        then: Callable[[], object] | None = None,
+        *,
+        remember: bool = True,
+        choose: int = 0,
+        expand: tuple[str, ...] = (),
+        roots: tuple[str, ...] = (),
+    ) -> None:
+        self._send(
+            Plan(view, self._state.filters.value, self._state.hidden.value, choose, expand, roots), then, remember
+        )
+
+    def _send(self, plan: Plan, then: Callable[[], object] | None, remember: bool) -> None:
+        def finish() -> None:
+            self._waiting, self.busy = None, False
+            self._shell.end_progress("layout")
+            self.moved.emit()
+
+        def arrived(view: View) -> None:
+            if remember:
+                self._remember()
+            self._state.view.set(view)
+            if then:
+                then()
+            finish()
+
+        def failed(error: ExplorerError) -> None:
+            finish()
+            self._shell.show_error(error)
+
+        self._waiting, self.busy = (plan, then, remember), True
+        themes = self._state.themes.value
+        self._shell.run(arranging.arrange, plan, themes, engine="graph", done=arrived, failed=failed, key="view")
+        self._shell.show_progress("layout", tr("Laying out the graph…"))
+        self.moved.emit()
+
+    def _arrive(self) -> None:
+        self._state.select()
+        self._state.highlight.set(Highlight())
+        self._frame_all()
+
+    def _frame_all(self) -> None:
+        self.look_at.emit([], False)
+
+    def _unhide(self, graph: Subgraph) -> None:
+        filters = self._state.filters.value
+        self._state.hidden.set(self._state.hidden.value - {node.id for node in graph.nodes})
+        self._state.filters.set(replace(filters, node_types=filters.node_types - {node.type for node in graph.nodes}))
+
+    def _start_afresh(self) -> None:
+        self.behind, self.ahead, self._waiting, self.busy = [], [], None, True
+        self.moved.emit()
+
+    def _survey(self) -> None:
+        def failed(error: ExplorerError) -> None:
+            self.busy = False
+            self.moved.emit()
+            self._shell.show_error(error, (tr("Try again"), self._survey))
+
+        self._shell.run(arranging.survey, engine="graph", done=self._surveyed, failed=failed, key="survey")
+
+    def _surveyed(self, survey: Survey) -> None:
+        state, before = self._state, self._state.counts.value
+        self._is_hierarchy, self.busy = survey.is_hierarchy, True
+        state.themes.set(survey.themes)
+        state.counts.set(survey.counts)
+        much_changed = before is not None and abs(survey.counts.passages - before.passages) > before.passages / 4
+        if self._waiting:
+            self._send(*self._waiting)
+        elif not self.view.nodes or (much_changed and self.view.kind != "nodes"):
+            state.colouring.set("theme" if arranging.has_islands(survey.counts, survey.themes) else "type")
+            self.home()
+        else:
+            # New documents may bring nodes that belong in a small overview or a small tree.
+            grew = before is not None and before.passages != survey.counts.passages
+            self._go(self.view, remember=False, choose=OVERVIEW_SIZE if grew else 0)
+
+    def _filters_changed(self, filters: Filters) -> None:
+        if filters.within != self._within:
+            self._within = filters.within
+            if self._state.counts.value is None:
+                return
+            if self.view.kind == "nodes":
+                self._go(self.view, self._frame_all, remember=False)
+            else:
+                fresh = View(self.view.kind, layout=self.view.layout)
+                self._go(fresh, self._frame_all, remember=False, choose=OVERVIEW_SIZE)

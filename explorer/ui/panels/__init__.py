@@ -1,0 +1,1 @@
+"""The panels around the graph. Each module has an `install(shell)`."""

@@ -1,0 +1,130 @@
+"""What is visible, selected and filtered. It knows nothing of Qt: widgets observe it, and tests can drive it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, Literal, TypeVar
+
+from explorer.model.graph import Counts, Node, Relation, RelationKey, Theme
+from explorer.model.search import Filter
+
+T = TypeVar("T")
+Point = tuple[float, float]
+Layout = Literal["force", "tree"]
+Colouring = Literal["type", "theme"]
+
+
+class Observable(Generic[T]):
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._watchers: list[Callable[[T], object]] = []
+
+    def set(self, value: T) -> None:
+        if value != self.value:
+            self.value = value
+            for watcher in list(self._watchers):
+                watcher(self.value)
+
+    def watch(self, watcher: Callable[[T], object]) -> None:
+        """Call it after every change, for as long as the window lives."""
+        self._watchers.append(watcher)
+
+    def forget_watchers(self) -> None:
+        self._watchers.clear()
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A laid-out part of the graph.
+
+    `ids` is what was asked for, and `nodes` what the filter on sources leaves of it. `expanded` holds the nodes that
+    each expansion brought, and `guests` those that only the present highlight brought. `minor` relations are drawn
+    only beside the selection.
+    """
+
+    kind: Literal["overview", "structure", "nodes"] = "overview"
+    title: str = ""
+    layout: Layout = "force"
+    ids: tuple[str, ...] = ()
+    nodes: Mapping[str, Node] = field(default_factory=dict)
+    relations: tuple[Relation, ...] = ()
+    minor: frozenset[RelationKey] = frozenset()
+    positions: Mapping[str, Point] = field(default_factory=dict)
+    pinned: frozenset[str] = frozenset()
+    expanded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    guests: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some nodes, by id, or one relation."""
+
+    nodes: tuple[str, ...] = ()
+    relation: Relation | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.nodes or self.relation)
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """The part of the view that a question, a path or a theme stands on. The rest is dimmed."""
+
+    title: str = ""
+    nodes: frozenset[str] = frozenset()
+    relations: frozenset[RelationKey] = frozenset()
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`node_types` and `relation_types` are those switched off."""
+
+    node_types: frozenset[str] = frozenset()
+    relation_types: frozenset[str] = frozenset()
+    least_weight: float = 0.0
+    every_tie: bool = False
+    within: Filter = field(default_factory=Filter)
+
+
+class State:
+    """`counts` is None until the open workspace has been read."""
+
+    def __init__(self) -> None:
+        self.counts = Observable[Counts | None](None)
+        self.view = Observable(View())
+        self.selection = Observable(Selection())
+        self.highlight = Observable(Highlight())
+        self.filters = Observable(Filters())
+        self.hidden = Observable(frozenset[str]())
+        self.colouring = Observable[Colouring]("type")
+        self.themes = Observable[tuple[Theme, ...]](())
+
+    def reset(self) -> None:
+        for name, fresh in vars(State()).items():
+            getattr(self, name).set(fresh.value)
+
+    def forget_watchers(self) -> None:
+        for observable in vars(self).values():
+            observable.forget_watchers()
+
+    def select(self, *ids: str) -> None:
+        self.selection.set(Selection(tuple(dict.fromkeys(ids))))
+
+    def toggle(self, node_id: str) -> None:
+        chosen = self.selection.value.nodes
+        self.select(*([other for other in chosen if other != node_id] if node_id in chosen else [*chosen, node_id]))
+
+    def visible(self) -> tuple[list[Node], list[Relation]]:
+        return visible(self.view.value, self.filters.value, self.hidden.value)
+
+
+def visible(view: View, filters: Filters, hidden: frozenset[str]) -> tuple[list[Node], list[Relation]]:
+    nodes = {i: node for i, node in view.nodes.items() if i not in hidden and node.type not in filters.node_types}
+    relations = [
+        relation
+        for relation in view.relations
+        if relation.source in nodes
+        and relation.target in nodes
+        and relation.type not in filters.relation_types
+        and relation.weight >= filters.least_weight
+    ]
+    return list(nodes.values()), relations

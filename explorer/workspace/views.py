@@ -1,0 +1,95 @@
+"""Choosing a part of the graph that is small enough to look at, and keeping views by name."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+from explorer.batches import batches
+from explorer.errors import InputError
+from explorer.model.evidence import Role
+from explorer.model.graph import Node, Relation, Theme
+from explorer.model.search import Filter
+from explorer.store.protocol import Record, Store
+from explorer.workspace.browse import Browser
+from explorer.workspace.listing import Listing
+
+_KIND = "view"
+_SHOWN_THEMES = 10
+_FEW_ENTITIES = 12
+_MOST_SIFTED = 30_000
+_MOST_TIES = 2_000
+
+
+class Views:
+    """Each choice is a list of node ids, for `Browser.subgraph`."""
+
+    def __init__(self, store: Store, browser: Browser) -> None:
+        self._store = store
+        self.listing = Listing(browser, store.revision)
+
+    def overview(self, themes: Sequence[Theme], limit: int, within: Filter | None = None) -> list[str]:
+        """The main entities, taken in turn from the main themes; with few entities, the documents too."""
+        top = [node.id for node in islice(self._top(("entity",), within), limit + 1)]
+        if len(top) < _FEW_ENTITIES:
+            return top + [n.id for n in islice(self._top(("document", "section", "tag"), within), limit - len(top))]
+        if within or len(top) <= limit:
+            return top[:limit]
+        shown = themes[: max(_SHOWN_THEMES, limit // 12)]
+        in_turn = (node for rank in zip_longest(*(theme.nodes for theme in shown)) for node in rank if node)
+        themed = {node for theme in shown for node in theme.nodes}
+        leaders = [node for node in top[: limit // 5] if node in themed]
+        return list(dict.fromkeys(chain(leaders, in_turn, top)))[:limit]
+
+    def structure(self, limit: int, within: Filter | None = None, roots: Collection[str] = ()) -> list[str]:
+        """Documents, or `roots`, with as many whole levels below them as fit, and their tags."""
+        graph = self._store.graph
+        documents = list(roots) or [node.id for node in islice(self._top(("document",), within), limit)]
+        chosen, level = dict.fromkeys(documents), set(documents)
+        tags: dict[str, None] = {}
+        while level:
+            outward = [relation for relation in graph.relations(level, _MOST_TIES) if relation.source in level]
+            tags |= dict.fromkeys(relation.target for relation in outward if relation.type == "tagged")
+            below = [r.target for r in outward if r.type == "contains" and r.target not in chosen]
+            if len(chosen) + len(below) > limit:
+                break
+            chosen |= dict.fromkeys(below)
+            level = set(below)
+        return [*chosen, *islice(tags, limit // 4)]
+
+    def in_reading_order(self, nodes: Sequence[Node]) -> list[Node]:
+        """Documents by name, and their parts as they follow each other in the text."""
+        first = self._store.graph.mentions([node.id for node in nodes if node.role in ("section", "item")], 1)
+        return sorted(nodes, key=lambda n: (first[n.id][0].start if n.id in first else 0, n.name.casefold(), n.id))
+
+    def next_neighbours(
+        self, node: Node, present: Collection[str], limit: int, within: Filter | None = None
+    ) -> Iterator[tuple[Relation, Node]]:
+        """Neighbours that are not yet `present`: by stated facts, then of the node's own kind, then by weight."""
+        graph = self._store.graph
+        ties = [r for r in graph.relations([node.id], _MOST_TIES) if r.other_end(node.id) not in present]
+        others = graph.nodes({tie.other_end(node.id) for tie in ties})
+        pairs = [(tie, others[far]) for tie in ties if (far := tie.other_end(node.id)) in others]
+        is_entity = node.role == "entity"
+        pairs.sort(key=lambda pair: (not pair[0].is_fact, (pair[1].role == "entity") != is_entity))
+        for batch in batches(pairs, limit):
+            supported = graph.evidence([tie.key for tie, _ in batch], 1, within) if within else None
+            yield from (pair for pair in batch if supported is None or pair[0].key in supported)
+
+    def saved(self) -> dict[str, Any]:
+        return {record.key: record.value for record in self._store.records.find(_KIND)}
+
+    def save(self, name: str, view: Any) -> None:
+        """`view` is anything that JSON holds. It replaces a view of that name."""
+        if not name.strip():
+            raise InputError("A view needs a name.")
+        self._store.records.put([Record(_KIND, name.strip(), view)])
+
+    def delete(self, name: str) -> None:
+        self._store.records.delete(_KIND, [name])
+
+    def _top(self, roles: Collection[Role], within: Filter | None) -> Iterator[Node]:
+        graph, offset, step = self._store.graph, 0, 500
+        while offset < _MOST_SIFTED and (batch := graph.top_nodes(step, offset=offset, roles=roles)):
+            inside = graph.mentions([node.id for node in batch], 1, within) if within else None
+            yield from (node for node in batch if inside is None or node.id in inside)
+            offset, step = offset + step, 2 * step
