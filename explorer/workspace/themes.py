@@ -69,11 +69,13 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
     telling = _telling(by_id, mentions, home, titles)
     groups.sort(key=lambda group: -sum(telling[node] for node in group))
 
+    crowds = Counter(passage for quotes in mentions.values() for passage in {quote.passage for quote in quotes})
     found: list[Theme] = []
     for group in groups[:_MOST_THEMES]:
         group.sort(key=lambda node: (-telling[node], node))
         label = _label([by_id[node] for node in group], {theme.label for theme in found})
-        found.append(Theme(stable_id("theme", group[0]), label, tuple(group), _key_passages(group, mentions, telling)))
+        passages = _key_passages(group, mentions, telling, crowds)
+        found.append(Theme(stable_id("theme", group[0]), label, tuple(group), passages))
     return found
 
 
@@ -127,13 +129,17 @@ def _label(members: Sequence[Node], taken: set[str]) -> str:
 
 
 def _key_passages(
-    group: Sequence[str], mentions: Mapping[str, Sequence[Quote]], telling: Mapping[str, float]
+    group: Sequence[str], mentions: Mapping[str, Sequence[Quote]], telling: Mapping[str, float], crowds: Counter[str]
 ) -> tuple[str, ...]:
-    """Passages that name the most of the theme, from different documents where there are several."""
+    """Passages that dwell on the theme, from different documents where there are several.
+
+    `crowds` counts the nodes in each passage: a table of contents names much of every theme, and tells of none.
+    """
     scores: defaultdict[tuple[str, str], float] = defaultdict(float)
     for rank, node in enumerate(group):
-        for place in {(quote.document, quote.passage) for quote in mentions.get(node, ()) if quote.passage}:
-            scores[place] += telling[node] / math.sqrt(1 + rank)
+        places = Counter((quote.document, quote.passage) for quote in mentions.get(node, ()) if quote.passage)
+        for place, count in places.items():
+            scores[place] += telling[node] * math.log1p(count) / math.sqrt((1 + rank) * (3 + crowds[place[1]]))
     chosen: list[str] = []
     used: Counter[str] = Counter()
     while scores and len(chosen) < _KEY_PASSAGES:

@@ -1,7 +1,7 @@
 // vis-network pans, zooms, drags and draws the lines. Dots and labels are painted over them here, so that they stay
 // legible at any zoom, labels never overlap, and a selection changes no data.
 const { nodes, edges, about, options } = JSON.parse(document.getElementById("data").textContent);
-const MOST_LINES = 5000;
+const MOST_LINES = 3000;
 const MOST_LABELS = 220;
 const LONGEST_LABEL = 32;
 
@@ -17,7 +17,7 @@ edges.forEach((edge, id) => {
 const container = document.getElementById("graph");
 const dots = new vis.DataSet();
 const lines = new vis.DataSet();
-options.interaction.hideEdgesOnDrag = options.interaction.hideEdgesOnZoom = edges.length > 2500;
+options.interaction.hideEdgesOnDrag = options.interaction.hideEdgesOnZoom = edges.length > 2000;
 const network = new vis.Network(container, { nodes: dots, edges: lines }, options);
 
 const isStated = (edge) => edge.kind === "fact" || edge.kind === "denial";
@@ -29,7 +29,7 @@ const radius = (node, scale) => Math.max(node.size * scale, node.size * Math.sqr
 function lineColor(edge) {
   if (edge.kind === "denial") return about.denial;
   // The more lines there are, the paler each one is.
-  const opacity = edge.kind === "fact" ? 12 / Math.sqrt(view.facts) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
+  const opacity = edge.kind === "fact" ? 22 / Math.sqrt(view.nodes.length) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
   const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), edge.kind === "fact" ? 1 : 0.6));
   return (edge.kind === "fact" ? view.ink.fact : view.ink.faint) + alpha.toString(16);
 }
@@ -58,7 +58,6 @@ function readInk() {
 function applyFilters() {
   view.nodes = nodes.filter(nodeShown);
   view.edges = edges.filter(edgeShown);
-  view.facts = view.edges.filter(isStated).length;
   lines.clear();
   dots.remove(dots.getIds().filter((id) => !nodeShown(nodes[id])));
   const present = new Set(dots.getIds());
@@ -165,7 +164,12 @@ function paint(context) {
       Object.assign(context, { strokeStyle: ink.ink, lineWidth: 2 });
       context.stroke();
     }
-    paintLabels(context, front, onScreen, new Room(width, height));
+    const room = new Room(width, height);
+    for (const cover of container.parentElement.querySelectorAll("#zoom, #left-out")) {
+      const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = cover;
+      room.take(offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2, offsetWidth, offsetHeight);
+    }
+    paintLabels(context, front, onScreen, room);
   });
 }
 
