@@ -86,7 +86,7 @@ class Cleaned:
         for cell in block.cells or ((block.start, block.end),):
             for line in _unwrapped_lines(self.text, *cell):
                 for start, end in (
-                    [trimmed(self.text, *line)] if block.kind == "heading" else sentences(self.text, *line)
+                    [trimmed(self.text, *line)] if block.kind == "heading" else _sentences(self.text, *line)
                 ):
                     while end - start > LONGEST_SENTENCE:
                         window = self.text[start : start + LONGEST_SENTENCE]
@@ -96,6 +96,18 @@ class Cleaned:
                         start = trimmed(self.text, cut, end)[0]
                     if start < end:
                         yield start, end
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A full stop inside a short bracket, as in "(b. 1961)", ends nothing."""
+    opened = None
+    for first, last in sentences(text, start, end):
+        first, opened = first if opened is None else opened, None
+        is_open = text.rfind("(", first, last) > text.rfind(")", first, last)
+        if is_open and text.find(")", last, min(end, last + 100)) >= 0:
+            opened = first
+        else:
+            yield first, last
 
 
 def _without_invisibles(text: str) -> tuple[str, list[int]]:

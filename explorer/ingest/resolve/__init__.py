@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
 from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, form_of, key_words, name_key, name_words
-from explorer.model.evidence import Identity, NameUse, block_of
+from explorer.model.evidence import Identity, Name, NameUse, block_of
 
 __all__ = ["form_of", "name_key", "resolve"]
 
@@ -123,21 +123,24 @@ def _identity(uses: list[NameUse], groups: _Groups, group: str) -> Identity:
     if len(uses) == 1:
         name = uses[0].name
         return Identity(name.form, name.name, name.type, name.role, uses)
+    # An abbreviation's form may belong to another identity too, so only the group's own forms can give the id.
     own = [use.name for use in uses if groups.find(use.name.form) == group]
-    short_forms = {name.form for name in own if name.stands_for}
-    id = min(own, key=lambda name: (name.form in short_forms, SCOPE in name.key, name.form)).form
-    votes: Counter[str] = Counter()
-    for name in [name for name in own if name.form not in short_forms] or own:
-        votes[name.name] += bool(name.mentions)
+    long_forms = {use.name.stands_for for use in uses} - {use.name.form for use in uses if use.name.stands_for}
+    own = [name for name in own if name.form in long_forms] or own
     type = _type(uses)
+    id = min(own, key=lambda name: (SCOPE in name.key, name.form)).form
+    return Identity(id, _display_name(own, uses, type), type, own[0].role, uses)
+
+
+def _display_name(candidates: Sequence[Name], uses: Sequence[NameUse], type: str) -> str:
+    votes = Counter(name.name for name in candidates if name.mentions) or Counter(name.name for name in candidates)
+    # Nobody looks up HTTP by its long form.
+    usual, documents = Counter(use.name.name for use in uses).most_common(1)[0]
+    if usual.isupper() and " " not in usual and documents >= 3 * votes.total():
+        return usual
 
     def merit(name: str) -> tuple[bool, bool, int, int, str]:
         has_initial = type == "person" and any(len(word) == 1 for word in name_words(name, type)[:1])
         return not has_initial, not (name.isupper() and " " in name), votes[name], len(name), name
 
-    name = max(votes, key=merit)
-    # Nobody looks up HTTP by its long form.
-    usual, documents = Counter(use.name.name for use in uses).most_common(1)[0]
-    if usual.isupper() and " " not in usual and documents >= 3 * sum(votes.values()) > 0:
-        name = usual
-    return Identity(id, name, type, own[0].role, uses)
+    return max(votes, key=merit)

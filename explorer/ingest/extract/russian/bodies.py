@@ -82,6 +82,8 @@ def name_bodies(lines: Sequence[Line]) -> None:
     for line, entity in entities:
         name = proper_name(line, entity.first, entity.stop, entity.type)
         entity.name = lexicon.COUNTRY_NAMES.get(fold(name), name)
+        if fold(name) in lexicon.COUNTRY_NAMES and entity.name != "Европейский союз":
+            entity.type = "location"
         if entity.inner:
             entity.name = name[0].upper() + name[1:]
             own_part = proper_name(line, entity.first, entity.inner.first, entity.type)

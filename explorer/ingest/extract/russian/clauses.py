@@ -1,6 +1,7 @@
 """Facts stated by verbs. The parser proposes subjects and objects, and case and word order check them."""
 
 from collections.abc import Iterator
+from itertools import product
 
 from explorer.ingest.extract.russian import lexicon
 from explorer.ingest.extract.russian.frames import FRAMES, Frame
@@ -10,11 +11,13 @@ from explorer.ingest.extract.russian.tokens import DASHES, Entity, Token
 
 REACH = 16
 _PRONOUNS = {"он": "masc", "она": "femn"}
-_PHASES = frozenset("начать начинать стать продолжать продолжить успеть".split())
+_PHASES = lexicon.word_set("начать начинать стать продолжать продолжить успеть")
 _BREAKS = frozenset(",;:")
 
 
 def verb_lemma(token: Token) -> str:
+    if token.lower == "замужем":
+        return token.lower
     if not token.is_russian or token.pos not in ("VERB", "AUX", "ADJ"):
         return ""
     verbal = (r for r in readings(token.lower) if r.pos in ("VERB", "INFN", "PRTF", "PRTS", "GRND", "ADJS"))
@@ -40,23 +43,37 @@ class Clauses:
             if not frames or self.layout.name_at(verb) or (negated := self._polarity(verb)) is None:
                 continue
             subjects = self.subjects(verb)
-            passive = "pssv" in _marks(token)
-            for frame in frames:
-                # «X основан Y» says what «Y основал X» does.
-                swapped = passive and frame.case == "accs" and not frame.preposition
-                if frame.relation in ("located_in", "died_in") and not passive and token.lemma in ("основать", "убить"):
-                    continue
-                others = self._objects(verb, frame._replace(case="ablt") if swapped else frame, negated, subjects)
-                for subject in subjects:
-                    for other in others:
-                        agent, patient = (other, subject) if swapped else (subject, other)
-                        if (
-                            agent.type in frame.subjects
-                            and patient.type in frame.objects
-                            and _is_apt(frame, agent, patient)
-                        ):
-                            ends = (patient, agent) if frame.reverse else (agent, patient)
-                            yield Link(ends[0], frame.relation, ends[1], negated)
+            start, stop = self._clause(verb)
+            lemmas = {word.lemma for word in self.line.tokens[start:stop] if word.is_russian}
+            for frame in frames if subjects else ():
+                if not frame.needs or frame.needs in lemmas:
+                    yield from self._filled(frame, verb, subjects, negated)
+
+    def _filled(self, frame: Frame, verb: int, subjects: list[Entity], negated: bool) -> Iterator[Link]:
+        passive = "pssv" in _marks(self.line[verb])
+        if frame.relation in ("located_in", "died_in") and "tran" in _marks(self.line[verb]) and not passive:
+            return
+        # «X основан Y» says what «Y основал X» does.
+        swapped = passive and frame.case == "accs" and not frame.preposition
+        others = self._objects(verb, frame._replace(case="ablt") if swapped else frame, negated, subjects)
+        for subject, (other, denied) in product(subjects, self._contrasted(others, negated)):
+            agent, patient = (other, subject) if swapped else (subject, other)
+            if agent.type in frame.subjects and patient.type in frame.objects and _is_apt(frame, agent, patient):
+                source, target = (patient, agent) if frame.reverse else (agent, patient)
+                yield Link(source, frame.relation, target, denied or self._is_excluded(subject))
+
+    def _is_excluded(self, entity: Entity) -> bool:
+        phrase = self.layout.phrases.get(entity)
+        return phrase is not None and self.line[phrase.first - 1 - bool(phrase.preposition)].lower == "не"
+
+    def _contrasted(self, objects: list[Entity], negated: bool) -> list[tuple[Entity, bool]]:
+        """«не в X, а в Y» denies the first and states the second."""
+        if len(objects) != 1 or not self._is_excluded(objects[0]):
+            return [(entity, negated) for entity in objects]
+        index = self.layout.after(objects[0])
+        start = index + 2 + (self.line[index + 2].pos == "ADP")
+        instead = self.layout.starting_at(start) if self.line[index + 1].lower == "а" else None
+        return [(objects[0], True)] + ([(instead.entity, False)] if instead else [])
 
     def holders_of(self, role: int) -> tuple[list[Entity], bool]:
         """«X стал директором», «директором назначили X», «X занимал пост директора»."""
@@ -121,9 +138,8 @@ class Clauses:
             reporting = line.tokens[max(0, start - 8) : start]
             if any(token.is_russian and token.lemma in lexicon.DENIALS for token in reporting):
                 return None if negated or any(token.lower == "не" for token in reporting) else True
-            if any(token.lower.startswith(("слух", "предполага")) for token in reporting):
-                return None
-        return negated
+        is_rumour = any(token.lower.startswith(lexicon.RUMOURS) for token in line.tokens[max(0, start - 8) : start])
+        return None if is_rumour else negated
 
     def subjects(self, verb: int, depth: int = 0) -> list[Entity]:
         line, layout, marks = self.line, self.layout, _marks(self.line[verb])
@@ -134,20 +150,21 @@ class Clauses:
         proposed = [
             i for i, token in enumerate(line.tokens) if token.head == verb and token.relation.startswith("nsubj")
         ]
-        for index in sorted(proposed, key=lambda i: abs(i - verb)):
+        for index in sorted(proposed, key=lambda i: (i > verb, abs(i - verb))):
             if line[index].lemma != "который" and (found := self._named_by(index, verb)):
                 return found
         if relative:
             return self._antecedent(start)
         before = [i for i in range(verb - 1, start - 1, -1) if self._could_be_subject(i, verb)]
         after = [i for i in range(verb + 1, stop) if self._could_be_subject(i, verb)]
-        is_conjunct = any(_is_predicate(token) for token in line.tokens[start:verb])
-        for index in before + ([] if is_conjunct else after):
+        earlier = [i for i in range(verb - 1, -1, -1) if _is_predicate(line[i]) and self._agrees(i, verb)]
+        if earlier:
+            after = [i for i in after if earlier[0] < start and (name := layout.name_at(i)) and name.type == "person"]
+        for index in before + after:
             if found := self._named_by(index, verb):
                 return found
         if before or any("nomn" in cases_of(line[i]) and line[i].grammar.case == "nomn" for i in proposed):
             return []
-        earlier = [i for i in range(verb - 1, -1, -1) if _is_predicate(line[i]) and self._agrees(i, verb)]
         if earlier and depth < 3:
             return self.subjects(earlier[0], depth + 1)
         for index in range(start - 1, -1, -1):
@@ -176,10 +193,8 @@ class Clauses:
             phrase = self.layout.phrases[name]
             is_free = not phrase.preposition and (not phrase.dependent or name.case == "nomn")
             return is_free and "nomn" in phrase.cases and name.case in ("", "nomn")
-        return (
-            token.grammar.case == "nomn"
-            and token.pos in ("NOUN", "PRON", "PROPN")
-            or (token.is_latin and index < verb and self.line[index - 1].pos not in ("ADP", "NOUN"))
+        return (token.grammar.case == "nomn" and token.pos in ("NOUN", "PRON", "PROPN")) or (
+            token.is_latin and index < verb and self.line[index - 1].pos not in ("ADP", "NOUN")
         )
 
     def _named_by(self, index: int, verb: int) -> list[Entity]:
@@ -203,9 +218,16 @@ class Clauses:
             return []
         if entity.gender and grammar.gender and grammar.gender != entity.gender and entity.case != "nomn":
             return []
+        head = line[layout.phrases[entity].first]
+        if (
+            entity.type != "person"
+            and head.pos == "NOUN"
+            and grammar.gender not in ("", head.reading.gender or grammar.gender)
+        ):
+            return []
         if grammar.number == "plur":
             lists = (list(layout.with_conjuncts(other)) for other in line.entities if other.type == entity.type)
-            return next(members for members in lists if entity in members)
+            return next((members for members in lists if entity in members), [entity])
         return [entity]
 
     def _antecedent(self, start: int) -> list[Entity]:
@@ -234,9 +256,8 @@ class Clauses:
                 continue
             between = self.line.tokens[min(verb, entity.first) + 1 : max(verb, entity.first)]
             is_near = start <= entity.first < stop and len(between) < REACH
-            is_clear = not any(
-                token.pos == "VERB" or token.text in DASHES and not between[0].text.isdigit() for token in between
-            )
+            has_dates = any(token.text.isdigit() for token in between)
+            is_clear = not any(token.pos == "VERB" or (token.text in DASHES and not has_dates) for token in between)
             is_parsed = any(token.head == verb for token in self.line.tokens[phrase.first : entity.stop])
             is_left = entity.first < verb and any(_is_predicate(token) for token in self.line.tokens[start:verb])
             is_sure = is_parsed or entity.type != "concept" or not between
@@ -275,11 +296,7 @@ class Clauses:
 def _is_apt(frame: Frame, agent: Entity, patient: Entity) -> bool:
     """An everyday noun makes no fact: «приложение использует данные» tells an analyst nothing."""
     concepts = [entity for entity in (agent, patient) if entity.type == "concept"]
-    if (
-        frame.relation in ("created", "owns")
-        or frame.preposition in ("на", "в")
-        and frame.relation == "uses"
-        and not frame.reverse
-    ):
+    needs_a_name = frame.relation == "uses" and frame.preposition and not frame.reverse
+    if needs_a_name or frame.relation in ("created", "owns"):
         return all(entity.name != entity.name.lower() for entity in concepts)
     return all(entity.specificity >= 0.5 for entity in concepts)

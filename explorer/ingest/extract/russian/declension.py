@@ -19,7 +19,7 @@ _RULES = (
     (_CONSONANT, "а", "", "masc", "gent accs", 0.3),
     (_CONSONANT, "у", "", "masc", "datv", 0.3),
     (_CONSONANT, "[ое]м", "", "masc", "ablt", 0.8),
-    (_CONSONANT, "е", "", "masc", "loct", 0.0),
+    (_CONSONANT, "е", "", "masc", "loct", 0.2),
     (_POSSESSIVE, "ым", "", "masc", "ablt", 2.0),
     *(
         rule

@@ -9,7 +9,7 @@ from explorer.ingest.extract.russian.frames import FRAMES
 from explorer.ingest.extract.russian.phrases import Layout, Link, Memory
 from explorer.ingest.extract.russian.roles import find_places, find_roles
 from explorer.ingest.extract.russian.terms import genus
-from explorer.ingest.extract.russian.tokens import DASHES, Line
+from explorer.ingest.extract.russian.tokens import DASHES, Entity, Line
 
 LONGEST_PARSED = 120
 """In tokens. The parser's cost grows with the square of the length, and its accuracy falls."""
@@ -23,7 +23,7 @@ def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
             token.head, token.relation = head, relation
 
     memory = Memory()
-    spans: dict[object, Span] = {}
+    spans: dict[Entity, Span] = {}
     for line in lines:
         spans.update((e, line.span(e)) for outer in line.entities for e in outer.with_inner())
         links = list(_definition(line))

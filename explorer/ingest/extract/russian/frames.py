@@ -7,7 +7,10 @@ _TYPES = {"P": "person", "O": "organization", "L": "location", "C": "concept"}
 
 
 class Frame(NamedTuple):
-    """With `reverse`, the relation runs from the object to the subject, as for «принадлежать»."""
+    """With `reverse`, the relation runs from the object to the subject, as for «принадлежать».
+
+    `needs` is a word that the clause must have as well, such as «договор» for «заключить».
+    """
 
     relation: str
     subjects: frozenset[str]
@@ -15,6 +18,7 @@ class Frame(NamedTuple):
     case: str
     objects: frozenset[str]
     reverse: bool
+    needs: str = ""
 
 
 # A relation (reversed by "<"), the subject's types, the object's preposition and case, its types, and the verbs.
@@ -39,6 +43,13 @@ _TABLE = (
     ("supplies", "O", "для gent", "O", "поставлять поставить"),
     ("supplies", "O", "accs", "O", "снабжать"),
     ("partner_of", "PO", "с ablt", "PO", "сотрудничать"),
+    ("partner_of", "PO", "с ablt", "PO", "заключить+договор заключить+контракт заключить+соглашение"),
+    ("partner_of", "PO", "с ablt", "PO", "подписать+договор подписать+контракт подписать+соглашение"),
+    ("owns", "PO", "в loct", "O", "владеть+доля владеть+акция иметь+доля"),
+    ("acquired", "PO", "в loct", "O", "купить+доля приобрести+доля выкупить+доля"),
+    ("spouse_of", "P", "за ablt", "P", "замужем"),
+    ("spouse_of", "P", "за accs", "P", "выйти+замуж"),
+    ("met", "P", "с ablt", "P", "провести+встреча провести+переговоры"),
     ("met", "P", "с ablt", "P", "встретиться встречаться познакомиться увидеться"),
     ("spouse_of", "P", "на loct", "P", "жениться женатый"),
     ("spouse_of", "P", "с ablt", "P", "развестись обвенчаться"),
@@ -73,5 +84,5 @@ FRAMES: dict[str, list[Frame]] = defaultdict(list)
 for _relation, _subjects, _marker, _objects, _verbs in _TABLE:
     _preposition, _, _case = _marker.rpartition(" ")
     _from, _to = (frozenset(_TYPES[letter] for letter in letters) for letters in (_subjects, _objects))
-    for _verb in _verbs.split():
-        FRAMES[_verb].append(Frame(_relation.lstrip("<"), _from, _preposition, _case, _to, _relation[0] == "<"))
+    for _verb, _, _needs in (_entry.partition("+") for _entry in _verbs.split()):
+        FRAMES[_verb].append(Frame(_relation.lstrip("<"), _from, _preposition, _case, _to, _relation[0] == "<", _needs))

@@ -1,5 +1,6 @@
 """«Термин (term)»: the bracket gives the same thing in another script, or its abbreviation."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from explorer.ingest.extract.definitions import abbreviates, is_abbreviation
@@ -9,6 +10,8 @@ from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity, Line
 from explorer.ingest.resolve.spelling import consonants, is_cyrillic
 from explorer.text import words
 
+# In «Тестирование интернета вещей (Internet of Things)» the bracket glosses the object of the action alone.
+_ENGLISH_ACTION = re.compile("(?:ing|ion|ment|sis|ance|test|use|design)$")
 _FILLERS = DASHES | QUOTES | {"англ", "нем", "фр", "лат", "от", "сокр", "или", "далее", ".", ",", "/", ";", ":"}
 
 
@@ -64,5 +67,7 @@ def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> b
         is_plain = gloss.name.islower() or (is_defined and gloss.name[1:].islower())
         return is_declared or (len(ours) == len(theirs) and is_plain) or (is_defined and len(ours) == 1 and is_plain)
     is_whole = opens or line[term.first - 1].pos not in ("NOUN", "ADJ", "CCONJ")
-    slack = 2 if opens and not abbreviated else 0
+    if ours[0].endswith("ование") and not any(_ENGLISH_ACTION.search(word) for word in theirs):
+        return False
+    slack = (1 if abbreviated else 2) if opens else 0
     return is_whole and abs(len(ours) - len(theirs)) <= slack

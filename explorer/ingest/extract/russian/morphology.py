@@ -129,8 +129,8 @@ def has_mark(word: str, marks: frozenset[str] | set[str]) -> bool:
 def frequency(word: str) -> int:
     """Uses of this very form in a billion words of news; 0 below about fifty."""
     vocabulary = embedding().vocab
-    indexes = (vocabulary.word_ids.get(spelling) for spelling in {word, word.replace("ё", "е")})
-    return sum(int(vocabulary.counts[index]) for index in indexes if index is not None)
+    index = vocabulary.word_ids.get(word.replace("ё", "е"))
+    return 0 if index is None else int(vocabulary.counts[index])
 
 
 def with_case_of(written: str, word: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian import lexicon, models
-from explorer.ingest.extract.russian.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
 from explorer.ingest.extract.russian.bodies import join_bodies, name_bodies
+from explorer.ingest.extract.russian.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
 from explorer.ingest.extract.russian.people import name_people
 from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Entity, Line, Token
 from explorer.ingest.resolve.spelling import stem
@@ -47,6 +47,7 @@ def find_names(lines: Sequence[Line]) -> None:
         _add_quoted(line)
     _spread(worth_tagging)
     for line in worth_tagging:
+        line.add(list(_by_kind(line)))
         line.add(list(_from_dictionary(line)))
         _join_people(line)
         join_bodies(line)
@@ -96,6 +97,9 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
     if first >= stop:
         return
     quotes = [index for index in range(first, stop) if line[index].text in QUOTES]
+    if quotes[:1] == [first + 1] and line[first].lemma in lexicon.ORGANIZATION_KINDS - lexicon.LEGAL_FORMS:
+        yield from _mended(line, Entity(first + 2, stop, entity.type))
+        return
     if len(quotes) % 2 and line[stop].text in CLOSING_QUOTES:
         stop += 1
     elif len(quotes) % 2 and line[quotes[0]].start == line[quotes[0] - 1].end:
@@ -148,7 +152,9 @@ def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
     if entity.type == "organization" and (kind in lexicon.ORGANIZATION_KINDS or _is_employer(line, entity)):
         return True
     if not any(token.is_russian for token in tokens):
-        is_company = tokens[-1].lower in lexicon.LATIN_COMPANY_ENDINGS and len(tokens) > 1
+        is_company = (
+            entity.type == "organization" and tokens[-1].lower in lexicon.LATIN_COMPANY_ENDINGS and len(tokens) > 1
+        )
         return kind not in lexicon.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
     word = tokens[0].lower
     if not is_quoted and line.opens_clause(entity.first) and not any(token.is_capitalised for token in tokens[1:]):
@@ -171,7 +177,7 @@ def _is_confirmed(tokens: Sequence[Token], type: str, is_quoted: bool, genre: _G
         return len(tokens) > 1 or stem(tokens[0].lower) not in genre.in_lower_case
     kinds = (lexicon.INSTITUTIONS | lexicon.ORGANIZATION_KINDS) - {"управление", "группа", "оператор", "служба"}
     if type == "location":
-        return len(tokens) > 1 and tokens[0].lower.endswith(("ская", "ской", "ский", "ского", "ском", "скую"))
+        return len(tokens) > 1 and tokens[-1].lemma in lexicon.PLACE_KINDS and "ск" in tokens[0].lower
     is_coined = is_quoted and not any(is_common_word(token.lower) for token in tokens)
     return is_coined or (len(tokens) > 1 and any(token.lemma in kinds for token in tokens))
 
@@ -212,7 +218,7 @@ def _spread(lines: Sequence[Line]) -> None:
             votes[stems][entity.type] += 1
             if entity.type == "person" and len(stems) > 1:
                 for part in {stems[0], stems[-1]}:
-                    votes[part,]["person"] += 1.5 if len(part) > 2 else 0  # type: ignore[assignment]
+                    votes[part,]["person"] += 2 * (len(part) > 2)
     types = {stems: type for stems, own in votes.items() for type, count in own.most_common(1) if count}
     for line in lines:
         for entity in line.entities:
@@ -234,6 +240,20 @@ def _spread(lines: Sequence[Line]) -> None:
                         line.add([Entity(index, stop := end, type)])
                     break
             index = stop
+
+
+def _by_kind(line: Line) -> Iterator[Entity]:
+    """A capitalised adjective in mid-sentence starts a name: «в Федеральной налоговой службе»."""
+    owners, stop = line.owners(), 0
+    for index, token in enumerate(line.tokens):
+        if index < stop or token.pos != "ADJ" or not token.text.istitle() or line.opens_clause(index):
+            continue
+        stop = next(end for end in range(index + 1, len(line.tokens) + 1) if line[end].pos != "ADJ") + 1
+        if line[stop - 1].is_russian and stop - index < 6 and not any(owners[index:stop]):
+            if line[stop - 1].lemma in lexicon.INSTITUTIONS:
+                yield Entity(index, stop, "organization")
+            elif line[stop - 1].lemma in lexicon.PLACE_KINDS and "ск" in token.lower:
+                yield Entity(index, stop, "location")
 
 
 def _from_dictionary(line: Line) -> Iterator[Entity]:
@@ -258,8 +278,22 @@ def _join_people(line: Line) -> None:
         if last and last.stop == entity.first and last.type == entity.type == "person":
             is_given = last.stop - last.first == 1 and has_mark(line[last.first].lower, {"Name"})
             is_rest = entity.stop - entity.first == 1 and has_mark(line[last.stop - 1].lower, {"Name", "Patr"})
-            if (is_given and entity.stop - entity.first == 1) or is_rest:
+            is_official = (
+                last.stop - last.first == 1
+                and entity.stop - entity.first == 2
+                and has_mark(line[entity.stop - 1].lower, {"Patr"})
+            )
+            is_official = is_official and line[last.first].grammar.case == line[entity.first].grammar.case
+            if (is_given and entity.stop - entity.first == 1) or is_rest or is_official:
                 last.stop = entity.stop
                 continue
         joined.append(entity)
     line.entities = joined
+    owners = line.owners()
+    for entity in joined:
+        following = line[entity.stop]
+        is_free = (
+            following.pos == "PROPN" and following.is_russian and following.text.istitle() and not owners[entity.stop]
+        )
+        if entity.type == "person" and is_free and has_mark(line[entity.stop - 1].lower, {"Name", "Patr"}):
+            entity.stop += 1

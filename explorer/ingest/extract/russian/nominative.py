@@ -22,6 +22,9 @@ def agreeing(token: Token, noun: Reading) -> Reading | None:
 
 @lru_cache(maxsize=50_000)
 def to_nominative(reading: Reading, number: str, gender: str = "") -> str | None:
+    is_lemma = reading.pos == "NOUN" or (reading.pos == "ADJF" and gender == "masc" and "Supr" not in reading.marks)
+    if is_lemma and number == "sing" and not reading.marks & {"Pltm", *PERSONAL}:
+        return reading.lemma
     if reading.pos == "ADJF" and not reading.source:
         return reading.lemma[:-2] + ("ие" if number == "plur" else {"femn": "ая", "neut": "ое"}.get(gender, "ий"))
     return reading.inflected("nomn", number, gender if number == "sing" else "")

@@ -74,6 +74,7 @@ def _options(line: Line, entity: Entity) -> list[_Option]:
     before, after = line[entity.first - 1], line[entity.stop]
     governed = GOVERNED_CASES.get(before.lower)
     verb_gender = after.grammar.gender if after.pos in ("VERB", "AUX") and not after.grammar.case else ""
+    is_object = before.pos == "VERB" and before.grammar.number == "plur" and after.lower not in ("и", ",")
     options = []
     for gender in GENDERS:
         for case in CASES:
@@ -89,6 +90,7 @@ def _options(line: Line, entity: Entity) -> list[_Option]:
                 words.append(word)
             score += 2.0 * (case in governed) if governed else 0.0
             score += (1.2 * (gender == verb_gender) + (not entity.first)) * (case == "nomn")
+            score -= 2.0 * (case == "nomn" and is_object)
             options.append(_Option(score, tuple(words), gender, case))
     best = max(option.score for option in options)
     return [option for option in options if option.score > best - 6]

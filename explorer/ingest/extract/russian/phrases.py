@@ -11,8 +11,9 @@ from explorer.ingest.extract.russian.tokens import OPENING_QUOTES, QUOTES, Entit
 FORGOTTEN_AFTER = 4
 """Paragraphs after which a pronoun no longer reaches back to a name."""
 
-_STANDS_FOR_ITS_OWNER = frozenset(
-    "акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад северо-восток северо-запад часть окраина факультет отделение аспирантура".split()
+_STANDS_FOR_ITS_OWNER = lexicon.word_set(
+    """акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад северо-восток северо-запад
+    часть окраина штаб-квартира офис факультет отделение аспирантура"""
 )
 _DESCRIPTORS = lexicon.ORGANIZATION_KINDS | lexicon.PLACE_KINDS | lexicon.PRODUCT_KINDS | _STANDS_FOR_ITS_OWNER
 
@@ -133,8 +134,10 @@ class Layout:
             if (
                 not following
                 or following.entity.type != entity.type
-                or self.line[self.after(following.entity)].pos == "VERB"
-                and self.line[self.phrases[entity].first - 1].pos in ("VERB", "ADP")
+                or (
+                    self.line[self.after(following.entity)].pos == "VERB"
+                    and self.line[self.phrases[entity].first - 1].pos in ("VERB", "ADP")
+                )
             ):
                 return
             pending.append(entity := following.entity)

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian.morphology import readings
 from explorer.ingest.extract.russian.phrases import Layout, Link, Phrase, cases_of, role_of
 from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity
 
 REACH = 12
 _GOVERNING_BODIES = lexicon.ORGANIZATION_KINDS | lexicon.PLACE_KINDS | {"совет", "директор", "правление", "государство"}
-_FUNCTIONAL = frozenset("финансовый технический коммерческий спортивный креативный операционный региональный".split())
+_FUNCTIONAL = lexicon.word_set(
+    """финансовый технический коммерческий спортивный креативный операционный региональный"""
+)
 _PLACE_ROLES = {"born_in", "lives_in", "citizen_of", "founded"}
-_REGIONS = frozenset("область край республика округ район губерния уезд штат провинция графство префектура".split())
+_REGIONS = lexicon.word_set("""область край республика округ район губерния уезд штат провинция графство префектура""")
 
 Holder = Callable[[int], tuple[list[Entity], bool]]
 """Given a noun in a predicate, who is said to be it, and whether that is denied."""
@@ -20,24 +23,40 @@ Holder = Callable[[int], tuple[list[Entity], bool]]
 def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
     line = layout.line
     for index, token in enumerate(line.tokens):
-        if layout.name_at(index) or not (role := role_of(token)):
+        role = "дочерний" if line[index - 1].lower.startswith("дочерн") else role_of(token)
+        if layout.name_at(index) or not role:
             continue
         if role in lexicon.KIN:
             yield from _kinship(layout, index, lexicon.KIN[role], holders_of)
             continue
         target, stop, direct = _complement(layout, index)
+        target = target or _represented(layout, index)
         kind = _relation(layout, index, role, target, direct) if target else None
         if not target or not kind:
             continue
         holders, negated = (
-            _apposed(layout, index, stop, kind in ("supplies", "partner_of", "invested_in", "owns")),
+            _apposed(layout, index, stop, kind in ("supplies", "partner_of", "invested_in", "owns", "part_of")),
             False,
         )
         if not holders:
             holders, negated = holders_of(index)
         for holder in holders:
-            if holder.type == "person" or kind not in ("leads", "works_at"):
+            if (
+                holder.type == "organization"
+                if kind == "part_of"
+                else holder.type == "person" or kind not in ("leads", "works_at")
+            ):
                 yield Link(holder, kind, target, negated)
+
+
+def _represented(layout: Layout, role: int) -> Entity | None:
+    """The company of a contract's «ООО «X» в лице директора Y»."""
+    line = layout.line
+    phrase = next((i for i in range(role - 3, role - 1) if (line[i].lower, line[i + 1].lower) == ("в", "лице")), None)
+    parties = [e for e in line.entities if e.type == "organization" and phrase and e.stop <= phrase]
+    return next(
+        (e for e in reversed(parties) if line[e.first].lower in lexicon.LEGAL_FORMS), parties[-1] if parties else None
+    )
 
 
 def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:
@@ -76,7 +95,9 @@ def _relation(layout: Layout, index: int, role: str, target: Entity, direct: boo
     if role in lexicon.OUTSIDERS or line[index - 1].lemma == "кандидат" or line[index - 2].lemma == "кандидат":
         return None
     if role in lexicon.LEADERS:
-        return "leads" if direct and line[index - 1].lemma not in _FUNCTIONAL else "works_at"
+        before = line[index - 1 - (line[index - 1].pos == "ADJ" and line[index - 1].lemma not in _FUNCTIONAL)]
+        is_deputy = before.lemma in lexicon.DEPUTIES or before.lemma in _FUNCTIONAL
+        return "leads" if direct and not is_deputy else "works_at"
     if target.type == "location":
         return kind if kind in _PLACE_ROLES and direct else "works_at" if role in lexicon.OFFICIALS else None
     if kind in ("founded", "owns") and not direct:
@@ -87,7 +108,8 @@ def _relation(layout: Layout, index: int, role: str, target: Entity, direct: boo
 def _apposed(layout: Layout, role: int, stop: int, may_be_body: bool = False) -> list[Entity]:
     """«директор X Иванов», «директор X — Иванов», «Иванов, директор X» and «Иванов — директор X»."""
     line = layout.line
-    cases = cases_of(line[role])
+    number = line[role].grammar.number
+    cases = frozenset(r.case for r in readings(line[role].lower) if r.number == number) or cases_of(line[role])
 
     def fits(entity: Entity | None) -> bool:
         if not entity or not (entity.type == "person" or (may_be_body and entity.type == "organization")):
@@ -163,6 +185,7 @@ def find_places(layout: Layout) -> Iterator[Link]:
         if following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
             yield Link(entity, kind, following.entity)
     yield from _capitals(layout)
+    yield from _life_dates(layout)
 
 
 def _tie(layout: Layout, entity: Entity, joint: str, following: Phrase) -> str | None:
@@ -208,6 +231,25 @@ def _is_address(layout: Layout, place: Entity, wider: Entity, is_region: bool) -
         and layout.line[layout.after(wider)].text in ",.)"
         and ("nomn" not in own or (is_region and not _is_described(layout, place)))
     )
+
+
+def _life_dates(layout: Layout) -> Iterator[Link]:
+    """«Иванов (3 мая 1901, Тверь — 1980, Москва)», as reference books write it."""
+    line = layout.line
+    for person in line.entities:
+        if person.type != "person" or line[person.stop].text != "(":
+            continue
+        kind = "born_in"
+        for index in range(person.stop, min(person.stop + 40, len(line.tokens))):
+            if line[index].text == ")":
+                break
+            is_year = len(line[index].text) == 4 and line[index].text.isdigit()
+            is_dash = line[index].text in DASHES and line[index + 1].text.isdigit()
+            kind = "died_in" if is_dash or line[index].lower == "ум" else kind
+            comma = index + 1 + (line[index + 1].lower == "года")
+            place = layout.starting_at(comma + 1) if is_year and line[comma].text == "," else None
+            if place and place.entity.type == "location":
+                yield Link(person, kind, place.entity)
 
 
 def _capitals(layout: Layout) -> Iterator[Link]:

@@ -71,10 +71,12 @@ def _specificity(key: str) -> float:
     return round(rarities[0] if len(rarities) == 1 else min(1.0, 0.45 + max(rarities)), 2)
 
 
+@lru_cache(maxsize=50_000)
 def _lemma_frequency(word: str) -> int:
-    reading = readings(word)[0]
-    forms = {word, reading.inflected("gent") or word, reading.inflected("gent", "plur") or word}
-    return sum(map(frequency, forms)) // 2
+    """From the word's commonest forms. Guessing them is ten times as fast as asking the dictionary."""
+    base = re.sub("(?<=...)(?:[ыио]й|[аяоеыи][яех]|[аеиоыьяй])$", "", word)
+    endings = ("", "а", "я", "ы", "и", "ов", "ия", "ий", "ый", "ого", "ых")
+    return sum(map(frequency, {word, *(base + ending for ending in endings)})) // 2
 
 
 def _groups(line: Line) -> Iterator[_Group]:
@@ -170,9 +172,9 @@ def _phrases(line: Line) -> Iterator[_Phrase]:
                     yield phrase
         # «Тестирование на проникновение»: a preposition belongs to a term only where the whole is set off.
         rest = [g for g in groups[position + 1 : position + 5] if g.first == stops[-1] + 1]
-        if rest and line[stops[-1]].pos == "ADP" and _is_set_off(line, group.first, rest[0].head + 1):
-            if phrase := _phrase(line, group, group.first, rest[0].head + 1):
-                yield phrase
+        is_whole = rest and line[stops[-1]].pos == "ADP" and _is_set_off(line, group.first, rest[0].head + 1)
+        if is_whole and (phrase := _phrase(line, group, group.first, rest[0].head + 1)):
+            yield phrase
 
 
 def _continues(line: Line, group: _Group) -> bool:
@@ -293,8 +295,9 @@ def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:
         if _is_abbreviation(line, index):
             yield Entity(index, index + 1, "concept", token.text, specificity=0.6)
         elif token.pos == "PROPN" and token.is_russian and not line.opens_clause(index) and len(token.text) > 3:
-            if not is_common_word(token.lower) and token.lower not in lower_case:
-                yield Entity(index, index + 1, "concept", with_case_of(token.text, token.lemma), tentative=True)
+            if is_common_word(token.lower) or token.lower in lower_case:
+                continue
+            yield Entity(index, index + 1, "concept", with_case_of(token.text, token.lemma), tentative=True)
 
 
 def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
@@ -313,7 +316,12 @@ def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
         and groups[1].first == group.head + 1
     ):
         group, relation = groups[1], "part_of" if group.noun.lemma == "часть" else "is_a"
-    if not group.noun or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES:
+    following = line.owners()[group.head + 1]
+    if (
+        not group.noun
+        or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES
+        or (following and following.type != "concept")
+    ):
         return None
     owner = line.owners()[group.head]
     if owner:

@@ -130,7 +130,7 @@ class Line:
 def tagged_lines(sentences: Sequence[Sentence]) -> list[Line]:
     matched = [(s, matches) for s in sentences if (matches := list(_TOKEN.finditer(s.text)))]
     tags = models.grammar_tags([[match[0] for match in matches] for _, matches in matched])
-    return [
+    lines = [
         Line(
             sentence,
             [
@@ -140,3 +140,14 @@ def tagged_lines(sentences: Sequence[Sentence]) -> list[Line]:
         )
         for (sentence, matches), own in zip(matched, tags, strict=True)
     ]
+    for line in lines:
+        _mend_first_word(line[0])
+    return lines
+
+
+def _mend_first_word(token: Token) -> None:
+    """The tagger takes a capitalised verb for a name."""
+    if token.pos in ("PROPN", "NOUN") and token.is_russian:
+        first, *others = readings(token.lower)
+        if first.known and all(reading.pos in ("VERB", "INFN", "PRTF", "PRTS", "GRND") for reading in (first, *others)):
+            token.grammar = Grammar("VERB", first.case, first.number, first.gender)

@@ -1,0 +1,71 @@
+"""Each table of cases.toml is a kind of fault, checked from the files to the exported graph."""
+
+import json
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
+
+
+def bare(text):
+    return re.sub(r"[\W_]+", "", text)
+
+
+class Checks:
+    """One method for each key that a case may have. A label is a spelling or a name; `a.txt|label` picks a file."""
+
+    def __init__(self, workspace, graph):
+        self.workspace, self.graph = workspace, graph
+
+    def _nodes(self, label, field="id"):
+        file, _, text = label.rpartition("|")
+        return {
+            node[field]
+            for node in self.graph["nodes"]
+            if (not file and bare(node["name"]) == bare(text))
+            or any(bare(m["text"]) == bare(text) and m["document"].endswith(file) for m in node["mentions"])
+        }
+
+    def _negations(self, source, type, target):
+        sources, targets = self._nodes(source), self._nodes(target)
+        between = (r for r in self.graph["relations"] if r["source"] in sources and r["target"] in targets)
+        return {relation["negated"] for relation in between if relation["type"] == type}
+
+    def same(self, *labels):
+        return set.intersection(*map(self._nodes, labels))
+
+    def apart(self, first, second):
+        a, b = self._nodes(first), self._nodes(second)
+        return a and b and not a & b
+
+    def named(self, label, name):
+        return bare(name) in map(bare, self._nodes(label, "name"))
+
+    def typed(self, label, type):
+        return type in self._nodes(label, "type")
+
+    def absent(self, label):
+        return self.graph["nodes"] and not self._nodes(label)
+
+    def edge(self, *relation):
+        return False in self._negations(*relation)
+
+    def denied(self, *relation):
+        return self._negations(*relation) == {True}
+
+    def finds(self, question, file):
+        return [Path(hit.passage.document).name for hit in self.workspace.search(question).hits[:1]] == [file]
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(name, workspace, write_folder, tmp_path):
+    case = dict(CASES[name])
+    encoding, flags = case.pop("encoding", "utf-8"), case.pop("flags", [])
+    folder = write_folder({path: text.encode(encoding) for path, text in case.pop("files").items()})
+    workspace.ingest(folder, vectors=False, **({"profile": flags[1]} if flags else {}))
+    workspace.export(tmp_path / "graph.json", "json")
+    checks = Checks(workspace, json.loads((tmp_path / "graph.json").read_text(encoding="utf-8")))
+    assert [(kind, row) for kind, rows in case.items() for row in rows if not getattr(checks, kind)(*row)] == []

@@ -1,0 +1,72 @@
+"""What the extractor does before and after the language rules: cleaning, offsets and `related` statements."""
+
+import unicodedata
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from explorer.ingest.extract import extract
+from explorer.model.parsed import Parsed
+from explorer.profile import Profile
+from tests.extract.small_graph import SmallGraph
+
+
+def test_offsets_count_in_the_text_with_its_stress_marks_and_decomposed_letters():
+    name = unicodedata.normalize("NFD", "Андре́й Бе́лый")
+    text = f"Поэ\u00adт {name} роди́лся в Москве́."
+    findings = extract(Parsed(text), "a.txt", Profile())
+    assert [text[m.start : m.end] for m in findings.mentions] == [name, "Москве́"]
+    assert {name.name for name in findings.names} == {"Андрей Белый", "Москва"}
+    assert [(s.type, text[s.start : s.end]) for s in findings.statements] == [("born_in", text)]
+
+
+def test_code_addresses_and_boilerplate_give_no_entities():
+    graph = SmallGraph(
+        "Edith Marlowe wrote to Tomas.Brandt@example.org about https://example.org/Calder_Bank #Leeds\n\n"
+        "```\nNora Whitlock = Peter Whitlock\n```\n\n© 2020 Tessel Group. All rights reserved."
+    )
+    assert list(graph.types) == ["Edith Marlowe"]
+
+
+def test_a_name_runs_over_a_wrapped_line():
+    text = (
+        "Совет директоров после долгого обсуждения решил, что новый отдел возглавит Анна\nЛебедева, которая согласна."
+    )
+    assert [name.name for name in extract(Parsed(text), "a.txt", Profile()).names] == ["Анна Лебедева"]
+
+
+def test_each_passage_is_read_in_its_own_language():
+    graph = SmallGraph("Анна Лебедева живёт в Твери.\n\nEdith Marlowe lives in Leeds.\n\n王建国在北京大学工作。")
+    assert {subject for subject, _, _ in graph.facts} == {"Анна Лебедева", "Edith Marlowe", "王建国"}
+
+
+def test_a_profile_type_wins_and_keeps_the_facts():
+    profile = Profile.model_validate({"entities": {"database": {"words": ["PostgreSQL"]}}})
+    graph = SmallGraph("Компания «Вектор» использует PostgreSQL.", profile=profile)
+    assert graph.types["PostgreSQL"] == "database"
+    assert graph.facts == {("Вектор", "uses", "PostgreSQL")}
+
+
+def test_related_statements_are_few_weak_and_ordered():
+    crowd = ", ".join(f"Edith Mar{a}{b}{c}e" for a in "bcdfgklmnp" for b in "aeiou" for c in "bcdfgklmnprstvz")
+    crowded = extract(Parsed(f"We saw {crowd}."), "a.txt", Profile())
+    (pair,) = extract(Parsed("We saw Edith Marlowe near Tomas Brandt."), "a.txt", Profile()).statements
+    assert len(crowded.mentions) == 750
+    assert 0 < len(crowded.statements) <= 2 * len(crowded.mentions)
+    assert all(s.subject < s.object and s.strength < pair.strength < 0.5 for s in crowded.statements)
+
+
+PIECES = """Анна Лебедевой О. И. ООО « » " ( ) , . — - не в из по и это сын директор компании основала принадлежит Твери
+    МИД Франции API test Case C++ / 5 % 王建国 который он является столица паровая турбина ё \u0301 \u200b \x01 # ?"""
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.tuples(st.sampled_from(PIECES.split(" ")), st.sampled_from([" ", " ", " ", "", "\n"])), max_size=25))
+def test_any_text_gives_consistent_findings(pieces):
+    text = "".join(piece + gap for piece, gap in pieces)
+    findings = extract(Parsed(text), "a.txt", Profile())
+    forms = [name.form for name in findings.names]
+    assert len(forms) == len(set(forms))
+    assert {mention.form for mention in findings.mentions} == set(forms)
+    assert all(0 <= mention.start < mention.end <= len(text) for mention in findings.mentions)
+    assert all({s.subject, s.object} <= set(forms) and s.subject != s.object for s in findings.statements)

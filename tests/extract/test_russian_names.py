@@ -1,0 +1,76 @@
+import pytest
+
+from tests.extract.small_graph import SmallGraph
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "type"),
+    [
+        ("Письмо передали Анне Петровне Лебедевой.", "Анна Петровна Лебедева", "person"),
+        ("Мы говорили с Львом Толстым.", "Лев Толстой", "person"),
+        ("Премию вручили Марии Вишневецкой.", "Мария Вишневецкая", "person"),
+        ("Он писал о Джоне Бриндлвуде.", "Джон Бриндлвуд", "person"),
+        ("Отчёт составил Смирнов О. И.", "О. И. Смирнов", "person"),
+        ("Мы ждём Александра Иванова.", "Александр Иванов", "person"),
+        ("Александра Иванова пришла первой.", "Александра Иванова", "person"),
+        ("Полковник Орлов вышел в отставку.", "Орлов", "person"),
+        ("Он служил в Федеральной налоговой службе.", "Федеральная налоговая служба", "organization"),
+        ("Решение принято Московским городским судом.", "Московский городской суд", "organization"),
+        ("Об этом сообщили в МИДе.", "МИД", "organization"),
+        ("Об этом сообщили в правительстве Индии.", "Правительство Индии", "organization"),
+        ("Договор заключён с ООО «Северные ветры».", "ООО «Северные ветры»", "organization"),
+        ("Она выросла в Нижнем Новгороде.", "Нижний Новгород", "location"),
+        ("Она выросла в Ростове-на-Дону.", "Ростов-на-Дону", "location"),
+        ("Завод построят в Тверской области.", "Тверская область", "location"),
+        ("Они отдыхали на Канарских островах.", "Канарские острова", "location"),
+        ("Закон принят в Российской Федерации.", "Россия", "location"),
+        ("Сервис написан на C++ и собирается за минуту.", "C++", "concept"),
+        ("Мы настроили CI/CD за неделю.", "CI/CD", "concept"),
+    ],
+)
+def test_a_name_is_shown_in_its_dictionary_form(text, name, type):
+    assert SmallGraph(text).types.get(name) == type
+
+
+def test_a_phrase_is_a_concept_when_it_recurs():
+    graph = SmallGraph("Мы проверили паровые турбины. Без паровой турбины станция стоит. Рядом стоит угольный склад.")
+    assert graph.types == {"паровая турбина": "concept"}
+
+
+def test_a_genitive_stays_in_the_name_of_a_term():
+    graph = SmallGraph("Начните с плана эвакуации. В плане эвакуации есть схема.")
+    assert graph.node("плана эвакуации").name == "план эвакуации"
+
+
+def test_a_defined_term_needs_no_repetition_and_outranks_a_passing_word():
+    graph = SmallGraph("Дефлектор — это насадка. Трубу чистят. Труба длинная. Без трубы нельзя. О трубе потом. Труба!")
+    salience = {use.name.name: use.name.salience for use in graph.uses}
+    assert salience["дефлектор"] > 1 > salience["труба"]
+
+
+def test_a_gloss_and_its_abbreviation_make_one_node():
+    graph = SmallGraph(
+        "# Анализ первопричин (RCA - Root Cause Analysis)\n\nМетод известен давно.",
+        "После сбоя нужен RCA. Про root cause analysis написано много, но root cause analysis делают редко.",
+    )
+    assert {graph.node(text).name for text in ("RCA", "root cause analysis")} == {"анализ первопричин"}
+
+
+def test_an_example_in_brackets_is_no_gloss():
+    graph = SmallGraph("Откройте браузер (Firefox). Закройте браузер. Обновите браузер. Без браузера никак.")
+    assert graph.node("Firefox").name == "Firefox"
+
+
+def test_a_russian_abbreviation_joins_its_long_form():
+    graph = SmallGraph("Нужна проектная документация (ПД). Без ПД строить нельзя.")
+    assert graph.node("ПД").name == "проектная документация"
+
+
+def test_tools_in_a_technical_text_are_not_companies_or_people():
+    graph = SmallGraph("# Jenkins\n\nСборку запускает Jenkins. Чек-лист лежит в Confluence, а логи пишет Grafana.")
+    assert set(graph.types.values()) == {"concept"}
+    assert {"Jenkins", "Confluence", "Grafana"} <= set(graph.types)
+
+
+def test_capitalised_verbs_are_not_names():
+    assert SmallGraph("Логируем ошибку. Деплоим вечером. Проверяем ответ.").types == {}
