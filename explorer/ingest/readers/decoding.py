@@ -38,6 +38,7 @@ _FREQUENT_HAN = (
 _PUNCTUATION = "«»—–…“”„‘’№•°§©®€£\u00a0"
 _UNLIKELY = 14.0
 _POOR_FIT = 5.2
+_BINARY_FIT = 4.6
 
 
 class Decoded(NamedTuple):
@@ -90,7 +91,9 @@ def _detect(data: bytes, declared: str | None) -> str:
         return declared
     if len(_CONTROL.findall(head)) * 100 > len(head):
         best = min((*_WIDE, "utf-32-le", "utf-32-be", *_EXPECTED), key=lambda name: _cost(head, name))
-        if _cost(head, best) > _POOR_FIT * len(head) or b"\0\0\0\0\0\0\0\0" in head.rstrip(b"\0"):
+        # Text may end in padding, but holds no run of zero bytes.
+        content = head.rstrip(b"\0") or head
+        if bytes(8) in content or _cost(content, best) > _BINARY_FIT * len(content) + 20:
             raise Refusal("unsupported", "The file holds binary data, not text. Save it as PDF, DOCX or plain text.")
         return best
     try:

@@ -139,8 +139,11 @@ class _Document:
             for line in self.lines[1:]:
                 self.lines[0].extend(line)
             self.lines[1:] = [Line() for _ in self.lines[1:]]
+        breaks = self.breaks
         for index, line in enumerate(self.lines):
-            for within in (within for place, within in self.breaks if place == index):
+            for within in (within for place, within in breaks if place == index):
+                if index and not line:
+                    self._write_pending()  # Notes stay on the page that the paragraph ends.
                 self.writer.break_page(0 if style.contents else within)
             if not style.contents:
                 self.writer.paragraph(line, style.rank, style.list_depth if index == 0 else 0)

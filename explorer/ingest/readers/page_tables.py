@@ -67,7 +67,7 @@ def _extent(rows: list[Row], start: int) -> tuple[int, list[float]]:
                 widened[-1] = (widened[-1][0], max(right, widened[-1][1]))
             else:
                 widened.append((left, right))
-        if drop > 3.5 * size or len(widened) < len(columns):
+        if drop > 3.5 * size or len(widened) < max(len(columns), len(row)):
             break
         in_later_column = len(widened) > 1 and row[0].left >= widened[1][0]
         stands_apart = drop > 2.2 * size and (row[0].bold or not in_later_column)

@@ -1,0 +1,149 @@
+import os
+
+import pytest
+
+from explorer.ingest.readers import read, source
+from tests.readers.files import marks, outline, parse, pdf, zipped
+
+RUSSIAN = ["Анна Соколова руководит компанией.", "Пётр Иванов", "ПРИКАЗ О НАЗНАЧЕНИИ", "Отчёт Acme Ltd за год"]
+UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+SAVED = [
+    *((text, encoding) for text in RUSSIAN for encoding in ["cp1251", "koi8-r", "cp866", *UNICODE]),
+    *(("王建国是北京华星科技有限公司的董事长。", encoding) for encoding in ["gb18030", *UNICODE]),
+    ("王建國是臺北華星科技有限公司的董事長。", "big5"),
+    ("José Núñez runs the “Café Zürich” – since 1999.", "cp1252"),
+    ("Ida Berg leads Acme.", "utf-16-be"),
+]
+
+
+@pytest.mark.parametrize(("text", "encoding"), SAVED)
+def test_text_is_the_same_in_every_encoding(tmp_path, text, encoding):
+    parsed = parse(tmp_path, "заметка 笔记.TXT", f"{text}\r\n".encode(encoding))
+    assert (parsed.text, parsed.state) == (f"{text}\n", "indexed")
+
+
+def test_encoding_is_found_far_into_a_file(tmp_path):
+    parsed = parse(tmp_path, "a.txt", ("Plain words. " * 9000 + "Анна Соколова").encode("koi8-r"))
+    assert parsed.text.endswith("Анна Соколова") and parsed.encoding == "koi8-r"
+
+
+def test_cut_utf8_is_partial_and_says_why(tmp_path):
+    parsed = parse(tmp_path, "a.txt", "Анна Соколова руководит".encode()[:-1])
+    assert parsed.text.startswith("Анна Соколова") and parsed.state == "partial" and "utf-8" in parsed.reason
+
+
+def test_plain_text_is_kept_and_its_blocks_inferred(tmp_path):
+    text = (
+        "Acme buys Orion\n"
+        "The company said on Monday that it had agreed to pay for all of\n"
+        "Orion Systems, whose founder Ida Berg will stay on as the head of\n"
+        "research at the Cafe\u0301.\n\n"
+        "Terms\n-----\n- [x] cash\n  * at once\n2. shares\n"
+    )
+    parsed = parse(tmp_path, "a.txt", text)
+    assert parsed.text == text
+    first, second, *rest = outline(parsed)
+    assert first == "paragraph: Acme buys Orion" and second.count("\n") == 2
+    assert rest == ["heading2: Terms", "item1: cash", "item2: at once", "item1: shares"]
+
+
+def test_markdown_structure_and_marks(tmp_path):
+    parsed = parse(
+        tmp_path,
+        "a.md",
+        "---\ntitle: Plan\ntags: [no, q3]\ndate: 15.03.2024\n---\n# Sale &amp; lease #deal\n\n"
+        "**Ida** wrote\n[[Notes#top|this]], [that](отчёт.md) and `a<b>` for List<String>.\n\n"
+        "- [ ] one #smoke\n  - two\n\n| A | B |\n|---|---|\n| x<br>Y | |\n\n```\n{% raw %}\n```\n北京\n\n华星\n公司\n",
+    )
+    assert (parsed.title, parsed.tags, parsed.date) == ("Plan", ("no", "q3"), "2024-03-15")
+    assert outline(parsed) == [
+        "heading1: Sale & lease #deal",
+        "paragraph: Ida wrote this, that and a<b> for List<String>.",
+        "item1: one #smoke",
+        "item2: two",
+        "header: A | B",
+        "row: x; Y | ",
+        "code: {% raw %}",
+        "paragraph: 北京",
+        "paragraph: 华星公司",
+    ]
+    assert marks(parsed) == [
+        ("strong", "Ida", ""),
+        ("link", "this", "Notes#top"),
+        ("link", "that", "отчёт.md"),
+        ("code", "a<b>", ""),
+    ]
+
+
+def test_mdx_and_gitbook_tags_go_and_their_text_stays(tmp_path):
+    text = (
+        "import Tabs from '@theme/Tabs';\n\n<Tabs on={() => 1}>\n    - inside\n</Tabs>\n\n"
+        '{% hint style="info" %}\nTake care.\n{% endhint %}\n'
+    )
+    assert outline(parse(tmp_path, "a.mdx", text)) == ["item1: inside", "paragraph: Take care."]
+
+
+def test_saved_article_loses_its_navigation(tmp_path):
+    story = "Acme bought Orion in the spring of that year. " * 5
+    page = (
+        '<html><head><meta charset="windows-1251"><title>Сделка | Site</title><script>var x</script></head><body>'
+        '<div><a href="/a">Home</a> <a href="/b">News</a> <a href="/c">Shop</a></div><nav>Menu</nav>'
+        f'<h1>Сделка</h1><p>{story}<h2 id="related-parties">Related parties</h2><ul><li><p>Ida</p></ul>'
+        '<div class="cookie-banner">Accept</div><p hidden>Secret</p><footer>All rights</footer></body></html>'
+    )
+    parsed = parse(tmp_path, "a.doc", page.encode("cp1251"))
+    assert parsed.title == "Сделка"
+    assert outline(parsed) == [
+        "heading1: Сделка",
+        f"paragraph: {story.strip()}",
+        "heading2: Related parties",
+        "item1: Ida",
+    ]
+
+
+def test_a_page_of_links_keeps_them_and_spanned_cells_repeat(tmp_path):
+    links = "<div><a href=a>One</a> <a href=b>Two</a> <a href=c>Three</a></div>"
+    table = "<table><tr><th>Firm<th>Head<tr><td rowspan=2>Acme<td>Ida<tr><td>Li</table>"
+    assert parse(tmp_path, "a.html", links + table).text == "One Two Three\nFirm | Head\nAcme | Ida\nAcme | Li"
+
+
+def test_xml_entities_are_not_expanded(tmp_path):
+    (tmp_path / "other.txt").write_text("outside")
+    entities = f'<!ENTITY a SYSTEM "{(tmp_path / "other.txt").as_uri()}"><!ENTITY b "inside">'
+    text = f'<?xml version="1.0"?><!DOCTYPE r [{entities}]><r><p>Ida &a; &b; Berg</p></r>'
+    assert parse(tmp_path, "a.xml", text).text == "Ida Berg"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "state", "cause"),
+    [
+        ("a.txt", b"", "empty", "empty"),
+        ("a.md", b" \n\n", "empty", "no text"),
+        ("a.dat", bytes(range(256)) * 20, "unsupported", "binary"),
+        ("a.zip", zipped({"a.txt": "x"}), "unsupported", "Unpack"),
+        ("a.docx", zipped({"a.txt": "x"})[:40], "failed", "damaged"),
+        ("a.pdf", pdf("")[:60], "failed", "damaged"),
+        ("a.pdf", bytes(5000), "failed", "damaged"),
+        ("a.json", b"[" * 5000, "too_large", "nested"),
+        ("a.md", b"> " * 500 + b"x", "too_large", "nested"),
+        ("a.html", b"<div>" * 5000 + b"x", "too_large", "nested"),
+        ("a.rtf", b"{\\rtf1" + b"{" * 500, "too_large", "nested"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_unreadable_files_name_the_cause(tmp_path, name, content, state, cause):
+    parsed = parse(tmp_path, name, content)
+    assert parsed.state == state and cause in parsed.reason
+
+
+def test_missing_and_oversized_files(tmp_path):
+    path = tmp_path / "a.txt"
+    assert "cannot be opened" in read(path).reason
+    path.write_text("word " * 1000)
+    os.truncate(path, source.MAX_TEXT_BYTES + 1)
+    assert read(path).state == "too_large" and "200 MB" in read(path).reason
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv"])
+def test_one_long_line_is_read_to_its_end(tmp_path, name):
+    assert parse(tmp_path, name, "Ida [Berg] and " * 10_000 + "Zed").text.endswith("and Zed")
