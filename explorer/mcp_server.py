@@ -18,7 +18,6 @@ from explorer.query.sources import Sources
 from explorer.query.tools import parameters, run_tool, tool_specs
 from explorer.settings import APP_NAME
 from explorer.workspace import Workspace
-from explorer.workspace.assistant import Assistant
 
 LONGEST_RESULT_TOKENS = 16_000
 _INSTRUCTIONS = (
@@ -30,7 +29,7 @@ _INSTRUCTIONS = (
 def make_server(workspace: Workspace, within: Filter | None = None) -> MCPServer:
     """The SDK runs calls on several threads at once, which a `Workspace` allows."""
     server = MCPServer(APP_NAME, instructions=_INSTRUCTIONS, version=version(APP_NAME), log_level="WARNING")
-    library = Assistant(workspace.search, workspace.graph).library(within=within)
+    library = workspace.assistant.library(within=within)
     reads_only = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     for tool in tool_specs():
         handler = _handler(library, tool.name)

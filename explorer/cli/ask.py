@@ -43,7 +43,7 @@ def ask(
     as_json: JsonOption = False,
 ) -> None:
     """Have an LLM answer from the documents, with citations."""
-    from explorer.workspace.assistant import AskOptions, Assistant
+    from explorer.workspace.assistant import AskOptions
 
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
@@ -51,7 +51,7 @@ def ask(
     with open_workspace(workspace) as opened:
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
-        assistant = Assistant(opened.search, opened.graph)
+        assistant = opened.assistant
         if dry_run:
             _tell_request(assistant.prepare(typed(question), llm, **chosen), as_json)
             return

@@ -45,12 +45,10 @@ def refine(
     as_json: JsonOption = False,
 ) -> None:
     """Have an LLM add entities, relations and descriptions: to everything, or to the chosen passages."""
-    from explorer.workspace.refining import Refiner
-
     if undo and (paths or entity or dry_run):
         raise typer.BadParameter("It acts on the whole workspace, and has no dry run.", param_hint="--undo")
     with open_workspace(workspace) as opened:
-        refiner = Refiner(opened._store, opened.graph)
+        refiner = opened.refiner
         if undo:
             refiner.undo()
             say_json({"undone": True}) if as_json else say("Everything that an LLM added is out of the graph.")

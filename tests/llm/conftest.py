@@ -6,7 +6,6 @@ import pytest
 
 from explorer.llm import chat
 from explorer.llm.keys import USUAL_VARIABLES
-from explorer.workspace.assistant import Assistant
 from tests.llm.fake_server import FakeServer
 
 DOCUMENTS = {
@@ -85,4 +84,4 @@ def firms(firms_graph, tmp_path):
 
 @pytest.fixture
 def assistant(firms):
-    return Assistant(firms.search, firms.graph)
+    return firms.assistant

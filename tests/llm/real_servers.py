@@ -34,7 +34,7 @@ def ollama_server():
         own = {"HOME": home, "USERPROFILE": home, "OLLAMA_MODELS": str(Path(home, "models"))}
         environment = os.environ | own | {"OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
         recipe = Path(home, "Modelfile")
-        recipe.write_text(f'FROM "{model}"\nTEMPLATE """{CHATML}"""\n', encoding="utf-8")
+        recipe.write_text(f'FROM "{model}"\nTEMPLATE """{CHATML}"""\nPARAMETER num_thread 1\n', encoding="utf-8")
         with _serving(["ollama", "serve"], f"{url}/api/version", environment):
             subprocess.run(["ollama", "create", MODEL, "-f", recipe], env=environment, check=True, capture_output=True)
             yield Connection(provider="ollama", model=MODEL, base_url=url, context_length=2048, max_tokens=48)
@@ -45,7 +45,10 @@ def llama_cpp_server():
     port = _free_port()
     url = f"http://127.0.0.1:{port}"
     command = ["llama-server", "--model", str(gguf_file()), "--alias", MODEL, "--ctx-size", "2048", "--parallel", "1"]
-    with _serving([*command, "--host", "127.0.0.1", "--port", str(port)], f"{url}/health", os.environ):
+    # On a busy machine, threads that wait for each other are far slower than one.
+    with _serving(
+        [*command, "--threads", "1", "--host", "127.0.0.1", "--port", str(port)], f"{url}/health", os.environ
+    ):
         yield Connection(provider="openai", model=MODEL, base_url=f"{url}/v1", context_length=2048, max_tokens=48)
 
 

@@ -8,7 +8,6 @@ from explorer.ingest.refine_reply import read_reply
 from explorer.ingest.refine_themes import drop_summaries, with_summaries
 from explorer.model.evidence import Passage
 from explorer.profile import Profile
-from explorer.workspace.refining import Refiner
 from tests.llm.conftest import DOCUMENTS
 from tests.llm.fake_server import Fail, Say
 
@@ -51,7 +50,7 @@ def graph_of(workspace):
 
 @pytest.fixture
 def refiner(firms):
-    return Refiner(firms._store, firms.graph)
+    return firms.refiner
 
 
 class TestReplies:
@@ -127,7 +126,7 @@ def test_the_profile_shapes_the_prompt_and_types_a_term(workspace, write_folder,
         profile="checklist",
         vectors=False,
     )
-    refiner, before = Refiner(workspace._store, workspace.graph), graph_of(workspace)
+    refiner, before = workspace.refiner, graph_of(workspace)
     assert workspace.graph.node("Frost Line").type == "concept"
     server.reply({"entities": [{"name": "Frost Line", "type": "product"}]})
     refiner.refine(server.connection())
@@ -198,7 +197,7 @@ def test_the_cache_follows_a_passage_and_goes_with_it(workspace, write_folder, s
     folder, store = write_folder(DOCUMENTS), workspace._store
     workspace.ingest(folder, vectors=False)
     server.default = about_the_notary
-    Refiner(store, workspace.graph).refine(server.connection())
+    workspace.refiner.refine(server.connection())
 
     (folder / "tarnwick.md").rename(folder / "moved.md")
     workspace.ingest(vectors=False)
@@ -214,7 +213,7 @@ def test_theme_summaries_are_cached_and_go_with_any_of_their_passages(workspace,
     folder, store = write_folder(DOCUMENTS), workspace._store
     workspace.ingest(folder, vectors=False)
     server.default = lambda request: NOTHING if "format" in request.body else "Of barometers and freight."
-    refiner = Refiner(store, workspace.graph)
+    refiner = workspace.refiner
     summarised = refiner.refine(server.connection(), themes=True).themes
     themes = with_summaries(store, workspace.graph.themes())
     assert [theme.summary for theme in themes] == ["Of barometers and freight."] * summarised != []
