@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from explorer.cli import ask, connections, edit, export, gui, ingest, mcp, refine, search, storage
+from explorer.cli import ask, connections, doctor, edit, export, gui, ingest, mcp, refine, search, storage
 from explorer.cli.output import note, use_utf8
 from explorer.errors import ExplorerError
 from explorer.logs import start_logging
@@ -23,6 +23,7 @@ COMMAND_MODULES = [
     edit,
     export,
     storage,
+    doctor,
 ]
 
 app = typer.Typer(

@@ -49,7 +49,7 @@ def export(
             hidden={graph.node(name, sure=True).id for name in hide or ()},
             excluded=exclude or (),
             within=within or None,
-            title=question or "",
+            title=question or out.stem,
         )
     note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")
     for sentence in report.left_out:

@@ -154,7 +154,7 @@ class Workspace:
 
         if Path(out).resolve() in own_paths(self.location):
             raise InputError(f"{os.fspath(out)} is the workspace itself. Export to another file.")
-        themes = self.graph.themes() if format == "html" else ()
+        themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
         return export(self._store, format, Path(out), **{"themes": themes, **selection})
 
     @cached_property

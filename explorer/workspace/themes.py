@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import astuple
 
 from explorer.errors import WorkspaceError
+from explorer.ingest.refine_themes import with_summaries
 from explorer.model.graph import Node, Quote, Theme
 from explorer.store.protocol import Record, Store
 from explorer.text import stable_id, tokens
@@ -26,7 +27,11 @@ _LABEL_LENGTH = 64
 
 
 def themes(store: Store) -> list[Theme]:
-    """The weightiest first. A node is in one theme at most."""
+    """The weightiest first. A node is in one theme at most. Summaries are there only if an LLM has written them."""
+    return with_summaries(store, _cached_themes(store))
+
+
+def _cached_themes(store: Store) -> list[Theme]:
     revision = store.revision()
     nodes = _main_nodes(store)
     basis = stable_id(_METHOD, *((node.id, node.name, node.mentions) for node in nodes))
