@@ -3,21 +3,24 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import islice
 from typing import TYPE_CHECKING
 
-from explorer.model.graph import RELATED, Counts, Node, Relation, RelationKey, Theme
+from explorer.model.graph import RELATED, Counts, Node, Relation, RelationKey, Subgraph, Theme
+from explorer.profile import Profile
 from explorer.ui.engine_process import Emit
 from explorer.ui.state import Filters, Point, View
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
-OVERVIEW_SIZE = 90
+OVERVIEW_SIZE = 63
 LARGEST_VIEW = 5_000
 _STRUCTURE_SIZE = 250
 _EXPANSION = 15
 _TIES_EACH = 2
+_MOST_EVENED = 220
+_ROOMY = 1.6
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Plan:
     choose: int = 0
     expand: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()
+    aspect: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Survey:
 def survey(workspace: "Workspace", emit: Emit) -> Survey:
     """A profile that names its own levels is about the hierarchy, so the window starts from the tree."""
     levels = workspace.settings().profile.levels
-    return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), levels != type(levels)())
+    return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), levels != Profile().levels)
 
 
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:
@@ -61,6 +65,9 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         ids += brought
     ids = list(dict.fromkeys(ids))
     graph = workspace.graph.subgraph(ids, within)
+    if plan.choose and view.kind == "overview" and not view.ids:
+        graph = _without_loners(graph)
+        ids = [node.id for node in graph.nodes]
     home = {node: index for index, theme in enumerate(themes) for node in theme.nodes}
     if view.layout == "tree":
         minor = frozenset(r.key for r in graph.relations if r.type not in ("contains", "tagged"))
@@ -69,7 +76,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
     else:
         islands = home if view.kind == "overview" and has_islands(workspace.graph.counts(), themes) else {}
         minor = minor_relations(graph.relations, islands)
-        positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, view)
+        positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
     return replace(
         view,
         ids=tuple(ids),
@@ -107,6 +114,14 @@ def minor_relations(relations: Sequence[Relation], home: Mapping[str, int]) -> f
     return frozenset(minor)
 
 
+def _without_loners(graph: Subgraph) -> Subgraph:
+    """A few names with no tie to the rest are clutter in a first look. Show more brings them."""
+    tied = {end for relation in graph.relations for end in (relation.source, relation.target)}
+    if len(graph.nodes) < 30 or len(tied) < 0.7 * len(graph.nodes):
+        return graph
+    return replace(graph, nodes=tuple(node for node in graph.nodes if node.id in tied))
+
+
 def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan) -> list[str]:
     filters, in_tree = plan.filters, plan.view.layout == "tree"
     limit = _STRUCTURE_SIZE if in_tree and node.role != "entity" else _EXPANSION
@@ -124,55 +139,28 @@ def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan
 
 
 def _by_force(
-    nodes: Sequence[Node], relations: Sequence[Relation], home: Mapping[str, int], view: View
+    nodes: Sequence[Node], relations: Sequence[Relation], home: Mapping[str, int], plan: Plan
 ) -> dict[str, Point]:
     from explorer.graph.layout import force_layout
+    from explorer.ui.spacing import evened, shelved
 
-    ids = [node.id for node in nodes]
+    ids, view = [node.id for node in nodes], plan.view
     edges = [(relation.source, relation.target, relation.weight) for relation in relations]
-    if not home or view.positions:
-        return force_layout(ids, edges, view.positions, view.pinned)
+    if view.positions.keys() & ids or len(ids) > _MOST_EVENED:
+        # The layout's own spacing is tighter than that of a view with room for every name.
+        room = _ROOMY if len(ids) <= _MOST_EVENED else 1
+        placed = {node: (x / room, y / room) for node, (x, y) in view.positions.items()}
+        found = force_layout(ids, edges, placed, view.pinned)
+        return {n: view.positions[n] if p == placed.get(n) else (p[0] * room, p[1] * room) for n, p in found.items()}
+    if not home:
+        return evened(force_layout(ids, edges), edges, plan.aspect)
     groups: dict[int, list[str]] = {}
     for node in ids:
         groups.setdefault(home.get(node, -1), []).append(node)
     islands = []
     for _, members in sorted(groups.items()):
-        inside = set(members)
-        own = [edge for edge in edges if edge[0] in inside and edge[1] in inside]
+        own = [edge for edge in edges if edge[0] in members and edge[1] in members]
         # Members that no drawn tie joins still belong together.
-        own += [(members[0], member, 0.3) for member in members[1:]] + [(*pair, 0.1) for pair in pairwise(members)]
-        islands.append(force_layout(members, own))
-    return _shelved(islands)
-
-
-def _shelved(islands: Sequence[Mapping[str, Point]]) -> dict[str, Point]:
-    """Islands in centred rows that fill a nearly square page, with room for a caption above each."""
-    gap_x, gap_y = 170.0, 190.0
-    boxes = []
-    for island in islands:
-        xs, ys = zip(*island.values(), strict=True)
-        boxes.append((min(xs), min(ys), max(max(xs) - min(xs), 200) + gap_x, max(ys) - min(ys) + gap_y))
-
-    def rows_within(width: float) -> list[list[int]]:
-        rows: list[list[int]] = [[]]
-        for index, box in enumerate(boxes):
-            if rows[-1] and sum(boxes[i][2] for i in rows[-1]) + box[2] > width:
-                rows.append([])
-            rows[-1].append(index)
-        return rows
-
-    def page(rows: list[list[int]]) -> float:
-        width = max(sum(boxes[i][2] for i in row) for row in rows)
-        return max(width / 1.1, sum(max(boxes[i][3] for i in row) for row in rows))
-
-    side = sum(box[2] * box[3] for box in boxes) ** 0.5
-    points, top = {}, 0.0
-    for row in min((rows_within(side * stretch / 10) for stretch in range(8, 18)), key=page):
-        left, height = -sum(boxes[i][2] for i in row) / 2, max(boxes[i][3] for i in row)
-        for index in row:
-            x0, y0, width, own_height = boxes[index]
-            down = top + (height - own_height) / 2
-            points |= {node: (x - x0 + left, y - y0 + down) for node, (x, y) in islands[index].items()}
-            left += width
-        top += height
-    return points
+        own += [(members[0], member, 0.3) for member in members[1:]]
+        islands.append(evened(force_layout(members, own), own, 1.15))
+    return shelved(islands, plan.aspect)

@@ -20,7 +20,7 @@ from explorer.ui.dialogs import Dialog, ask_text, form
 from explorer.ui.finder import Finder
 from explorer.ui.i18n import number, term, tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, column, icon_button, menu_text, row, shortened
+from explorer.ui.widgets import Text, column, having, icon_button, menu_text, row, shortened
 
 Apply = Callable[..., None]
 
@@ -38,7 +38,7 @@ def tag(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
 
 def note(shell: Shell, nodes: list[Node], apply: Apply) -> None:
-    field = QPlainTextEdit(tabChangesFocus=True, accessibleName=tr("Note"))
+    field = having(QPlainTextEdit(tabChangesFocus=True), accessibleName=tr("Note"))
     field.setPlainText(nodes[0].note)
     dialog = Dialog(shell.window, tr("Note"), tr("Save"))
     dialog.present(_name(nodes[0]), field, accepted=lambda: apply("note", nodes[0].id, field.toPlainText().strip()))
@@ -59,8 +59,13 @@ def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     dialog = Dialog(shell.window, tr("Merge"), tr("Merge"))
     if len(nodes) == 1:
         other = _required_node(shell, dialog, None)
+
+        def absorb() -> None:
+            if other.node:
+                apply("merge", nodes[0].id, other.node.id)
+
         words = Text(tr("Which other node is the same as “{name}”?", name=shortened(nodes[0].name, 80)))
-        dialog.present(words, other, accepted=lambda: other.node and apply("merge", nodes[0].id, other.node.id))
+        dialog.present(words, other, accepted=absorb)
         other.setFocus()
         return
     nodes = sorted(nodes, key=lambda node: -node.importance)
@@ -101,7 +106,10 @@ def split(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
     def ask(mentions: list[Quote]) -> None:
         dialog = Dialog(shell.window, tr("Split namesakes"), tr("Split"), 520)
-        name, choices = QLineEdit(placeholderText=shortened(node.name, 60)), QListWidget(accessibleName=tr("Documents"))
+        name, choices = (
+            QLineEdit(placeholderText=shortened(node.name, 60)),
+            having(QListWidget(), accessibleName=tr("Documents")),
+        )
         lines = [
             (f"{path}  ·  {trn('{n} mention', '{n} mentions', count)}", "documents", path)
             for path, count in Counter(mention.document for mention in mentions).items()
@@ -134,7 +142,7 @@ def _own_type_hint() -> Text:
 
 
 def _type_box(kinds: Iterable[str]) -> QComboBox:
-    box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, accessibleName=tr("Type"))
+    box = having(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), accessibleName=tr("Type"))
     for kind in dict.fromkeys(kinds):
         box.addItem(term(kind), kind)
     return box

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.ui.i18n import tr
-from explorer.ui.widgets import Part, Text, column, label
+from explorer.ui.widgets import Part, Text, column, having, label
 
 
 class Dialog(QDialog):
@@ -64,7 +64,7 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
 
 
 def ask_text(parent: QWidget, title: str, verb: str, text: str, then: Callable[[str], object]) -> None:
-    dialog, field = Dialog(parent, title, verb), QLineEdit(text, accessibleName=title)
+    dialog, field = Dialog(parent, title, verb), having(QLineEdit(text), accessibleName=title)
     field.selectAll()
     field.textChanged.connect(lambda typed: dialog.confirm.setEnabled(bool(typed.strip())))
     dialog.confirm.setEnabled(bool(text.strip()))

@@ -22,7 +22,8 @@ class Finder(QLineEdit):
     chosen = Signal(object)
 
     def __init__(self, shell: Shell, placeholder: str) -> None:
-        super().__init__(placeholderText=placeholder, accessibleName=placeholder, clearButtonEnabled=True)
+        super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
+        self.setAccessibleName(placeholder)
         self._shell = shell
         self.node: Node | None = None
         self.matches: list[Node] = []

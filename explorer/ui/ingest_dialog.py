@@ -11,7 +11,7 @@ from explorer.profile import built_in_profiles
 from explorer.settings import DEFAULT_EMBEDDING_MODEL, LARGEST_CHUNK, SMALLEST_CHUNK, IndexSettings, app_folder
 from explorer.ui.dialogs import Dialog, choose_path, form
 from explorer.ui.i18n import tr, trn
-from explorer.ui.widgets import Card, Text, boxed, button, column, icon_button, menu_text, row
+from explorer.ui.widgets import Card, Text, boxed, button, column, having, icon_button, menu_text, row
 
 Stored = tuple[IndexSettings, str | None]
 """A workspace's settings and embedding model."""
@@ -43,7 +43,7 @@ class IngestDialog(Dialog):
         self.overlap = QSpinBox(singleStep=10, suffix=tr(" tokens"))
         self.chunk_size.valueChanged.connect(lambda size: self.overlap.setMaximum(size // 2))
         self.thorough = QCheckBox(tr("Find names thoroughly (much slower)"))
-        self.vectors = QCheckBox(tr("Compute vectors, for search by meaning"), checked=True)
+        self.vectors = having(QCheckBox(tr("Compute vectors, for search by meaning")), checked=True)
         self.model = QLineEdit(placeholderText=tr("A Hugging Face name, or a folder"))
         self.vectors.toggled.connect(self.model.setEnabled)
         model_folder = icon_button("folder", tr("Choose a model's folder"), self._choose_model)

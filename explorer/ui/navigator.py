@@ -206,9 +206,9 @@ class Navigator(QObject):
         expand: tuple[str, ...] = (),
         roots: tuple[str, ...] = (),
     ) -> None:
-        self._send(
-            Plan(view, self._state.filters.value, self._state.hidden.value, choose, expand, roots), then, remember
-        )
+        stage, state = self._shell.window.stage, self._state
+        aspect = max(stage.width() - 140, 200) / max(stage.height() - 175, 200)
+        self._send(Plan(view, state.filters.value, state.hidden.value, choose, expand, roots, aspect), then, remember)
 
     def _send(self, plan: Plan, then: Callable[[], object] | None, remember: bool) -> None:
         def finish() -> None:

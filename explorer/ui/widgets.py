@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -35,6 +35,7 @@ from explorer.ui.theme import colours, scaled_font
 
 Kind = Literal["", "title", "heading", "strong", "muted", "caption", "small", "source", "link", "error"]
 Span = tuple[int, int]
+W = TypeVar("W", bound=QWidget)
 
 _BOLD, _NORMAL = QFont.Weight.DemiBold, QFont.Weight.Normal
 _FONTS = {
@@ -228,6 +229,13 @@ class Feed(QScrollArea):
         return [text.text() for text in content.findChildren(Text)] if content else []
 
 
+def having(widget: W, **properties: object) -> W:
+    """Sets inherited Qt properties, which PySide's constructors accept but its type stubs do not."""
+    for name, value in properties.items():
+        widget.setProperty(name, value)
+    return widget
+
+
 def label(text: str = "", kind: Kind = "") -> QLabel:
     """For a few words that never wrap or shrink, such as a form's captions."""
     made = QLabel()
@@ -313,5 +321,5 @@ def _filled(layout: QBoxLayout, parts: Sequence[Part], spacing: int, margin: int
         elif isinstance(part, QLayout):
             layout.addLayout(part)
         else:
-            layout.addWidget(part)
+            layout.addWidget(part, int(isinstance(part, Feed)))
     return layout

@@ -11,7 +11,7 @@ from explorer.ui.i18n import tr
 from explorer.ui.icons import icon
 from explorer.ui.notices import Activity, Banner
 from explorer.ui.theme import scaled_font
-from explorer.ui.widgets import Text, boxed, column, icon_button, menu_text, row
+from explorer.ui.widgets import Text, boxed, column, having, icon_button, menu_text, row
 
 Area = Literal["left", "right", "bottom"]
 Menu = Literal["file", "edit", "view", "graph", "tools", "help"]
@@ -38,12 +38,12 @@ class Window(QMainWindow):
         self.menus["tools"].menuAction().setVisible(False)
 
         self.banner, self.activity = Banner(), Activity()
-        self.stage = QStackedWidget(objectName="stage")
+        self.stage = having(QStackedWidget(), objectName="stage")
         self.bar_start, self.bar_middle, self.bar_end = row(spacing=2), row(spacing=2), row(spacing=6)
         bar = row(self.bar_start, None, self.bar_middle, None, self.bar_end, spacing=12)
         bar.setContentsMargins(10, 4, 10, 8)
         self._rail = column(None, spacing=3, margin=5)
-        self._left, self._right, self._bottom = QStackedWidget(objectName="side"), QTabWidget(), QTabWidget()
+        self._left, self._right, self._bottom = having(QStackedWidget(), objectName="side"), QTabWidget(), QTabWidget()
         self._areas: dict[str, QWidget] = {
             "left": self._left,
             "right": boxed(column(self._right), name="side"),
@@ -157,7 +157,7 @@ class Window(QMainWindow):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
             accept_as_copy(event)
-            self._drop_hint.setGeometry(self.centralWidget().geometry().adjusted(16, 16, -16, -16))
+            self._drop_hint.setGeometry(self.rect().adjusted(12, 12, -12, -12))
             self._drop_hint.raise_()
             self._drop_hint.show()
 

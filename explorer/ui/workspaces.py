@@ -19,7 +19,7 @@ from explorer.ui.ingesting import Ingestor
 from explorer.ui.locations import SAMPLE_PROFILES, is_address, location_name, sample_at, sample_location, sample_title
 from explorer.ui.shell import Failed, Shell
 from explorer.ui.theme import scaled_font
-from explorer.ui.widgets import label, menu_text, tooltip
+from explorer.ui.widgets import having, label, menu_text, tooltip
 from explorer.ui.window import PRODUCT
 
 _MOST_RECENT = 10
@@ -102,7 +102,7 @@ def install(shell: Shell) -> None:
     menu = window.menus["file"].addMenu(tr("Recent workspaces"))
     menu.setToolTipsVisible(True)
     menu.aboutToShow.connect(lambda: fill(menu))
-    switcher = QToolButton(text=f" {PRODUCT}  ▾", icon=icon("graph"), iconSize=QSize(20, 20))
+    switcher = having(QToolButton(), text=f" {PRODUCT}  ▾", icon=icon("graph"), iconSize=QSize(20, 20))
     switcher.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     switcher.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     switcher.setFont(scaled_font(1.05, QFont.Weight.DemiBold))

@@ -14,7 +14,7 @@ from explorer.workspace.browse import Browser
 from explorer.workspace.listing import Listing
 
 _KIND = "view"
-_SHOWN_THEMES = 10
+_SHOWN_THEMES = 9
 _FEW_ENTITIES = 12
 _MOST_SIFTED = 30_000
 _MOST_TIES = 2_000
@@ -37,7 +37,7 @@ class Views:
         shown = themes[: max(_SHOWN_THEMES, limit // 12)]
         in_turn = (node for rank in zip_longest(*(theme.nodes for theme in shown)) for node in rank if node)
         themed = {node for theme in shown for node in theme.nodes}
-        leaders = [node for node in top[: limit // 5] if node in themed]
+        leaders = [node for node in top[: limit // 8] if node in themed]
         return list(dict.fromkeys(chain(leaders, in_turn, top)))[:limit]
 
     def structure(self, limit: int, within: Filter | None = None, roots: Collection[str] = ()) -> list[str]:

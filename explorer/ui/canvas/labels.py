@@ -66,7 +66,7 @@ class Lettering:
 
     def _fit(self, name: str, widest: int, lines: int = 1) -> tuple[str, float, float]:
         """The text to draw, with its width and height."""
-        rest, rows = shortened(name, 160), []
+        rest, rows = shortened(name, 160), list[str]()
         while len(rows) < lines - 1 and self._metrics.horizontalAdvance(rest) > widest:
             fitting = len(self._metrics.elidedText(rest, Qt.TextElideMode.ElideRight, widest))
             if (cut := rest.rfind(" ", 3, fitting + 1)) < 0:

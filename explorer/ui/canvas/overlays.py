@@ -89,7 +89,7 @@ class Legend(QWidget):
         if state.colouring.value == "type":
             roles = {node.type: node.role for node in view.nodes.values()}
             for kind, _ in Counter(node.type for node in view.nodes.values()).most_common(_MOST_ENTRIES):
-                shape = "off" if kind in state.filters.value.node_types else roles[kind]
+                shape: str = "off" if kind in state.filters.value.node_types else roles[kind]
                 self.entries.append((term(kind), type_color(kind), shape, partial(self._switch, kind)))
         elif not self.themes_are_captioned:
             for index, theme in enumerate(state.themes.value):

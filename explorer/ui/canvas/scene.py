@@ -208,7 +208,7 @@ def _bends(relations: Sequence[Relation]) -> Floats:
 def _core(points: Points, members: Indices) -> Indices:
     """Without the strays, such as a member that an expansion put beside another theme."""
     gaps = np.abs(points[members] - complex(np.median(points[members].real), np.median(points[members].imag)))
-    return members[gaps <= 2.6 * np.median(gaps) + 60]
+    return np.asarray(members[gaps <= 2.6 * np.median(gaps) + 60])
 
 
 def _lie_apart(points: Points, groups: Sequence[Indices]) -> bool:

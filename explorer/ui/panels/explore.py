@@ -75,7 +75,7 @@ class ExplorePanel(Panel):
 
     def load(self) -> None:
         def read(workspace: "Workspace") -> tuple[dict[str, Any], list[Node]]:
-            return workspace.views.saved(), workspace.graph.top_nodes(_MAIN_ENTITIES, roles=("entity",))
+            return workspace.views.saved(), workspace.graph.top_nodes(_MAIN_ENTITIES, roles=["entity"])
 
         if not self.shell.workspace:
             self._show({}, [])

@@ -47,7 +47,7 @@ class FilesPanel(Panel):
         self.watch.clicked.connect(self._ingestor.set_watching)
         self._update = button(tr("Update now"), self._ingestor.start)
         self._settings = button(tr("Settings…"), self.shell.actions["settings"].trigger)
-        self.search = QLineEdit(placeholderText=tr("Find a file"), clearButtonEnabled=True, acceptDrops=False)
+        self.search = QLineEdit(placeholderText=tr("Find a file"), clearButtonEnabled=True)
         self.search.textChanged.connect(lambda _: self._show())
         self.setFocusProxy(self.search)
         self.feed = Feed()

@@ -14,7 +14,7 @@ from explorer.ui.i18n import number, relation_words, term, tr
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.state import Filters
-from explorer.ui.widgets import Dot, Feed, Part, Text, button, column, label, menu_text, row, section
+from explorer.ui.widgets import Dot, Feed, Part, Text, button, column, having, label, menu_text, row, section
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -26,7 +26,7 @@ def read_choices(workspace: "Workspace") -> tuple[list[str], list[str]]:
     """Tags, and the folders and then the files that a filter can name."""
     paths = [document.path for document in workspace.status()]
     folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
-    tags = sorted(node.name for node in workspace.graph.top_nodes(_MOST_CHOICES, roles=("tag",)))
+    tags = sorted(node.name for node in workspace.graph.top_nodes(_MOST_CHOICES, roles=["tag"]))
     return tags, [*(f"{folder}/" for folder in sorted(folders)), *paths][:_MOST_CHOICES]
 
 
@@ -36,7 +36,7 @@ class FiltersPanel(Panel):
         self._mine = Filters()
         self.boxes: dict[tuple[str, str], QCheckBox] = {}
         self.state.counts.watch(self.invalidate)
-        self.state.filters.watch(lambda filters: filters != self._mine and self.invalidate())
+        self.state.filters.watch(lambda filters: None if filters == self._mine else self.invalidate())
 
     def build(self) -> None:
         self.feed = Feed(spacing=4)
@@ -55,12 +55,12 @@ class FiltersPanel(Panel):
         self.since, self.until = self._date(tr("From"), "since"), self._date(tr("To"), "until")
         self._bad_date = Text(tr("Write a date as 2024-03-31, or just the year."), "error")
         self._bad_date.hide()
-        self.weight = QSlider(Qt.Orientation.Horizontal, maximum=50, accessibleName=tr("Least weight"))
+        self.weight = having(QSlider(Qt.Orientation.Horizontal), maximum=50, accessibleName=tr("Least weight"))
         self.weight.setValue(round(filters.least_weight * 10))
         weight = label(f"{filters.least_weight:.1f}", "small")
         self.weight.valueChanged.connect(lambda tenths: weight.setText(f"{tenths / 10:.1f}"))
         self.weight.valueChanged.connect(lambda tenths: self._set(least_weight=tenths / 10))
-        self.every_tie = QCheckBox(tr("Draw every co-mention"), checked=filters.every_tie)
+        self.every_tie = having(QCheckBox(tr("Draw every co-mention")), checked=filters.every_tie)
         self.every_tie.toggled.connect(lambda on: self._set(every_tie=on))
         self.boxes = {}
         self.feed.fill(
@@ -99,7 +99,7 @@ class FiltersPanel(Panel):
         return row(box, None, label(number(count), "small"), *([Dot(type_color(kind))] if is_node else []))
 
     def _choice(self, placeholder: str, choices: list[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
-        box = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert, accessibleName=placeholder)
+        box = having(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), accessibleName=placeholder)
         box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         box.addItems(["", *choices])
         box.setEditText("; ".join(chosen))
@@ -116,7 +116,9 @@ class FiltersPanel(Panel):
         return box
 
     def _date(self, name: str, field: str) -> QLineEdit:
-        line = QLineEdit(getattr(self._mine.within, field) or "", placeholderText=tr("YYYY-MM-DD"), accessibleName=name)
+        line = having(
+            QLineEdit(getattr(self._mine.within, field) or "", placeholderText=tr("YYYY-MM-DD")), accessibleName=name
+        )
 
         def apply() -> None:
             text = line.text().strip()

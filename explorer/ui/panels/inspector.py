@@ -174,6 +174,7 @@ class Inspector(Panel):
         about = tr("Weight {weight}", weight=f"{relation.weight:.2f}"), origins.get(relation.origin, support)
         names = (source.name, *source.aliases, target.name, *target.aliases)
         cards = [quote_card(self.shell, excerpts.of_quote(quote, names), lines=10) for quote in quotes[: self._limit]]
+        evidence: list[Part] = [section(tr("Evidence")), *cards] if cards else []
         self.feed.fill(
             4,
             column(first, row(6, Text(words, "error" if relation.negated else "muted")), last, spacing=2),
@@ -183,7 +184,7 @@ class Inspector(Panel):
                 None,
                 button(tr("Reject"), self.shell.actions["reject"].trigger, "link"),
             ),
-            *([section(tr("Evidence")), *cards] if cards else []),
+            *evidence,
             *self._more(len(quotes) > self._limit),
             keep_place=self._limit > _STEP,
         )

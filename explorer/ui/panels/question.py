@@ -20,7 +20,20 @@ from explorer.ui.i18n import language, tr, trn
 from explorer.ui.jobs import Found
 from explorer.ui.locations import location_name, sample_at
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, boxed, button, column, empty_state, icon_button, row, section
+from explorer.ui.widgets import (
+    Card,
+    Feed,
+    Part,
+    Text,
+    boxed,
+    button,
+    column,
+    empty_state,
+    having,
+    icon_button,
+    row,
+    section,
+)
 from explorer.ui.workspaces import sample_choices
 
 if TYPE_CHECKING:
@@ -57,7 +70,7 @@ class QuestionPanel(QWidget):
         self.field.submitted.connect(self.search)
         self.field.textChanged.connect(self._typed)
         self.setFocusProxy(self.field)
-        self.mode = QComboBox(accessibleName=tr("Search mode"))
+        self.mode = having(QComboBox(), accessibleName=tr("Search mode"))
         modes = {"hybrid": tr("Hybrid"), "keyword": tr("Keywords"), "vector": tr("Meaning"), "graph": tr("Graph")}
         for mode, title in modes.items():
             self.mode.addItem(title, mode)

@@ -23,6 +23,7 @@ from explorer.ui.widgets import (
     button,
     column,
     empty_state,
+    having,
     icon_button,
     label,
     row,
@@ -88,7 +89,7 @@ class SourcePanel(Panel):
                 spacing=2,
             )
         )
-        self.text = QPlainTextEdit(readOnly=True, accessibleName=tr("Source"), acceptDrops=False)
+        self.text = having(QPlainTextEdit(readOnly=True), accessibleName=tr("Source"))
         self.text.setProperty("kind", "page")
         self.text.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextBrowserInteraction | Qt.TextInteractionFlag.TextSelectableByKeyboard

@@ -15,7 +15,7 @@ from explorer.ui.shell import Shell
 from explorer.ui.stage import show_menu
 from explorer.ui.state import Selection
 from explorer.ui.theme import colours
-from explorer.ui.widgets import action_button, column, label, row, shortened
+from explorer.ui.widgets import action_button, column, having, label, row, shortened
 
 Index = QModelIndex | QPersistentModelIndex
 Kind = Literal["entities", "relations"]
@@ -102,11 +102,11 @@ class TablePanel(Panel):
         super().__init__(shell)
         self._kind, self._syncing = kind, False
         for observable in (self.state.view, self.state.filters, self.state.hidden):
-            observable.watch(lambda _: (self.isVisible() and self.everything.isChecked()) or self.invalidate())
+            observable.watch(lambda _: None if self.isVisible() and self.everything.isChecked() else self.invalidate())
 
     def build(self) -> None:
         self.model = Rows(self, _columns(self._kind))
-        table = self.table = QTableView(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        table = self.table = having(QTableView(showGrid=False, wordWrap=False), tabKeyNavigation=False)
         table.setModel(self.model)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         if self._kind == "relations":

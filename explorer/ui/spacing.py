@@ -1,0 +1,76 @@
+"""Fitting a small force layout to the canvas, so that its names and relations have room to be read."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from explorer.graph.links import Edge, link_matrix
+from explorer.ui.state import Point
+
+_LINK = 115.0
+_CELL = 128 + 72j
+"""The width and height that a node and its name need."""
+_GAP = 150 + 170j
+"""Between islands; the caption goes there."""
+
+
+def evened(positions: Mapping[str, Point], edges: Sequence[Edge], aspect: float) -> dict[str, Point]:
+    """Links of about one length (by stress majorisation), in a shape near `aspect`, with no two names colliding."""
+    ids = sorted(positions)
+    if len(ids) < 3:
+        return {node: (1.6 * x, 1.6 * y) for node, (x, y) in positions.items()}
+    links = link_matrix(ids, edges)
+    links.data[:] = 1
+    degree = np.sqrt(links.sum(axis=1))
+    # A hub needs a wider ring for its neighbours.
+    lengths = links.toarray() * (0.72 + 0.085 * (degree[:, None] + degree))
+    hops = shortest_path(lengths, directed=False)
+    apart = np.isinf(hops)
+    wanted = _LINK * np.where(apart, 0.3 * len(ids) ** 0.5 + 1, hops**0.88)
+    weights = np.where(apart, 0.3, 1) / np.maximum(wanted, 1) ** 2 * (wanted > 0)
+    points = np.array([complex(*positions[node]) for node in ids])
+    for _ in range(200):
+        gaps = points[:, None] - points
+        goals = points + wanted * gaps / np.maximum(np.abs(gaps), 1e-6)
+        points = 0.2 * points + 0.8 * (weights * goals).sum(axis=1) / weights.sum(axis=1)
+
+    points -= points.mean()
+    points *= np.exp(-0.5j * np.angle((points**2).sum())) * (1 if aspect >= 1 else 1j)
+    points *= np.exp(0.5j) if len(ids) < 7 else 1
+    stretch = np.clip(aspect * max(np.ptp(points.imag), 1) / max(np.ptp(points.real), 1), 0.6, 1.7) ** 0.5
+    cells = points.real * stretch / _CELL.real + 1j * points.imag / stretch / _CELL.imag
+    for _ in range(60):
+        gaps = cells[:, None] - cells
+        distances = np.maximum(np.abs(gaps), 1e-6)
+        cells += 0.35 * (gaps / distances * np.maximum(1 - distances, 0)).sum(axis=1)
+    return {node: (z.real * _CELL.real, z.imag * _CELL.imag) for node, z in zip(ids, cells.tolist(), strict=True)}
+
+
+def shelved(islands: Sequence[Mapping[str, Point]], aspect: float) -> dict[str, Point]:
+    """Islands in centred rows, as many to a row as fill the page best."""
+    corners, sizes = [], []
+    for island in islands:
+        xs, ys = zip(*island.values(), strict=True)
+        corners.append(complex(min(xs), min(ys)))
+        sizes.append(complex(max(xs), max(ys)) - corners[-1] + _GAP)
+
+    def rows_of(count: int) -> list[range]:
+        return [range(first, min(first + count, len(sizes))) for first in range(0, len(sizes), count)]
+
+    def extent(row: range) -> complex:
+        return complex(sum(sizes[i].real for i in row), max(sizes[i].imag for i in row))
+
+    def page(rows: list[range]) -> float:
+        return max(max(extent(row).real for row in rows) / aspect, sum(extent(row).imag for row in rows))
+
+    points: dict[str, Point] = {}
+    top = 0.0
+    for row in min(map(rows_of, range(1, len(sizes) + 1)), key=page):
+        left = -extent(row).real / 2
+        for index in row:
+            shift = complex(left, top + (extent(row).imag - sizes[index].imag) / 2) - corners[index]
+            points |= {node: (x + shift.real, y + shift.imag) for node, (x, y) in islands[index].items()}
+            left += sizes[index].real
+        top += extent(row).imag
+    return points

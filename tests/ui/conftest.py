@@ -1,0 +1,48 @@
+"""Every window has a home of its own, and must leave no thread, process or widget behind."""
+
+import multiprocessing
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from explorer.ui.app import make_shell
+from explorer.ui.i18n import set_language
+from explorer.ui.shell import preferences
+from tests.ui.driving import Driver
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path, monkeypatch):
+    """Opens a window with no workspace, and returns its `Driver`. Keywords are preferences, such as language."""
+    monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
+    threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
+    widgets, shells = set(QApplication.topLevelWidgets()), []
+
+    def launch(**chosen):
+        settings = preferences()
+        for name, value in ({"language": "en"} | chosen).items():
+            settings.setValue(name, value)
+        settings.sync()
+        shell = make_shell()
+        shells.append(shell)
+        if not settings.contains("layout/geometry"):
+            shell.window.resize(1400, 860)
+        with qtbot.waitActive(shell.window):
+            shell.window.show()
+            shell.window.activateWindow()
+        return Driver(qtbot, shell)
+
+    yield launch
+    for shell in shells:
+        shell.window.close()
+        shell.close()
+        shell.window.deleteLater()
+        shell.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    set_language("en")
+    assert not [t for t in set(threading.enumerate()) - threads if t.name.startswith(("read", "engine"))]
+    assert set(multiprocessing.active_children()) <= children
+    assert not [widget for widget in set(QApplication.topLevelWidgets()) - widgets if widget.isVisible()]
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]

@@ -1,0 +1,73 @@
+import ast
+import re
+import string
+import tomllib
+from pathlib import Path
+from typing import get_args
+
+import pytest
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
+
+import explorer.ui
+from explorer.model.parsed import State
+from explorer.ui.i18n import catalogue, number, set_language, term, trn
+from explorer.ui.widgets import Text
+
+UI = Path(explorer.ui.__file__).parent
+NAMES = r"GraphRAG Explorer|English|LLM|Neo4j|Cypher|Ollama|GigaChat|OpenAI|fast-graphrag"
+
+
+def calls():
+    for file in sorted(UI.rglob("*.py")):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "trn"):
+                assert isinstance(node.args[0], ast.Constant), f"{file.name}:{node.lineno} needs a literal"
+                yield node.func.id, node.args[0].value
+
+
+def fields(text):
+    return {field for _, field, _, _ in string.Formatter().parse(text) if field}
+
+
+def test_every_string_has_a_russian_form_with_the_same_fields():
+    russian = catalogue("ru")
+    assert sorted({text for _, text in calls() if text not in russian}) == []
+    for function, text in calls():
+        forms = russian[text] if function == "trn" else [russian[text]]
+        assert isinstance(forms[0], str), text
+        assert len(forms) == (3 if function == "trn" else 1), text
+        assert all(fields(form) == fields(text) for form in forms), text
+
+
+def test_no_catalogue_holds_a_string_that_is_gone():
+    listed = {key for file in UI.rglob("ru.toml") for key in tomllib.loads(file.read_text("utf-8"))}
+    assert listed - {text for _, text in calls()} == {"terms"}
+
+
+@pytest.fixture
+def russian():
+    set_language("ru")
+    yield
+    set_language("en")
+
+
+def test_russian_numbers_and_terms(russian):
+    forms = [trn("{n} node", "{n} nodes", n) for n in (1, 2, 5, 11, 21, 112)]
+    assert forms == ["1 узел", "2 узла", "5 узлов", "11 узлов", "21 узел", "112 узлов"]
+    assert number(12345) == "12\u00a0345"
+    assert not any(term(state).isascii() for state in get_args(State))
+    assert term("own_type") == "own type"
+
+
+def test_the_russian_window_shows_no_english(launch):
+    app = launch(language="ru")
+    for key in app.window.panels:
+        app.panel(key)
+    texts = [each.text() for kind in (QAction, QAbstractButton, QLabel, Text) for each in app.window.findChildren(kind)]
+    texts += [field.placeholderText() for field in app.window.findChildren(QLineEdit)]
+    assert len(texts) > 100
+    untranslated = [
+        text for text in texts if re.search("[a-z]{3}", re.sub(NAMES, "", text)) and not re.search("[а-я]", text)
+    ]
+    assert untranslated == []
