@@ -21,7 +21,7 @@ _CHARACTERS_AT_ONCE = 600_000
 _VECTORS_AT_ONCE = 1_000
 _RECORDS_AT_ONCE = 500
 _STORES_OWN_RECORDS = ("fast-graphrag", UNFINISHED_COPY[0])
-"""Kinds that describe a store and not the workspace in it."""
+"""How the kinds begin that describe a store and not the workspace in it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ def _require_room(target: Store, location: str) -> None:
 
 
 def _records(store: Store) -> list[Record]:
-    return [record for record in store.records.find() if record.kind not in _STORES_OWN_RECORDS]
+    return [record for record in store.records.find() if not record.kind.startswith(_STORES_OWN_RECORDS)]
 
 
 def _empty(target: Store, report: Report) -> None:

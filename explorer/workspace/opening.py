@@ -10,7 +10,7 @@ from explorer.store.protocol import Store
 from explorer.store.sqlite import SqliteStore
 
 STORE_KINDS = ("sqlite", "neo4j", "fast-graphrag")
-UNFINISHED_COPY = ("copy", "unfinished")
+UNFINISHED_COPY = ("unfinished-copy", "started")
 """The record that a copy writes first and deletes last."""
 
 

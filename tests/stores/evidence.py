@@ -39,7 +39,9 @@ def document(path, *lines, date=None, tags=(), page_starts=()):
 
 FOLDER = [
     document("a.md", "Ida leads Acme.", "Acme is in Oslo. #hq", date="2024-01-05", tags=("hq",), page_starts=(0, 16)),
-    document("notes/b.md", "😀 Today Ida leads Acme still.", "Oslo likes Ida.", "Ida likes Oslo too.", date="2025-03-01"),
+    document(
+        "notes/b.md", "😀 Today Ida leads Acme still.", "Oslo likes Ida.", "Ida likes Oslo too.", date="2025-03-01"
+    ),
     document("notes/в.md", "Пётр never leads Acme.", "北京 likes Acme.", "C++ AND (who?) say say say"),
 ]
 

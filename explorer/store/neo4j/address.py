@@ -44,7 +44,7 @@ class Address:
         database, name = parts.path.strip("/"), parts.fragment.strip() or DEFAULT_NAME
         if parts.scheme not in SCHEMES or not host or parts.query or not re.fullmatch(r"[\w.-]*", database):
             raise malformed
-        if not re.fullmatch(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f:.]+", host) or max(map(len, host.split("."))) > 63:
+        if not re.fullmatch(r"[\w-]+(?:\.[\w-]+)*\.?|[\da-f]*:[\da-f:.]+", host) or max(map(len, host.split("."))) > 63:
             raise malformed
         if not re.fullmatch(r"[\w .-]{1,100}", name):
             raise InputError("A workspace's name takes up to 100 letters, digits, spaces, dots, - and _.")
