@@ -103,3 +103,17 @@ def test_english_text_loads_no_russian_or_chinese_model():
     )
     root = __file__.rpartition("tests")[0]
     subprocess.run([sys.executable, "-X", "utf8", "-c", script], check=True, cwd=root)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "meant"),
+    [
+        ("Его коллега Евгения Орлова работает в банке.", "Евгения Орлова"),
+        ("Евгения Орлова работает в банке.", "Евгения Орлова"),
+        ("Концерт дала певица Евгения Орлова.", "Евгения Орлова"),
+        ("Жена Евгения Орлова работает в банке.", "Евгений Орлов"),
+        ("Евгения Орлова назначили директором.", "Евгений Орлов"),
+    ],
+)
+def test_a_woman_is_told_from_the_genitive_of_her_namesake(sentence, meant):
+    assert SmallGraph(f"Евгений Орлов живёт в Твери. {sentence}").node("Евгения Орлова").name == meant

@@ -22,7 +22,11 @@ def join_bodies(line: Line) -> None:
         elif entity.type == "organization":
             entity.stop = _end_of_remit(line, entity, following.first if following else len(line.tokens))
         joined.append(entity)
-        if entity.type != "person" and line[entity.first].can_be("gent") and len(entity.with_inner()) <= MOST_NESTED:
+        if (
+            entity.type in ("organization", "location")
+            and line[entity.first].can_be("gent")
+            and len(entity.with_inner()) <= MOST_NESTED
+        ):
             kinds = lexicon.INSTITUTIONS if entity.type == "location" else lexicon.UNITS
             if (first := _kind_before(line, entity.first, kinds, owners)) is not None:
                 joined[-1] = Entity(first, entity.stop, "organization", inner=entity)

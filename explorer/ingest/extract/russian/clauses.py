@@ -250,6 +250,8 @@ class Clauses:
         found = []
         for phrase in self.layout.phrases.values():
             entity, (preposition, own_cases, dependent) = phrase.entity, self._marking(phrase)
+            # The goods stand between the verb and the buyer, whose «ООО» shows no case.
+            dependent = dependent and frame.relation != "supplies"
             if entity in subjects or preposition != frame.preposition or not cases & own_cases or dependent:
                 continue
             if any(self.layout.phrases[other].first <= entity.first < other.first for other in self.line.entities):

@@ -80,7 +80,8 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
     first, stop = entity.first, entity.stop
     for index in range(first, stop):
         starts_another = entity.type == "person" and _starts_another_person(line, first, index, stop)
-        if line[index].text in "()|/;:[]" or starts_another:
+        is_verb = entity.type == "person" and line[index].pos == "VERB" and line[index].text.islower()
+        if line[index].text in "()|/;:[]" or starts_another or is_verb:
             yield from _mended(line, Entity(first, index, entity.type))
             yield from _mended(line, Entity(index + (not starts_another), stop, entity.type))
             return
@@ -96,6 +97,9 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
         stop -= 1
     if first >= stop:
         return
+    # In a list of references the title follows the initials: «Орлов А. Б. Металлургия».
+    if entity.type == "person" and stop - first == 6 and line[first + 2].text == line[first + 4].text == ".":
+        stop = stop if has_mark(line[first].lower, {"Name"}) else first + 5
     quotes = [index for index in range(first, stop) if line[index].text in QUOTES]
     if quotes[:1] == [first + 1] and line[first].lemma in lexicon.ORGANIZATION_KINDS - lexicon.LEGAL_FORMS:
         yield from _mended(line, Entity(first + 2, stop, entity.type))
@@ -190,19 +194,19 @@ def _is_employer(line: Line, entity: Entity) -> bool:
 
 
 def _add_quoted(line: Line) -> None:
-    """«Лютик» after «ООО» or «компания» is an organisation, whatever the tagger made of it."""
+    """«Лютик» after «ООО» or «компания» is an organisation and after «фильм» a title, whatever the tagger made of it."""
     for index, token in enumerate(line.tokens):
         kind = line[index - 1]
         if token.text not in OPENING_QUOTES or not kind.is_russian or line[index + 1].text == line[index + 1].lower:
             continue
         is_legal_form = kind.lower in lexicon.LEGAL_FORMS
         close = next((i for i in range(index + 2, index + 9) if line[i].text in CLOSING_QUOTES), None)
-        if close and (is_legal_form or kind.lemma in lexicon.ORGANIZATION_KINDS):
+        if close and (is_legal_form or kind.lemma in lexicon.ORGANIZATION_KINDS | lexicon.WORK_KINDS):
             first, stop = (index - 1, close + 1) if is_legal_form else (index + 1, close)
             clashing = [entity for entity in line.entities if entity.first < stop and first < entity.stop]
             if is_legal_form or all(entity.first >= first for entity in clashing):
                 line.entities = [entity for entity in line.entities if entity not in clashing]
-                line.add([Entity(first, stop, "organization")])
+                line.add([Entity(first, stop, "concept" if kind.lemma in lexicon.WORK_KINDS else "organization")])
 
 
 def _stems(line: Line, first: int, stop: int) -> tuple[str, ...]:
@@ -215,7 +219,7 @@ def _spread(lines: Sequence[Line]) -> None:
     for line in lines:
         for entity in line.entities:
             stems = _stems(line, entity.first, entity.stop)
-            votes[stems][entity.type] += 1
+            votes[stems][entity.type] += entity.type != "concept"
             if entity.type == "person" and len(stems) > 1:
                 for part in {stems[0], stems[-1]}:
                     votes[part,]["person"] += 2 * (len(part) > 2)
@@ -225,7 +229,8 @@ def _spread(lines: Sequence[Line]) -> None:
             stems = _stems(line, entity.first, entity.stop)
             is_place = entity.type == "location" and has_mark(line[entity.first].lower, {"Geox"})
             if not is_place and line[entity.first - 1].text not in QUOTES:
-                entity.type = types[stems] if votes[stems][types[stems]] > votes[stems][entity.type] else entity.type
+                usual = types.get(stems, entity.type)
+                entity.type = usual if votes[stems][usual] > votes[stems][entity.type] else entity.type
         owners, index = line.owners(), 0
         while index < len(line.tokens):
             stop = index + 1

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
-from explorer.ingest.extract.russian.lexicon import ORGANIZATION_KINDS
+from explorer.ingest.extract.russian.lexicon import ORGANIZATION_KINDS, WORK_KINDS
 from explorer.ingest.extract.russian.morphology import ADJECTIVES, PERSONAL, Reading, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import OPENING_QUOTES, Line, Token
 
@@ -64,7 +64,7 @@ def proper_name(line: Line, first: int, stop: int, type: str) -> str:
 
 def _follows_its_kind(line: Line, quote: int) -> bool:
     """After «компании» or «завода» a quoted name is already in the nominative."""
-    return line[quote - 1].is_russian and line[quote - 1].lemma in ORGANIZATION_KINDS
+    return line[quote - 1].is_russian and line[quote - 1].lemma in ORGANIZATION_KINDS | WORK_KINDS
 
 
 def _is_modifier(line: Line, index: int) -> bool:

@@ -7,10 +7,11 @@ sentence's grammar and by the other ways in which the document writes the name.
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
-from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES
+from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES, KIN
 from explorer.ingest.extract.russian.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import Entity, Line, Token
 
@@ -71,29 +72,42 @@ def _words(line: Line, entity: Entity) -> list[Token]:
 def _options(line: Line, entity: Entity) -> list[_Option]:
     tokens = _words(line, entity)
     tables = [_nominatives(token.lower) if token.is_capitalised else {} for token in tokens]
-    before, after = line[entity.first - 1], line[entity.stop]
-    governed = GOVERNED_CASES.get(before.lower)
-    verb_gender = after.grammar.gender if after.pos in ("VERB", "AUX") and not after.grammar.case else ""
-    is_object = before.pos == "VERB" and before.grammar.number == "plur" and after.lower not in ("и", ",")
     options = []
-    for gender in GENDERS:
-        for case in CASES:
-            score, words = 0.3 * (case == "nomn") + 0.2 * (gender == "masc"), []
-            for token, table in zip(tokens, tables, strict=True):
-                # The first words of a foreign name often stay as they are.
-                unchanged = (-3.0 if token is tokens[-1] else _as_foreign(token.lower), token.lower)
-                merit, word = max(table.get((gender, case), unchanged), unchanged) if table else (0.0, token.lower)
-                score += (
-                    merit
-                    + (1.4 * (token.grammar.case == case) + 0.4 * (token.grammar.gender == gender)) / len(tokens) ** 0.5
-                )
-                words.append(word)
-            score += 2.0 * (case in governed) if governed else 0.0
-            score += (1.2 * (gender == verb_gender) + (not entity.first)) * (case == "nomn")
-            score -= 2.0 * (case == "nomn" and is_object)
-            options.append(_Option(score, tuple(words), gender, case))
+    for (gender, case), score in _context(line, entity).items():
+        words = []
+        for token, table in zip(tokens, tables, strict=True):
+            unchanged = (-3.0 if token is tokens[-1] else _as_foreign(token.lower), token.lower)
+            merit, word = max(table.get((gender, case), unchanged), unchanged) if table else (0.0, token.lower)
+            tagged = 1.4 * (token.grammar.case == case) + 0.4 * (token.grammar.gender == gender)
+            score += merit + tagged / len(tokens) ** 0.5
+            words.append(word)
+        options.append(_Option(score, tuple(words), gender, case))
     best = max(option.score for option in options)
     return [option for option in options if option.score > best - 6]
+
+
+def _context(line: Line, entity: Entity) -> dict[tuple[str, str], float]:
+    """How far the words around a name speak for each gender and case."""
+    before, after = line[entity.first - 1], line[entity.stop]
+    scores = {(g, c): 0.3 * (c == "nomn") + 0.2 * (g == "masc") for g in GENDERS for c in CASES}
+
+    def favour(by: float, genders: Sequence[str], cases: Sequence[str]) -> None:
+        for key in product(genders, cases):
+            scores[key] += by
+
+    favour(2.0, GENDERS, GOVERNED_CASES.get(before.lower, ()))
+    favour(1.0 * (not entity.first), GENDERS, ["nomn"])
+    if before.pos == "VERB" and before.grammar.number == "plur" and after.lower not in ("и", ","):
+        favour(-2.0, GENDERS, ["nomn"])
+    if after.pos in ("VERB", "AUX") and not after.grammar.case and after.grammar.number == "sing":
+        genders = [gender for gender in GENDERS if after.grammar.gender in (gender, "")]
+        favour(1.5 if before.pos == "NOUN" else 4.0, genders, ["nomn"])
+    if before.pos == "NOUN" and before.is_russian and "anim" in (noun := before.reading).marks and noun.case in CASES:
+        # «жена Александра Орлова» may be his wife, while «его жена Александра Орлова» can only name her.
+        has_owner = line[entity.first - 2].lemma in ("его", "ее", "их", "он", "она", "свой", "мой", "наш")
+        strength = 6.0 if has_owner else 0.0 if noun.lemma in KIN else 3.0 * (noun.gender == "femn")
+        favour(strength, ["femn"] if noun.gender == "femn" and "ms-f" not in noun.marks else GENDERS, [noun.case])
+    return scores
 
 
 def _as_foreign(word: str) -> float:

@@ -152,6 +152,8 @@ def _kinship(layout: Layout, index: int, kind: str, holders_of: Holder) -> Itera
     if line[first - 1].lower in ("его", "ее", "её", "с", "со") or line[first - 1].lemma == "свой":
         gender = {"его": "masc", "ее": "femn", "её": "femn"}.get(line[first - 1].lower)
         earlier = [e for e in line.entities if e.type == "person" and e.stop <= first and gender in (None, e.gender)]
+        # In «его мать Анна и его брат Пётр» both are relatives of a third person.
+        earlier = [e for e in earlier if not any(role_of(line[i]) in lexicon.KIN for i in (e.first - 1, e.first - 2))]
         is_genitive = named and named.case == "gent" and "gent" not in cases_of(line[index])
         if not is_genitive:
             owner = earlier[-1] if earlier else layout.earlier_person(gender) if gender else None
@@ -223,14 +225,13 @@ def _is_described(layout: Layout, place: Entity) -> bool:
 
 def _is_address(layout: Layout, place: Entity, wider: Entity, is_region: bool) -> bool:
     """«в Лидсе, Англия» changes case in the middle, which a list of places never does."""
-    own, other = layout.phrases[place].cases, layout.phrases[wider].cases
-    in_list = layout.line[layout.after(wider)].lower == "и"
-    return (
-        not in_list
-        and "nomn" in other
-        and layout.line[layout.after(wider)].text in ",.)"
-        and ("nomn" not in own or (is_region and not _is_described(layout, place)))
-    )
+    line, own, end = layout.line, layout.phrases[place], layout.after(wider)
+    in_list = line[own.first - 1].lower in (",", "и") or (line[end].text == "," and layout.name_at(end + 1))
+    if "nomn" not in layout.phrases[wider].cases or line[end].text not in ",.)":
+        return False
+    if is_region and not _is_region(layout, place):
+        return True
+    return not in_list and "nomn" not in own.cases and line[wider.first].grammar.case == "nomn"
 
 
 def _life_dates(layout: Layout) -> Iterator[Link]:

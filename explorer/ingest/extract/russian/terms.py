@@ -143,7 +143,7 @@ _EMPTY_PARTICIPLES = frozenset({"данный", "определённый", "у�
 def _is_abbreviation(line: Line, index: int) -> bool:
     """Capitals among capitals are a heading, and a long word in capitals is only emphasis."""
     token = line[index]
-    if not _ABBREVIATION.fullmatch(token.text) or token.lower in lexicon.LEGAL_FORMS:
+    if not _ABBREVIATION.fullmatch(token.text) or not token.text.strip("Х") or token.lower in lexicon.LEGAL_FORMS:
         return False
     if any(line[i].text.isupper() and line[i].is_russian and len(line[i].text) > 3 for i in (index - 1, index + 1)):
         return False
@@ -251,7 +251,11 @@ def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
             continue
         name = line.text(first, stop)
         in_code = any(mark.start <= tokens[0].start < mark.end for mark in code)
-        if len(name) < 2 or re.fullmatch("[IVX]+", name) or (in_code and not _is_whole_code(line, first, stop)):
+        if (
+            len(name) < 2
+            or re.fullmatch("[IVXL]+(?:-[IVXL]+)?", name)
+            or (in_code and not _is_whole_code(line, first, stop))
+        ):
             continue
         is_plain_word = len(tokens) == 1 and name.isalpha() and (name.islower() or name.lower() in lower_case)
         is_glossed = line[first - 1].text in "(." and line[stop].text == ")"
@@ -282,15 +286,15 @@ def _is_whole_code(line: Line, first: int, stop: int) -> bool:
 
 
 def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:
-    """Abbreviations, quoted titles after the word for their kind, and capitalised words that no dictionary has."""
+    """Abbreviations, quoted titles, and capitalised words that no dictionary has."""
     owners, stop = line.owners(), 0
     for index, token in enumerate(line.tokens):
         if owners[index] or index < stop or not token.is_capitalised:
             continue
-        if line[index - 1].text in OPENING_QUOTES and line[index - 2].pos == "NOUN":
+        if line[index - 1].text in OPENING_QUOTES and index > 1 and line[index - 2].text != ":":
             close = next((i for i in range(index + 1, index + 6) if line[i].text in CLOSING_QUOTES), None)
             if close and not any(owners[index:close]) and line[close - 1].is_word:
-                yield Entity(index, stop := close, "concept", line.text(index, close), specificity=0.7)
+                yield Entity(index, stop := close, "concept", line.text(index, close), specificity=0.5)
                 continue
         if _is_abbreviation(line, index):
             yield Entity(index, index + 1, "concept", token.text, specificity=0.6)
