@@ -33,6 +33,7 @@ def ollama_server():
     with tempfile.TemporaryDirectory() as home:
         own = {"HOME": home, "USERPROFILE": home, "OLLAMA_MODELS": str(Path(home, "models"))}
         environment = os.environ | own | {"OLLAMA_HOST": f"127.0.0.1:{port}", "OLLAMA_NO_CLOUD": "1"}
+        environment |= _own_ggml()
         recipe = Path(home, "Modelfile")
         recipe.write_text(f'FROM "{model}"\nTEMPLATE """{CHATML}"""\nPARAMETER num_thread 1\n', encoding="utf-8")
         with _serving(["ollama", "serve"], f"{url}/api/version", environment):
@@ -64,6 +65,12 @@ def real_llama_cpp():
     _need("llama-server")
     with llama_cpp_server() as connection:
         yield connection
+
+
+def _own_ggml():
+    """In a conda environment shared with llama.cpp, Ollama's backend links to the wrong ggml and crashes."""
+    library = Path(shutil.which("ollama") or "").resolve().parent.parent / "lib" / "ollama" / "libggml-base.so.0"
+    return {"LD_PRELOAD": str(library)} if library.exists() else {}
 
 
 def _need(program):
