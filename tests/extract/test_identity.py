@@ -19,6 +19,7 @@ SAME = [
     ("Выступил Евгений Фёдоров.", "Евгений Фёдоров", "The talk was given by Yevgeny Fedorov.", "Yevgeny Fedorov"),
     ("Он работает в Яндексе.", "Яндексе", "She works at Yandex.", "Yandex"),
     ("They sued Tessel Optics Ltd.", "Tessel Optics Ltd", "She works at Tessel Optics.", "Tessel Optics"),
+    ("# Tomas Brandt\n\nTomas Peter Brandt was a poet.", "Tomas Peter Brandt", "We met Tomas Brandt.", "Tomas Brandt"),
     ("We met José Álvarez.", "José Álvarez", "We met Jose Alvarez.", "Jose Alvarez"),
     ("他在华星科技有限公司工作。", "华星科技有限公司", "她在华星科技公司工作。", "华星科技公司"),
 ]
@@ -27,7 +28,7 @@ SAME = [
 @pytest.mark.parametrize(("first", "a", "second", "b"), SAME)
 def test_spellings_of_one_name_are_one_node(first, a, second, b):
     graph = SmallGraph(first, second)
-    one, other = ([node for text, node in graph.mentions if text.rstrip(".") == name] for name in (a, b))
+    one, other = ({node.id for text, node in graph.mentions if text.rstrip(".") == name} for name in (a, b))
     assert one
     assert one == other
 
@@ -40,6 +41,13 @@ def test_spellings_of_one_name_are_one_node(first, a, second, b):
         ("Он уехал в Австрию.", "Австрию", "Он уехал в Австралию.", "Австралию"),
         ("Он уехал в Иран.", "Иран", "Он уехал в Ирак.", "Ирак"),
         ("We met Tomas Brandt Jr. there.", "Tomas Brandt Jr.", "We met Tomas Brandt there.", "Tomas Brandt"),
+        ("We met Tomas Peter Brandt there.", "Tomas Peter Brandt", "We met Tomas Brandt there.", "Tomas Brandt"),
+        (
+            "It fell to James I of Scotland.",
+            "James I of Scotland",
+            "So did James IV of Scotland.",
+            "James IV of Scotland",
+        ),
         ("Сервис написан на C++ давно.", "C++", "Сервис написан на C# давно.", "C#"),
     ],
 )
@@ -83,6 +91,11 @@ def test_an_abbreviation_with_two_meanings_follows_its_own_document():
 def test_an_abbreviation_defined_once_holds_for_the_folder():
     graph = SmallGraph("The European Space Agency (ESA) grew.", "She wrote to ESA in May.")
     assert {node.name for node in graph.nodes("ESA")} == {"European Space Agency"}
+
+
+def test_a_heading_gives_the_short_name_that_other_documents_use():
+    graph = SmallGraph("# Frank Baker\n\nFrank William Baker was a poet.", "We met Frank Baker in May.")
+    assert [node.name for node in graph.nodes("Frank Baker")] == ["Frank William Baker"] * 2
 
 
 def test_the_result_depends_neither_on_order_nor_on_other_blocks():

@@ -8,6 +8,7 @@ from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.custom import find_custom
 from explorer.ingest.extract.found import Found, Sentence, Span
 from explorer.ingest.extract.languages import Language, by_language
+from explorer.ingest.extract.short_forms import titled_person
 from explorer.ingest.extract.tables import find_table_facts
 from explorer.model.evidence import Findings
 from explorer.model.parsed import Parsed
@@ -23,6 +24,7 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
     found = Found()
     for language, own in by_language(sentences).items():
         found.extend(_read(language, own, thorough))
+    found.spans += titled_person(sentences[0], found.spans) if sentences else []
     found = _settled(found, find_custom(sentences, profile))
     if any(block.kind == "row" for block in cleaned.blocks):
         certain = find_table_facts(cleaned.blocks, cleaned.text, found.spans)
@@ -61,9 +63,9 @@ def _settled(found: Found, preferred: Sequence[Span]) -> Found:
         before = bisect_left(starts, span.end) - 1
         return spans[before] if before >= 0 and spans[before].end > span.start else None
 
-    for group in (preferred, found.spans, used):
-        for span in sorted(group, key=lambda span: (span.start, -span.end)):
-            if span.start < span.end and not overlapping(span):
+    for group in (preferred, found.spans, set(used).difference(found.spans)):
+        for span in sorted(group, key=lambda span: (span.start, -span.end, span.type, span.name)):
+            if span.start < span.end and (not spans or spans[-1].end <= span.start or not overlapping(span)):
                 index = bisect_right(starts, span.start)
                 spans.insert(index, span)
                 starts.insert(index, span.start)

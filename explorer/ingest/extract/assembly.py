@@ -50,7 +50,7 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
             names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
 
     kept = [span for span in every_span if span.start in form_at]
-    thing = {form: _chain(form, names)[-1] for form in names}
+    thing = {form: _chain(form, names)[-1] if name.stands_for else form for form, name in names.items()}
     at = cleaned.original
     statements = {
         Statement(subject, fact.type, object, at(fact.start), at(fact.end), fact.negated): None
@@ -80,7 +80,7 @@ def _join_letter_cases(by_key: dict[str, list[Span]]) -> None:
 
 def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str) -> Name:
     type, name = spans[0].type, spans[0].name
-    if len(spans) > 1:
+    if len(spans) > 1 and any(span.type != type or span.name != name for span in spans):
         types = Counter(span.type for span in spans)
         type = max(types, key=lambda type: (type != "concept", types[type]))
         written = Counter(span.name for span in spans)

@@ -18,6 +18,7 @@ _SCRIPTS: dict[Language, tuple[re.Pattern[str], float]] = {
 }
 
 
+_NOT_LATIN = re.compile(f"[А-я{HAN}]")
 _ENGLISH_PROSE = re.compile(r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b")
 
 
@@ -27,7 +28,7 @@ def by_language(sentences: Sequence[Sentence]) -> dict[Language, list[Sentence]]
     So a sentence with Cyrillic or Han in it goes to that language if the document or its own block is largely in it.
     In a Russian document, a Latin heading, cell or title is one more term; only English prose goes to English.
     """
-    if all(sentence.text.isascii() for sentence in sentences):
+    if all(sentence.text.isascii() or not _NOT_LATIN.search(sentence.text) for sentence in sentences):
         return {"english": list(sentences)} if sentences else {}
     document = _shares(" ".join(sentence.text for sentence in sentences))
     sorted_out: dict[Language, list[Sentence]] = defaultdict(list)

@@ -28,13 +28,20 @@ class Prominence:
 
     def salience(self, spans: Sequence[Span]) -> float:
         """The most prominent use decides; a word that is common in the language counts for less anywhere."""
+        if len(spans) == 1:
+            return round(self._of(spans[0]) * spans[0].specificity, 3)
         return round(max(map(self._of, spans)) * max(span.specificity for span in spans), 3)
 
     def _of(self, span: Span) -> float:
         if not self._sentences:
             return 1.0
         sentence = self._sentences[max(0, bisect_right(self._starts, span.start) - 1)]
-        if span.start < 200 and self._title and words(self._text[span.start : span.end]) == self._title:
+        if (
+            span.start < 200
+            and self._title
+            and (span.start == sentence.start or sentence.kind == "heading")
+            and words(self._text[span.start : span.end]) == self._title
+        ):
             return SUBJECT_SALIENCE
         if sentence.kind == "heading":
             return IN_HEADING

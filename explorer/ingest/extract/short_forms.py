@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import Sentence, Span
 from explorer.ingest.resolve.sameness import GENERATIONS, shortens
 from explorer.ingest.resolve.spelling import name_words
 from explorer.text import words
@@ -38,9 +38,8 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
         if span.type == "person":
             surnames[full[-2] if full[-1] in GENERATIONS else full[-1]].append(full)
             given_names[full[0]].append(full)
-        else:
-            if full[-1] in _COMPANY_WORDS:
-                companies[full[:-1]].append(full)
+        elif full[-1] in _COMPANY_WORDS:
+            companies[full[:-1]].append(full)
 
     def nearest(candidates: Sequence[Words], offset: int) -> Words:
         """The one that the document opens with, if the others are named just once; else the last one named."""
@@ -77,6 +76,15 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
         full_name = first_use.get(meant) if (meant := meaning(span, own)) and meant != own else None
         expanded.append(Span(span.start, span.end, full_name.type, full_name.name) if full_name else span)
     return expanded
+
+
+def titled_person(heading: Sentence, spans: Sequence[Span]) -> list[Span]:
+    """A heading made of ordinary words, such as "Frank Lloyd", is a name if the text names that person in full."""
+    title = heading.text.partition(" (")[0]
+    own = name_words(title, "person") if heading.kind == "heading" and len(title) < 60 else ()
+    people = (name_words(span.name, span.type) for span in spans[:MOST_CANDIDATES] if span.type == "person")
+    is_named = len(own) > 1 and any(shortens(own, full) for full in people)
+    return [Span(heading.start, heading.start + len(title), "person", title)] if is_named else []
 
 
 def _is_part_of(short: Words, full: Words) -> bool:

@@ -46,7 +46,7 @@ def resolve(uses: Sequence[NameUse]) -> list[Identity]:
     doubts: list[tuple[str, str]] = []
     for ids in blocks.values():
         if len(ids) > 1:
-            forms = [form for id in ids if (form := _form(by_form[id])).words]
+            forms = [summary for id in ids if (summary := _form(by_form[id])).words]
             for a, b in same_pairs(forms):
                 groups.join(a.id, b.id)
             doubts += [(a.id, b.id) for a, b in doubtful_pairs(forms)]

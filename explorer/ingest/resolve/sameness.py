@@ -1,7 +1,7 @@
 """Whether two forms of one block are the same thing, might be, or are not."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -13,8 +13,12 @@ from explorer.ingest.resolve.spelling import COMMON, SCOPE, consonants, is_cyril
 NAMED_TYPES = frozenset({"person", "organization", "location"})
 GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv", "младший", "старший"})
 _PLURAL = re.compile("ies$|(?<![siu])s$")
+_NUMERAL = re.compile("x{0,2}(?:ix|iv|v?i{0,3})")
 MOST_COMPARED = 60
 """Forms are compared in pairs only in groups up to this size; in a larger one a suggestion would be noise."""
+
+
+MOST_BARE_NAMESAKES = 3
 
 
 class Form(NamedTuple):
@@ -42,6 +46,9 @@ def shortens(short: Sequence[str], full: Sequence[str]) -> bool:
     """Whether one person's name is another with middle names dropped or given names cut to initials."""
     if not 2 <= len(short) <= len(full) or short[-1] != full[-1] or not _abbreviates(short[0], full[0]):
         return False
+    # Rulers are told apart by exactly the words that other people drop: "James I of Scotland", "James IV of Scotland".
+    if "of" in full or _NUMERAL.fullmatch(full[-1]) or any(len(w) > 1 and _NUMERAL.fullmatch(w) for w in full[1:]):
+        return tuple(short) == tuple(full)
     middle = iter(full[1:-1])
     return all(any(_abbreviates(word, other) for other in middle) for word in short[1:-1])
 
@@ -52,9 +59,11 @@ def _abbreviates(short: str, full: str) -> bool:
 
 def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
     shared = [form for form in forms if not form.scoped]
-    for group in _groups(shared, _spelling):
-        yield from _chain([form for form in group if not _is_common(form)])
-        yield from _chain([form for form in group if _is_common(form) or form.type not in NAMED_TYPES])
+    for group in _groups([form for form in shared if not _is_common(form)], _spelling):
+        yield from _chain(group)
+    for group in _groups([form for form in shared if _is_common(form) or form.type not in NAMED_TYPES], _singular):
+        if any(map(_is_common, group)):
+            yield from _chain(group)
     for group in _groups([form for form in shared if not _is_common(form)], lambda f: tuple(map(sound, f.words))):
         yield from _across_scripts(group)
     yield from _inflections(shared)
@@ -66,6 +75,9 @@ def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
 
 
 def doubtful_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
+    """A bare name that many documents use, as they do "William", is no reason to ask."""
+    bare = Counter(form.words for form in forms if form.scoped)
+    forms = [form for form in forms if not form.scoped or bare[form.words] <= MOST_BARE_NAMESAKES]
     if len(forms) <= MOST_COMPARED:
         yield from (pair for pair in combinations(forms, 2) if _look_alike(*pair))
 
@@ -75,14 +87,18 @@ def _is_common(form: Form) -> bool:
 
 
 def _spelling(form: Form) -> str:
-    """Spaces and hyphens do not count, except between digits; nor does the plural of an English term."""
-    joined = squashed(form.words)
-    if form.type not in NAMED_TYPES and (len(form.words) > 1 or _is_common(form)) and len(form.words[-1]) > 3:
-        joined = _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", joined)
-    return joined
+    return squashed(form.words)
+
+
+def _singular(form: Form) -> str:
+    """For terms only: a capitalised plural, as "Windows" is, may be another thing."""
+    if (len(form.words) > 1 or _is_common(form)) and len(form.words[-1]) > 3:
+        return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", _spelling(form))
+    return _spelling(form)
 
 
 def squashed(words: Sequence[str]) -> str:
+    """Spaces and hyphens do not count, except before a number."""
     return "".join(f" {word}" if word[0].isdigit() else word for word in words).replace("э", "е")
 
 
@@ -125,16 +141,22 @@ def _fuller_names(people: Sequence[Form]) -> Iterator[Pair]:
     for group in _groups(people, lambda form: form.words[-1]):
         for short in group if len(group) <= MOST_COMPARED else ():
             fuller = [form for form in group if form is not short and shortens(short.words, form.words)]
-            if fuller and _is_safely_short(short):
-                fullest = max(fuller, key=lambda form: len(form.key))
-                if all(shortens(form.words, fullest.words) for form in fuller):
-                    yield short, fullest
+            # A document that calls a person by the short name settles it, unless another does so for someone else.
+            called_so = [form for form in fuller if short.words in form.spellings]
+            fuller = called_so if called_so and not is_cyrillic(short.key) else fuller
+            fullest = max(fuller, key=lambda form: len(form.key), default=None)
+            if fullest and all(shortens(f.words, fullest.words) for f in fuller) and _is_safely_short(short, fuller):
+                yield short, fullest
 
 
-def _is_safely_short(form: Form) -> bool:
-    """One initial is too little, and a dropped middle name tells father from son outside Russian."""
-    initials = sum(len(word) == 1 for word in form.words)
-    return initials > 1 or (len(form.words[0]) > 2 and (is_cyrillic(form.key) or not form.subject))
+def _is_safely_short(short: Form, fuller: Sequence[Form]) -> bool:
+    """One initial is too little. A patronymic is often dropped, but a middle name may tell a son from his father."""
+    if len(short.words[0]) == 1 or short.words[0] == "дж":
+        return len(short.words) > 2
+    if is_cyrillic(short.key) or any(short.words in form.spellings for form in fuller):
+        return True
+    only_initials = all(len(word) == 1 for form in fuller for word in form.words[1:-1])
+    return not short.subject and (only_initials or all(len(form.words) == len(short.words) for form in fuller))
 
 
 def _look_alike(a: Form, b: Form) -> bool:

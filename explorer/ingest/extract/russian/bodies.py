@@ -95,5 +95,5 @@ def name_bodies(lines: Sequence[Line]) -> None:
         elif name.startswith("Республика "):
             full_names[entity.type, fold(name.partition(" ")[2])].add(entity.name)
     for _, entity in entities:
-        if len(meant := full_names.get((entity.type, fold(entity.name)), ())) == 1:
+        if len(meant := full_names.get((entity.type, fold(entity.name)), set())) == 1:
             (entity.name,) = meant

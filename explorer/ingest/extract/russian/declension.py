@@ -11,7 +11,7 @@ _OBLIQUE = "gent datv ablt loct"
 _CONSONANT = "[бвгджзклмнпрстфхцчшщ]"
 _POSSESSIVE = "(?:ов|ев|ёв|ин|ын)"
 # What comes before the ending, the ending, the nominative's ending, the genders, the cases, how usual the pattern is.
-_RULES = (
+_RULES: tuple[tuple[str, str, str, str, str, float], ...] = (
     (f"{_CONSONANT}|[йь]", "", "", "masc", "nomn", 0.5),
     (f"{_CONSONANT}|[йь]", "", "", "femn", " ".join(CASES), 0.0),
     ("[оеёиюыэ]|[уи]а|[аеиоу]у|ых|их", "", "", "masc femn", " ".join(CASES), 0.0),
@@ -62,7 +62,7 @@ _RULES = (
     ("[иьелрнст]", "ю", "я", "masc femn", "accs", 0.0),
     ("[иьелрнст]", "ей", "я", "masc femn", "ablt", 0.0),
 )
-_COMPILED = [(re.compile(f"(?:{before})({ending})$"), *rest) for before, ending, *rest in _RULES]
+_COMPILED = [(re.compile(f"(?:{rule[0]})({rule[1]})$"), *rule[2:]) for rule in _RULES]
 
 
 class Guess(NamedTuple):
@@ -78,9 +78,9 @@ def guesses(word: str) -> tuple[Guess, ...]:
     found = []
     for pattern, ending, genders, cases, usual in _COMPILED:
         if (match := pattern.search(word)) and (match.start(1) > 1 or not match[1]):
-            nominative = word[: match.start(1)] + str(ending)
-            score = float(str(usual)) + familiarity(nominative)
-            found += [Guess(nominative, g, c, score) for g in str(genders).split() for c in str(cases).split()]
+            nominative = word[: match.start(1)] + ending
+            score = usual + familiarity(nominative)
+            found += [Guess(nominative, g, c, score) for g in genders.split() for c in cases.split()]
     return tuple(found)
 
 

@@ -194,7 +194,7 @@ def _is_employer(line: Line, entity: Entity) -> bool:
 
 
 def _add_quoted(line: Line) -> None:
-    """«Лютик» after «ООО» or «компания» is an organisation and after «фильм» a title, whatever the tagger made of it."""
+    """«Лютик» is an organisation after «ООО» or «компания» and a title after «фильм», whatever the tagger says."""
     for index, token in enumerate(line.tokens):
         kind = line[index - 1]
         if token.text not in OPENING_QUOTES or not kind.is_russian or line[index + 1].text == line[index + 1].lower:

@@ -308,29 +308,20 @@ def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
     """The class that a definition names from `index` on, and how the defined term relates to it."""
     if line[index].lemma == "один" and line[index + 1].lower == "из":
         index, case = index + 2, "gent"
-    groups = [group for group in _groups(line) if group.head >= index]
-    if not groups or any(token.pos not in ("ADJ", "DET") for token in line.tokens[index : groups[0].first]):
+    group, *later = [group for group in _groups(line) if group.head >= index] or [_Group(index, index, None)]
+    is_first = all(token.pos in ("ADJ", "DET") for token in line.tokens[index : group.first])
+    if not group.noun or not is_first or not line[group.head].can_be(case):
         return None
-    group, relation = groups[0], "is_a"
-    if not group.noun or not line[group.head].can_be(case):
+    relation = "part_of" if group.noun.lemma == "часть" else "is_a"
+    if group.noun.lemma in ("вид", "тип", "разновидность", "часть") and later and later[0].first == group.head + 1:
+        group = later[0]
+    owners = line.owners()
+    is_relative = (following := owners[group.head + 1]) and following.type != "concept"
+    if not group.noun or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES or is_relative:
         return None
-    if (
-        group.noun.lemma in ("вид", "тип", "разновидность", "часть")
-        and groups[1:]
-        and groups[1].first == group.head + 1
-    ):
-        group, relation = groups[1], "part_of" if group.noun.lemma == "часть" else "is_a"
-    following = line.owners()[group.head + 1]
-    if (
-        not group.noun
-        or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES
-        or (following and following.type != "concept")
-    ):
-        return None
-    owner = line.owners()[group.head]
-    if owner:
+    if owner := owners[group.head]:
         return (relation, owner) if owner.first >= index and owner.type == "concept" else None
-    phrase = _phrase(line, group, group.first, group.head + 1) if group.noun else None
-    if not phrase or any(line.owners()[phrase.first : phrase.stop]):
+    phrase = _phrase(line, group, group.first, group.head + 1)
+    if not phrase or any(owners[phrase.first : phrase.stop]):
         return None
     return relation, Entity(phrase.first, phrase.stop, "concept", phrase.name, specificity=_specificity(phrase.key) / 2)
