@@ -1,5 +1,6 @@
 """Engine jobs that choose the nodes of a view and lay them out."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,9 +17,11 @@ if TYPE_CHECKING:
 
 OVERVIEW_SIZE = 63
 LARGEST_VIEW = 5_000
+LEAF_ROOM = 640.0
 _STRUCTURE_SIZE = 250
 _EXPANSION = 15
 _TIES_EACH = 2
+_TAGS_A_ROW = 5
 _MOST_EVENED = 220
 _ROOMY = 1.6
 
@@ -50,14 +53,13 @@ def survey(workspace: "Workspace", emit: Emit) -> Survey:
 
 
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:
-    from explorer.graph.tree_layout import tree_layout
-
     view, within = plan.view, plan.filters.within or None
     ids = list(view.ids)
     if plan.choose and view.kind == "overview":
         ids += workspace.views.overview(themes, plan.choose, within)
     elif plan.choose and view.kind == "structure":
-        ids += workspace.views.structure(max(plan.choose, _STRUCTURE_SIZE), within, plan.roots)
+        limit = min(LARGEST_VIEW, 2 * plan.choose) if plan.choose > OVERVIEW_SIZE else _STRUCTURE_SIZE
+        ids += workspace.views.structure(limit, within, plan.roots, whole_levels=plan.choose <= OVERVIEW_SIZE)
     expanded = dict(view.expanded)
     for node in workspace.graph.nodes(plan.expand).values():
         brought = _expansion(workspace, node, {*ids, *plan.hidden}, plan)
@@ -65,16 +67,17 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         ids += brought
     ids = list(dict.fromkeys(ids))
     graph = workspace.graph.subgraph(ids, within)
-    if plan.choose and view.kind == "overview" and not view.ids:
+    in_islands = view.kind == "overview" and not within and has_islands(workspace.graph.counts(), themes)
+    if plan.choose and view.kind == "overview" and not (view.ids or in_islands):
         graph = _without_loners(graph)
         ids = [node.id for node in graph.nodes]
     home = {node: index for index, theme in enumerate(themes) for node in theme.nodes}
     if view.layout == "tree":
-        minor = frozenset(r.key for r in graph.relations if r.type not in ("contains", "tagged"))
-        positions = tree_layout(workspace.views.in_reading_order(graph.nodes), graph.relations)
+        minor = frozenset(r.key for r in graph.relations if r.type != "contains")
+        positions = _as_tree(workspace.views.in_reading_order(graph.nodes), graph.relations)
         positions |= {node: view.positions[node] for node in view.pinned if node in view.positions}
     else:
-        islands = home if view.kind == "overview" and has_islands(workspace.graph.counts(), themes) else {}
+        islands = home if in_islands else {}
         minor = minor_relations(graph.relations, islands)
         positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
     return replace(
@@ -136,6 +139,18 @@ def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan
     ]
     branches = [pair for pair in wanted if pair[0].type in ("contains", "tagged")] if in_tree else []
     return list(dict.fromkeys(other.id for _, other in branches or wanted))[: limit if branches else _EXPANSION]
+
+
+def _as_tree(nodes: Sequence[Node], relations: Sequence[Relation]) -> dict[str, Point]:
+    """Narrow levels, room for the long names of the leaves, and the tags in rows across the top."""
+    from explorer.graph.tree_layout import ROW, tree_layout
+
+    roles = {node.id: node.role for node in nodes}
+    found = tree_layout([node for node in nodes if node.role != "tag"], relations)
+    points = {node: (0.66 * x + LEAF_ROOM * (roles[node] == "entity"), y) for node, (x, y) in found.items()}
+    tags = [node.id for node in nodes if node.role == "tag"]
+    top = -ROW * (1.2 + math.ceil(len(tags) / _TAGS_A_ROW))
+    return points | {tag: (235.0 * (i % _TAGS_A_ROW), top + ROW * (i // _TAGS_A_ROW)) for i, tag in enumerate(tags)}
 
 
 def _by_force(

@@ -57,7 +57,10 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for caption, field in rows:
-        layout.addRow(label(caption, "muted"), field)
+        name = label(caption, "muted")
+        if not isinstance(field, Text):
+            name.setMinimumHeight(min(field.sizeHint().height(), 2 * name.sizeHint().height()))
+        layout.addRow(name, field)
         if isinstance(field, QWidget):
             field.setAccessibleName(caption)
     return layout

@@ -54,4 +54,4 @@ def term(name: str) -> str:
 
 def relation_words(type: str, negated: bool = False) -> str:
     words = tr("named with") if type == "related" else term(type)
-    return tr("not: {relation}", relation=words) if negated else words
+    return tr("denied: {relation}", relation=words) if negated else words

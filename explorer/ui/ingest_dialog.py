@@ -47,16 +47,17 @@ class IngestDialog(Dialog):
         self.model = QLineEdit(placeholderText=tr("A Hugging Face name, or a folder"))
         self.vectors.toggled.connect(self.model.setEnabled)
         model_folder = icon_button("folder", tr("Choose a model's folder"), self._choose_model)
-        self.advanced = boxed(
-            form(
-                (tr("Chunk size"), self.chunk_size),
-                (tr("Overlap"), self.overlap),
-                (tr("Embedding model"), row(self.model, model_folder)),
-                ("", column(self.vectors, self.thorough)),
-            )
+        own_profile = icon_button("folder", tr("Choose a profile file"), self._choose_profile)
+        choice = row(self.profile, own_profile)
+        choice.setStretchFactor(self.profile, 1)
+        self._fields = form(
+            (tr("Profile"), choice),
+            (tr("Chunk size"), self.chunk_size),
+            (tr("Overlap"), self.overlap),
+            (tr("Embedding model"), row(self.model, model_folder)),
+            ("", column(self.vectors, self.thorough)),
         )
         self._unfold = button(tr("Advanced…"), self._show_advanced, "link")
-        self.advanced.setVisible(not paths) if paths else self._unfold.hide()
 
         listed = [Text(str(path), lines=1) for path in paths[:_LISTED]]
         if len(paths) > _LISTED:
@@ -71,17 +72,14 @@ class IngestDialog(Dialog):
         self._load()
         if not paths:
             target.hide()
-        own_profile = icon_button("folder", tr("Choose a profile file"), self._choose_profile)
-        choice = row(self.profile, own_profile)
-        choice.setStretchFactor(self.profile, 1)
         self.present(
             Card(*listed) if paths else Text(tr("After a change, every file is read again."), "muted"),
             target,
-            form((tr("Profile"), choice)),
+            self._fields,
             row(self._unfold, None),
-            self.advanced,
             accepted=lambda: then(self._file if self.new.isChecked() else None, self._options()),
         )
+        self._show_advanced(not paths)
 
     def _load(self) -> None:
         settings, model = (IndexSettings(), None) if self.new.isChecked() else self._stored
@@ -108,9 +106,10 @@ class IngestDialog(Dialog):
             "embedding_model": (self.model.text().strip() or None) if self.vectors.isChecked() else None,
         }
 
-    def _show_advanced(self) -> None:
-        self._unfold.hide()
-        self.advanced.show()
+    def _show_advanced(self, shown: bool = True) -> None:
+        self._unfold.setVisible(not shown)
+        for index in range(1, self._fields.rowCount()):
+            self._fields.setRowVisible(index, shown)
         self.fit()
 
     def _choose_file(self) -> None:

@@ -132,7 +132,7 @@ class Ingestor(QObject):
         self._shell.poll.stop()
         if progress.stage == "ready":
             self._shell.refresh()
-        else:
+        if job or progress.stage != "ready":
             words = tr("Stopping…") if job and job.cancelled_at else describe(progress)
             self._shell.show_progress("ingest", words, progress.done, progress.total, job)
 
@@ -214,6 +214,8 @@ def describe(progress: Progress) -> str:
             return tr("Reading files: {done} of {total}", **counts) + (progress.detail and f" · {progress.detail}")
         case "graph":
             return tr("Building the graph…")
+        case "ready":
+            return tr("The graph is ready.")
         case "model":
             return tr("Downloading the embedding model…") if progress.total else tr("Loading the embedding model…")
         case "vectors":

@@ -14,7 +14,8 @@ from explorer.ui.shell import Shell
 from explorer.ui.state import Filters, Highlight, Layout, Point, Selection, View
 
 _HISTORY = 60
-_THEME_SIZE = 50
+_THEME_SIZE = 40
+_ENOUGH_ENTITIES = 4
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Navigator(QObject):
         self._go(View("structure", layout="tree"), self._arrive, choose=OVERVIEW_SIZE, roots=tuple(roots))
 
     def show_more(self) -> None:
-        self._go(self.view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE, 2 * len(self.view.ids))))
+        self._go(self.view, self._frame_all, choose=min(LARGEST_VIEW, 2 * max(OVERVIEW_SIZE, len(self.view.ids))))
 
     def show_only(self, ids: Collection[str], title: str) -> None:
         self._go(View("nodes", title, ids=tuple(ids)), self._arrive)
@@ -72,6 +73,13 @@ class Navigator(QObject):
 
     def show_subgraph(self, graph: Subgraph, title: str, alone: bool = False) -> None:
         ids = [node.id for node in graph.nodes]
+        entities = [node.id for node in graph.nodes if node.role == "entity"]
+        # The passages already name their documents, so in a network only a short chain needs them drawn.
+        is_chain = len(graph.relations) < len(ids) <= 6
+        if not alone and not is_chain and self.view.layout == "force" and len(entities) >= _ENOUGH_ENTITIES:
+            ids = entities
+        # Many newcomers would crowd the present view, and are clearer by themselves.
+        newcomers = len(set(ids) - (self.view.nodes.keys() - self.view.guests))
         if not ids:
             self._state.highlight.set(Highlight())
         elif alone:
@@ -84,7 +92,8 @@ class Navigator(QObject):
                 self._state.highlight.set(Highlight(title, frozenset(ids), frozenset(r.key for r in graph.relations)))
                 self.look_at.emit(ids, False)
 
-            view = self.view if self.view.layout == "force" else View("nodes", title)
+            fits = newcomers <= (0.7 if self.view.layout == "tree" else 0.35) * len(ids)
+            view = self.view if fits else View("nodes", title)
             hosts = [node for node in view.ids if node not in view.guests]
             self._go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight)
 

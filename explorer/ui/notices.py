@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 from explorer.ui.i18n import tr
 from explorer.ui.widgets import Text, button, icon_button, menu_text, restyle, row
 
+Line = tuple[str, int, int, Callable[[], object] | None]
+
 _NOTICE_MILLISECONDS = 12_000
 
 
@@ -42,13 +44,13 @@ class Banner(QFrame):
 
 
 class Activity(QWidget):
-    """Of several things under way, it shows the one that began last."""
+    """Of several things under way, it shows the latest that can be cancelled, or else the latest."""
 
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: dict[str, tuple[str, int, int, Callable[[], object] | None]] = {}
+        self.lines: dict[str, Line] = {}
         self.text, self._bar = Text(kind="small", lines=1), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.cancel = button(tr("Cancel"), self._cancel, "link")
@@ -67,8 +69,11 @@ class Activity(QWidget):
         self.lines.clear()
         self._show()
 
+    def _line(self) -> Line:
+        return max(reversed(self.lines.values()), key=lambda line: line[3] is not None, default=("", 0, 0, None))
+
     def _show(self) -> None:
-        text, done, total, cancel = next(reversed(self.lines.values()), ("", 0, 0, None))
+        text, done, total, cancel = self._line()
         self.text.setText(text)
         self._bar.setVisible(bool(self.lines))
         set_fraction(self._bar, done, total)
@@ -76,7 +81,7 @@ class Activity(QWidget):
         self.changed.emit()
 
     def _cancel(self) -> None:
-        if self.lines and (cancel := next(reversed(self.lines.values()))[3]):
+        if cancel := self._line()[3]:
             cancel()
 
 

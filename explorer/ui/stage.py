@@ -178,7 +178,7 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
 
     heading, legend = Heading(shell.state, navigator), Legend(shell.state)
     modes, zoom = tools("force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
-    foot = row(column(None, legend, 4, spacing=0), column(None, zoom), spacing=10)
+    foot = row(column(None, legend, spacing=0), column(None, zoom), spacing=10)
     foot.setStretch(0, 1)
     canvas.setLayout(column(row(heading, None, modes), None, foot, margin=10))
 

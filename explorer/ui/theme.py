@@ -1,6 +1,7 @@
 """The light and dark themes. Widgets choose a look with the `kind` property; see `style.qss`."""
 
 from dataclasses import asdict, dataclass
+from functools import lru_cache
 from pathlib import Path
 from string import Template
 
@@ -47,6 +48,14 @@ def translucent(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
     return made
+
+
+@lru_cache(maxsize=1_000)
+def mixed(colour: str, ground: str, share: float) -> QColor:
+    top, under = QColor(colour), QColor(ground)
+    pairs = (top.red(), under.red()), (top.green(), under.green()), (top.blue(), under.blue())
+    red, green, blue = (round(a * share + b * (1 - share)) for a, b in pairs)
+    return QColor(red, green, blue)
 
 
 def scaled_font(scale: float = 1, weight: QFont.Weight = QFont.Weight.Normal) -> QFont:

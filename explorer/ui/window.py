@@ -40,7 +40,9 @@ class Window(QMainWindow):
         self.banner, self.activity = Banner(), Activity()
         self.stage = having(QStackedWidget(), objectName="stage")
         self.bar_start, self.bar_middle, self.bar_end = row(spacing=2), row(spacing=2), row(spacing=6)
-        bar = row(self.bar_start, None, self.bar_middle, None, self.bar_end, spacing=12)
+        bar = row(row(self.bar_start, None), self.bar_middle, row(None, self.bar_end), spacing=12)
+        for side_of_bar in (0, 2):
+            bar.setStretch(side_of_bar, 1)
         bar.setContentsMargins(10, 4, 10, 8)
         self._rail = column(None, spacing=3, margin=5)
         self._left, self._right, self._bottom = having(QStackedWidget(), objectName="side"), QTabWidget(), QTabWidget()
@@ -117,6 +119,12 @@ class Window(QMainWindow):
             self.toggle_area(self._area_of(key))
         else:
             self.show_panel(key, focus=True)
+
+    def widen_right(self, width: int) -> None:
+        """As far as the graph can spare the room."""
+        left, middle, right = self._across.sizes()
+        if (taken := min(width - right, middle - 520)) > 0:
+            self._across.setSizes([left, middle - taken, right + taken])
 
     def toggle_area(self, area: str) -> None:
         self._areas[area].setHidden(not self._areas[area].isHidden())

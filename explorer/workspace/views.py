@@ -40,8 +40,10 @@ class Views:
         leaders = [node for node in top[: limit // 8] if node in themed]
         return list(dict.fromkeys(chain(leaders, in_turn, top)))[:limit]
 
-    def structure(self, limit: int, within: Filter | None = None, roots: Collection[str] = ()) -> list[str]:
-        """Documents, or `roots`, with as many whole levels below them as fit, and their tags."""
+    def structure(
+        self, limit: int, within: Filter | None = None, roots: Collection[str] = (), *, whole_levels: bool = True
+    ) -> list[str]:
+        """Documents, or `roots`, with as many levels below them as fit, and their tags."""
         graph = self._store.graph
         documents = list(roots) or [node.id for node in islice(self._top(("document",), within), limit)]
         chosen, level = dict.fromkeys(documents), set(documents)
@@ -51,6 +53,7 @@ class Views:
             tags |= dict.fromkeys(relation.target for relation in outward if relation.type == "tagged")
             below = [r.target for r in outward if r.type == "contains" and r.target not in chosen]
             if len(chosen) + len(below) > limit:
+                chosen |= dict.fromkeys(below[: 0 if whole_levels else max(0, limit - len(chosen))])
                 break
             chosen |= dict.fromkeys(below)
             level = set(below)

@@ -17,7 +17,7 @@ class Room:
     """The screen as grids of cells: those under a label, and those under a node."""
 
     def __init__(self, width: int, height: int) -> None:
-        self._width, self._height = width, height
+        self.width, self._height = width, height
         self._labels = np.zeros((height // _CELL + 2, width // _CELL + 2), bool)
         self._nodes = np.zeros_like(self._labels)
 
@@ -30,7 +30,7 @@ class Room:
 
     def take(self, choices: Sequence[QRectF], *, over_nodes: bool = False) -> QRectF | None:
         """The first choice that is wholly on screen and free. `over_nodes` allows covering nodes as a last resort."""
-        inside = (b for b in choices if b.x() >= 0 <= b.y() and b.right() < self._width and b.bottom() < self._height)
+        inside = (b for b in choices if b.x() >= 0 <= b.y() and b.right() < self.width and b.bottom() < self._height)
         spare = None
         for box in inside:
             cells = _cells(box)

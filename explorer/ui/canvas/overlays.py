@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRect, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
@@ -18,6 +18,7 @@ from explorer.ui.theme import colours, scaled_font, translucent
 from explorer.ui.widgets import Text, button, row, shortened
 
 _MOST_ENTRIES = 10
+_PAD = 6
 
 
 class Heading(QFrame):
@@ -38,7 +39,7 @@ class Heading(QFrame):
         for link in links:
             link.setFont(scaled_font(0.9))
         self.tally.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(6, self.title, 2, self.tally, *links, 2, margin=5))
+        self.setLayout(row(6, self.title, self.tally, *links, 4, spacing=9, margin=5))
         for observable in (state.view, state.filters, state.hidden, state.highlight, state.counts):
             observable.watch(lambda _: self._show())
 
@@ -49,6 +50,8 @@ class Heading(QFrame):
         shown = [node for node in view.nodes.values() if node.id not in hidden and node.type not in off]
         only_entities = all(node.role == "entity" for node in shown)
         total = (counts.entities if only_entities else sum(counts.node_types.values())) if counts else 0
+        if counts and view.kind == "structure" and all(node.role != "entity" for node in shown):
+            total -= counts.entities
         kinds = {"overview": tr("Overview"), "structure": tr("Structure"), "nodes": ""}
         self.title.setText(shortened(lit.title or view.title or kinds[view.kind], 70))
         part = number(len(shown))
@@ -108,17 +111,17 @@ class Legend(QWidget):
         self.update()
 
     def boxes(self, width: int) -> list[QRect]:
-        boxes, x, y, height = [], 0, 0, self.fontMetrics().height() + 6
+        boxes, x, y, height = list[QRect](), _PAD, _PAD, self.fontMetrics().height() + 6
         for text, _, _, action in self.entries:
             span = self.fontMetrics().horizontalAdvance(text) + (30 if action else 42)
-            if x and x + span > width:
-                x, y = 0, y + height
+            if boxes and x + span > width - _PAD:
+                x, y = _PAD, y + height
             boxes.append(QRect(x, y, span, height))
             x += span
         return boxes
 
     def heightForWidth(self, width: int) -> int:
-        return max((box.bottom() + 1 for box in self.boxes(width)), default=0)
+        return max((box.bottom() + 1 + _PAD for box in self.boxes(width)), default=0)
 
     def sizeHint(self) -> QSize:
         return QSize(100, 0)
@@ -136,8 +139,11 @@ class Legend(QWidget):
 
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for box, (text, colour, shape, action) in zip(self.boxes(self.width()), self.entries, strict=True):
-                painter.fillRect(box, translucent(colours().canvas, 0.88))
+            boxes = self.boxes(self.width())
+            painter.setPen(QColor(colours().border))
+            painter.setBrush(QColor(colours().panel))
+            painter.drawRoundedRect(QRectF(0.5, 0.5, max(box.right() for box in boxes) + 2, self.height() - 1), 8, 8)
+            for box, (text, colour, shape, action) in zip(boxes, self.entries, strict=True):
                 ink, x, y = QColor(colour or colours().edge), box.x() + 6, box.center().y() + 1
                 if action:
                     painter.setPen(QPen(ink, 1))

@@ -1,29 +1,23 @@
 """One frame of a scene. It is painted in short steps, so that a large one never holds up the event loop."""
 
 from collections.abc import Generator, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from explorer.graph.palette import DENIAL
-from explorer.model.graph import RELATED, Theme
-from explorer.ui.canvas.labels import Lettering, Room, around
-from explorer.ui.canvas.scene import Camera, Emphasis, Indices, Mask, Scene, along
-from explorer.ui.i18n import relation_words
-from explorer.ui.theme import colours, scaled_font, translucent
+from explorer.model.graph import RELATED
+from explorer.ui.canvas.labels import Room
+from explorer.ui.canvas.scene import Camera, Emphasis, Indices, Scene
+from explorer.ui.canvas.writer import MOST_LABELS, Label, Writer
+from explorer.ui.theme import colours, mixed, translucent
 
 _DETAILED_EDGES = 900
 _DETAILED_NODES = 700
-_MOST_LABELS = 320
 _DIM = 0.2
-_SHORE = 24
-
-
-@cache
-def lettering(scale: float, bold: bool = False) -> Lettering:
-    return Lettering(scaled_font(scale, QFont.Weight.DemiBold if bold else QFont.Weight.Normal))
+_SHORE = 28
 
 
 class Picture:
@@ -35,7 +29,7 @@ class Picture:
         self.scene, self.emphasis, self.camera, self.size = scene, emphasis, camera, size
         self.image = QImage(size * ratio, QImage.Format.Format_RGB32)
         self.image.setDevicePixelRatio(ratio)
-        self.labels: list[tuple[QRectF, str, int | Theme]] = []
+        self.labels: list[Label] = []
         self._points, self._radii = scene.on_screen(camera)
         self._colours = colours()
         self._room = Room(size.width(), size.height())
@@ -59,20 +53,22 @@ class Picture:
             yield from self._nodes(painter, np.flatnonzero(nodes & ~lit), _DIM)
             yield from self._edges(painter, np.flatnonzero(edges & lit_edges), 1)
             yield from self._nodes(painter, np.flatnonzero(nodes & lit), 1)
-            largest = np.flatnonzero(nodes & lit)[:_MOST_LABELS]
+            largest = np.flatnonzero(nodes & lit)[:MOST_LABELS]
             self._room.add_nodes(self._points[largest], self._radii[largest])
+            writer = Writer(painter, self._room, scene, emphasis, self.camera, (self._points, self._radii))
+            self.labels = writer.labels
             if not emphasis.dims:
-                self._captions(painter, shores)
-            yield from self._names(painter, nodes & emphasis.selected, 1)
-            yield from self._names(painter, nodes & lit & ~emphasis.selected, 1)
-            yield from self._relation_names(painter, np.flatnonzero(edges & lit_edges & scene.facts))
+                writer.captions(shores)
+            yield from writer.names(nodes & emphasis.selected, 1)
+            yield from writer.names(nodes & lit & ~emphasis.selected, 1)
+            yield from writer.relation_names(np.flatnonzero(edges & lit_edges & scene.facts))
             if nodes.sum() <= _DETAILED_NODES:
-                yield from self._names(painter, nodes & ~lit, 0.33)
+                yield from writer.names(nodes & ~lit, 0.33)
 
     def _island(self, painter: QPainter, colour: str, members: Indices) -> QRectF:
         outline = QPolygonF([_point(corner) for corner in _hull(self._points[members].tolist())])
         shore = _SHORE * min(1.6, 0.5 + self.camera.scale)
-        tint = _mixed(colour, self._colours.canvas, 0.035 if self.emphasis.dims else 0.085)
+        tint = mixed(colour, self._colours.canvas, 0.035 if self.emphasis.dims else 0.085)
         painter.setPen(QPen(tint, 2 * shore, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(tint)
         painter.drawPolygon(outline)
@@ -125,7 +121,7 @@ class Picture:
             (facts & ~denials, self._colours.edge, 0.42),
             (denials, DENIAL, 0.7),
         ):
-            painter.setPen(QPen(_mixed(colour, self._colours.canvas, strength * max(opacity, 0.4)), 0))
+            painter.setPen(QPen(mixed(colour, self._colours.canvas, strength * max(opacity, 0.4)), 0))
             start, end = self._points[scene.sources[edges[chosen]]], self._points[scene.targets[edges[chosen]]]
             for first in range(0, len(start), 500):
                 a, b = start[first : first + 500], end[first : first + 500]
@@ -138,7 +134,7 @@ class Picture:
         nodes, many = nodes[::-1], len(nodes) > _DETAILED_NODES
         places = zip(nodes.tolist(), self._points[nodes].tolist(), self._radii[nodes].tolist(), strict=True)
         for count, (node, point, radius) in enumerate(places):
-            role, fill = scene.nodes[node].role, _mixed(scene.colours[node], canvas, opacity)
+            role, fill = scene.nodes[node].role, mixed(scene.colours[node], canvas, opacity)
             if many:
                 size = round(radius * 2) / 2
                 stamp = _stamp(role, size, fill.rgb(), canvas, ratio)
@@ -158,66 +154,6 @@ class Picture:
         for node in nodes[self.emphasis.selected[nodes]]:
             draw_shape(painter, scene.nodes[node].role, self._points[node], self._radii[node] + 3)
             yield
-
-    def _captions(self, painter: QPainter, shores: Sequence[QRectF]) -> None:
-        letters = lettering(1.0, bold=True)
-        for (theme, colour, _), shore in zip(self.scene.islands, shores, strict=True):
-            text, width, height = letters.fit(theme.label, int(max(130, min(shore.width() + 20, 400))) // 10 * 10, 2)
-            left = shore.center().x() - width / 2
-            choices = [QRectF(left, top, width, height) for top in (shore.top() - height - 1, shore.bottom() + 1)]
-            if box := self._room.take(choices, over_nodes=True):
-                self._write(painter, box, text, letters, _mixed(colour, self._colours.text, 0.75), 0.7)
-                self.labels.append((box, "theme", theme))
-
-    def _names(self, painter: QPainter, chosen: Mask, opacity: float) -> Iterator[None]:
-        scene, ink = self.scene, translucent(self._colours.text, opacity)
-        parents = set(scene.sources[[r.type == "contains" for r in scene.relations]]) if scene.is_tree else set()
-        crowded = chosen.sum() > _DETAILED_NODES
-        for node in np.flatnonzero(chosen)[: 60 if crowded else _MOST_LABELS].tolist():
-            point, radius, about = self._points[node], float(self._radii[node]), scene.nodes[node]
-            selected = bool(self.emphasis.selected[node])
-            letters = lettering(
-                0.92, selected or (about.role == "document" if scene.is_tree else scene.radii[node] > 15)
-            )
-            name = f"#{about.name}" if about.role == "tag" else about.name
-            if not scene.is_tree:
-                (text, width, height), order = letters.fit(name, 130, 2), "barl"
-            elif node in parents:
-                (text, width, height), order = letters.fit(name, int(28 * self.camera.scale) * 10, 2), "ab"
-            else:
-                (text, width, height), order = letters.fit(name, int(56 * self.camera.scale) * 10), "r"
-                width = min(width, max(60, self.size.width() - point.real - radius - 8))
-                text = letters.fit(name, int(width) - 5)[0]
-            choices = around(point, radius + 3 * selected, width, height, order)
-            if box := self._room.take(choices, over_nodes=selected or bool(crowded)):
-                self._write(painter, box, text, letters, ink, 0 if scene.islands else 0.78 * opacity)
-                self.labels.append((box, "node", node))
-            yield
-
-    def _relation_names(self, painter: QPainter, edges: Indices) -> Iterator[None]:
-        scene, letters = self.scene, lettering(0.8)
-        if len(edges) > _MOST_LABELS or (scene.islands and not self.emphasis.dims and self.camera.scale < 0.8):
-            return
-        curve = scene.curves(self._points, edges, self.camera.scale)
-        spots = np.array([along(curve, t) for t in (0.5, 0.4, 0.6, 0.32, 0.68)]).T.tolist()
-        for edge, length, places in zip(edges.tolist(), np.abs(curve[3] - curve[0]).tolist(), spots, strict=True):
-            relation = scene.relations[edge]
-            text, width, height = letters.fit(relation_words(relation.type, relation.negated), 130)
-            choices = [QRectF(p.real - width / 2, p.imag - height / 2, width, height) for p in places]
-            if length > 0.6 * width + 34 and (box := self._room.take(choices)):
-                ink = self._colours.danger if relation.negated else self._colours.muted
-                self._write(painter, box, text, letters, QColor(ink), 0.92)
-                self.labels.append((box, "edge", edge))
-            yield
-
-    def _write(self, painter: QPainter, box: QRectF, text: str, letters: Lettering, ink: QColor, veil: float) -> None:
-        if veil:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(translucent(self._colours.canvas, veil))
-            painter.drawRoundedRect(box, 4, 4)
-        painter.setFont(letters.font)
-        painter.setPen(ink)
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
 
 
 def draw_shape(painter: QPainter, role: str, point: complex, radius: float) -> None:
@@ -243,14 +179,6 @@ def _stamp(role: str, radius: float, fill: int, outline: str, ratio: float) -> Q
         painter.setBrush(QColor(fill))
         draw_shape(painter, role, complex(radius + 1.5, radius + 1.5), radius)
     return stamp
-
-
-@lru_cache(maxsize=1_000)
-def _mixed(colour: str, ground: str, share: float) -> QColor:
-    top, under = QColor(colour), QColor(ground)
-    pairs = (top.red(), under.red()), (top.green(), under.green()), (top.blue(), under.blue())
-    red, green, blue = (round(a * share + b * (1 - share)) for a, b in pairs)
-    return QColor(red, green, blue)
 
 
 def _point(point: complex) -> QPointF:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from explorer.graph.palette import theme_color, type_color
 from explorer.model.graph import Relation, Theme
+from explorer.ui.arranging import LEAF_ROOM
 from explorer.ui.state import Colouring, Filters, Highlight, Selection, View, visible
 
 Points = NDArray[np.complex128]
@@ -64,6 +65,14 @@ class Scene:
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)
         self.widths: Floats = np.clip(0.6 + 0.6 * np.array([r.weight for r in self.relations], float), 0.9, 3.4)
         self._bends = _bends(self.relations)
+        self.is_tag: Mask = np.array([node.role == "tag" for node in self.nodes], bool)
+        self.parents: set[int] = set()
+        self.tags: dict[int, list[int]] = {}
+        for relation in self.relations if self.is_tree else ():
+            if relation.type == "contains":
+                self.parents.add(self.index[relation.source])
+            elif relation.type == "tagged":
+                self.tags.setdefault(self.index[relation.source], []).append(self.index[relation.target])
 
         importance = np.sqrt(np.array([max(node.importance, 0) for node in self.nodes], float))
         low, high = importance.min(initial=1), importance.max(initial=2.5)
@@ -109,9 +118,7 @@ class Scene:
         lit_edges[[self.edge_index[key] for key in highlight.relations if key in self.edge_index]] = True
         touching = selected[self.sources] | selected[self.targets]
         if lit.any():
-            # Within a highlight, the selection adds its ties only if it lies outside.
-            outside = selected & ~lit
-            touching = outside[self.sources] | outside[self.targets]
+            touching &= self.major
             crowded = lit_edges.sum() > 1.5 * lit.sum()
             lit_edges &= self.major | (not crowded)
         elif selected.sum() > 1:
@@ -124,7 +131,22 @@ class Scene:
             lit_edges[edge] = True
         lit |= selected
         lit[self.sources[lit_edges]] = lit[self.targets[lit_edges]] = True
-        return Emphasis(bool(lit.any()), selected, lit, lit_edges, self.major | lit_edges, edge)
+        drawn = self.major | lit_edges
+        if self.is_tree and edge < 0:
+            # A tag is written beside whatever has it, so its lines would only cross the names.
+            drawn &= self.major | ~self.is_tag[self.targets]
+        return Emphasis(bool(lit.any()), selected, lit, lit_edges, drawn, edge)
+
+    def free_sides(self, points: Points, edges: Indices) -> list[str]:
+        """For each node, its sides (see `labels.around`) from the one that the fewest of these edges leave by."""
+        heading = points[self.targets[edges]] - points[self.sources[edges]]
+        heading /= np.maximum(np.abs(heading), 1e-6)
+        costs = np.tile([0.0, 0.05, 0.3, 0.35], (len(points), 1))
+        # A label over an arrowhead hides the direction, so that counts for more.
+        for ends, way, weight in ((self.sources, heading, 1.0), (self.targets, -heading, 2.0)):
+            crossed = np.array([way.imag > 0.3, way.imag < -0.3, way.real > 0.75, way.real < -0.75]).T
+            np.add.at(costs, ends[edges], crossed * weight * np.where(self.facts[edges], 1, 0.3)[:, None])
+        return ["".join(order) for order in np.array(list("barl"))[costs.argsort(axis=1)].tolist()]
 
     def node_at(self, camera: Camera, point: complex) -> int | None:
         points, radii = self.on_screen(camera)
@@ -163,10 +185,13 @@ class Scene:
             return Camera()
         low = complex(points.real.min(), points.imag.min())
         span = complex(points.real.max(), points.imag.max()) - low
-        left, right, top, bottom = (90, 130, 80, 70) if self.is_tree else (70, 70, 110 if self.islands else 85, 90)
+        if self.is_tree:
+            branches = self.points[(chosen | ~chosen.any()) & ~self.is_tag].real
+            span = complex(max(span.real, branches.max(initial=0) + LEAF_ROOM - low.real), span.imag)
+        left, right, top, bottom = (62, 20, 80, 80) if self.is_tree else (70, 70, 110 if self.islands else 85, 90)
         room = complex(max(width - left - right, width / 2), max(height - top - bottom, height / 2))
         across, down = room.real / max(span.real, 1), room.imag / max(span.imag, 1)
-        scale = min(max(min(across, down), 0.48 if self.is_tree else 0.01), 1.5)
+        scale = min(max(min(across, down), 0.5 if self.is_tree else 0.01), 0.75 if self.is_tree else 1.3)
         slack = room - span * scale
         corner = complex(min(left, width / 4), min(top, height / 4))
         return Camera(scale, corner + complex(max(slack.real, 0), max(slack.imag, 0)) / 2 - low * scale)

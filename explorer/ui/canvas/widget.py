@@ -120,11 +120,13 @@ class Canvas(Surface):
         self.menu_requested.emit(event.globalPos())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms. Two fingers on a touchpad pan, and zoom with Ctrl."""
+        """A wheel zooms a network and scrolls a tree. Two fingers on a touchpad pan. With Ctrl, either zooms."""
         if not self.scene:
             return
-        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers() & _ADDING:
-            self.move_camera(replace(self.camera, offset=self.camera.offset + _complex(QPointF(event.pixelDelta()))))
+        is_touchpad = event.phase() != Qt.ScrollPhase.NoScrollPhase
+        if (is_touchpad or self.scene.is_tree) and not event.modifiers() & _ADDING:
+            shift = _complex(QPointF(event.pixelDelta() if is_touchpad else event.angleDelta()))
+            self.move_camera(replace(self.camera, offset=self.camera.offset + shift))
         else:
             self.move_camera(self.camera.zoomed(1.0015 ** event.angleDelta().y(), _complex(event.position())))
 

@@ -148,9 +148,9 @@ class Inspector(Panel):
         words = relation_words(relation.type, relation.negated)
         name = button(shortened(other.name, 26), partial(self.shell.show_node, other.id), "link")
         verb = label(words, "error" if relation.negated else "strong")
-        head = row(verb, label("→", "muted"), name, None, spacing=2)
+        head = row(verb, label("→", "muted"), name, None, spacing=5)
         if relation.target == node.id:
-            head = row(name, verb, label("→", "muted"), None, spacing=2)
+            head = row(name, label("→", "muted"), verb, None, spacing=5)
         if excerpt:
             return quote_card(self.shell, excerpt, above=head, lines=4)
         return Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))

@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from explorer.workspace.page_images import PageImage
 
 
+_PAGE_WIDTH = 480
+
+
 class Sheet(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -68,7 +71,7 @@ class SourcePanel(Panel):
         self.quote: Quote | None = None
         self.reading: Reading | None = None
         self._reach = (TEXT_REACH, TEXT_REACH)
-        self._as_text, self._zoom = False, 1.0
+        self._as_text, self._zoom = False, 1.2
         shell.quote_requested.connect(self._open)
         shell.workspace_changed.connect(partial(self._open, None))
         shell.theme_changed.connect(self.invalidate)
@@ -140,6 +143,8 @@ class SourcePanel(Panel):
         self._switch.setVisible(has_pages)
         self._switch.setText(tr("Page") if self._as_text else tr("Text"))
         if has_pages and not self._as_text:
+            if not self.sheet.page:
+                self.shell.window.widen_right(_PAGE_WIDTH)
             self._render(self.quote.page or 1)
         else:
             self._show_text(reading)
@@ -183,7 +188,9 @@ class SourcePanel(Panel):
         self._forms.setCurrentWidget(self._scroller)
         self.sheet.show_page(page)
         left, top = (round(edge / self.devicePixelRatioF()) for edge in (page.boxes[0] if page.boxes else (0, 0))[:2])
-        self._scroller.horizontalScrollBar().setValue(left - 24)
+        self._scroller.horizontalScrollBar().setValue(
+            min(left - 12, round(self.sheet.width() / 12) if self._zoom < 1.3 else left)
+        )
         self._scroller.verticalScrollBar().setValue(top - self._scroller.height() // 3)
         if self.quote and self.quote.text and page.page == self.quote.page and not page.boxes:
             self._tell(tr("The words could not be marked on the page. The text view shows them."))
