@@ -21,7 +21,7 @@ _AGENTS, _THINGS = (PERSON, ORGANIZATION), (WORK, PRODUCT, CONCEPT)
 _ANY = (*_AGENTS, *_THINGS, LOCATION, EVENT)
 _ENDS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "works_at": ((PERSON,), (ORGANIZATION,)),
-    "leads": ((PERSON,), (ORGANIZATION, LOCATION, CONCEPT)),
+    "leads": ((PERSON,), (ORGANIZATION, LOCATION)),
     "founded": (_AGENTS, (ORGANIZATION, LOCATION, EVENT, PRODUCT)),
     "owns": ((*_AGENTS, LOCATION), (ORGANIZATION, LOCATION, PRODUCT, WORK)),
     "acquired": (_AGENTS, (ORGANIZATION, LOCATION, PRODUCT)),

@@ -83,7 +83,7 @@ _COLUMNS = (
 )
 _HEADERS = [(re.compile(f"(?:{column.headers})(?:s| name|名称)?"), column) for column in _COLUMNS]
 _LABEL = re.compile("name|title|product|project|asset|название|наименование|имя|продукт|проект|актив|名称|产品|项目")
-_HEADER_NOISE = re.compile(r"\([^()]*\)|[\W_]+")
+_HEADER_NOISE = re.compile(r"(?:\([^()]*\)|[\W_])+")
 _EMPTY = re.compile(
     "n/?a|none|no|yes|unknown|tb[dc]|various|vacant|not .*|нет|да|н/д|неизвест.*|не .*|无|未知|不详|待定|暂无|是|否"
 )

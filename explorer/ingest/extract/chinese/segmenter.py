@@ -100,7 +100,7 @@ def _readings(run: str, start: int) -> Iterator[tuple[int, float, str]]:
             yield end, *entry
     is_double = run[start : start + 2] in v.DOUBLE_SURNAMES
     if is_double or run[start] in known.surnames:
-        score, given = (-5.0, start + 2) if is_double else (known.surnames[run[start]], start + 1)
+        score, given = (-1.0, start + 2) if is_double else (known.surnames[run[start]], start + 1)
         for end, prior in ((given + 1, _ONE_GIVEN), (given + 2, _TWO_GIVEN)):
             if end > len(run) or run[end - 1] not in known.given:
                 break

@@ -15,7 +15,7 @@ from explorer.ingest.extract.english.tokens import Line, singular, tag_of
 from explorer.ingest.extract.found import Span
 
 _AMBIGUOUS = re.compile(
-    r"[vgnj](?:(?<=[tHsjn]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
+    r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
     r"|(?<=nv)(?=[ib,.]|$)|(?<=nj)(?=[bv.]|$)|(?<=nn)(?=[tHD]))"
 )
 _OTHERWISE = v.by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
@@ -98,6 +98,8 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
         is_verb = words[index - 1] == "to" or (before == "n" and (word[-1] == "s" or words[index - 1][-1] == "s"))
         return "v" if is_verb else "n"
     if tag == "g":
+        if before == "d":
+            return "n" if words[index - 1] in ("called", "termed") else "g"
         if before == "n":
             return "n" if following in ".,b(v;" else "g"
         return "j" if following in "nj" else "n"
