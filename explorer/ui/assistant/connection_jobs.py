@@ -1,0 +1,90 @@
+"""Engine jobs for the settings. A keyring may wait for a password and a server may hang, so neither gets a thread."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from explorer.ui.engine_process import Emit
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+    from explorer.llm.providers import Checked
+
+_TYPED_KEY = "GRAPHRAG_EXPLORER_TYPED_KEY"
+
+
+def keyring_state(workspace: object, emit: Emit, connection: "Connection | None") -> tuple[bool, bool]:
+    """Whether there is a keyring, and whether it holds this connection's key."""
+    import keyring
+
+    from explorer.llm.keys import USUAL_VARIABLES, find_key
+
+    if keyring.get_keyring().priority <= 0:
+        return False, False
+    if connection is None:
+        return True, False
+    with _variable(USUAL_VARIABLES[connection.provider], ""):
+        return True, bool(find_key(connection.changed(key_variable="")))
+
+
+def list_models(workspace: object, emit: Emit, connection: "Connection", key: str) -> list[str]:
+    from explorer.llm import providers
+
+    with _keyed(connection, key) as keyed:
+        return providers.list_models(keyed)
+
+
+def check(workspace: object, emit: Emit, connection: "Connection", key: str) -> "Checked":
+    from explorer.llm.providers import check_connection
+
+    with _keyed(connection, key) as keyed:
+        checked = check_connection(keyed, emit)
+    return replace(checked, connection=connection.changed(relayed_to=checked.connection.relayed_to))
+
+
+def save(workspace: object, emit: Emit, connection: "Connection", key: str, forget: bool) -> None:
+    """If the key cannot be kept, nothing is saved."""
+    from explorer.llm.connections import Connections
+    from explorer.llm.keys import forget_key, store_key
+
+    saved = Connections()
+    earlier = next((each for each in saved.all() if each.name == connection.name), None)
+    if key:
+        store_key(connection, key)
+    saved.save(connection)
+    if earlier and (not same_server(earlier, connection) or (forget and not key)):
+        forget_key(earlier)
+
+
+def remove(workspace: object, emit: Emit, name: str) -> None:
+    from explorer.llm.connections import Connections
+    from explorer.llm.keys import forget_key
+
+    forget_key(Connections().remove(name))
+
+
+def same_server(one: "Connection", other: "Connection") -> bool:
+    return urlsplit(one.address)[:2] == urlsplit(other.address)[:2]
+
+
+@contextmanager
+def _keyed(connection: "Connection", key: str) -> Iterator["Connection"]:
+    """A key that has been typed can be tried before it is stored."""
+    with _variable(_TYPED_KEY, key):
+        yield connection.changed(key_variable=_TYPED_KEY) if key else connection
+
+
+@contextmanager
+def _variable(name: str, value: str) -> Iterator[None]:
+    before = os.environ.get(name)
+    os.environ[name] = value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before

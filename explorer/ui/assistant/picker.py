@@ -1,0 +1,138 @@
+"""The saved connections as the window knows them, and the widget that chooses one."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from explorer.errors import ExplorerError
+from explorer.graph.palette import NEUTRAL, type_color
+from explorer.ui.i18n import tr
+from explorer.ui.shell import Shell
+from explorer.ui.widgets import Dot, Text, column, having, icon_button, row, tooltip
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+
+
+class SavedConnections(QObject):
+    """`all` is None until the file has been read. `fault` says why it could not be."""
+
+    changed = Signal()
+    saved = Signal(str)
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self.all: list[Connection] | None = None
+        self.default = self.fault = ""
+
+    @classmethod
+    def of(cls, shell: Shell) -> "SavedConnections":
+        return shell.findChild(cls) or cls(shell)
+
+    def named(self, name: str) -> "Connection | None":
+        return next((connection for connection in self.all or () if connection.name == name), None)
+
+    def reload(self, then: Callable[[], object] | None = None) -> None:
+        """The command line shares the file, so it is read again whenever a picker is shown."""
+
+        def read() -> tuple[list["Connection"], str]:
+            from explorer.llm.connections import Connections
+
+            default = Connections().default()
+            return Connections().all(), default.name if default else ""
+
+        def keep(found: tuple[list["Connection"], str], fault: str = "") -> None:
+            if (*found, fault) != (self.all, self.default, self.fault):
+                (self.all, self.default), self.fault = found, fault
+                self.changed.emit()
+            if then:
+                then()
+
+        def failed(error: ExplorerError) -> None:
+            keep(([], ""), str(error))
+
+        self._shell.call(read, keep, failed=failed)
+
+
+class Whereabouts(QWidget):
+    """Says plainly whether text stays on this computer."""
+
+    def __init__(self, connection: "Connection | None" = None) -> None:
+        super().__init__()
+        self.text = Text(kind="small")
+        self._dots = {None: Dot(NEUTRAL), False: Dot(type_color("location")), True: Dot(type_color("person"))}
+        layout = row(column(*self._dots.values(), None, spacing=0), self.text)
+        layout.setStretchFactor(self.text, 1)
+        self.setLayout(layout)
+        self.show_for(connection)
+
+    def show_for(self, connection: "Connection | None", otherwise: str = "") -> None:
+        for remote, dot in self._dots.items():
+            dot.setVisible(remote == (connection.is_remote if connection else None))
+        self.text.setText(whereabouts(connection) if connection else otherwise)
+        self.setToolTip(tooltip(connection.address if connection else ""))
+
+
+def whereabouts(connection: "Connection") -> str:
+    if not connection.is_remote:
+        return tr("Local: text stays on this computer")
+    host = (connection.relayed_to or "ollama.com") if connection.is_loopback else connection.host
+    return tr("Remote: text goes to {host}", host=host)
+
+
+class ConnectionPicker(QWidget):
+    """`connection` is the chosen one, or None. Pickers with the same `purpose` start from the last choice for it."""
+
+    changed = Signal()
+
+    def __init__(self, shell: Shell, purpose: str = "chat", *, follows_new: bool = True) -> None:
+        super().__init__()
+        self._shell, self._saved, self._setting = shell, SavedConnections.of(shell), f"llm/{purpose}"
+        self.connection: Connection | None = None
+        self.box = having(QComboBox(), accessibleName=tr("LLM connection"), minimumContentsLength=8)
+        self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.box.activated.connect(lambda _: self.choose(self.box.currentData()))
+        self.whereabouts = Whereabouts()
+        line = row(self.box, icon_button("settings", tr("LLM settings…"), self._open_settings), spacing=4)
+        line.setStretchFactor(self.box, 1)
+        self.setLayout(column(line, self.whereabouts, spacing=4))
+        self.setFocusProxy(self.box)
+        self._saved.changed.connect(self.refill)
+        if follows_new:
+            self._saved.saved.connect(self.choose)
+        self.refill()
+
+    def choose(self, name: str) -> None:
+        self._shell.settings.setValue(self._setting, name)
+        self.refill()
+
+    def refill(self) -> None:
+        saved = self._saved
+        # With no choice and no default, none is taken in their place: it might be remote.
+        chosen = saved.named(str(self._shell.settings.value(self._setting, ""))) or saved.named(saved.default)
+        self.box.clear()
+        for connection in saved.all or ():
+            title = (
+                connection.name if connection.model in connection.name else f"{connection.name} · {connection.model}"
+            )
+            self.box.addItem(title, connection.name)
+        self.box.setPlaceholderText(tr("Choose a connection") if saved.all else tr("No LLM is set up"))
+        self.box.setCurrentIndex(self.box.findData(chosen.name) if chosen else -1)
+        self.box.setEnabled(bool(saved.all))
+        self.whereabouts.show_for(chosen, saved.fault or tr("Nothing is sent anywhere"))
+        if chosen != self.connection:
+            self.connection = chosen
+            self.changed.emit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refill()
+        self._saved.reload()
+
+    def _open_settings(self) -> None:
+        from explorer.ui.assistant.settings import open_settings
+
+        open_settings(self._shell, self.window())
