@@ -24,8 +24,9 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
     found = Found()
     for language, own in by_language(sentences).items():
         found.extend(_read(language, own, thorough))
-    found.spans += titled_person(sentences[0], found.spans) if sentences else []
-    found = _settled(found, find_custom(sentences, profile))
+    custom = find_custom(sentences, profile)
+    titled = titled_person(sentences[0], found.spans) if sentences else []
+    found = _settled(found, custom + [span for span in titled if all(own.start >= span.end for own in custom)])
     if any(block.kind == "row" for block in cleaned.blocks):
         certain = find_table_facts(cleaned.blocks, cleaned.text, found.spans)
         found.extend(certain)
