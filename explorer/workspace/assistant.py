@@ -59,8 +59,8 @@ class Assistant:
 
         return answer(self._inquiry(question, llm, on_event, options))
 
-    def library(self, mode: Mode = "hybrid", within: Filter | None = None) -> "Library":
-        return Library(self._search, self._browser, mode, within or None)
+    def library(self, within: Filter | None = None) -> "Library":
+        return Library(self._search, self._browser, "hybrid", within)
 
     def _inquiry(self, question: str, llm: Connection, on_event: OnEvent, options: AskOptions) -> "Inquiry":
         from explorer.llm.chat import Chat
@@ -79,7 +79,7 @@ class Assistant:
             question.strip(),
             strategy,
             Chat(llm),
-            self.library(options.get("mode", "hybrid"), options.get("within")),
+            Library(self._search, self._browser, options.get("mode", "hybrid"), options.get("within"), bool(unticked)),
             options.get("k", DEFAULT_PASSAGES),
             options.get("conversation", Conversation()),
             [*withheld, *self._browser.passages(unticked).values()],
@@ -90,19 +90,23 @@ class Assistant:
 
 @dataclass(frozen=True, slots=True)
 class Library:
-    """What a model may read. No text from outside the filter comes through it."""
+    """What a model may read. No text from outside the filter comes through it.
+
+    A description or a summary does not say which passage it tells of, so none is given when `_withholding` some.
+    """
 
     _search: Search
     _browser: Browser
     _mode: Mode
     _within: Filter | None
+    _withholding: bool = False
 
     def search(self, question: str, k: int) -> SearchResult:
         return self._search(question, mode=self._mode, k=k, within=self._within)
 
     def find(self, name: str) -> Sequence[Node]:
         nodes = list(self._browser.nodes([name]).values()) or self._browser.find(name, _MATCHES)
-        if not self._within:
+        if not (self._within or self._withholding):
             return nodes
         return [node._replace(description="", aliases=()) for node in nodes if self.mentions(node.id, 1)]
 
@@ -119,7 +123,8 @@ class Library:
 
     def themes(self) -> Sequence[Theme]:
         """Themes are those of the whole workspace, so a filter allows none."""
-        return [] if self._within else self._browser.themes()
+        themes = [] if self._within else self._browser.themes()
+        return [replace(theme, summary="") for theme in themes] if self._withholding else themes
 
     def passages(self, ids: Collection[str]) -> Mapping[str, Passage]:
         """Ids come from what the filter has let through, but one that was guessed opens no other file or tag."""

@@ -6,6 +6,7 @@ import pytest
 
 from explorer import cli
 from explorer.llm.connections import Connections
+from tests.llm.conftest import DOCUMENTS
 from tests.llm.fake_server import MODEL, Fail, Say
 from tests.llm.test_refine import NOTHING, about_the_notary
 
@@ -111,3 +112,15 @@ def test_refine_estimates_first_and_reports_failures(run, firms, server):
     assert firms.graph.node("small harbour notary").origin == "llm"
     assert run(*refine, "--undo")[0] == 0
     assert not [node for node in firms.graph.top_nodes(100) if node.origin == "llm"]
+
+
+def test_ingest_can_refine_and_embed_through_a_connection(run, server, write_folder, tmp_path):
+    server.default = lambda request: about_the_notary(request) if "format" in request.body else "The gist."
+    workspace = ["-w", str(tmp_path / "new.graph")]
+    run("connections", "add", "desk", *server.flags())
+    ingest = ["ingest", str(write_folder(DOCUMENTS)), "--extractor", "llm", "--embedding-model", "desk:embedder"]
+    assert run(*ingest, *workspace)[0] == 0
+    assert "advised" in run("path", "small harbour notary", "Tarnwick Holdings", *workspace)[1]
+    assert "The gist." in run("themes", *workspace)[1]
+    found = json.loads(run("search", "Mercer collects barometers.", "--mode", "vector", "--json", *workspace)[1])
+    assert found["hits"][0]["document"] == "private/mercer.md" and server.requests[-1].body["model"] == "embedder"

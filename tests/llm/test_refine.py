@@ -3,9 +3,7 @@ import json
 import pytest
 
 from explorer.errors import Cancelled, InputError, ModelError
-from explorer.ingest.refine import with_refinements
 from explorer.ingest.refine_reply import read_reply
-from explorer.ingest.refine_themes import drop_summaries, with_summaries
 from explorer.model.evidence import Passage
 from explorer.profile import Profile
 from tests.llm.conftest import DOCUMENTS
@@ -185,6 +183,15 @@ def test_what_was_done_before_a_cancel_reaches_the_graph(firms, refiner, server)
     assert firms.graph.node("Ingrid Halvorsen").description == "The founder."
 
 
+def test_descriptions_and_summaries_are_withheld_with_an_unticked_passage(firms, refiner, server):
+    server.default = lambda request: about_the_notary(request) if "format" in request.body else "The gist."
+    refiner.refine(server.connection(), themes=True)
+    for unticked in ([], [firms.search("notary").hits[0].passage.id]):
+        server.reply(Say(calls=[("entity", {"name": "Tarnwick Holdings"}), ("themes", {})]))
+        firms.ask("Who bought it?", server.connection(), strategy="agent", unticked=unticked)
+        assert [words in server.chats[-1].prompt for words in ("The buyer.", "The gist.")] == [not unticked] * 2
+
+
 def test_files_and_entities_can_be_chosen(refiner, server):
     llm = server.connection()
     assert refiner.estimate(llm, documents=["private"]).passages == 1
@@ -201,8 +208,11 @@ def test_the_cache_follows_a_passage_and_goes_with_it(workspace, write_folder, s
 
     (folder / "tarnwick.md").rename(folder / "moved.md")
     workspace.ingest(vectors=False)
-    [moved] = with_refinements(store, store.evidence.load(["moved.md"]))
-    assert [moved.text[s.start : s.end] for s in moved.findings.statements if s.type == "advised"] == [ADVICE]
+    [[hop], *_] = workspace.graph.paths("small harbour notary", "Tarnwick Holdings")
+    assert (hop.relation.type, [(quote.document, quote.text) for quote in hop.quotes]) == (
+        "advised",
+        [("moved.md", ADVICE)],
+    )
 
     (folder / "moved.md").unlink()
     workspace.ingest(vectors=False)
@@ -215,13 +225,11 @@ def test_theme_summaries_are_cached_and_go_with_any_of_their_passages(workspace,
     server.default = lambda request: NOTHING if "format" in request.body else "Of barometers and freight."
     refiner = workspace.refiner
     summarised = refiner.refine(server.connection(), themes=True).themes
-    themes = with_summaries(store, workspace.graph.themes())
+    themes = workspace.graph.themes()
     assert [theme.summary for theme in themes] == ["Of barometers and freight."] * summarised != []
     assert refiner.refine(server.connection(), themes=True).usage.requests == 0
 
     for passage in workspace.graph.passages({theme.passages[-1] for theme in themes}).values():
         (folder / passage.document).unlink(missing_ok=True)
     workspace.ingest(vectors=False)
-    assert not any(theme.summary for theme in with_summaries(store, themes))
-    drop_summaries(store)
     assert "and freight" not in repr(store.records.find())
