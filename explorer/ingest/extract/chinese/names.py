@@ -87,10 +87,12 @@ def _kind(words: Sequence[Word], index: int) -> str:
             if text[0] in v.SURE_SURNAMES or (is_personal and (tag == NATIVE_NAME or before not in v.TITLES))
             else ""
         )
+    if text[:2] in v.DOUBLE_SURNAMES:
+        return PERSON
     opening = known.entry(text[:2])
     if opening and opening[0] > _EVERYDAY and text[0] not in v.SURE_SURNAMES and not is_personal:
         return ""
-    return PERSON if len(text) == 3 or text[:2] in v.DOUBLE_SURNAMES else ""
+    return PERSON if len(text) == 3 else ""
 
 
 def _ending(text: str) -> str:
