@@ -61,7 +61,7 @@ def test_other_nodes_and_their_relationships_are_left_alone(neo4j):
     with opened(location) as store:
         relations = fill(store).graph.relations([ACME])
         neo4j.run(
-            """MATCH (acme:GraphRAG_Node {workspace: $name, id: $acme}), (ida:GraphRAG_Node {workspace: $name, id: $ida})
+            """MATCH (acme:Organization {workspace: $name, id: $acme}), (ida:Person {workspace: $name, id: $ida})
             CREATE (:Person {theirs: $name, workspace: $name, id: $ida, name: 'Ida'})-[:LEADS {weight: 9}]->(acme),
             (ida)-[:KNOWS]->(acme) SET acme.seen = true""",
             name=name,

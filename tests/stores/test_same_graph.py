@@ -41,7 +41,8 @@ def test_the_same_export_after_ingest_corrections_and_deletions(neo4j, tmp_path,
 
         def both(change):
             change(local), change(remote)
-            assert exported(remote, tmp_path) == (graph := exported(local, tmp_path))
+            graph = exported(local, tmp_path)
+            assert exported(remote, tmp_path) == graph
             assert graph not in seen[-1:]
             seen.append(graph)
 

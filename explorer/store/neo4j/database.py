@@ -2,18 +2,24 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import neo4j
 
 from explorer.errors import WorkspaceBusyError, WorkspaceError
-from explorer.store.neo4j.layout import PREFIX_LENGTH
+from explorer.store.neo4j.layout import PREFIX_LENGTH, fields
 from explorer.store.neo4j.server import Row, Server
 from explorer.text import stable_id
 
 T = TypeVar("T")
 
 WORKSPACE = "MATCH (w:GraphRAG_Workspace {_key: $w})"
+
+
+class State(NamedTuple):
+    revision: int
+    dimensions: int
+    has_leftovers: bool
 
 
 class Transaction:
@@ -33,6 +39,7 @@ class Database:
         self.scope = {"w": self.prefix, "workspace": server.address.name}
         self.writer = threading.local()
         """Its `token` is set in the thread that holds the writer's lease."""
+        self._seen: State | None = None
 
     def read(self, query: str, **parameters: Any) -> list[Row]:
         """Queries return no nulls of their own, so a row with one is of something that a writer has just deleted."""
@@ -41,10 +48,15 @@ class Database:
     def column(self, query: str, **parameters: Any) -> list[Any]:
         return [row[0] for row in self.read(query, **parameters)]
 
-    def state(self, name: str) -> Any:
-        if not (values := self.column(f"{WORKSPACE} RETURN w[$name]", name=name)):
+    def state(self) -> State:
+        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields)}")):
             raise self._deleted()
-        return values[0]
+        self._seen = state = State._make(rows[0])
+        return state
+
+    def seen_state(self) -> State:
+        """As last asked for, unless this client has changed something since. Each search begins by asking."""
+        return self._seen or self.state()
 
     def change(self, work: Callable[[Transaction], T], *, revises: bool = True) -> T:
         """Each change first locks the workspace's node, so changes run one at a time. `work` may be run twice."""
@@ -68,7 +80,10 @@ class Database:
                     )
                 return work(transaction)
 
-        return self.server.attempt(attempt, writes=True)
+        try:
+            return self.server.attempt(attempt, writes=True)
+        finally:
+            self._seen = None
 
     def write(self, query: str, *, revises: bool = True, **parameters: Any) -> list[Row]:
         return self.change(lambda transaction: transaction.run(query, **parameters), revises=revises)

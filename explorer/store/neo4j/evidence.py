@@ -93,7 +93,7 @@ class Neo4jEvidence:
                 )
             transaction.run(f"{WORKSPACE} SET w.has_leftovers = false")
 
-        leftovers = self._database.state("has_leftovers")
+        leftovers = self._database.state().has_leftovers
         self._database.change(work, revises=leftovers)
 
 

@@ -20,7 +20,7 @@ class Neo4jGraph(Neo4jQuotes):
     _counted: tuple[int, Counts] | None = None
 
     def counts(self) -> Counts:
-        revision = self._database.state("revision")
+        revision = self._database.state().revision
         if not self._counted or self._counted[0] != revision:
             self._counted = revision, self._count()
         return self._counted[1]

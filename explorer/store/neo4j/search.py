@@ -39,14 +39,13 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         self._counted: tuple[int, dict[str, int]] = -1, {}
 
     def totals(self) -> Totals:
-        revision = self._database.state("revision")
+        revision, dimensions, _ = self._database.state()
         if not self._totals or self._totals[0] != revision:
             [(passages, embedded, length)] = self._database.read(
                 f"""{seek("p", "Passage", "STARTS WITH $w", "_digest")}
                 RETURN count(*), sum(COUNT {{ {ITS_VECTOR} }}), sum(p._length)"""
             )
-            dimensions = self._database.state("dimensions") if embedded else 0
-            self._totals = revision, Totals(passages, embedded, length / max(1, passages), dimensions)
+            self._totals = revision, Totals(passages, embedded, length / max(1, passages), embedded and dimensions)
         return self._totals[1]
 
     def keyword(
@@ -77,7 +76,7 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
 
     def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
         # Counting a common word walks much of the index, and every question has a few.
-        revision = self._database.state("revision")
+        revision = self._database.seen_state().revision
         if self._counted[0] != revision or len(self._counted[1]) > _MOST_REMEMBERED:
             self._counted = revision, {}
         totals, ids = self._counted[1], {}

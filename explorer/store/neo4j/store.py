@@ -39,7 +39,7 @@ class Neo4jStore:
         self.records = Neo4jRecords(self.database)
 
     def revision(self) -> int:
-        return int(self.database.state("revision"))
+        return self.database.state().revision
 
     def writing(self) -> AbstractContextManager[None]:
         return self._lease.held()

@@ -26,7 +26,7 @@ class Neo4jVectors:
         self._vector_index = f"graphrag_vectors_{database.prefix}"
 
     def nearest(self, vector: Vector, limit: int, within: Filter | None = None) -> dict[str, float]:
-        if self._database.state("dimensions") != len(vector):
+        if self._database.seen_state().dimensions != len(vector):
             return {}
         parameters = {"vector": vector.tolist(), "limit": limit, **filter_values(within)}
         condition, best = passage_condition(within), "ORDER BY cosine DESC, p.id LIMIT $limit"
@@ -63,7 +63,7 @@ class Neo4jVectors:
         if not vectors:
             return
         sizes = {len(vector) for vector in vectors.values()}
-        stored = self._database.state("dimensions")
+        stored = self._database.state().dimensions
         if len(sizes | {stored} - {0}) > 1:
             raise WorkspaceError("These vectors differ in size from the workspace's. Embed it again (--reembed).")
         if not stored:
@@ -90,7 +90,7 @@ class Neo4jVectors:
         self._database.write(f"{WORKSPACE} SET w.dimensions = 0")
 
     def index_faults(self, states: Mapping[str, str]) -> list[str]:
-        if self._database.state("dimensions") and states.get(self._vector_index) != "ONLINE":
+        if self._database.state().dimensions and states.get(self._vector_index) != "ONLINE":
             return [f"The vector index {self._vector_index} is missing or has failed. Embed again (--reembed)."]
         return []
 

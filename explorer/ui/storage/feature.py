@@ -1,0 +1,67 @@
+"""The menu items and the panel."""
+
+from typing import TYPE_CHECKING
+
+from explorer.errors import Cancelled, ExplorerError
+from explorer.progress import Progress
+from explorer.ui.i18n import number, tr
+from explorer.ui.ingesting import describe
+from explorer.ui.locations import location_name
+from explorer.ui.shell import Shell
+from explorer.ui.storage import jobs
+from explorer.ui.storage.cypher_panel import CypherPanel
+from explorer.ui.storage.jobs import Place
+from explorer.ui.storage.place_dialog import PlaceDialog
+
+if TYPE_CHECKING:
+    from explorer.workspace.copying import CopyReport
+
+
+def install(shell: Shell) -> None:
+    def choose() -> None:
+        PlaceDialog(
+            shell,
+            tr("Neo4j or fast-graphrag workspace"),
+            tr("Open"),
+            ("neo4j", "fast-graphrag"),
+            tr("If there is no workspace there yet, an empty one is made."),
+            lambda place: shell.open(place.location, create=True, store=place.store),
+        )
+
+    def choose_target() -> None:
+        PlaceDialog(
+            shell,
+            tr("Copy the workspace"),
+            tr("Make the copy"),
+            ("neo4j", "fast-graphrag", "sqlite"),
+            tr("The copy has the same documents, vectors, corrections and chats. It goes to a new or empty place."),
+            lambda place: start_copy(shell, place),
+        )
+
+    add = shell.add_action
+    add("file", tr("Neo4j or fast-graphrag workspace…"), choose, name="store", needs_workspace=False, separated=True)
+    add("file", tr("Copy workspace to…"), choose_target, name="copy")
+    shell.add_panel("cypher", "Cypher", CypherPanel(shell), area="bottom")
+
+
+def start_copy(shell: Shell, place: Place) -> None:
+    def advanced(progress: Progress) -> None:
+        counts = {"done": number(progress.done), "total": number(progress.total)}
+        words = tr("Copying documents: {done} of {total}", **counts) if progress.stage == "copy" else describe(progress)
+        shell.show_progress("copy", words, progress.done, progress.total, job)
+
+    def done(report: "CopyReport") -> None:
+        shell.end_progress("copy")
+        words = " ".join([tr("Copied to {place}.", place=location_name(place.location)), *report.warnings])
+        shell.show_notice(words, (tr("Open the copy"), lambda: shell.open(place.location)))
+
+    def failed(error: ExplorerError) -> None:
+        shell.end_progress("copy")
+        again = tr("Copy again"), lambda: start_copy(shell, place)
+        if isinstance(error, Cancelled):
+            shell.show_notice(tr("Stopped. An unfinished copy cannot be opened."), again)
+        else:
+            shell.show_error(error, again)
+
+    job = shell.run(jobs.copy, place, engine="copy", on_event=advanced, done=done, failed=failed)
+    shell.show_progress("copy", tr("Copying…"), job=job)
