@@ -55,7 +55,9 @@ class SqliteDerivation:
                 "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 ((*n[:4], listed(n.aliases), *n[5:10], listed(n.lookalikes), n.origin, n.folded_names) for n in nodes),
             )
-            sql.executemany("INSERT INTO node_keys VALUES (?, ?)", ((key, n.id) for n in nodes for key in n.keys))
+            sql.executemany(
+                "INSERT INTO node_keys (node, key) VALUES (?, ?)", ((n.id, key) for n in nodes for key in n.keys)
+            )
             sql.executemany("INSERT OR IGNORE INTO stale_nodes VALUES (?)", ((node.id,) for node in nodes))
             sql.executemany(
                 "UPDATE names SET node = ? WHERE document = (SELECT number FROM documents WHERE path = ?) AND form = ?",

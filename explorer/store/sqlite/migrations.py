@@ -58,7 +58,7 @@ CREATE TABLE nodes (
     note TEXT NOT NULL, lookalikes TEXT NOT NULL, origin TEXT NOT NULL, folded_names TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX nodes_by_importance ON nodes (importance DESC, id, role, type);
-CREATE TABLE node_keys (key TEXT NOT NULL, node TEXT NOT NULL, PRIMARY KEY (node, key)) WITHOUT ROWID;
+CREATE TABLE node_keys (node TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (node, key)) WITHOUT ROWID;
 CREATE INDEX node_keys_by_key ON node_keys (key);
 CREATE TABLE relations (
     source TEXT NOT NULL, type TEXT NOT NULL, target TEXT NOT NULL, negated INTEGER NOT NULL, weight REAL NOT NULL,
