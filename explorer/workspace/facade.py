@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from explorer.export import ExportReport
     from explorer.llm.embeddings import Embedder
     from explorer.query.retrieve import Retriever
+    from explorer.workspace.chats import Chats
     from explorer.workspace.refining import Refiner
 
 AnyPath = str | os.PathLike[str]
@@ -162,6 +163,12 @@ class Workspace:
         from explorer.workspace.refining import Refiner
 
         return Refiner(self._store, self.graph)
+
+    @cached_property
+    def chats(self) -> "Chats":
+        from explorer.workspace.chats import Chats
+
+        return Chats(self._store, self.assistant)
 
     def copy_to(self, location: AnyPath, *, store: str | None = None, progress: Report = silent) -> CopyReport:
         """Copy everything to a new or empty workspace. An interrupted copy cannot be opened, only started again."""

@@ -1,0 +1,60 @@
+"""Saved conversations, and what is remembered about the user."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from explorer.model.answer import Answer
+
+MemoryKind = Literal["buffer", "summary", "buffer-summary", "vector", "graph", "episodic"]
+
+DEFAULT_MEMORY: MemoryKind = "buffer-summary"
+
+
+@dataclass(frozen=True, slots=True)
+class ChatInfo:
+    """`title` is the start of the first question. `updated` is an ISO time in UTC."""
+
+    name: str
+    title: str = ""
+    memory: MemoryKind = DEFAULT_MEMORY
+    turns: int = 0
+    updated: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A question and its answer. `context` holds the words that earlier turns added to its search."""
+
+    id: str
+    chat: str
+    time: str
+    answer: Answer
+    context: str = ""
+    good: bool = False
+
+    @property
+    def question(self) -> str:
+        return self.answer.question
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """The user's own words behind a fact."""
+
+    chat: str
+    turn: str
+    quote: str
+
+
+@dataclass(frozen=True, slots=True)
+class UserFact:
+    """An edge from the user to `value`, a node of `type`. A trait is `lasting`; an event or a plan is not."""
+
+    id: str
+    relation: str
+    value: str
+    type: str = "concept"
+    negated: bool = False
+    lasting: bool = True
+    weight: float = 1.0
+    said: tuple[Said, ...] = ()

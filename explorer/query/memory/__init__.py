@@ -1,0 +1,1 @@
+"""What a chat remembers, and how that reaches the next question."""

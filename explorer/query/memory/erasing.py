@@ -1,0 +1,54 @@
+"""An erased fact also leaves the chats, from which any memory could bring it back."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.model.answer import Answer
+from explorer.model.chat import Turn, UserFact
+from explorer.text import HAN, tokens
+
+ERASED = "[…]"
+_WORD = re.compile(rf"[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
+
+
+def blanked(text: str, facts: Sequence[UserFact]) -> str:
+    """The text without the facts' values, in any letter case and with any endings."""
+    for fact in facts:
+        if re.search(f"[{HAN}]", fact.value) or not (wanted := tokens(fact.value)):
+            text = text.replace(fact.value, ERASED)
+            continue
+        words = list(_WORD.finditer(text))
+        stems = ["".join(tokens(word[0])) for word in words]
+        first = len(words) - len(wanted)
+        while first >= 0:
+            if found := stems[first : first + len(wanted)] == wanted:
+                text = text[: words[first].start()] + ERASED + text[words[first + len(wanted) - 1].end() :]
+            first -= len(wanted) if found else 1
+    return text
+
+
+def without_facts(turn: Turn, facts: Sequence[UserFact]) -> Turn:
+    """A cited answer to another question tells what the documents say, not what the user did, and stays whole."""
+    quotes = [said.quote for fact in facts for said in fact.said if said.turn == turn.id]
+    question = turn.question
+    for quote in quotes:
+        shortened = blanked(quote, facts)
+        question = question.replace(quote, shortened if shortened != quote else ERASED)
+    if quotes:
+        question = blanked(question, facts)
+    answer = replace(turn.answer, question=question)
+    if quotes or not answer.citations:
+        answer = _blanked_answer(answer, facts)
+    # These repeat what the memory told the model.
+    trace = tuple(
+        replace(step, **{part: blanked(getattr(step, part), facts) for part in ("detail", "observation", "thought")})
+        for step in answer.trace
+    )
+    answer = replace(answer, trace=trace, reasoning=blanked(answer.reasoning, facts))
+    return replace(turn, answer=answer, context=blanked(turn.context, facts))
+
+
+def _blanked_answer(answer: Answer, facts: Sequence[UserFact]) -> Answer:
+    warnings = tuple(blanked(warning, facts) for warning in answer.warnings)
+    return replace(answer, text=blanked(answer.text, facts), warnings=warnings)

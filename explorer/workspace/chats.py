@@ -1,0 +1,192 @@
+"""Conversations that are saved in the workspace, and the user's own memory graph."""
+
+import os
+import threading
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+from typing import Unpack, get_args
+
+from explorer.errors import InputError, WorkspaceBusyError
+from explorer.export.files import write_files
+from explorer.llm.connections import Connection
+from explorer.model.answer import OnEvent, Preview, Stopped, ignore
+from explorer.model.chat import ChatInfo, MemoryKind, Turn, UserFact
+from explorer.model.parsed import Block, Parsed
+from explorer.profile import Profile
+from explorer.query.memory.archive import Archive
+from explorer.query.memory.erasing import blanked, without_facts
+from explorer.query.memory.names import Named
+from explorer.query.memory.session import Session, title_of
+from explorer.query.memory.transcript import as_markdown
+from explorer.store.protocol import Store
+from explorer.workspace.assistant import AskOptions, Assistant
+from explorer.workspace.embedding import stored_embedder
+
+_LONGEST_NAME = 100
+
+
+class Chats:
+    """A chat begins with its first answer. `memory` left as None is the one that the chat used last."""
+
+    def __init__(self, store: Store, assistant: Assistant) -> None:
+        self._store, self._assistant = store, assistant
+        self._archive = Archive(store.records)
+        self._changing = threading.Lock()
+
+    def all(self) -> list[ChatInfo]:
+        """The latest first."""
+        return sorted(self._archive.chats(), key=lambda info: info.updated, reverse=True)
+
+    def unused_name(self, stem: str = "Chat") -> str:
+        taken = {info.name for info in self.all()}
+        return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
+
+    def read(self, name: str) -> list[Turn]:
+        """The oldest first."""
+        return self._archive.turns(self._existing(name).name)
+
+    def query(self, name: str, question: str, *, memory: MemoryKind | None = None) -> str:
+        """What would be searched for: a follow-up gains the names that it points back to."""
+        return self._session(name, question, memory).query
+
+    def prepare(
+        self,
+        name: str,
+        question: str,
+        llm: Connection,
+        *,
+        memory: MemoryKind | None = None,
+        **options: Unpack[AskOptions],
+    ) -> Preview:
+        """What `ask` would send first. Nothing is sent, saved or learnt."""
+        session = self._session(name, question, memory)
+        preview = self._assistant.prepare(question, llm, **self._with_memory(session, llm, options))
+        return replace(preview, warnings=(*preview.warnings, *session.warnings))
+
+    def ask(
+        self,
+        name: str,
+        question: str,
+        llm: Connection,
+        *,
+        memory: MemoryKind | None = None,
+        on_event: OnEvent = ignore,
+        **options: Unpack[AskOptions],
+    ) -> Turn:
+        """Like `Workspace.ask`. An answer that was stopped is saved as far as it came."""
+        session = self._session(name, question, memory)
+        try:
+            answer = self._assistant.ask(question, llm, on_event=on_event, **self._with_memory(session, llm, options))
+        except Stopped as stopped:
+            if stopped.answer.text:
+                with self._changing:
+                    session.keep(stopped.answer)
+            raise
+        with self._changing:
+            session.keep(replace(answer, search_warnings=(*answer.search_warnings, *session.warnings)))
+        return session.summarise(llm, on_event)
+
+    def delete(self, name: str) -> None:
+        """Facts that were stated in this chat alone go with it."""
+        with self._changing:
+            name, facts = self._existing(name).name, self.facts()
+            rest = [replace(fact, said=tuple(said for said in fact.said if said.chat != name)) for fact in facts]
+            self._archive.replace_facts(facts, [fact for fact in rest if fact.said])
+            self._archive.delete(name)
+        self._scrub()
+
+    def markdown(self, name: str) -> str:
+        return as_markdown(name.strip(), self.read(name))
+
+    def export(self, name: str, out: str | os.PathLike[str]) -> None:
+        write_files({Path(out): [self.markdown(name)]})
+
+    def mark_good(self, name: str, turn_id: str, good: bool = True) -> Turn:
+        """A good answer becomes a reference for evaluation, with the files that it cites."""
+        with self._changing:
+            turn = next((turn for turn in self.read(name) if turn.id == turn_id), None)
+            if turn is None:
+                raise InputError(f"The chat {name} has no such answer.")
+            if good and not turn.answer.complete:
+                raise InputError("This answer is incomplete, so it cannot serve as a reference.")
+            turn = replace(turn, good=good)
+            self._archive.save(self._existing(name), [turn])
+        return turn
+
+    def good(self) -> list[Turn]:
+        return [turn for info in self._archive.chats() for turn in self._archive.turns(info.name) if turn.good]
+
+    def facts(self) -> list[UserFact]:
+        """The user's graph, heaviest first. All chats with the `graph` or `episodic` memory share it."""
+        return self._archive.facts()
+
+    def erase(self, fact_ids: Collection[str]) -> None:
+        """Forget facts, and blank them in the chats where they were said or repeated."""
+        with self._changing:
+            facts = self.facts()
+            if unknown := set(fact_ids) - {fact.id for fact in facts}:
+                raise InputError(f"No remembered fact has the id {min(unknown)}.")
+            erased = [fact for fact in facts if fact.id in fact_ids]
+            for info in self._archive.chats():
+                self._blank(info, erased)
+            kept = [
+                replace(fact, said=tuple(replace(said, quote=blanked(said.quote, erased)) for said in fact.said))
+                for fact in facts
+                if fact not in erased
+            ]
+            self._archive.replace_facts(facts, kept)
+        self._scrub()
+
+    def erase_all(self) -> None:
+        self.erase([fact.id for fact in self.facts()])
+
+    def _blank(self, info: ChatInfo, erased: Sequence[UserFact]) -> None:
+        turns, summary = self._archive.turns(info.name), self._archive.summary(info.name).text
+        after = [without_facts(turn, erased) for turn in turns]
+        if after != turns or blanked(summary, erased) != summary:
+            self._archive.drop_derived(info.name)
+            self._archive.save(replace(info, title=title_of(after[0])), after)
+
+    def _scrub(self) -> None:
+        """Pruning clears the store's log of old pages, but only runs after a removal."""
+        with suppress(WorkspaceBusyError), self._store.writing():
+            self._store.evidence.remove([])
+            self._store.evidence.prune()
+
+    def _existing(self, name: str) -> ChatInfo:
+        if (info := self._archive.chat(name.strip())) is None:
+            raise InputError(f"There is no chat named {name}.")
+        return info
+
+    def _session(self, name: str, question: str, memory: MemoryKind | None) -> Session:
+        name = name.strip()
+        if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
+            raise InputError(f"A chat's name is one line of 1 to {_LONGEST_NAME} characters.")
+        if memory is not None and memory not in get_args(MemoryKind):
+            raise InputError(f"There is no memory {memory}. Choose from: {', '.join(get_args(MemoryKind))}.")
+        info = self._archive.chat(name) or ChatInfo(name)
+        return Session(self._archive, replace(info, memory=memory or info.memory), question.strip(), find_names)
+
+    def _with_memory(self, session: Session, llm: Connection, options: AskOptions) -> AskOptions:
+        options = options | {"conversation": session.conversation(llm, stored_embedder(self._store))}
+        if not session.needs_documents and options.get("strategy", "rag") == "rag":
+            options["strategy"] = "direct"
+        return options
+
+
+def find_names(text: str) -> list[Named]:
+    from explorer.ingest.extract import extract
+
+    if not text.strip():
+        return []
+    findings = extract(Parsed(text, (Block("paragraph", 0, len(text)),)), "chat", Profile())
+    names = {name.form: name for name in findings.names}
+    found = (Named(m.start, m.end, names[m.form].name, names[m.form].type) for m in findings.mentions)
+    outermost: list[Named] = []
+    for name in sorted(found, key=lambda name: (name.start, -name.end)):
+        if not outermost or name.start >= outermost[-1].end:
+            outermost.append(name)
+    return outermost
