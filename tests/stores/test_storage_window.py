@@ -28,7 +28,7 @@ def test_copy_to_neo4j_and_query_it(app, neo4j, monkeypatch, tmp_path):
     dialog.password.setText("wrong")
     app.press(dialog, "Make the copy")
     assert dialog.isVisible()
-    assert "refused the user name or the password" in dialog.problem.text()
+    assert dialog.problem.text() == "The server did not accept this user and password."
     dialog.password.setText(neo4j.password)
     app.press(dialog, "Test")
     assert dialog.outcome.text().startswith("Connected.")

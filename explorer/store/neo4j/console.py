@@ -78,7 +78,7 @@ class _Cells:
         """A relationship comes without the properties of its ends, so the server is asked whose they are."""
         query = """UNWIND $elements AS element MATCH (n) WHERE elementId(n) = element
             WITH element, n WHERE n:GraphRAG_Node AND n._key STARTS WITH $w RETURN element, n.id"""
-        ids = dict(database.read(query, elements=list(self._nodes))) if self._nodes else {}
+        ids: dict[str, str] = dict(database.read(query, elements=list(self._nodes))) if self._nodes else {}
         relations = []
         for r in self._relationships:
             source, target = (ids.get(end.element_id) if end is not None else None for end in r.nodes)

@@ -5,12 +5,17 @@ import os
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from explorer.errors import WorkspaceError
 from explorer.settings import APP_NAME
 from explorer.store.neo4j.address import Address
 
 DEFAULT_USERNAME = "neo4j"
 _TYPED = "GRAPHRAG_EXPLORER_SIGN_INS"
 """In this process's environment, which is how its child processes come to know them."""
+
+
+class SignInError(WorkspaceError):
+    """The server wants another user name or password."""
 
 
 @dataclass(frozen=True, slots=True)

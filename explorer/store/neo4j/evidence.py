@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from explorer.batches import batches
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, block_of
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, Statement, block_of
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.layout import PREFIX_LENGTH, SEGMENT_LENGTH, document_id, seek, segment_id
 from explorer.store.neo4j.marks import PENDING_BLOCKS, STALE_NODES
@@ -147,7 +147,8 @@ def _delete(transaction: Transaction, ids: list[str]) -> set[str]:
 
 
 def _findings(uses: Sequence[Sequence[str]]) -> Findings:
-    names, mentions, statements = [], [], {}
+    names, mentions = [], []
+    statements: dict[int, Statement] = {}
     for stored_name, stored_mentions, stored_statements in uses:
         names.append(name := name_from(stored_name))
         mentions += [Mention(name.form, m.start, m.end, m.passage) for m in mentions_from(stored_mentions)]

@@ -101,7 +101,9 @@ class Neo4jQuotes:
     def _with_text(self, found: Mapping[K, list[Quote]]) -> dict[K, list[Quote]]:
         needed = {quote: _segments(quote) for quotes in found.values() for quote in quotes}
         query = f"UNWIND $ids AS id {seek('t', 'Text', '= $w + id')} RETURN id, t.content"
-        content = dict(self._database.read(query, ids=list({id_ for ids in needed.values() for id_ in ids})))
+        content: dict[str, str] = dict(
+            self._database.read(query, ids=list({id_ for ids in needed.values() for id_ in ids}))
+        )
 
         def filled(quote: Quote) -> Quote:
             text, offset = "".join(content.get(id_, "") for id_ in needed[quote]), quote.start % SEGMENT_LENGTH

@@ -11,7 +11,7 @@ from neo4j import exceptions
 
 from explorer.errors import WorkspaceError
 from explorer.store.neo4j.address import Address
-from explorer.store.neo4j.credentials import Credentials
+from explorer.store.neo4j.credentials import Credentials, SignInError
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
@@ -76,7 +76,8 @@ class Server:
         try:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
-            raise WorkspaceError(self._explain(error)) from error
+            kind = SignInError if isinstance(error, exceptions.AuthError) else WorkspaceError
+            raise kind(self._explain(error)) from error
 
     def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> str:
         where, code = f"Neo4j at {self.address.server}", getattr(error, "code", None) or ""

@@ -130,7 +130,7 @@ class CypherPanel(Panel):
     def _show(self, result: "CypherResult", rows: list[list[str]]) -> None:
         self._result = result
         self.cells.put(result.columns, rows)
-        for index in range(len(result.columns)):
+        for index in range(len(result.columns) - 1):
             self.table.resizeColumnToContents(index)
             self.table.setColumnWidth(index, min(self.table.columnWidth(index) + 16, _WIDEST_COLUMN))
         self.run_button.setEnabled(True)

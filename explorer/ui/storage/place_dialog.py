@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
 from explorer.errors import ExplorerError
+from explorer.store.neo4j.credentials import SignInError
 from explorer.ui.background import Job
 from explorer.ui.dialogs import Dialog, choose_path, form
 from explorer.ui.i18n import tr
@@ -92,7 +93,8 @@ class PlaceDialog(Dialog):
 
     def _ask_server(self, work: Callable[[Place], Any], done: Callable[[Any], object]) -> None:
         def failed(error: ExplorerError) -> None:
-            self._say(problem=str(error))
+            refused = isinstance(error, SignInError)
+            self._say(problem=tr("The server did not accept this user and password.") if refused else str(error))
 
         place = self.place()
         self._say(tr("Connecting…"))
