@@ -33,11 +33,12 @@ MIX = {
 }
 TABLES = {"FIRST": weights.FIRST, "FOLLOWING": weights.FOLLOWING, "ENDING": weights.ENDING}
 COLUMNS = [(table, name) for table, values in TABLES.items() for name in values]
-# Every other signal may only count in a passage's favour. These floors keep questions of a word or two sensible.
+# Every other signal may only count in a passage's favour. The floors stand for what the sets lack: questions of a word
+# or two, answers in two sections of one document, and edges that a user added.
 BOUNDS = {
     "match": (1, None),
-    "about_settled_name": (None, 0),
-    "shares_asked_name": (None, 0),
+    "about_settled_name": (-2, 0),
+    "shares_asked_name": (-1, 0),
     "along_edge": (0.5, None),
 }
 LONGEST_CHAIN = 4

@@ -4,6 +4,7 @@ import logging
 import platform
 import shutil
 import threading
+import time
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from explorer.progress import Progress, Report, silent
 
 # Starting torch takes as long as the processor needs for about this much text.
 _CHARACTERS_WORTH_A_GPU = 500_000
+_RETRY_SECONDS = 60
 
 
 class Embedder(Protocol):
@@ -72,6 +74,7 @@ class LocalEmbedder:
         self._folder = Path()
         self._encoder: FastEncoder | _TorchEncoder | None = None
         self._characters_embedded = 0
+        self._load_failure, self._retry_at = "", 0.0
 
     def load(self, report: Report = silent) -> None:
         """Download the model if need be, and make it ready. Raises `ModelError`."""
@@ -88,7 +91,7 @@ class LocalEmbedder:
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if not texts:
             return np.empty((0, 0), np.float32)
-        self.load()
+        self._load_for_use()
         # Tokenizers refuse the halves of surrogate pairs that damaged files leave behind.
         texts = [text.encode("utf-8", "replace").decode() for text in texts]
         self._use_gpu_if_worthwhile(texts)
@@ -97,6 +100,16 @@ class LocalEmbedder:
             return self._encoder.encode(texts)
         except Exception as error:
             raise self._failure("failed", error) from error
+
+    def _load_for_use(self) -> None:
+        """Without a network each try is slow, so a failure stands for a while. `load` always tries."""
+        if self._encoder is None and time.monotonic() < self._retry_at:
+            raise ModelError(self._load_failure)
+        try:
+            self.load()
+        except ModelError as error:
+            self._load_failure, self._retry_at = str(error), time.monotonic() + _RETRY_SECONDS
+            raise
 
     def _use_gpu_if_worthwhile(self, texts: Sequence[str]) -> None:
         with self._lock:

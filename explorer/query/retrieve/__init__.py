@@ -89,10 +89,10 @@ class Retriever:
             elif mode == "graph":
                 query.warnings.append("The question names nothing in the graph. Try the hybrid mode.")
             return [], False
-        best = [hit.passage.id for hit in hits[:_HITS_JUDGED]]
-        index, passages = self._store.search, query.totals.passages
-        found = relevance.evidence(index, passages, query.text, best, query.vector, query.chance_cosine)
-        return hits, mode == "graph" or relevance.is_enough(*found)
+        best = [hit.passage for hit in hits[:_HITS_JUDGED]]
+        return hits, mode == "graph" or relevance.is_relevant(
+            self._store.search, query.totals.passages, query.text, best, query.vector, query.chance_cosine
+        )
 
     def _embed(self, query: _Query, *, required: bool) -> None:
         passages, embedded, _, dimensions = query.totals

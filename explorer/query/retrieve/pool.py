@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.model.search import Filter
+from explorer.query.retrieve.intent import is_function_word
 from explorer.query.retrieve.names import Lead, inverse_frequency
 from explorer.store.search_protocol import LENGTH_WEIGHT, SATURATION, SearchIndex, Totals, Vector
 
@@ -36,6 +37,9 @@ class Pool:
     ) -> None:
         self._index, self._totals, self._vector, self._within = index, totals, vector, within
         self._least_cosine = least_cosine
+        self.tokens = frozenset(tokens)
+        # A word like "who" is rare in documents, and would pass for a telling one.
+        tokens = [token for token in tokens if not is_function_word(token)] or tokens
         distinct = list(dict.fromkeys(tokens))
         holders = index.holding(distinct, 0)
         self.terms = [token for token in distinct if token in holders]
@@ -85,7 +89,7 @@ class Pool:
         counts, lengths = measures.counts[kept], measures.lengths[kept]
         damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * lengths / (self._totals.mean_length or 1))
         term_counts = counts[:, : len(self.terms)]
-        terms, asked = set(self.terms), []
+        asked = []
         for row, index in enumerate(kept.tolist(), len(self.ids)):
             main, loose = measures.subjects[index]
             self.ids.append(measures.ids[index])
@@ -96,7 +100,7 @@ class Pool:
             for key in loose:
                 self._subjects[key].append((row, _LOOSE_SUBJECT))
             words = set(" ".join(main).split())
-            asked.append((len(words & terms) / (len(words) + 0.5)) ** 2)
+            asked.append((len(words & self.tokens) / (len(words) + 0.5)) ** 2)
         self.saturated = np.concatenate([self.saturated, term_counts / (term_counts + damping[:, None])])
         self.holds = np.concatenate([self.holds, counts > 0])
         self.cosines = np.concatenate([self.cosines, measures.cosines[kept]])

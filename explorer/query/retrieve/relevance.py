@@ -1,13 +1,17 @@
 """Whether the best passages have anything to do with the question."""
 
+import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from explorer.llm.embeddings import Embedder
+from explorer.model.evidence import Passage
 from explorer.query.retrieve.intent import content_tokens
 from explorer.query.retrieve.names import inverse_frequency
 from explorer.store.search_protocol import SearchIndex, Vector
+from explorer.text import HAN, tokens
 
 _UNRELATED = (
     "How long should rice be boiled?",
@@ -17,9 +21,14 @@ _UNRELATED = (
     "火车明天早上几点出发？",
     "这种鸟生活在热带雨林里。",
 )
-_ENOUGH_WORDS_ALONE = 0.3
-_ENOUGH_EVIDENCE = 0.45
-_WORDS_SHARE = 0.6
+_SCRIPTS = tuple(map(re.compile, ("[a-zA-Z]+", "[а-яёА-ЯЁ]+", f"[{HAN}]{{1,2}}")))
+_SCRIPT_SAMPLE = 300
+# Calling an answerable question irrelevant is the worse mistake, so these are lenient.
+_ENOUGH_WORDS_ALONE = 0.27
+_ENOUGH_EVIDENCE = 0.42
+_WORDS_SHARE = 0.5
+_PER_TENFOLD, _FEW_PASSAGES = 0.05, 300
+_WORDS_IN_TRANSLATION = 0.26
 
 
 def chance_cosine(embedder: Embedder) -> float:
@@ -28,19 +37,30 @@ def chance_cosine(embedder: Embedder) -> float:
     return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
 
-def evidence(
-    index: SearchIndex, passages: int, question: str, ids: Sequence[str], vector: Vector | None, by_chance: float
-) -> tuple[float, float | None]:
-    """The best share of the question's words in one passage, by rarity, and the best similarity above chance."""
-    terms = content_tokens(question)
-    holders, measures = index.holding(terms, 0), index.measure(ids, terms, vector)
-    weights = np.array([inverse_frequency(holders[t].total if t in holders else 1, passages + 1) for t in terms])
-    words = float(((measures.counts > 0) @ weights).max(initial=0) / weights.sum()) if terms else 0.0
-    cosines = measures.cosines[~np.isnan(measures.cosines)]
-    return words, (float(cosines.max()) - by_chance) / max(1 - by_chance, 1e-3) if len(cosines) else None
+def is_relevant(
+    index: SearchIndex, total: int, question: str, best: Sequence[Passage], vector: Vector | None, by_chance: float
+) -> bool:
+    """Whether one of the passages holds enough of the question's words, by rarity, or is near enough in meaning."""
+    terms = content_tokens(question) or list(dict.fromkeys(tokens(question)))
+    holders, measures = index.holding(terms, 0), index.measure([passage.id for passage in best], terms, vector)
+    weights = np.array([inverse_frequency(holders[t].total if t in holders else 1, total + 1) for t in terms])
+    shares = (measures.counts > 0) @ weights / (weights.sum() or 1)
+    similarities = (measures.cosines - by_chance) / max(1 - by_chance, 1e-3)
+    # Among more passages, the nearest is nearer by chance alone.
+    similarities -= _PER_TENFOLD * math.log10(max(1, total / _FEW_PASSAGES))
+    texts, script = {passage.id: passage.text for passage in best}, _script(question)
+    for id_, share, similarity in zip(measures.ids, shares.tolist(), similarities.tolist(), strict=True):
+        if math.isnan(similarity):
+            enough = share >= _ENOUGH_WORDS_ALONE
+        else:
+            # A passage in another language cannot be blamed for lacking the words.
+            credit = share if _script(texts[id_]) == script else max(share, _WORDS_IN_TRANSLATION)
+            enough = similarity + _WORDS_SHARE * credit >= _ENOUGH_EVIDENCE
+        if enough:
+            return True
+    return False
 
 
-def is_enough(words: float, similarity: float | None) -> bool:
-    if similarity is None:
-        return words >= _ENOUGH_WORDS_ALONE
-    return similarity + _WORDS_SHARE * words >= _ENOUGH_EVIDENCE
+def _script(text: str) -> int:
+    sizes = [len(pattern.findall(text, 0, _SCRIPT_SAMPLE)) for pattern in _SCRIPTS]
+    return sizes.index(max(sizes))

@@ -40,7 +40,6 @@ class Reading:
     ) -> None:
         self._pool, self._leads, self._words = pool, leads, words
         self._links: dict[int, Column] = {}
-        self._terms = set(pool.terms)
         self._asked_nodes = {node.id for name in names for node in name.nodes}
         self._holds_term = pool.holds_term.astype(np.float32)
         self._match = pool.saturated @ pool.weights / pool.total_weight
@@ -125,7 +124,9 @@ class Reading:
         }
 
     def is_asked(self, lead: Lead) -> bool:
-        return self._terms.issuperset(lead.key.split()) or any(node.id in self._asked_nodes for node in lead.nodes)
+        return self._pool.tokens.issuperset(lead.key.split()) or any(
+            node.id in self._asked_nodes for node in lead.nodes
+        )
 
     def _links_from(self, row: int) -> Column:
         """The fields of `Links`, stacked."""
