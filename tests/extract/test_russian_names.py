@@ -74,3 +74,18 @@ def test_tools_in_a_technical_text_are_not_companies_or_people():
 
 def test_capitalised_verbs_are_not_names():
     assert SmallGraph("Логируем ошибку. Деплоим вечером. Проверяем ответ.").types == {}
+
+
+def test_a_gloss_of_one_word_does_not_name_the_whole_term():
+    graph = SmallGraph("# Настройка VPN (VPN - Virtual Private Network)\n\nБез VPN сайт недоступен.")
+    assert graph.node("Настройка VPN") is not graph.node("VPN")
+    assert graph.node("VPN") is graph.node("Virtual Private Network")
+
+
+def test_an_abbreviation_defined_in_two_languages_is_one_node():
+    graph = SmallGraph(
+        "Рентабельность инвестиций (ROI - Return on Investment) растёт.",
+        "Мы считаем ROI (Return on Investment) каждый квартал.",
+        "Нам важен ROI.",
+    )
+    assert {node.id for node in graph.nodes("ROI")} == {graph.node("Рентабельность инвестиций").id}

@@ -21,7 +21,7 @@ def is_abbreviation(name: str) -> bool:
 def abbreviates(short: str, long: str) -> bool:
     """Whether the letters of `short` run through `long` from its first one, taking in the start of most words."""
     letters, parts = "".join(words(short)), words(long)
-    if not letters or not parts or len(letters) >= len("".join(parts)) or letters[0] != parts[0][0]:
+    if not letters or not parts or letters in parts or len(letters) >= len("".join(parts)) or letters[0] != parts[0][0]:
         return False
     rest = iter("".join(parts))
     major = [word for word in parts if word not in _MINOR_WORDS]

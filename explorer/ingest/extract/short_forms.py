@@ -1,5 +1,6 @@
 """Identity inside one document: which full name a surname, a given name, initials or a first word means."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ from explorer.text import words
 Words = tuple[str, ...]
 
 MOST_CANDIDATES = 30
+_ENDS_IN_ABBREVIATION = re.compile(r"[a-z] (?![IVX]+$)[A-Z]{2,4}$")
 OPENING = 100
 _COMPANY_WORDS = frozenset(
     words("Holdings Holding Group Company Industries Technologies Systems Partners Enterprises Solutions Labs")
@@ -35,10 +37,10 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
     given_names: dict[str, list[Words]] = defaultdict(list)
     companies: dict[Words, list[Words]] = defaultdict(list)
     for full, span in first_use.items():
-        if span.type == "person":
+        if span.type == "person" and not _ENDS_IN_ABBREVIATION.search(span.name):
             surnames[full[-2] if full[-1] in GENERATIONS else full[-1]].append(full)
             given_names[full[0]].append(full)
-        elif full[-1] in _COMPANY_WORDS:
+        elif span.type == "organization" and full[-1] in _COMPANY_WORDS:
             companies[full[:-1]].append(full)
 
     def nearest(candidates: Sequence[Words], offset: int) -> Words:
@@ -67,6 +69,8 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
         if len(own) > 1:
             return fullest(own) if span.type == "person" else None
         if not own or span.type not in ("person", "concept") or span.name.islower():
+            return None
+        if span.type == "concept" and span.name.isupper() and len(span.name) < 5:
             return None
         candidates = surnames.get(own[0]) or given_names.get(own[0])
         return fullest(nearest(candidates, span.start)) if candidates else None

@@ -10,7 +10,7 @@ from explorer.model.evidence import Identity, Name, NameUse, block_of
 __all__ = ["form_of", "name_key", "resolve"]
 
 MOST_LOOKALIKES = 8
-CLEAR_MAJORITY = 0.75
+CLEAR_MAJORITY = 2 / 3
 """The share of an abbreviation's definitions that must agree before it is read that way in other documents."""
 
 
@@ -93,13 +93,15 @@ def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups
     for short, meaning in defined:
         if SCOPE not in keys[meaning]:
             groups.join(spelled.setdefault((short, squashed(key_words(keys[meaning]))), meaning), meaning)
-    readings: dict[str, Counter[str]] = defaultdict(Counter)
-    for short, meaning in defined:
-        readings[groups.find(short)][groups.find(meaning)] += 1
-    for short, counts in readings.items():
-        reading, votes = max(counts.items(), key=lambda item: (item[1], item[0]))
-        if votes >= CLEAR_MAJORITY * counts.total():
-            groups.join(short, reading)
+    # The first round joins long forms to their translations, and the second sees that their abbreviations agree.
+    for _ in range(2):
+        readings: dict[str, Counter[str]] = defaultdict(Counter)
+        for short, meaning in defined:
+            readings[groups.find(short)][groups.find(meaning)] += 1
+        for short, counts in readings.items():
+            reading, votes = max(counts.items(), key=lambda item: (item[1], item[0]))
+            if votes >= CLEAR_MAJORITY * counts.total():
+                groups.join(short, reading)
     return [(short, reading) for short, counts in readings.items() for reading in counts]
 
 

@@ -92,7 +92,7 @@ def _spelling(form: Form) -> str:
 
 def _singular(form: Form) -> str:
     """For terms only: a capitalised plural, as "Windows" is, may be another thing."""
-    if (len(form.words) > 1 or _is_common(form)) and len(form.words[-1]) > 3:
+    if (len(form.words) > 1 or _is_common(form)) and re.search("[aeiouy]..", form.words[-1]):
         return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", _spelling(form))
     return _spelling(form)
 
@@ -169,8 +169,12 @@ def _look_alike(a: Form, b: Form) -> bool:
     if len(a.words) != len(b.words) or min(len(a.key), len(b.key)) < 5:
         return False
     if is_cyrillic(a.key) != is_cyrillic(b.key):
-        return list(map(consonants, a.words)) == list(map(consonants, b.words))
+        ours, theirs = list(map(consonants, a.words)), list(map(consonants, b.words))
+        return ours == theirs and (a.type in NAMED_TYPES or len("".join(ours)) > 3)
     if a.type == "person" and list(map(stem, a.words)) == list(map(stem, b.words)) and a.words[0] != b.words[0]:
         return False
     changed = [(x, y) for x, y in zip(a.words, b.words, strict=True) if x != y]
-    return all(x.isalpha() and min(len(x), len(y)) > 4 and OSA.distance(x, y) == 1 for x, y in changed)
+    return all(
+        x.isalpha() and not (_is_common(a) and x[:2] != y[:2]) and min(len(x), len(y)) > 4 and OSA.distance(x, y) == 1
+        for x, y in changed
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from explorer.ingest.extract.found import Fact, Span
 from explorer.ingest.extract.russian import lexicon, models
 from explorer.ingest.extract.russian.clauses import Clauses, verb_lemma
-from explorer.ingest.extract.russian.frames import FRAMES
+from explorer.ingest.extract.russian.frames import FRAMES, Frame
 from explorer.ingest.extract.russian.phrases import Layout, Link, Memory
 from explorer.ingest.extract.russian.roles import find_places, find_roles
 from explorer.ingest.extract.russian.terms import genus
@@ -13,6 +13,14 @@ from explorer.ingest.extract.russian.tokens import DASHES, Entity, Line
 
 LONGEST_PARSED = 120
 """In tokens. The parser's cost grows with the square of the length, and its accuracy falls."""
+
+
+def _joins_concepts(frame: Frame) -> bool:
+    return "concept" in frame.subjects and "concept" in frame.objects
+
+
+# Most sentences of a manual have none of these verbs, and their beginnings show that without the dictionary.
+_CONCEPT_VERBS = tuple({verb[:3] for verb, frames in FRAMES.items() if any(map(_joins_concepts, frames))})
 
 
 def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
@@ -45,11 +53,11 @@ def _is_worth_parsing(line: Line) -> bool:
     has_names = any(entity.type != "concept" for entity in line.entities)
     if len(line.tokens) > LONGEST_PARSED or not (has_names or sum(e.specificity >= 0.5 for e in line.entities) > 1):
         return False
-    lemmas = {verb_lemma(token) for token in line.tokens if token.pos != "ADJ" or has_names}
+    lemmas = {verb_lemma(token) for token in line.tokens if has_names or token.lower.startswith(_CONCEPT_VERBS)}
     frames = [frame for lemma in lemmas for frame in FRAMES.get(lemma, ())]
     if has_names:
         return bool(frames or lemmas & lexicon.APPOINTMENTS)
-    return any("concept" in frame.subjects and "concept" in frame.objects for frame in frames)
+    return any(map(_joins_concepts, frames))
 
 
 def _definition(line: Line) -> Iterator[Link]:

@@ -36,7 +36,8 @@ def find_glosses(line: Line) -> Iterator[tuple[Entity, Entity]]:
             long = next((other for other in (term, *spelled_out) if abbreviates(entity.name, other.name)), None)
             if long:
                 yield entity, long
-        if len(spelled_out) == 1 and _translates(line, term, spelled_out[0], bool(short)):
+        is_about_it = any(entity.name in term.name.split() for entity in short)
+        if len(spelled_out) == 1 and not is_about_it and _translates(line, term, spelled_out[0], bool(short)):
             gloss = spelled_out[0]
             yield (gloss, term) if is_cyrillic(term.name) else (term, gloss)
 
@@ -67,7 +68,7 @@ def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> b
         is_plain = gloss.name.islower() or (is_defined and gloss.name[1:].islower())
         return is_declared or (len(ours) == len(theirs) and is_plain) or (is_defined and len(ours) == 1 and is_plain)
     is_whole = opens or line[term.first - 1].pos not in ("NOUN", "ADJ", "CCONJ")
-    if ours[0].endswith("ование") and not any(_ENGLISH_ACTION.search(word) for word in theirs):
+    if ours[0].endswith("ование") and not _ENGLISH_ACTION.search(theirs[0 if "of" in theirs else -1]):
         return False
     slack = (1 if abbreviated else 2) if opens else 0
     return is_whole and abs(len(ours) - len(theirs)) <= slack

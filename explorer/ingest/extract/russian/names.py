@@ -161,9 +161,16 @@ def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
         )
         return kind not in lexicon.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
     word = tokens[0].lower
+    if (
+        len(tokens) == 1
+        and "-" in word
+        and tokens[0].text[1:].islower()
+        and not has_mark(word, PROPER)
+        and not is_quoted
+    ):
+        return genre.like_news and not has_mark(word.rpartition("-")[2], {"inan"})
     if not is_quoted and line.opens_clause(entity.first) and not any(token.is_capitalised for token in tokens[1:]):
-        is_compound = "-" in word and is_common_word(word.rpartition("-")[2]) and tokens[0].text[1:].islower()
-        if len(tokens) == 1 and (is_compound or stem(word) in genre.in_lower_case) and not has_mark(word, PROPER):
+        if len(tokens) == 1 and stem(word) in genre.in_lower_case and not has_mark(word, PROPER):
             return False
         if entity.type == "person" and is_common_word(word):
             return False

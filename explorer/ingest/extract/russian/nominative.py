@@ -8,6 +8,26 @@ from explorer.ingest.extract.russian.lexicon import ORGANIZATION_KINDS, WORK_KIN
 from explorer.ingest.extract.russian.morphology import ADJECTIVES, PERSONAL, Reading, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import OPENING_QUOTES, Line, Token
 
+_ADJECTIVE_ENDINGS = (
+    "й",
+    "ая",
+    "яя",
+    "ья",
+    "ое",
+    "ее",
+    "ье",
+    "ые",
+    "ие",
+    "го",
+    "му",
+    "ым",
+    "им",
+    "ом",
+    "ем",
+    "ю",
+    "х",
+    "ми",
+)
 _INFLECTED_ABBREVIATION = re.compile(r"([А-ЯЁ]{2,})(?:а|у|е|ом)")
 
 
@@ -17,6 +37,8 @@ def agree(adjective: Reading, noun: Reading) -> bool:
 
 
 def agreeing(token: Token, noun: Reading) -> Reading | None:
+    if not token.lower.endswith(_ADJECTIVE_ENDINGS):
+        return None
     return next((r for r in readings(token.lower) if r.pos in ADJECTIVES and agree(r, noun)), None)
 
 

@@ -85,7 +85,7 @@ def _groups(line: Line) -> Iterator[_Group]:
         if owners[index] or not token.is_word:
             continue
         if _is_abbreviation(line, index) or (token.is_latin and token.text.isupper() and len(token.text) > 1):
-            if not line[index - 1].is_latin and not line[index + 1].is_latin:
+            if not line[index - 1].is_latin and not line[index + 1].is_latin and line[index + 1].text != "/":
                 yield _Group(index, index, None)
         elif token.is_russian and len(token.text) > 2 and (noun := _as_noun(line, index)):
             first = index
@@ -97,6 +97,8 @@ def _groups(line: Line) -> Iterator[_Group]:
 def _as_noun(line: Line, index: int) -> Reading | None:
     token = line[index]
     if token.pos not in ("NOUN", "PROPN", "X", "ADJ") and (token.pos != "VERB" or frequency(token.lower)):
+        return None
+    if token.pos == "ADJ" and line[index + 1].pos == "NOUN" and token.grammar.case == line[index + 1].grammar.case:
         return None
     nouns = [
         r for r in readings(token.lower) if r.pos == "NOUN" and not r.marks & {"Name", "Surn", "Patr", "Geox", "Abbr"}
@@ -112,6 +114,7 @@ def _as_noun(line: Line, index: int) -> Reading | None:
         token.pos == "PROPN"
         and token.text.istitle()
         and not is_common_word(token.lower)
+        and "-" not in token.text
         and not line.opens_clause(index)
     ):
         return None
@@ -121,7 +124,9 @@ def _as_noun(line: Line, index: int) -> Reading | None:
     def fit(noun: Reading) -> float:
         agrees = before.pos in ("ADJ", "VERB") and agreeing(before, noun) is not None
         score = 2 * agrees + (noun.case == token.grammar.case) + 0.5 * (noun.number == token.grammar.number)
-        return score + noun.score + (0 if noun.known else 0.5 * log10(1 + frequency(noun.lemma)))
+        if not noun.known:
+            score += 0.5 * log10(1 + frequency(noun.lemma)) - 1.2 * ("anim" in noun.marks or noun.lemma.endswith("о"))
+        return score + noun.score
 
     return max(nouns, key=fit) if len(nouns) > 1 else nouns[0]
 
@@ -240,7 +245,12 @@ def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
         while not owners[stop] and (line[stop].is_latin or _joins_latin(line, index, stop)):
             stop += 1
         first, index = index, max(stop, index + 1)
-        while first < stop and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS and line[first].text != "IT":
+        while (
+            first < stop
+            and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS
+            and line[first].text != "IT"
+            and line[first + 1].text != "/"
+        ):
             first += 1
         while first < stop and line[stop - 1].lower in lexicon.ENGLISH_FUNCTION_WORDS and len(line[stop - 1].text) > 1:
             stop -= 1
