@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -46,8 +47,7 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
     _require_display(screenshot is not None)
     app = QApplication.instance() or QApplication([APP_NAME])
     QApplication.setWindowIcon(application_icon())
-    # Threads that read must hand the interpreter back to the window sooner than they do by default.
-    sys.setswitchinterval(0.001)
+    share_the_interpreter()
     while True:
         shell = make_shell()
         failures: list[ExplorerError] = []
@@ -69,6 +69,12 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
         if code != _RESTART:
             return code
         workspace = shell.location
+
+
+def share_the_interpreter() -> None:
+    """Threads that read must hand it back to the window soon, and full garbage collections must be rare."""
+    sys.setswitchinterval(0.001)
+    gc.set_threshold(20_000, 20, 100)
 
 
 def _require_display(may_go_without: bool) -> None:

@@ -23,7 +23,9 @@ _EXPANSION = 15
 _TIES_EACH = 2
 _TAGS_A_ROW = 5
 _MOST_EVENED = 220
-_ROOMY = 1.6
+_MOST_FITTED_IN = 120
+
+Edge = tuple[str, str, float]
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         positions |= {node: view.positions[node] for node in view.pinned if node in view.positions}
     else:
         islands = home if in_islands else {}
-        minor = minor_relations(graph.relations, islands)
+        minor = minor_relations(graph.relations, islands, expanded)
         positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
     return replace(
         view,
@@ -86,6 +88,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         nodes={node.id: node for node in graph.nodes},
         relations=graph.relations,
         minor=minor,
+        in_islands=in_islands and view.layout == "force",
         positions={node: view.positions[node] for node in ids if node in view.positions} | positions,
         expanded={node: brought for node, brought in expanded.items() if brought},
     )
@@ -96,20 +99,26 @@ def has_islands(counts: Counts, themes: Sequence[Theme]) -> bool:
     return counts.entities > 2 * OVERVIEW_SIZE and len(themes) > 2
 
 
-def minor_relations(relations: Sequence[Relation], home: Mapping[str, int]) -> frozenset[RelationKey]:
+def minor_relations(
+    relations: Sequence[Relation], home: Mapping[str, int], expanded: Mapping[str, Sequence[str]]
+) -> frozenset[RelationKey]:
     """Being named together makes a hairball, so such a tie is kept only while one of its ends has few others."""
     ties: Counter[str] = Counter()
     joined: set[frozenset[str]] = set()
     minor = set()
 
-    def turn(relation: Relation) -> tuple[bool, bool, float]:
+    branches = {frozenset((node, other)) for node, brought in expanded.items() for other in brought}
+
+    def turn(relation: Relation) -> tuple[bool, bool, bool, float]:
+        is_branch = frozenset((relation.source, relation.target)) in branches
         crosses = home.get(relation.source) != home.get(relation.target)
-        return relation.type in (RELATED, "mentions"), crosses, -relation.weight
+        return relation.type in (RELATED, "mentions"), not is_branch, crosses, -relation.weight
 
     for relation in sorted(relations, key=turn):
-        is_weak, crosses, _ = turn(relation)
+        is_weak, is_optional, crosses, _ = turn(relation)
         ends = frozenset((relation.source, relation.target))
-        if is_weak and (ends in joined or min(ties[end] for end in ends) >= (1 if crosses else _TIES_EACH)):
+        has_enough = min(ties[end] for end in ends) >= (1 if crosses else _TIES_EACH)
+        if is_weak and (ends in joined or (is_optional and has_enough)):
             minor.add(relation.key)
         elif ends not in joined:
             joined.add(ends)
@@ -137,8 +146,13 @@ def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan
         and tie.type not in filters.relation_types
         and tie.weight >= filters.least_weight
     ]
-    branches = [pair for pair in wanted if pair[0].type in ("contains", "tagged")] if in_tree else []
-    return list(dict.fromkeys(other.id for _, other in branches or wanted))[: limit if branches else _EXPANSION]
+    # The places that name an entity come only when its ties to other entities have run out.
+    if in_tree:
+        first = [other for tie, other in wanted if tie.type in ("contains", "tagged")]
+    else:
+        first = [other for _, other in wanted if other.role == node.role == "entity"]
+    chosen = first or [other for _, other in wanted]
+    return list(dict.fromkeys(other.id for other in chosen))[: limit if first else _EXPANSION]
 
 
 def _as_tree(nodes: Sequence[Node], relations: Sequence[Relation]) -> dict[str, Point]:
@@ -157,25 +171,32 @@ def _by_force(
     nodes: Sequence[Node], relations: Sequence[Relation], home: Mapping[str, int], plan: Plan
 ) -> dict[str, Point]:
     from explorer.graph.layout import force_layout
-    from explorer.ui.spacing import evened, shelved
+    from explorer.ui.spacing import evened, grown, shelved
 
     ids, view = [node.id for node in nodes], plan.view
-    edges = [(relation.source, relation.target, relation.weight) for relation in relations]
-    if view.positions.keys() & ids or len(ids) > _MOST_EVENED:
-        # The layout's own spacing is tighter than that of a view with room for every name.
-        room = _ROOMY if len(ids) <= _MOST_EVENED else 1
-        placed = {node: (x / room, y / room) for node, (x, y) in view.positions.items()}
-        found = force_layout(ids, edges, placed, view.pinned)
-        return {n: view.positions[n] if p == placed.get(n) else (p[0] * room, p[1] * room) for n, p in found.items()}
+    edges = [(r.source, r.target, r.weight + 0.1) for r in relations]
+    # What an expansion brings stays near the node that brought it.
+    edges += [(node, other, 8.0) for node in plan.expand if node in ids for other in ids if other not in view.ids]
+    placed = {node: view.positions[node] for node in ids if node in view.positions}
+
+    def afresh(members: Sequence[str], own: Sequence[Edge], aspect: float) -> dict[str, Point]:
+        found = force_layout(members, own)
+        return evened(found, own, aspect) if len(members) <= _MOST_EVENED else found
+
+    if placed and len(ids) <= _MOST_EVENED and len(ids) - len(placed) <= _MOST_FITTED_IN:
+        return grown(placed, [node for node in ids if node not in placed], edges)
+    if placed:
+        return force_layout(ids, edges, placed, view.pinned)
     if not home:
-        return evened(force_layout(ids, edges), edges, plan.aspect)
+        return afresh(ids, edges, plan.aspect)
     groups: dict[int, list[str]] = {}
     for node in ids:
-        groups.setdefault(home.get(node, -1), []).append(node)
+        groups.setdefault(home.get(node, len(home)), []).append(node)
     islands = []
     for _, members in sorted(groups.items()):
-        own = [edge for edge in edges if edge[0] in members and edge[1] in members]
+        inside = set(members)
+        own = [edge for edge in edges if edge[0] in inside and edge[1] in inside]
         # Members that no drawn tie joins still belong together.
-        own += [(members[0], member, 0.3) for member in members[1:]]
-        islands.append(evened(force_layout(members, own), own, 1.15))
+        own += [(members[0], member, 0.3) for member in members[1:]] if members[0] in home else []
+        islands.append(afresh(members, own, 1.15))
     return shelved(islands, plan.aspect)

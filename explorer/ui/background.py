@@ -21,6 +21,7 @@ from explorer.ui.i18n import tr
 
 _GRACE_SECONDS = 6
 _POLL_SECONDS = 0.05
+_REST = "rest"
 
 
 @dataclass(eq=False)
@@ -93,7 +94,7 @@ class Engine:
 
     def __init__(self, courier: Courier, location: str | None) -> None:
         self._courier, self._location = courier, location
-        self._jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        self._jobs: queue.SimpleQueue[Job | str | None] = queue.SimpleQueue()
         self._child: tuple[BaseProcess, Connection] | None = None
         self._closing = False
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
@@ -101,6 +102,10 @@ class Engine:
 
     def submit(self, job: Job) -> None:
         self._jobs.put(job)
+
+    def rest(self) -> None:
+        """Let the child go once the jobs so far are done, and its memory with it."""
+        self._jobs.put(_REST)
 
     def close(self) -> None:
         """Returns at once; `join` waits for the child to be gone."""
@@ -112,6 +117,9 @@ class Engine:
 
     def _work(self) -> None:
         while job := self._jobs.get():
+            if not isinstance(job, Job):
+                self._stop_child(patience=1)
+                continue
             try:
                 self._courier.send(job, *self._run(job))
             except Cancelled as cancelled:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.model.evidence import Passage
@@ -27,6 +28,15 @@ def of_mentions(workspace: "Workspace", mentions: Sequence[Quote]) -> list[Excer
     passages = workspace.graph.passages({mention.passage for mention in mentions})
     found = (_around(mention, passages.get(mention.passage)) for mention in mentions)
     return list({excerpt.quote: excerpt for excerpt in found}.values())
+
+
+def most_telling(mentions: Sequence[Quote], limit: int) -> list[Quote]:
+    """One from each document in turn, starting with the documents that name it most."""
+    by_document: dict[str, list[Quote]] = {}
+    for mention in mentions:
+        by_document.setdefault(mention.document, []).append(mention)
+    ranks = zip_longest(*sorted(by_document.values(), key=len, reverse=True))
+    return list(islice((mention for rank in ranks for mention in rank if mention), limit))
 
 
 def of_quote(quote: Quote, names: Collection[str] = ()) -> Excerpt:

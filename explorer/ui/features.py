@@ -19,6 +19,7 @@ FEATURES = [
     "panels.inspector",
     "panels.source",
     "panels.tables",
+    "assistant.feature",
     "storage.feature",
     # Features that add to the panels above go here.
     "appearance",

@@ -86,6 +86,7 @@ class Finder(QLineEdit):
         assert popup
         if text.strip() and self.isVisible():
             completer.complete()
+            popup.resize(popup.width(), popup.sizeHintForRow(0) * self._model.rowCount() + 10)
             popup.setCurrentIndex(completer.completionModel().index(0, 0))
         else:
             popup.hide()
@@ -93,11 +94,12 @@ class Finder(QLineEdit):
     def _make_completer(self) -> QCompleter:
         completer = QCompleter(self._model, self)
         completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        completer.setMaxVisibleItems(10)
+        completer.setMaxVisibleItems(12)
         completer.setWidget(self)
         popup = completer.popup()
         assert popup
         popup.setObjectName("popup")
+        popup.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         popup.setItemDelegate(_MatchDelegate(popup))
         popup.clicked.connect(lambda index: self._choose(index.row()))
         return completer

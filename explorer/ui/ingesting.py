@@ -14,7 +14,7 @@ from explorer.ui.background import Job
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.i18n import number, tr, trn
 from explorer.ui.ingest_dialog import IngestDialog, Stored
-from explorer.ui.locations import location_name
+from explorer.ui.locations import location_name, sample_at
 from explorer.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ class Ingestor(QObject):
 
         def stored(workspace: "Workspace") -> tuple[Stored, bool]:
             sources = workspace.sources()
-            belongs = all(path.is_file() or any(map(path.resolve().is_relative_to, sources)) for path in paths)
+            is_own = sample_at(workspace.location) is None
+            belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in paths)
             return (workspace.settings(), workspace.embedding_model()), belongs or not sources
 
         def ask(found: tuple[Stored, bool] | None) -> None:
@@ -96,10 +97,16 @@ class Ingestor(QObject):
                 self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options)))
 
         def done(report: "IngestReport") -> None:
+            if report.embedded:
+                self._shell.rest("ingest")
             self._finished()
             self._tell(report, quietly=job is not jobs.ingest)
 
         self._enqueue(job, list(paths), options, done=done, failed=failed)
+
+    def add_vectors(self) -> None:
+        self._remember("vectors", True)
+        self.start()
 
     def forget(self, source: Path) -> None:
         def failed(error: ExplorerError) -> None:

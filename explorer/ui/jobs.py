@@ -22,24 +22,29 @@ if TYPE_CHECKING:
     from explorer.workspace.page_images import PageImage
 
 _PROGRESS_SECONDS = 0.1
-TEXT_REACH = 12_000
+_TEXT_REACH = 6_000
 
 
 @dataclass(frozen=True)
 class Found:
     result: SearchResult
     excerpts: tuple[Excerpt, ...]
+    lacks_vectors: bool
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A stretch of a document in three parts. `moved` says that the quote's words are no longer in the document."""
+    """A stretch of a document in three parts.
+
+    `earlier` and `later` are the offsets of its ends, where the text goes on. `moved` says that the quote's words are
+    no longer in the document.
+    """
 
     before: str
     quote: str
     after: str
-    more_before: bool
-    more_after: bool
+    earlier: int | None
+    later: int | None
     moved: bool
     file: Path | None
 
@@ -68,7 +73,8 @@ def forget(workspace: "Workspace", emit: Emit, source: Path) -> None:
 
 def search(workspace: "Workspace", emit: Emit, question: str, mode: Mode, k: int, within: Filter) -> Found:
     result = workspace.search(question, mode=mode, k=k, within=within or None)
-    return Found(result, tuple(excerpts.of_hit(hit.passage, question, hit.why) for hit in result.hits))
+    shown = tuple(excerpts.of_hit(hit.passage, question, hit.why) for hit in result.hits)
+    return Found(result, shown, bool(result.warnings) and workspace.views.lacks_vectors())
 
 
 def warm_up(workspace: "Workspace", emit: Emit) -> None:
@@ -95,14 +101,16 @@ def table_page(
     return getattr(workspace.views.listing, kind)(order, descending, offset, limit)
 
 
-def read_around(workspace: "Workspace", emit: Emit, quote: Quote, back: int, on: int) -> Reading:
+def read_around(workspace: "Workspace", emit: Emit, quote: Quote) -> Reading:
     text = workspace.graph.text(quote.document)
     start = quote.start if text[quote.start : quote.end] == quote.text else text.find(quote.text)
     moved = start < 0
     start, end = (0, 0) if moved else (start, start + len(quote.text))
-    low, high = max(0, start - back), end + on
+    low, high = max(0, start - _TEXT_REACH), end + _TEXT_REACH
     file = workspace.source_file(quote.document)
-    return Reading(text[low:start], text[start:end], text[end:high], low > 0, high < len(text), moved, file)
+    return Reading(
+        text[low:start], text[start:end], text[end:high], low or None, high if high < len(text) else None, moved, file
+    )
 
 
 def render_page(

@@ -57,13 +57,22 @@ class Navigator(QObject):
             self.overview()
 
     def overview(self) -> None:
-        self._go(View("overview"), self._arrive, choose=OVERVIEW_SIZE)
+        def arrive() -> None:
+            self._state.colouring.set("theme" if self.view.in_islands else "type")
+            self._arrive()
+
+        self._go(View("overview"), arrive, choose=OVERVIEW_SIZE)
 
     def structure(self, roots: Collection[str] = ()) -> None:
-        self._go(View("structure", layout="tree"), self._arrive, choose=OVERVIEW_SIZE, roots=tuple(roots))
+        def arrive() -> None:
+            self._state.colouring.set("type")
+            self._arrive()
+
+        self._go(View("structure", layout="tree"), arrive, choose=OVERVIEW_SIZE, roots=tuple(roots))
 
     def show_more(self) -> None:
-        self._go(self.view, self._frame_all, choose=min(LARGEST_VIEW, 2 * max(OVERVIEW_SIZE, len(self.view.ids))))
+        view = View("overview") if self.view.in_islands else self.view
+        self._go(view, self._frame_all, choose=min(LARGEST_VIEW, 2 * max(OVERVIEW_SIZE, len(self.view.ids))))
 
     def show_only(self, ids: Collection[str], title: str) -> None:
         self._go(View("nodes", title, ids=tuple(ids)), self._arrive)
@@ -92,7 +101,7 @@ class Navigator(QObject):
                 self._state.highlight.set(Highlight(title, frozenset(ids), frozenset(r.key for r in graph.relations)))
                 self.look_at.emit(ids, False)
 
-            fits = newcomers <= (0.7 if self.view.layout == "tree" else 0.35) * len(ids)
+            fits = newcomers <= (0 if self.view.in_islands else 0.7 if self.view.layout == "tree" else 0.35) * len(ids)
             view = self.view if fits else View("nodes", title)
             hosts = [node for node in view.ids if node not in view.guests]
             self._go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight)
@@ -108,10 +117,15 @@ class Navigator(QObject):
 
         if node_id in self.view.nodes:
             select()
+        elif self.view.in_islands:
+            self._focus([node_id])
         else:
             self._go(replace(self.view, ids=(*self.view.ids, node_id)), select, expand=(node_id,))
 
     def expand(self, ids: Collection[str]) -> None:
+        if self.view.in_islands:
+            self._focus(ids)
+            return
         before = set(self.view.ids)
 
         def frame() -> None:
@@ -181,6 +195,18 @@ class Navigator(QObject):
 
     def forward(self) -> None:
         self._step(self.ahead, self.behind)
+
+    def _focus(self, ids: Collection[str]) -> None:
+        """Islands have no room for a node's neighbours, so it gets a view of its own."""
+
+        def arrive() -> None:
+            nodes = tuple(self.view.nodes[node] for node in ids if node in self.view.nodes)
+            self._unhide(Subgraph(nodes))
+            self._state.view.set(replace(self.view, title=", ".join(node.name for node in nodes[:3])))
+            self._arrive()
+            self._state.select(*ids)
+
+        self._go(View("nodes", ids=tuple(ids)), arrive, expand=tuple(ids))
 
     def _step(self, source: list[Place], other: list[Place]) -> None:
         if source:
@@ -277,7 +303,6 @@ class Navigator(QObject):
         if self._waiting:
             self._send(*self._waiting)
         elif not self.view.nodes or (much_changed and self.view.kind != "nodes"):
-            state.colouring.set("theme" if arranging.has_islands(survey.counts, survey.themes) else "type")
             self.home()
         else:
             # New documents may bring nodes that belong in a small overview or a small tree.

@@ -158,6 +158,11 @@ class Shell(QObject):
             self._engines[engine].submit(job)
         return job
 
+    def rest(self, engine: str) -> None:
+        """Free an engine's memory. Its next job starts it again."""
+        if engine in self._engines:
+            self._engines[engine].rest()
+
     def part(self, kind: type[Q]) -> Q:
         """The one object of its class that an earlier feature made, such as the `Navigator` or the `Canvas`."""
         found = self.findChild(kind) or self.window.findChild(kind)

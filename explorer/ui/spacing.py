@@ -47,6 +47,31 @@ def evened(positions: Mapping[str, Point], edges: Sequence[Edge], aspect: float)
     return {node: (z.real * _CELL.real, z.imag * _CELL.imag) for node, z in zip(ids, cells.tolist(), strict=True)}
 
 
+def grown(placed: Mapping[str, Point], new: Sequence[str], edges: Sequence[Edge]) -> dict[str, Point]:
+    """Each new node takes the free spot nearest to its neighbours. No placed node moves."""
+    cells = {node: complex(x / _CELL.real, y / _CELL.imag) for node, (x, y) in placed.items()}
+    ties: dict[str, list[tuple[str, float]]] = {node: [] for node in new}
+    for a, b, weight in edges:
+        ties.get(a, []).append((b, weight))
+        ties.get(b, []).append((a, weight))
+    steps = np.arange(1, 900)
+    spiral = 0.45 * np.sqrt(steps) * np.exp(2.39996j * steps)
+    waiting = list(new)
+    while waiting:
+        node = next((node for node in waiting if any(other in cells for other, _ in ties[node])), waiting[0])
+        waiting.remove(node)
+        taken = np.array(list(cells.values()))
+        anchors = [(cells[other], weight) for other, weight in ties[node] if other in cells]
+        goal = sum(z * w for z, w in anchors) / sum(w for _, w in anchors) if anchors else complex(taken.mean())
+        spots = goal + spiral
+        room = np.abs(spots[:, None] - taken).min(axis=1)
+        # With no neighbour, it stands clear of the rest, where its own neighbours will find room.
+        reach = np.abs((spots - goal).real * _CELL.real + 1j * (spots - goal).imag * _CELL.imag)
+        free = room >= (1.05 if anchors else 2.6 if ties[node] else 1.3)
+        cells[node] = complex(spots[np.where(free, reach, np.inf).argmin() if free.any() else room.argmax()])
+    return {**placed, **{node: (cells[node].real * _CELL.real, cells[node].imag * _CELL.imag) for node in new}}
+
+
 def shelved(islands: Sequence[Mapping[str, Point]], aspect: float) -> dict[str, Point]:
     """Islands in centred rows, as many to a row as fill the page best."""
     corners, sizes = [], []

@@ -164,6 +164,8 @@ def _fill_top_bar(shell: Shell, canvas: Canvas) -> None:
         canvas.setFocus()
 
     finder.chosen.connect(reveal)
+    finder.setEnabled(False)
+    shell.workspace_changed.connect(lambda: finder.setEnabled(True))
     shell.add_action("edit", tr("Find a node"), finder.setFocus, shortcut=QKeySequence.StandardKey.Find)
     for name in ("back", "forward", "home"):
         shell.window.bar_middle.addWidget(action_button(shell.actions[name]))
@@ -178,8 +180,8 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
 
     heading, legend = Heading(shell.state, navigator), Legend(shell.state)
     modes, zoom = tools("force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
-    foot = row(column(None, legend, spacing=0), column(None, zoom), spacing=10)
-    foot.setStretch(0, 1)
+    foot = row(column(None, legend, spacing=0), None, column(None, zoom), spacing=5)
+    foot.setStretch(0, 1_000)
     canvas.setLayout(column(row(heading, None, modes), None, foot, margin=10))
 
     def follow_captions() -> None:

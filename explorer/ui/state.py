@@ -38,7 +38,7 @@ class View:
 
     `ids` is what was asked for, and `nodes` what the filter on sources leaves of it. `expanded` holds the nodes that
     each expansion brought, and `guests` those that only the present highlight brought. `minor` relations are drawn
-    only beside the selection.
+    only beside the selection. A view `in_islands` shows a sample of each theme, set apart.
     """
 
     kind: Literal["overview", "structure", "nodes"] = "overview"
@@ -52,6 +52,7 @@ class View:
     pinned: frozenset[str] = frozenset()
     expanded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     guests: frozenset[str] = frozenset()
+    in_islands: bool = False
 
 
 @dataclass(frozen=True)

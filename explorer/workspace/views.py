@@ -78,6 +78,9 @@ class Views:
             supported = graph.evidence([tie.key for tie, _ in batch], 1, within) if within else None
             yield from (pair for pair in batch if supported is None or pair[0].key in supported)
 
+    def lacks_vectors(self) -> bool:
+        return bool(self._store.search.unembedded())
+
     def saved(self) -> dict[str, Any]:
         return {record.key: record.value for record in self._store.records.find(_KIND)}
 

@@ -1,6 +1,7 @@
 """Every window has a home of its own, and must leave no thread, process or widget behind."""
 
 import multiprocessing
+import shutil
 import threading
 
 import pytest
@@ -46,3 +47,9 @@ def launch(qtbot, tmp_path, monkeypatch):
     assert set(multiprocessing.active_children()) <= children
     assert not [widget for widget in set(QApplication.topLevelWidgets()) - widgets if widget.isVisible()]
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
+
+
+@pytest.fixture
+def opened(launch, samples_graph, tmp_path):
+    """A window on its own copy of the samples."""
+    return launch().open(shutil.copy(samples_graph, tmp_path / "samples.graph"))

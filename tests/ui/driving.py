@@ -85,5 +85,9 @@ class Driver:
         cards = feed.widget().findChildren(Card)
         return next(card for card in cards if any(words in text.text() for text in card.findChildren(Text)))
 
+    def marked_in_source(self):
+        marks = self.window.panels["source"].text.extraSelections()
+        return "".join(mark.cursor.selectedText() for mark in marks)
+
     def banner(self):
         return self.window.banner.message.text() if self.window.banner.isVisible() else ""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from explorer.graph.palette import DENIAL, theme_color, type_color
@@ -66,7 +66,7 @@ class Heading(QFrame):
         self.unhide.setVisible(bool(hidden))
         self.unfilter.setVisible(replace(state.filters.value, every_tie=False) != Filters())
         for link in (self._isolate, self._clear):
-            link.setVisible(bool(lit.nodes))
+            link.setVisible(bool(lit.nodes) and not lit.nodes >= view.nodes.keys())
 
 
 class Legend(QWidget):
@@ -107,8 +107,9 @@ class Legend(QWidget):
         ):
             if present:
                 self.entries.append((text, DENIAL if shape == "dashes" else "", shape, None))
+        self.setVisible(bool(self.entries))
         self.updateGeometry()
-        self.update()
+        self._trim()
 
     def boxes(self, width: int) -> list[QRect]:
         boxes, x, y, height = list[QRect](), _PAD, _PAD, self.fontMetrics().height() + 6
@@ -157,6 +158,14 @@ class Legend(QWidget):
                         painter.drawPolyline([QPointF(x + 15, y - 3), QPointF(x + 20, y), QPointF(x + 15, y + 3)])
                 painter.setPen(translucent(colours().muted, 0.5 if shape == "off" else 1))
                 painter.drawText(box.adjusted(20 if action else 32, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._trim()
+
+    def _trim(self) -> None:
+        """The rest of its row belongs to the canvas."""
+        self.setMask(QRect(0, 0, max((box.right() for box in self.boxes(self.width())), default=0) + 4, 1_000))
+        self.update()
 
     def _switch(self, kind: str) -> None:
         filters = self._state.filters.value

@@ -194,7 +194,7 @@ class Surface(QWidget):
             if not (self._stale and self.scene and self.isVisible()):
                 return
             overlays = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-            covered = [QRectF(overlay.geometry()) for overlay in overlays if overlay.isVisible()]
+            covered = [_covered_by(overlay) for overlay in overlays if overlay.isVisible()]
             self._next, self._stale = self._begin(self.devicePixelRatioF(), covered), False
         deadline = time.perf_counter() + (_SLICE_SECONDS if self._slow else _WHOLE_SECONDS)
         for _ in self._next.steps:
@@ -220,3 +220,8 @@ class Surface(QWidget):
         self._worker.stop()
         self._drop_unfinished()
         self._stale = False
+
+
+def _covered_by(overlay: QWidget) -> QRectF:
+    mask = overlay.mask().boundingRect().translated(overlay.pos())
+    return QRectF(overlay.geometry() if mask.isEmpty() else overlay.geometry() & mask)

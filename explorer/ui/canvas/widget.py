@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
@@ -41,6 +42,7 @@ class Canvas(Surface):
         self._pressed: Node | Relation | Theme | None = None
         self._origin: complex | None = None
         self._last = 0j
+        self._by_keyboard = False
         self._drag: Literal["", "pan", "nodes", "band"] = ""
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -146,6 +148,10 @@ class Canvas(Surface):
             self.state.select(*(other for other in kept if other != node), node)
             self.look_at([node], gently=True)
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keyboard = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        self.update()
+
     def leaveEvent(self, event: QEvent) -> None:
         self._hover(None)
 
@@ -165,6 +171,9 @@ class Canvas(Surface):
         from explorer.ui.canvas.picture import draw_shape
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self.hasFocus() and self._by_keyboard:
+            painter.setPen(QPen(translucent(colours().link, 0.6), 2))
+            painter.drawRect(self.rect())
         if self._drag == "band" and self._origin is not None:
             painter.setPen(QColor(colours().link))
             painter.setBrush(translucent(colours().link, 0.1))

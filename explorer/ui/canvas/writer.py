@@ -65,7 +65,8 @@ class Writer:
     def names(self, chosen: Mask, opacity: float) -> Iterator[None]:
         scene, ink = self._scene, translucent(self._colours.text, opacity)
         crowded = bool(chosen.sum() > _CROWD)
-        for node in np.flatnonzero(chosen)[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist():
+        insisted = _LABELS_IN_A_CROWD if crowded else 12 if chosen.sum() > 100 and opacity == 1 else 0
+        for rank, node in enumerate(np.flatnonzero(chosen)[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected
             is_main = node in scene.parents and about.role == "document" if scene.is_tree else scene.radii[node] > 15
@@ -82,7 +83,9 @@ class Writer:
                 room = min(self._room.width - point.real - radius - 16, max(LEAF_ROOM * self._scale * 1.25, 520))
                 widest, lines, order = max(60, room - chips_width), 1, "r"
             text, width, height = letters.fit(name, _stepped(widest), lines)
-            if box := self._room.take(around(point, radius, width, height, order), over_nodes=selected or crowded):
+            if box := self._room.take(
+                around(point, radius, width, height, order), over_nodes=selected or rank < insisted
+            ):
                 self._write((box, "node", node), text, letters, ink, 0 if scene.islands else 0.78 * opacity)
                 under = complex(point.real - chips_width / 2, point.imag + radius + 9)
                 self._chips(chips, under if node in scene.parents else complex(box.right() + 3, point.imag), opacity)

@@ -71,7 +71,7 @@ def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter |
         and not (relation.type == "mentions" and node.role == "entity")
     ]
     ties.sort(key=lambda pair: pair[0].type in (RELATED, "mentions"))
-    mentions = graph.mentions(node_id, limit + 1, within)
+    mentions = excerpts.most_telling(graph.mentions(node_id, 40 * limit, within), limit + 1)
     return Dossier(
         node, facts, ties[: limit + 1], excerpts.of_mentions(workspace, mentions[:limit]), len(mentions) > limit
     )
@@ -125,7 +125,11 @@ class Inspector(Panel):
         about = Text(
             " · ".join((term(node.type), *(counts if node.role in ("entity", "tag") else ()))), "small", lines=1
         )
-        parts: list[Part] = [4, Text(shortened(node.name, 400), "heading"), row(Dot(type_color(node.type)), about)]
+        parts: list[Part] = [
+            4,
+            Text("#" * (node.role == "tag") + shortened(node.name, 400), "heading"),
+            row(Dot(type_color(node.type)), about),
+        ]
         if node.aliases:
             parts.append(Text(tr("Also written: {names}", names=", ".join(node.aliases[:12])), "small", lines=3))
         if node.description:

@@ -17,6 +17,7 @@ from explorer.ui import jobs
 from explorer.ui.cards import quote_card
 from explorer.ui.excerpts import Excerpt
 from explorer.ui.i18n import language, tr, trn
+from explorer.ui.ingesting import Ingestor
 from explorer.ui.jobs import Found
 from explorer.ui.locations import location_name, sample_at
 from explorer.ui.shell import Shell
@@ -111,6 +112,8 @@ class QuestionPanel(QWidget):
     def _show(self, k: int, found: Found) -> None:
         self.found, result = found, found.result
         parts: list[Part] = [Text(warning, "small") for warning in result.warnings]
+        if found.lacks_vectors and not (ingestor := self._shell.part(Ingestor)).busy:
+            parts.append(row(button(tr("Compute the vectors"), ingestor.add_vectors, "link"), None))
         if self._shell.state.filters.value.within:
             parts.append(Text(tr("Only the sources that pass the filters were searched."), "small"))
         if not result.hits:

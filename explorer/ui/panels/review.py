@@ -23,7 +23,7 @@ _PAIRS, _CORRECTIONS = 10, 40
 
 def read_review(workspace: "Workspace") -> tuple[list[list[Candidate]], list["Correction"]]:
     def candidate(node: Node) -> Candidate:
-        return node, excerpts.of_mentions(workspace, workspace.graph.mentions(node.id, 1))
+        return node, excerpts.of_mentions(workspace, excerpts.most_telling(workspace.graph.mentions(node.id, 100), 1))
 
     return [list(map(candidate, pair)) for pair in workspace.edits.suggestions(_PAIRS)], workspace.edits.history()
 

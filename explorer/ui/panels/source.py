@@ -5,14 +5,23 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF, QSize, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QImage, QPainter, QPaintEvent, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QScrollArea, QStackedWidget, QTextEdit, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QDesktopServices,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+)
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTextEdit, QWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.graph import Quote
 from explorer.ui import jobs
 from explorer.ui.i18n import tr
-from explorer.ui.jobs import TEXT_REACH, Reading
+from explorer.ui.jobs import Reading
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.theme import LIGHT, colours
@@ -70,7 +79,6 @@ class SourcePanel(Panel):
         super().__init__(shell)
         self.quote: Quote | None = None
         self.reading: Reading | None = None
-        self._reach = (TEXT_REACH, TEXT_REACH)
         self._as_text, self._zoom = False, 1.2
         shell.quote_requested.connect(self._open)
         shell.workspace_changed.connect(partial(self._open, None))
@@ -92,13 +100,13 @@ class SourcePanel(Panel):
                 spacing=2,
             )
         )
-        self.text = having(QPlainTextEdit(readOnly=True), accessibleName=tr("Source"))
+        self.text = having(QTextEdit(readOnly=True), accessibleName=tr("Source"))
         self.text.setProperty("kind", "page")
         self.text.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextBrowserInteraction | Qt.TextInteractionFlag.TextSelectableByKeyboard
+            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
-        self._earlier = button(tr("Show earlier text"), partial(self._read_more, 1, 0), "link")
-        self._later = button(tr("Show later text"), partial(self._read_more, 0, 1), "link")
+        self._earlier = button(tr("Show earlier text"), partial(self._read_on, forward=False), "link")
+        self._later = button(tr("Show later text"), partial(self._read_on, forward=True), "link")
         self.sheet, self._scroller = Sheet(), QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         self._scroller.setWidget(self.sheet)
         self._empty = Feed()
@@ -119,13 +127,13 @@ class SourcePanel(Panel):
 
     def load(self) -> None:
         if self.quote:
-            self.shell.run(jobs.read_around, self.quote, *self._reach, engine="graph", done=self._show, key="source")
+            self.shell.run(jobs.read_around, self.quote, engine="graph", done=self._show, key="source")
         else:
             self._head.hide()
             self._forms.setCurrentWidget(self._empty)
 
     def _open(self, quote: Quote | None) -> None:
-        self.quote, self._reach, self._as_text = quote, (TEXT_REACH, TEXT_REACH), False
+        self.quote, self._as_text = quote, False
         self.invalidate()
         if quote:
             self.shell.show_panel("source")
@@ -152,15 +160,21 @@ class SourcePanel(Panel):
     def _show_text(self, reading: Reading) -> None:
         self._pager.hide()
         self._forms.setCurrentWidget(self._prose)
-        self._earlier.setVisible(reading.more_before)
-        self._later.setVisible(reading.more_after)
+        self._earlier.setVisible(reading.earlier is not None)
+        self._later.setVisible(reading.later is not None)
         # Qt would make one character of a CR LF, and shift the highlight.
         before, quote, after = (part.replace("\r", "") for part in (reading.before, reading.quote, reading.after))
         self.text.setPlainText(before + quote + after)
-        cursor = self.text.textCursor()
+        cursor, spacing = self.text.textCursor(), QTextBlockFormat()
+        spacing.setBottomMargin(6)
+        spacing.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.mergeBlockFormat(spacing)
         cursor.setPosition(utf16_length(before))
         self.text.setTextCursor(cursor)
-        self.text.centerCursor()
+        bar = self.text.verticalScrollBar()
+        self.text.document().size()  # Finishes the layout, which Qt would do bit by bit.
+        bar.setValue(bar.value() + self.text.cursorRect().top() - self.text.viewport().height() // 3)
         cursor.setPosition(utf16_length(before + quote), QTextCursor.MoveMode.KeepAnchor)
         mark, look = QTextEdit.ExtraSelection(), QTextCharFormat()
         look.setBackground(QColor(colours().mark))
@@ -212,9 +226,10 @@ class SourcePanel(Panel):
         self._as_text = not self._as_text
         self.load()
 
-    def _read_more(self, back: int, on: int) -> None:
-        self._reach = (self._reach[0] + 3 * back * TEXT_REACH, self._reach[1] + 3 * on * TEXT_REACH)
-        self.load()
+    def _read_on(self, *, forward: bool) -> None:
+        if self.quote and self.reading and (offset := self.reading.later if forward else self.reading.earlier):
+            self.quote = Quote(self.quote.document, self.quote.page, offset, offset, "")
+            self.load()
 
     def _show_folder(self) -> None:
         """The folder and not the file: a document from a stranger may be a program under another name."""

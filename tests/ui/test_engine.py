@@ -1,0 +1,36 @@
+import os
+
+from explorer.errors import Cancelled
+from explorer.ui import background
+from tests.ui import engine_jobs
+
+
+def test_an_engine_outlives_failures_and_is_replaced_when_it_dies_or_hangs(launch, monkeypatch):
+    app = launch()
+
+    def outcome(function, cancel=False):
+        ends = []
+        job = app.shell.run(function, done=ends.append, failed=ends.append, on_event=lambda _: cancel and job.cancel())
+        app.settle()
+        [end] = ends
+        return end
+
+    first = outcome(engine_jobs.process_id)
+    assert first != os.getpid()
+    assert isinstance(outcome(engine_jobs.count_forever, cancel=True), Cancelled)
+    assert str(outcome(engine_jobs.stumble)).startswith("Unexpected ZeroDivisionError")
+    assert outcome(engine_jobs.process_id) == first
+
+    assert "stopped unexpectedly" in str(outcome(engine_jobs.crash))
+    monkeypatch.setattr(background, "_GRACE_SECONDS", 0.1)
+    assert isinstance(outcome(engine_jobs.hang, cancel=True), Cancelled)
+
+    results = []
+    for name in ("overtaken", "latest"):
+        app.shell.run(engine_jobs.process_id, done=lambda pid, name=name: results.append((name, pid != first)), key="k")
+    app.settle()
+    assert results == [("latest", True)]
+
+    # Closing the window must not wait for this one.
+    app.shell.run(engine_jobs.hang, on_event=results.append)
+    app.until(lambda: "hanging" in results)

@@ -1,0 +1,63 @@
+from explorer.ui.ingesting import Ingestor
+
+
+def test_the_ledger_retry_watching_and_removing_a_folder(launch, write_folder):
+    files = {"a.md": "Alice Mercer works at Pellam Audit.", "broken.pdf": b"%PDF-1.4 and no more"}
+    folder, app = write_folder(files), launch()
+    app.drop(folder)
+    dialog = app.dialog()
+    dialog.vectors.setChecked(False)
+    app.press(dialog, "Build")
+    assert app.banner() == "1 file could not be read in full."
+    app.press(app.window.banner, "Show files")
+    panel = app.window.panels["files"]
+    [broken] = [document for document in app.shell.workspace.status() if document.path == "broken.pdf"]
+    assert {"broken.pdf", broken.reason, "a.md", "indexed · utf-8"} <= set(panel.feed.texts())
+
+    (folder / "broken.pdf").write_text("Olga Brandt lives in Berlin.")
+    app.press(panel, "Retry")
+    assert "Olga Brandt" in app.shown()
+    assert app.shell.workspace.embedding_model() is None
+
+    panel.watch.click()
+    (folder / "a.md").unlink()
+    app.until(lambda: "Alice Mercer" not in app.shown() and "a.md" not in panel.feed.texts())
+    panel.watch.click()
+    app.settle()
+
+    app.shell.part(Ingestor).forget(folder.resolve())
+    app.settle()
+    assert "No files yet" in panel.feed.texts()
+    assert not app.canvas.isVisible()
+
+
+def test_cancel_keeps_the_workspace_sound_and_offers_to_continue(launch, write_folder):
+    app = launch()
+    app.drop(write_folder({f"{i}.md": f"Alice Mercer works at Pellam Audit since {1900 + i}." for i in range(40)}))
+    dialog = app.dialog()
+    dialog.vectors.setChecked(False)
+    dialog.accept()
+    app.until(lambda: app.window.activity.text.text().startswith("Reading files"))
+    app.click(app.window.activity.cancel)
+    assert app.banner() == "Stopped. What was read so far is kept."
+    assert app.shell.workspace.check() == []
+    app.press(app.window.banner, "Continue")
+    assert app.state.counts.value.documents == 40
+
+
+def test_another_embedding_model_is_offered_before_any_work(opened, tmp_path):
+    workspace = opened.shell.workspace
+    model, revision = workspace.embedding_model(), workspace.revision()
+    opened.do("settings")
+    dialog = opened.dialog()
+    assert dialog.model.text() == model
+    (tmp_path / "no model").mkdir()
+    dialog.model.setText(str(tmp_path / "no model"))
+    opened.press(dialog, "Apply")
+    offer = opened.dialog()
+    assert offer.windowTitle() == "Switch the embedding model?"
+    assert workspace.revision() == revision
+
+    opened.press(offer, "Embed again")
+    assert "no model" in opened.banner()
+    assert workspace.embedding_model() == model

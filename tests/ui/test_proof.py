@@ -1,0 +1,106 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QLabel
+
+from explorer.errors import InputError
+from explorer.model.evidence import Passage
+from explorer.model.graph import Quote
+from explorer.settings import samples_folder
+from explorer.ui import excerpts
+from explorer.ui.navigator import Navigator
+from explorer.ui.widgets import menu_text, tooltip
+from explorer.workspace.page_images import page_image
+
+LETTER = samples_folder() / "due-diligence" / "audit-letter.pdf"
+
+
+def test_an_edge_a_path_and_a_pdf_lead_to_their_quotes(opened):
+    canvas, inspector = opened.canvas, opened.window.panels["inspector"]
+    buyer, bought = opened.node("Tarnwick Holdings"), opened.node("Orvane Logistics")
+    opened.shell.part(Navigator).show_only([buyer.id, bought.id], "")
+    opened.settle()
+    opened.click(canvas, at=((canvas.position_of(buyer.id) + canvas.position_of(bought.id)) / 2).toPoint())
+    assert opened.state.selection.value.relation.key[:3] == (buyer.id, "acquired", bought.id)
+    assert any("acquired by Tarnwick Holdings" in text for text in inspector.feed.texts())
+    opened.do("home")
+
+    opened.state.select(opened.node("Ingrid Halvorsen").id, opened.node("Limassol").id)
+    opened.do("tie")
+    paths = opened.window.panels["paths"]
+    assert all(hop.quotes for hop in paths.paths[0])
+    assert opened.state.highlight.value.relations == {hop.relation.key for hop in paths.paths[0]}
+    assert "↑  acquired" in paths.feed.texts()
+
+    opened.shell.show_node(opened.node("Pellam Audit").id)
+    opened.settle()
+    opened.click(opened.card(inspector.feed, "audit-letter.pdf, p. 1"))
+    source = opened.window.panels["source"]
+    assert source.sheet.isVisible()
+    assert source.sheet.page.page == 1
+    assert source.sheet.page.boxes
+    opened.press(source, "Text")
+    assert "Pellam Audit" in opened.marked_in_source()
+
+    opened.shell.show_quote(Quote("orvane-profile.md", None, 0, 9, "gone away"))
+    opened.settle()
+    assert source.reading.moved
+
+
+def test_markup_in_documents_stays_text_and_strangers_have_no_path(launch, workspace, write_folder):
+    title = "<img src=x onerror=alert(1)> & =1+1"
+    text = "🙂🙂 Some notes.\r\n\r\n🙂 Alice Mercer works at Pellam Audit, <b>not bold</b>."
+    files = {"a.md": f'---\ntitle: "{title}"\n---\nOlga Brandt lives in Berlin.', "b.txt": text}
+    workspace.ingest(write_folder(files), vectors=False)
+    app = launch().open(workspace.location)
+    inspector = app.window.panels["inspector"]
+    app.shell.show_node(workspace.graph.node(title).id)
+    app.settle()
+    assert title in inspector.feed.texts()
+    assert all(
+        label.textFormat() == Qt.TextFormat.PlainText for label in inspector.findChildren(QLabel) if label.text()
+    )
+
+    app.click_node("Alice Mercer")
+    app.click(app.card(inspector.feed, "<b>not bold</b>"))
+    marked = app.marked_in_source()
+    assert marked.lstrip("🙂 ") == "Alice Mercer works at Pellam Audit, <b>not bold</b>."
+
+    app.shell.path_requested.emit(app.node("Alice Mercer"), app.node("Olga Brandt"))
+    app.settle()
+    assert "No path" in app.window.panels["paths"].feed.texts()
+
+
+def test_tooltips_and_menus_show_exactly_the_text(qapp):
+    shown = QTextDocument()
+    shown.setHtml(tooltip("</span><img src=x> &amp; R&D"))
+    assert shown.toPlainText() == "</span><img src=x> &amp; R&D"
+    assert menu_text("R&D\tCtrl+Q") == "R&&D Ctrl+Q"
+
+
+def test_the_box_on_a_pdf_page_covers_ink_and_a_broken_pdf_is_explained(tmp_path):
+    page = page_image(LETTER, 1, 600, "Pellam\nAudit")
+    [(left, top, right, bottom)] = page.boxes
+    assert 20 < right - left < 150
+    rows = (page.pixels[y * page.stride + 3 * left : y * page.stride + 3 * right] for y in range(top, bottom))
+    assert min(map(min, rows)) < 100
+    assert page_image(LETTER, 99, 100, "words that are on no page").boxes == ()
+    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
+    with pytest.raises(InputError, match="cannot be shown as pages"):
+        page_image(tmp_path / "broken.pdf", 1, 100)
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "marked"),
+    [("Долю купили у Марины Ланской.", "Марина Ланская", "Марины Ланской"), ("周明远创办了启川。", "周明远", "周明远")],
+)
+def test_names_are_marked_in_any_case_and_script(text, name, marked):
+    excerpt = excerpts.of_quote(Quote("a", None, 0, len(text), text), [name])
+    assert [excerpt.text[start:end] for start, end in excerpt.marks] == [marked]
+
+
+def test_a_hit_opens_at_its_most_relevant_sentence():
+    text = "The weather was fine all that week. The harbour crane was repaired by Voss in May."
+    passage = Passage("p", "a.md", 100, 100 + len(text), None, "", text)
+    quote = excerpts.of_hit(passage, "Who repaired the crane?", []).quote
+    assert (quote.text, quote.start) == ("The harbour crane was repaired by Voss in May.", 136)
