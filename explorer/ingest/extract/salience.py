@@ -11,10 +11,11 @@ from explorer.text import words
 
 IN_HEADING, DEFINED, BOLD, IN_LINK = 2.0, 2.0, 1.5, 0.5
 CITED = 0.3
-"""A name that only ever stands alone in brackets at the end of a sentence is a source, not a topic."""
+"""A name that only ever stands in brackets after a finished sentence is a source, not a topic."""
 
 _DEFINES = re.compile(r"\s*(?:\([^()]{0,120}\)\s*)?(?:[—–-]\s*это\b|(?:is|are) defined as\b|refers to\b|是指)")
 _CLOSED = re.compile(r"[.»”\"]\s*\($")
+_CITATION_END = re.compile(r"[\d\s,.:-]{0,20}\)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -53,10 +54,5 @@ class Prominence:
                 return BOLD
             if covers and mark.kind == "link" and "://" in mark.target and sentence.kind == "item":
                 return IN_LINK
-        is_bracketed = self._text[span.start - 1 : span.start] == "(" and self._text[span.end : span.end + 1] == ")"
-        is_last = sentence.start + len(sentence.text) - span.end < 3
-        return (
-            CITED
-            if is_bracketed and is_last and _CLOSED.search(self._text, max(0, span.start - 5), span.start)
-            else 1.0
-        )
+        is_cited = _CLOSED.search(self._text, max(0, span.start - 5), span.start)
+        return CITED if is_cited and _CITATION_END.match(self._text, span.end) else 1.0
