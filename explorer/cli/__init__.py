@@ -7,7 +7,21 @@ import sys
 
 import typer
 
-from explorer.cli import ask, connections, doctor, edit, export, gui, ingest, mcp, refine, search, storage
+from explorer.cli import (
+    ask,
+    chats,
+    connections,
+    doctor,
+    edit,
+    evaluate,
+    export,
+    gui,
+    ingest,
+    mcp,
+    refine,
+    search,
+    storage,
+)
 from explorer.cli.output import note, use_utf8
 from explorer.errors import ExplorerError
 from explorer.logs import start_logging
@@ -17,6 +31,8 @@ COMMAND_MODULES = [
     ingest,
     search,
     ask,
+    chats,
+    evaluate,
     refine,
     connections,
     mcp,

@@ -3,13 +3,12 @@
 import os
 import threading
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Unpack, get_args
 
-from explorer.errors import InputError, WorkspaceBusyError
+from explorer.errors import InputError
 from explorer.export.files import write_files
 from explorer.llm.connections import Connection
 from explorer.model.answer import OnEvent, Preview, Stopped, ignore
@@ -96,7 +95,6 @@ class Chats:
             rest = [replace(fact, said=tuple(said for said in fact.said if said.chat != name)) for fact in facts]
             self._archive.replace_facts(facts, [fact for fact in rest if fact.said])
             self._archive.delete(name)
-        self._scrub()
 
     def markdown(self, name: str) -> str:
         return as_markdown(name.strip(), self.read(name))
@@ -138,7 +136,6 @@ class Chats:
                 if fact not in erased
             ]
             self._archive.replace_facts(facts, kept)
-        self._scrub()
 
     def erase_all(self) -> None:
         self.erase([fact.id for fact in self.facts()])
@@ -149,12 +146,6 @@ class Chats:
         if after != turns or blanked(summary, erased) != summary:
             self._archive.drop_derived(info.name)
             self._archive.save(replace(info, title=title_of(after[0])), after)
-
-    def _scrub(self) -> None:
-        """Pruning clears the store's log of old pages, but only runs after a removal."""
-        with suppress(WorkspaceBusyError), self._store.writing():
-            self._store.evidence.remove([])
-            self._store.evidence.prune()
 
     def _existing(self, name: str) -> ChatInfo:
         if (info := self._archive.chat(name.strip())) is None:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from explorer.llm.embeddings import Embedder
     from explorer.query.retrieve import Retriever
     from explorer.workspace.chats import Chats
+    from explorer.workspace.evaluations import Evaluations
     from explorer.workspace.refining import Refiner
 
 AnyPath = str | os.PathLike[str]
@@ -169,6 +170,12 @@ class Workspace:
         from explorer.workspace.chats import Chats
 
         return Chats(self._store, self.assistant)
+
+    @cached_property
+    def evaluations(self) -> "Evaluations":
+        from explorer.workspace.evaluations import Evaluations
+
+        return Evaluations(self._store, self.search, self.assistant, self.chats)
 
     def copy_to(self, location: AnyPath, *, store: str | None = None, progress: Report = silent) -> CopyReport:
         """Copy everything to a new or empty workspace. An interrupted copy cannot be opened, only started again."""

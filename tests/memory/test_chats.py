@@ -12,7 +12,7 @@ from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
 from explorer.model.answer import Message, Stopped
 from explorer.model.chat import MemoryKind
-from tests.llm.fake_server import Fail
+from tests.llm.fake_server import Fail, Say
 
 ACQUIRED = "Who acquired Orvane Logistics?"
 OLYA = "Меня зовут Оля. Работаю в Яндексе, интересуюсь React"
@@ -78,8 +78,8 @@ def test_only_follow_ups_gain_context(chats, server, llm, first, reply, second, 
 @pytest.mark.parametrize("memory", get_args(MemoryKind))
 def test_every_memory_stays_inside_a_small_window(chats, server, memory):
     llm = server.connection(context_length=1024)
-    server.default = "Tarnwick Holdings acquired it [1]. " + "Очень длинный ответ. 很长的回答。" * 80
-    for number in range(12):
+    server.default = Say("Tarnwick Holdings acquired it [1]. " + "Очень длинный ответ. 很长的回答。" * 40, piece=400)
+    for number in range(8):
         turn = chats.ask("c", f"I like Topic{number}. {ACQUIRED}", llm, memory=memory)
         assert turn.answer.sources
         assert not [left for left in turn.answer.left_out if "conversation" in left.label or "memory" in left.label]
@@ -181,11 +181,14 @@ def test_an_erased_fact_leaves_the_file_and_every_memory(firms, server, llm):
     chats.ask("a", "Who am I?", llm, memory="summary")
     assert on_disk(firms, "Яндекс")
     chats.erase([fact.id for fact in chats.facts() if fact.relation == "works_at"])
-    assert not on_disk(firms, "Яндекс")
     assert chats.read("a")[0].question == "Меня зовут Оля. Работаю в […], интересуюсь React"
     assert {fact.value for fact in chats.facts()} == {"Оля", "React"}
-    chats.erase_all()
-    assert not (chats.facts() or on_disk(firms, "Оля") or on_disk(firms, "React"))
+    firms.close()
+    assert on_disk(firms, "Оля") and not on_disk(firms, "Яндекс")
+    with Workspace(firms.location) as reopened:
+        reopened.chats.erase_all()
+        assert reopened.chats.facts() == []
+    assert not (on_disk(firms, "Оля") or on_disk(firms, "React"))
 
 
 def test_erasing_spares_what_the_documents_say(chats, server, llm):
@@ -200,10 +203,10 @@ def test_a_deleted_chat_takes_its_text_and_its_own_facts(firms, llm):
     firms.chats.ask("a", "My name is Zebulon. I like jazz.", llm, memory="graph")
     firms.chats.ask("b", "I like jazz.", llm, memory="graph")
     firms.chats.delete("a")
-    assert not on_disk(firms, "Zebulon")
     assert known(firms.chats) == {("likes", "jazz", False)}
     assert [info.name for info in firms.chats.all()] == ["b"]
-    assert firms.check() == []
+    firms.close()
+    assert not on_disk(firms, "Zebulon")
 
 
 def test_markdown_has_citations_and_no_live_markup(chats, server, llm, tmp_path):

@@ -46,7 +46,8 @@ _IMPLIES_SELF = _pattern(
 )
 _PAST_RU = _pattern(r"(?:не )?(?:уволил|уш[её]?л|устроил|переш|переехал|работал|родил|разлюбил)\w* ")
 _GREETING = _pattern(
-    r"(?:hi|hello|hey|thanks|thank you|ok|no|yes|sorry|привет|здравствуй(?:те)?|добрый день|спасибо|нет|да|[你您]好|谢谢)?"
+    r"(?:hi|hello|hey|thanks|thank you|ok|no|yes|sorry"
+    r"|привет|здравствуй(?:те)?|добрый день|спасибо|нет|да|[你您]好|谢谢)?"
 )
 _NOT_A_THING = _pattern(
     r"(?:it|this|that|these|those|them|you|your|him|her|to|how|what|whether|why|who|when|where|which|knowing|finding"

@@ -1,0 +1,73 @@
+"""Question files in, and tables of results out."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from explorer.errors import InputError
+from explorer.export.files import check_target, write_files
+from explorer.export.tables import _csv, printable
+from explorer.ingest.readers.decoding import decode, unfenced
+from explorer.ingest.readers.xlsx import _shown
+from explorer.model.evaluation import QuestionSet
+from explorer.query.evaluation import question_files
+
+OUTPUT_SUFFIXES = (".csv", ".xlsx", ".jsonl")
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LONGEST_CELL = 32_767
+
+
+def read_questions(file: Path) -> QuestionSet:
+    name = file.name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(f"{name} is an old or password-protected workbook. Save it as plain .xlsx or CSV.")
+    if data.startswith(_ZIP):
+        return question_files.from_workbook(name, data, _shown)
+    text, _, problem = decode(data)
+    bare = unfenced(text)
+    # The fence's line still counts, so that rows keep their numbers.
+    read = question_files.from_text(name, bare if bare is text else f"\n{bare}")
+    return replace(read, problems=(f"{name}: {problem}", *read.problems)) if problem else read
+
+
+def check_output(path: Path) -> None:
+    if path.suffix.lower() not in OUTPUT_SUFFIXES:
+        raise InputError(f"Cannot tell a format from the name {path.name}. End it in {', '.join(OUTPUT_SUFFIXES)}.")
+    check_target(path)
+
+
+def write_table(path: Path, rows: Sequence[Sequence[object]]) -> None:
+    check_output(path)
+    if path.suffix.lower() == ".csv":
+        write_files({path: _csv(list(map(str, rows[0])), rows[1:])})
+        return
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        draft.write_bytes(_workbook(rows))
+        draft.replace(path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise InputError(f"Cannot write {path}: {error.strerror}. Close the program that has it open.") from error
+
+
+def _workbook(rows: Sequence[Sequence[object]]) -> bytes:
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.freeze_panes = "A2"
+    for line, row in enumerate(rows, 1):
+        for place, value in enumerate(row, 1):
+            if isinstance(value, str):
+                # Left to itself, openpyxl stores text that starts with = as a formula.
+                sheet.cell(line, place, printable(value)[:_LONGEST_CELL]).data_type = "s"
+            elif isinstance(value, int | float):
+                sheet.cell(line, place, value)
+    data = io.BytesIO()
+    book.save(data)
+    return data.getvalue()

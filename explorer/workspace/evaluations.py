@@ -1,0 +1,185 @@
+"""Evaluation runs, which are saved in the workspace."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import get_args
+
+from explorer.errors import InputError, ModelError
+from explorer.export.files import write_files
+from explorer.llm.chat import Chat
+from explorer.llm.connections import Connection, Connections
+from explorer.model.answer import Answer, OnEvent, Strategy
+from explorer.model.evaluation import Case, ModelUsed, Question, QuestionSet, Run, Scorecard
+from explorer.model.search import Mode
+from explorer.progress import Report, silent
+from explorer.query.citations import without_citations
+from explorer.query.evaluation import question_files
+from explorer.query.evaluation.generating import generated
+from explorer.query.evaluation.ledger import Ledger
+from explorer.query.evaluation.metrics import file_key, names_of
+from explorer.query.evaluation.runner import Runner, Subject, count_steps
+from explorer.query.evaluation.scorecard import scorecard, table
+from explorer.store.protocol import Store
+from explorer.text import stable_id
+from explorer.workspace.assistant import Assistant, Search
+from explorer.workspace.chats import Chats
+from explorer.workspace.evaluation_files import read_questions, write_table
+
+AnyPath = str | os.PathLike[str]
+
+DEFAULT_STRATEGIES: tuple[Strategy, ...] = ("direct", "rag")
+SELF_JUDGED = "The model judges its own answers, and may favour them. Choose another model as the judge."
+_CHANGED = "The workspace changed before this run was resumed, so its results mix two states."
+# These change nothing in a reply, so a run may be resumed with other values.
+_TRANSPORT = {"name", "base_url", "timeout", "retries", "key_variable", "ca_bundle_file", "auth_url", "relayed_to"}
+
+
+class Evaluations:
+    def __init__(self, store: Store, search: Search, assistant: Assistant, chats: Chats) -> None:
+        self._store, self._search, self._assistant, self._chats = store, search, assistant, chats
+        self._ledger = Ledger(store.records)
+
+    def read_questions(self, file: AnyPath) -> QuestionSet:
+        """From JSON lines, CSV or XLSX. Malformed rows are left out and named in `problems`."""
+        return read_questions(Path(file))
+
+    def good_answers(self) -> QuestionSet:
+        """The answers marked good, each with the files that it cites. A follow-up carries its context in brackets."""
+        questions = tuple(
+            Question(
+                f"{turn.question} ({turn.context})" if turn.context else turn.question,
+                (without_citations(turn.answer.text),),
+                tuple(dict.fromkeys(citation.document for citation in turn.answer.citations)),
+                "marked good",
+            )
+            for turn in self._chats.good()
+        )
+        if not questions:
+            raise InputError("No answer is marked good yet. Mark some in a chat first.")
+        return QuestionSet("Answers marked good", questions)
+
+    def generate(self, count: int, llm: Connection, *, progress: Report = silent) -> QuestionSet:
+        """One-hop and two-hop questions that the LLM writes from passages. They are marked as model-labelled."""
+        return generated(self._store, Chat(llm), count, progress)
+
+    def start(
+        self,
+        questions: QuestionSet,
+        *,
+        modes: Sequence[Mode] = (),
+        llm: Connection | None = None,
+        strategies: Sequence[Strategy] = (),
+        judge: Connection | None = None,
+    ) -> Run:
+        """Save a run for `finish` to carry out. An unfinished run of the same kind is returned in place of a new one.
+
+        By default it has every mode that the workspace allows and, with an `llm`, the `direct` and `rag` strategies.
+        """
+        for given, known in ((modes, get_args(Mode)), (strategies, get_args(Strategy))):
+            if unknown := set(given) - set(known):
+                raise InputError(f"There is no {min(unknown)}. Choose from: {', '.join(known)}.")
+        if llm is None and (strategies or judge):
+            raise InputError("Answers can be scored only with an LLM to write them.")
+        warnings = self._doubts(questions)
+        chosen_modes = tuple(mode for mode in get_args(Mode) if mode in (modes or get_args(Mode)))
+        if "vector" in chosen_modes and not self._store.search.totals().embedded:
+            if modes:
+                raise ModelError("The workspace has no vectors yet: ingest it with vectors to score that mode.")
+            chosen_modes = tuple(mode for mode in chosen_modes if mode != "vector")
+            warnings.append("The workspace has no vectors, so the vector mode is left out.")
+        chosen = tuple(each for each in get_args(Strategy) if llm and each in (strategies or DEFAULT_STRATEGIES))
+        if llm and judge and _same_model(llm.model, judge.model):
+            warnings.append(SELF_JUDGED)
+        if not (total := count_steps(questions.questions, chosen_modes, chosen)):
+            raise InputError("No question names its documents, so only answers can be scored, and that needs an LLM.")
+        now = datetime.now(UTC).isoformat(timespec="microseconds")
+        models = _used(llm) if llm else None, _used(judge) if judge else None
+        setup = chosen_modes, chosen, *models, self._store.revision()
+        for old in self.runs():
+            alike = (old.modes, old.strategies, old.llm, old.judge, old.revision) == setup
+            if alike and not old.finished and self._ledger.questions(old).questions == questions.questions:
+                return old
+        run = Run(secrets.token_hex(3), questions.name, now, len(questions.questions), *setup, 0, total, (*warnings,))
+        self._ledger.begin(run, questions)
+        return run
+
+    def finish(
+        self, run_id: str, *, llm: Connection | None = None, judge: Connection | None = None, progress: Report = silent
+    ) -> Scorecard:
+        """Do what is left of a run. The models must be those it began with; if not given, saved ones are looked for."""
+        run = self._ledger.run(run_id)
+        if not run.finished:
+            writer = _matching(run.llm, [llm] if llm else Connections().all()) if run.llm else None
+            assessor = _matching(run.judge, [judge] if judge else [writer, *Connections().all()]) if run.judge else None
+
+            def ask(question: str, strategy: Strategy, on_event: OnEvent) -> Answer:
+                assert writer
+                return self._assistant.ask(question, writer, strategy=strategy, on_event=on_event)
+
+            if run.revision != self._store.revision():
+                run = replace(run, warnings=(*run.warnings, _CHANGED))
+            subject = Subject(
+                lambda question, mode, k: self._search(question, mode=mode, k=k, within=None),
+                ask,
+                Chat(assessor) if assessor else None,
+            )
+            Runner(self._ledger, run, subject, progress).finish()
+        return self.scorecard(run_id)
+
+    def runs(self) -> list[Run]:
+        """The latest first."""
+        return self._ledger.runs()
+
+    def scorecard(self, run_id: str) -> Scorecard:
+        """Of the steps done so far."""
+        run = self._ledger.run(run_id)
+        return scorecard(run, self._ledger.questions(run), self._ledger.outcomes(run))
+
+    def cases(self, run_id: str, number: int) -> list[Case]:
+        """One question, numbered from 1, under each mode and strategy that has come to it."""
+        run = self._ledger.run(run_id)
+        if not (outcomes := self._ledger.outcomes_of(run, number)):
+            raise InputError(f"Run {run.id} has no result for question {number}.")
+        question = self._ledger.questions(run).questions[number - 1]
+        found = self._store.evidence.passages({key for outcome in outcomes for key in outcome.passages})
+        return [Case(question, o, tuple(found[key] for key in o.passages if key in found)) for o in outcomes]
+
+    def export(self, run_id: str, out: AnyPath) -> None:
+        """Every outcome to a .csv or .xlsx file, or the run's questions to a .jsonl file."""
+        run, path = self._ledger.run(run_id), Path(out)
+        questions = self._ledger.questions(run)
+        if path.suffix.lower() == ".jsonl":
+            write_files({path: question_files.as_json_lines(questions.questions)})
+        else:
+            write_table(path, list(table(questions, self._ledger.outcomes(run))))
+
+    def delete(self, run_id: str) -> None:
+        self._ledger.delete(self._ledger.run(run_id))
+
+    def _doubts(self, questions: QuestionSet) -> list[str]:
+        known = {name for document in self._store.evidence.documents() for name in names_of(document.path)}
+        absent = sorted({name for q in questions.questions for name in q.documents if file_key(name) not in known})
+        more = f", and {len(absent) - 5} more" if len(absent) > 5 else ""
+        return [f"Not in the workspace, so counted as missed: {', '.join(absent[:5])}{more}."] if absent else []
+
+
+def _used(connection: Connection) -> ModelUsed:
+    Chat(connection)  # It refuses a connection without a model.
+    settings = connection.model_dump(exclude=_TRANSPORT, exclude_defaults=True)
+    return ModelUsed(connection.model, stable_id(connection.is_remote and connection.host, sorted(settings.items())))
+
+
+def _matching(used: ModelUsed, candidates: Sequence[Connection | None]) -> Connection:
+    for connection in candidates:
+        if connection and connection.model and _used(connection) == used:
+            return connection
+    raise InputError(f"This run began with {used.model}. Resume it with that model and the same settings.")
+
+
+def _same_model(first: str, second: str) -> bool:
+    first, second = (name.lower().rpartition("/")[2].removesuffix(":latest") for name in (first, second))
+    return first == second

@@ -1,0 +1,32 @@
+import json
+
+import pytest
+
+from tests.llm.conftest import firms, firms_graph, server  # noqa: F401
+
+ROWS = [
+    {"question": "Who acquired Orvane Logistics?", "answer": "Tarnwick Holdings", "documents": ["tarnwick.md"]},
+    {"question": "Who collects barometers?", "answer": "Daniel Mercer", "documents": ["mercer.md", "orvane.md"]},
+]
+
+
+@pytest.fixture
+def questions_file(tmp_path):
+    file = tmp_path / "questions.jsonl"
+    file.write_text("".join(json.dumps(row) + "\n" for row in ROWS), encoding="utf-8")
+    return file
+
+
+@pytest.fixture
+def evaluations(firms):  # noqa: F811
+    return firms.evaluations
+
+
+@pytest.fixture
+def questions(evaluations, questions_file):
+    return evaluations.read_questions(questions_file)
+
+
+@pytest.fixture
+def llm(server):  # noqa: F811
+    return server.connection(retries=0)
