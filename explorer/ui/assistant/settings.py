@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from explorer.errors import Cancelled, ExplorerError
 from explorer.llm.connections import Connection, Connections
 from explorer.ui.assistant import connection_jobs as jobs
+from explorer.ui.assistant.callout import Callout, Tone
 from explorer.ui.assistant.connection_form import ConnectionForm, FieldError
 from explorer.ui.assistant.picker import SavedConnections, Whereabouts
 from explorer.ui.assistant.wording import localised, provider_names
@@ -16,7 +17,7 @@ from explorer.ui.background import Job
 from explorer.ui.dialogs import Dialog, confirm
 from explorer.ui.i18n import tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, boxed, button, column, icon_button, label, restyle, row
+from explorer.ui.widgets import Card, Feed, Part, Text, button, icon_button, label, row
 
 _ENGINE = "connections"
 
@@ -81,14 +82,13 @@ class ConnectionDialog(Dialog):
         self._shell, self._earlier, self._saved = shell, earlier, SavedConnections.of(shell)
         self._job: Job | None = None
         self.form = ConnectionForm(earlier, self._list_models)
-        self.whereabouts, self.outcome = Whereabouts(), Text(lines=6)
-        self._outcome_box = boxed(column(self.outcome, margin=9), "card")
-        self._outcome_box.hide()
+        self.whereabouts, self.outcome = Whereabouts(), Callout(lines=6)
+        self.outcome.hide()
         self.test = button(tr("Test"), self._test)
         self._buttons.addButton(self.test, QDialogButtonBox.ButtonRole.ResetRole)
         self.form.edited.connect(self._edited)
         self._edited()
-        self.present(self.form, self.whereabouts, self._outcome_box)
+        self.present(self.form, self.whereabouts, self.outcome)
         self.form.layout_changed.connect(self.fit)
         self.form.provider.setFocus()
         self._lookup = shell.run(
@@ -173,11 +173,9 @@ class ConnectionDialog(Dialog):
         self._tell(str(error), "error")
         self.form.point_at(error.field)
 
-    def _tell(self, words: str, kind: str) -> None:
-        self.outcome.setText(words)
-        restyle(self._outcome_box, kind)
-        self._outcome_box.setStyleSheet("QFrame { border-radius: 8px; }")
-        self._outcome_box.show()
+    def _tell(self, words: str, tone: Tone) -> None:
+        self.outcome.tell(words, tone)
+        self.outcome.show()
         self.fit()
 
     def _edited(self) -> None:
@@ -185,7 +183,7 @@ class ConnectionDialog(Dialog):
         self._abandon()
         for widget in (self.form, self.test, self.confirm):
             widget.setEnabled(True)
-        self._outcome_box.hide()
+        self.outcome.hide()
         self.whereabouts.show_for(self.form.target(), tr("The address is not complete"))
 
     def _abandon(self) -> None:

@@ -21,6 +21,27 @@ def strategies() -> dict[str, tuple[str, str]]:
     }
 
 
+def memories() -> dict[str, tuple[str, str]]:
+    return {
+        "buffer-summary": (tr("Recent and summary"), tr("Recent turns whole, and older ones summarised.")),
+        "buffer": (tr("Recent turns"), tr("The last turns, as many as fit.")),
+        "summary": (tr("Summary"), tr("A running summary, which costs one more request for each answer.")),
+        "vector": (tr("Similar turns"), tr("The earlier turns that are nearest in meaning to the question.")),
+        "graph": (tr("Facts about me"), tr("What you say of yourself. Use strengthens a fact, and disuse fades it.")),
+        "episodic": (tr("Traits and events"), tr("What you say of yourself. Traits last, while events fade.")),
+    }
+
+
+def status_title(status: str) -> str:
+    return {
+        "cut_off": tr("Cut off: this answer is incomplete"),
+        "refused": tr("The model refused"),
+        "empty": tr("No answer"),
+        "interrupted": tr("Broken off: this answer is incomplete"),
+        "stopped": tr("Stopped: this answer is incomplete"),
+    }[status]
+
+
 def step_title(action: str) -> str:
     titles = {
         "route": tr("Sorted the question"),
@@ -78,6 +99,16 @@ def workspace_sentences() -> list[str]:
     """Each key is worded exactly as the workspace words it."""
     return [
         tr("Not found in the documents."),
+        tr("The answer was stopped and is incomplete."),
+        tr("The reply was cut off at the output length of {count} tokens and is incomplete."),
+        tr("The reply was cut off: reasoning used up the output length of {count} tokens."),
+        tr("Raise it, or switch thinking off."),
+        tr("The model or its content filter refused to answer."),
+        tr("The model gave an empty reply."),
+        tr("The reply broke off and is incomplete."),
+        tr("The chat's summary was not updated."),
+        tr("The workspace has no vectors yet: ingest it with vectors to search by meaning."),
+        tr("Vectors were not used."),
         tr("The answer cites [{number}], which is not among its sources."),
         tr("The answer cites no source, so it cannot be checked against the documents."),
         tr("These figures are not in the sources: {figures}."),

@@ -1,0 +1,306 @@
+"""The chat panel."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget
+
+from explorer.errors import Cancelled, ExplorerError
+from explorer.model.answer import Answer
+from explorer.model.chat import DEFAULT_MEMORY, ChatInfo, Turn
+from explorer.model.search import SearchResult
+from explorer.ui.assistant import jobs
+from explorer.ui.assistant.choices import choice_box
+from explorer.ui.assistant.history import History, delete_chat, export_chat
+from explorer.ui.assistant.jobs import Question
+from explorer.ui.assistant.picker import ConnectionPicker, SavedConnections
+from explorer.ui.assistant.preview import PreviewDialog
+from explorer.ui.assistant.transcript import Transcript
+from explorer.ui.assistant.turn import TurnView
+from explorer.ui.assistant.wording import memories, strategies
+from explorer.ui.background import Job
+from explorer.ui.i18n import tr
+from explorer.ui.panels.base import Panel
+from explorer.ui.panels.question import QuestionField
+from explorer.ui.shell import Shell
+from explorer.ui.widgets import Part, Text, boxed, button, column, empty_state, icon_button, label, menu_text, row
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+
+_TURNS_AT_FIRST = 12
+
+
+class ChatPanel(Panel):
+    """`name` is the open chat's, and empty until its first answer has been saved."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self.name = ""
+        self._saved = SavedConnections.of(shell)
+        self._job: Job | None = None
+        self._handed: SearchResult | None = None
+        self._is_outdated = False
+
+    @property
+    def busy(self) -> bool:
+        return self._job is not None
+
+    def build(self) -> None:
+        shell = self.shell
+        self.heading = Text(tr("Chat"), "heading", lines=1)
+        self.switch = button(tr("All chats"), lambda: self.show_history(not self.history.isVisible()), "link")
+        self.new = icon_button("plus", tr("New chat"), self.new_chat)
+        self.more = icon_button("more", tr("More actions"), self._show_menu)
+        head = row(self.heading, self.switch, 6, self.new, self.more, spacing=0)
+        head.setStretchFactor(self.heading, 1)
+        head.setContentsMargins(14, 9, 8, 4)
+        self.history, self.transcript = History(shell), Transcript()
+        self.history.opened.connect(self.open_chat)
+        self.history.deleted.connect(self._deleted)
+        self.composer = boxed(self._composer(), name="footer")
+        self._pages = QStackedWidget()
+        self._pages.addWidget(boxed(column(self.transcript, self.composer, spacing=0)))
+        self._pages.addWidget(self.history)
+        self.setLayout(column(head, self._pages, spacing=0))
+        self._saved.changed.connect(self._connections_changed)
+        self.picker.changed.connect(self._connections_changed)
+        shell.workspace_changed.connect(self._leave_workspace)
+        self.new_chat()
+        self._saved.reload(self._connections_changed)
+
+    def load(self) -> None:
+        self._enable()
+
+    def hand_over(self, found: SearchResult) -> None:
+        """A search from the question panel begins a chat of its own. It waits here if there is no LLM to send it to."""
+        self.shell.show_panel("chat")
+        if self.busy:
+            self.shell.show_notice(tr("An answer is still being written. Wait for it, or stop it."))
+            return
+        self.new_chat()
+        self.field.setPlainText(found.question)
+        self._handed = found
+        self._saved.reload(self._connections_changed)
+
+    def new_chat(self) -> None:
+        self.name, self._handed = "", None
+        self.show_history(False)
+        self._invite()
+
+    def open_chat(self, name: str, most: int = _TURNS_AT_FIRST) -> None:
+        def read(workspace: "Workspace") -> tuple[list[ChatInfo], list[Turn]]:
+            return [chat for chat in workspace.chats.all() if chat.name == name], workspace.chats.read(name)
+
+        def show(found: tuple[list[ChatInfo], list[Turn]]) -> None:
+            if self.busy:
+                return
+            (chat, *_), turns = found
+            self.name, self._handed = name, None
+            self.memory.setCurrentIndex(self.memory.findData(chat.memory))
+            earlier = button(
+                tr("Show earlier turns"), partial(self.open_chat, name, most + 3 * _TURNS_AT_FIRST), "link"
+            )
+            self.transcript.start(*[row(earlier, None)] * (len(turns) > most))
+            for turn in turns[-most:]:
+                self._add_view(turn.question).finish(turn)
+            self.show_history(False)
+
+        self.shell.read(read, show, key="chat")
+
+    def reread(self) -> None:
+        """After facts were erased, which also blanks them in the chats."""
+        self._is_outdated = self.busy
+        if self.name and not self.busy:
+            self.open_chat(self.name)
+
+    def show_history(self, shown: bool = True) -> None:
+        self._pages.setCurrentIndex(int(shown))
+        self.heading.setText(tr("Chats") if shown else tr("Chat"))
+        self.switch.setText(menu_text(tr("Back") if shown else tr("All chats")))
+        self.setFocusProxy(self.history if shown else self.field)
+        if shown:
+            self.history.load()
+        if self.isVisible():
+            self.setFocus()
+        self._enable()
+
+    def submit(self, *, preview: bool = False) -> None:
+        """Text never leaves this computer unseen."""
+        text, llm, handed = self.field.toPlainText().strip(), self.picker.connection, self._handed
+        if self.busy or not (text and llm and self.shell.workspace):
+            return
+        found = handed if handed and handed.question == text else None
+        choices = self.memory.currentData(), self.strategy.currentData(), self.state.filters.value.within
+        question = Question(text, llm, self.name, *choices, found)
+        if preview or llm.is_remote:
+            PreviewDialog(self.shell, question, self._ask)
+        else:
+            self._ask(question)
+
+    def stop(self) -> None:
+        if self._job:
+            self._job.cancel()
+            self.transcript.views[-1].progress.setText(tr("Stopping…"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.busy:
+            self.stop()
+        elif event.key() == Qt.Key.Key_Escape and self.history.isVisible():
+            self.show_history(False)
+        else:
+            super().keyPressEvent(event)
+
+    def _composer(self) -> QBoxLayout:
+        settings = self.shell.settings
+        self.picker = ConnectionPicker(self.shell)
+        self.field = QuestionField(placeholderText=tr("Ask the LLM about your documents"), tabChangesFocus=True)
+        self.field.setAccessibleName(tr("Question"))
+        self.field.setAcceptDrops(False)
+        self.field.submitted.connect(self.submit)
+        self.field.textChanged.connect(self._enable)
+        self.strategy = choice_box(tr("Strategy"), strategies(), str(settings.value("llm/strategy", "rag")))
+        self.memory = choice_box(tr("Memory"), memories(), str(settings.value("llm/memory", DEFAULT_MEMORY)))
+        for key, box in (("llm/strategy", self.strategy), ("llm/memory", self.memory)):
+            box.activated.connect(lambda _, key=key, box=box: settings.setValue(key, box.currentData()))
+        self.preview = button(tr("Preview…"), partial(self.submit, preview=True), "link")
+        self.send = button(tr("Send"), self.submit, "primary")
+        self.halt = button(tr("Stop"), self.stop)
+        choices = row(
+            *(column(label(box.accessibleName(), "small"), box, spacing=2) for box in (self.strategy, self.memory))
+        )
+        return column(self.picker, choices, self.field, row(self.preview, None, self.halt, self.send), margin=10)
+
+    def _ask(self, question: Question) -> None:
+        if not self.transcript.views:
+            self.transcript.start()
+        self._handed = None
+        self.strategy.setCurrentIndex(self.strategy.findData(question.strategy))
+        self.picker.refill()
+        view = self._add_view(question.text, question)
+
+        def done(outcome: Turn | Answer) -> None:
+            self._job = None
+            view.finish(outcome)
+            self.name = outcome.chat if isinstance(outcome, Turn) else self.name
+            if view.answer and view.answer.sources and view.answer.text and view.answer.status != "not_found":
+                view.show_in_graph()
+            self._enable()
+            if self._is_outdated:
+                self.reread()
+
+        def failed(error: ExplorerError) -> None:
+            if isinstance(error, Cancelled):
+                done(
+                    Answer(
+                        question.text, view.text.words, "stopped", strategy=question.strategy, model=question.llm.model
+                    )
+                )
+            else:
+                self._job = None
+                view.fail(str(error))
+                self._enable()
+
+        self._job = self.shell.run(jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=view.hear, failed=failed)
+        self.field.clear()
+        self.field.setFocus()
+        self._enable()
+
+    def _add_view(self, text: str, question: Question | None = None) -> TurnView:
+        view = TurnView(self.shell, text)
+        view.retry_requested.connect(partial(self._retry, view, text, question))
+        self.transcript.add(view)
+        return view
+
+    def _retry(self, view: TurnView, text: str, asked: Question | None) -> None:
+        """With today's connection and choices, but whatever was held back stays held back."""
+        llm = self.picker.connection
+        if self.busy or not llm:
+            return
+        choices = self.memory.currentData(), self.strategy.currentData(), self.state.filters.value.within
+        question = Question(text, llm, self.name, *choices)
+        left_out = view.answer.left_out if view.answer else ()
+        unticked = (
+            asked.unticked if asked else frozenset(left.passage for left in left_out if left.reason == "unticked")
+        )
+        found = asked.found if asked and asked.within == question.within else None
+        question = replace(question, found=found, unticked=unticked)
+
+        def ask(question: Question) -> None:
+            draft = self.field.toPlainText()
+            if view.turn is None:
+                self.transcript.remove(view)
+            self._ask(question)
+            self.field.setPlainText(draft)
+
+        if llm.is_remote:
+            PreviewDialog(self.shell, question, ask)
+        else:
+            ask(question)
+
+    def _connections_changed(self) -> None:
+        if not self.transcript.views:
+            self._invite()
+        self._enable()
+        if self._handed and self.picker.connection:
+            self.submit(preview=True)
+            self._handed = None
+
+    def _invite(self) -> None:
+        advice = tr("Answers come from your documents, with citations that open the sentence they stand on.")
+        parts: list[Part] = [empty_state("chat", tr("Ask, then follow up"), advice)]
+        if self._saved.all is None:
+            parts = []
+        elif not self._saved.all:
+            advice = tr(
+                "Search and the graph work without one. For written answers with checked citations, connect Ollama "
+                "on this computer, an OpenAI-compatible server or GigaChat."
+            )
+            self.connect_button = button(tr("Connect an LLM…"), self.shell.actions["llm_settings"].trigger, "primary")
+            parts = [empty_state("chat", tr("No LLM is set up"), advice), row(None, self.connect_button, None), 6]
+            if self._saved.fault:
+                parts.append(Text(self._saved.fault, "error", centred=True))
+            elif self._handed:
+                parts.append(Text(tr("Your question is kept until then."), "small", centred=True))
+        elif not self.shell.workspace:
+            parts = [empty_state("chat", tr("No documents yet"), tr("Drop a folder anywhere on this window."))]
+        self.transcript.start(*parts)
+
+    def _enable(self) -> None:
+        ready = bool(self.shell.workspace and self.picker.connection and self.field.toPlainText().strip())
+        self.composer.setVisible(bool(self._saved.all) or self.busy)
+        self.halt.setVisible(self.busy)
+        self.send.setVisible(not self.busy)
+        for widget in (self.send, self.preview):
+            widget.setEnabled(ready and not self.busy)
+        for control in (self.new, self.switch):
+            control.setEnabled(not self.busy)
+
+    def _show_menu(self) -> None:
+        menu, shell, name = QMenu(self), self.shell, self.name
+        title = self.transcript.views[0].question if self.transcript.views else name
+        for action in (
+            menu.addAction(tr("Export as Markdown…"), partial(export_chat, shell, name)),
+            menu.addAction(
+                tr("Delete the chat…"), partial(delete_chat, shell, name, title, partial(self._deleted, name))
+            ),
+        ):
+            action.setEnabled(bool(name) and not self.busy and not self.history.isVisible())
+        menu.addSeparator()
+        menu.addActions([shell.actions["memory"], shell.actions["llm_settings"]])
+        menu.aboutToHide.connect(menu.deleteLater)
+        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def _deleted(self, name: str) -> None:
+        if name == self.name:
+            self.name = ""
+            self._invite()
+        self.show_history(self.history.isVisible())
+
+    def _leave_workspace(self) -> None:
+        self._job = None
+        self.field.clear()
+        self.new_chat()
