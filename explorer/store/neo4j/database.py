@@ -1,6 +1,7 @@
 """Reads and transactions within one workspace. Every query gets `$w`, the prefix of its keys, and `$workspace`."""
 
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,13 +14,21 @@ from explorer.text import stable_id
 
 T = TypeVar("T")
 
+_FRESH_SECONDS = 1
+_SETTLING_SECONDS = 5
 WORKSPACE = "MATCH (w:GraphRAG_Workspace {_key: $w})"
 
 
 class State(NamedTuple):
+    """Whatever is remembered is good for as long as the state stays the same.
+
+    A commit shows its revision a moment before its index entries, so the state changes once more, to `settled`.
+    """
+
     revision: int
     dimensions: int
     has_leftovers: bool
+    settled: bool
 
 
 class Transaction:
@@ -39,24 +48,35 @@ class Database:
         self.scope = {"w": self.prefix, "workspace": server.address.name}
         self.writer = threading.local()
         """Its `token` is set in the thread that holds the writer's lease."""
-        self._seen: State | None = None
+        self._seen: tuple[float, State] | None = None
+        self._first_seen = -1, 0.0
 
     def read(self, query: str, **parameters: Any) -> list[Row]:
         """Queries return no nulls of their own, so a row with one is of something that a writer has just deleted."""
         return [row for row in self.server.run(query, self.scope | parameters) if None not in row]
 
+    def table(self, query: str, columns: str, **parameters: Any) -> list[list[Any]]:
+        """Like `read` of `query RETURN columns`, but as one record: the driver spends long on each."""
+        [rows] = self.column(f"{query} RETURN collect([{columns}])", **parameters)
+        return [row for row in rows if None not in row]
+
     def column(self, query: str, **parameters: Any) -> list[Any]:
         return [row[0] for row in self.read(query, **parameters)]
 
     def state(self) -> State:
-        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields)}")):
+        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields[:3])}")):
             raise self._deleted()
-        self._seen = state = State._make(rows[0])
+        now, (revision, dimensions, has_leftovers) = time.monotonic(), rows[0]
+        if revision != self._first_seen[0]:
+            self._first_seen = revision, now
+        state = State(revision, dimensions, has_leftovers, now - self._first_seen[1] > _SETTLING_SECONDS)
+        self._seen = now, state
         return state
 
     def seen_state(self) -> State:
-        """As last asked for, unless this client has changed something since. Each search begins by asking."""
-        return self._seen or self.state()
+        """As just asked for, unless this client has changed something since. Each search begins by asking."""
+        seen = self._seen
+        return seen[1] if seen and time.monotonic() - seen[0] < _FRESH_SECONDS else self.state()
 
     def change(self, work: Callable[[Transaction], T], *, revises: bool = True) -> T:
         """Each change first locks the workspace's node, so changes run one at a time. `work` may be run twice."""

@@ -44,15 +44,15 @@ class Neo4jDerivation:
             f"""CALL () {{
                 UNWIND $blocks AS block {seek("u", "Use", "STARTS WITH $w + block")} RETURN u
                 UNION UNWIND $blocks AS block {seek("u", "Use", "= $w + block", "_target")} RETURN u
-            }} RETURN {_USE}""",
+            }}""",
             blocks=list(blocks),
         )
 
     def uses(self, node_id: str) -> list[NameUse]:
-        return self._uses(f"{uses_of('u', '$id')} RETURN {_USE}", id=node_id)
+        return self._uses(f"{uses_of('u', '$id')}", id=node_id)
 
     def _uses(self, query: str, **parameters: Any) -> list[NameUse]:
-        rows = self._database.read(query, **parameters)
+        rows = self._database.table(query, _USE, **parameters)
         return [NameUse(document, name_from(name), node) for document, name, node in rows]
 
     def replace_nodes(self, blocks: Collection[str], nodes: Sequence[Node], moved: Sequence[NameUse]) -> None:
@@ -88,9 +88,9 @@ class Neo4jDerivation:
 
     def claims(self, node_ids: Collection[str]) -> list[Claim]:
         ids = set(node_ids)
-        rows = self._database.read(
-            f"""UNWIND $ids AS id {uses_of("u", "id")} AND u.statements <> '[]'
-            RETURN substring(u._key, {PREFIX_LENGTH}), id, u.document, u.statements""",
+        rows = self._database.table(
+            f"UNWIND $ids AS id {uses_of('u', 'id')} AND u.statements <> '[]'",
+            f"substring(u._key, {PREFIX_LENGTH}), id, u.document, u.statements",
             ids=list(ids),
         )
         node_of = {use: node for use, node, _, _ in rows}

@@ -50,8 +50,8 @@ class Neo4jEvidence:
         ]
 
     def passages(self, ids: Collection[str]) -> dict[str, Passage]:
-        query = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')} RETURN {PASSAGE}"
-        return {row[0]: passage_from(row) for row in self._database.read(query, ids=list(ids))}
+        query = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
+        return {row[0]: passage_from(row) for row in self._database.table(query, PASSAGE, ids=list(ids))}
 
     def replace(self, batch: Sequence[DocumentEvidence]) -> None:
         rows = list(map(_document_row, batch))

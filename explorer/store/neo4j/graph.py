@@ -6,6 +6,7 @@ from typing import Any
 
 from explorer.model.evidence import Role
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Counts, Node, Relation
+from explorer.store.neo4j.database import State
 from explorer.store.neo4j.layout import NAMES_INDEX, OURS, fields, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
 from explorer.text import name_key
@@ -17,12 +18,12 @@ RELATION = "startNode(r).id, r._type, endNode(r).id, r.negated, r.weight, r.supp
 
 
 class Neo4jGraph(Neo4jQuotes):
-    _counted: tuple[int, Counts] | None = None
+    _counted: tuple[State, Counts] | None = None
 
     def counts(self) -> Counts:
-        revision = self._database.state().revision
-        if not self._counted or self._counted[0] != revision:
-            self._counted = revision, self._count()
+        state = self._database.state()
+        if not self._counted or self._counted[0] != state:
+            self._counted = state, self._count()
         return self._counted[1]
 
     def _count(self) -> Counts:
@@ -77,20 +78,21 @@ class Neo4jGraph(Neo4jQuotes):
         if limit_each is not None:
             touching = f"""CALL (n) {{ {touching} RETURN r ORDER BY r._type IN $not_facts, r.weight DESC,
                 startNode(r).id, r._type, endNode(r).id, r.negated LIMIT $limit }}"""
-        query = f"{_CHOSEN} WITH n {touching} WITH DISTINCT r RETURN {RELATION}"
+        query = f"{_CHOSEN} WITH n {touching} WITH DISTINCT r"
         not_facts = [RELATED, *STRUCTURE_RELATIONS]
-        return _heaviest_first(self._database.read(query, ids=list(node_ids), limit=limit_each, not_facts=not_facts))
+        rows = self._database.table(query, RELATION, ids=list(node_ids), limit=limit_each, not_facts=not_facts)
+        return _heaviest_first(rows)
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
-        query = f"{_CHOSEN} WITH n MATCH (n)-[r]->(m) WHERE m.id IN $ids AND {OURS} RETURN {RELATION}"
-        return _heaviest_first(self._database.read(query, ids=list(set(node_ids))))
+        query = f"{_CHOSEN} WITH n MATCH (n)-[r]->(m) WHERE m.id IN $ids AND {OURS}"
+        return _heaviest_first(self._database.table(query, RELATION, ids=list(set(node_ids))))
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         query = f"{_CHOSEN} RETURN id, COUNT {{ (n)-[r]-() WHERE {OURS} }}"
         return dict.fromkeys(node_ids, 0) | dict(self._database.read(query, ids=list(node_ids)))
 
     def _nodes(self, query: str, **parameters: Any) -> list[Node]:
-        return list(map(node_from, self._database.read(f"{query} RETURN {NODE}", **parameters)))
+        return list(map(node_from, self._database.table(query, NODE, **parameters)))
 
 
 def node_from(row: Sequence[Any]) -> Node:

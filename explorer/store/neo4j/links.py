@@ -13,6 +13,7 @@ from explorer.store.neo4j.filters import filter_values, passage_condition
 from explorer.store.neo4j.graph import NODE, RELATION, node_from
 from explorer.store.neo4j.layout import MOST_CLAUSES, NAMES_INDEX, name_token, seek, uses_of
 from explorer.store.neo4j.marks import PENDING_BLOCKS
+from explorer.store.neo4j.memory import Memory
 from explorer.store.search_protocol import NodeMention
 
 _CHOSEN = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
@@ -20,6 +21,7 @@ _CHOSEN = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
 
 class Neo4jLinks:
     _database: Database
+    _memory: Memory
 
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         by_token = {name_token(self._database.prefix, phrase): phrase for phrase in phrases}
@@ -58,19 +60,18 @@ class Neo4jLinks:
         self, node_ids: Collection[str], limit_each: int, within: Filter | None = None
     ) -> dict[str, list[str]]:
         inside = f"{seek('p', 'Passage', '= $w + passage')} AND {passage_condition(within)}" if within else ""
-        rows = self._database.read(
-            f"""UNWIND $ids AS id CALL (id) {{
-                {uses_of("u", "id")} UNWIND split(u.passages, ' ') AS passage WITH DISTINCT passage WHERE passage <> ''
-                {inside} RETURN passage ORDER BY passage LIMIT $limit
-            }} RETURN id, collect(passage)""",
-            ids=list(set(node_ids)),
-            limit=limit_each,
-            **filter_values(within),
-        )
-        return dict(rows)
+        query = f"""UNWIND $ids AS id CALL (id) {{
+            {uses_of("u", "id")} UNWIND split(u.passages, ' ') AS passage WITH DISTINCT passage WHERE passage <> ''
+            {inside} RETURN passage ORDER BY passage LIMIT $limit
+        }} RETURN id, collect(passage)"""
+
+        def fetch(new: list[str]) -> dict[str, list[str]]:
+            return dict(self._database.read(query, ids=new, limit=limit_each, **filter_values(within)))
+
+        return self._memory.recall(("mentioning", limit_each, within), node_ids, fetch)
 
     def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
-        rows = self._database.read(
+        rows = self._database.table(
             f"""{_CHOSEN} UNWIND split(p._statements, '\\n') AS line
             WITH p._document AS document, line, split(line, ' ') AS s
             {seek("u", "Use", "= $w + s[0] + document")} WITH document, line, s, u
@@ -81,8 +82,9 @@ class Neo4jLinks:
                 CASE WHEN type = $related AND target < source THEN [target, source] ELSE [source, target] END AS ends
             {seek("a", "Node", "= $w + ends[0]")} WITH type, negated, ends, a {seek("b", "Node", "= $w + ends[1]")}
             WITH type, negated, a, b MATCH (a)-[r]->(b) WHERE r._type = type AND r.negated = negated
-            WITH r ORDER BY type IN $structure, type = $related, r.weight DESC, a.id, type, b.id, negated LIMIT $limit
-            RETURN {RELATION}""",
+            WITH r ORDER BY type IN $structure, type = $related, r.weight DESC, a.id, type, b.id, negated
+            LIMIT $limit""",
+            RELATION,
             ids=list(ids),
             limit=limit,
             related=RELATED,

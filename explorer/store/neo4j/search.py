@@ -2,21 +2,29 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.batches import batches
 from explorer.model.search import Filter
-from explorer.store.neo4j.database import Database
+from explorer.store.neo4j.database import Database, State
 from explorer.store.neo4j.filters import filter_values, passage_condition
 from explorer.store.neo4j.layout import MOST_CLAUSES, fulltext_index, seek
 from explorer.store.neo4j.links import Neo4jLinks
+from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.passages import subject_id, subjects_from
-from explorer.store.neo4j.vectors import COSINE, ITS_VECTOR, Neo4jVectors
+from explorer.store.neo4j.vectors import ITS_VECTOR, Neo4jVectors, unpack
 from explorer.store.search_protocol import Holders, Measures, Totals, Vector
+from explorer.store.subjects import Subjects
 
 _SPARE_FOR_TIES = 20
-_MOST_REMEMBERED = 50_000
+
+
+class _Entry(NamedTuple):
+    words: str
+    subjects: Subjects
+    vector: Vector
 
 
 def passage_label(database: Database) -> str:
@@ -35,17 +43,17 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
         self._index = _words_index(database)
-        self._totals: tuple[int, Totals] | None = None
-        self._counted: tuple[int, dict[str, int]] = -1, {}
+        self._totals: tuple[State, Totals] | None = None
+        self._memory = Memory(database)
 
     def totals(self) -> Totals:
-        revision, dimensions, _ = self._database.state()
-        if not self._totals or self._totals[0] != revision:
+        state = self._database.state()
+        if not self._totals or self._totals[0] != state:
             [(passages, embedded, length)] = self._database.read(
                 f"""{seek("p", "Passage", "STARTS WITH $w", "_digest")}
                 RETURN count(*), sum(COUNT {{ {ITS_VECTOR} }}), sum(p._length)"""
             )
-            self._totals = revision, Totals(passages, embedded, length / max(1, passages), embedded and dimensions)
+            self._totals = state, Totals(passages, embedded, length / max(1, passages), embedded and state.dimensions)
         return self._totals[1]
 
     def keyword(
@@ -75,56 +83,64 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         return [dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:limit]) for scores in found]
 
     def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
-        # Counting a common word walks much of the index, and every question has a few.
-        revision = self._database.seen_state().revision
-        if self._counted[0] != revision or len(self._counted[1]) > _MOST_REMEMBERED:
-            self._counted = revision, {}
-        totals, ids = self._counted[1], {}
-        if asked := [p for p in set(phrases) if p.strip() and (p not in totals or 0 < totals[p] <= limit)]:
+        def fetch(new: list[str]) -> dict[str, Holders]:
             [rows] = self._database.column(
                 f"""UNWIND $queries AS query CALL (query) {{
                     CALL db.index.fulltext.queryNodes($index, query) YIELD node RETURN collect(node) AS nodes
                 }} RETURN collect([size(nodes), CASE WHEN size(nodes) > $limit THEN []
                     ELSE [p IN nodes WHERE {passage_condition(within)} | p.id] END])""",
-                queries=list(map(_quoted, asked)),
+                queries=list(map(_quoted, new)),
                 index=self._index,
                 limit=limit,
                 **filter_values(within),
             )
-            for phrase, (total, holders) in zip(asked, rows, strict=True):
-                totals[phrase], ids[phrase] = total, sorted(filter(None, holders))
-        return {phrase: Holders(totals[phrase], ids.get(phrase, [])) for phrase in phrases if totals.get(phrase)}
+            found = zip(new, rows, strict=True)
+            return {phrase: Holders(total, sorted(filter(None, ids))) for phrase, (total, ids) in found if total}
+
+        return self._memory.recall(("holding", limit, within), list(filter(str.strip, phrases)), fetch)
 
     def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
-        by_id = {subject_id(phrase): phrase for phrase in phrases}
         inside = f"WITH s {seek('p', 'Passage', '= $w + s.passage')} AND {passage_condition(within)}" if within else ""
-        rows = self._database.read(
-            f"""UNWIND split($ids, ' ') AS id WITH id WHERE id <> '' CALL (id) {{
-                {seek("s", "Subject", "STARTS WITH $w + id")} {inside} RETURN s ORDER BY s._key LIMIT $limit
-            }} RETURN id, collect(s.passage)""",
-            ids=" ".join(by_id),
-            limit=limit_each,
-            **filter_values(within),
-        )
-        return {by_id[id_]: passages for id_, passages in rows}
+
+        def fetch(new: list[str]) -> dict[str, list[str]]:
+            by_id = {subject_id(phrase): phrase for phrase in new}
+            rows = self._database.read(
+                f"""UNWIND split($ids, ' ') AS id CALL (id) {{
+                    {seek("s", "Subject", "STARTS WITH $w + id")} {inside} RETURN s ORDER BY s._key LIMIT $limit
+                }} RETURN id, collect(s.passage)""",
+                ids=" ".join(by_id),
+                limit=limit_each,
+                **filter_values(within),
+            )
+            return {by_id[id_]: passages for id_, passages in rows}
+
+        return self._memory.recall(("about", limit_each, within), phrases, fetch)
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
     ) -> Measures:
-        cosine = f"COLLECT {{ {ITS_VECTOR} AND size(v.vector) = size($vector) RETURN {COSINE} }}[0]"
-        [found] = self._database.column(
-            f"""UNWIND $ids AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)}
-            RETURN collect([id, p._words, p._subjects, {"null" if vector is None else cosine}])""",
-            ids=list(ids),
-            vector=None if vector is None else vector.tolist(),
-            **filter_values(within),
-        )
-        by_id = {row[0]: row for row in found if None not in row[:3]}
-        rows = [by_id[id_] for id_ in ids if id_ in by_id]
-        counts = np.array([_occurrences(row[1], phrases) for row in rows], np.float32).reshape(len(rows), len(phrases))
-        lengths = np.array([row[1].count(" ") + bool(row[1]) for row in rows], np.float32)
-        cosines = np.array([row[3] for row in rows], np.float32)
-        return Measures([row[0] for row in rows], counts, lengths, cosines, [subjects_from(row[2]) for row in rows])
+        def fetch(new: list[str]) -> dict[str, _Entry]:
+            [rows] = self._database.column(
+                f"""UNWIND $ids AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)}
+                RETURN collect([id, p._words, p._subjects, COLLECT {{ {ITS_VECTOR} RETURN v.packed }}])""",
+                ids=new,
+                **filter_values(within),
+            )
+            return {
+                id_: _Entry(words, subjects_from(subjects), unpack(packed[0] if any(packed) else b""))
+                for id_, words, subjects, packed in rows
+                if words is not None and subjects is not None
+            }
+
+        found = self._memory.recall(("measure", within), ids, fetch)
+        ids = [id_ for id_ in ids if id_ in found]
+        entries = [found[id_] for id_ in ids]
+        counts = np.array([_occurrences(entry.words, phrases) for entry in entries], np.float32)
+        lengths = np.array([entry.words.count(" ") + bool(entry.words) for entry in entries], np.float32)
+        cosines = np.full(len(ids), np.nan, np.float32)
+        if vector is not None and (rows := [row for row, e in enumerate(entries) if len(e.vector) == len(vector)]):
+            cosines[rows] = np.einsum("ij,j->i", [entries[row].vector for row in rows], vector)
+        return Measures(ids, counts.reshape(len(ids), len(phrases)), lengths, cosines, [e.subjects for e in entries])
 
 
 def _quoted(phrase: str) -> str:

@@ -25,7 +25,8 @@ _DELETED_MEANWHILE = "Neo.ClientError.Statement.EntityNotFound"
 class Server:
     def __init__(self, address: Address, credentials: Credentials | None) -> None:
         self.address, self._credentials, self._closed = address, credentials, False
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        # Only with routing can a read go to a server that has not seen our last write.
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if address.server.startswith("neo4j") else None
         with self.explaining():
             self._driver = neo4j.GraphDatabase.driver(
                 address.server,

@@ -12,11 +12,16 @@ from explorer.store.neo4j.layout import seek
 from explorer.store.search_protocol import Vector
 
 ITS_VECTOR = seek("v", "Vector", "= p._digest")
-COSINE = "2 * vector.similarity.cosine(v.vector, $vector) - 1"
+_COSINE = "2 * vector.similarity.cosine(v.vector, $vector) - 1"
 """The server scales a cosine to lie from 0 to 1."""
 
-_LEAST_CANDIDATES = 100
+_LEAST_CANDIDATES = 60
 _DELETED_AT_ONCE = 20_000
+
+
+def unpack(packed: bytes) -> Vector:
+    """The index needs a list of numbers, but bytes are read many times as fast, so a vector is stored as both."""
+    return np.frombuffer(packed, "<f4")
 
 
 class Neo4jVectors:
@@ -43,7 +48,7 @@ class Neo4jVectors:
             # The index cannot filter, so what a narrow filter leaves is compared one by one.
             rows = self._database.read(
                 f"""{seek("p", "Passage", "STARTS WITH $w")} AND {condition}
-                WITH p {ITS_VECTOR} RETURN p.id, {COSINE} AS cosine {best}""",
+                WITH p {ITS_VECTOR} RETURN p.id, {_COSINE} AS cosine {best}""",
                 **parameters,
             )
         return dict(rows)
@@ -55,9 +60,9 @@ class Neo4jVectors:
         )
 
     def vectors(self, digests: Collection[str]) -> dict[str, Vector]:
-        query = f"UNWIND $digests AS digest {seek('v', 'Vector', '= $w + digest')} RETURN digest, v.vector"
+        query = f"UNWIND $digests AS digest {seek('v', 'Vector', '= $w + digest')} RETURN digest, v.packed"
         rows = self._database.read(query, digests=list(digests))
-        return {digest: np.array(values, np.float32) for digest, values in rows}
+        return {digest: unpack(packed) for digest, packed in rows}
 
     def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
         if not vectors:
@@ -68,14 +73,14 @@ class Neo4jVectors:
             raise WorkspaceError("These vectors differ in size from the workspace's. Embed it again (--reembed).")
         if not stored:
             self._make_index(sizes.pop())
-        rows = [[digest, vector.tolist()] for digest, vector in vectors.items()]
+        rows = [[digest, vector.tolist(), vector.astype("<f4").tobytes()] for digest, vector in vectors.items()]
 
         def work(transaction: Transaction) -> None:
             old = f"UNWIND $digests AS digest {seek('v', 'Vector', '= $w + digest')} DETACH DELETE v"
             transaction.run(old, digests=list(vectors))
             transaction.run(
                 f"""UNWIND $rows AS row WITH row WHERE EXISTS {{ {seek("p", "Passage", "= $w + row[0]", "_digest")} }}
-                CREATE (v:GraphRAG_Vector:$($label) {{_key: $w + row[0], digest: row[0]}})
+                CREATE (v:GraphRAG_Vector:$($label) {{_key: $w + row[0], digest: row[0], packed: row[2]}})
                 WITH v, row CALL db.create.setNodeVectorProperty(v, 'vector', row[1])""",
                 rows=rows,
                 label=self._label,

@@ -1,0 +1,33 @@
+"""What search has lately been told. A question makes some thirty look-ups, and each round trip costs milliseconds."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping
+from typing import Any, TypeVar
+
+from explorer.store.neo4j.database import Database, State
+
+V = TypeVar("V")
+
+_MOST_KINDS = 30
+_MOST_OF_A_KIND = 10_000
+
+
+class Memory:
+    """It is bounded, and is emptied whenever the workspace changes."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._known: tuple[State | None, dict[Hashable, dict[str, Any]]] = None, {}
+
+    def recall(
+        self, kind: Hashable, keys: Collection[str], fetch: Callable[[list[str]], Mapping[str, V]]
+    ) -> dict[str, V]:
+        """`fetch` is asked for the keys not seen before. Those that it leaves out are left out here too."""
+        state, (known_at, kinds) = self._database.seen_state(), self._known
+        if known_at != state or len(kinds) > _MOST_KINDS:
+            self._known = state, (kinds := {})
+        known = kinds.setdefault(kind, {})
+        if len(known) > _MOST_OF_A_KIND:
+            known = kinds[kind] = {}
+        if new := [key for key in dict.fromkeys(keys) if key not in known]:
+            known.update(dict.fromkeys(new) | dict(fetch(new)))
+        return {key: known[key] for key in keys if known[key] is not None}
