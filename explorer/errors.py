@@ -32,6 +32,8 @@ class MissingExtraError(ExplorerError):
 
     @classmethod
     def of(cls, feature: str, extra: str) -> "MissingExtraError":
+        if getattr(sys, "frozen", False):
+            return cls(f"{feature} is not part of this bundle. It needs an installation with Python.")
         return cls(
             f"{feature} is not installed. To add it, run this in the project's folder: "
             f'"{sys.executable}" -m pip install ".[{extra}]"'
