@@ -12,9 +12,11 @@ from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_
 from explorer.cli.output import note, place, printable, say, say_json
 from explorer.errors import ModelError
 from explorer.model.answer import Answer, Event, Preview, Source, Strategy, ignore
+from explorer.model.chat import MemoryKind
 from explorer.model.search import Mode
 
 _LONGEST_QUOTE_SHOWN = 300
+_UNNAMED_CHAT = "default"
 
 
 def register(app: typer.Typer) -> None:
@@ -39,6 +41,10 @@ def ask(
     omit: Annotated[
         list[str] | None, typer.Option(metavar="PASSAGE", help="Do not send this passage. --dry-run lists the ids.")
     ] = None,
+    chat: Annotated[str | None, typer.Option(metavar="NAME", help="Begin or continue a saved chat.")] = None,
+    memory: Annotated[
+        MemoryKind | None, typer.Option(help="What the chat remembers, from now on. At first: buffer-summary.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the request and send nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -51,14 +57,22 @@ def ask(
     with open_workspace(workspace) as opened:
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
-        assistant = opened.assistant
+        question, name = typed(question), _UNNAMED_CHAT if chat is None else typed(chat)
+        in_chat = chat is not None or memory is not None
         if dry_run:
-            _tell_request(assistant.prepare(typed(question), llm, **chosen), as_json)
+            if in_chat:
+                _tell_request(opened.chats.prepare(name, question, llm, memory=memory, **chosen), as_json)
+            else:
+                _tell_request(opened.assistant.prepare(question, llm, **chosen), as_json)
             return
         if llm.is_remote:
             note(f"Asking {llm.destination}.")
         live = _Live(streams=strategy != "agent" or sys.stdout.isatty())
-        answer = assistant.ask(typed(question), llm, on_event=ignore if as_json else live, **chosen)
+        on_event = ignore if as_json else live
+        if in_chat:
+            answer = opened.chats.ask(name, question, llm, memory=memory, on_event=on_event, **chosen).answer
+        else:
+            answer = opened.ask(question, llm, on_event=on_event, **chosen)
     tell_answer(answer, as_json, streamed=live.streams)
 
 

@@ -37,6 +37,6 @@ def summarised(
             break
         text, through = clip(longer, room), turn.id
     request = Request([Message("system", instructions), Message("user", f"<memory>\n{as_data(text)}\n</memory>")])
-    reply = chat.complete(request, lambda _: on_event(Event("waiting", "Summarising the chat…")))
+    reply = chat.complete(request, lambda _: on_event(Event("waiting")))
     usable = reply.text and reply.finish in ("complete", "cut_off")
     return Summary(clip(reply.text, length), through) if usable else summary, reply.usage
