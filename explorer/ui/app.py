@@ -58,12 +58,14 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
         app.processEvents()
         if screenshot:
             _save_when_drawn(shell, screenshot, failures)
-        workspaces.start(shell, workspace, failures.append if screenshot else None)
-        code = app.exec()
-        shell.window.close()
-        shell.close()
-        shell.window.deleteLater()
-        sys.excepthook = sys.__excepthook__
+        try:
+            workspaces.start(shell, workspace, failures.append if screenshot else None)
+            code = app.exec()
+        finally:
+            sys.excepthook = sys.__excepthook__
+            shell.window.close()
+            shell.close()
+            shell.window.deleteLater()
         if failures:
             raise failures[0]
         if code != _RESTART:

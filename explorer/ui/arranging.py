@@ -8,7 +8,6 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from explorer.model.graph import RELATED, Counts, Node, Relation, RelationKey, Subgraph, Theme
-from explorer.profile import Profile
 from explorer.ui.engine_process import Emit
 from explorer.ui.state import Filters, Point, View
 
@@ -21,6 +20,7 @@ LEAF_ROOM = 640.0
 _STRUCTURE_SIZE = 250
 _EXPANSION = 15
 _TIES_EACH = 2
+_PIXELS_A_NODE = 6_500
 _TAGS_A_ROW = 5
 _MOST_EVENED = 220
 _MOST_FITTED_IN = 120
@@ -38,7 +38,12 @@ class Plan:
     choose: int = 0
     expand: tuple[str, ...] = ()
     roots: tuple[str, ...] = ()
-    aspect: float = 1.0
+    width: int = 600
+    height: int = 600
+
+    @property
+    def aspect(self) -> float:
+        return self.width / self.height
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,8 @@ class Survey:
 
 def survey(workspace: "Workspace", emit: Emit) -> Survey:
     """A profile that names its own levels is about the hierarchy, so the window starts from the tree."""
+    from explorer.profile import Profile
+
     levels = workspace.settings().profile.levels
     return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), levels != Profile().levels)
 
@@ -57,10 +64,13 @@ def survey(workspace: "Workspace", emit: Emit) -> Survey:
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:
     view, within = plan.view, plan.filters.within or None
     ids = list(view.ids)
+    in_islands = view.kind == "overview" and not within and _has_islands(workspace.graph.counts(), themes)
     if plan.choose and view.kind == "overview":
-        ids += workspace.views.overview(themes, plan.choose, within)
+        fitting = max(28, min(130, round(plan.width * plan.height / _PIXELS_A_NODE)))
+        size = fitting if in_islands and plan.choose == OVERVIEW_SIZE else plan.choose
+        ids += workspace.views.overview(themes, size, within)
     elif plan.choose and view.kind == "structure":
-        limit = min(LARGEST_VIEW, 2 * plan.choose) if plan.choose > OVERVIEW_SIZE else _STRUCTURE_SIZE
+        limit = min(LARGEST_VIEW, _STRUCTURE_SIZE + plan.choose) if plan.choose > OVERVIEW_SIZE else _STRUCTURE_SIZE
         ids += workspace.views.structure(limit, within, plan.roots, whole_levels=plan.choose <= OVERVIEW_SIZE)
     expanded = dict(view.expanded)
     for node in workspace.graph.nodes(plan.expand).values():
@@ -69,7 +79,6 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         ids += brought
     ids = list(dict.fromkeys(ids))
     graph = workspace.graph.subgraph(ids, within)
-    in_islands = view.kind == "overview" and not within and has_islands(workspace.graph.counts(), themes)
     if plan.choose and view.kind == "overview" and not (view.ids or in_islands):
         graph = _without_loners(graph)
         ids = [node.id for node in graph.nodes]
@@ -94,7 +103,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
     )
 
 
-def has_islands(counts: Counts, themes: Sequence[Theme]) -> bool:
+def _has_islands(counts: Counts, themes: Sequence[Theme]) -> bool:
     """Whether the overview is a sample of each theme, and not simply everything."""
     return counts.entities > 2 * OVERVIEW_SIZE and len(themes) > 2
 

@@ -114,6 +114,7 @@ def split(shell: Shell, nodes: list[Node], apply: Apply) -> None:
             (f"{path}  ·  {trn('{n} mention', '{n} mentions', count)}", "documents", path)
             for path, count in Counter(mention.document for mention in mentions).items()
         ] + [(tr("Wherever it is written “{name}”", name=alias), "aliases", alias) for alias in node.aliases]
+        choices.setSpacing(3)
         for text, _, _ in lines:
             QListWidgetItem(text, choices).setCheckState(Qt.CheckState.Unchecked)
 

@@ -21,6 +21,7 @@ FEATURES = [
     "panels.tables",
     "assistant.feature",
     "storage.feature",
+    "evaluation.panel",
     # Features that add to the panels above go here.
     "appearance",
 ]

@@ -13,11 +13,11 @@ from explorer.ui import jobs
 from explorer.ui.background import Job
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.i18n import number, tr, trn
-from explorer.ui.ingest_dialog import IngestDialog, Stored
 from explorer.ui.locations import location_name, sample_at
 from explorer.ui.shell import Shell
 
 if TYPE_CHECKING:
+    from explorer.ui.ingest_dialog import Stored
     from explorer.workspace import Workspace
     from explorer.workspace.indexing import IngestReport
 
@@ -49,15 +49,17 @@ class Ingestor(QObject):
 
     def offer(self, paths: Sequence[Path]) -> None:
         """Ask where these go and with what settings. A dropped workspace is simply opened."""
+        from explorer.ui.ingest_dialog import IngestDialog
+
         shell = self._shell
 
-        def stored(workspace: "Workspace") -> tuple[Stored, bool]:
+        def stored(workspace: "Workspace") -> "tuple[Stored, bool]":
             sources = workspace.sources()
             is_own = sample_at(workspace.location) is None
             belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in paths)
             return (workspace.settings(), workspace.embedding_model()), belongs or not sources
 
-        def ask(found: tuple[Stored, bool] | None) -> None:
+        def ask(found: "tuple[Stored, bool] | None") -> None:
             current = (location_name(shell.location or ""), found[0]) if found else None
             IngestDialog(shell.window, paths, current, bool(found and found[1]), go)
 

@@ -114,13 +114,18 @@ def read_around(workspace: "Workspace", emit: Emit, quote: Quote) -> Reading:
 
 
 def render_page(
-    workspace: "Workspace", emit: Emit, file: Path, page: int, width: int, quote: str, before: str
+    workspace: "Workspace", emit: Emit, file: Path, page: int, width: int, quote: str, before: str, seek: bool
 ) -> "PageImage":
     from explorer.workspace.page_images import page_image
 
     if not file.is_file():
         raise InputError(f"{file} is no longer there.")
-    return page_image(file, page, width, quote, before)
+    image = page_image(file, page, width, quote, before)
+    if quote and not image.boxes and seek and page < image.pages:
+        # A hit knows only the page on which its passage begins.
+        following = page_image(file, page + 1, width, quote, before)
+        return following if following.boxes else image
+    return image
 
 
 def _sparingly(emit: Emit) -> Report:

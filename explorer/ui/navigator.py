@@ -72,7 +72,7 @@ class Navigator(QObject):
 
     def show_more(self) -> None:
         view = View("overview") if self.view.in_islands else self.view
-        self._go(view, self._frame_all, choose=min(LARGEST_VIEW, 2 * max(OVERVIEW_SIZE, len(self.view.ids))))
+        self._go(view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE + 1, 2 * len(self.view.ids))))
 
     def show_only(self, ids: Collection[str], title: str) -> None:
         self._go(View("nodes", title, ids=tuple(ids)), self._arrive)
@@ -242,8 +242,8 @@ class Navigator(QObject):
         roots: tuple[str, ...] = (),
     ) -> None:
         stage, state = self._shell.window.stage, self._state
-        aspect = max(stage.width() - 140, 200) / max(stage.height() - 175, 200)
-        self._send(Plan(view, state.filters.value, state.hidden.value, choose, expand, roots, aspect), then, remember)
+        room = max(stage.width() - 130, 200), max(stage.height() - 185, 200)
+        self._send(Plan(view, state.filters.value, state.hidden.value, choose, expand, roots, *room), then, remember)
 
     def _send(self, plan: Plan, then: Callable[[], object] | None, remember: bool) -> None:
         def finish() -> None:
@@ -306,7 +306,7 @@ class Navigator(QObject):
             self.home()
         else:
             # New documents may bring nodes that belong in a small overview or a small tree.
-            grew = before is not None and before.passages != survey.counts.passages
+            grew = before is not None and before.passages != survey.counts.passages and not self.view.in_islands
             self._go(self.view, remember=False, choose=OVERVIEW_SIZE if grew else 0)
 
     def _filters_changed(self, filters: Filters) -> None:

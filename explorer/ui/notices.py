@@ -21,7 +21,7 @@ class Banner(QFrame):
         self._action: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True, interval=_NOTICE_MILLISECONDS)
         self._timer.timeout.connect(self.hide)
-        layout = row(8, self.message, self.offer, icon_button("close", tr("Close"), self.hide), margin=7)
+        layout = row(8, self.message, self.offer, icon_button("close", tr("Close"), self.hide), margin=10)
         layout.setStretchFactor(self.message, 1)
         self.setLayout(layout)
         self.hide()
@@ -35,6 +35,7 @@ class Banner(QFrame):
         self._timer.stop()
         if not error:
             self._timer.start()
+        self.raise_()
         self.show()
 
     def _accept(self) -> None:

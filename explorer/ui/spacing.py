@@ -11,7 +11,7 @@ from explorer.ui.state import Point
 _LINK = 115.0
 _CELL = 128 + 72j
 """The width and height that a node and its name need."""
-_GAP = 150 + 170j
+_GAP = 160 + 235j
 """Between islands; the caption goes there."""
 
 

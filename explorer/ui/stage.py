@@ -182,7 +182,7 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     modes, zoom = tools("force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
     foot = row(column(None, legend, spacing=0), None, column(None, zoom), spacing=5)
     foot.setStretch(0, 1_000)
-    canvas.setLayout(column(row(heading, None, modes), None, foot, margin=10))
+    canvas.setLayout(column(row(heading, None, column(modes, None)), None, foot, margin=10))
 
     def follow_captions() -> None:
         captioned = bool(canvas.scene and canvas.scene.islands)

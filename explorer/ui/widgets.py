@@ -123,7 +123,8 @@ class Text(QWidget):
                 cut = last.xToCursor(self.width() - 2 * self.fontMetrics().horizontalAdvance("…"))
                 kept = self._text.encode("utf-16-le", "surrogatepass")[: 2 * cut].decode("utf-16-le", "ignore")
                 layout = self._lay_out(self.width(), kept.rstrip() + "…")
-            layout.draw(painter, QPointF(0, 0), [self._marked(span) for span in self._marks])
+            spare = max(0, self.height() - self.heightForWidth(self.width()))
+            layout.draw(painter, QPointF(0, spare // 2), [self._marked(span) for span in self._marks])
 
     def _line_height(self) -> int:
         return round(max(self.fontMetrics().height() * _LEADING, self.fontInfo().pixelSize() * 1.38))

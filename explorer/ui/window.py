@@ -5,7 +5,7 @@ from typing import Literal
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from explorer.ui.i18n import tr
 from explorer.ui.icons import icon
@@ -51,16 +51,24 @@ class Window(QMainWindow):
             "right": boxed(column(self._right), name="side"),
             "bottom": boxed(column(self._bottom), name="side"),
         }
-        for side in ("left", "right"):
-            self._areas[side].setMinimumWidth(270)
+        for name in ("left", "right"):
+            self._areas[name].setMinimumWidth(270)
         for tabs in (self._right, self._bottom):
             tabs.currentChanged.connect(lambda index, tabs=tabs: self._announce(tabs.widget(index)))
         self._bottom.setCornerWidget(icon_button("close", tr("Close"), self._areas["bottom"].hide))
         self._areas["bottom"].hide()
-        middle = boxed(column(self.banner, self.stage, spacing=0))
+        middle = QWidget()
+        layers = QGridLayout(middle)
+        layers.setContentsMargins(0, 0, 0, 0)
+        layers.addWidget(self.stage, 0, 0)
+        # It floats, so that a notice does not move the graph.
+        floating = column(None, self.banner, spacing=0)
+        floating.setContentsMargins(36, 0, 36, 92)
+        layers.addLayout(floating, 0, 0)
         self._down = _splitter(Qt.Orientation.Vertical, middle, [middle, self._areas["bottom"]], [560, 270])
+        side = 320 if self.screen().availableSize().width() > 1400 else 285
         sides = [self._left, self._down, self._areas["right"]]
-        self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [320, 720, 330])
+        self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [side, 720, side + 10])
         body = row(boxed(self._rail, name="rail"), self._across, spacing=0)
         whole = column(boxed(bar, name="topbar"), body, spacing=0)
         whole.setStretchFactor(body, 1)

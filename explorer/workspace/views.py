@@ -14,7 +14,8 @@ from explorer.workspace.browse import Browser
 from explorer.workspace.listing import Listing
 
 _KIND = "view"
-_SHOWN_THEMES = 9
+_GRIDS = (4, 6, 9, 12, 16, 20, 24)
+"""Numbers of themes that fill rows evenly."""
 _FEW_ENTITIES = 12
 _MOST_SIFTED = 30_000
 _MOST_TIES = 2_000
@@ -34,7 +35,7 @@ class Views:
             return top + [n.id for n in islice(self._top(("document", "section", "tag"), within), limit - len(top))]
         if within or len(top) <= limit:
             return top[:limit]
-        shown = themes[: max(_SHOWN_THEMES, limit // 12)]
+        shown = themes[: max(n for n in _GRIDS if n == _GRIDS[0] or n <= min(limit / 6, 1.25 * limit**0.5))]
         in_turn = (node for rank in zip_longest(*(theme.nodes for theme in shown)) for node in rank if node)
         themed = {node for theme in shown for node in theme.nodes}
         leaders = [node for node in top[: limit // 8] if node in themed]

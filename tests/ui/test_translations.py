@@ -53,8 +53,8 @@ def russian():
 
 
 def test_russian_numbers_and_terms(russian):
-    forms = [trn("{n} node", "{n} nodes", n) for n in (1, 2, 5, 11, 21, 112)]
-    assert forms == ["1 узел", "2 узла", "5 узлов", "11 узлов", "21 узел", "112 узлов"]
+    forms = [trn("{n} step", "{n} steps", n) for n in (1, 2, 5, 11, 21, 112)]
+    assert forms == ["1 шаг", "2 шага", "5 шагов", "11 шагов", "21 шаг", "112 шагов"]
     assert number(12345) == "12\u00a0345"
     assert not any(term(state).isascii() for state in get_args(State))
     assert term("own_type") == "own type"

@@ -36,7 +36,7 @@ def test_the_overview_samples_themes_and_sets_them_apart(crowd):
         themes = survey(workspace, print).themes
         view = arrange(workspace, print, Plan(View(), Filters(), choose=OVERVIEW_SIZE), themes)
     assert view.in_islands
-    assert len(view.nodes) == OVERVIEW_SIZE
+    assert 40 < len(view.nodes) <= OVERVIEW_SIZE
     islands = [[view.positions[node] for node in theme.nodes if node in view.nodes] for theme in themes]
     spans = [[(min(axis), max(axis)) for axis in zip(*island, strict=True)] for island in islands if island]
     assert len(spans) >= 8

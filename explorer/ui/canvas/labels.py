@@ -71,8 +71,8 @@ class Lettering:
             fitting = len(self._metrics.elidedText(rest, Qt.TextElideMode.ElideRight, widest))
             if (cut := rest.rfind(" ", 3, fitting + 1)) < 0:
                 break
-            rows.append(rest[:cut])
-            rest = rest[cut + 1 :]
+            rows.append(rest[:cut].removesuffix(" ·"))
+            rest = rest[cut + 1 :].removeprefix("· ")
         rows.append(self._metrics.elidedText(rest, Qt.TextElideMode.ElideRight, widest))
         return "\n".join(rows), round(max(map(self._metrics.horizontalAdvance, rows))) + 6, self._line * len(rows)
 

@@ -15,9 +15,10 @@ from explorer.ui.i18n import number, term, tr, trn
 from explorer.ui.navigator import Navigator
 from explorer.ui.state import Filters, Highlight, State
 from explorer.ui.theme import colours, scaled_font, translucent
-from explorer.ui.widgets import Text, button, row, shortened
+from explorer.ui.widgets import Text, button, column, row, shortened
 
 _MOST_ENTRIES = 10
+_MOST_THEMES = 6
 _PAD = 6
 
 
@@ -38,8 +39,8 @@ class Heading(QFrame):
         links = self.more, self.unhide, self.unfilter, self._isolate, self._clear
         for link in links:
             link.setFont(scaled_font(0.9))
-        self.tally.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
-        self.setLayout(row(6, self.title, self.tally, *links, 4, spacing=9, margin=5))
+        self.setLayout(layout := column(self.title, row(self.tally, *links, None, spacing=9), spacing=0))
+        layout.setContentsMargins(11, 6, 10, 5)
         for observable in (state.view, state.filters, state.hidden, state.highlight, state.counts):
             observable.watch(lambda _: self._show())
 
@@ -95,11 +96,14 @@ class Legend(QWidget):
                 shape: str = "off" if kind in state.filters.value.node_types else roles[kind]
                 self.entries.append((term(kind), type_color(kind), shape, partial(self._switch, kind)))
         elif not self.themes_are_captioned:
-            for index, theme in enumerate(state.themes.value):
-                if len(self.entries) < _MOST_ENTRIES and (members := frozenset(theme.nodes) & view.nodes.keys()):
+            shown = [(i, theme, view.nodes.keys() & theme.nodes) for i, theme in enumerate(state.themes.value)]
+            for index, theme, members in sorted(shown, key=lambda entry: -len(entry[2]))[:_MOST_THEMES]:
+                if members:
                     keys = frozenset(r.key for r in view.relations if r.source in members and r.target in members)
                     light = partial(state.highlight.set, Highlight(theme.label, frozenset(members), keys))
-                    self.entries.append((shortened(theme.label, 26), theme_color(index), "entity", light))
+                    self.entries.append(
+                        (shortened(theme.label.partition(" · ")[0], 24), theme_color(index), "entity", light)
+                    )
         for text, shape, present in (
             (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in view.relations)),
             (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in view.relations)),

@@ -63,11 +63,12 @@ class Picture:
             yield from writer.names(nodes & lit & ~emphasis.selected, 1)
             yield from writer.relation_names(np.flatnonzero(edges & lit_edges & scene.facts))
             if nodes.sum() <= _DETAILED_NODES:
+                self._room.add_nodes(self._points[nodes & ~lit], self._radii[nodes & ~lit])
                 yield from writer.names(nodes & ~lit, 0.33)
 
     def _island(self, painter: QPainter, colour: str, members: Indices) -> QRectF:
         outline = QPolygonF([_point(corner) for corner in _hull(self._points[members].tolist())])
-        shore = _SHORE * min(1.6, 0.5 + self.camera.scale)
+        shore = _SHORE * min(1.6, 2.2 * self.camera.scale)
         tint = mixed(colour, self._colours.canvas, 0.035 if self.emphasis.dims else 0.085)
         painter.setPen(QPen(tint, 2 * shore, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
         painter.setBrush(tint)

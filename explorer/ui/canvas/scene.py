@@ -177,8 +177,8 @@ class Scene:
         cost = np.where(gaps.real > 0.3 * np.abs(gaps.imag), gaps.real + 2.5 * np.abs(gaps.imag), np.inf)
         return int(cost.argmin()) if np.isfinite(cost).any() else origin
 
-    def framing(self, ids: Collection[str], width: float, height: float) -> Camera:
-        """Room is left for labels and the overlays. A tall tree is shown from its top, at a size that can be read."""
+    def framing(self, ids: Collection[str], width: float, top: float, bottom: float) -> Camera:
+        """Room is left for labels. A tall tree is shown from its top, at a size that can be read."""
         chosen = self._mask(ids)
         points = self.points[chosen] if chosen.any() else self.points
         if not len(points):
@@ -188,13 +188,12 @@ class Scene:
         if self.is_tree:
             branches = self.points[(chosen | ~chosen.any()) & ~self.is_tag].real
             span = complex(max(span.real, branches.max(initial=0) + LEAF_ROOM - low.real), span.imag)
-        left, right, top, bottom = (62, 20, 80, 80) if self.is_tree else (70, 70, 110 if self.islands else 85, 90)
-        room = complex(max(width - left - right, width / 2), max(height - top - bottom, height / 2))
+        left, right, above, below = (62, 20, 20, 20) if self.is_tree else (64, 64, 66 if self.islands else 28, 34)
+        room = complex(max(width - left - right, 100), max(bottom - top - above - below, 60))
         across, down = room.real / max(span.real, 1), room.imag / max(span.imag, 1)
         scale = min(max(min(across, down), 0.5 if self.is_tree else 0.01), 0.75 if self.is_tree else 1.3)
         slack = room - span * scale
-        corner = complex(min(left, width / 4), min(top, height / 4))
-        return Camera(scale, corner + complex(max(slack.real, 0), max(slack.imag, 0)) / 2 - low * scale)
+        return Camera(scale, complex(left + max(slack.real, 0) / 2, top + above + max(slack.imag, 0) / 2) - low * scale)
 
     def points_in(self, old: "Scene") -> Points:
         """Where the nodes were in an earlier scene. New ones start from a neighbour that was there."""

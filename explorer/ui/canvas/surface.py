@@ -61,10 +61,13 @@ class Surface(QWidget):
         if self._building or not self.scene:
             self._wish = (ids, gently)
             return
-        scene, wanted = self.scene, self.scene.framing(ids, self.width(), self.height())
+        scene, corner = self.scene, complex(self.width(), self.height())
+        # Judged by where the nodes are going, not by where they are just now.
+        passing, scene.points = scene.points, self._flight[3] if self._flight else scene.points
+        wanted, in_sight = self._framing(ids), scene.nodes_within(self.camera, 40 + 70j, corner - (40 + 60j))
+        scene.points = passing
         if gently:
-            corner = complex(self.width(), self.height())
-            if set(scene.nodes_within(self.camera, 40 + 60j, corner - (40 + 50j))) >= set(ids) & set(scene.index):
+            if set(in_sight) >= set(ids) & set(scene.index):
                 return
             wanted = wanted.zoomed(min(1, max(self.camera.scale, 0.8) / wanted.scale), corner / 2)
         self._framed = None if gently else ids
@@ -117,7 +120,7 @@ class Surface(QWidget):
             return
         if self._framed is not None:
             self.land()
-            self.camera = self.scene.framing(self._framed, self.width(), self.height())
+            self.camera = self._framing(self._framed)
         elif event.oldSize().isValid():
             growth = event.size() - event.oldSize()
             shift = complex(growth.width(), growth.height()) / 2
@@ -150,12 +153,25 @@ class Surface(QWidget):
         self._drop_unfinished()
         self._emphasise()
         if not (old and old.index.keys() & scene.index.keys()):
-            self.camera, self.picture, self._framed = scene.framing((), self.width(), self.height()), None, ()
+            self.camera, self.picture, self._framed = self._framing(()), None, ()
         elif len(scene.nodes) <= _MOST_GLIDING:
             self._take_off(self.camera, scene.points_in(old))
         if wish := self._wish:
             self._wish = None
             self.look_at(*wish)
+
+    def _framing(self, ids: Collection[str]) -> "Camera":
+        assert self.scene
+        middle, covered = self.height() / 2, self._covered()
+        top = max((box.bottom() for box in covered if box.top() < middle), default=60)
+        bottom = min((box.top() for box in covered if box.top() >= middle), default=self.height() - 60)
+        return self.scene.framing(ids, self.width(), top, max(bottom, top + 100))
+
+    def _covered(self) -> list[QRectF]:
+        if layout := self.layout():
+            layout.activate()
+        overlays = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        return [_covered_by(overlay) for overlay in overlays if overlay.isVisible()]
 
     def _emphasise(self) -> None:
         if self.scene:
@@ -193,9 +209,7 @@ class Surface(QWidget):
         if self._next is None:
             if not (self._stale and self.scene and self.isVisible()):
                 return
-            overlays = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-            covered = [_covered_by(overlay) for overlay in overlays if overlay.isVisible()]
-            self._next, self._stale = self._begin(self.devicePixelRatioF(), covered), False
+            self._next, self._stale = self._begin(self.devicePixelRatioF(), self._covered()), False
         deadline = time.perf_counter() + (_SLICE_SECONDS if self._slow else _WHOLE_SECONDS)
         for _ in self._next.steps:
             if time.perf_counter() > deadline:

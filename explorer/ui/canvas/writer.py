@@ -54,18 +54,19 @@ class Writer:
             self._sides = scene.free_sides(self._points, np.flatnonzero(edges))
 
     def captions(self, shores: Sequence[QRectF]) -> None:
-        letters = lettering(1.0, bold=True)
+        letters = lettering(1.0 if self._scale > 0.3 else 0.92, bold=True)
         for (theme, colour, _), shore in zip(self._scene.islands, shores, strict=True):
-            text, width, height = letters.fit(theme.label, _stepped(max(130, min(shore.width() + 10, 400))), 2)
-            left = shore.center().x() - width / 2
-            choices = [QRectF(left, top, width, height) for top in (shore.top() - height - 1, shore.bottom() + 1)]
-            if box := self._room.take(choices, over_nodes=True):
+            # Always above its own island, and no wider: anywhere else it would seem to name a neighbour.
+            lines = 2 if self._scale > 0.26 else 1
+            text, width, height = letters.fit(theme.label, _stepped(max(60, min(shore.width() - 4, 400))), lines)
+            place = QRectF(shore.center().x() - width / 2, shore.top() - height, width, height)
+            if box := self._room.take([place], over_nodes=True):
                 self._write((box, "theme", theme), text, letters, mixed(colour, self._colours.text, 0.75), 0.7)
 
     def names(self, chosen: Mask, opacity: float) -> Iterator[None]:
         scene, ink = self._scene, translucent(self._colours.text, opacity)
         crowded = bool(chosen.sum() > _CROWD)
-        insisted = _LABELS_IN_A_CROWD if crowded else 12 if chosen.sum() > 100 and opacity == 1 else 0
+        insisted = _LABELS_IN_A_CROWD if crowded else 0 if opacity < 1 else 12 if chosen.sum() > 100 else 3
         for rank, node in enumerate(np.flatnonzero(chosen)[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected

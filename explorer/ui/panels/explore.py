@@ -119,7 +119,7 @@ class ExplorePanel(Panel):
         return Card(line, on_click=partial(restore, self.shell, name, saved), flat=True)
 
     def _theme(self, index: int, theme: Theme) -> Card:
-        name = Text(theme.label, lines=2)
+        name = Text(theme.label.replace(" · ", "\u00a0· "), lines=2)
         line = row(
             column(1, Dot(theme_color(index)), None, spacing=0),
             name,

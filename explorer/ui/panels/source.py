@@ -153,7 +153,7 @@ class SourcePanel(Panel):
         if has_pages and not self._as_text:
             if not self.sheet.page:
                 self.shell.window.widen_right(_PAGE_WIDTH)
-            self._render(self.quote.page or 1)
+            self._render(self.quote.page or 1, seek=True)
         else:
             self._show_text(reading)
 
@@ -181,7 +181,7 @@ class SourcePanel(Panel):
         mark.cursor, mark.format = cursor, look
         self.text.setExtraSelections([mark])
 
-    def _render(self, page: int) -> None:
+    def _render(self, page: int, *, seek: bool = False) -> None:
         reading, quote = self.reading, self.quote
         if not (reading and reading.file and quote):
             return
@@ -192,8 +192,8 @@ class SourcePanel(Panel):
 
         # A quote may begin on its passage's page and end on the next, or lie wholly there.
         words = reading.quote if 0 <= page - (quote.page or 1) <= 1 else ""
-        width = round(max(self.width() - 12, 200) * self._zoom * self.devicePixelRatioF())
-        arguments = reading.file, page, width, words, reading.before[-200:]
+        width = round(max(self.width(), _PAGE_WIDTH) * self._zoom * self.devicePixelRatioF())
+        arguments = reading.file, page, width, words, reading.before[-200:], seek
         self.shell.run(jobs.render_page, *arguments, engine="files", done=self._show_page, failed=failed, key="source")
 
     def _show_page(self, page: "PageImage") -> None:
