@@ -49,8 +49,7 @@ class ChainSearch:
         self.neighbours = self._finder.next_to(self.names)
         self.leads: dict[str, list[Lead]] = {}
         self.reached_from: dict[int, Chain] = {}
-        tokens = [word.token for word in self.words]
-        self.pool = Pool(store.search, totals, tokens, self.names, vector, within, least_cosine)
+        self.pool = Pool(store.search, totals, self.words, self.names, vector, within, least_cosine)
         found: list[Iterable[str]] = []
         if not graph_only:
             found += store.search.keyword([self.pool.terms], seeds, within)

@@ -5,12 +5,12 @@ import re
 from explorer.text import fold, tokens
 
 _FUNCTION_WORDS = """
-a about all an and any are as at be been by can could did do does for from give had has have here how i in is it its
-list me my of on or our please s should show tell than that the their them there these they this those to us was we
-were what when where which who whom whose why will with would you your
-а бы был была были было в во все всех вы где да дай для до есть же за зачем здесь и из или их к как какая какие какой
-какое каковы ко когда кого кто ли мне мы на назови о об от перечисли по пожалуйста покажи почему про расскажи с
-сколько со тут у чем что это этих этой этом этот эти я
+a about all an and any are as at be been by can could did do does for from had has have here how i in is it its me my of
+on or our please s should tell than that the their them there these they this those to was we were what when where which
+who whom whose why will with would you your
+а бы был была были было в во все всех вы где да для до есть же за зачем здесь и из или их к как какая какие какой какое
+каковы ко когда кого кто ли мне мы на назови о об от по пожалуйста почему про расскажи с сколько со такое тут у чем что
+это этих этой этом этот эти я
 """
 _CHINESE_FUNCTION_WORDS = re.compile(
     "什么时候|为什么|怎么样|什么|哪些|哪个|哪里|哪儿|多少|怎么|如何|这些|这个|一下|请问|[的了吗呢是有谁请]"
@@ -23,10 +23,12 @@ _BROAD = re.compile(
 )
 _ABOUT_THE_WHOLE = """
 main key major central common recurring overall general important top biggest brief short briefly write provide across
+give list show us
 throughout appear come up cover discussed mentioned find found identify contain content everything whole entire most
 document docs file folder collection corpus workspace dataset data text material notes archive sources
 главные основные ключевые общие важные самые центральные сделай напиши изложи опиши выдели обсуждаются затрагиваются
-встречаются поднимаются говорится идет речь содержание документы документах файлы папка папке папки коллекция коллекции
+встречаются поднимаются говорится идет речь перечисли покажи
+содержание документы документах файлы папка папке папки коллекция коллекции
 корпус тексты материалы заметки архив база целом всей всего
 """
 _CHINESE_ABOUT_THE_WHOLE = re.compile(

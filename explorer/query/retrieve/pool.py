@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from explorer.model.search import Filter
 from explorer.query.retrieve.intent import is_function_word
 from explorer.query.retrieve.names import Lead, inverse_frequency
+from explorer.query.retrieve.spotting import Word
 from explorer.store.search_protocol import LENGTH_WEIGHT, SATURATION, SearchIndex, Totals, Vector
 
 Column = NDArray[np.float32]
@@ -29,7 +30,7 @@ class Pool:
         self,
         index: SearchIndex,
         totals: Totals,
-        tokens: Sequence[str],
+        words: Sequence[Word],
         names: Sequence[Lead],
         vector: Vector | None,
         within: Filter | None,
@@ -37,9 +38,10 @@ class Pool:
     ) -> None:
         self._index, self._totals, self._vector, self._within = index, totals, vector, within
         self._least_cosine = least_cosine
-        self.tokens = frozenset(tokens)
-        # A word like "who" is rare in documents, and would pass for a telling one.
-        tokens = [token for token in tokens if not is_function_word(token)] or tokens
+        self.tokens = frozenset(word.token for word in words)
+        # A word like "who" is rare in documents and would pass for a telling one, as "the WHO" is.
+        telling = [w for w in words if not is_function_word(w.token) or (w.marked and not w.opens_sentence)]
+        tokens = [word.token for word in telling or words]
         distinct = list(dict.fromkeys(tokens))
         holders = index.holding(distinct, 0)
         self.terms = [token for token in distinct if token in holders]
@@ -99,8 +101,8 @@ class Pool:
                 self._subjects[key].append((row, 1.0))
             for key in loose:
                 self._subjects[key].append((row, _LOOSE_SUBJECT))
-            words = set(" ".join(main).split())
-            asked.append((len(words & self.tokens) / (len(words) + 0.5)) ** 2)
+            subject = set(" ".join(main).split())
+            asked.append((len(subject & self.tokens) / (len(subject) + 0.5)) ** 2)
         self.saturated = np.concatenate([self.saturated, term_counts / (term_counts + damping[:, None])])
         self.holds = np.concatenate([self.holds, counts > 0])
         self.cosines = np.concatenate([self.cosines, measures.cosines[kept]])
