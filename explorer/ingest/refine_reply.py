@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.errors import ModelError
 from explorer.ingest.resolve.spelling import name_words, stem
-from explorer.llm.chat import json_in
 from explorer.llm.protocol import Json, Request
 from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.reply_text import json_in
 from explorer.model.answer import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS

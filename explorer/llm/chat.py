@@ -1,12 +1,10 @@
 """One way to talk to any provider: streamed, stoppable, retried within bounds and counted."""
 
-import json
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from explorer.errors import InputError
 from explorer.llm.connections import Connection
@@ -16,6 +14,7 @@ from explorer.llm.line import HEARTBEAT, Line, listen
 from explorer.llm.ollama import Ollama
 from explorer.llm.openai import OpenAICompatible
 from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
+from explorer.llm.reply_text import well_formed
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.llm.tokens import count_tokens, request_tokens
 from explorer.model.answer import Event, OnEvent, ToolCall, Usage, ignore
@@ -85,7 +84,7 @@ class Chat:
     def _deltas(self, request: Request, line: Line) -> Iterator[Delta]:
         with explained(self.connection):
             for delta in self.provider.stream(request, line):
-                yield replace(delta, text=_sound(delta.text), reasoning=_sound(delta.reasoning))
+                yield replace(delta, text=well_formed(delta.text), reasoning=well_formed(delta.reasoning))
 
     def _fault(self, reply: Reply, broke: str) -> str:
         limit = f"the output length of {self.connection.reply_tokens} tokens"
@@ -119,19 +118,3 @@ def with_retries(connection: Connection, attempt: Callable[[], T], on_event: OnE
                 on_event(Event("waiting", f"{error} Trying again."))
                 time.sleep(min(left, HEARTBEAT))
     return attempt()
-
-
-def json_in(text: str) -> dict[str, Any] | None:
-    """The JSON object that a reply holds, even inside a code fence or after a preamble."""
-    if (start := re.search(r'\{\s*["}]', text)) is None:
-        return None
-    try:
-        found = json.JSONDecoder(strict=False).raw_decode(text, start.start())[0]
-        return dict(json.loads(_sound(json.dumps(found, ensure_ascii=False))))
-    except (ValueError, RecursionError):
-        return None
-
-
-def _sound(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no file or terminal takes."""
-    return text.encode("utf-8", "replace").decode()

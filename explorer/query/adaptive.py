@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from explorer.llm.chat import json_in
 from explorer.llm.quoting import DATA_RULE
+from explorer.llm.reply_text import json_in
 from explorer.model.answer import Answer, Step
 from explorer.query.inquiry import Inquiry
 from explorer.query.library import Material, merged, theme_material

@@ -4,9 +4,10 @@ import json
 from dataclasses import dataclass, replace
 
 from explorer.errors import InputError
-from explorer.llm.chat import Reply, json_in
+from explorer.llm.chat import Reply
 from explorer.llm.protocol import NoToolsError, Request, TooLongError, ToolSpec, tool_arguments
 from explorer.llm.quoting import DATA_RULE
+from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, request_tokens
 from explorer.model.answer import Answer, Message, Step, ToolCall
 from explorer.query.context import ANSWER_RULES, Context, compose

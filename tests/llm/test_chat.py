@@ -8,9 +8,10 @@ from email.utils import format_datetime
 import pytest
 
 from explorer.errors import Cancelled, InputError, ModelError
-from explorer.llm.chat import Chat, json_in
+from explorer.llm.chat import Chat
 from explorer.llm.failures import retry_after
 from explorer.llm.protocol import Request, ServiceError, TooLongError
+from explorer.llm.reply_text import json_in
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.model.answer import Message, Usage
 from tests.llm.fake_server import Fail, FakeServer, Raw, Say, Silence

@@ -6,9 +6,10 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from explorer.errors import InputError, ModelError
-from explorer.llm.chat import Chat, json_in
+from explorer.llm.chat import Chat
 from explorer.llm.protocol import Request
 from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import Message, Usage
 from explorer.model.evaluation import Question, QuestionSet

@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from explorer.llm.chat import Chat, json_in
+from explorer.llm.chat import Chat
 from explorer.llm.protocol import Request, ServiceError
 from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import Message, OnEvent, Usage
 from explorer.model.evaluation import Question, Verdict
