@@ -18,7 +18,9 @@ def scorecard(run: Run, questions: QuestionSet, outcomes: Sequence[Outcome]) -> 
         groups = ([outcome for outcome in outcomes if outcome.setup == setup] for setup in setups)
         return tuple(_result(group, baseline) for group in groups if group)
 
-    failures = (_failure(o, questions.questions[o.number - 1].question) for o in outcomes if o.failed or o.error)
+    order = (*run.modes, *run.strategies)
+    failed = sorted((o for o in outcomes if o.failed or o.error), key=lambda o: (o.number, order.index(o.setup)))
+    failures = (_failure(outcome, questions.questions[outcome.number - 1].question) for outcome in failed)
     labelled = sum(question.label == "model-labelled" for question in questions.questions)
     return Scorecard(run, results(run.modes), results(run.strategies), tuple(failures), questions.problems, labelled)
 

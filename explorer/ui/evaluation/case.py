@@ -1,0 +1,43 @@
+"""One question under one set-up: what was expected, what came, and why."""
+
+from explorer.model.evaluation import Case
+from explorer.model.graph import Quote
+from explorer.ui import excerpts
+from explorer.ui.assistant.callout import Callout
+from explorer.ui.assistant.trace import TraceView
+from explorer.ui.assistant.wording import localised, usage_words
+from explorer.ui.cards import quote_card
+from explorer.ui.evaluation.wording import reason_words, setup_name
+from explorer.ui.i18n import tr
+from explorer.ui.shell import Shell
+from explorer.ui.widgets import Part, Text, section
+
+
+def case_parts(shell: Shell, case: Case) -> list[Part]:
+    asked, outcome, answer = case.question, case.outcome, case.outcome.answer
+    about = [setup_name(outcome.setup), *[tr("model-labelled")] * (asked.label == "model-labelled")]
+    parts: list[Part] = [Text(asked.question, "strong"), Text(" · ".join(about), "small")]
+    if outcome.error:
+        parts.append(Callout(localised(outcome.error), "error"))
+    told = [
+        (tr("Reference"), "\n".join(asked.answers)),
+        (tr("Needed files"), "\n".join(asked.documents)),
+        (tr("Missed, or ranked too low"), "\n".join(outcome.missed)),
+        (tr("The model's answer"), answer.text if answer else ""),
+    ]
+    parts += [part for title, text in told if text for part in (section(title), Text(text))]
+    if answer:
+        parts += [Text(localised(warning), "error") for warning in answer.warnings]
+        parts.append(Text(usage_words(answer.usage), "small"))
+    if outcome.verdict:
+        parts.append(Callout(outcome.judge_reasoning, title=reason_words(outcome.verdict).capitalize()))
+    if answer and answer.trace:
+        parts += [section(tr("Trace")), TraceView(answer.trace)]
+    found = [Quote(p.document, p.page, p.start, p.end, p.text, p.id) for p in case.passages]
+    numbered = [(source.number, source.quote) for source in answer.sources] if answer else list(enumerate(found, 1))
+    parts.append(section(tr("Passages sent") if answer else tr("Passages found")))
+    parts += [
+        quote_card(shell, excerpts.of_quote(quote, asked.answers), above=Text(f"[{place}]", "small"), lines=4)
+        for place, quote in numbered
+    ]
+    return parts if numbered else [*parts, Text(tr("There were none."), "muted")]

@@ -1,0 +1,61 @@
+"""Evaluation's work in a child process. No Qt here."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from explorer.model.answer import Strategy
+from explorer.model.evaluation import Scorecard
+from explorer.progress import Progress, Report
+from explorer.ui.engine_process import Emit
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+    from explorer.workspace import Workspace
+
+_PROGRESS_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The questions come from the `file`; else `generate` of them from the LLM; else from the answers marked good."""
+
+    file: Path | None = None
+    generate: int = 0
+    llm: "Connection | None" = None
+    strategies: tuple[Strategy, ...] = ()
+    judge: "Connection | None" = None
+
+
+def start(workspace: "Workspace", emit: Emit, plan: Plan) -> Scorecard:
+    """Emits progress, and the `Run` once it is saved."""
+    evaluations, progress = workspace.evaluations, _sparingly(emit)
+    if plan.generate and plan.llm:
+        questions = evaluations.generate(plan.generate, plan.llm, progress=progress)
+    else:
+        questions = evaluations.read_questions(plan.file) if plan.file else evaluations.good_answers()
+    llm = plan.llm if plan.strategies else None
+    run = evaluations.start(questions, llm=llm, strategies=plan.strategies, judge=plan.judge)
+    emit(run)
+    return evaluations.finish(run.id, llm=llm, judge=plan.judge, progress=progress)
+
+
+def resume(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
+    return workspace.evaluations.finish(run_id, progress=_sparingly(emit))
+
+
+def export(workspace: "Workspace", emit: Emit, run_id: str, out: Path) -> None:
+    workspace.evaluations.export(run_id, out)
+
+
+def _sparingly(emit: Emit) -> Report:
+    last = 0.0
+
+    def report(progress: Progress) -> None:
+        nonlocal last
+        if time.monotonic() > last + _PROGRESS_SECONDS:
+            last = time.monotonic()
+            emit(progress)
+
+    return report
