@@ -1,6 +1,7 @@
 """Small parts that panels are built from. None of them reads its text as markup."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
 
@@ -122,7 +123,7 @@ class Text(QWidget):
                 last = layout.lineAt(self._lines - 1)
                 cut = last.xToCursor(self.width() - 2 * self.fontMetrics().horizontalAdvance("…"))
                 kept = self._text.encode("utf-16-le", "surrogatepass")[: 2 * cut].decode("utf-16-le", "ignore")
-                layout = self._lay_out(self.width(), kept.rstrip() + "…")
+                layout = self._lay_out(self.width(), re.sub(r"\s+\S{0,14}$", "", kept) + "…")
             spare = max(0, self.height() - self.heightForWidth(self.width()))
             layout.draw(painter, QPointF(0, spare // 2), [self._marked(span) for span in self._marks])
 

@@ -29,7 +29,7 @@ class Window(QMainWindow):
         self._settings = settings
         self.panels: dict[str, QWidget] = {}
         self._rail_buttons: dict[str, QToolButton] = {}
-        self._panel_actions: list[QAction] = []
+        self._panel_actions: dict[Area, list[QAction]] = {"left": [], "right": [], "bottom": []}
         self.setWindowTitle(PRODUCT)
         self.setAcceptDrops(True)
         titles = tr("&File"), tr("&Edit"), tr("&View"), tr("&Graph"), tr("&Tools"), tr("&Help")
@@ -93,7 +93,7 @@ class Window(QMainWindow):
         self.panels[key] = widget
         action = QAction(menu_text(title), self)
         action.triggered.connect(lambda: self.show_panel(key, focus=True))
-        self._panel_actions.append(action)
+        self._panel_actions[area].append(action)
         if area != "left":
             (self._right if area == "right" else self._bottom).addTab(widget, menu_text(title))
             return
@@ -140,8 +140,10 @@ class Window(QMainWindow):
 
     def finish(self) -> None:
         """Once the features are in: close the menus, and restore the layout of last time."""
-        self.menus["view"].addSeparator()
-        self.menus["view"].addActions(self._panel_actions)
+        panels = self.menus["view"].addMenu(tr("Go to a panel"))
+        for actions in self._panel_actions.values():
+            panels.addActions(actions)
+            panels.addSeparator()
         leave = QAction(tr("Quit"), self, shortcut=QKeySequence("Ctrl+Q"), menuRole=QAction.MenuRole.QuitRole)
         leave.triggered.connect(self.close)
         self.add_to_menu("file", leave, separated=True)

@@ -1,6 +1,6 @@
 """Driving the window as a user would."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -38,7 +38,7 @@ class Driver:
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
         actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
         how = actions, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(self.window, QDragEnterEvent(QPoint(500, 300), *how))
+        QApplication.sendEvent(self.window, QDragEnterEvent(QPointF(500, 300), *how))
         event = QDropEvent(QPointF(500, 300), *how)
         QApplication.sendEvent(self.window, event)
         return event.dropAction()

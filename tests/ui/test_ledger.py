@@ -45,19 +45,20 @@ def test_cancel_keeps_the_workspace_sound_and_offers_to_continue(launch, write_f
     assert app.state.counts.value.documents == 40
 
 
-def test_another_embedding_model_is_offered_before_any_work(opened, tmp_path):
+def test_another_embedding_model_is_offered_before_any_work(opened, tmp_path, monkeypatch):
     workspace = opened.shell.workspace
     model, revision = workspace.embedding_model(), workspace.revision()
     opened.do("settings")
     dialog = opened.dialog()
     assert dialog.model.text() == model
-    (tmp_path / "no model").mkdir()
-    dialog.model.setText(str(tmp_path / "no model"))
+    (tmp_path / "other model").mkdir()
+    dialog.model.setText(dialog_model := str(tmp_path / "other model"))
     opened.press(dialog, "Apply")
     offer = opened.dialog()
     assert offer.windowTitle() == "Switch the embedding model?"
     assert workspace.revision() == revision
 
+    asked = []
+    monkeypatch.setattr(Ingestor, "start", lambda self, paths, options: asked.append(options))
     opened.press(offer, "Embed again")
-    assert "no model" in opened.banner()
-    assert workspace.embedding_model() == model
+    assert [(options["embedding_model"], options["reembed"]) for options in asked] == [(dialog_model, True)]

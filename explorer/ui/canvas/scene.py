@@ -19,6 +19,8 @@ Indices = NDArray[np.intp]
 
 _SMALLEST, _LARGEST = 6.0, 19.0
 _BEND = 26.0
+_MOST_DODGING = 500_000
+_CLEARANCE = 24
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,9 @@ class Scene:
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)
         self.widths: Floats = np.clip(0.6 + 0.6 * np.array([r.weight for r in self.relations], float), 0.9, 3.4)
         self._bends = _bends(self.relations)
+        self._is_first = self._bends == 0
+        if not self.is_tree and len(self.nodes) * len(self.relations) <= _MOST_DODGING:
+            self._bends = np.where(self._is_first, self._dodges(), self._bends)
         self.is_tag: Mask = np.array([node.role == "tag" for node in self.nodes], bool)
         self.parents: set[int] = set()
         self.tags: dict[int, list[int]] = {}
@@ -126,7 +131,7 @@ class Scene:
         if edge >= 0:
             touching[edge] = True
         # Where a stated fact joins two nodes, their being named together says nothing more.
-        lit_edges = (lit_edges | touching) & (self.major | (self._bends == 0))
+        lit_edges = (lit_edges | touching) & (self.major | self._is_first)
         if edge >= 0:
             lit_edges[edge] = True
         lit |= selected
@@ -204,6 +209,18 @@ class Scene:
             grown = self.major & known[near] & ~known[far]
             points[far[grown]] = points[near[grown]]
         return points
+
+    def _dodges(self) -> Floats:
+        """An edge that ran through a third node would seem to end there, so it bows away."""
+        if not self.relations:
+            return np.zeros(0)
+        start = self.points[self.sources, None]
+        run = self.points[self.targets, None] - start
+        seen = (self.points - start) * run.conj() / np.maximum(np.abs(run), 1e-6)
+        between = (seen.real > _CLEARANCE) & (seen.real < np.abs(run) - _CLEARANCE)
+        sideways = np.where(between, seen.imag, np.inf)
+        nearest = sideways[np.arange(len(run)), np.abs(sideways).argmin(axis=1)]
+        return np.where(np.abs(nearest) < _CLEARANCE, nearest - np.copysign(1.5 * _CLEARANCE, nearest), 0.0)
 
     def _mask(self, ids: Collection[str]) -> Mask:
         mask = np.zeros(len(self.nodes), bool)

@@ -61,7 +61,7 @@ def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter |
     facts = []
     for relation, other in [pair for pair in pairs if pair[0].is_fact][: limit + 1]:
         quotes = graph.evidence(relation.key, 1, within)
-        facts.append((relation, other, excerpts.of_quote(quotes[0], [other.name]) if quotes else None))
+        facts.append((relation, other, excerpts.of_quote(quotes[0], [other.name, *other.aliases]) if quotes else None))
     stated = {other.id for _, other, _ in facts}
     ties = [
         (relation, other)

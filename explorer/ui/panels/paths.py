@@ -95,7 +95,8 @@ class PathsPanel(Panel):
         )
         if not hop.quotes:
             return Card(words, Text(tr("Added by you"), "small"))
-        return quote_card(self.shell, excerpts.of_quote(hop.quotes[0], (hop.source.name, hop.target.name)), above=words)
+        names = [name for node in (hop.source, hop.target) for name in (node.name, *node.aliases)]
+        return quote_card(self.shell, excerpts.of_quote(hop.quotes[0], names), above=words)
 
 
 def _stops(start: Node, path: list[Hop]) -> list[Node]:
