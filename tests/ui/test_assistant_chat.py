@@ -48,7 +48,8 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
     assert address == f"POST {server.url}/api/chat" and not server.requests
 
     server.reply(citing("Ingrid Halvorsen founded it in 2009 {}. It has 450 ships [9]."))
-    app.press(dialog, "Send")
+    app.qtbot.keyClick(tick, Qt.Key.Key_Return)
+    app.settle()
     assert [chat.body for chat in server.chats] == [json.loads(body)]
     view = app.window.panels["chat"].transcript.views[0]
     for expected in ("cites [9], which is not among", "not in the sources: 450", "Tokens: 11 in, 7 out", "Left out: 1"):
@@ -74,9 +75,15 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
     page = (tmp_path / "answer.html").read_text("utf-8")
     assert "It has 450 ships" in page and "not among its sources" in page
 
-    app.window.panels["chat"].transcript.views[0].retry_requested.emit()
+    view.retry_requested.emit()
     app.settle()
-    assert len(server.chats) == 2 and "harbour notary" not in server.chats[1].prompt
+    chat = app.panel("chat")
+    name = chat.name
+    chat.new_chat()
+    chat.open_chat(name)
+    app.settle()
+    ask(app, "Who advised Tarnwick Holdings on the deal?")
+    assert len(server.chats) == 3 and not any("harbour notary" in each.prompt for each in server.chats)
 
 
 def test_no_unfinished_answer_looks_complete(app, server):
@@ -87,13 +94,13 @@ def test_no_unfinished_answer_looks_complete(app, server):
     assert view.reasoning.text() == "Look at the first source." and not view.reasoning.isVisible()
     assert not chat.send.isVisible() and not chat.new.isEnabled()
     app.press(chat, "Stop")
-    assert server.hung_up.wait(10) and "Stopped: this answer is incomplete" in words(view)
+    assert server.hung_up.wait(10) and "Incomplete: stopped" in words(view)
     app.click(view.reasoning_fold.link)
     assert view.reasoning.isVisible() and not view.good.isEnabled()
 
     verdicts = {
-        "Cut off": Say("Ingrid Halv", finish="length"),
-        "Broken off": Say("Ingrid", error="out of memory"),
+        "Incomplete: cut off": Say("Ingrid Halv", finish="length"),
+        "Incomplete: broken off": Say("Ingrid", error="out of memory"),
         "No answer": Say(""),
     }
     for verdict, reply in verdicts.items():
@@ -101,8 +108,8 @@ def test_no_unfinished_answer_looks_complete(app, server):
         assert verdict in words(ask(app, FOUNDER))
     chat.open_chat(chat.name)
     app.settle()
-    titles = [view.verdict.title.text().partition(":")[0] for view in chat.transcript.views if view.verdict.isVisible()]
-    assert titles == ["Stopped", *verdicts]
+    titles = [view.verdict.title.text() for view in chat.transcript.views if view.verdict.isVisible()]
+    assert titles == ["Incomplete: stopped", *verdicts]
 
     chat.new_chat()
     server.reply(Fail(400, "Too <b>unwell</b>"), citing("Ingrid Halvorsen {}."))
@@ -133,7 +140,7 @@ def test_an_agents_steps_show_live_and_a_remote_llm_is_always_previewed(app, ser
     assert chat.busy
     app.qtbot.keyClick(chat.field, Qt.Key.Key_Escape)
     app.settle()
-    assert "Stopped" in words(view) and "Steps: 1" in words(view) and not view.trace.isVisible()
+    assert "Incomplete: stopped" in words(view) and "Steps: 1" in words(view) and not view.trace.isVisible()
     app.click(view.trace_fold.link)
     app.click(view.trace.layout().itemAt(0).widget())
     assert "Ingrid Halvorsen" in words(view.trace)

@@ -1,5 +1,7 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
+from explorer.ui.state import Selection
 from tests.llm.fake_server import Fail, Say
 from tests.ui.assisting import app, firms, server, words  # noqa: F401
 
@@ -26,7 +28,8 @@ def test_chosen_files_are_estimated_refined_and_taken_back(app, server, firms):
     server.reply(BAROMETERS, Say("{", finish="length"))
     app.press(dialog, "Refine")
     report = app.dialog()
-    assert "Failed" not in words(report.feed) and "tarnwick.md\nThe reply was cut off" in words(report.feed)
+    assert "Failed: 1" in [label.text() for label in report.findChildren(QLabel)]
+    assert "tarnwick.md\nThe reply was cut off" in words(report.feed)
     assert "collects" in app.state.counts.value.relation_types and len(server.chats) == 2
     server.reply(NOTHING)
     app.press(report, "Try these again")
@@ -35,6 +38,10 @@ def test_chosen_files_are_estimated_refined_and_taken_back(app, server, firms):
     app.press(app.dialog(), "Undo…")
     app.press(app.dialog(), "Take out")
     assert "collects" not in firms.graph.counts().relation_types and "taken out" in app.banner()
+
+    app.state.selection.set(Selection((firms.graph.top_nodes(1, roles=["document"])[0].id,)))
+    app.do("refine")
+    assert app.dialog().by_file.isChecked() and "Estimate\n" in words(app.dialog()) and app.dialog().confirm.isEnabled()
 
 
 def test_a_run_on_the_selection_can_be_cancelled_and_continued(app, server):

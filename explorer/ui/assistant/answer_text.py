@@ -81,7 +81,7 @@ class AnswerText(QTextBrowser):
                 continue
             block = QTextBlockFormat()
             block.setTopMargin(gap)
-            block.setLineHeight(106, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            block.setLineHeight(115, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
             if is_first:
                 cursor.setBlockFormat(block)
             else:

@@ -16,7 +16,7 @@ class Callout(QFrame):
         layout = column(self.title, self.words, spacing=2)
         layout.setContentsMargins(10, 8, 10, 8)
         self.setLayout(layout)
-        self.setStyleSheet("QFrame { border-radius: 8px; }")
+        self.setStyleSheet("QFrame { border: none; border-radius: 8px; }")
         self.tell(words, tone, title)
 
     def tell(self, words: str, tone: Tone, title: str = "") -> None:

@@ -46,7 +46,7 @@ class ConnectionForm(QTabWidget):
         self.addTab(self._server_tab(list_models), tr("Server"))
         self.addTab(self._sampling_tab(), tr("Sampling"))
         self.addTab(self._advanced_tab(), tr("Advanced"))
-        self.tabBar().setDrawBase(False)
+        self.setStyleSheet("QLineEdit:disabled, QPlainTextEdit:disabled { background: palette(alternate-base); }")
         self.provider.currentIndexChanged.connect(self._provider_changed)
         for field in (*self.fields.values(), self.key):
             field.textChanged.connect(self.edited)
@@ -221,7 +221,7 @@ class ConnectionForm(QTabWidget):
     def _adapt(self) -> None:
         provider = self.provider.currentData()
         self.fields["base_url"].setPlaceholderText(DEFAULT_ADDRESSES[provider])
-        self.fields["name"].setPlaceholderText(tr("After the model"))
+        self.fields["name"].setPlaceholderText(tr("Same as the model"))
         self.fields["key_variable"].setPlaceholderText(tr("For example: {name}", name=USUAL_VARIABLES[provider]))
         self.fields["ca_bundle_file"].setPlaceholderText("Russian Trusted Root CA" if provider == "gigachat" else "")
         for name in ("scope", "auth_url"):

@@ -1,6 +1,6 @@
 """The chat panel."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -43,6 +43,7 @@ class ChatPanel(Panel):
         self._saved = SavedConnections.of(shell)
         self._job: Job | None = None
         self._handed: SearchResult | None = None
+        self._held_back: frozenset[str] = frozenset()
         self._is_outdated = False
 
     @property
@@ -87,7 +88,7 @@ class ChatPanel(Panel):
         self._saved.reload(self._connections_changed)
 
     def new_chat(self) -> None:
-        self.name, self._handed = "", None
+        self.name, self._handed, self._held_back = "", None, frozenset()
         self.show_history(False)
         self._invite()
 
@@ -99,7 +100,7 @@ class ChatPanel(Panel):
             if self.busy:
                 return
             (chat, *_), turns = found
-            self.name, self._handed = name, None
+            self.name, self._handed, self._held_back = name, None, _held_back(turns)
             self.memory.setCurrentIndex(self.memory.findData(chat.memory))
             earlier = button(
                 tr("Show earlier turns"), partial(self.open_chat, name, most + 3 * _TURNS_AT_FIRST), "link"
@@ -130,13 +131,10 @@ class ChatPanel(Panel):
 
     def submit(self, *, preview: bool = False) -> None:
         """Text never leaves this computer unseen."""
-        text, llm, handed = self.field.toPlainText().strip(), self.picker.connection, self._handed
-        if self.busy or not (text and llm and self.shell.workspace):
+        text, handed = self.field.toPlainText().strip(), self._handed
+        if not (question := self._question(text, handed if handed and handed.question == text else None)):
             return
-        found = handed if handed and handed.question == text else None
-        choices = self.memory.currentData(), self.strategy.currentData(), self.state.filters.value.within
-        question = Question(text, llm, self.name, *choices, found)
-        if preview or llm.is_remote:
+        if preview or question.llm.is_remote:
             PreviewDialog(self.shell, question, self._ask)
         else:
             self._ask(question)
@@ -177,18 +175,17 @@ class ChatPanel(Panel):
     def _ask(self, question: Question) -> None:
         if not self.transcript.views:
             self.transcript.start()
-        self._handed = None
+        self._handed, self._held_back = None, question.unticked
         self.strategy.setCurrentIndex(self.strategy.findData(question.strategy))
         self.picker.refill()
-        view = self._add_view(question.text, question)
+        view = self._add_view(question.text, question.found)
 
         def done(outcome: Turn | Answer) -> None:
-            self._job = None
+            self._ended()
             view.finish(outcome)
             self.name = outcome.chat if isinstance(outcome, Turn) else self.name
             if view.answer and view.answer.sources and view.answer.text and view.answer.status != "not_found":
                 view.show_in_graph()
-            self._enable()
             if self._is_outdated:
                 self.reread()
 
@@ -200,34 +197,37 @@ class ChatPanel(Panel):
                     )
                 )
             else:
-                self._job = None
+                self._ended()
                 view.fail(str(error))
-                self._enable()
 
         self._job = self.shell.run(jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=view.hear, failed=failed)
+        self.shell.show_progress("answer", tr("Asking {model}…", model=question.llm.model), job=self._job)
         self.field.clear()
         self.field.setFocus()
         self._enable()
 
-    def _add_view(self, text: str, question: Question | None = None) -> TurnView:
+    def _ended(self) -> None:
+        self._job = None
+        self.shell.end_progress("answer")
+        self._enable()
+
+    def _add_view(self, text: str, found: SearchResult | None = None) -> TurnView:
         view = TurnView(self.shell, text)
-        view.retry_requested.connect(partial(self._retry, view, text, question))
+        view.retry_requested.connect(partial(self._retry, view, found))
         self.transcript.add(view)
         return view
 
-    def _retry(self, view: TurnView, text: str, asked: Question | None) -> None:
-        """With today's connection and choices, but whatever was held back stays held back."""
+    def _question(self, text: str, found: SearchResult | None) -> Question | None:
+        """With the present choices. None if nothing can be asked now."""
         llm = self.picker.connection
-        if self.busy or not llm:
-            return
+        if self.busy or not (text and llm and self.shell.workspace):
+            return None
         choices = self.memory.currentData(), self.strategy.currentData(), self.state.filters.value.within
-        question = Question(text, llm, self.name, *choices)
-        left_out = view.answer.left_out if view.answer else ()
-        unticked = (
-            asked.unticked if asked else frozenset(left.passage for left in left_out if left.reason == "unticked")
-        )
-        found = asked.found if asked and asked.within == question.within else None
-        question = replace(question, found=found, unticked=unticked)
+        return Question(text, llm, self.name, *choices, found, self._held_back)
+
+    def _retry(self, view: TurnView, found: SearchResult | None) -> None:
+        if not (question := self._question(view.question, None if self.state.filters.value.within else found)):
+            return
 
         def ask(question: Question) -> None:
             draft = self.field.toPlainText()
@@ -236,7 +236,7 @@ class ChatPanel(Panel):
             self._ask(question)
             self.field.setPlainText(draft)
 
-        if llm.is_remote:
+        if question.llm.is_remote:
             PreviewDialog(self.shell, question, ask)
         else:
             ask(question)
@@ -268,6 +268,9 @@ class ChatPanel(Panel):
         elif not self.shell.workspace:
             parts = [empty_state("chat", tr("No documents yet"), tr("Drop a folder anywhere on this window."))]
         self.transcript.start(*parts)
+        self.composer.setVisible(bool(self._saved.all))
+        if self._handed and self._saved.all == []:
+            self.connect_button.setFocus()
 
     def _enable(self) -> None:
         ready = bool(self.shell.workspace and self.picker.connection and self.field.toPlainText().strip())
@@ -296,7 +299,7 @@ class ChatPanel(Panel):
 
     def _deleted(self, name: str) -> None:
         if name == self.name:
-            self.name = ""
+            self.name, self._held_back = "", frozenset()
             self._invite()
         self.show_history(self.history.isVisible())
 
@@ -304,3 +307,12 @@ class ChatPanel(Panel):
         self._job = None
         self.field.clear()
         self.new_chat()
+
+
+def _held_back(turns: Sequence[Turn]) -> frozenset[str]:
+    """The passages that were unticked in this chat, and not sent since."""
+    held: set[str] = set()
+    for answer in (turn.answer for turn in turns):
+        held -= {source.quote.passage for source in answer.sources}
+        held |= {left.passage for left in answer.left_out if left.reason == "unticked"}
+    return frozenset(held)

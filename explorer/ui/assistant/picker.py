@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from explorer.errors import ExplorerError
 from explorer.graph.palette import NEUTRAL, type_color
+from explorer.text import words
 from explorer.ui.i18n import tr
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Dot, Text, column, having, icon_button, row, tooltip
@@ -63,17 +64,20 @@ class Whereabouts(QWidget):
 
     def __init__(self, connection: "Connection | None" = None) -> None:
         super().__init__()
-        self.text = Text(kind="small")
+        self._calm, self._loud = Text(kind="small"), Text(kind="strong")
         self._dots = {None: Dot(NEUTRAL), False: Dot(type_color("location")), True: Dot(type_color("person"))}
-        layout = row(column(*self._dots.values(), None, spacing=0), self.text)
-        layout.setStretchFactor(self.text, 1)
+        texts = column(self._calm, self._loud, spacing=0)
+        layout = row(column(*self._dots.values(), None, spacing=0), texts)
+        layout.setStretchFactor(texts, 1)
         self.setLayout(layout)
         self.show_for(connection)
 
     def show_for(self, connection: "Connection | None", otherwise: str = "") -> None:
         for remote, dot in self._dots.items():
             dot.setVisible(remote == (connection.is_remote if connection else None))
-        self.text.setText(whereabouts(connection) if connection else otherwise)
+        for text in (self._calm, self._loud):
+            text.setText(whereabouts(connection) if connection else otherwise)
+            text.setVisible((text is self._loud) == bool(connection and connection.is_remote))
         self.setToolTip(tooltip(connection.address if connection else ""))
 
 
@@ -82,6 +86,11 @@ def whereabouts(connection: "Connection") -> str:
         return tr("Local: text stays on this computer")
     host = (connection.relayed_to or "ollama.com") if connection.is_loopback else connection.host
     return tr("Remote: text goes to {host}", host=host)
+
+
+def _title(connection: "Connection") -> str:
+    is_named_after_model = words(connection.name) == words(connection.model)
+    return connection.model if is_named_after_model else f"{connection.name} · {connection.model}"
 
 
 class ConnectionPicker(QWidget):
@@ -116,10 +125,7 @@ class ConnectionPicker(QWidget):
         chosen = saved.named(str(self._shell.settings.value(self._setting, ""))) or saved.named(saved.default)
         self.box.clear()
         for connection in saved.all or ():
-            title = (
-                connection.name if connection.model in connection.name else f"{connection.name} · {connection.model}"
-            )
-            self.box.addItem(title, connection.name)
+            self.box.addItem(_title(connection), connection.name)
         self.box.setPlaceholderText(tr("Choose a connection") if saved.all else tr("No LLM is set up"))
         self.box.setCurrentIndex(self.box.findData(chosen.name) if chosen else -1)
         self.box.setEnabled(bool(saved.all))

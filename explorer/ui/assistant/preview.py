@@ -4,8 +4,10 @@ import json
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontDatabase, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QTabWidget
 
 from explorer.errors import ExplorerError
@@ -16,21 +18,21 @@ from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.choices import choice_box
 from explorer.ui.assistant.jobs import Question
 from explorer.ui.assistant.picker import ConnectionPicker
-from explorer.ui.assistant.wording import left_out_words, localised, strategies
+from explorer.ui.assistant.wording import left_out_words, localised, strategies, warning_words
 from explorer.ui.cards import place_of
 from explorer.ui.dialogs import Dialog
 from explorer.ui.i18n import number, tr
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, boxed, column, having, row, section
+from explorer.ui.widgets import Card, Feed, Part, Text, boxed, column, having, row, section, tooltip
 
-_LONGEST_SHOWN = 600
+_WIDTH, _LONGEST_SHOWN = 720, 600
 
 
 class PreviewDialog(Dialog):
     """Send is on only while what is shown is what would be sent. `ticks` holds a box for each passage's id."""
 
     def __init__(self, shell: Shell, question: Question, send: Callable[[Question], object]) -> None:
-        super().__init__(shell.window, tr("Before sending"), tr("Send"), 720)
+        super().__init__(shell.window, tr("Before sending"), tr("Send"))
         self._shell, self.question = shell, question
         self.preview: Preview | None = None
         self.ticks: dict[str, QCheckBox] = {}
@@ -39,6 +41,9 @@ class PreviewDialog(Dialog):
         self.picker = ConnectionPicker(shell)
         self.strategy: QComboBox = choice_box(tr("Strategy"), strategies(), question.strategy)
         self.feed = Feed(margin=0)
+        self.feed.setStyleSheet(
+            "QCheckBox::indicator:focus { width: 11px; height: 11px; border: 2px solid palette(text); }"
+        )
         self.exact, self.body = _page(), _page()
         self.body.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.tabs = QTabWidget()
@@ -46,7 +51,6 @@ class PreviewDialog(Dialog):
         for page, title in ((self.exact, tr("Exact text")), (self.body, tr("Request"))):
             page.setAccessibleName(title)
             self.tabs.addTab(boxed(column(8, page)), title)
-        self.tabs.setMinimumHeight(min(380, shell.window.height() - 380))
         self.notes, self.size_line = Callout(lines=5), Text(kind="small")
         self._left_out = Text(kind="small")
         self.notes.hide()
@@ -59,9 +63,14 @@ class PreviewDialog(Dialog):
         self.present(asked, choices, self.tabs, self.notes, self.size_line, accepted=lambda: send(self.question))
         if layout := self.layout():
             layout.setStretchFactor(self.tabs, 100)  # type: ignore[attr-defined]
+        self.confirm.setDefault(True)
+        self.tabs.setFocus()
         self.finished.connect(lambda: self._job.discard())
         shell.workspace_changed.connect(self.reject)
         self._prepare()
+
+    def fit(self) -> None:
+        self.resize(_WIDTH, min(720, self._shell.window.height() - 100))
 
     def _choose(self) -> None:
         llm = self.picker.connection or self.question.llm
@@ -91,12 +100,11 @@ class PreviewDialog(Dialog):
         self.notes.show()
 
     def _show(self, preview: Preview) -> None:
-        is_first = not self._offered
         self.preview, self.question = preview, replace(self.question, found=preview.found or self.question.found)
         self.exact.setPlainText(preview.text)
         body = json.dumps(preview.body, ensure_ascii=False, indent=2)
         self.body.setPlainText(f"POST {preview.url}\n\n{body}" if preview.messages else "")
-        self.notes.tell("\n".join(map(localised, preview.warnings)), "card")
+        self.notes.tell(" ".join(map(warning_words, preview.warnings)), "card")
         self.notes.setVisible(bool(preview.warnings))
         size = tr(
             "About {tokens} of {budget} tokens, to {url}",
@@ -107,8 +115,6 @@ class PreviewDialog(Dialog):
         self.size_line.setText(size if preview.messages else tr("Nothing is sent anywhere"))
         self._list(preview)
         self.confirm.setEnabled(self.picker.connection is not None)
-        if is_first and self.focusWidget() in (self.picker.box, self.dismiss):
-            self.confirm.setFocus()
 
     def _list(self, preview: Preview) -> None:
         """Cards stay in place from one preview to the next, so that the keyboard keeps its place too."""
@@ -127,6 +133,8 @@ class PreviewDialog(Dialog):
             cards: list[Part] = [self._card(quote) for quote in offered.values()]
             cards = cards or [24, Text(tr("This request holds no passages."), "muted", centred=True)]
             self.feed.fill(*cards, self._left_title, self._left_out, keep_place=True)
+            for first, second in pairwise([self.tabs, *self.ticks.values()]):
+                self.setTabOrder(first, second)
         for passage, state in self._states.items():
             state.setText(_state(preview, passage, passage in self.question.unticked))
         others = [left_out_words(left) for left in preview.left_out if left.passage not in self._states]
@@ -138,14 +146,21 @@ class PreviewDialog(Dialog):
         tick = self.ticks[quote.passage] = having(QCheckBox(), accessibleName=place)
         tick.setChecked(quote.passage not in self.question.unticked)
         tick.toggled.connect(partial(self._tick, quote.passage))
-        title, state = Text(place, "strong", lines=1), Text(kind="small", lines=1)
+        title, state = Text(place_of(quote), "strong", lines=1), Text(kind="small", lines=1)
         self._states[quote.passage] = state
         head = row(tick, title, state, spacing=2)
         head.setStretchFactor(title, 1)
         words = Text(" ".join(quote.text[:_LONGEST_SHOWN].split()), "muted", lines=2)
-        card = Card(head, row(23, words, spacing=0), on_click=tick.toggle)
-        card.setFocusProxy(tick)
+        card = _PassageCard(head, row(25, words, spacing=0), on_click=tick.toggle)
+        card.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        card.setToolTip(tooltip(place))
         return card
+
+
+class _PassageCard(Card):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter on its box sends. It must not tick a passage again."""
+        event.ignore()
 
 
 def _state(preview: Preview, passage: str, unticked: bool) -> str:

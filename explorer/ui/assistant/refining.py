@@ -13,7 +13,7 @@ from explorer.progress import Progress
 from explorer.text import fold
 from explorer.ui.assistant import jobs
 from explorer.ui.assistant.callout import Callout
-from explorer.ui.assistant.picker import ConnectionPicker
+from explorer.ui.assistant.picker import ConnectionPicker, SavedConnections
 from explorer.ui.assistant.wording import localised, usage_words
 from explorer.ui.background import Job
 from explorer.ui.dialogs import Dialog, confirm
@@ -50,7 +50,7 @@ class Refining(QObject):
         shell.read(read, lambda found: RefineDialog(shell, self, *found), key="refine")
 
     def start(self, llm: "Connection", scope: Mapping[str, Any]) -> None:
-        shell, again = self._shell, partial(self.start, llm, scope)
+        shell, again = self._shell, partial(self._resume, llm, scope)
 
         def report(progress: Progress) -> None:
             counts = {"done": number(progress.done + 1), "total": number(progress.total)}
@@ -96,6 +96,11 @@ class Refining(QObject):
             "Refining the same passages with the same model again costs nothing."
         )
         confirm(shell.window, tr("Take out all that an LLM added?"), tr("Take out"), words, go)
+
+    def _resume(self, llm: "Connection", scope: Mapping[str, Any]) -> None:
+        """With any settings that were mended meanwhile, as long as the text goes to the same place."""
+        latest = SavedConnections.of(self._shell).named(llm.name)
+        self.start(latest if latest and latest.destination == llm.destination else llm, scope)
 
     def _finished(self) -> None:
         self._set_busy(False)
@@ -144,6 +149,7 @@ class RefineDialog(Dialog):
         )
         scopes = column(self.by_entity, self.by_file, self._chooser, self.whole, 4, self.themes, spacing=4)
         self.present(Text(intro, "muted"), self.picker, scopes, self.estimate, accepted=partial(self._start, refining))
+        self.confirm.setDefault(True)
         for signal in (self.picker.changed, self.files.itemChanged, self.themes.toggled):
             signal.connect(self._estimate)
         for choice in (self.by_entity, self.by_file, self.whole):

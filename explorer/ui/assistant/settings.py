@@ -89,6 +89,7 @@ class ConnectionDialog(Dialog):
         self.form.edited.connect(self._edited)
         self._edited()
         self.present(self.form, self.whereabouts, self.outcome)
+        self.confirm.setDefault(True)
         self.form.layout_changed.connect(self.fit)
         self.form.provider.setFocus()
         self._lookup = shell.run(
@@ -185,6 +186,8 @@ class ConnectionDialog(Dialog):
             widget.setEnabled(True)
         self.outcome.hide()
         self.whereabouts.show_for(self.form.target(), tr("The address is not complete"))
+        if self.isVisible():
+            self.fit()
 
     def _abandon(self) -> None:
         if self._job:

@@ -14,7 +14,15 @@ from explorer.ui.assistant import jobs
 from explorer.ui.assistant.answer_text import AnswerText
 from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.trace import Fold, TraceView
-from explorer.ui.assistant.wording import left_out_words, localised, status_title, strategies, usage_words
+from explorer.ui.assistant.wording import (
+    is_about_room,
+    left_out_words,
+    localised,
+    status_title,
+    strategies,
+    usage_words,
+    warning_words,
+)
 from explorer.ui.cards import place_of, quote_card
 from explorer.ui.excerpts import of_quote
 from explorer.ui.i18n import number, tr
@@ -78,7 +86,7 @@ class TurnView(QWidget):
         resolved = {citation.number for citation in answer.citations} if answer.sources else None
         self.text.settle(localised(answer.text) if answer.status == "not_found" else answer.text, resolved)
         self.text.setVisible(bool(answer.text))
-        warnings = [localised(warning) for warning in answer.warnings]
+        warnings = [localised(warning) for warning in answer.warnings if not is_about_room(warning)]
         if not answer.complete:
             why = warnings.pop(0) if warnings else ""
             self.verdict.tell("" if answer.status == "stopped" else why, "error", status_title(answer.status))
@@ -128,9 +136,6 @@ class TurnView(QWidget):
         if warnings:
             lines = (Text(warning, "small", lines=6) for warning in warnings)
             parts.append(Card(Text(tr("Check before you rely on it"), "error"), *lines))
-        parts += [Text(localised(warning), "small") for warning in answer.search_warnings]
-        if answer.strategy == "direct" and answer.text:
-            parts.append(Text(tr("Answered without the documents."), "small"))
         first, rest = answer.citations[:_CITATIONS_SHOWN], answer.citations[_CITATIONS_SHOWN:]
         parts += map(self._citation_card, first)
         folds = []
@@ -143,7 +148,10 @@ class TurnView(QWidget):
         if answer.left_out:
             title = tr("Left out: {count}", count=number(len(answer.left_out)))
             folds.append(Fold(title, lambda: _stack(Text(left_out_words(left), "small") for left in answer.left_out)))
-        return [*parts, column(*folds, spacing=0), *self._footer(answer)]
+        limits = [warning_words(limit) for limit in (*filter(is_about_room, answer.warnings), *answer.search_warnings)]
+        if answer.strategy == "direct" and answer.text:
+            limits.append(tr("Answered without the documents."))
+        return [*parts, column(*folds, spacing=0), *(Text(limit, "small") for limit in limits), *self._footer(answer)]
 
     def _footer(self, answer: Answer) -> list[Part]:
         about = [answer.model, strategies()[answer.strategy][0]]
@@ -212,7 +220,7 @@ def written_out(answer: Answer, *, quotes: bool = True) -> str:
         + (f": “{' '.join(citation.quote.split())}”" if quotes else "")
         for citation in answer.citations
     )
-    doubts = (f"⚠ {localised(warning)}" for warning in answer.warnings)
+    doubts = (f"⚠ {warning_words(warning)}" for warning in answer.warnings)
     return "\n\n".join(filter(None, (answer.text, "\n".join(doubts), "\n".join(references))))
 
 

@@ -14,16 +14,16 @@ def provider_names() -> dict[str, str]:
 def strategies() -> dict[str, tuple[str, str]]:
     """Each one's name, and what it does."""
     return {
-        "rag": (tr("From passages"), tr("One request, with the best passages and the graph's facts behind them.")),
+        "rag": (tr("One search"), tr("One request, with the best passages and the graph's facts behind them.")),
         "adaptive": (tr("Adaptive"), tr("Rewrites the question, grades the passages and searches again if need be.")),
         "agent": (tr("Agent"), tr("The model searches and walks the graph by itself, step by step.")),
-        "direct": (tr("No documents"), tr("The model answers from what it knows, so nothing can be checked.")),
+        "direct": (tr("No search"), tr("The model answers from what it knows, so nothing can be checked.")),
     }
 
 
 def memories() -> dict[str, tuple[str, str]]:
     return {
-        "buffer-summary": (tr("Recent and summary"), tr("Recent turns whole, and older ones summarised.")),
+        "buffer-summary": (tr("Recent + summary"), tr("Recent turns whole, and older ones summarised.")),
         "buffer": (tr("Recent turns"), tr("The last turns, as many as fit.")),
         "summary": (tr("Summary"), tr("A running summary, which costs one more request for each answer.")),
         "vector": (tr("Similar turns"), tr("The earlier turns that are nearest in meaning to the question.")),
@@ -34,11 +34,11 @@ def memories() -> dict[str, tuple[str, str]]:
 
 def status_title(status: str) -> str:
     return {
-        "cut_off": tr("Cut off: this answer is incomplete"),
+        "cut_off": tr("Incomplete: cut off"),
         "refused": tr("The model refused"),
         "empty": tr("No answer"),
-        "interrupted": tr("Broken off: this answer is incomplete"),
-        "stopped": tr("Stopped: this answer is incomplete"),
+        "interrupted": tr("Incomplete: broken off"),
+        "stopped": tr("Incomplete: stopped"),
     }[status]
 
 
@@ -71,6 +71,15 @@ def usage_words(usage: Usage) -> str:
 def left_out_words(left: LeftOut) -> str:
     reasons = {"unticked": tr("unticked"), "no room": tr("no room"), "shortened": tr("shortened")}
     return f"{localised(left.label)} — {reasons[left.reason]}"
+
+
+def is_about_room(warning: str) -> bool:
+    """That warning lists what was left out, which the window shows in a place of its own."""
+    return warning.startswith("Left out to fit")
+
+
+def warning_words(warning: str) -> str:
+    return tr("Not everything fitted the model's window.") if is_about_room(warning) else localised(warning)
 
 
 def localised(message: str) -> str:
@@ -114,7 +123,6 @@ def workspace_sentences() -> list[str]:
         tr("These figures are not in the sources: {figures}."),
         tr("This quotation is not in the sources:"),
         tr("This quotation is not in the source that it cites, but in [{number}]:"),
-        tr("Left out to fit the model's window:"),
         tr("The server found the request too long, so a shorter one was sent."),
         tr("This is the first request. Later ones carry the passages that are found on the way."),
         tr("There is no evidence to send, so no request is made and the answer is: not found."),
