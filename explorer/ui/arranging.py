@@ -77,7 +77,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         brought = _expansion(workspace, node, {*ids, *plan.hidden}, plan)
         expanded[node.id] = (*expanded.get(node.id, ()), *brought)
         ids += brought
-    ids = list(dict.fromkeys(ids))
+    ids = list(dict.fromkeys(ids))[:LARGEST_VIEW]
     graph = workspace.graph.subgraph(ids, within)
     if plan.choose and view.kind == "overview" and not (view.ids or in_islands):
         graph = _without_loners(graph)

@@ -97,7 +97,10 @@ class Writer:
         if len(edges) > MOST_LABELS or (scene.islands and not self._emphasis.dims and self._scale < 0.8):
             return
         curve = scene.curves(self._points, edges, self._scale)
-        spots = np.array([along(curve, t) for t in (0.5, 0.4, 0.6, 0.32, 0.68)]).T.tolist()
+        heading = (curve[3] - curve[2]) / np.maximum(np.abs(curve[3] - curve[2]), 1e-6)
+        arrowheads = curve[3] - heading * (self._radii[scene.targets[edges]] + 5)
+        self._room.add_nodes(arrowheads, np.full(len(edges), 3.0))
+        spots = np.array([along(curve, t) for t in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26)]).T.tolist()
         for edge, run, places in zip(edges.tolist(), (curve[3] - curve[0]).tolist(), spots, strict=True):
             relation = scene.relations[edge]
             text, width, height = letters.fit(relation_words(relation.type, relation.negated), 130)

@@ -116,7 +116,7 @@ class TablePanel(Panel):
         header = table.horizontalHeader()
         header.setHighlightSections(False)
         for index, (order, title, _) in enumerate(self.model.columns):
-            header.resizeSection(index, 150 if order == "type" else self.fontMetrics().horizontalAdvance(title) + 44)
+            header.resizeSection(index, 150 if order == "type" else self.fontMetrics().horizontalAdvance(title) + 48)
             if order in ("name", "source", "target"):
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(len(self.model.columns) - 1, Qt.SortOrder.DescendingOrder)
