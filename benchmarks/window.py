@@ -50,6 +50,11 @@ window.resize(1440, 900)
 window.show()
 app.exec()
 """
+UNTIL_COMPLETE = """
+QMainWindow.paintEvent = lambda *_: None
+import explorer.ui.workspaces
+explorer.ui.workspaces.start = lambda *_: os._exit(0)
+"""
 OURS = "from explorer.cli import main; sys.argv[1:] = []; main()"
 
 
@@ -116,7 +121,7 @@ class Benchmark:
         view.close()
 
     def start(self) -> Lines:
-        # As in an installed product, both sides start from compiled bytecode, which the first pair of runs writes.
+        # As in an installed product, both sides start from compiled bytecode, which the first round writes.
         env = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(self._work / "bytecode")}
 
         def seconds(code: str) -> float:
@@ -124,9 +129,10 @@ class Benchmark:
             subprocess.run([sys.executable, "-c", EXIT_AT_FIRST_PAINT + code], check=True, timeout=120, env=env)
             return time.perf_counter() - began
 
-        pairs = [(seconds(BARE), seconds(OURS)) for _ in range(STARTS + 1)][1:]
-        bare, ours = map(statistics.median, zip(*pairs, strict=True))
+        runs = [(seconds(BARE), seconds(OURS), seconds(UNTIL_COMPLETE + OURS)) for _ in range(STARTS + 1)][1:]
+        bare, ours, complete = map(statistics.median, zip(*runs, strict=True))
         yield "To the first paint", f"{ours:.2f} s; a bare window {bare:.2f} s; {ours / bare:.1f}×"
+        yield "To every panel and menu in place", f"{complete:.2f} s; {complete / bare:.1f}×"
 
     def large(self) -> Lines:
         from explorer.store.sqlite import graph as store

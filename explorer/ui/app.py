@@ -4,18 +4,19 @@ import gc
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QTimer, QTranslator
+from PySide6.QtCore import QEventLoop, QLibraryInfo, QLocale, QTimer, QTranslator
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from explorer.errors import ExplorerError, InputError
 from explorer.settings import APP_NAME
 from explorer.ui import workspaces
 from explorer.ui.engine_process import explained
-from explorer.ui.features import install_features
+from explorer.ui.features import FIRST_PAINT, install_features
 from explorer.ui.i18n import language, set_language
 from explorer.ui.icons import application_icon
 from explorer.ui.shell import Shell, preferences
@@ -27,6 +28,12 @@ _RESTART = 75
 
 def make_shell() -> Shell:
     """The window with every feature, not yet shown."""
+    shell = _begin()
+    _complete(shell)
+    return shell
+
+
+def _begin() -> Shell:
     settings = preferences()
     set_language(str(settings.value("language", QLocale.system().name()[:2])))
     apply_theme(str(settings.value("theme", "system")))
@@ -35,12 +42,26 @@ def make_shell() -> Shell:
     if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         QApplication.installTranslator(translator)
         shell.closing.connect(lambda: QApplication.removeTranslator(translator))
-    install_features(shell)
+    install_features(shell, slice(FIRST_PAINT))
+    return shell
+
+
+def _complete(shell: Shell) -> None:
+    install_features(shell, slice(FIRST_PAINT, None))
     shell.window.finish()
     # A text field would take a dropped folder for its address.
     for field in (*shell.window.findChildren(QLineEdit), *shell.window.findChildren(QPlainTextEdit)):
         field.setAcceptDrops(False)
-    return shell
+
+
+def _show_at_once(shell: Shell) -> None:
+    shell.opening.set(True)
+    shell.window.show()
+    deadline = time.monotonic() + 0.3
+    while not shell.window.windowHandle().isExposed() and time.monotonic() < deadline:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        time.sleep(0.002)
+    QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def run(workspace: str | None, screenshot: Path | None) -> int:
@@ -49,13 +70,13 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
     QApplication.setWindowIcon(application_icon())
     share_the_interpreter()
     while True:
-        shell = make_shell()
+        shell = _begin()
+        _show_at_once(shell)
+        _complete(shell)
         failures: list[ExplorerError] = []
         shell.restart_requested.connect(lambda: app.exit(_RESTART))
         signal.signal(signal.SIGINT, lambda *_: app.exit(0))
         sys.excepthook = _reporter(shell)
-        shell.window.show()
-        app.processEvents()
         if screenshot:
             _save_when_drawn(shell, screenshot, failures)
         try:

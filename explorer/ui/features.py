@@ -27,6 +27,10 @@ FEATURES = [
 ]
 
 
-def install_features(shell: Shell) -> None:
-    for name in FEATURES:
+FIRST_PAINT = 3
+"""So many are in before the window is shown; the rest follow at once."""
+
+
+def install_features(shell: Shell, which: slice) -> None:
+    for name in FEATURES[which]:
         import_module(f"explorer.ui.{name}").install(shell)

@@ -13,7 +13,7 @@ from explorer.model.graph import Quote, Subgraph
 from explorer.settings import app_folder
 from explorer.ui.background import Courier, Engine, Job, Readers
 from explorer.ui.icons import icon as named_icon
-from explorer.ui.state import State
+from explorer.ui.state import Observable, State
 from explorer.ui.window import Area, Menu, Window
 
 if TYPE_CHECKING:
@@ -59,6 +59,7 @@ class Shell(QObject):
         self.window = Window(self.settings)
         self.workspace: Workspace | None = None
         self.location: str | None = None
+        self.opening = Observable(False)
         self.actions: dict[str, QAction] = {}
         self._courier = Courier(self)
         self._readers = Readers(self._courier)
@@ -101,8 +102,14 @@ class Shell(QObject):
             self.refresh()
             if then:
                 then()
+            self.opening.set(False)
 
-        self.call(connect, opened, failed=failed, key="open")
+        def refused(error: ExplorerError) -> None:
+            self.opening.set(False)
+            (failed or self.show_error)(error)
+
+        self.opening.set(True)
+        self.call(connect, opened, failed=refused, key="open")
 
     def refresh(self) -> None:
         """Emit `data_changed` if the workspace has changed. `poll` does this every two seconds."""

@@ -201,14 +201,16 @@ def _switch_pages(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
 
     def switch() -> None:
         counts = shell.state.counts.value
+        is_busy = ingestor.busy or navigator.busy or shell.opening.value
         has_graph = bool(navigator.view.nodes or (counts and counts.node_types and not navigator.busy))
-        stage.setCurrentWidget(canvas if has_graph else building if ingestor.busy or navigator.busy else welcome)
+        stage.setCurrentWidget(canvas if has_graph else building if is_busy else welcome)
         building.title.setText(tr("Building the graph") if ingestor.busy else tr("Opening the workspace"))
         building.cancel.setVisible(ingestor.busy)
         welcome.unread.setVisible(bool(counts and counts.documents))
 
     for signal in (navigator.moved, ingestor.changed):
         signal.connect(switch)
+    shell.opening.watch(lambda _: switch())
     switch()
 
 

@@ -55,6 +55,7 @@ class Building(QWidget):
         parts = self.title, row(None, self._bar, None), self._detail, row(None, self.cancel, None)
         self.setLayout(column(None, *parts, None, spacing=14, margin=24))
         self._activity.changed.connect(self._show)
+        self._show()
 
     def _show(self) -> None:
         text, done, total, _ = self._activity.lines.get("ingest", ("", 0, 0, None))

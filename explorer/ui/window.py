@@ -45,6 +45,7 @@ class Window(QMainWindow):
             bar.setStretch(side_of_bar, 1)
         bar.setContentsMargins(10, 4, 10, 8)
         self._rail = column(None, spacing=3, margin=5)
+        self._rail.addStrut(60)
         self._left, self._right, self._bottom = having(QStackedWidget(), objectName="side"), QTabWidget(), QTabWidget()
         self._areas: dict[str, QWidget] = {
             "left": self._left,
@@ -82,6 +83,7 @@ class Window(QMainWindow):
         self._drop_hint.setParent(self)
         self._drop_hint.hide()
         self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
+        self._restore_layout()
 
     def add_to_menu(self, menu: Menu, action: QAction, separated: bool) -> None:
         if separated:
@@ -139,7 +141,7 @@ class Window(QMainWindow):
         self._mark_rail()
 
     def finish(self) -> None:
-        """Once the features are in: close the menus, and restore the layout of last time."""
+        """Once the features are in: close the menus, and go to the panel of last time."""
         panels = self.menus["view"].addMenu(tr("Go to a panel"))
         for actions in self._panel_actions.values():
             panels.addActions(actions)
@@ -147,17 +149,8 @@ class Window(QMainWindow):
         leave = QAction(tr("Quit"), self, shortcut=QKeySequence("Ctrl+Q"), menuRole=QAction.MenuRole.QuitRole)
         leave.triggered.connect(self.close)
         self.add_to_menu("file", leave, separated=True)
-        for name, restore in (
-            ("geometry", self.restoreGeometry),
-            ("across", self._across.restoreState),
-            ("down", self._down.restoreState),
-        ):
-            if isinstance(saved := self._settings.value(f"layout/{name}"), QByteArray):
-                restore(saved)
         if (panel := self._settings.value("layout/panel")) in self._rail_buttons:
             self._left.setCurrentWidget(self.panels[panel])
-        for name, area in self._areas.items():
-            area.setHidden(bool(self._settings.value(f"layout/{name}_hidden", name == "bottom", bool)))
         self._mark_rail()
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -187,6 +180,17 @@ class Window(QMainWindow):
         if paths := local_paths(event.mimeData()):
             accept_as_copy(event)
             self.dropped.emit(paths)
+
+    def _restore_layout(self) -> None:
+        for name, restore in (
+            ("geometry", self.restoreGeometry),
+            ("across", self._across.restoreState),
+            ("down", self._down.restoreState),
+        ):
+            if isinstance(saved := self._settings.value(f"layout/{name}"), QByteArray):
+                restore(saved)
+        for name, area in self._areas.items():
+            area.setHidden(bool(self._settings.value(f"layout/{name}_hidden", name == "bottom", bool)))
 
     def _area_of(self, key: str) -> str:
         return next(name for name, area in self._areas.items() if area.isAncestorOf(self.panels[key]))

@@ -21,6 +21,7 @@ MOST_LABELS = 320
 _CROWD = 700
 _LABELS_IN_A_CROWD = 60
 _MOST_CHIPS = 3
+_SHORTER = ((90, 2), (100, 1), (64, 1))
 
 
 @cache
@@ -66,7 +67,8 @@ class Writer:
     def names(self, chosen: Mask, opacity: float) -> Iterator[None]:
         scene, ink = self._scene, translucent(self._colours.text, opacity)
         crowded = bool(chosen.sum() > _CROWD)
-        insisted = _LABELS_IN_A_CROWD if crowded else 0 if opacity < 1 else 12 if chosen.sum() > 100 else 3
+        is_sparse = bool(chosen.sum() <= 130)
+        insisted = _LABELS_IN_A_CROWD if crowded else 0 if is_sparse or opacity < 1 or scene.islands else 12
         for rank, node in enumerate(np.flatnonzero(chosen)[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected
@@ -83,10 +85,14 @@ class Writer:
             else:
                 room = min(self._room.width - point.real - radius - 16, max(LEAF_ROOM * self._scale * 1.25, 520))
                 widest, lines, order = max(60, room - chips_width), 1, "r"
-            text, width, height = letters.fit(name, _stepped(widest), lines)
-            if box := self._room.take(
-                around(point, radius, width, height, order), over_nodes=selected or rank < insisted
-            ):
+            insists = selected or rank < insisted
+            # Where the whole name has no room, its beginning is better than a bare dot.
+            shorter = () if scene.is_tree or insists or opacity < 1 or not is_sparse else _SHORTER
+            for form in ((_stepped(widest), lines), *shorter):
+                text, width, height = letters.fit(name, *form)
+                if box := self._room.take(around(point, radius, width, height, order), over_nodes=insists):
+                    break
+            if box:
                 self._write((box, "node", node), text, letters, ink, 0 if scene.islands else 0.78 * opacity)
                 under = complex(point.real - chips_width / 2, point.imag + radius + 9)
                 self._chips(chips, under if node in scene.parents else complex(box.right() + 3, point.imag), opacity)
