@@ -49,9 +49,9 @@ def server(monkeypatch):
 
 
 @cache
-def firms_file(factory):
+def firms_file(base):
     """Made once, however many modules import the fixture."""
-    folder = factory.mktemp("firms")
+    folder = base / "window-firms"
     (folder / "docs" / "private").mkdir(parents=True)
     for path, text in DOCUMENTS.items():
         (folder / "docs" / path).write_text(text, encoding="utf-8")
@@ -62,7 +62,8 @@ def firms_file(factory):
 
 @pytest.fixture
 def firms(tmp_path_factory, tmp_path):
-    with Workspace(shutil.copy(firms_file(tmp_path_factory), tmp_path / "firms.graph")) as opened:
+    made = firms_file(tmp_path_factory.getbasetemp())
+    with Workspace(shutil.copy(made, tmp_path / "firms.graph")) as opened:
         yield opened
 
 

@@ -93,7 +93,8 @@ def test_a_key_is_tried_kept_in_the_keyring_and_forgotten(launch, server, monkey
     assert Connections().all() == [] and "No LLM is set up" in words(listing)
 
 
-def test_bad_settings_are_named_and_a_silent_server_holds_nothing_up(launch, server):
+def test_bad_settings_gigachat_and_a_silent_server(launch, server, monkeypatch):
+    monkeypatch.setenv("OWN_KEY", "dGVzdDp0ZXN0")
     Connections().save(server.connection(name="desk"))
     app = launch()
     app.do("llm_settings")
@@ -114,12 +115,25 @@ def test_bad_settings_are_named_and_a_silent_server_holds_nothing_up(launch, ser
         fields[name].setText(text)
         app.press(dialog, "Save")
         assert advice in words(dialog) and dialog.focusWidget() is fields[name] and fields[name].isVisible()
+        assert dialog.confirm.isDefault()
         fields[name].setText(before)
     assert len(Connections().all()) == 1
 
+    pick(dialog.form.provider, "gigachat")
+    for name, text in {"base_url": f"{server.url}/giga/v1", "auth_url": f"{server.url}/oauth"}.items():
+        fields[name].setText(text)
+    fields["key_variable"].setText("OWN_KEY")
+    dialog.form.model.setCurrentText(MODEL)
+    app.press(dialog, "Test")
+    assert "Answered in" in words(dialog) and not fields["top_k"].isEnabled()
+    assert (server.requests[0].path, server.requests[0].headers["Authorization"]) == ("/oauth", "Basic dGVzdDp0ZXN0")
+
+    pick(dialog.form.provider, "ollama")
+    fields["base_url"].setText(server.url)
+    dialog.form.model.setCurrentText(MODEL)
     server.reply(Silence())
     dialog.test.click()
-    app.until(lambda: server.chats)
+    app.until(lambda: len(server.chats) == 2)
     dialog.reject()
     app.until(server.hung_up.is_set)
 

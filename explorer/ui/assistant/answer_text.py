@@ -117,7 +117,7 @@ class AnswerText(QTextBrowser):
                 self._write(cursor, found["bold"], _bold(look))
             else:
                 for piece in re.findall(r"\D*\d+\D*", found["marker"]):
-                    cursor.insertText(piece, self._citation(int(re.sub(r"\D", "", piece)), look))
+                    cursor.insertText(piece.replace(" ", "\u00a0"), self._citation(int(re.sub(r"\D", "", piece)), look))
         cursor.insertText(text[written:], look)
 
     def _citation(self, number: int, around: QTextCharFormat) -> QTextCharFormat:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QStandardPaths, Qt, Signal
+from PySide6.QtCore import QDate, QDateTime, QLocale, QStandardPaths, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.chat import ChatInfo
@@ -55,7 +55,7 @@ class History(QWidget):
 
     def _card(self, chat: ChatInfo) -> Card:
         moment = QDateTime.fromString(chat.updated, Qt.DateFormat.ISODateWithMs).toLocalTime()
-        when = QLocale(language()).toString(moment, "d MMM yyyy, HH:mm")
+        when = QLocale(language()).toString(moment, "HH:mm" if moment.date() == QDate.currentDate() else "d MMM yyyy")
         about = Text(f"{trn('{n} question', '{n} questions', chat.turns)} · {when}", "small", lines=1)
         export = icon_button("export", tr("Export as Markdown…"), partial(export_chat, self._shell, chat.name))
         gone = partial(self.deleted.emit, chat.name)
