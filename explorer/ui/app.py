@@ -124,6 +124,8 @@ def _save_when_drawn(shell: Shell, file: Path, failures: list[ExplorerError]) ->
                 failures.append(InputError(f"Cannot save a picture as {file}. Check its folder and its ending."))
             QApplication.exit(0)
 
+    # A warning is only text, and leaves a graph to draw.
+    shell.error_shown.connect(lambda error: failures.append(error) if isinstance(error, ExplorerError) else None)
     timer = QTimer(shell, interval=200)
     timer.timeout.connect(look)
     timer.start()

@@ -111,7 +111,7 @@ class ExportDialog(Dialog):
                 "within": filters.within,
             }
         nodes, relations = state.visible()
-        everything = scope == "selection" or filters.every_tie
+        everything = scope == "selection" or filters.every_tie or view.layout == "tree"
         return chosen | {
             "nodes": state.selection.value.nodes if scope == "selection" else [node.id for node in nodes],
             "relations": [relation.key for relation in relations if everything or relation.key not in view.minor],

@@ -41,6 +41,7 @@ class Shell(QObject):
     """The workspace was opened, or someone changed its documents or its graph."""
     send_to_llm = Signal(object)
     """The question panel's button was pressed. Carries the `SearchResult`."""
+    error_shown = Signal(object)
     theme_changed = Signal()
     closing = Signal()
 
@@ -234,6 +235,7 @@ class Shell(QObject):
         """A banner that stays until it is closed. A cancellation is not an error, and shows nothing."""
         if not isinstance(error, Cancelled):
             self.window.banner.present(str(error), offer, error=True)
+            self.error_shown.emit(error)
 
     def show_notice(self, text: str, offer: Offer | None = None) -> None:
         self.window.banner.present(text, offer, error=False)

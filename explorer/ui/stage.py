@@ -219,4 +219,5 @@ def is_drawn(shell: Shell) -> bool:
     page = shell.window.stage.currentWidget()
     if shell.state.counts.value is None or shell.part(Navigator).busy:
         return False
-    return page.is_settled if isinstance(page, Canvas) else isinstance(page, Welcome) and shell.idle
+    is_quiet = shell.idle or shell.part(Ingestor).watching
+    return page.is_settled if isinstance(page, Canvas) else isinstance(page, Welcome) and is_quiet
