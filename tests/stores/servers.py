@@ -11,8 +11,8 @@ _spec = importlib.util.spec_from_file_location("neo4j_server", Path(__file__).pa
 launcher = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(launcher)
 
-# So short a life is spent mostly on loading classes and compiling them.
-JAVA_OPTIONS = ("-XX:TieredStopAtLevel=1", "-XX:-BytecodeVerificationRemote")
+# The optimising compiler costs more than it saves in so short a life.
+JAVA_OPTIONS = ("-XX:TieredStopAtLevel=1",)
 
 _PLUGIN = """
 package probe;
