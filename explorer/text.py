@@ -20,6 +20,7 @@ _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx|гг|ул|им|см|См|рис|стр|ст|тыс|проф|акад|напр|англ|лат|пос|св|Дж)$"
 )
+_GAP = re.compile("[ \n]")
 _QUOTE_REACH = 400
 _stemmers = threading.local()
 
@@ -77,9 +78,20 @@ def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[tup
 
 def sentence_around(text: str, start: int, end: int, low: int = 0, high: int | None = None) -> tuple[int, int]:
     """The sentence within `text[low:high]` that holds a span, cut where it runs on too far to quote."""
-    low, high = max(low, start - _QUOTE_REACH), min(len(text) if high is None else high, end + _QUOTE_REACH)
+    high = len(text) if high is None else high
+    if low < start - _QUOTE_REACH:
+        gap = _GAP.search(text, start - _QUOTE_REACH, start)
+        low = gap.end() if gap else start - _QUOTE_REACH
+    if high > end + _QUOTE_REACH:
+        high = last_gap(text, end, end + _QUOTE_REACH)
     touched = [span for span in sentences(text, low, high) if span[1] > start and span[0] < max(end, start + 1)]
     return (min(start, touched[0][0]), max(end, touched[-1][1])) if touched else (start, end)
+
+
+def last_gap(text: str, start: int, end: int) -> int:
+    """Where to cut `text[start:end]` so that no word or address is broken; `end` if it has no space."""
+    gap = max(text.rfind(space, start, end + 1) for space in " \n")
+    return end if gap < 0 else gap
 
 
 def trimmed(text: str, start: int, end: int) -> tuple[int, int]:

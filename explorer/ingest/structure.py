@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from explorer.model.evidence import Findings, Mention, Name, Role, Statement, form_id, tag_form
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Levels
-from explorer.text import fold, sentence_around
+from explorer.text import fold, last_gap, sentence_around
 
 LONGEST_NAME = 200
 _SALIENCE: dict[Role, float] = {"document": 1.0, "section": 0.4, "item": 0.1}
@@ -137,7 +137,8 @@ class _Outliner:
         while form in self.names:  # The short hash can collide in a file of many thousand items.
             form = form_id(f"document:{self.path}", form)
         self.names[form] = Name(form, "", name, kind, role, salience=_SALIENCE[role], origin="structure")
-        quote = (block.start, min(block.end, block.start + 3 * LONGEST_NAME))
+        limit = block.start + 3 * LONGEST_NAME
+        quote = (block.start, block.end if block.end <= limit else last_gap(self.parsed.text, block.start + 1, limit))
         self.mentions.append(Mention(form, *quote))
         self.statements.append(Statement(parent.form, "contains", form, *quote, origin="structure"))
         return Part(form, parent, (*parent.headings, name) if role == "section" else parent.headings, block.level)

@@ -2,13 +2,16 @@
 
 import unicodedata
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explorer.ingest.analyse import analyse
 from explorer.ingest.extract import extract
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
-from tests.extract.small_graph import SmallGraph
+from explorer.settings import IndexSettings
+from tests.extract.small_graph import SmallGraph, parsed
 
 
 def test_offsets_count_in_the_text_with_its_stress_marks_and_decomposed_letters():
@@ -70,3 +73,38 @@ def test_any_text_gives_consistent_findings(pieces):
     assert {mention.form for mention in findings.mentions} == set(forms)
     assert all(0 <= mention.start < mention.end <= len(text) for mention in findings.mentions)
     assert all({s.subject, s.object} <= set(forms) and s.subject != s.object for s in findings.statements)
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("Acme Corporation owns Tessel Group. #план #срочно", "Acme Corporation owns Tessel Group."),
+        ("Acme Corporation owns Tessel Group https://example.org/deal", "Acme Corporation owns Tessel Group"),
+        ("Acme Corporation owns Tessel Group\nida@example.org", "Acme Corporation owns Tessel Group"),
+        ("#план Acme Corporation owns Tessel Group.", "#план Acme Corporation owns Tessel Group."),
+    ],
+)
+def test_a_quote_holds_a_whole_address_or_none_of_it(text, quote):
+    assert {text[s.start : s.end] for s in extract(Parsed(text), "a.txt", Profile()).statements} == {quote}
+
+
+def test_a_quote_that_is_cut_short_breaks_no_address():
+    address = "https://example.org/a/long/way/down"
+    text = f"- {address} {f'{address} ' * 20}Edith Marlowe {f'{address} ' * 20}"
+    evidence = analyse(parsed(text), "a.md", "", IndexSettings())
+    quotes = {s.type: evidence.text[s.start : s.end] for s in evidence.findings.statements}
+    assert set(quotes) == {"contains", "mentions"}
+    assert {word for quote in quotes.values() for word in quote.split()} == {address, "Edith", "Marlowe"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("We ran A/B Testing on the site.", "A/B Testing"),
+        ("Мы любим a/b testing, ведь a/b testing полезен.", "a/b testing"),
+        ("She works at Marlowe& Brandt.", "Marlowe & Brandt"),
+        ("向海岚冷链有限公司付款。", "海岚冷链有限公司"),
+    ],
+)
+def test_a_name_has_clean_edges(text, name):
+    assert list(SmallGraph(text).types) == [name]

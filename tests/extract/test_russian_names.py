@@ -24,7 +24,7 @@ from tests.extract.small_graph import SmallGraph
         ("Завод построят в Тверской области.", "Тверская область", "location"),
         ("Они отдыхали на Канарских островах.", "Канарские острова", "location"),
         ("Закон принят в Российской Федерации.", "Россия", "location"),
-        ("Сервис написан на C++ и собирается за минуту.", "C++", "concept"),
+        ("Сервис написан на C++ и собирается за минуту.", "C++", "product"),
         ("Мы настроили CI/CD за неделю.", "CI/CD", "concept"),
     ],
 )
@@ -68,7 +68,7 @@ def test_a_russian_abbreviation_joins_its_long_form():
 
 def test_tools_in_a_technical_text_are_not_companies_or_people():
     graph = SmallGraph("# Jenkins\n\nСборку запускает Jenkins. Чек-лист лежит в Confluence, а логи пишет Grafana.")
-    assert set(graph.types.values()) == {"concept"}
+    assert set(graph.types.values()) == {"concept", "product"}
     assert {"Jenkins", "Confluence", "Grafana"} <= set(graph.types)
 
 
@@ -89,3 +89,41 @@ def test_an_abbreviation_defined_in_two_languages_is_one_node():
         "Нам важен ROI.",
     )
     assert {node.id for node in graph.nodes("ROI")} == {graph.node("Рентабельность инвестиций").id}
+
+
+def test_a_well_known_tool_has_the_type_that_english_text_gives_it():
+    assert SmallGraph("Тесты идут в Chrome и Firefox.").types == {"Chrome": "product", "Firefox": "product"}
+
+
+def test_a_woman_named_after_her_post_is_not_a_man_in_the_genitive():
+    graph = SmallGraph(
+        "Директор Александр Руднев подписал договор. Бухгалтер Александра Руднева работает в ООО «Севлед»."
+    )
+    assert graph.node("Александра Руднева") is not graph.node("Александр Руднев")
+    assert graph.facts == {("Александра Руднева", "works_at", "ООО «Севлед»")}
+
+
+@pytest.mark.parametrize("words", ["Адвокат Александра Руднева молчит", "Бухгалтер Александра Руднева подписал акт"])
+def test_a_man_may_have_a_lawyer_or_a_clerk(words):
+    assert list(SmallGraph(f"Александр Руднев уехал. {words}.").types) == ["Александр Руднев"]
+
+
+def test_a_firm_declines_without_its_legal_form():
+    graph = SmallGraph("# Что известно о «Тарнвике»\n\nЗавод купило АО «Тарнвик».")
+    assert graph.node("Тарнвике") is graph.node("АО «Тарнвик»")
+    assert list(graph.types.values()) == ["organization"]
+
+
+def test_a_heading_is_a_term_only_if_the_text_uses_it():
+    graph = SmallGraph(
+        "# План склада\n\n## Цены\n\nЦена выросла.\n\n## Данные\n\n## Паровая турбина\n\nПаровую турбину чинят."
+    )
+    assert list(graph.types) == ["паровая турбина"]
+
+
+def test_a_pronoun_is_the_subject_of_a_second_clause_too():
+    graph = SmallGraph(
+        "Виктор Ланской родился в Архангельске. "
+        "Он заработал первый капитал на перевозках, а в 2016 году основал Tarnwick Holdings."
+    )
+    assert ("Виктор Ланской", "founded", "Tarnwick Holdings") in graph.facts

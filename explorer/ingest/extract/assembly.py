@@ -91,9 +91,8 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
     if is_bare and salience < SUBJECT_SALIENCE:
         key += SCOPE + path
     spellings = tuple(dict.fromkeys(" ".join(text[span.start : span.end].split()) for span in spans))
-    return Name(
-        form_of(key), key, " ".join(name.split()), type, "entity", len(spans), salience, spellings[:MOST_SPELLINGS]
-    )
+    name = " ".join(name.replace("& ", " & ").split())
+    return Name(form_of(key), key, name, type, "entity", len(spans), salience, spellings[:MOST_SPELLINGS])
 
 
 def _chain(form: str, names: dict[str, Name]) -> list[str]:

@@ -38,9 +38,9 @@ class Cleaned:
         text, self._removed = _without_invisibles(parsed.text)
         self._gaps = [offset - index for index, offset in enumerate(self._removed)]
         text = _BLANK.sub(" ", text)
+        self._masks: set[int] = set()
         if "://" in text or "www." in text or "@" in text or "#" in text:
-            # The bar keeps the words on either side of an address from being read as one name.
-            text = _ADDRESS.sub(lambda address: "|".ljust(len(address[0])), text)
+            text = _ADDRESS.sub(self._mask, text)
         self.text = text
         self.blocks = parsed.blocks or tuple(Block("paragraph", *m.span()) for m in re.finditer(r"(?:.+\n?)+", text))
         self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
@@ -53,6 +53,11 @@ class Cleaned:
                     b._replace(start=at(b.start), end=at(b.end), cells=tuple((at(x), at(y)) for x, y in b.cells))
                     for b in parsed.blocks
                 )
+
+    def _mask(self, address: re.Match[str]) -> str:
+        """The bar keeps the words on either side of an address from being read as one name."""
+        self._masks.add(address.start())
+        return "|".ljust(len(address[0]))
 
     def _cleaned(self, offset: int) -> int:
         return offset - bisect_left(self._removed, offset)
@@ -68,8 +73,11 @@ class Cleaned:
         seen: Counter[str] = Counter()
         for index, block in enumerate(self.blocks):
             for start, end in self._stretches(block):
+                # A mask's blanks are trimmed, so a quote that ended with its bar would end inside the address.
+                while end > start and end - 1 in self._masks:
+                    _, end = trimmed(self.text, start, end - 1)
                 text = self.text[start:end].replace("\n", " ")
-                if len(text) < 120 and _BOILERPLATE.search(text):
+                if not text or (len(text) < 120 and _BOILERPLATE.search(text)):
                     continue
                 if self._paged and len(text) < 120 and not block.cells:
                     seen[shape := re.sub(r"\d+", "", text)] += 1

@@ -114,7 +114,8 @@ def _compounds(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterat
         first = _legal_start(words, last) if is_legal else _start(words, kinds, last, kind, len(ending) == 1)
         if first < last and word.end - words[first].start > 2:
             # The dictionary may have joined a preposition to the first character of a coined name.
-            start = words[first].start + (first > 0 and words[first].text[0] in "向与在从对由被给把")
+            may_be_joined = first > 0 or words[first].tag in ("nr", NATIVE_NAME)
+            start = words[first].start + (may_be_joined and words[first].text[0] in "向与在从对由被给把")
             yield Span(start, word.end, kind, text[start : word.end])
 
 

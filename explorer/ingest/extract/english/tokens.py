@@ -16,7 +16,7 @@ from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, MODERN_NOUNS
 from explorer.ingest.extract.found import Sentence
 
 _TOKEN = re.compile(
-    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\."
+    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|[A-Z]/[A-Z]\b"
     r"|\d+(?:[.,]\d+)+|['’]s\b|\.NET\b"
     r"|(?:St|Mt|Ft|Dr|Mrs?|Ms|Prof|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Co|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
     r"|\w+(?:(?:-(?!(?:based|born|led|owned|backed|listed|made|run|speaking|language|style|era|like|winning)\b)"

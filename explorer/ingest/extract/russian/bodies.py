@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from explorer.ingest.extract.russian import lexicon
 from explorer.ingest.extract.russian.nominative import agreeing, proper_name
-from explorer.ingest.extract.russian.tokens import Entity, Line
+from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, Entity, Line
+from explorer.ingest.resolve.spelling import stem
 from explorer.text import fold
 
 MOST_NESTED = 2
@@ -97,3 +98,19 @@ def name_bodies(lines: Sequence[Line]) -> None:
     for _, entity in entities:
         if len(meant := full_names.get((entity.type, fold(entity.name)), set())) == 1:
             (entity.name,) = meant
+
+
+def add_declined_firms(lines: Sequence[Line]) -> None:
+    """A firm's name declines once its legal form is left out: «о „Лютике“» is «ООО „Лютик“»."""
+    firms = {
+        tuple(stem(token.lower) for token in line.tokens[entity.first + 2 : entity.stop - 1]): entity.name
+        for line in lines
+        for entity in line.entities
+        if line[entity.first].lower in lexicon.LEGAL_FORMS and line[entity.first + 1].text in OPENING_QUOTES
+    }
+    for line in lines if firms else ():
+        for first in (index + 1 for index, token in enumerate(line.tokens) if token.text in OPENING_QUOTES):
+            stop = next((i for i in range(first + 1, first + 8) if line[i].text in CLOSING_QUOTES), first)
+            name = firms.get(tuple(stem(token.lower) for token in line.tokens[first:stop]))
+            if name and line[first].is_capitalised and not any(line.owners()[first:stop]):
+                line.add([Entity(first, stop, "organization", name)])

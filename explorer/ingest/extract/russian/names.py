@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian import lexicon, models
-from explorer.ingest.extract.russian.bodies import join_bodies, name_bodies
+from explorer.ingest.extract.russian.bodies import add_declined_firms, join_bodies, name_bodies
 from explorer.ingest.extract.russian.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
 from explorer.ingest.extract.russian.people import name_people
 from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Entity, Line, Token
@@ -53,6 +53,7 @@ def find_names(lines: Sequence[Line]) -> None:
         join_bodies(line)
     name_people(lines)
     name_bodies(worth_tagging)
+    add_declined_firms(worth_tagging)
 
 
 def _may_hold_names(line: Line) -> bool:

@@ -11,7 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
-from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES, KIN
+from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 from explorer.ingest.extract.russian.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import Entity, Line, Token
 
@@ -107,7 +107,15 @@ def _context(line: Line, entity: Entity) -> dict[tuple[str, str], float]:
         has_owner = line[entity.first - 2].lemma in ("его", "ее", "их", "он", "она", "свой", "мой", "наш")
         strength = 6.0 if has_owner else 0.0 if noun.lemma in KIN else 3.0 * (noun.gender == "femn")
         favour(strength, ["femn"] if noun.gender == "femn" and "ms-f" not in noun.marks else GENDERS, [noun.case])
+        # «Адвокат Валентина Корнилова» is often his lawyer, but a firm's accountant or director belongs to no person.
+        is_post = noun.lemma in OWNERLESS_POSTS and (noun.case, noun.number) == ("nomn", "sing")
+        if is_post and after.grammar.gender != "masc" and _is_womans_name(line[entity.first].lower):
+            favour(6.0, ["femn"], ["nomn"])
     return scores
+
+
+def _is_womans_name(word: str) -> bool:
+    return any(r.known and {"Name", "femn", "nomn"} <= r.marks for r in readings(word))
 
 
 def _as_foreign(word: str) -> float:

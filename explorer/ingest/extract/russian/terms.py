@@ -36,12 +36,15 @@ class _Phrase(NamedTuple):
     name: str
     key: str
     set_off: bool
+    is_heading: bool
+    """Set off only by being a heading, which may as well be a label such as «Цены», or a title."""
 
 
 def find_terms(lines: Sequence[Line]) -> None:
     """Adds concepts to each line's entities, where no name stands."""
     lower_case = {token.text for line in lines for token in line.tokens if token.text == token.lower}
     phrases = [list(_phrases(line)) for line in lines]
+    phrases = _without_labels(phrases)
     counts = Counter(phrase.key for own in phrases for phrase in own)
     set_off = {phrase.key for own in phrases for phrase in own if phrase.set_off}
     for line, own in zip(lines, phrases, strict=True):
@@ -50,9 +53,10 @@ def find_terms(lines: Sequence[Line]) -> None:
         for phrase in sorted(
             own, key=lambda phrase: (not phrase.set_off, phrase.first - phrase.stop, -counts[phrase.key])
         ):
-            rarity = _specificity(phrase.key)
-            needed = 2 if " " in phrase.key or rarity > 0.55 else 3 if rarity > 0.25 else 5
-            if (phrase.key in set_off or counts[phrase.key] >= needed) and not any(taken[phrase.first : phrase.stop]):
+            uses = counts[phrase.key]
+            is_term = phrase.key in set_off or (uses > 1 and uses >= _uses_needed(phrase.key))
+            if is_term and not any(taken[phrase.first : phrase.stop]):
+                rarity = _specificity(phrase.key)
                 taken[phrase.first : phrase.stop] = [True] * (phrase.stop - phrase.first)
                 tentative = phrase.key not in set_off
                 rarity *= PASSING_WORD if tentative and " " not in phrase.key and "-" not in phrase.key else 1
@@ -62,6 +66,20 @@ def find_terms(lines: Sequence[Line]) -> None:
         line.add(chosen)
         line.add(list(_latin_terms(line, lower_case)))
         line.add(list(_coined_names(line, lower_case)))
+
+
+def _without_labels(phrases: list[list[_Phrase]]) -> list[list[_Phrase]]:
+    """A heading is a node already. It is a term too only if the text goes on to use it."""
+    uses = Counter(phrase.key for own in phrases for phrase in own if not phrase.is_heading)
+    defined = {phrase.key for own in phrases for phrase in own if phrase.set_off and not phrase.is_heading}
+    return [
+        [p for p in own if not p.is_heading or p.key in defined or uses[p.key] + 1 >= _uses_needed(p.key)]
+        for own in phrases
+    ]
+
+
+def _uses_needed(key: str) -> int:
+    return 2 if " " in key or (rarity := _specificity(key)) > 0.55 else 3 if rarity > 0.25 else 5
 
 
 @lru_cache(maxsize=50_000)
@@ -177,9 +195,10 @@ def _phrases(line: Line) -> Iterator[_Phrase]:
                     yield phrase
         # «Тестирование на проникновение»: a preposition belongs to a term only where the whole is set off.
         rest = [g for g in groups[position + 1 : position + 5] if g.first == stops[-1] + 1]
-        is_whole = rest and line[stops[-1]].pos == "ADP" and _is_set_off(line, group.first, rest[0].head + 1)
-        if is_whole and (phrase := _phrase(line, group, group.first, rest[0].head + 1)):
-            yield phrase
+        if rest and line[stops[-1]].pos == "ADP":
+            whole = (group.first, rest[0].head + 1)
+            if (_is_defined(line, *whole) or _is_heading(line, *whole)) and (phrase := _phrase(line, group, *whole)):
+                yield phrase
 
 
 def _continues(line: Line, group: _Group) -> bool:
@@ -192,7 +211,9 @@ def _continues(line: Line, group: _Group) -> bool:
 def _phrase(line: Line, group: _Group, first: int, stop: int) -> _Phrase | None:
     noun = group.noun
     assert noun
-    set_off = _is_set_off(line, first, stop)
+    is_defined = _is_defined(line, first, stop)
+    is_heading = not is_defined and _is_heading(line, first, stop)
+    set_off = is_defined or is_heading
     if stop - first == 1 and (noun.lemma in lexicon.EMPTY_NOUNS or (not set_off and _is_role(noun))):
         return None
     if first == group.head and noun.lemma in lexicon.FRAMING_NOUNS and not (set_off and line[stop].text == "("):
@@ -212,24 +233,32 @@ def _phrase(line: Line, group: _Group, first: int, stop: int) -> _Phrase | None:
         written = written.lower() if line[index].is_russian and len(written) > 6 and written.isupper() else written
         changed[index] = with_case_of(written, changed[index]) if index in changed else written
     name = line.respelled(first, stop, changed)
-    return _Phrase(first, stop, name, fold(name), set_off)
+    return _Phrase(first, stop, name, fold(name), set_off, is_heading)
 
 
 def _is_role(noun: Reading) -> bool:
     return noun.lemma in lexicon.LEADERS or noun.lemma in lexicon.OFFICIALS or noun.lemma in lexicon.KIN
 
 
-def _is_set_off(line: Line, first: int, stop: int) -> bool:
-    """Whether the tokens are a whole heading, a whole bold stretch, or what a sentence goes on to define or gloss."""
-    opens = first < 4 and not any(token.text.isalpha() for token in line.tokens[:first])
+def _opens(line: Line, first: int) -> bool:
+    return first < 4 and not any(token.text.isalpha() for token in line.tokens[:first])
+
+
+def _is_heading(line: Line, first: int, stop: int) -> bool:
+    is_whole = line.sentence.kind == "heading" and (stop == len(line.tokens) or line[stop].text in "(:")
+    return is_whole and _opens(line, first)
+
+
+def _is_defined(line: Line, first: int, stop: int) -> bool:
+    """Whether the tokens are a whole bold stretch, or what a sentence goes on to define or gloss."""
     after = line[stop]
     is_glossed = after.text == "(" and (line[stop + 1].is_latin or line[stop + 1].lower in ("англ", "далее"))
-    if opens and (is_glossed or (after.text in DASHES and line[stop + 1].lower == "это")):
-        return True
-    if opens and line.sentence.kind == "heading" and (stop == len(line.tokens) or after.text in "(:"):
+    if (is_glossed or (after.text in DASHES and line[stop + 1].lower == "это")) and _opens(line, first):
         return True
     if after.text == "(" and line[stop + 2].text == ")" and stop - first > 1:
         return "".join(token.lower[0] for token in line.tokens[first:stop]).upper() == line[stop + 1].text
+    if not line.sentence.marks:
+        return False
     start, end = line[first].start, line[stop - 1].end
     return any(
         mark.kind == "strong" and mark.start == start and (mark.end == end or (mark.end > end and is_glossed))
@@ -245,6 +274,8 @@ def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
         while not owners[stop] and (line[stop].is_latin or _joins_latin(line, index, stop)):
             stop += 1
         first, index = index, max(stop, index + 1)
+        if first == stop:
+            continue
         while (
             first < stop
             and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS
@@ -282,9 +313,13 @@ def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
 
 
 def _joins_latin(line: Line, first: int, index: int) -> bool:
-    """The slash of CI/CD and the number of ISO 9001."""
+    """The slash of CI/CD and a/b, and the number of ISO 9001."""
+    if index == first:
+        return False
     token, before, after = line[index], line[index - 1], line[index + 1]
-    if index == first or not before.text.isupper():
+    if token.text == "/" and len(before.text) == len(after.text) == 1:
+        return after.is_latin and before.end + 1 == after.start
+    if not before.text.isupper():
         return False
     if token.text == "/":
         return after.is_latin and after.text.isupper() and after.start == token.end and len(after.text) < 4

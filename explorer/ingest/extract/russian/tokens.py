@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from explorer.ingest.extract.english.vocabulary import WELL_KNOWN
 from explorer.ingest.extract.found import Sentence, Span
 from explorer.ingest.extract.russian import models
 from explorer.ingest.extract.russian.morphology import Grammar, Reading, best_reading, grammar, readings
@@ -101,7 +102,8 @@ class Line:
 
     def span(self, entity: Entity) -> Span:
         start, end = self[entity.first].start, self[entity.stop - 1].end
-        return Span(start, end, entity.type, entity.name, entity.tentative, entity.specificity)
+        type = WELL_KNOWN.get(entity.name, "concept") if entity.type == "concept" else entity.type
+        return Span(start, end, type, entity.name, entity.tentative, entity.specificity)
 
     def owners(self) -> list[Entity | None]:
         """For each token, and one past the last, the entity that it is in."""
