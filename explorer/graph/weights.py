@@ -3,11 +3,13 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from explorer.model.evidence import Claim, NameUse, Origin
 from explorer.model.graph import RELATED, Relation, RelationKey
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
+_Key = tuple[str, str, str, bool]
 
 
 def relation_key(source: str, kind: str, target: str, negated: bool = False) -> RelationKey:
@@ -22,16 +24,22 @@ def weigh(claims: Iterable[Claim]) -> list[Relation]:
     Copies of a sentence count once. Within a document the strongest sentence counts whole, the second a half,
     the third a third and so on: a writer who repeats a point is not an independent source.
     """
-    grouped: dict[RelationKey, list[Claim]] = defaultdict(list)
+    grouped: dict[_Key, list[Claim]] = defaultdict(list)
     for claim in claims:
+        key: _Key = claim[:4]
         if claim.source != claim.target:
-            grouped[relation_key(*claim[:4])].append(claim)
-    return [_relation(key, group) for key, group in sorted(grouped.items())]
+            grouped[relation_key(*key) if claim.type == RELATED and claim.target < claim.source else key].append(claim)
+    return [_relation(key, grouped[key]) for key in sorted(grouped)]
 
 
-def _relation(key: RelationKey, claims: list[Claim]) -> Relation:
+@lru_cache(maxsize=1_000)
+def _weight(evidence: float) -> float:
+    return round(math.log2(1 + evidence), 4)
+
+
+def _relation(key: _Key, claims: list[Claim]) -> Relation:
     if len(claims) == 1:
-        return Relation(*key, round(math.log2(1 + claims[0].strength), 4), 1, claims[0].origin)
+        return Relation(*key, _weight(claims[0].strength), 1, claims[0].origin)
     seen: set[str] = set()
     repeats: dict[str, int] = defaultdict(int)
     evidence = 0.0
@@ -41,7 +49,7 @@ def _relation(key: RelationKey, claims: list[Claim]) -> Relation:
             repeats[claim.document] += 1
             evidence += claim.strength / repeats[claim.document]
     origin = min({claim.origin for claim in claims}, key=_ORIGINS.index)
-    return Relation(*key, round(math.log2(1 + evidence), 4), len(seen), origin)
+    return Relation(*key, _weight(evidence), len(seen), origin)
 
 
 def importance(uses: Iterable[NameUse]) -> float:

@@ -1,7 +1,9 @@
 """Brings nodes and relations in line with the evidence, redoing only the blocks that changed."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 from explorer.batches import batches
@@ -15,6 +17,7 @@ from explorer.store.protocol import Store
 _BLOCKS_AT_ONCE = 8_000
 _NODES_AT_ONCE = 10_000
 _MOST_ALIASES = 30
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class Corrections(Protocol):
@@ -33,8 +36,23 @@ def is_derived(store: Store) -> bool:
 
 def derive(store: Store, corrections: Corrections, report: Report = silent) -> None:
     """The caller holds the writer's lock. If this is stopped part way, the next call finishes it."""
-    _derive_nodes(store, corrections, report)
-    _derive_relations(store, corrections, report)
+    with _fewer_collections():
+        _derive_nodes(store, corrections, report)
+        _derive_relations(store, corrections, report)
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """The records made here hold no cycles, and searching them for some would take a third of the time."""
+    usual = gc.get_threshold()
+    if usual[0] in (0, _OBJECTS_BETWEEN_COLLECTIONS):  # It is switched off, or another thread is deriving.
+        yield
+        return
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> None:
@@ -64,9 +82,9 @@ def _closure(store: Store, blocks: set[str], links: Sequence[set[str]]) -> tuple
     while blocks:
         closed |= blocks
         reached = {block for link in links if not link.isdisjoint(blocks) for block in link}
-        for use in store.derivation.names(blocks):
-            uses[use.document, use.name.form] = use
-            reached.update(map(block_of, (use.name.form, use.name.stands_for, use.node)))
+        found = store.derivation.names(blocks)
+        uses.update({(use.document, use.name.form): use for use in found})
+        reached.update(map(block_of, {id for _, name, node in found for id in (name.form, name.stands_for, node)}))
         blocks = reached - closed - {""}
     return closed, [uses[key] for key in sorted(uses)]
 
@@ -80,7 +98,7 @@ def _structure_identities(uses: Sequence[NameUse]) -> list[Identity]:
     identities = {}
     for form, group in by_form.items():
         if named := [use.name for use in group if use.name.mentions]:
-            identities[form] = Identity(form, _commonest(n.name for n in named), named[0].type, named[0].role, group)
+            identities[form] = Identity(form, _commonest([n.name for n in named]), named[0].type, named[0].role, group)
     # A link by bare file name reaches a document only if no other has that name.
     for form, group in by_form.items():
         if form not in identities and len(bearers[form]) == 1:
@@ -88,32 +106,40 @@ def _structure_identities(uses: Sequence[NameUse]) -> list[Identity]:
     return list(identities.values())
 
 
-def _commonest(names: Iterable[str]) -> str:
+def _commonest(names: Sequence[str]) -> str:
+    if len(names) == 1:
+        return names[0]
     counts = Counter(names)
     return min(counts, key=lambda name: (-counts[name], name))
 
 
 def _node(identity: Identity, identities: Collection[str]) -> Node:
     uses = [use for use in identity.uses if use.name.mentions]
-    names = [use.name for use in uses]
     spellings: dict[str, int] = defaultdict(int)
-    for name in names:
-        for spelling in {name.name, *name.spellings} - {identity.name}:
+    mentions, description, origins = 0, "", set()
+    for _, name, _ in uses:
+        mentions += name.mentions
+        origins.add(name.origin)
+        if name.description:
+            description = max(description, name.description, key=lambda text: (len(text), text))
+        for spelling in {name.name, *name.spellings}:
             spellings[spelling] += 1
-    origins = {name.origin for name in names} or {"user"}
+    spellings.pop(identity.name, None)
+    aliases = sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling)) if spellings else ()
+    lookalikes = {i for i in identity.lookalikes if i in identities and i != identity.id} if identity.lookalikes else ()
     return Node(
         identity.id,
         identity.name,
         identity.type,
         identity.role,
-        aliases=tuple(sorted(spellings, key=lambda spelling: (-spellings[spelling], spelling))[:_MOST_ALIASES]),
-        mentions=sum(name.mentions for name in names),
+        aliases=tuple(aliases[:_MOST_ALIASES]),
+        mentions=mentions,
         documents=len({use.document for use in uses}),
         importance=importance(uses),
-        description=max(((len(name.description), name.description) for name in names), default=(0, ""))[1],
+        description=description,
         note=identity.note,
-        lookalikes=tuple(sorted({i for i in identity.lookalikes if i in identities and i != identity.id})),
-        origin=max(origins),
+        lookalikes=tuple(sorted(lookalikes)),
+        origin=max(origins) if origins else "user",
     )
 
 

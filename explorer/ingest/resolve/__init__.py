@@ -1,10 +1,18 @@
 """Identity across documents: which uses of names are one entity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
-from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, form_of, key_words, name_key, name_words
+from explorer.ingest.resolve.spelling import (
+    SCOPE,
+    SUBJECT_SALIENCE,
+    form_of,
+    is_cyrillic,
+    key_words,
+    name_key,
+    name_words,
+)
 from explorer.model.evidence import Identity, Name, NameUse, block_of
 
 __all__ = ["form_of", "name_key", "resolve"]
@@ -73,6 +81,9 @@ def _meanings(uses: Sequence[NameUse]) -> list[str]:
     defined = {(u.document, u.name.form): u.name.stands_for for u in uses if u.name.stands_for in known}
     meanings = []
     for use in uses:
+        if not use.name.stands_for:
+            meanings.append(use.name.form)
+            continue
         chain = [use.name.form]
         while (following := defined.get((use.document, chain[-1]))) and following not in chain:
             chain.append(following)
@@ -107,12 +118,16 @@ def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups
 
 def _form(uses: Sequence[NameUse]) -> Form:
     name, type = uses[0].name, _type(uses)
-    spellings = frozenset(name_words(spelling, type) for use in uses for spelling in use.name.spellings)
-    return Form(name.form, name.key, type, spellings, any(use.name.salience >= SUBJECT_SALIENCE for use in uses))
+    # Only people and Russian names are matched by how they were written.
+    written = {s for use in uses for s in use.name.spellings} if type == "person" or is_cyrillic(name.key) else ()
+    spellings = frozenset([name_words(spelling, type) for spelling in written])
+    return Form.of(name.form, name.key, type, spellings, any(use.name.salience >= SUBJECT_SALIENCE for use in uses))
 
 
-def _type(uses: Iterable[NameUse]) -> str:
+def _type(uses: Sequence[NameUse]) -> str:
     """By vote of the documents. "concept" is what a name gets when nothing is known, so it counts for less."""
+    if len(uses) == 1:
+        return uses[0].name.type
     votes: dict[str, float] = defaultdict(float)
     for use in uses:
         name = use.name
@@ -135,6 +150,8 @@ def _identity(uses: list[NameUse], groups: _Groups, group: str) -> Identity:
 
 
 def _display_name(candidates: Sequence[Name], uses: Sequence[NameUse], type: str) -> str:
+    if all(use.name.name == uses[0].name.name for use in uses):
+        return uses[0].name.name
     votes = Counter(name.name for name in candidates if name.mentions) or Counter(name.name for name in candidates)
     # Nobody looks up HTTP by its long form.
     usual, documents = Counter(use.name.name for use in uses).most_common(1)[0]

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
@@ -13,6 +14,7 @@ from explorer.ingest.resolve.spelling import COMMON, SCOPE, consonants, is_cyril
 NAMED_TYPES = frozenset({"person", "organization", "location"})
 GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv", "младший", "старший"})
 _PLURAL = re.compile("ies$|(?<![siu])s$")
+_SQUASHED = attrgetter("squashed")
 _NUMERAL = re.compile("x{0,2}(?:ix|iv|v?i{0,3})")
 MOST_COMPARED = 60
 """Forms are compared in pairs only in groups up to this size; in a larger one a suggestion would be noise."""
@@ -22,21 +24,24 @@ MOST_BARE_NAMESAKES = 3
 
 
 class Form(NamedTuple):
-    """All uses of one form. `subject` tells that some document is about it."""
+    """All uses of one form. `subject` tells that some document is about it. The rest follows from `key`."""
 
     id: str
     key: str
     type: str
     spellings: frozenset[tuple[str, ...]]
     subject: bool
+    words: tuple[str, ...]
+    squashed: str
+    scoped: bool
+    common: bool
+    cyrillic: bool
 
-    @property
-    def words(self) -> tuple[str, ...]:
-        return key_words(self.key)
-
-    @property
-    def scoped(self) -> bool:
-        return SCOPE in self.key
+    @classmethod
+    def of(cls, id: str, key: str, type: str, spellings: frozenset[tuple[str, ...]], subject: bool) -> "Form":
+        words = key_words(key)
+        traits = SCOPE in key, key.startswith(COMMON), is_cyrillic(key)
+        return cls(id, key, type, spellings, subject, words, squashed(words), *traits)
 
 
 Pair = tuple[Form, Form]
@@ -59,17 +64,20 @@ def _abbreviates(short: str, full: str) -> bool:
 
 def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
     shared = [form for form in forms if not form.scoped]
-    for group in _groups([form for form in shared if not _is_common(form)], _spelling):
+    proper = [form for form in shared if not form.common]
+    for group in _groups(proper, _SQUASHED):
         yield from _chain(group)
-    for group in _groups([form for form in shared if _is_common(form) or form.type not in NAMED_TYPES], _singular):
-        if any(map(_is_common, group)):
-            yield from _chain(group)
-    for group in _groups([form for form in shared if not _is_common(form)], lambda f: tuple(map(sound, f.words))):
-        yield from _across_scripts(group)
-    yield from _inflections(shared)
+    if len(proper) < len(shared):
+        for group in _groups([form for form in shared if form.common or form.type not in NAMED_TYPES], _singular):
+            if any(form.common for form in group):
+                yield from _chain(group)
+    if russian := [form for form in proper if form.cyrillic]:
+        for group in _groups(proper, lambda form: tuple(map(sound, form.words))):
+            yield from _across_scripts(group)
+        yield from _inflections(russian)
     yield from _fuller_names([form for form in shared if form.type == "person"])
     # One word is a whole name, as Aristotle is, when a document is about a person of that name.
-    for group in _groups(forms, _spelling):
+    for group in _groups(forms, _SQUASHED) if len(shared) < len(forms) else ():
         if subjects := [form for form in group if form.subject and form.type == "person" and not form.scoped]:
             yield from ((subjects[0], form) for form in group if form.scoped)
 
@@ -82,27 +90,21 @@ def doubtful_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
         yield from (pair for pair in combinations(forms, 2) if _look_alike(*pair))
 
 
-def _is_common(form: Form) -> bool:
-    return form.key.startswith(COMMON)
-
-
-def _spelling(form: Form) -> str:
-    return squashed(form.words)
-
-
 def _singular(form: Form) -> str:
     """For terms only: a capitalised plural, as "Windows" is, may be another thing."""
-    if (len(form.words) > 1 or _is_common(form)) and re.search("[aeiouy]..", form.words[-1]):
-        return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", _spelling(form))
-    return _spelling(form)
+    if (len(form.words) > 1 or form.common) and re.search("[aeiouy]..", form.words[-1]):
+        return _PLURAL.sub(lambda ending: "y" if ending[0] == "ies" else "", form.squashed)
+    return form.squashed
 
 
 def squashed(words: Sequence[str]) -> str:
     """Spaces and hyphens do not count, except before a number."""
-    return "".join(f" {word}" if word[0].isdigit() else word for word in words).replace("э", "е")
+    return "".join([f" {word}" if word[0].isdigit() else word for word in words]).replace("э", "е")
 
 
-def _groups(forms: Iterable[Form], key: Callable[[Form], Hashable]) -> list[list[Form]]:
+def _groups(forms: Sequence[Form], key: Callable[[Form], Hashable]) -> list[list[Form]]:
+    if len(forms) < 2:
+        return []
     groups = defaultdict(list)
     for form in forms:
         groups[key(form)].append(form)
@@ -119,14 +121,13 @@ def _agree(a: Form, b: Form) -> bool:
 
 def _across_scripts(group: Sequence[Form]) -> Iterator[Pair]:
     """Short words sound alike by chance, and so do two Cyrillic names that one Latin spelling would join."""
-    cyrillic = [form for form in group if is_cyrillic(form.key)]
-    if len({_spelling(form) for form in cyrillic}) == 1 and len(_spelling(cyrillic[0])) > 3:
+    cyrillic = [form for form in group if form.cyrillic]
+    if len({form.squashed for form in cyrillic}) == 1 and len(cyrillic[0].squashed) > 3:
         yield from ((cyrillic[0], form) for form in group if _agree(cyrillic[0], form))
 
 
-def _inflections(forms: Sequence[Form]) -> Iterator[Pair]:
+def _inflections(russian: Sequence[Form]) -> Iterator[Pair]:
     """Russian names whose dictionary forms were guessed differently, as those of unknown words can be."""
-    russian = [form for form in forms if is_cyrillic(form.key) and not _is_common(form)]
     for group in _groups(russian, lambda form: tuple(map(stem, form.words))):
         for a, b in combinations(group[:MOST_COMPARED], 2):
             # A man's name in the genitive is spelled as a woman's, so people need the same given name too.
@@ -143,7 +144,7 @@ def _fuller_names(people: Sequence[Form]) -> Iterator[Pair]:
             fuller = [form for form in group if form is not short and shortens(short.words, form.words)]
             # A document that calls a person by the short name settles it, unless another does so for someone else.
             called_so = [form for form in fuller if short.words in form.spellings]
-            fuller = called_so if called_so and not is_cyrillic(short.key) else fuller
+            fuller = called_so if called_so and not short.cyrillic else fuller
             fullest = max(fuller, key=lambda form: len(form.key), default=None)
             if fullest and all(shortens(f.words, fullest.words) for f in fuller) and _is_safely_short(short, fuller):
                 yield short, fullest
@@ -153,28 +154,29 @@ def _is_safely_short(short: Form, fuller: Sequence[Form]) -> bool:
     """One initial is too little. A patronymic is often dropped, but a middle name may tell a son from his father."""
     if len(short.words[0]) == 1 or short.words[0] == "дж":
         return len(short.words) > 2
-    if is_cyrillic(short.key) or any(short.words in form.spellings for form in fuller):
+    if short.cyrillic or any(short.words in form.spellings for form in fuller):
         return True
     only_initials = all(len(word) == 1 for form in fuller for word in form.words[1:-1])
     return not short.subject and (only_initials or all(len(form.words) == len(short.words) for form in fuller))
 
 
 def _look_alike(a: Form, b: Form) -> bool:
-    if _spelling(a) == _spelling(b):
-        return not _is_common(a) and not _is_common(b)
-    if not _agree(a, b) or a.scoped or b.scoped:
+    if a.squashed == b.squashed:
+        return not a.common and not b.common
+    if a.scoped or b.scoped or not _agree(a, b):
         return False
     if a.type == b.type == "person" and (shortens(a.words, b.words) or shortens(b.words, a.words)):
         return True
     if len(a.words) != len(b.words) or min(len(a.key), len(b.key)) < 5:
         return False
-    if is_cyrillic(a.key) != is_cyrillic(b.key):
+    if a.cyrillic != b.cyrillic:
         ours, theirs = list(map(consonants, a.words)), list(map(consonants, b.words))
         return ours == theirs and (a.type in NAMED_TYPES or len("".join(ours)) > 3)
-    if a.type == "person" and list(map(stem, a.words)) == list(map(stem, b.words)) and a.words[0] != b.words[0]:
-        return False
-    changed = [(x, y) for x, y in zip(a.words, b.words, strict=True) if x != y]
-    return all(
-        x.isalpha() and not (_is_common(a) and x[:2] != y[:2]) and min(len(x), len(y)) > 4 and OSA.distance(x, y) == 1
-        for x, y in changed
-    )
+    for x, y in zip(a.words, b.words, strict=True):
+        if x != y and not (_is_one_letter_off(x, y) and (not a.common or x[:2] == y[:2])):
+            return False
+    return a.type != "person" or a.words[0] == b.words[0] or list(map(stem, a.words)) != list(map(stem, b.words))
+
+
+def _is_one_letter_off(a: str, b: str) -> bool:
+    return len(a) > 4 and len(b) > 4 and a.isalpha() and OSA.distance(a, b) == 1

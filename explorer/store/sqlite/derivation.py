@@ -82,7 +82,10 @@ class SqliteDerivation:
                 )""",
                 (listed(node_ids),),
             )
-            return [Claim(a, kind, b, bool(negated), *rest) for a, kind, b, negated, *rest in rows]
+            return [
+                Claim(a, kind, b, negated == 1, strength, origin, path, fingerprint)
+                for a, kind, b, negated, strength, origin, path, fingerprint in rows
+            ]
 
     def replace_relations(self, node_ids: Collection[str], relations: Sequence[Relation]) -> None:
         with self._database.changing() as sql:
