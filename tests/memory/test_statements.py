@@ -30,6 +30,11 @@ STATED = {
     "我叫小明，我在华为工作，住在北京。": "named 小明; works_at 华为; lives_in 北京",
     "我对机器学习很感兴趣": "interested_in 机器学习",
     "我已经不在华为工作了，现在在腾讯工作": "not works_at 华为; works_at 腾讯",
+    "Раньше я работала в Яндексе, а теперь в Газпроме": "worked_at Яндекс; works_at Газпром",
+    "Мой работодатель — Яндекс": "works_at Яндекс",
+    "I stopped using Vim": "not uses Vim",
+    "Yesterday I attended a conference and bought a bike": "attended conference; bought bike",
+    "我在北京的华为公司工作": "works_at 华为公司",
     "我不喜欢咖啡": "not likes 咖啡",
 }
 NOT_STATED = [
@@ -45,6 +50,7 @@ NOT_STATED = [
     "My brother works at Acme and lives in Berlin.",
     'Find the sentence "I work at Acme".',
     "I'm sorry",
+    "I'm a bit slower",
     "I'm not sure",
     "I would like to know who leads Acme",
     "I like this answer",

@@ -42,9 +42,9 @@ _CONTRACTIONS = [(_pattern(short), full) for short, full in (
 _SELF = _pattern(r"^(?:(?:and|but|а|и|но) )?(?:i |я |我)")
 # These open a clause about the speaker with no "I" before them.
 _IMPLIES_SELF = _pattern(
-    r"(?:my |(?:please |you can |do not )?call me|мо[её] |меня |мне |зови|(?:не )?\w+(?:ю|у|[юу]сь) )"
+    r"(?:my |(?:please |you can |do not )?call me|мо[еёйя] |меня |мне |зови|(?:не )?\w+(?:ю|у|[юу]сь) )"
 )
-_PAST_RU = _pattern(r"(?:не )?(?:уволил|уш[её]?л|устроил|переш|переехал|работал|родил|разлюбил)\w* ")
+_PAST_RU = _pattern(r"(?:не )?(?:уволил|уш[её]?л|устроил|переш|переехал|работал|родил|разлюбил|ездил|съездил)\w* ")
 _GREETING = _pattern(
     r"(?:hi|hello|hey|thanks|thank you|ok|no|yes|sorry"
     r"|привет|здравствуй(?:те)?|добрый день|спасибо|нет|да|[你您]好|谢谢)?"
@@ -57,6 +57,7 @@ _NOT_A_THING = _pattern(
 _TAIL = _pattern(r"\s+(?:since|because|for \d|when|which|who|that|where|while|потому|с \d|уже \d|котор\w+)\b.*")
 _DENIED = _pattern(r"(?:not|не) (?:(?:at|in|for|во?|на) )?")
 _PREPOSITION = _pattern(r"(?:at|in|for|во?|на) ")
+_NOW = _pattern(r"\b(?:now|теперь|сейчас)\b")
 _LISTED = frozenset({"interested_in", "likes", "speaks", "uses", "learns", "visited", "met", "worked_at", "works_on"})
 _IS_HAN = re.compile(f"[{HAN}]")
 
@@ -115,7 +116,7 @@ def _read(sentence: str, find_names: FindNames) -> Iterator[list[Stated] | None]
         if _GREETING.fullmatch(plain):
             yield []
             continue
-        claims = _claims(plain, speaking=last is not None) or _continued(plain, last)
+        claims = _claims(plain, speaking=last is not None) or _continued(plain, clause, last)
         facts = [fact for claim in claims if (fact := _fact(claim, clause, find_names))]
         last = claims[0] if facts else None
         yield facts or None
@@ -171,12 +172,14 @@ def _claims(clause: str, *, speaking: bool) -> list[_Claim]:
     return []
 
 
-def _continued(clause: str, last: _Claim | None) -> list[_Claim]:
+def _continued(clause: str, written: str, last: _Claim | None) -> list[_Claim]:
     """The next item of a list, or the other half of "not X but Y"."""
     if last is None or _SELF.match(clause):
         return []
     if denial := _DENIED.match(clause):
         return [last._replace(words=clause[denial.end() :], negated=True, needs="whole")]
+    if last.relation == "worked_at" and (found := _PREPOSITION.match(clause)) and _NOW.search(written):
+        return [last._replace(relation="works_at", words=clause[found.end() :], needs="whole")]
     if last.negated and (last.relation == "named" or _PREPOSITION.match(clause)):
         words = clause[found.end() :] if (found := _PREPOSITION.match(clause)) else clause
         return [last._replace(words=words, negated=False, needs="whole")]
@@ -194,7 +197,8 @@ def _fact(claim: _Claim, clause: str, find_names: FindNames) -> Stated | None:
     type = RELATIONS[claim.relation].type
     name = next((n for n in inside if n.end - n.start >= len(words) - 1), None)
     if type != "concept" and not re.search(" (?:and|и|&) ", words):
-        name = name or next((n for n in inside if n.start == start or n.type == type), None)
+        name = name or next((n for n in inside if n.type == type), None)
+        name = name or next((n for n in inside if n.start == start and n.type != "location"), None)
     if claim.needs == "person" and not (name and name.type == "person" and name.start == start):
         return None
     if claim.relation in ("works_at", "worked_at") and claim.needs == "named" and name and name.type == "location":

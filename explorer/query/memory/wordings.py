@@ -32,6 +32,8 @@ RELATIONS = {
     "learns": Relation("is learning", "concept", r"\blearn|\bstudying|изуча|\bучу\b|学", lasting=False),
     "visited": Relation("visited", "location", r"\bvisit|\bwent|\btrip|ездил|\bбыла?\b|去了|去过", lasting=False),
     "met": Relation("met", "person", r"\bmeet|\bmet\b|встреч|встрет|见", lasting=False),
+    "attended": Relation("attended", "concept", r"attend|took part|участв|\bходил|参加", lasting=False),
+    "bought": Relation("bought", "concept", r"\bbuy|\bbought|купил|покуп|买", lasting=False),
     "will_visit": Relation("plans to go to", "location", r"\bgoing|\btrip|\bplan|\bеду|поезд|要去", lasting=False),
 }
 
@@ -39,7 +41,8 @@ _NOT = r"(?P<no>not |never |no longer )?"
 _DO_NOT = r"(?P<no>(?:do |did |have )?(?:not|never) |no longer )?"
 _НЕ = r"(?P<no>не )?"
 _不 = r"(?P<no>不再|不是|不|没有?)?"
-_JOBS_EN = r"(?:er|or|ist|ian|ant|ent|ect|analyst|nurse|chef|lead|head|executive|ceo|cto|cfo)"
+_JOBS_EN = r"(?:er|or|ist|ian|[tu]ant|student|agent|architect|analyst|nurse|chef|lead|head|executive|ceo|cto|cfo)"
+_JOB_EN = rf"(?:[\w-]+ ){{0,2}}\w*{_JOBS_EN}"
 _JOBS_RU = r"(?:ист(?:ка)?|[чщн]ик|[чщн]ица|тель|тор|[её]р|олог|тик|врач|юрист|студент(?:ка)?|адвокат|консультант)"
 
 # A clause is matched without its "I". The first wording that fits wins. `named` wants a name that the extractor knows.
@@ -61,18 +64,24 @@ _WORDINGS = [
     ("likes", r"(?P<no>hate|dislike) (?P<x>.+)"),
     ("likes", rf"{_DO_NOT}(?:like|love|enjoy|prefer) (?P<x>.+)"),
     ("speaks", rf"{_DO_NOT}speak (?P<named>.+)"),
+    ("uses", r"(?:have )?(?P<no>stopped|quit) using (?P<x>.+)"),
+    ("attended", rf"(?:have )?{_DO_NOT}(?:attended|attend|took part in) (?P<x>.+)"),
+    ("bought", rf"(?:have )?{_DO_NOT}(?:bought|buy) (?P<x>.+)"),
     ("uses", rf"(?:am )?{_DO_NOT}us(?:e|ing) (?P<x>.+)"),
     ("learns", rf"(?:am )?{_DO_NOT}(?:learning|study(?:ing)?) (?P<x>.+)"),
     ("visited", rf"(?:have )?{_DO_NOT}(?:visit(?:ed)?|went to|been to|was in|flew to|travell?ed to) (?P<named>.+)"),
     ("met", rf"(?:have )?{_DO_NOT}(?:met|meet)(?: with)? (?P<named>.+)"),
     ("will_visit", rf"(?:am|will) {_NOT}(?:(?:go|fly|travell?)(?:ing)? to|visit(?:ing)?) (?P<named>.+)"),
-    ("works_as", rf"am {_NOT}(?:an?|the) (?P<x>(?:[\w-]+ ){{0,2}}\w*{_JOBS_EN})(?P<rest> (?:at|for) .+)?"),
+    ("works_as", rf"am {_NOT}(?:an?|the) (?!bit |little )(?P<x>{_JOB_EN})(?P<rest> (?:at|for|of) .+)?"),
     ("named", rf"am {_NOT}(?P<person>.+)"),
     ("named", rf"(?:меня зовут|мо[её] имя|зови(?:те)? меня)(?: [—–-])? {_НЕ}(?P<x>.+)"),
     ("named", r"(?:меня (?P<no>не) зовут) (?P<x>.+)"),
     ("works_on", rf"{_НЕ}(?:работаю над|занимаюсь) (?P<x>.+)"),
     ("works_at", rf"{_НЕ}работаю (?P<not>не )?(?:во?|на) (?P<x>.+)"),
     ("works_as", rf"{_НЕ}работаю (?P<x>(?:[\w-]+ )?[\w-]+(?:ом|ем|ём|ой|ей))(?P<rest> (?:во?|на) .+)?"),
+    ("works_at", rf"мо[йя] (?:работодатель|компания)(?: [—–-])? {_НЕ}(?P<named>.+)"),
+    ("attended", rf"{_НЕ}(?:(?:была?|ходила?|выступала?) на|участвовала? во?) (?P<x>(?-i:[а-яё]).+)"),
+    ("bought", rf"{_НЕ}купила? (?P<x>.+)"),
     ("works_at", r"(?:устроил(?:ся|ась)|переш(?:[её]л|ла))(?: на работу)? во? (?P<named>.+)"),
     ("works_at", r"(?P<no>уволил(?:ся|ась)|уш(?:[её]л|ла)) (?:из|с) (?P<named>.+)"),
     ("worked_at", rf"{_НЕ}работала? (?:во?|на) (?P<x>.+)"),
@@ -108,6 +117,8 @@ _WORDINGS = [
     ("uses", rf"{_不}在?使用(?P<x>.+)"),
     ("will_visit", rf"{_不}(?:要|打算|将)去(?P<x>.+?)(?:出差|旅游)?"),
     ("visited", rf"{_不}去[了过](?P<x>.+?)(?:出差|旅游)?"),
+    ("attended", r"参加[了过](?P<x>.+)"),
+    ("bought", r"买了(?P<x>.+)"),
     ("met", r"见[了过](?P<x>.+)"),
     ("works_as", r"(?P<no>不)?是(?:一?[名个位])?(?P<x>.{1,8}[师员生家理者])"),
 ]
