@@ -147,3 +147,13 @@ def test_a_large_graph_says_what_is_left_out(show, tmp_path):
     page.keyboard.press("Enter")
     assert page.inner_text("#details h2") == "Node 4999"
     assert page.evaluate("view.focus.edges.filter(edge => network.body.edges[edge.id]).length") >= 4
+
+
+def test_the_graph_stays_in_view_when_the_window_changes_size(show, store):
+    page = show(store)
+    outside = """nodes.map((node) => network.canvasToDOM(node))
+        .filter(({x, y}) => x < 0 || y < 0 || x > container.clientWidth || y > container.clientHeight).length"""
+    for width, height in [(1280, 1400), (1100, 500)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.wait_for_timeout(300)
+        assert page.evaluate(outside) == 0

@@ -78,8 +78,14 @@ function setFocus(focus) {
   network.redraw();
 }
 
+// What was last framed stays in view when the window changes size, until the reader moves the view.
+let framed = [];
+network.on("resize", () => queueMicrotask(() => frame(framed, false)));
+for (const event of ["dragStart", "zoom"]) network.on(event, () => (framed = []));
+
 function frame(some, animation = { duration: 300 }) {
   if (!some.length) return;
+  framed = some;
   const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
   const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
   const [width, height] = [container.clientWidth * 0.86, container.clientHeight * 0.88];

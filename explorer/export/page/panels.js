@@ -228,7 +228,10 @@ function start() {
     }
   };
 
-  const zoom = (factor) => () => network.moveTo({ scale: network.getScale() * factor });
+  const zoom = (factor) => () => {
+    framed = [];
+    network.moveTo({ scale: network.getScale() * factor });
+  };
   byId("zoom-in").onclick = zoom(1.5);
   byId("zoom-out").onclick = zoom(1 / 1.5);
   byId("fit").onclick = () => frame(view.nodes);
