@@ -85,14 +85,14 @@ def relation_rows(content: Content) -> Iterator[RelationRow]:
 
 
 def node_table(content: Content) -> list[str]:
-    return _csv(NodeRow._fields, node_rows(content))
+    return csv_lines(NodeRow._fields, node_rows(content))
 
 
 def relation_table(content: Content) -> list[str]:
-    return _csv(RelationRow._fields, relation_rows(content))
+    return csv_lines(RelationRow._fields, relation_rows(content))
 
 
-def _csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
+def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(header)

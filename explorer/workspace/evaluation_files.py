@@ -7,9 +7,9 @@ from pathlib import Path
 
 from explorer.errors import InputError
 from explorer.export.files import check_target, write_files
-from explorer.export.tables import _csv, printable
+from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
-from explorer.ingest.readers.xlsx import _shown
+from explorer.ingest.readers.xlsx import shown_value
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
 
@@ -27,7 +27,7 @@ def read_questions(file: Path) -> QuestionSet:
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{name} is an old or password-protected workbook. Save it as plain .xlsx or CSV.")
     if data.startswith(_ZIP):
-        return question_files.from_workbook(name, data, _shown)
+        return question_files.from_workbook(name, data, shown_value)
     text, _, problem = decode(data)
     bare = unfenced(text)
     # The fence's line still counts, so that rows keep their numbers.
@@ -44,7 +44,7 @@ def check_output(path: Path) -> None:
 def write_table(path: Path, rows: Sequence[Sequence[object]]) -> None:
     check_output(path)
     if path.suffix.lower() == ".csv":
-        write_files({path: _csv(list(map(str, rows[0])), rows[1:])})
+        write_files({path: csv_lines(list(map(str, rows[0])), rows[1:])})
         return
     draft = path.with_name(f".{path.name}.tmp")
     try:

@@ -183,8 +183,8 @@ def test_an_erased_fact_leaves_the_file_and_every_memory(firms, server, llm):
     chats.erase([fact.id for fact in chats.facts() if fact.relation == "works_at"])
     assert chats.read("a")[0].question == "Меня зовут Оля. Работаю в […], интересуюсь React"
     assert {fact.value for fact in chats.facts()} == {"Оля", "React"}
-    firms.close()
     assert on_disk(firms, "Оля") and not on_disk(firms, "Яндекс")
+    firms.close()
     with Workspace(firms.location) as reopened:
         reopened.chats.erase_all()
         assert reopened.chats.facts() == []
@@ -205,7 +205,6 @@ def test_a_deleted_chat_takes_its_text_and_its_own_facts(firms, llm):
     firms.chats.delete("a")
     assert known(firms.chats) == {("likes", "jazz", False)}
     assert [info.name for info in firms.chats.all()] == ["b"]
-    firms.close()
     assert not on_disk(firms, "Zebulon")
 
 

@@ -35,7 +35,7 @@ def read_package(package: Package, main: str) -> Parsed:
             sheet.reset_dimensions()
             rows = []
             for number, cells in enumerate(sheet.iter_rows()):
-                row = [empty if cell.value is None else Line(_shown(cell)) for cell in cells]
+                row = [empty if cell.value is None else Line(shown_value(cell)) for cell in cells]
                 while row and not row[-1]:
                     row.pop()
                 if row:
@@ -55,7 +55,7 @@ def cell_text(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _shown(cell: Any) -> str:
+def shown_value(cell: Any) -> str:
     if isinstance(cell.value, int | float):
         style = cell.number_format or ""
         if style.endswith("%"):

@@ -74,6 +74,11 @@ class Database:
                 sql.execute("UPDATE state SET revision = revision + 1")
             sql.commit()
 
+    def empty_log(self) -> None:
+        """Deleted text is overwritten in the file, but the write-ahead log still holds the old pages."""
+        with self.connection() as sql:
+            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
     def revision(self) -> int:
         with self.connection() as sql:
             return int(sql.execute("SELECT revision FROM state").fetchall()[0][0])

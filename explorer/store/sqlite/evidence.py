@@ -60,9 +60,7 @@ class SqliteEvidence:
             sql.execute("DELETE FROM records WHERE digest != '' AND digest NOT IN (SELECT digest FROM passages)")
             search.prune(sql)
             sql.execute("UPDATE state SET has_leftovers = 0")
-        with self._database.connection() as sql:
-            # The write-ahead log still holds old pages.
-            sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        self._database.empty_log()
 
 
 def _text(sql: sqlite3.Connection, path: str) -> str:

@@ -37,4 +37,6 @@ class SqliteRecords:
 
     def delete(self, kind: str, keys: Collection[str]) -> None:
         with self._database.changing(revises=False) as sql:
-            sql.execute(f"DELETE FROM records WHERE kind = ? AND key IN {LISTED}", (kind, listed(keys)))
+            deleted = sql.execute(f"DELETE FROM records WHERE kind = ? AND key IN {LISTED}", (kind, listed(keys)))
+        if deleted.rowcount:
+            self._database.empty_log()
