@@ -86,7 +86,9 @@ class Benchmark:
         import torch
         from sentence_transformers import SentenceTransformer
 
-        model = SentenceTransformer(DEFAULT_EMBEDDING_MODEL, device="cpu", local_files_only=True).to(torch.float32)
+        model = SentenceTransformer(
+            DEFAULT_EMBEDDING_MODEL, device="cpu", local_files_only=True, model_kwargs={"dtype": torch.float32}
+        )
         # NumPy's threads would fight torch's and flatter us, so torch does this scan itself.
         rows = torch.from_numpy(matrix)
         bare = p95_ms(

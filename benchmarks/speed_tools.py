@@ -23,7 +23,7 @@ from explorer.workspace.opening import open_store
 _BARE_ENCODE = """
 import json, sys, torch
 from sentence_transformers import SentenceTransformer
-model = SentenceTransformer(sys.argv[1], device="cpu", local_files_only=True).to(torch.float32)
+model = SentenceTransformer(sys.argv[1], device="cpu", local_files_only=True, model_kwargs={"dtype": torch.float32})
 model.encode(json.load(open(sys.argv[2], encoding="utf-8")))
 """
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
