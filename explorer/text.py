@@ -12,10 +12,15 @@ import Stemmer
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
+_ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
 _CYRILLIC = re.compile("[а-я]")
 # Accents and invisible characters go; the breve stays on и, where it makes another letter.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!и)\u0306")
-_SENTENCE_END = re.compile(r"[。！？]+[”’」』）]*|[.!?…]+[\"'»”’)\]]*(?=\s+[\"'«“(\[—–-]?\s?[^\W_a-zа-яё])")
+# One class comes first because the search for it is fast, and the rest is possessive to stay linear in a row of dots.
+_SENTENCE_END = re.compile(
+    r"[。！？.!?…](?:(?<=[。！？])[。！？]*[”’」』）]*"
+    r"|(?<![.!?…]{2})[.!?…]*+[\"'»”’)\]]*+(?=\s+[\"'«“(\[—–-]?\s?[^\W_a-zа-яё]))"
+)
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx|гг|ул|им|см|См|рис|стр|ст|тыс|проф|акад|напр|англ|лат|пос|св|Дж)$"
@@ -40,7 +45,7 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Folded words, unstemmed. A run of Chinese characters is one word."""
-    return _WORD.findall(fold(text))
+    return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
 def tokens(text: str) -> list[str]:
@@ -84,8 +89,13 @@ def sentence_around(text: str, start: int, end: int, low: int = 0, high: int | N
         low = gap.end() if gap else start - _QUOTE_REACH
     if high > end + _QUOTE_REACH:
         high = last_gap(text, end, end + _QUOTE_REACH)
-    touched = [span for span in sentences(text, low, high) if span[1] > start and span[0] < max(end, start + 1)]
-    return (min(start, touched[0][0]), max(end, touched[-1][1])) if touched else (start, end)
+    first, last, reach = start, end, max(end, start + 1)
+    for sentence_start, sentence_end in sentences(text, low, high):
+        if sentence_end > start and sentence_start < reach:
+            first, last = min(first, sentence_start), max(last, sentence_end)
+        if sentence_end >= reach:
+            break
+    return first, last
 
 
 def last_gap(text: str, start: int, end: int) -> int:

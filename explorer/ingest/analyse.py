@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cache
 
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
@@ -34,22 +33,18 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings) -> D
 
 def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findings:
     """The findings with their passages and fingerprints filled in. A heading belongs to the passage after it."""
-    ends = [passage.end for passage in passages]
+    ends = [passage.end for passage in passages[:-1]]
+    ids = [passage.id for passage in passages] or [""]
 
-    def passage_at(offset: int) -> str:
-        return passages[min(bisect_right(ends, offset), len(ends) - 1)].id if passages else ""
-
-    @cache
-    def place(start: int, end: int) -> tuple[str, str]:
-        return passage_at(start), stable_id(" ".join(words(text[start:end])), length=12)
-
+    places = {
+        (start, end): (ids[bisect_right(ends, start)], stable_id(" ".join(words(text[start:end])), length=12))
+        for start, end in {statement[3:5] for statement in findings.statements}
+    }
     mentions = sorted({(start, end, form) for form, start, end, _ in findings.mentions})
     return Findings(
         findings.names,
-        tuple(Mention(form, start, end, passage_at(start)) for start, end, form in mentions),
-        tuple(
-            Statement._make(statement[:8] + place(statement.start, statement.end)) for statement in findings.statements
-        ),
+        tuple(Mention(form, start, end, ids[bisect_right(ends, start)]) for start, end, form in mentions),
+        tuple(Statement._make(statement[:8] + places[statement[3:5]]) for statement in findings.statements),
     )
 
 

@@ -108,3 +108,9 @@ def test_a_quote_that_is_cut_short_breaks_no_address():
 )
 def test_a_name_has_clean_edges(text, name):
     assert list(SmallGraph(text).types) == [name]
+
+
+def test_a_text_that_is_read_in_parts_keeps_its_names_whole(monkeypatch):
+    monkeypatch.setattr("explorer.ingest.extract.CHARACTERS_AT_ONCE", 20)
+    graph = SmallGraph("Edith Marlowe lives in Leeds. It rained all week there. Marlowe founded Tessel Group.")
+    assert graph.facts == {("Edith Marlowe", "lives_in", "Leeds"), ("Edith Marlowe", "founded", "Tessel Group")}

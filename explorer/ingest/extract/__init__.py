@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
+from explorer.batches import batches
 from explorer.ingest.extract.assembly import assemble
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.custom import find_custom
@@ -16,6 +18,9 @@ from explorer.profile import Profile
 
 __all__ = ["extract"]
 
+CHARACTERS_AT_ONCE = 1_000_000
+"""A longer text is read in parts, because its words take fifty times its own memory while the rules work."""
+
 
 def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = False) -> Findings:
     """Names, their mentions and the statements about them, with offsets into `parsed.text`."""
@@ -23,7 +28,8 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
     sentences = cleaned.sentences()
     found = Found()
     for language, own in by_language(sentences).items():
-        found.extend(_read(language, own, thorough))
+        for part in batches(own, CHARACTERS_AT_ONCE, lambda sentence: len(sentence.text)):
+            found.extend(_read(language, part, thorough))
     custom = find_custom(sentences, profile)
     titled = titled_person(sentences[0], found.spans) if sentences else []
     found = _settled(found, custom + [span for span in titled if all(own.start >= span.end for own in custom)])
@@ -57,6 +63,8 @@ def _settled(found: Found, preferred: Sequence[Span]) -> Found:
     """Spans in order with no overlaps, the preferred ones winning; facts move to the spans that remain."""
     used = [span for fact in found.facts for span in (fact.subject, fact.object)]
     used += [span for pair in found.synonyms for span in pair]
+    if not preferred and not found.nested and _are_apart(found.spans) and set(found.spans).issuperset(used):
+        return found
     spans: list[Span] = []
     starts: list[int] = []
 
@@ -82,3 +90,7 @@ def _settled(found: Found, preferred: Sequence[Span]) -> Found:
     ]
     synonyms = [(x, y) for a, b in found.synonyms if (x := overlapping(a)) and (y := overlapping(b))]
     return Found(spans, facts, synonyms, sorted(nested))
+
+
+def _are_apart(spans: Sequence[Span]) -> bool:
+    return all(span.start < span.end for span in spans) and all(a.end <= b.start for a, b in pairwise(spans))

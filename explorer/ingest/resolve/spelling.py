@@ -30,6 +30,9 @@ _LATIN = str.maketrans(
 _SOUNDS = {"shch": "sh", "sch": "sh", "tch": "ch", "ch": "ch", "dzh": "j", "kh": "h", "ph": "f", "th": "t", "ck": "k"}
 _SOUNDS |= {"x": "ks", "w": "v", "q": "k", "c": "k", "y": "i", "ee": "i", "oo": "u"}
 _SOUND = re.compile("|".join(_SOUNDS))
+_GLIDE = re.compile(r"(?<![^aeiou])i(?=e)")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
+_VOWEL = re.compile("[aeiou]")
 _RUSSIAN_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ое]му|[ыи]ми|[аяыи]х|[аяоеыи]м|[ое]в|[аеиоуыэюяйь]{1,2})$")
 
 
@@ -40,7 +43,7 @@ def is_cyrillic(text: str) -> bool:
 @lru_cache(maxsize=100_000)
 def name_words(name: str, type: str) -> tuple[str, ...]:
     """The folded words that tell one name from another: no article, honorific or legal form."""
-    if type != "person":
+    if type != "person" and "." in name:
         name = _DOTTED.sub(lambda letters: letters[0].replace(".", ""), name)
     parts = words(name.replace("&", " and "))
     if len(parts) > 1 and parts[0] == "the":
@@ -48,7 +51,7 @@ def name_words(name: str, type: str) -> tuple[str, ...]:
     while type == "person" and len(parts) > 1 and parts[0] in HONORIFICS:
         del parts[0]
     if type == "organization" and parts:
-        while len(parts) > 1 and parts[-1] in LEGAL_FORMS | {"and"}:
+        while len(parts) > 1 and (parts[-1] in LEGAL_FORMS or parts[-1] == "and"):
             parts.pop()
         if len(parts) > 1 and parts[0] in LEGAL_FORMS and (not parts[0].isascii() or len(parts[0]) > 2):
             del parts[0]
@@ -59,15 +62,14 @@ def name_words(name: str, type: str) -> tuple[str, ...]:
 @lru_cache(maxsize=100_000)
 def sound(word: str) -> str:
     """A folded word in a rough Latin spelling on which the usual transliterations agree."""
-    spelled = _SOUND.sub(lambda match: _SOUNDS[match[0]], word.translate(_LATIN))
-    spelled = re.sub(r"(?<![^aeiou])i(?=e)", "", spelled)
-    return re.sub(r"([a-z])\1+", r"\1", spelled)
+    spelled = _SOUND.sub(lambda match: _SOUNDS[match[0]], word if word.isascii() else word.translate(_LATIN))
+    return _DOUBLED.sub("", _GLIDE.sub("", spelled) if "ie" in spelled else spelled)
 
 
 @lru_cache(maxsize=100_000)
 def consonants(word: str) -> str:
     """What is left of `sound` when vowels, which borrowing changes most, are set aside."""
-    return re.sub("[aeiou]", "", sound(word).replace("ts", "s").replace("z", "s"))
+    return _VOWEL.sub("", sound(word).replace("ts", "s").replace("z", "s"))
 
 
 @lru_cache(maxsize=100_000)

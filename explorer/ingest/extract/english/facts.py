@@ -12,6 +12,8 @@ from explorer.ingest.extract.english.referents import Referents
 from explorer.ingest.extract.english.verbs import read_verb
 from explorer.ingest.extract.found import Fact, Span
 
+_BEFORE_A_CLAUSE = frozenset({"that", "true", *r.DENIALS})
+
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
     phrases, asides = phrases_of(stream)
@@ -39,6 +41,8 @@ def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Re
             reading.waiting, reading.denied, reading.anchor = None, False, ()
         elif phrase.kind in (",", "a") and reading.phrases[index + 1].kind == "V":
             reading.denied = False
+        if phrase.head not in _BEFORE_A_CLAUSE:
+            continue
         following = reading.phrases[index + 1 : index + 4]
         if phrase.head == "that" and following[0].kind == "N" and following[1].kind in ("V", ","):
             reading.waiting = None

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from explorer.ingest.extract.russian.convolution import Encoder
+
 BATCH_TOKENS = 1200
 
 
@@ -20,7 +22,10 @@ def embedding() -> Any:
 def _network(name: str) -> Any:
     import natasha
 
-    return getattr(natasha, name)(embedding()).infer
+    network = getattr(natasha, name)(embedding()).infer
+    network.model.encoder = Encoder(network.model)
+    network.model.emb = lambda words, shapes: (words, shapes)
+    return network
 
 
 @lru_cache(maxsize=100_000)

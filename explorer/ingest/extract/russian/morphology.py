@@ -133,6 +133,7 @@ def frequency(word: str) -> int:
     return 0 if index is None else int(vocabulary.counts[index])
 
 
+@lru_cache(maxsize=100_000)
 def with_case_of(written: str, word: str) -> str:
     """`word` in the letter case of `written`, which is another form of it, and with its choice of е or ё."""
     pieces = written.split("-")

@@ -62,12 +62,15 @@ class Memory:
         self._last_named: list[Entity] = []
         self._roles: set[tuple[str, str]] = set()
         self._named: Counter[tuple[str, str]] = Counter()
+        self._most_named: Counter[str] = Counter()
         self._block = 0
 
     def note(self, layout: "Layout") -> None:
         people = [entity for entity in layout.line.entities if entity.type == "person"]
         for person in people:
-            self._named[person.name.split()[-1], person.gender] += 1
+            key = person.name.split()[-1], person.gender
+            self._named[key] += 1
+            self._most_named[person.gender] = max(self._most_named[person.gender], self._named[key])
             words = layout.line.tokens[max(0, person.first - 6) : person.first]
             self._roles.update((person.name.split()[-1], role_of(token)) for token in words)
         subjects = [person for person in people if person.case == "nomn"]
@@ -86,7 +89,7 @@ class Memory:
         if len(fitting) != 1 or block - self._block > FORGOTTEN_AFTER:
             return None
         (person,) = fitting.values()
-        most = max(count for (_, own), count in self._named.items() if own == gender)
+        most = self._most_named[gender]
         is_alone = all(other.gender != gender or other.name == person.name for other in self._last_named)
         return person if is_alone or 2 * self._named[person.name.split()[-1], gender] > most else None
 

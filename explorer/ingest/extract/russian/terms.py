@@ -1,4 +1,4 @@
-"""Concepts: noun phrases that recur or are set off, abbreviations, and Latin-script terms."""
+"""Concepts: noun phrases that recur or are set off, abbreviations and coined names."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ from math import log10
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian.latin import latin_terms
 from explorer.ingest.extract.russian.morphology import Reading, frequency, is_common_word, readings, with_case_of
 from explorer.ingest.extract.russian.nominative import agreeing, to_nominative
 from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, DASHES, OPENING_QUOTES, Entity, Line, Token
@@ -18,8 +19,8 @@ PASSING_WORD = 0.3
 """A single noun that a document uses and never defines or sets off is worth this share of one that it does."""
 
 _ABBREVIATION = re.compile(r"[А-ЯЁ]{2,6}(?:-?\d+)?")
+_CAPITAL = re.compile(r"\b[А-ЯЁ](?=[а-яё])")
 _QUANTITIES = frozenset({"набор", "серия", "совокупность", "название", "комплекс", "сочетание", "список"})
-_LINKS = frozenset({"of", "and", "to", "in", "for", "on", "the", "as", "a", "by"})
 
 
 class _Group(NamedTuple):
@@ -64,7 +65,7 @@ def find_terms(lines: Sequence[Line]) -> None:
                     Entity(phrase.first, phrase.stop, "concept", phrase.name, tentative=tentative, specificity=rarity)
                 )
         line.add(chosen)
-        line.add(list(_latin_terms(line, lower_case)))
+        line.add(list(latin_terms(line, lower_case)))
         line.add(list(_coined_names(line, lower_case)))
 
 
@@ -102,7 +103,7 @@ def _groups(line: Line) -> Iterator[_Group]:
     for index, token in enumerate(line.tokens):
         if owners[index] or not token.is_word:
             continue
-        if _is_abbreviation(line, index) or (token.is_latin and token.text.isupper() and len(token.text) > 1):
+        if token.text.isupper() and (_is_abbreviation(line, index) or (token.is_latin and len(token.text) > 1)):
             if not line[index - 1].is_latin and not line[index + 1].is_latin and line[index + 1].text != "/":
                 yield _Group(index, index, None)
         elif token.is_russian and len(token.text) > 2 and (noun := _as_noun(line, index)):
@@ -112,15 +113,18 @@ def _groups(line: Line) -> Iterator[_Group]:
             yield _Group(first, index, noun)
 
 
+@lru_cache(maxsize=60_000)
+def _common_nouns(word: str) -> list[Reading]:
+    return [r for r in readings(word) if r.pos == "NOUN" and not r.marks & {"Name", "Surn", "Patr", "Geox", "Abbr"}]
+
+
 def _as_noun(line: Line, index: int) -> Reading | None:
     token = line[index]
     if token.pos not in ("NOUN", "PROPN", "X", "ADJ") and (token.pos != "VERB" or frequency(token.lower)):
         return None
     if token.pos == "ADJ" and line[index + 1].pos == "NOUN" and token.grammar.case == line[index + 1].grammar.case:
         return None
-    nouns = [
-        r for r in readings(token.lower) if r.pos == "NOUN" and not r.marks & {"Name", "Surn", "Patr", "Geox", "Abbr"}
-    ]
+    nouns = _common_nouns(token.lower)
     if (
         not nouns
         or (token.pos != "NOUN" and readings(token.lower)[0].pos != "NOUN")
@@ -229,11 +233,16 @@ def _phrase(line: Line, group: _Group, first: int, stop: int) -> _Phrase | None:
         adjective = agreeing(line[index], noun)
         changed[index] = (adjective and to_nominative(adjective, number, noun.gender)) or line[index].lower
     for index in range(first, stop):
-        written = re.sub(r"\b[А-ЯЁ](?=[а-яё])", lambda capital: capital[0].lower(), line[index].text)
-        written = written.lower() if line[index].is_russian and len(written) > 6 and written.isupper() else written
+        token = line.tokens[index]
+        written = token.text if token.text == token.lower else _uncapitalised(token)
         changed[index] = with_case_of(written, changed[index]) if index in changed else written
     name = line.respelled(first, stop, changed)
     return _Phrase(first, stop, name, fold(name), set_off, is_heading)
+
+
+def _uncapitalised(token: Token) -> str:
+    written = _CAPITAL.sub(lambda capital: capital[0].lower(), token.text)
+    return written.lower() if token.is_russian and len(written) > 6 and written.isupper() else written
 
 
 def _is_role(noun: Reading) -> bool:
@@ -264,70 +273,6 @@ def _is_defined(line: Line, first: int, stop: int) -> bool:
         mark.kind == "strong" and mark.start == start and (mark.end == end or (mark.end > end and is_glossed))
         for mark in line.sentence.marks
     ) and (stop - first > 1 or after.text != ":")
-
-
-def _latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
-    owners, index = line.owners(), 0
-    code = [mark for mark in line.sentence.marks if mark.kind == "code"]
-    while index < len(line.tokens):
-        stop = index
-        while not owners[stop] and (line[stop].is_latin or _joins_latin(line, index, stop)):
-            stop += 1
-        first, index = index, max(stop, index + 1)
-        if first == stop:
-            continue
-        while (
-            first < stop
-            and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS
-            and line[first].text != "IT"
-            and line[first + 1].text != "/"
-        ):
-            first += 1
-        while first < stop and line[stop - 1].lower in lexicon.ENGLISH_FUNCTION_WORDS and len(line[stop - 1].text) > 1:
-            stop -= 1
-        tokens = line.tokens[first:stop]
-        if not 0 < len(tokens) <= MOST_WORDS or any(
-            t.lower in lexicon.ENGLISH_FUNCTION_WORDS - _LINKS for t in tokens[1:]
-        ):
-            continue
-        name = line.text(first, stop)
-        in_code = any(mark.start <= tokens[0].start < mark.end for mark in code)
-        if (
-            len(name) < 2
-            or re.fullmatch("[IVXL]+(?:-[IVXL]+)?", name)
-            or (in_code and not _is_whole_code(line, first, stop))
-        ):
-            continue
-        is_plain_word = len(tokens) == 1 and name.isalpha() and (name.islower() or name.lower() in lower_case)
-        is_glossed = line[first - 1].text in "(." and line[stop].text == ")"
-        in_link = any(m.kind == "link" and m.start <= tokens[0].start < m.end for m in line.sentence.marks)
-        tentative = in_code or (name.islower() and not is_glossed) or (in_link and len(tokens) > 2)
-        yield Entity(
-            first,
-            stop,
-            "concept",
-            name,
-            tentative=tentative,
-            specificity=0.4 if is_plain_word or in_code else 0.6 if name.istitle() and len(tokens) == 1 else 1.0,
-        )
-
-
-def _joins_latin(line: Line, first: int, index: int) -> bool:
-    """The slash of CI/CD and a/b, and the number of ISO 9001."""
-    if index == first:
-        return False
-    token, before, after = line[index], line[index - 1], line[index + 1]
-    if token.text == "/" and len(before.text) == len(after.text) == 1:
-        return after.is_latin and before.end + 1 == after.start
-    if not before.text.isupper():
-        return False
-    if token.text == "/":
-        return after.is_latin and after.text.isupper() and after.start == token.end and len(after.text) < 4
-    return token.text.isdigit() and len(token.text) > 2 and not after.lower.startswith("год")
-
-
-def _is_whole_code(line: Line, first: int, stop: int) -> bool:
-    return any((mark.start, mark.end) == (line[first].start, line[stop - 1].end) for mark in line.sentence.marks)
 
 
 def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:

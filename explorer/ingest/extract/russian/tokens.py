@@ -53,7 +53,7 @@ class Token:
 
     @property
     def is_latin(self) -> bool:
-        return bool(_LATIN.fullmatch(self.text))
+        return self.text[0] < "А" and bool(_LATIN.fullmatch(self.text))
 
     @property
     def is_russian(self) -> bool:
@@ -113,7 +113,8 @@ class Line:
         return owners
 
     def add(self, entities: Sequence[Entity]) -> None:
-        self.entities = sorted([*self.entities, *entities], key=lambda entity: entity.first)
+        if entities:
+            self.entities = sorted([*self.entities, *entities], key=lambda entity: entity.first)
 
     def opens_clause(self, index: int) -> bool:
         """Whether any word would be capitalised here."""
