@@ -21,10 +21,10 @@ def model_folder(name: str, report: Report) -> Path:
     if folder.is_absolute() or name.startswith((".", "~")) or "\\" in name or name.count("/") > 1:
         raise ModelError(f"There is no embedding model in {name}: the folder does not exist.")
     repository = name if "/" in name else f"sentence-transformers/{name}"
-    return _cached(repository) or _download(repository, report)
+    return cached_model(repository) or _download(repository, report)
 
 
-def _cached(repository: str) -> Path | None:
+def cached_model(repository: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
     try:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from explorer.errors import ExplorerError, MissingExtraError
 from explorer.ingest.readers.ocr import find_tesseract
 from explorer.llm.connections import Connections
-from explorer.llm.model_files import _cached as cached_model
+from explorer.llm.model_files import cached_model
 from explorer.llm.providers import check_connection
 from explorer.settings import APP_NAME, DEFAULT_EMBEDDING_MODEL, app_folder
 
