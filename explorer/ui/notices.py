@@ -19,7 +19,7 @@ class Banner(QFrame):
         self.message = Text(lines=6)
         self.offer = button("", self._accept)
         self._action: Callable[[], object] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_NOTICE_MILLISECONDS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         layout = row(8, self.message, self.offer, icon_button("close", tr("Close"), self.hide), margin=10)
         layout.setStretchFactor(self.message, 1)
@@ -34,7 +34,7 @@ class Banner(QFrame):
         restyle(self, "error" if error else "notice")
         self._timer.stop()
         if not error:
-            self._timer.start()
+            self._timer.start(_NOTICE_MILLISECONDS if offer or len(text) > 90 else _NOTICE_MILLISECONDS // 3)
         self.raise_()
         self.show()
 

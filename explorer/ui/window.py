@@ -168,7 +168,7 @@ class Window(QMainWindow):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
             accept_as_copy(event)
-            self._drop_hint.setGeometry(self.rect().adjusted(12, 12, -12, -12))
+            self._drop_hint.setGeometry(self.rect().adjusted(4, self.menuBar().height(), -4, -4))
             self._drop_hint.raise_()
             self._drop_hint.show()
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from explorer.ui.canvas.scene import Camera, Emphasis, Points, Scene
 
 _WHOLE_SECONDS = 0.025
-_SLICE_SECONDS = 0.008
+_SLICE_SECONDS = 0.005
 _GLIDE_MILLISECONDS = 320
 _MOST_GLIDING = 500
 
