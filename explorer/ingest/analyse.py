@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
+from explorer.index_settings import IndexSettings
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, Statement
 from explorer.model.parsed import Parsed
-from explorer.settings import IndexSettings
 from explorer.text import sentence_around, stable_id, words
 
 _MENTION_STRENGTH = 0.25

@@ -101,3 +101,8 @@ def test_a_sentence_with_thousands_of_names():
     found = english.find([Sentence(text, 0)])
     assert len(found.spans) == 3002
     assert len(found.facts) < 100
+
+
+def test_a_nationality_stays_one_where_a_title_has_the_same_words():
+    found = english.find(split('We saw "The Italian" twice. The Italian director was there.'))
+    assert [span.name for span in found.spans] == ["The Italian", "Italy"]

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explorer.index_settings import IndexSettings
 from explorer.ingest.analyse import analyse
 from explorer.ingest.extract import extract
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
-from explorer.settings import IndexSettings
 from tests.extract.small_graph import SmallGraph, parsed
 
 

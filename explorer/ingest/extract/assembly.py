@@ -59,12 +59,12 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
         and (object := form_at.get(fact.object.start))
         and thing[subject] != thing[object]
     }
-    stated = {frozenset((thing[statement.subject], thing[statement.object])) for statement in statements}
+    stated = {(thing[statement.subject], thing[statement.object]) for statement in statements}
     for sentence, inside in _by_sentence(kept, sentences):
         forms = list(dict.fromkeys(thing[form_at[span.start]] for span in inside))
         start, end = at(sentence.start), at(sentence.start + len(sentence.text))
         for a, b, strength in _neighbours(forms):
-            if frozenset((a, b)) not in stated:
+            if (a, b) not in stated and (b, a) not in stated:
                 statements[Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength)] = None
     mentions = tuple(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept)
     return Findings(tuple(names.values()), mentions, tuple(statements))
@@ -90,7 +90,8 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
     is_bare = type == "person" and " " not in key and (len(key) < 2 or key[0] < "\u3400")
     if is_bare and salience < SUBJECT_SALIENCE:
         key += SCOPE + path
-    spellings = tuple(dict.fromkeys(" ".join(text[span.start : span.end].split()) for span in spans))
+    as_written = dict.fromkeys([text[span.start : span.end] for span in spans])
+    spellings = tuple(dict.fromkeys([" ".join(spelling.split()) for spelling in as_written]))
     name = " ".join(name.replace("& ", " & ").split())
     return Name(form_of(key), key, name, type, "entity", len(spans), salience, spellings[:MOST_SPELLINGS])
 
@@ -112,7 +113,7 @@ def _by_sentence(spans: Sequence[Span], sentences: Sequence[Sentence]) -> Iterat
 
 def _neighbours(forms: Sequence[str]) -> Iterator[tuple[str, str, float]]:
     """Being named together says less the more crowded the sentence and the farther apart the two."""
-    strength = RELATED_STRENGTH / sqrt(max(1, len(forms) - 1))
-    for distance in range(1, NEIGHBOURS + 1):
+    for distance in range(1, min(NEIGHBOURS + 1, len(forms))):
+        strength = round(RELATED_STRENGTH / sqrt(len(forms) - 1) / distance, 3)
         for a, b in zip(forms, forms[distance:], strict=False):
-            yield a, b, round(strength / distance, 3)
+            yield a, b, strength

@@ -84,7 +84,7 @@ class Cleaned:
                     if seen[shape] > 2 and not text.endswith("."):
                         continue
                 inside = self.marks[bisect_left(mark_starts, start) : bisect_left(mark_starts, end)]
-                marks: tuple[Mark, ...] = tuple(mark for mark in inside if mark.end <= end)
+                marks: tuple[Mark, ...] = tuple(mark for mark in inside if mark.end <= end) if inside else ()
                 found.append(Sentence(text, start, block.kind, index, marks))
         return found
 

@@ -34,7 +34,11 @@ def by_language(sentences: Sequence[Sentence]) -> dict[Language, list[Sentence]]
     sorted_out: dict[Language, list[Sentence]] = defaultdict(list)
     for _, group in groupby(sentences, key=lambda sentence: sentence.block):
         block = list(group)
-        shares = _shares(" ".join(sentence.text for sentence in block))
+        text = " ".join(sentence.text for sentence in block)
+        if document["russian"] <= 0.35 and not _NOT_LATIN.search(text):
+            sorted_out["english"] += block
+            continue
+        shares = _shares(text)
         for sentence in block:
             own = shares if len(block) == 1 else _shares(sentence.text)
             language: Language = "russian" if own["russian"] > own["chinese"] else "chinese"

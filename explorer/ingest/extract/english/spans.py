@@ -86,7 +86,7 @@ def _stands(line: Line, name: Name, sure: set[str], parts: set[str]) -> bool:
 
 
 def _with_article(line: Line, name: Name, sure: set[str]) -> Name:
-    if line.word(name.first - 1) == "The" and f"The {name.text}" in sure:
+    if name.hint != NATION and line.word(name.first - 1) == "The" and f"The {name.text}" in sure:
         return Name(name.first - 1, name.end, f"The {name.text}", name.hint)
     return name
 
