@@ -58,7 +58,12 @@ def main() -> None:
     use_utf8()
     log = start_logging()
     try:
-        app(sys.argv[1:] or ["gui"], prog_name="graphrag-explorer")
+        if sys.argv[1:] in ([], ["gui"]):
+            # Building the commands takes as long as opening the window.
+            from explorer.ui.app import run
+
+            sys.exit(run(None, None))
+        app(prog_name="graphrag-explorer")
     except ExplorerError as error:
         note(f"Error: {error}")
         sys.exit(1)

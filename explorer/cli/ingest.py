@@ -15,7 +15,6 @@ from explorer.cli.output import note, progress_display, say, say_json
 from explorer.cli.refine import run_refinement
 from explorer.errors import InputError, WorkspaceError
 from explorer.model.evidence import Document
-from explorer.profile import load_profile
 from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 
 if TYPE_CHECKING:
@@ -65,6 +64,8 @@ def ingest(
     if extractor == "llm":
         llm = llm_options.choose_connection(connection, provider, model, base_url, llm_settings)
     if profile:
+        from explorer.profile import load_profile
+
         load_profile(profile)  # A mistyped name should not leave an empty workspace behind.
     missing = [path for path in paths if not path.expanduser().exists()]
     try:

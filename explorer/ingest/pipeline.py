@@ -7,13 +7,13 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from explorer.index_settings import IndexSettings
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.scan import ScannedFile, scan
 from explorer.ingest.sources import Source, Sources
 from explorer.ingest.workers import Job, Limits, analyse_files, unread
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.progress import Progress, Report
-from explorer.settings import IndexSettings
 from explorer.store.protocol import Store
 from explorer.text import stable_id
 

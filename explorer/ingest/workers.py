@@ -17,10 +17,10 @@ import psutil
 
 from explorer.batches import batches
 from explorer.errors import ExplorerError
+from explorer.index_settings import IndexSettings
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.model.parsed import State
 from explorer.processes import start_process
-from explorer.settings import IndexSettings
 
 _TICK_SECONDS = 0.2
 _BUNDLE_BYTES = 200_000

@@ -31,6 +31,7 @@ class Dialog(QDialog):
         self.confirm = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self.dismiss = self._buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
         self.dismiss.setAutoDefault(False)
+        self.confirm.setAutoDefault(False)
         self.confirm.setDefault(True)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)

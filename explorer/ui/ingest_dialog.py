@@ -7,8 +7,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QSpinBox, QWidget
 
+from explorer.index_settings import IndexSettings
 from explorer.profile import built_in_profiles
-from explorer.settings import DEFAULT_EMBEDDING_MODEL, LARGEST_CHUNK, SMALLEST_CHUNK, IndexSettings, app_folder
+from explorer.settings import DEFAULT_EMBEDDING_MODEL, LARGEST_CHUNK, SMALLEST_CHUNK, app_folder
 from explorer.ui.dialogs import Dialog, choose_path, form
 from explorer.ui.i18n import tr, trn
 from explorer.ui.widgets import Card, Text, boxed, button, column, having, icon_button, menu_text, row

@@ -20,7 +20,7 @@ from explorer.ui.widgets import action_button, boxed, column, row
 
 NODE_MENU = (
     *("expand", "collapse", "isolate", "tie", "branch", "", "pin", "hide", ""),
-    *("rename", "retype", "merge", "split", "relate", "tag", "note", "reject"),
+    *("rename", "retype", "merge", "split", "relate", "tag", "note", "reject", "", "refine"),
 )
 _BACKGROUND_MENU = ("home", "fit", "rearrange", "select_all", "unhide", "", "save_view", "export")
 

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from explorer.errors import InputError
 from explorer.graph.paths import find_paths
-from explorer.model.evidence import Passage, Role
+from explorer.model.evidence import Passage, Role, block_of
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
@@ -37,17 +37,19 @@ class Browser:
         return self._store.graph.top_nodes(limit, offset=offset, roles=roles, types=types)
 
     def find(self, text: str, limit: int = 10) -> list[Node]:
-        """Nodes for what is being typed, best first. Case endings, unfinished words and typos are forgiven."""
+        """Nodes for what is being typed, best first. Case endings, script, unfinished words and typos are forgiven."""
         stems, folded = tokens(text)[:_MOST_FRAGMENTS], " ".join(words(text))
         if not stems:
             return []
         graph = self._store.graph
         candidates = graph.nodes_named(text) + graph.nodes_containing(stems, _CANDIDATES)
+        respelt = []
         if not any(all(stem in node.folded_names for stem in stems) for node in candidates):
+            respelt = self._sounding_like(text)
             triples = dict.fromkeys(word[i : i + 3] for word in words(text) for i in range(len(word) - 2))
             openings = [word[:2] for word in words(text)]
             candidates += graph.nodes_containing([*openings, *triples][:_MOST_FRAGMENTS], _CANDIDATES)
-        likeness = {node: _likeness(folded, stems, node) for node in candidates}
+        likeness = {node: _likeness(folded, stems, node) for node in candidates} | dict.fromkeys(respelt, 115)
         good = [node for node in likeness if likeness[node] >= _LEAST_LIKENESS]
         return sorted(good, key=lambda n: (-likeness[n], n.role != "entity", -n.importance, n.id))[:limit]
 
@@ -55,7 +57,7 @@ class Browser:
         """The node with this id or name. Of namesakes it is the most important, unless the caller must be `sure`."""
         if found := self._store.graph.nodes([name_or_id]):
             return found[name_or_id]
-        named = self._store.graph.nodes_named(name_or_id)
+        named = self._store.graph.nodes_named(name_or_id) or ([] if sure else self._sounding_like(name_or_id))
         if not named:
             similar = ", ".join(f"“{node.name}”" for node in self.find(name_or_id, 3))
             raise InputError(f"No node is called “{name_or_id}”." + (f" Similar: {similar}." if similar else ""))
@@ -113,6 +115,17 @@ class Browser:
         return [
             [Hop(r, nodes[r.source], nodes[r.target], tuple(quotes.get(r.key, ()))) for r in path] for path in found
         ]
+
+    def _sounding_like(self, name: str) -> list[Node]:
+        """Nodes with this name in the other script, the most important first."""
+        from explorer.ingest.resolve.spelling import form_of, key_words, sound
+
+        if not (typed := words(name)):
+            return []
+        sounds = list(map(sound, typed))
+        uses = self._store.derivation.names([block_of(form_of(" ".join(typed)))])
+        found = self._store.graph.nodes({u.node for u in uses if list(map(sound, key_words(u.name.key))) == sounds})
+        return sorted(found.values(), key=lambda node: (-node.importance, node.id))
 
     def _inside(self, relations: Sequence[Relation], within: Filter | None) -> list[Relation]:
         if not within:

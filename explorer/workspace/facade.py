@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 
 from explorer.errors import InputError
+from explorer.index_settings import IndexSettings
 from explorer.ingest.sources import Sources
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
@@ -14,7 +15,6 @@ from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.profile import load_profile
 from explorer.progress import Report, silent
-from explorer.settings import IndexSettings
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.browse import Browser
 from explorer.workspace.copying import CopyReport, copy_workspace

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from explorer.edits import Journal
 from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
+from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
 from explorer.ingest.pipeline import Changes, Pipeline
 from explorer.ingest.refine_themes import drop_summaries
@@ -16,7 +17,6 @@ from explorer.ingest.sources import Sources
 from explorer.ingest.vectors import embed_passages
 from explorer.model.evidence import Document
 from explorer.progress import Progress, Report, silent
-from explorer.settings import IndexSettings
 from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.embedding import adopt_model, choose_model

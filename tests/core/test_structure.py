@@ -114,3 +114,9 @@ def test_copies_of_a_sentence_count_once(ingested):
     release = "Norvik Holdings acquired Brightwater Ltd."
     assert weight(ingested({f"copy {n}.txt": release for n in range(10)})) == (1.0, 1)
     assert weight(ingested({"other.txt": "Brightwater Ltd was acquired by Norvik Holdings."})) == (1.585, 2)
+
+
+def test_a_name_is_found_in_the_other_script(ingested):
+    graph = ingested({"a.txt": "Марина Ланская живёт в Твери.", "b.txt": "Oleg Smirnov lives in Perth."}).graph
+    assert graph.node("Marina Lanskaya").name == "Марина Ланская"
+    assert graph.find("Олег Смирнов")[0].name == "Oleg Smirnov"

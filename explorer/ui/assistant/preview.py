@@ -63,7 +63,6 @@ class PreviewDialog(Dialog):
         self.present(asked, choices, self.tabs, self.notes, self.size_line, accepted=lambda: send(self.question))
         if layout := self.layout():
             layout.setStretchFactor(self.tabs, 100)  # type: ignore[attr-defined]
-        self.confirm.setAutoDefault(False)
         self.tabs.setFocus()
         self.finished.connect(lambda: self._job.discard())
         shell.workspace_changed.connect(self.reject)

@@ -149,7 +149,6 @@ class RefineDialog(Dialog):
         )
         scopes = column(self.by_entity, self.by_file, self._chooser, self.whole, 4, self.themes, spacing=4)
         self.present(Text(intro, "muted"), self.picker, scopes, self.estimate, accepted=partial(self._start, refining))
-        self.confirm.setAutoDefault(False)
         for signal in (self.picker.changed, self.files.itemChanged, self.themes.toggled):
             signal.connect(self._estimate)
         for choice in (self.by_entity, self.by_file, self.whole):

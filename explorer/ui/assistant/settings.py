@@ -89,7 +89,6 @@ class ConnectionDialog(Dialog):
         self.form.edited.connect(self._edited)
         self._edited()
         self.present(self.form, self.whereabouts, self.outcome)
-        self.confirm.setAutoDefault(False)
         self.form.layout_changed.connect(self.fit)
         self.form.provider.setFocus()
         self._lookup = shell.run(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -135,7 +136,8 @@ class QuestionPanel(QWidget):
 
     def _send(self) -> None:
         if self.found:
-            self._shell.send_to_llm.emit(self.found.result)
+            # The user has seen the passages, and their judgement outranks the search's.
+            self._shell.send_to_llm.emit(replace(self.found.result, relevant=True))
 
     def _export(self) -> None:
         if self.found:
