@@ -8,11 +8,13 @@ import typer
 
 from explorer.cli import llm_options, options
 from explorer.cli.llm_options import choose_connection
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace, typed
-from explorer.cli.output import note, place, printable, say, say_json
+from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.output import note, printable, say, say_json
 from explorer.errors import ModelError
 from explorer.model.answer import Answer, Event, Preview, Source, Strategy, ignore
+from explorer.model.characters import typed
 from explorer.model.chat import MemoryKind
+from explorer.model.evidence import place
 from explorer.model.search import Mode
 
 _LONGEST_QUOTE_SHOWN = 300

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from explorer.cli.ask import answer_json
-from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
-from explorer.cli.output import place, say, say_json
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
+from explorer.cli.output import say, say_json
 from explorer.errors import InputError
+from explorer.model.characters import typed
+from explorer.model.evidence import place
 
 chats = typer.Typer(help="List, read, export and delete saved chats.", rich_markup_mode=None, no_args_is_help=True)
 memory = typer.Typer(help="See and erase what is remembered about you.", rich_markup_mode=None, no_args_is_help=True)

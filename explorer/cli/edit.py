@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
+from explorer.model.characters import typed
 
 if TYPE_CHECKING:
     from explorer.workspace.corrections import Correction, Corrections

@@ -7,17 +7,17 @@ import typer
 
 from explorer.cli import llm_options
 from explorer.cli.llm_options import choose_connection
-from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
-from explorer.cli.output import note, progress_display, say, say_json
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
+from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.cli.scorecards import case_json, run_json, scorecard_json, tell_case, tell_scorecard
 from explorer.model.answer import Strategy
+from explorer.model.characters import typed
 from explorer.model.search import Mode
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
     from explorer.workspace.evaluations import Evaluations
 
-SOME_FAILED = 3
 
 runs = typer.Typer(help="List, read and delete saved evaluation runs.", rich_markup_mode=None, no_args_is_help=True)
 

@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 import typer
 
 from explorer.cli import options
-from explorer.cli.options import WorkspaceOption, make_filter, open_workspace, typed
+from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note
+from explorer.model.characters import typed
 
 Format = Literal["html", "json", "graphml", "gexf", "csv", "svg"]
 

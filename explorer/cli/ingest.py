@@ -11,7 +11,7 @@ import typer
 
 from explorer.cli import llm_options
 from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
-from explorer.cli.output import note, progress_display, say, say_json
+from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.cli.refine import run_refinement
 from explorer.errors import InputError, WorkspaceError
 from explorer.model.evidence import Document
@@ -20,7 +20,6 @@ from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 if TYPE_CHECKING:
     from explorer.workspace.indexing import IngestReport
 
-SOME_FILES_UNREAD = 3
 _MOST_PROBLEMS_LISTED = 50
 
 
@@ -102,7 +101,7 @@ def ingest(
             with suppress(KeyboardInterrupt):
                 opened.watch(finish, vectors=vectors)
     if not (whole or watch):
-        raise typer.Exit(SOME_FILES_UNREAD)
+        raise typer.Exit(SOME_FAILED)
 
 
 def _tell(report: "IngestReport", as_json: bool) -> None:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from explorer.cli.options import typed
 from explorer.errors import InputError
+from explorer.model.characters import typed
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from explorer.model.characters import typed
 from explorer.model.search import Filter
 
 if TYPE_CHECKING:
@@ -33,11 +34,6 @@ def open_workspace(location: str, *, create: bool = False, store: str | None = N
     from explorer.workspace import Workspace
 
     return Workspace(location, create=create, store=store)
-
-
-def typed(text: str) -> str:
-    """Under a non-UTF-8 locale, an argument typed in UTF-8 arrives as escaped bytes."""
-    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def make_filter(

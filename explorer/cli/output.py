@@ -10,6 +10,9 @@ from contextlib import contextmanager
 
 from explorer.progress import Progress, Report
 
+SOME_FAILED = 3
+"""The exit code of a command that did part of its work."""
+
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STAGES = {"scan": "Looking for files", "read": "Reading", "graph": "Building the graph", "vectors": "Embedding"}
 _SECONDS_BETWEEN_LINES = 5
@@ -38,10 +41,6 @@ def say_json(value: object) -> None:
     """One line. Characters that some readers take for line ends are escaped."""
     line = json.dumps(value, ensure_ascii=False)
     print(re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", line), flush=True)
-
-
-def place(document: str, page: int | None) -> str:
-    return document if page is None else f"{document}, page {page}"
 
 
 @contextmanager

@@ -9,15 +9,15 @@ import typer
 
 from explorer.cli import llm_options
 from explorer.cli.llm_options import choose_connection
-from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace, typed
-from explorer.cli.output import note, progress_display, say, say_json
+from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
+from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.errors import ModelError
+from explorer.model.characters import typed
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
     from explorer.workspace.refining import Refiner, RefineReport
 
-SOME_FAILED = 3
 _MOST_FAILURES_LISTED = 20
 
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from explorer.cli.ask import answer_json
-from explorer.cli.output import place, say
+from explorer.cli.output import say
 from explorer.model.evaluation import Case, Estimate, Result, Run, Scorecard
+from explorer.model.evidence import place
 
 _PASSAGES_SHOWN, _LONGEST_PASSAGE = 10, 300
 

@@ -7,9 +7,11 @@ from typing import Annotated
 import typer
 
 from explorer.cli import options
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace, typed
-from explorer.cli.output import note, place, say, say_json
+from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError
+from explorer.model.characters import typed
+from explorer.model.evidence import place
 from explorer.model.graph import RELATED, Hop
 from explorer.model.search import Mode, SearchResult
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace, typed
+from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
 from explorer.cli.output import note, progress_display, say, say_json
+from explorer.model.characters import typed
 
 
 def register(app: typer.Typer) -> None:

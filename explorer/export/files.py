@@ -26,16 +26,16 @@ def check_target(path: Path) -> None:
         raise _unwritable(path, error) from error
 
 
-def write_files(contents: Mapping[Path, Iterable[str]]) -> None:
-    """Write each file's pieces as UTF-8. No file is replaced until all have been written beside their targets."""
+def write_files(contents: Mapping[Path, Iterable[str] | bytes]) -> None:
+    """Text is written as UTF-8. No file is replaced until all have been written beside their targets."""
     for path in contents:
         check_target(path)
     drafts = {path: path.resolve().with_name(f".export-{secrets.token_hex(6)}.tmp") for path in contents}
     try:
         for path, pieces in contents.items():
-            # Half a surrogate pair has no UTF-8; one character takes its place, so offsets hold.
-            with drafts[path].open("x", encoding="utf-8", errors="replace", newline="") as file:
-                file.writelines(pieces)
+            with drafts[path].open("xb") as file:
+                # Half a surrogate pair has no UTF-8; one character takes its place, so offsets hold.
+                file.writelines([pieces] if isinstance(pieces, bytes) else (p.encode(errors="replace") for p in pieces))
         for path, draft in drafts.items():
             draft.replace(path.resolve())
     except OSError as error:

@@ -11,7 +11,7 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.scan import ScannedFile, scan
 from explorer.ingest.sources import Source, Sources
-from explorer.ingest.workers import Job, Limits, analyse_files, unread
+from explorer.ingest.workers import Job, analyse_files, unread
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
@@ -41,7 +41,6 @@ class Pipeline:
     settings: IndexSettings
     is_own: Callable[[Path], bool]
     report: Report
-    limits: Limits = field(default_factory=Limits)
 
     def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str] = ()) -> Changes:
         """`retry` names documents to read again although their files are unchanged."""
@@ -53,7 +52,7 @@ class Pipeline:
         jobs = self._plan(files, ledger, changes)
         if changes.removed:
             self.store.evidence.remove(changes.removed)
-        with closing(analyse_files(jobs, self.settings, self.limits)) as results:
+        with closing(analyse_files(jobs, self.settings)) as results:
             self._store(results, len(jobs), changes)
         return changes
 

@@ -44,6 +44,8 @@ class Limits:
     memory_bytes: int = 4 * 2**30
 
 
+_USUAL_LIMITS = Limits()
+
 Analyser = Callable[[Job, IndexSettings, Callable[[float], None]], DocumentEvidence]
 """Its last argument is a sign of life, which also asks for that many extra seconds."""
 
@@ -63,7 +65,7 @@ def unread(job: Job, state: State, reason: str) -> DocumentEvidence:
 
 
 def analyse_files(
-    jobs: Sequence[Job], settings: IndexSettings, limits: Limits, analyser: Analyser = read_and_analyse
+    jobs: Sequence[Job], settings: IndexSettings, limits: Limits = _USUAL_LIMITS, analyser: Analyser = read_and_analyse
 ) -> Generator[DocumentEvidence | None, None, None]:
     """Evidence for each job as it is ready, and None as a heartbeat. Closing the iterator ends the children."""
     bundles = deque(batches(jobs, _BUNDLE_BYTES, lambda job: max(job.size, _SMALLEST_FILE_BYTES)))

@@ -14,10 +14,10 @@ from explorer.llm.line import HEARTBEAT, Line, listen
 from explorer.llm.ollama import Ollama
 from explorer.llm.openai import OpenAICompatible
 from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
-from explorer.llm.reply_text import well_formed
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.llm.tokens import count_tokens, request_tokens
 from explorer.model.answer import Event, OnEvent, ToolCall, Usage, ignore
+from explorer.model.characters import well_formed
 
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from explorer.errors import ModelError
 from explorer.llm.fast_encoder import FastEncoder
 from explorer.llm.model_files import model_folder
+from explorer.model.characters import well_formed
 from explorer.progress import Progress, Report, silent
 
 # Starting torch takes as long as the processor needs for about this much text.
@@ -92,8 +93,7 @@ class LocalEmbedder:
         if not texts:
             return np.empty((0, 0), np.float32)
         self._load_for_use()
-        # Tokenizers refuse the halves of surrogate pairs that damaged files leave behind.
-        texts = [text.encode("utf-8", "replace").decode() for text in texts]
+        texts = [well_formed(text) for text in texts]
         self._use_gpu_if_worthwhile(texts)
         assert self._encoder is not None
         try:

@@ -17,6 +17,7 @@ from explorer.llm.connections import Connection, Connections
 from explorer.llm.failures import explained
 from explorer.llm.protocol import ModelInfo, Provider, Request, ServiceError, TooLongError
 from explorer.model.answer import Message, OnEvent, ignore
+from explorer.model.characters import well_formed
 
 LIST_TIMEOUT = 20
 EMBEDDING_BATCH = 32
@@ -77,8 +78,8 @@ class RemoteEmbedder:
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if not texts:
             return np.empty((0, 0), np.float32)
-        # Servers reject an empty text, and half of a surrogate pair cannot be sent.
-        texts = [text.encode("utf-8", "replace").decode().strip() or "." for text in texts]
+        # Servers reject an empty text.
+        texts = [well_formed(text).strip() or "." for text in texts]
         try:
             with explained(self._connection):
                 starts = range(0, len(texts), EMBEDDING_BATCH)

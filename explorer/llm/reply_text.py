@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+from explorer.model.characters import well_formed
+
 
 def json_in(text: str) -> dict[str, Any] | None:
     """The JSON object that a reply holds, even inside a code fence or after a preamble."""
@@ -14,8 +16,3 @@ def json_in(text: str) -> dict[str, Any] | None:
         return dict(json.loads(well_formed(json.dumps(found, ensure_ascii=False))))
     except (ValueError, RecursionError):
         return None
-
-
-def well_formed(text: str) -> str:
-    """JSON can carry half of a surrogate pair, which no file or terminal takes."""
-    return text.encode("utf-8", "replace").decode()

@@ -170,3 +170,7 @@ class Identity:
     uses: list[NameUse]
     lookalikes: tuple[str, ...] = ()
     note: str = ""
+
+
+def place(document: str, page: int | None) -> str:
+    return document if page is None else f"{document}, page {page}"

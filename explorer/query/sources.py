@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from explorer.llm.quoting import as_data
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
-from explorer.model.evidence import Passage
+from explorer.model.evidence import Passage, place
 from explorer.model.graph import Quote
 from explorer.query.library import Fact, Material
 
@@ -62,7 +62,7 @@ class Sources:
     def _add_passage(self, page: "_Page", passage: Passage) -> None:
         quote = Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
         if passage.id in self._unticked:
-            page.left_out.append(LeftOut(_place(quote), "unticked", passage.id))
+            page.left_out.append(LeftOut(place(quote.document, quote.page), "unticked", passage.id))
             return
         source = self._holding(quote) or Source(len(self.numbered) + 1, quote, passage.heading)
         if source.number in page.visible:
@@ -73,7 +73,9 @@ class Sources:
             text = "" if page.blocks or spare < SHORTEST_EXCERPT else clip(passage.text, spare)
             excerpt = quote._replace(text=text, end=quote.start + len(text))
             shortened = text and self._show(page, Source(len(self.numbered) + 1, excerpt, passage.heading))
-            page.left_out.append(LeftOut(_place(quote), "shortened" if shortened else "no room", passage.id))
+            page.left_out.append(
+                LeftOut(place(quote.document, quote.page), "shortened" if shortened else "no room", passage.id)
+            )
 
     def _show(self, page: "_Page", source: Source) -> bool:
         if fits := page.write([self._block(source)]):
@@ -118,7 +120,8 @@ class Sources:
         )
 
     def _block(self, source: Source) -> str:
-        header = [f"[{source.number}] {_place(source.quote)}", clip(source.heading, LONGEST_HEADING)]
+        where = place(source.quote.document, source.quote.page)
+        header = [f"[{source.number}] {where}", clip(source.heading, LONGEST_HEADING)]
         if self._ids and source.quote.passage:
             header.append(f"passage {source.quote.passage}")
         return f"<source>\n{one_line(' | '.join(filter(None, header)))}\n{as_data(source.quote.text)}\n</source>"
@@ -140,7 +143,3 @@ class _Page:
             self.blocks += blocks
             self.lines += [line] if line else []
         return fits
-
-
-def _place(quote: Quote) -> str:
-    return quote.document if quote.page is None else f"{quote.document}, page {quote.page}"

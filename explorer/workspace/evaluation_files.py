@@ -10,6 +10,7 @@ from explorer.export.files import check_target, write_files
 from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.xlsx import shown_value
+from explorer.model.characters import typed
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
 
@@ -19,7 +20,7 @@ _LONGEST_CELL = 32_767
 
 
 def read_questions(file: Path) -> QuestionSet:
-    name = file.name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+    name = typed(file.name)
     try:
         data = file.read_bytes()
     except OSError as error:
@@ -45,14 +46,8 @@ def write_table(path: Path, rows: Sequence[Sequence[object]]) -> None:
     check_output(path)
     if path.suffix.lower() == ".csv":
         write_files({path: csv_lines(list(map(str, rows[0])), rows[1:])})
-        return
-    draft = path.with_name(f".{path.name}.tmp")
-    try:
-        draft.write_bytes(_workbook(rows))
-        draft.replace(path)
-    except OSError as error:
-        draft.unlink(missing_ok=True)
-        raise InputError(f"Cannot write {path}: {error.strerror}. Close the program that has it open.") from error
+    else:
+        write_files({path: _workbook(rows)})
 
 
 def _workbook(rows: Sequence[Sequence[object]]) -> bytes:

@@ -140,8 +140,6 @@ class Workspace:
         max_distance: float | None = None,
     ) -> SearchResult:
         """The `k` best passages, and the part of the graph behind them. `max_distance` is 1 minus the least cosine."""
-        if k < 1:
-            raise InputError("Ask for one passage at least.")
         return self._retriever.search(question, mode=mode, k=k, within=within, max_distance=max_distance)
 
     def ask(

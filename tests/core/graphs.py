@@ -24,7 +24,7 @@ def edges(workspace, *types):
 def analyse_in_this_process(monkeypatch):
     """The same readers and extractors, without a child process's start-up for every small ingest."""
 
-    def analyse_files(jobs, settings, limits):
+    def analyse_files(jobs, settings):
         for job in jobs:
             yield read_and_analyse(job, settings, lambda seconds: None)
 

@@ -60,7 +60,7 @@ def test_a_file_that_brings_down_its_parser_costs_only_itself(workspace, write_f
     folder = write_folder(dict.fromkeys(names, "Plain text."))
     limited = partial(analyse_files, limits=Limits(3, 400 * 2**20), analyser=misbehaving_parser)
     with monkeypatch.context() as patch:
-        patch.setattr(pipeline, "analyse_files", lambda jobs, settings, limits: limited(jobs, settings))
+        patch.setattr(pipeline, "analyse_files", limited)
         reasons = {document.path: document.reason for document in workspace.ingest(folder, vectors=False).problems}
     assert reasons.keys() == set(names) - {"a.txt", "m.txt", "z.txt"}
     for name, cause in {"crashes": "crashed", "hangs": "no progress", "raises": "too deep", "swells": "memory"}.items():

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import get_args
 
 from explorer.errors import InputError
+from explorer.model.characters import well_formed
 from explorer.model.evaluation import Label, Question, QuestionSet
 from explorer.query.evaluation.metrics import file_key
 from explorer.text import words
@@ -95,7 +96,7 @@ def _texts(value: object, name: str) -> tuple[str, ...]:
     if not all(isinstance(item, str | int | float) for item in items):
         raise ValueError(f"{name} must be text, or a list of texts.")
     texts = (("yes" if item else "no") if isinstance(item, bool) else str(item).strip() for item in items)
-    return tuple(text.encode("utf-8", "replace").decode() for text in texts if text)
+    return tuple(well_formed(text) for text in texts if text)
 
 
 def _files(value: object) -> object:

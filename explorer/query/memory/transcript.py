@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from explorer.model.chat import Turn
+from explorer.model.evidence import place
 
 _MARKUP = re.compile(r"[\\`*_<>\[\]#|~&]")
 # An answer keeps its lists, emphasis and [1] marks. Links and images need "](" or a "]:" definition.
@@ -19,8 +20,7 @@ def _blocks(turn: Turn) -> Iterator[str]:
     yield f"## {_plain(turn.question)}"
     yield _ACTIVE.sub(r"\\\g<0>", answer.text)
     for citation in answer.citations:
-        page = "" if citation.page is None else f", page {citation.page}"
-        yield f"> [{citation.number}] {_plain(citation.document)}{page}: “{_plain(citation.quote)}”"
+        yield f"> [{citation.number}] {place(_plain(citation.document), citation.page)}: “{_plain(citation.quote)}”"
     for warning in answer.warnings:
         yield f"**Warning:** {_plain(warning)}"
     yield f"*{_plain(answer.model)}, {answer.strategy}, {turn.time[:16].replace('T', ' ')} UTC*"

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.embeddings import Embedder
+from explorer.model.characters import well_formed
 from explorer.model.graph import Theme
 from explorer.model.search import Filter, Hit, Mode, SearchResult
 from explorer.query.retrieve import relevance
@@ -61,7 +62,7 @@ class Retriever:
         """`max_distance` leaves out passages whose cosine distance from the question, 0 to 2, is greater."""
         started = time.perf_counter()
         _check(question, mode, k, max_distance)
-        text = question[:_LONGEST_QUESTION].encode("utf-8", "replace").decode()
+        text = well_formed(question[:_LONGEST_QUESTION])
         query = _Query(text, k, within or None, self._store.search.totals())
         if len(question) > _LONGEST_QUESTION:
             query.warnings.append(f"Only the first {_LONGEST_QUESTION:,} characters of the question were used.")
@@ -181,6 +182,6 @@ def _check(question: str, mode: Mode, k: int, max_distance: float | None) -> Non
     if mode not in get_args(Mode):
         raise InputError(f"There is no search mode {mode!r}. Choose from {', '.join(get_args(Mode))}.")
     if k < 1:
-        raise InputError("The number of passages must be at least 1.")
+        raise InputError("Ask for one passage at least.")
     if max_distance is not None and not 0 <= max_distance <= 2:
         raise InputError("The distance cut-off must be from 0 to 2.")

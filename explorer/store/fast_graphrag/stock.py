@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer.batches import batches
+from explorer.model.characters import well_formed
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, Statement, form_id
 from explorer.model.graph import RELATED
 from explorer.settings import app_folder
@@ -68,7 +69,7 @@ def _chunk_document(number: int, chunk: Chunk, edges: list[Edge]) -> DocumentEvi
     text = chunk.content
     labels = (chunk.metadata.get(key) for key in ("document", "source", "file", "filename", "path", "title", "id"))
     label = next((re.split(r"[\\/]", str(label))[-1] for label in labels if isinstance(label, str | int)), "")
-    label = label.encode("utf-8", "replace").decode()
+    label = well_formed(label)
     path = f"chunk {number}/{label}" if label else f"chunk {number}"
     passage = Passage(stable_id(path), path, 0, len(text), None, "", text)
     spans = list(sentences(text))

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.errors import WorkspaceError
+from explorer.model.characters import well_formed
 from explorer.store.fast_graphrag.files import CHUNKS_FILE, GRAPH_FILE
 
 _LARGEST_GRAPH_BYTES = 2**31
@@ -105,4 +106,4 @@ def _chunks(stored: tuple[dict[int, _Inert], object, object]) -> dict[int, Chunk
 def _text(value: object) -> str:
     if not isinstance(value, str | None):
         raise TypeError(value.__class__)
-    return (value or "").encode("utf-8", "replace").decode()
+    return well_formed(value or "")
