@@ -112,14 +112,14 @@ class Line:
 class Builder:
     """Blocks go in, in reading order, and a `Parsed` comes out. Anything in `problems` makes it partial."""
 
-    def __init__(self, alive: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, alive: Callable[[], None] = lambda: None, problem: str | None = None) -> None:
         self.alive = alive
         self._parts: list[str] = []
         self.size = 0
         self.blocks: list[Block] = []
         self.marks: list[Mark] = []
         self.page_starts: list[int] = []
-        self.problems: list[str] = []
+        self.problems = [problem] if problem else []
 
     def add(self, kind: BlockKind, line: Line | str, level: int = 0) -> None:
         if isinstance(line, str):

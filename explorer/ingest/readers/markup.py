@@ -16,9 +16,7 @@ _HTML_TAG = re.compile(r"</(?:p|a|div|b|span|li)>|<br ?/?>|<p>|&#?\w+;")
 
 def read(source: Source) -> Parsed:
     text, encoding, problem = webpage.decode_markup(source.whole(), source.charset)
-    builder = Builder(source.alive)
-    if problem:
-        builder.problems.append(problem)
+    builder = Builder(source.alive, problem)
     try:
         root = parse_xml(text.strip().encode(), "utf-8")
     except etree.XMLSyntaxError:

@@ -24,9 +24,7 @@ _MOST_COLUMNS = 60
 
 def read(source: Source) -> Parsed:
     text, encoding, problem = decode(source.whole(), source.charset)
-    builder = Builder(source.alive)
-    if problem:
-        builder.problems.append(problem)
+    builder = Builder(source.alive, problem)
     text = unfenced(text)
     values, bad_lines = _values(text)
     if bad_lines:

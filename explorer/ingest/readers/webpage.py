@@ -32,9 +32,7 @@ class _Style(NamedTuple):
 
 def read(source: Source) -> Parsed:
     text, encoding, problem = decode_markup(source.whole(), source.charset)
-    builder = Builder(source.alive)
-    if problem:
-        builder.problems.append(problem)
+    builder = Builder(source.alive, problem)
     root = parse(text)
     meta = {
         (tag.get("property") or tag.get("name") or tag.get("itemprop") or "").lower(): tag.get("content")
