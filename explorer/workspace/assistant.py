@@ -1,6 +1,5 @@
 """Questions put to an LLM, with the workspace as its evidence."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack, get_args
@@ -11,7 +10,6 @@ from explorer.model.answer import Answer, Conversation, OnEvent, Preview, Strate
 from explorer.model.evidence import Passage
 from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
 from explorer.model.search import Filter, Mode, SearchResult
-from explorer.text import fold
 from explorer.workspace.browse import Browser
 
 if TYPE_CHECKING:
@@ -127,15 +125,7 @@ class Library:
         return [replace(theme, summary="") for theme in themes] if self._withholding else themes
 
     def passages(self, ids: Collection[str]) -> Mapping[str, Passage]:
-        """Ids come from what the filter has let through, but one that was guessed opens no other file or tag."""
-        within = self._within or Filter()
-        tags = {fold(tag.lstrip("#")) for tag in within.tags}
-        return {
-            key: passage
-            for key, passage in self._browser.passages(ids).items()
-            if (not within.paths or re.fullmatch(within.path_pattern, passage.document))
-            and (not tags or tags.intersection(passage.tags))
-        }
+        return self._browser.passages(ids, self._within)
 
     def mentions(self, node: str, limit: int) -> Sequence[Quote]:
         return self._browser.mentions(node, limit, self._within)

@@ -99,7 +99,9 @@ class Browser:
     def evidence(self, key: RelationKey, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
         return self._store.graph.evidence([key], limit, within).get(key, [])
 
-    def passages(self, ids: Collection[str]) -> dict[str, Passage]:
+    def passages(self, ids: Collection[str], within: Filter | None = None) -> dict[str, Passage]:
+        if within:
+            ids = self._store.search.measure(list(ids), [], None, within).ids
         return self._store.evidence.passages(ids)
 
     def text(self, document: str) -> str:

@@ -246,3 +246,17 @@ class TestAgent:
             "Xylophone quasar?", server.connection(), strategy="agent", on_event=(screen := Screen())
         )
         assert answer.status == "not_found" and screen.text == NOT_FOUND
+
+
+@pytest.mark.parametrize(
+    "within", [Filter(paths=("new.md",)), Filter(tags=("#Open",)), Filter(since="2020-01-01")], ids=str
+)
+def test_a_passage_outside_the_filter_is_not_given_by_its_id(workspace, write_folder, within):
+    files = {
+        "old.md": "---\ndate: 2010-05-01\n---\nThe barometers were sold.\n",
+        "new.md": "---\ndate: 2024-05-01\ntags: [open]\n---\nThe barometers were bought back.\n",
+    }
+    workspace.ingest(write_folder(files), vectors=False)
+    ids = [hit.passage.id for hit in workspace.search("barometers", mode="keyword").hits]
+    assert len(workspace.assistant.library().passages(ids)) == 2
+    assert [passage.document for passage in workspace.assistant.library(within).passages(ids).values()] == ["new.md"]
