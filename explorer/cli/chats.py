@@ -94,6 +94,8 @@ def show_memory(workspace: WorkspaceOption, as_json: JsonOption = False) -> None
     if as_json:
         say_json({"facts": list(map(asdict, facts))})
         return
+    if not facts:
+        say("No facts are remembered.")
     for fact in facts:
         relation = f"{'not ' * fact.negated}{fact.relation}"
         say(f"{fact.id}  {fact.weight:.2f}  {relation} → {fact.value}  “{fact.said[-1].quote}”")

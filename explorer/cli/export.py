@@ -20,7 +20,7 @@ def register(app: typer.Typer) -> None:
 def export(
     workspace: WorkspaceOption,
     out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
-    format: Annotated[Format, typer.Option()] = "html",
+    format: Annotated[Format | None, typer.Option(help="By default, the file's ending, or else html.")] = None,
     around: Annotated[
         list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Only this node and its neighbours.")
     ] = None,

@@ -36,6 +36,8 @@ def test_the_main_job(command, write_folder, tmp_path, env):
     ]
     assert run("edit", "rename", "Ida Berg", "Ида Берг")["summary"] == "Rename “Ida Berg” to “Ида Берг”"
     assert run("edit", "undo")["undone"]
+    command("export", "-w", workspace, "-o", tmp_path / "graph.JSON", env=env)
+    assert json.loads((tmp_path / "graph.JSON").read_bytes())["format"] == 1
     assert run("check") == {"faults": []}
     assert "\x1b" not in command("search", "cats", "-w", workspace, env=env).stdout
 
