@@ -1,6 +1,5 @@
 """The Edit menu: corrections to the graph, with undo and redo."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +10,8 @@ from explorer.errors import ExplorerError
 from explorer.model.graph import Node
 from explorer.ui import correction_dialogs as dialogs
 from explorer.ui import jobs
-from explorer.ui.i18n import language, tr
+from explorer.ui.i18n import tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -32,10 +32,10 @@ class Corrector(QObject):
             shell.refresh()
             if correction.undone:
                 shell.show_notice(
-                    tr("Undone: {what}", what=summary_of(correction)), (tr("Redo"), lambda: self.apply("redo"))
+                    tr("Undone: {what}", what=localised(correction.summary)), (tr("Redo"), lambda: self.apply("redo"))
                 )
             else:
-                shell.show_notice(summary_of(correction), (tr("Undo"), lambda: self.apply("undo")))
+                shell.show_notice(localised(correction.summary), (tr("Undo"), lambda: self.apply("undo")))
             if verb in ("reject", "unrelate"):
                 shell.state.select()
             elif verb == "merge":
@@ -49,25 +49,6 @@ class Corrector(QObject):
 
         shell.show_progress("correction", tr("Saving the correction…"))
         shell.run(jobs.correct, verb, arguments, options, engine="graph", done=done, failed=failed)
-
-
-def summary_of(correction: "Correction") -> str:
-    """The journal's summaries are English sentences; in another language, the kind and the names that they quote."""
-    if language() == "en":
-        return correction.summary
-    kinds = {
-        "merge": tr("Merge"),
-        "split": tr("Split"),
-        "rename": tr("Rename"),
-        "retype": tr("Change type"),
-        "reject": tr("Reject"),
-        "note": tr("Note"),
-        "tag": tr("Add a tag"),
-        "relate": tr("Add a relation"),
-        "unrelate": tr("Reject a relation"),
-        "dismiss": tr("Keep apart"),
-    }
-    return f"{kinds[correction.kind]}: " + ", ".join(f"«{name}»" for name in re.findall("“(.*?)”", correction.summary))
 
 
 def install(shell: Shell) -> None:

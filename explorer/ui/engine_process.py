@@ -1,16 +1,19 @@
 """The child's side of an engine: it runs one job at a time on its own connection to the workspace. No Qt here."""
 
 import logging
+import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
 
 from explorer.errors import Cancelled, ExplorerError
+from explorer.progress import Progress, Report
 
 Emit = Callable[[Any], None]
 """Sends an event to the window. It raises `Cancelled` once the job has been cancelled."""
 
 CANCEL = "cancel"
+_PROGRESS_SECONDS = 0.1
 
 
 def explained(error: Exception) -> ExplorerError:
@@ -19,6 +22,19 @@ def explained(error: Exception) -> ExplorerError:
         return error
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
     return ExplorerError(f"Unexpected {type(error).__name__}: {error}. Details are in the log (see the Help menu).")
+
+
+def sparingly(emit: Emit) -> Report:
+    """Passes on each new stage, and a few steps a second within one."""
+    last = ("", 0.0)
+
+    def report(progress: Progress) -> None:
+        nonlocal last
+        if progress.stage != last[0] or time.monotonic() > last[1] + _PROGRESS_SECONDS:
+            last = (progress.stage, time.monotonic())
+            emit(progress)
+
+    return report
 
 
 def serve(connection: Connection, location: str | None) -> None:

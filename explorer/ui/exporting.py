@@ -15,6 +15,7 @@ from explorer.ui.canvas.widget import Canvas
 from explorer.ui.dialogs import Dialog, choose_path, confirm, form
 from explorer.ui.i18n import tr, trn
 from explorer.ui.locations import location_name
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Text, action_button, icon_button, row
 
@@ -129,7 +130,8 @@ class ExportDialog(Dialog):
             shell.show_notice(" ".join((tr("Saved {file}.", file=out.name), *notes)), opening)
 
         def done(report: "ExportReport") -> None:
-            saved(*(tr("Saved {file}.", file=file.name) for file in report.files if file != out), *report.left_out)
+            others = (tr("Saved {file}.", file=file.name) for file in report.files if file != out)
+            saved(*others, *map(localised, report.left_out))
 
         def failed(error: ExplorerError) -> None:
             shell.end_progress("export")

@@ -52,6 +52,10 @@ def term(name: str) -> str:
     return words
 
 
+def mode_names() -> dict[str, str]:
+    return {"hybrid": tr("Hybrid"), "keyword": tr("Keywords"), "vector": tr("Meaning"), "graph": tr("Graph")}
+
+
 def relation_words(type: str, negated: bool = False) -> str:
     words = tr("named with") if type == "related" else term(type)
     return tr("denied: {relation}", relation=words) if negated else words

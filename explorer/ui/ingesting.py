@@ -14,6 +14,7 @@ from explorer.ui.background import Job
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.i18n import number, tr, trn
 from explorer.ui.locations import location_name, sample_at
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -159,7 +160,7 @@ class Ingestor(QObject):
     def _tell(self, report: "IngestReport", *, quietly: bool) -> None:
         files = (tr("Show files"), lambda: self._shell.show_panel("files"))
         if report.warnings:
-            self._shell.show_error("\n".join(report.warnings))
+            self._shell.show_error("\n".join(map(localised, report.warnings)))
         elif report.problems and report.read:
             words = trn(
                 "{n} file could not be read in full.", "{n} files could not be read in full.", len(report.problems)
@@ -229,7 +230,7 @@ def describe(progress: Progress) -> str:
             return tr("Downloading the embedding model…") if progress.total else tr("Loading the embedding model…")
         case "vectors":
             return tr("Computing vectors: {done} of {total}. You can explore and search meanwhile.", **counts)
-    return progress.detail
+    return localised(progress.detail)
 
 
 def install(shell: Shell) -> None:

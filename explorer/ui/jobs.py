@@ -1,6 +1,5 @@
 """Engine jobs: each takes the workspace and `emit`, and runs in a child process."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from explorer.errors import InputError
 from explorer.model.graph import Hop, Quote
 from explorer.model.search import Filter, Mode, SearchResult
-from explorer.progress import Progress, Report
 from explorer.ui import excerpts
-from explorer.ui.engine_process import Emit
+from explorer.ui.engine_process import Emit, sparingly
 from explorer.ui.excerpts import Excerpt
 
 if TYPE_CHECKING:
@@ -21,7 +19,6 @@ if TYPE_CHECKING:
     from explorer.workspace.indexing import IngestReport
     from explorer.workspace.page_images import PageImage
 
-_PROGRESS_SECONDS = 0.1
 _TEXT_REACH = 6_000
 
 
@@ -50,7 +47,7 @@ class Reading:
 
 
 def ingest(workspace: "Workspace", emit: Emit, paths: Sequence[Path], options: Mapping[str, Any]) -> "IngestReport":
-    return workspace.ingest(*paths, **options, progress=_sparingly(emit))
+    return workspace.ingest(*paths, **options, progress=sparingly(emit))
 
 
 def ingest_only(
@@ -64,7 +61,7 @@ def ingest_only(
 
 
 def watch(workspace: "Workspace", emit: Emit, vectors: bool) -> None:
-    workspace.watch(emit, vectors=vectors, progress=_sparingly(emit))
+    workspace.watch(emit, vectors=vectors, progress=sparingly(emit))
 
 
 def forget(workspace: "Workspace", emit: Emit, source: Path) -> None:
@@ -126,15 +123,3 @@ def render_page(
         following = page_image(file, page + 1, width, quote, before)
         return following if following.boxes else image
     return image
-
-
-def _sparingly(emit: Emit) -> Report:
-    last = ("", 0.0)
-
-    def report(progress: Progress) -> None:
-        nonlocal last
-        if progress.stage != last[0] or time.monotonic() > last[1] + _PROGRESS_SECONDS:
-            last = (progress.stage, time.monotonic())
-            emit(progress)
-
-    return report

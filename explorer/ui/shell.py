@@ -13,6 +13,7 @@ from explorer.model.graph import Quote, Subgraph
 from explorer.settings import app_folder
 from explorer.ui.background import Courier, Engine, Job, Readers
 from explorer.ui.icons import icon as named_icon
+from explorer.ui.messages import localised
 from explorer.ui.state import Observable, State
 from explorer.ui.window import Area, Menu, Window
 
@@ -234,7 +235,7 @@ class Shell(QObject):
     def show_error(self, error: Exception | str, offer: Offer | None = None) -> None:
         """A banner that stays until it is closed. A cancellation is not an error, and shows nothing."""
         if not isinstance(error, Cancelled):
-            self.window.banner.present(str(error), offer, error=True)
+            self.window.banner.present(error if isinstance(error, str) else localised(error), offer, error=True)
             self.error_shown.emit(error)
 
     def show_notice(self, text: str, offer: Offer | None = None) -> None:

@@ -50,6 +50,13 @@ def launch(qtbot, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def russian():
+    set_language("ru")
+    yield
+    set_language("en")
+
+
+@pytest.fixture
 def opened(launch, samples_graph, tmp_path):
     """A window on its own copy of the samples."""
     return launch().open(shutil.copy(samples_graph, tmp_path / "samples.graph"))

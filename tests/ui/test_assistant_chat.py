@@ -1,7 +1,6 @@
 import json
 import re
 
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QAbstractButton, QApplication
@@ -13,8 +12,8 @@ from explorer.query.citations import check_citations
 from explorer.query.memory.wordings import RELATIONS
 from explorer.query.tools import TOOLS
 from explorer.ui.assistant.answer_text import AnswerText
-from explorer.ui.assistant.wording import localised, step_title
-from explorer.ui.i18n import set_language
+from explorer.ui.assistant.wording import step_title
+from explorer.ui.messages import localised
 from tests.llm.fake_server import Fail, Say
 from tests.ui.assisting import app, ask, begin, choose, firms, send_to_llm, server, words  # noqa: F401
 
@@ -207,13 +206,6 @@ def test_markup_stays_text_and_only_real_citations_are_links(qtbot):
     text.settle(f"# Title\n\n- **Bold [1]** and `list[2]`\n{hostile} [2, 7]", {1, 2})
     assert text.toPlainText() == f"Title\n• Bold [1] and list[2]\n{hostile} [2, 7]"
     assert re.findall('<a href="(.*?)"', text.toHtml()) == ["source:1", "source:2"] and "<img" not in text.toHtml()
-
-
-@pytest.fixture
-def russian():
-    set_language("ru")
-    yield
-    set_language("en")
 
 
 def test_what_the_workspace_says_is_put_into_russian(russian):

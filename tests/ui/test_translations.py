@@ -5,13 +5,12 @@ import tomllib
 from pathlib import Path
 from typing import get_args
 
-import pytest
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 import explorer.ui
 from explorer.model.parsed import State
-from explorer.ui.i18n import catalogue, number, set_language, term, trn
+from explorer.ui.i18n import catalogue, number, term, trn
 from explorer.ui.widgets import Text
 
 UI = Path(explorer.ui.__file__).parent
@@ -42,14 +41,7 @@ def test_every_string_has_a_russian_form_with_the_same_fields():
 
 def test_no_catalogue_holds_a_string_that_is_gone():
     listed = {key for file in UI.rglob("ru.toml") for key in tomllib.loads(file.read_text("utf-8"))}
-    assert listed - {text for _, text in calls()} == {"terms"}
-
-
-@pytest.fixture
-def russian():
-    set_language("ru")
-    yield
-    set_language("en")
+    assert listed - {text for _, text in calls()} == {"terms", "messages"}
 
 
 def test_russian_numbers_and_terms(russian):

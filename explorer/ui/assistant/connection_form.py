@@ -12,9 +12,10 @@ from explorer.errors import InputError
 from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
 from explorer.llm.keys import USUAL_VARIABLES
 from explorer.ui.assistant.connection_jobs import same_server
-from explorer.ui.assistant.wording import localised, provider_names
+from explorer.ui.assistant.wording import provider_names
 from explorer.ui.dialogs import choose_path, form
 from explorer.ui.i18n import tr
+from explorer.ui.messages import localised
 from explorer.ui.widgets import Part, Text, boxed, button, column, having, icon_button, row
 
 _NOT_FOR_GIGACHAT = ("top_k", "min_p", "presence_penalty", "frequency_penalty", "seed")
@@ -77,7 +78,7 @@ class ConnectionForm(QTabWidget):
         try:
             return self._known.changed(**settings)
         except InputError as error:
-            raise FieldError(localised(str(error)), self.fields["max_tokens"]) from None
+            raise FieldError(localised(error), self.fields["max_tokens"]) from None
 
     def target(self) -> Connection | None:
         """Where text would go, whatever else is still wrong. None while the address is no address."""
@@ -202,7 +203,7 @@ class ConnectionForm(QTabWidget):
 
     def _advice(self, name: str, error: Exception) -> str:
         if isinstance(error, InputError):
-            return localised(str(error))
+            return localised(error)
         caption, bounds = self._captions[name], self.fields[name].placeholderText()
         if name == "name":
             return tr("A name has up to 60 letters, digits, spaces, dots and dashes.")

@@ -141,6 +141,8 @@ def relation_of(fact: UserFact) -> str:
         "likes": tr("liking"),
         "interested_in": tr("interest"),
         "met": tr("meeting"),
+        "attended": tr("event attended"),
+        "bought": tr("purchase"),
         "visited": tr("past trip"),
         "will_visit": tr("planned trip"),
     }.get(fact.relation, fact.relation.replace("_", " "))

@@ -11,6 +11,7 @@ from explorer.errors import ExplorerError
 from explorer.graph.palette import NEUTRAL, type_color
 from explorer.text import words
 from explorer.ui.i18n import tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Dot, Text, column, having, icon_button, row, tooltip
 
@@ -54,7 +55,7 @@ class SavedConnections(QObject):
                 then()
 
         def failed(error: ExplorerError) -> None:
-            keep(([], ""), str(error))
+            keep(([], ""), localised(error))
 
         self._shell.call(read, keep, failed=failed)
 

@@ -14,14 +14,15 @@ from explorer.errors import ExplorerError
 from explorer.model.answer import Preview
 from explorer.model.graph import Quote
 from explorer.ui.assistant import jobs
-from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.choices import choice_box
 from explorer.ui.assistant.jobs import Question
 from explorer.ui.assistant.picker import ConnectionPicker
-from explorer.ui.assistant.wording import left_out_words, localised, strategies, warning_words
+from explorer.ui.assistant.wording import left_out_words, strategies, warning_words
+from explorer.ui.callout import Callout
 from explorer.ui.cards import place_of
 from explorer.ui.dialogs import Dialog
 from explorer.ui.i18n import number, tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, boxed, column, having, row, section, tooltip
 
@@ -95,7 +96,7 @@ class PreviewDialog(Dialog):
         self.size_line.setText("")
         if not self.ticks:
             self.feed.fill()
-        self.notes.tell(localised(str(error)), "error")
+        self.notes.tell(localised(error), "error")
         self.notes.show()
 
     def _show(self, preview: Preview) -> None:

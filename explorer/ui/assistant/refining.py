@@ -12,12 +12,13 @@ from explorer.model.graph import Node
 from explorer.progress import Progress
 from explorer.text import fold
 from explorer.ui.assistant import jobs
-from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.picker import ConnectionPicker, SavedConnections
-from explorer.ui.assistant.wording import localised, usage_words
+from explorer.ui.assistant.wording import usage_words
 from explorer.ui.background import Job
+from explorer.ui.callout import Callout
 from explorer.ui.dialogs import Dialog, confirm
 from explorer.ui.i18n import number, tr, trn
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, boxed, button, column, having, label, menu_text, row, section
 
@@ -68,7 +69,7 @@ class Refining(QObject):
             if isinstance(error, Cancelled):
                 shell.show_notice(tr("Stopped. What was refined so far is kept."), (tr("Continue"), again))
             else:
-                shell.show_error(localised(str(error)), (tr("Try again"), again))
+                shell.show_error(error, (tr("Try again"), again))
 
         if not self.busy:
             job = shell.run(jobs.refine, llm, scope, engine=_ENGINE, done=done, on_event=report, failed=failed)
@@ -183,7 +184,7 @@ class RefineDialog(Dialog):
 
     def _estimate(self) -> None:
         def failed(error: ExplorerError) -> None:
-            self.estimate.tell(localised(str(error)), "error", tr("Estimate"))
+            self.estimate.tell(localised(error), "error", tr("Estimate"))
             self.fit()
 
         self._abandon()

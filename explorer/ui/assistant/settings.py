@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from explorer.errors import Cancelled, ExplorerError
 from explorer.llm.connections import Connection, Connections
 from explorer.ui.assistant import connection_jobs as jobs
-from explorer.ui.assistant.callout import Callout, Tone
 from explorer.ui.assistant.connection_form import ConnectionForm, FieldError
 from explorer.ui.assistant.picker import SavedConnections, Whereabouts
-from explorer.ui.assistant.wording import localised, provider_names
+from explorer.ui.assistant.wording import provider_names
 from explorer.ui.background import Job
+from explorer.ui.callout import Callout, Tone
 from explorer.ui.dialogs import Dialog, confirm
 from explorer.ui.i18n import tr, trn
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, button, icon_button, label, row
 
@@ -138,8 +139,8 @@ class ConnectionDialog(Dialog):
             if checked.models:
                 self.form.offer_models(list(checked.models))
             self.whereabouts.show_for(self.form.target())
-            message = checked.message.replace(f": {checked.connection.destination}.", ".")
-            self._tell(localised(message), "notice" if checked.ok else "error")
+            message = localised(checked.message).replace(f": {checked.connection.destination}.", ".")
+            self._tell(message, "notice" if checked.ok else "error")
 
         if connection := self._connection():
             self._start(tr("Testing. No document text is sent…"), done, jobs.check, *self._keyed(connection))
@@ -152,7 +153,7 @@ class ConnectionDialog(Dialog):
         def failed(error: ExplorerError) -> None:
             self._edited()
             if not isinstance(error, Cancelled):
-                self._tell(localised(str(error)), "error")
+                self._tell(localised(error), "error")
 
         self._abandon()
         self._tell(words, "card")

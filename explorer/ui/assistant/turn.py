@@ -12,20 +12,20 @@ from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.ui.assistant import jobs
 from explorer.ui.assistant.answer_text import AnswerText
-from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.trace import Fold, TraceView
 from explorer.ui.assistant.wording import (
     is_about_room,
     left_out_words,
-    localised,
     status_title,
     strategies,
     usage_words,
     warning_words,
 )
+from explorer.ui.callout import Callout
 from explorer.ui.cards import place_of, quote_card
 from explorer.ui.excerpts import of_quote
 from explorer.ui.i18n import number, tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Part, Text, boxed, button, column, having, icon_button, row
 

@@ -1,10 +1,8 @@
-"""Words for what the workspace reports: its names for things, and its English sentences in the window's language."""
-
-import re
-from functools import cache
+"""Words for what the workspace reports: its names for things in the window's language."""
 
 from explorer.model.answer import LeftOut, Usage
-from explorer.ui.i18n import catalogue, language, number, tr, trn
+from explorer.ui.i18n import number, tr, trn
+from explorer.ui.messages import localised
 
 
 def provider_names() -> dict[str, str]:
@@ -70,7 +68,8 @@ def usage_words(usage: Usage) -> str:
 
 def left_out_words(left: LeftOut) -> str:
     reasons = {"unticked": tr("unticked"), "no room": tr("no room"), "shortened": tr("shortened")}
-    return f"{localised(left.label)} — {reasons[left.reason]}"
+    is_of_the_chat = left.label.endswith(("the memory note", "of the conversation"))  # any other quotes the documents
+    return f"{localised(left.label) if is_of_the_chat else left.label} — {reasons[left.reason]}"
 
 
 def is_about_room(warning: str) -> bool:
@@ -82,69 +81,5 @@ def warning_words(warning: str) -> str:
     return tr("Not everything fitted the model's window.") if is_about_room(warning) else localised(warning)
 
 
-def localised(message: str) -> str:
-    """The sentences of a message that are known, translated. The others stay as they are."""
-    for pattern, template in _translations(language()):
-        message = pattern.sub(lambda found, template=template: template.format(**found.groupdict()), message)  # type: ignore[misc]
-    return message
-
-
 def _about(count: int, usage: Usage) -> str:
     return "≈" * usage.estimated + number(count)
-
-
-@cache
-def _translations(code: str) -> list[tuple[re.Pattern[str], str]]:
-    english = {words: key for key, words in catalogue(code).items() if isinstance(words, str)}
-    return [(_pattern(english[template]), template) for template in workspace_sentences() if template in english]
-
-
-def _pattern(template: str) -> re.Pattern[str]:
-    pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", re.escape(template))
-    return re.compile(pattern + (r"(?=\s|$)" if template.endswith(".") else "$" if template.endswith("}") else ""))
-
-
-def workspace_sentences() -> list[str]:
-    """Each key is worded exactly as the workspace words it."""
-    return [
-        tr("Not found in the documents."),
-        tr("The answer was stopped and is incomplete."),
-        tr("The reply was cut off at the output length of {count} tokens and is incomplete."),
-        tr("The reply was cut off: reasoning used up the output length of {count} tokens."),
-        tr("Raise it, or switch thinking off."),
-        tr("The model or its content filter refused to answer."),
-        tr("The model gave an empty reply."),
-        tr("The reply broke off and is incomplete."),
-        tr("The chat's summary was not updated."),
-        tr("The workspace has no vectors yet: ingest it with vectors to search by meaning."),
-        tr("Vectors were not used."),
-        tr("The answer cites [{number}], which is not among its sources."),
-        tr("The answer cites no source, so it cannot be checked against the documents."),
-        tr("These figures are not in the sources: {figures}."),
-        tr("This quotation is not in the sources:"),
-        tr("This quotation is not in the source that it cites, but in [{number}]:"),
-        tr("The server found the request too long, so a shorter one was sent."),
-        tr("This is the first request. Later ones carry the passages that are found on the way."),
-        tr("There is no evidence to send, so no request is made and the answer is: not found."),
-        tr("No passage fits the model's window. Raise the context length, or use a larger model."),
-        tr("The question does not fit the model's window. Shorten it, or raise the context length."),
-        tr("The output length leaves no room for a question: lower it or raise the context length."),
-        tr("A server's address looks like http://127.0.0.1:11434 or https://example.com/v1."),
-        tr("A server's address must hold no password and no query. Give the key separately."),
-        tr("The key should be in the variable {name}, which is not set."),
-        tr("The key holds characters that no key has. Copy it again."),
-        tr("The system keyring is not available, so the key was not saved."),
-        tr("Put it in an environment variable, and give the connection that variable's name."),
-        tr("The server answers. Choose a model: it has {count}."),
-        tr("Answered in {seconds} s."),
-        tr("Cannot connect to the LLM server at {address}."),
-        tr("Is Ollama running?"),
-        tr("Check the address and the network."),
-        tr("The server at {address} did not answer in time: it timed out."),
-        tr("The server at {address} refused access ({status}). Check the connection's key."),
-        tr("The server at {address} has no such model or path (404). Check the address and the model's name"),
-        tr("The server at {address} failed"),
-        tr("It said:"),
-        tr("Trying again."),
-        tr("What was refined is kept: run it again to go on."),
-    ]

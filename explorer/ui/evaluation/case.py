@@ -3,12 +3,13 @@
 from explorer.model.evaluation import Case
 from explorer.model.graph import Quote
 from explorer.ui import excerpts
-from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.trace import TraceView
-from explorer.ui.assistant.wording import localised, usage_words
+from explorer.ui.assistant.wording import usage_words
+from explorer.ui.callout import Callout
 from explorer.ui.cards import quote_card
 from explorer.ui.evaluation.wording import reason_words, setup_name
 from explorer.ui.i18n import tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Part, Text, section
 

@@ -1,20 +1,16 @@
 """Evaluation's work in a child process. No Qt here."""
 
-import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.model.answer import Strategy
 from explorer.model.evaluation import Scorecard
-from explorer.progress import Progress, Report
-from explorer.ui.engine_process import Emit
+from explorer.ui.engine_process import Emit, sparingly
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
     from explorer.workspace import Workspace
-
-_PROGRESS_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Plan:
 
 def start(workspace: "Workspace", emit: Emit, plan: Plan) -> Scorecard:
     """Emits progress, and the `Run` once it is saved."""
-    evaluations, progress = workspace.evaluations, _sparingly(emit)
+    evaluations, progress = workspace.evaluations, sparingly(emit)
     if plan.generate and plan.llm:
         questions = evaluations.generate(plan.generate, plan.llm, progress=progress)
     else:
@@ -42,20 +38,8 @@ def start(workspace: "Workspace", emit: Emit, plan: Plan) -> Scorecard:
 
 
 def resume(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
-    return workspace.evaluations.finish(run_id, progress=_sparingly(emit))
+    return workspace.evaluations.finish(run_id, progress=sparingly(emit))
 
 
 def export(workspace: "Workspace", emit: Emit, run_id: str, out: Path) -> None:
     workspace.evaluations.export(run_id, out)
-
-
-def _sparingly(emit: Emit) -> Report:
-    last = 0.0
-
-    def report(progress: Progress) -> None:
-        nonlocal last
-        if time.monotonic() > last + _PROGRESS_SECONDS:
-            last = time.monotonic()
-            emit(progress)
-
-    return report

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QComboBox
 from explorer.errors import ExplorerError
 from explorer.model.evaluation import Case, Failure, Run, Scorecard
 from explorer.progress import Progress
-from explorer.ui.assistant.callout import Callout
-from explorer.ui.assistant.wording import localised
 from explorer.ui.background import Job
+from explorer.ui.callout import Callout
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.evaluation import jobs
 from explorer.ui.evaluation.case import case_parts
 from explorer.ui.evaluation.comparison import Comparison
 from explorer.ui.evaluation.planning import PlanDialog
-from explorer.ui.evaluation.wording import reason_words, run_title, setup_name, warning_words
+from explorer.ui.evaluation.wording import reason_words, run_title, setup_name
 from explorer.ui.i18n import number, tr, trn
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, button, empty_state, having, icon_button, row, section
@@ -140,9 +140,11 @@ class EvaluationPanel(Panel):
             resume = button(tr("Resume"), partial(self._launch, jobs.resume, run.id))
             resume.setEnabled(not self.job)
             parts.append(Card(row(state, None, resume)))
-        parts += [Callout(warning_words(warning), "notice") for warning in run.warnings]
+        parts += [Callout(localised(warning), "notice") for warning in run.warnings]
         if card.problems:
-            listed = "\n".join(card.problems[:_PROBLEMS_SHOWN]) + "\n…" * (len(card.problems) > _PROBLEMS_SHOWN)
+            listed = "\n".join(map(localised, card.problems[:_PROBLEMS_SHOWN])) + "\n…" * (
+                len(card.problems) > _PROBLEMS_SHOWN
+            )
             parts.append(Callout(listed, "error", title=tr("Problems with the questions")))
         return parts
 
@@ -182,7 +184,7 @@ class EvaluationPanel(Panel):
             if isinstance(result, Scorecard):
                 self._switch(result.run.id)
             else:
-                self.shell.show_error(type(result)(localised(str(result))))
+                self.shell.show_error(result)
                 self.invalidate()
 
         self.job = self.shell.run(function, argument, engine=_KEY, on_event=heard, done=ended, failed=ended)

@@ -7,9 +7,9 @@ from typing import get_args
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSpinBox
 
 from explorer.model.answer import Strategy
-from explorer.ui.assistant.callout import Callout
 from explorer.ui.assistant.picker import ConnectionPicker
 from explorer.ui.assistant.wording import strategies
+from explorer.ui.callout import Callout
 from explorer.ui.dialogs import Dialog, choose_path
 from explorer.ui.evaluation.jobs import Plan
 from explorer.ui.evaluation.wording import self_judged

@@ -1,16 +1,15 @@
 """Names of measures, set-ups and failures in the window's language."""
 
-import re
 from datetime import datetime
 
 from explorer.model.evaluation import Estimate, Run
-from explorer.ui.assistant.wording import localised, strategies
-from explorer.ui.i18n import language, tr
+from explorer.ui.assistant.wording import strategies
+from explorer.ui.i18n import language, mode_names, tr
+from explorer.ui.messages import localised
 
 
 def setup_name(setup: str) -> str:
-    modes = {"hybrid": tr("Hybrid"), "keyword": tr("Keywords"), "vector": tr("Meaning"), "graph": tr("Graph")}
-    return modes.get(setup) or strategies()[setup][0]
+    return mode_names().get(setup) or strategies()[setup][0]
 
 
 def measure_words(measure: str) -> tuple[str, str]:
@@ -42,24 +41,7 @@ def reason_words(reason: str) -> str:
 
 
 def run_title(run: Run) -> str:
-    name = tr("Answers marked good") if run.name == "Answers marked good" else run.name
-    if written := re.fullmatch("Written by (.+)", name):
-        name = tr("Written by {model}", model=written[1])
-    return f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M} · {name}"
-
-
-def warning_words(warning: str) -> str:
-    known = {
-        "The model judges its own": self_judged(),
-        "The workspace has no vectors, so": tr("The workspace has no vectors, so the vector mode is left out."),
-        "The workspace changed": tr(
-            "The workspace changed before this run was resumed, so its results mix two states."
-        ),
-        "Not in the workspace, so": tr(
-            "Not in the workspace, so counted as missed: {files}", files=warning.partition(": ")[2]
-        ),
-    }
-    return next((words for start, words in known.items() if warning.startswith(start)), localised(warning))
+    return f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M} · {localised(run.name)}"
 
 
 def self_judged() -> str:

@@ -12,6 +12,7 @@ from explorer.text import fold
 from explorer.ui.dialogs import confirm
 from explorer.ui.i18n import number, term, tr
 from explorer.ui.ingesting import Ingestor
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import (
@@ -106,12 +107,15 @@ class FilesPanel(Panel):
         state = row(Dot(_COLOURS.get(document.state, DENIAL)), Text(_about(document), "small", lines=1), None, retry)
         opening = partial(self._open, document) if document.state == "partial" else None
         return Card(
-            Text(document.path, "strong", lines=2), Text(document.reason or "", lines=8), state, on_click=opening
+            Text(document.path, "strong", lines=2),
+            Text(localised(document.reason or ""), lines=8),
+            state,
+            on_click=opening,
         )
 
     def _file(self, document: Document) -> Card:
         folder, _, name = document.path.rpartition("/")
-        about = " · ".join(filter(None, (_about(document), document.reason, folder)))
+        about = " · ".join(filter(None, (_about(document), localised(document.reason or ""), folder)))
         lines = (
             row(Dot(_COLOURS[document.state]), Text(name, lines=1)),
             row(16, Text(about, "small", lines=1), spacing=0),

@@ -8,6 +8,7 @@ from explorer.ui import excerpts, jobs
 from explorer.ui.cards import node_row, quote_card
 from explorer.ui.finder import Finder
 from explorer.ui.i18n import relation_words, tr, trn
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, row, section, shortened
@@ -48,7 +49,7 @@ class PathsPanel(Panel):
         start, goal = self.start.node, self.goal.node
 
         def failed(error: ExplorerError) -> None:
-            self.feed.fill(Text(str(error), "error"))
+            self.feed.fill(Text(localised(error), "error"))
 
         def found(paths: list[list[Hop]]) -> None:
             assert start and goal

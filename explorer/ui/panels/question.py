@@ -17,10 +17,11 @@ from explorer.text import HAN
 from explorer.ui import jobs
 from explorer.ui.cards import quote_card
 from explorer.ui.excerpts import Excerpt
-from explorer.ui.i18n import language, tr, trn
+from explorer.ui.i18n import language, mode_names, tr, trn
 from explorer.ui.ingesting import Ingestor
 from explorer.ui.jobs import Found
 from explorer.ui.locations import location_name, sample_at
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import (
     Card,
@@ -73,8 +74,7 @@ class QuestionPanel(QWidget):
         self.field.textChanged.connect(self._typed)
         self.setFocusProxy(self.field)
         self.mode = having(QComboBox(), accessibleName=tr("Search mode"))
-        modes = {"hybrid": tr("Hybrid"), "keyword": tr("Keywords"), "vector": tr("Meaning"), "graph": tr("Graph")}
-        for mode, title in modes.items():
+        for mode, title in mode_names().items():
             self.mode.addItem(title, mode)
         self.mode.activated.connect(lambda _: self.search())
         self._search = button(tr("Search"), self.search, "primary")
@@ -100,7 +100,7 @@ class QuestionPanel(QWidget):
         shell, question = self._shell, " ".join(self.field.toPlainText().split())
 
         def failed(error: ExplorerError) -> None:
-            self.feed.fill(Text(str(error), "error"))
+            self.feed.fill(Text(localised(error), "error"))
 
         if question and shell.workspace:
             arguments = question, self.mode.currentData(), k, shell.state.filters.value.within
@@ -112,7 +112,7 @@ class QuestionPanel(QWidget):
 
     def _show(self, k: int, found: Found) -> None:
         self.found, result = found, found.result
-        parts: list[Part] = [Text(warning, "small") for warning in result.warnings]
+        parts: list[Part] = [Text(localised(warning), "small") for warning in result.warnings]
         if found.lacks_vectors and not (ingestor := self._shell.part(Ingestor)).busy:
             parts.append(row(button(tr("Compute the vectors"), ingestor.add_vectors, "link"), None))
         if self._shell.state.filters.value.within:
@@ -131,7 +131,11 @@ class QuestionPanel(QWidget):
 
     def _card(self, hit: Hit, excerpt: Excerpt) -> Card:
         heading = Text(hit.passage.heading, "strong", lines=1) if hit.passage.heading else 0
-        why = Text(tr("Found through: {reasons}", reasons=" · ".join(hit.why)), "small", lines=2) if hit.why else 0
+        why = (
+            Text(tr("Found through: {reasons}", reasons=" · ".join(map(_reason, hit.why))), "small", lines=2)
+            if hit.why
+            else 0
+        )
         return quote_card(self._shell, excerpt, above=heading, below=why, lines=4)
 
     def _send(self) -> None:
@@ -201,6 +205,11 @@ def sample_questions() -> list[str]:
         script = "en" if question.isascii() else "zh" if re.search(f"[{HAN}]", question) else "ru"
         by_script.setdefault(script, []).append(question)
     return [question for questions in by_script.values() for question in questions[:2]]
+
+
+def _reason(why: str) -> str:
+    """All the others are words of the documents or of the question."""
+    return localised(why) if why == "similar meaning" else why
 
 
 def install(shell: Shell) -> None:

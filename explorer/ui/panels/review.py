@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 from explorer.model.graph import Node
 from explorer.ui import excerpts
 from explorer.ui.cards import node_row
-from explorer.ui.correcting import Corrector, summary_of
+from explorer.ui.correcting import Corrector
 from explorer.ui.excerpts import Excerpt
 from explorer.ui.i18n import tr, trn
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, button, column, row, section
@@ -49,7 +50,9 @@ class ReviewPanel(Panel):
             if possible
         ]
         parts.append(section(tr("Your corrections"), *links))
-        parts += [Text(summary_of(c), "muted" if c.undone else "", lines=3) for c in reversed(history[-_CORRECTIONS:])]
+        parts += [
+            Text(localised(c.summary), "muted" if c.undone else "", lines=3) for c in reversed(history[-_CORRECTIONS:])
+        ]
         if not history:
             parts.append(
                 Text(

@@ -22,6 +22,7 @@ from explorer.model.graph import Quote
 from explorer.ui import jobs
 from explorer.ui.i18n import tr
 from explorer.ui.jobs import Reading
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.theme import LIGHT, colours
@@ -188,7 +189,7 @@ class SourcePanel(Panel):
 
         def failed(error: ExplorerError) -> None:
             self._show_text(reading)
-            self._tell(str(error))
+            self._tell(localised(error))
 
         # A quote may begin on its passage's page and end on the next, or lie wholly there.
         words = reading.quote if 0 <= page - (quote.page or 1) <= 1 else ""

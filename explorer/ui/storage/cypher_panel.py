@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTableView
 from explorer.errors import ExplorerError
 from explorer.ui.i18n import tr, trn
 from explorer.ui.locations import is_address
+from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Text, boxed, button, column, having, row, shortened, tooltip
@@ -141,6 +142,6 @@ class CypherPanel(Panel):
     def _fail(self, error: ExplorerError) -> None:
         self._clear()
         self.status.hide()
-        self.problem.setText(str(error))
-        self.problem.setToolTip(tooltip(str(error)))
+        self.problem.setText(localised(error))
+        self.problem.setToolTip(tooltip(localised(error)))
         self.problem.show()

@@ -7,6 +7,7 @@ from explorer.progress import Progress
 from explorer.ui.i18n import number, tr
 from explorer.ui.ingesting import describe
 from explorer.ui.locations import location_name
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.storage import jobs
 from explorer.ui.storage.cypher_panel import CypherPanel
@@ -52,7 +53,9 @@ def start_copy(shell: Shell, place: Place) -> None:
 
     def done(report: "CopyReport") -> None:
         shell.end_progress("copy")
-        words = " ".join([tr("Copied to {place}.", place=location_name(place.location)), *report.warnings])
+        words = " ".join(
+            [tr("Copied to {place}.", place=location_name(place.location)), *map(localised, report.warnings)]
+        )
         shell.show_notice(words, (tr("Open the copy"), lambda: shell.open(place.location)))
 
     def failed(error: ExplorerError) -> None:

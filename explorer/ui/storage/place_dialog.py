@@ -11,6 +11,7 @@ from explorer.store.neo4j.credentials import SignInError
 from explorer.ui.background import Job
 from explorer.ui.dialogs import Dialog, choose_path, form
 from explorer.ui.i18n import tr
+from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.storage import jobs
 from explorer.ui.storage.jobs import Place
@@ -94,7 +95,7 @@ class PlaceDialog(Dialog):
     def _ask_server(self, work: Callable[[Place], Any], done: Callable[[Any], object]) -> None:
         def failed(error: ExplorerError) -> None:
             refused = isinstance(error, SignInError)
-            self._say(problem=tr("The server did not accept this user and password.") if refused else str(error))
+            self._say(problem=tr("The server did not accept this user and password.") if refused else localised(error))
 
         place = self.place()
         self._say(tr("Connecting…"))
