@@ -38,9 +38,8 @@ def case_json(case: Case) -> dict[str, object]:
 def tell_scorecard(card: Scorecard) -> None:
     run = card.run
     labelled = f", {card.model_labelled} of them model-labelled" if card.model_labelled else ""
-    say(
-        f"Run {run.id}: {run.name}, {run.questions} question{'s' * (run.questions != 1)}{labelled}. In per cent, with 95% intervals."
-    )
+    questions = f"{run.questions} question{'s' * (run.questions != 1)}"
+    say(f"Run {run.id}: {run.name}, {questions}{labelled}. In per cent, with 95% intervals.")
     if card.retrieval:
         rows = {name: [_percent(r.scores.get(name)) for r in card.retrieval] for name in card.retrieval[0].scores}
         rows["median ms"] = [f"{result.median_ms:.1f}" for result in card.retrieval]

@@ -1,0 +1,92 @@
+"""What a release offered keeps working: its API, its commands and its workspaces. Add to the pins; never edit them."""
+
+import inspect
+import json
+import re
+import runpy
+import shutil
+import tomllib
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+from explorer import Workspace
+
+HERE = Path(__file__).parent
+CHECKOUT = HERE.parent.parent
+PINS = tomllib.loads((HERE / "pins.toml").read_text(encoding="utf-8"))
+REFERENCE = runpy.run_path(str(CHECKOUT / "packaging" / "reference.py"))
+
+
+@pytest.mark.parametrize(("name", "call"), PINS["calls"].items())
+def test_a_released_call_still_binds(name, call):
+    """A pin lists the positional parameters in order, and after `*` those given by keyword. `?` marks a default."""
+    positional, _, keywords = (part.split() for part in call.partition("*"))
+    signature = inspect.signature(resolve_name(name))
+    names = [word.rstrip("?") for word in positional]
+    assert list(signature.parameters)[: len(names)] == names
+    signature.bind(*names, **{word.rstrip("?"): None for word in keywords})
+    signature.bind(*(w for w in positional if "?" not in w), **{w: None for w in keywords if "?" not in w})
+
+
+@pytest.mark.parametrize(("name", "fields"), PINS["records"].items())
+def test_a_released_record_keeps_its_fields(name, fields):
+    record = resolve_name(name)
+    assert set(fields.split()) <= {*dir(record), *getattr(record, "__annotations__", ())}
+
+
+@pytest.mark.parametrize(("name", "flags"), PINS["commands"].items())
+def test_a_released_command_keeps_its_flags(name, flags):
+    parameters = dict(REFERENCE["commands"]())[name].params
+    assert set(flags.split()) <= {
+        flag for parameter in parameters for flag in parameter.opts + parameter.secondary_opts
+    }
+
+
+def test_the_command_reference_is_current():
+    assert REFERENCE["PAGE"].read_text(encoding="utf-8") == REFERENCE["page"](), "Run python packaging/reference.py"
+
+
+def test_links_in_the_manual_lead_somewhere():
+    pages = [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]
+    prose = {page: re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8")) for page in pages}
+    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", prose[page])]
+    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
+    shutil.copytree(CHECKOUT / "samples", tmp_path / "samples")
+    monkeypatch.chdir(tmp_path)
+    exec(re.search(r"(?s)```python\n(.*?)```", (CHECKOUT / "docs/python.md").read_text(encoding="utf-8"))[1], {})
+    assert "Tarnwick Holdings acquired Orvane Logistics" in capsys.readouterr().out
+    assert (tmp_path / "deal.html").exists()
+
+
+def holds(now, released):
+    """Whether a JSON value has all that a released one had. New fields are welcome."""
+    if isinstance(released, dict):
+        return all(holds(now[key], value) for key, value in released.items())
+    if isinstance(released, list):
+        return len(now) == len(released) and all(map(holds, now, released))
+    return now == released
+
+
+def test_a_workspace_of_format_1_opens_whole(tmp_path):
+    with Workspace(shutil.copy(HERE / "format-1.graph", tmp_path), create=False) as workspace:
+        assert workspace.check() == []
+        workspace.export(tmp_path / "now.json", "json")
+        now, released = (json.loads(f.read_bytes()) for f in (tmp_path / "now.json", HERE / "format-1.json"))
+        assert holds(now, released)
+        assert workspace.settings().profile.name == "checklist"
+        for mode, question in [("keyword", "北京"), ("vector", "a university in China"), ("graph", "王建国")]:
+            assert workspace.search(question, mode=mode).hits[0].passage.document == "zh.txt"
+        [turn] = workspace.chats.read("first")
+        assert turn.answer.citations[0].document == "en.txt"
+        assert "Оля" in repr(workspace.chats.facts())
+        [run] = workspace.evaluations.runs()
+        assert run.finished and workspace.evaluations.scorecard(run.id).retrieval
+        assert list(workspace.views.saved()) == ["owners"]
+        assert workspace.graph.node("Norvik Group").type == "organization"
+        workspace.edits.undo()
+        assert workspace.graph.node("Norvik Holdings").name == "Norvik Holdings"
