@@ -120,3 +120,11 @@ def test_a_name_is_found_in_the_other_script(ingested):
     graph = ingested({"a.txt": "Марина Ланская живёт в Твери.", "b.txt": "Oleg Smirnov lives in Perth."}).graph
     assert graph.node("Marina Lanskaya").name == "Марина Ланская"
     assert graph.find("Олег Смирнов")[0].name == "Oleg Smirnov"
+
+
+@pytest.mark.parametrize("mode", ["keyword", "hybrid"])
+@pytest.mark.parametrize(("question", "file"), [("Газпром", "a.txt"), ("аэродром", "b.txt"), ("Соколову", "c.txt")])
+def test_a_russian_word_is_found_in_a_case_that_stems_differently(ingested, mode, question, file):
+    files = {"a.txt": "Акции Газпрома упали.", "b.txt": "Мы ехали к аэродрому.", "c.txt": "Пришёл Соколов."}
+    result = ingested(files).search(question, mode=mode)
+    assert result.relevant and [hit.passage.document for hit in result.hits] == [file]

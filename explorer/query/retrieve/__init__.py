@@ -14,6 +14,7 @@ from explorer.model.characters import well_formed
 from explorer.model.graph import Theme
 from explorer.model.search import Filter, Hit, Mode, SearchResult
 from explorer.query.retrieve import relevance
+from explorer.query.retrieve.cases import as_indexed
 from explorer.query.retrieve.chains import SEEDS, ChainSearch
 from explorer.query.retrieve.explain import SIMILAR_MEANING, chain_hit, graph_behind, hit, matched_words
 from explorer.query.retrieve.intent import content_tokens, is_broad
@@ -83,6 +84,7 @@ class Retriever:
                 query.warnings.append("The distance cut-off needs vectors, and was not applied.")
         if mode in ("hybrid", "graph") and is_broad(query.text) and (hits := self._by_theme(query)):
             return hits, True
+        query.text = as_indexed(query.text, self._store.search, every_case=mode == "keyword")
         hits = self._by_one_index(query, mode) if mode in ("keyword", "vector") else self._by_chains(query, mode)
         if not hits:
             if query.within or (max_distance is not None and query.vector is not None):

@@ -96,7 +96,7 @@ class Database:
         sql = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
         try:
             sql.executescript(
-                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -65536;"
+                "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -262144;"
                 "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 16000; PRAGMA trusted_schema = OFF"
             )
         except sqlite3.Error:
