@@ -15,7 +15,7 @@ from explorer.progress import Progress, Report, silent
 from explorer.store.protocol import Store
 
 _BLOCKS_AT_ONCE = 8_000
-_NODES_AT_ONCE = 25_000
+_NODES_AT_ONCE = 10_000
 _MOST_ALIASES = 30
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 

@@ -20,8 +20,8 @@ from explorer.text import stable_id
 ANALYSIS_VERSION = 1
 """Raise it when readers or extractors change what they find: the next ingest then reads every file again."""
 
-_BATCH_CHARACTERS = 1_500_000
-_BATCH_SECONDS = 4
+_BATCH_CHARACTERS = 600_000
+_BATCH_SECONDS = 2
 _LARGEST_HASHED_BYTES = 2**29
 
 
