@@ -25,7 +25,7 @@ class Levels(_Table):
     """Node types of the structure. `sections` go by depth, and the last serves every deeper one."""
 
     document: TypeName = "document"
-    sections: tuple[TypeName, ...] = Field(("section",), min_length=1)
+    sections: tuple[TypeName, ...] = Field(default=("section",), min_length=1)
     item: TypeName = "item"
 
     def section(self, depth: int) -> str:

@@ -41,7 +41,7 @@ class Listing:
 
     def entities(self, order: str, descending: bool, offset: int, limit: int) -> list[Node]:
         if (order, descending) == ("importance", True):
-            return self._browser.top_nodes(limit, offset=offset, roles=("entity",))
+            return self._browser.top_nodes(limit, offset=offset, roles=["entity"])
         return self._rows(self._entities, NODE_ORDERS[order], descending)[offset : offset + limit]
 
     def relations(self, order: str, descending: bool, offset: int, limit: int) -> list[RelationRow]:
@@ -56,7 +56,7 @@ class Listing:
 
     def _entities(self) -> Iterator[Node]:
         offset = 0
-        while batch := self._browser.top_nodes(_BATCH, offset=offset, roles=("entity",)):
+        while batch := self._browser.top_nodes(_BATCH, offset=offset, roles=["entity"]):
             yield from batch
             offset += len(batch)
 

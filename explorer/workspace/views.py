@@ -30,7 +30,7 @@ class Views:
 
     def overview(self, themes: Sequence[Theme], limit: int, within: Filter | None = None) -> list[str]:
         """The main entities, taken in turn from the main themes; with few entities, the documents too."""
-        top = [node.id for node in islice(self._top(("entity",), within), limit + 1)]
+        top = [node.id for node in islice(self._top(["entity"], within), limit + 1)]
         if len(top) < _FEW_ENTITIES:
             return top + [n.id for n in islice(self._top(("document", "section", "tag"), within), limit - len(top))]
         if within or len(top) <= limit:
@@ -46,7 +46,7 @@ class Views:
     ) -> list[str]:
         """Documents, or `roots`, with as many levels below them as fit, and their tags."""
         graph = self._store.graph
-        documents = list(roots) or [node.id for node in islice(self._top(("document",), within), limit)]
+        documents = list(roots) or [node.id for node in islice(self._top(["document"], within), limit)]
         chosen, level = dict.fromkeys(documents), set(documents)
         tags: dict[str, None] = {}
         while level:
