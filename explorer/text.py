@@ -1,4 +1,4 @@
-"""The one definition of a word, a sentence and an id, shared by indexing and search."""
+"""The one definition of a word, a sentence and an id, and of text that is safe to encode."""
 
 import hashlib
 import re
@@ -116,3 +116,13 @@ def estimate_tokens(text: str) -> int:
     """Roughly how many tokens a multilingual embedder makes of the text, erring high, with no tokenizer."""
     han = 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))
     return max(round(han * 0.9 + (len(text) - han) / 3.4), round(text.count(" ") * 1.3)) + 1
+
+
+def well_formed(text: str) -> str:
+    """JSON and damaged files can carry half of a surrogate pair, which no file, server or tokenizer takes."""
+    return text.encode("utf-8", "replace").decode()
+
+
+def typed(text: str) -> str:
+    """Under a non-UTF-8 locale, an argument or a file's name in UTF-8 arrives as escaped bytes."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")

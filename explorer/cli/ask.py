@@ -12,10 +12,10 @@ from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_
 from explorer.cli.output import note, printable, say, say_json
 from explorer.errors import ModelError
 from explorer.model.answer import Answer, Event, Preview, Source, Strategy, ignore
-from explorer.model.characters import typed
 from explorer.model.chat import MemoryKind
 from explorer.model.evidence import place
 from explorer.model.search import Mode
+from explorer.text import typed
 
 _LONGEST_QUOTE_SHOWN = 300
 _UNNAMED_CHAT = "default"

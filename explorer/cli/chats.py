@@ -10,8 +10,8 @@ from explorer.cli.ask import answer_json
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
 from explorer.errors import InputError
-from explorer.model.characters import typed
 from explorer.model.evidence import place
+from explorer.text import typed
 
 chats = typer.Typer(help="List, read, export and delete saved chats.", rich_markup_mode=None, no_args_is_help=True)
 memory = typer.Typer(help="See and erase what is remembered about you.", rich_markup_mode=None, no_args_is_help=True)

@@ -10,7 +10,7 @@ from explorer.cli.llm_options import choose_connection, with_flags
 from explorer.cli.options import JsonOption
 from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError, ModelError
-from explorer.model.characters import typed
+from explorer.text import typed
 
 Name = Annotated[str, typer.Argument(metavar="NAME")]
 OptionalName = Annotated[str | None, typer.Argument(metavar="[NAME]", help="A saved connection, if not the default.")]

@@ -8,7 +8,7 @@ import typer
 
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
-from explorer.model.characters import typed
+from explorer.text import typed
 
 if TYPE_CHECKING:
     from explorer.workspace.corrections import Correction, Corrections

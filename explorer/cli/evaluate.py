@@ -11,8 +11,8 @@ from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.cli.scorecards import case_json, run_json, scorecard_json, tell_case, tell_scorecard
 from explorer.model.answer import Strategy
-from explorer.model.characters import typed
 from explorer.model.search import Mode
+from explorer.text import typed
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection

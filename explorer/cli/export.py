@@ -8,7 +8,7 @@ import typer
 from explorer.cli import options
 from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note
-from explorer.model.characters import typed
+from explorer.text import typed
 
 Format = Literal["html", "json", "graphml", "gexf", "csv", "svg"]
 

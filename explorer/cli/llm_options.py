@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from explorer.errors import InputError
-from explorer.model.characters import typed
+from explorer.text import typed
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection

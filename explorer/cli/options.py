@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.model.characters import typed
 from explorer.model.search import Filter
+from explorer.text import typed
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace

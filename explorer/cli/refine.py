@@ -12,7 +12,7 @@ from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.errors import ModelError
-from explorer.model.characters import typed
+from explorer.text import typed
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection

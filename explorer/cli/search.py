@@ -10,10 +10,10 @@ from explorer.cli import options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError
-from explorer.model.characters import typed
 from explorer.model.evidence import place
 from explorer.model.graph import RELATED, Hop
 from explorer.model.search import Mode, SearchResult
+from explorer.text import typed
 
 
 def register(app: typer.Typer) -> None:

@@ -7,7 +7,7 @@ import typer
 
 from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
 from explorer.cli.output import note, progress_display, say, say_json
-from explorer.model.characters import typed
+from explorer.text import typed
 
 
 def register(app: typer.Typer) -> None:

@@ -17,7 +17,7 @@ from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.llm.tokens import count_tokens, request_tokens
 from explorer.model.answer import Event, OnEvent, ToolCall, Usage, ignore
-from explorer.model.characters import well_formed
+from explorer.text import well_formed
 
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0

@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from explorer.errors import ModelError
 from explorer.llm.fast_encoder import FastEncoder
 from explorer.llm.model_files import model_folder
-from explorer.model.characters import well_formed
 from explorer.progress import Progress, Report, silent
+from explorer.text import well_formed
 
 # Starting torch takes as long as the processor needs for about this much text.
 _CHARACTERS_WORTH_A_GPU = 500_000

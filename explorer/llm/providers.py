@@ -17,7 +17,7 @@ from explorer.llm.connections import Connection, Connections
 from explorer.llm.failures import explained
 from explorer.llm.protocol import ModelInfo, Provider, Request, ServiceError, TooLongError
 from explorer.model.answer import Message, OnEvent, ignore
-from explorer.model.characters import well_formed
+from explorer.text import well_formed
 
 LIST_TIMEOUT = 20
 EMBEDDING_BATCH = 32

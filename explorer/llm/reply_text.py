@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from explorer.model.characters import well_formed
+from explorer.text import well_formed
 
 
 def json_in(text: str) -> dict[str, Any] | None:

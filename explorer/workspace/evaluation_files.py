@@ -10,9 +10,9 @@ from explorer.export.files import check_target, write_files
 from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.xlsx import shown_value
-from explorer.model.characters import typed
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
+from explorer.text import typed
 
 OUTPUT_SUFFIXES = (".csv", ".xlsx", ".jsonl")
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

@@ -10,10 +10,9 @@ from itertools import islice
 from typing import get_args
 
 from explorer.errors import InputError
-from explorer.model.characters import well_formed
 from explorer.model.evaluation import Label, Question, QuestionSet
 from explorer.query.evaluation.metrics import file_key
-from explorer.text import words
+from explorer.text import well_formed, words
 
 _COLUMNS = {
     "question": ("question", "questions", "query", "вопрос", "вопросы", "问题"),

@@ -10,7 +10,6 @@ import numpy as np
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.embeddings import Embedder
-from explorer.model.characters import well_formed
 from explorer.model.graph import Theme
 from explorer.model.search import Filter, Hit, Mode, SearchResult
 from explorer.query.retrieve import relevance
@@ -21,6 +20,7 @@ from explorer.query.retrieve.intent import content_tokens, is_broad
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
+from explorer.text import well_formed
 
 __all__ = ["Retriever"]
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer.batches import batches
-from explorer.model.characters import well_formed
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, Statement, form_id
 from explorer.model.graph import RELATED
 from explorer.settings import app_folder
@@ -14,7 +13,7 @@ from explorer.store.fast_graphrag.files import fingerprint
 from explorer.store.fast_graphrag.unpickle import Chunk, Edge, Entity, StockGraph, read_stock
 from explorer.store.protocol import Record
 from explorer.store.sqlite import SqliteStore
-from explorer.text import fold, sentences, stable_id
+from explorer.text import fold, sentences, stable_id, well_formed
 
 DESCRIPTIONS = "descriptions written by the LLM"
 _CONVERTED = ("fast-graphrag", "converted")

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.errors import WorkspaceError
-from explorer.model.characters import well_formed
 from explorer.store.fast_graphrag.files import CHUNKS_FILE, GRAPH_FILE
+from explorer.text import well_formed
 
 _LARGEST_GRAPH_BYTES = 2**31
 
