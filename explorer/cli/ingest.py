@@ -1,5 +1,6 @@
 """`ingest`, `status`, `forget` and `check`: what is in a workspace."""
 
+import os
 import signal
 from collections import Counter
 from contextlib import suppress
@@ -66,7 +67,7 @@ def ingest(
         from explorer.profile import load_profile
 
         load_profile(profile)  # A mistyped name should not leave an empty workspace behind.
-    missing = [path for path in paths if not path.expanduser().exists()]
+    missing = [path for path in paths if not _exists(path)]
     try:
         opened = open_workspace(workspace, create=bool(paths) and not missing, store=store)
     except WorkspaceError as error:
@@ -104,6 +105,10 @@ def ingest(
         raise typer.Exit(SOME_FAILED)
 
 
+def _exists(path: Path) -> bool:
+    return os.path.exists(path.expanduser())  # noqa: PTH110 - Path.exists raises where access is denied
+
+
 def _tell(report: "IngestReport", as_json: bool) -> None:
     for document in report.problems[:_MOST_PROBLEMS_LISTED]:
         note(f"{document.path}: {document.state}. {document.reason or ''}")
@@ -137,8 +142,8 @@ def status(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     states = Counter(document.state for document in documents)
     say(", ".join(f"{count} {state}" for state, count in states.most_common()) or "No files yet.")
     for source in sources:
-        say(f"Follows {source}" + ("" if source.exists() else " (missing)"))
-    if states.keys() - {"indexed", "empty"}:
+        say(f"Follows {source}" + ("" if _exists(source) else " (missing)"))
+    if any(document.is_problem for document in documents):
         say("`ingest --retry` tries the unread files again.")
 
 

@@ -1,5 +1,6 @@
 """Finds the files of a source."""
 
+import errno
 import os
 import stat
 from collections.abc import Callable
@@ -60,6 +61,6 @@ def scan(source: Source, is_own: Callable[[Path], bool], report: Report) -> Scan
         except FileNotFoundError:
             continue
         except OSError as error:
-            if not os.path.islink(path):  # noqa: PTH114 - Path.is_symlink raises where access is denied
-                found.closed[source.document_path(path).removesuffix(".")] = error.strerror or str(error)
+            if error.errno != errno.ELOOP:
+                found.closed[source.document_path(path)] = error.strerror or str(error)
     return found

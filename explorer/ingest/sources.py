@@ -1,5 +1,8 @@
 """The folders and files that a workspace follows, and the document paths that they own."""
 
+# Path's own tests raise where access is denied or a drive does not answer; those of os.path say no.
+# ruff: noqa: PTH110, PTH112, PTH113
+
 import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -22,16 +25,18 @@ class Source:
     is_file: bool = False
 
     def document_path(self, file: Path) -> str:
-        relative = "" if self.is_file else readable(file.relative_to(self.root).as_posix())
-        return "/".join(filter(None, (self.prefix, relative)))
+        return readable("/".join(filter(None, (self.prefix, *file.relative_to(self.root).parts))))
 
     def file(self, document_path: str) -> Path:
         relative = document_path.removeprefix(self.prefix).lstrip("/")
         return self.root / os.fsdecode(relative.encode()) if relative else self.root
 
+    def has(self, document_path: str) -> bool:
+        return os.path.isfile(self.file(document_path))
+
     def is_missing(self) -> bool:
         """A file deleted from a folder that is still there is not missing: it is gone."""
-        return not (self.root.parent if self.is_file else self.root).is_dir()
+        return not os.path.isdir(self.root.parent if self.is_file else self.root)
 
 
 def readable(name: str) -> str:
@@ -43,16 +48,17 @@ class Sources:
     def __init__(self, store: Store) -> None:
         self._store = store
         values = (record.value for record in store.records.find(_KIND))
-        self.all = [Source(Path(os.fsdecode(v["root"])), v["prefix"], v["is_file"]) for v in values]
+        self._by_prefix = {v["prefix"]: Source(Path(os.fsdecode(v["root"])), v["prefix"], v["is_file"]) for v in values}
+
+    @property
+    def all(self) -> list[Source]:
+        return list(self._by_prefix.values())
 
     def owner(self, document_path: str) -> Source | None:
-        by_prefix = {source.prefix: source for source in self.all}
-        return by_prefix.get(document_path.partition("/")[0]) or by_prefix.get("")
+        return self._by_prefix.get(document_path.partition("/")[0]) or self._by_prefix.get("")
 
     def owned_paths(self, sources: Collection[Source]) -> list[str]:
-        by_prefix = {source.prefix: source for source in self.all}
-        paths = (document.path for document in self._store.evidence.documents())
-        return [path for path in paths if by_prefix.get(path.partition("/")[0], by_prefix.get("")) in sources]
+        return [document.path for document in self._store.evidence.documents() if self.owner(document.path) in sources]
 
     def covering(self, root: Path) -> Source | None:
         return next((source for source in self.all if root.is_relative_to(source.root)), None)
@@ -60,7 +66,7 @@ class Sources:
     def require(self, roots: Sequence[Path]) -> None:
         for root in roots:
             known = self.covering(root)
-            if not root.exists() and (not known or known.is_missing()):
+            if not os.path.exists(root) and (not known or known.is_missing()):
                 raise InputError(f"{root} does not exist. Nothing was changed.")
 
     def follow(self, roots: Sequence[Path]) -> list[Source]:
@@ -76,28 +82,26 @@ class Sources:
         if sources:
             self._store.evidence.remove(self.owned_paths(sources))
             self._store.records.delete(_KIND, [stable_id(source.prefix) for source in sources])
-            self.all = [source for source in self.all if source not in sources]
+            for source in sources:
+                del self._by_prefix[source.prefix]
 
     def _add(self, root: Path, *, alone: bool) -> None:
         if moved := next((source for source in self.all if self._has_moved(source, root)), None):
-            self.all.remove(moved)
             prefix = moved.prefix
         elif alone and root.is_dir() and not self.all and not self._store.evidence.documents():
             prefix = ""
         else:
-            taken = {source.prefix for source in self.all}
-            taken |= {document.path.partition("/")[0] for document in self._store.evidence.documents()}
+            taken = {*self._by_prefix, *(d.path.partition("/")[0] for d in self._store.evidence.documents())}
             stem, suffix = (root.stem, root.suffix) if root.is_file() else (root.name or "folder", "")
             names = (readable(f"{stem}{suffix}" if n == 1 else f"{stem} ({n}){suffix}") for n in count(1))
             prefix = next(name for name in names if name not in taken)
         source = Source(root, prefix, not root.is_dir())
         value = {"root": str(root), "prefix": prefix, "is_file": source.is_file}
         self._store.records.put([Record(_KIND, stable_id(prefix), value)])
-        self.all.append(source)
+        self._by_prefix[prefix] = source
 
     def _has_moved(self, source: Source, root: Path) -> bool:
         """Whether a missing folder is now at `root`. Every file must be there, so that nothing is lost by mistake."""
         if source.is_file or not source.is_missing():
             return False
-        there = Source(root, source.prefix)
-        return all(there.file(path).is_file() for path in self.owned_paths([source]))
+        return all(map(Source(root, source.prefix).has, self.owned_paths([source])))

@@ -41,6 +41,11 @@ class Document:
     date: str | None = None
     stamp: str = ""
 
+    @property
+    def is_problem(self) -> bool:
+        """Whether some of its text, or all of it, could not be read."""
+        return self.state not in ("indexed", "empty")
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:

@@ -106,7 +106,7 @@ class Workspace:
     def source_file(self, document: str) -> Path | None:
         """Where a document's file is, if it is there at present."""
         source = Sources(self._store).owner(document)
-        return source.file(document) if source and source.file(document).is_file() else None
+        return source.file(document) if source and source.has(document) else None
 
     def status(self) -> list[Document]:
         """Every file seen, with its state and the reason."""

@@ -76,8 +76,8 @@ def _derive_pending(store: Store, report: Report) -> None:
     store.evidence.prune()
 
 
-def problems(store: Store) -> tuple[Document, ...]:
-    return tuple(document for document in store.evidence.documents() if document.state not in ("indexed", "empty"))
+def _problems(store: Store) -> tuple[Document, ...]:
+    return tuple(document for document in store.evidence.documents() if document.is_problem)
 
 
 class Indexer:
@@ -98,7 +98,7 @@ class Indexer:
             except ModelError as error:
                 changes.warnings.append(f"{error} Keyword and graph search work; ingest again to add the vectors.")
         changes.warnings += publish(self._store, stored_settings(self._store).profile, report)
-        unread = problems(self._store)
+        unread = _problems(self._store)
         return IngestReport(
             len(changes.read), changes.unchanged, len(changes.removed), embedded, unread, tuple(changes.warnings)
         )
@@ -140,7 +140,7 @@ class Indexer:
         if settings != stored_settings(store):
             store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
             chosen = sources.all
-        retry = {document.path for document in problems(store)} if request.retry is True else set(request.retry or ())
+        retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
         try:
             return Pipeline(store, settings, self._is_own, report).synchronise(sources, chosen, retry)
         except Cancelled:

@@ -1,5 +1,6 @@
 """The folder is the truth."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -169,3 +170,34 @@ def test_without_the_model_all_else_works(workspace, write_folder, tmp_path):
     report = workspace.ingest(write_folder({"a.txt": "A cat sleeps."}), embedding_model=str(tmp_path / "no model"))
     assert "Keyword and graph search work" in report.warnings[0]
     assert workspace.search("cat").hits and workspace.embedding_model() is None
+
+
+@pytest.mark.parametrize("closed", ["docs", "docs/Acme Ltd.", "more", "more/link"])
+def test_a_folder_that_cannot_be_opened_deletes_nothing(ingested, write_folder, tmp_path, monkeypatch, closed):
+    workspace = ingested({"Acme Ltd./a.txt": "First."})
+    (write_folder({}, "more") / "link").symlink_to(write_folder({"b.txt": "Second."}, "elsewhere"))
+    workspace.ingest(tmp_path / "more", vectors=False)
+    scandir = os.scandir
+
+    def refuse(path):
+        if path == tmp_path / closed:
+            raise PermissionError(13, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    report = workspace.ingest(vectors=False)
+    assert report.warnings == (f"Cannot open {tmp_path / closed}: Permission denied. Its documents were kept.",)
+    assert len(workspace.status()) == 2
+
+
+def test_a_source_on_a_drive_that_does_not_answer_counts_as_missing(ingested, tmp_path, monkeypatch):
+    workspace, stat = ingested({"a.txt": "First."}), os.stat
+
+    def refuse(path, **options):
+        if str(path).startswith(str(tmp_path / "docs")):
+            raise OSError(errno.EIO, "Input/output error")
+        return stat(path, **options)
+
+    monkeypatch.setattr(os, "stat", refuse)
+    assert "is missing" in workspace.ingest(vectors=False).warnings[0]
+    assert len(workspace.status()) == 1 and workspace.source_file("a.txt") is None
