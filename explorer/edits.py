@@ -1,6 +1,6 @@
 """The journal of a user's corrections. Evidence is never changed: the journal is replayed over it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -69,6 +69,16 @@ class Journal:
         undone = [edit for edit in self.edits if edit.undone]
         return self._save(undone[0].model_copy(update={"undone": False})) if undone else None
 
+    def follow_move(self, old_path: str, new_path: str, forms: Mapping[str, str]) -> None:
+        """Point the corrections at a moved file. `forms` gives the new form for each that its path changed."""
+        for edit in self.edits:
+            ids = (id_ for anchor in edit.nodes for id_ in (anchor.id, *anchor.forms))
+            if old_path in edit.documents or any(id_ in forms for id_ in (*ids, *edit.forms)):
+                nodes = tuple(Anchor(id=forms.get(a.id, a.id), forms=_replaced(a.forms, forms)) for a in edit.nodes)
+                documents = _replaced(edit.documents, {old_path: new_path})
+                update = {"nodes": nodes, "documents": documents, "forms": _replaced(edit.forms, forms)}
+                self._save(edit.model_copy(update=update))
+
     def linked_blocks(self) -> list[set[str]]:
         return [edit.blocks for edit in self._applied()]
 
@@ -79,14 +89,16 @@ class Journal:
 
     def correct_relations(self) -> tuple[list[Claim], set[RelationKey]]:
         stated: dict[RelationKey, bool] = {}
+        merges = [edit for edit in self._applied() if edit.kind == "merge"]
         for edit in self._applied():
             if edit.kind == "tag":
-                ends, kind = [self._locate(edit.nodes[0]), self._locate(Anchor(id=tag_form(edit.value)))], "tagged"
+                anchors, kind = (edit.nodes[0], Anchor(id=tag_form(edit.value))), "tagged"
             elif edit.kind in ("relate", "unrelate"):
-                ends, kind = [self._locate(anchor) for anchor in edit.nodes], edit.value
+                anchors, kind = edit.nodes, edit.value
             else:
                 continue
-            if all(ends):
+            later = [merge for merge in merges if merge.number > edit.number]
+            if all(ends := [self._locate(anchor, later) for anchor in anchors]):
                 stated[relation_key(ends[0], kind, ends[1], edit.negated)] = edit.kind != "unrelate"
         added = [Claim(*key, 1.0, "user", "", "user") for key, holds in stated.items() if holds]
         return added, {key for key, holds in stated.items() if not holds}
@@ -101,8 +113,13 @@ class Journal:
         self.edits[edit.number - 1 : edit.number] = [edit]
         return edit
 
-    def _locate(self, anchor: Anchor) -> str:
-        """The stored node that an anchor means now, or ""."""
+    def _locate(self, anchor: Anchor, merges: Sequence[Edit]) -> str:
+        """The stored node that an anchor means after these merges, or ""."""
+        # A node that the user made, by a split or a tag, has no forms by which to find what it was merged into.
+        for index, merge in enumerate(merges):
+            merged = any(other.id == anchor.id for other in merge.nodes[1:])
+            if merged and (kept := self._locate(merge.nodes[0], merges[index + 1 :])):
+                return kept
         if self._store.graph.nodes([anchor.id]):
             return anchor.id
         uses = self._store.derivation.names({block_of(form) for form in anchor.forms})
@@ -111,6 +128,10 @@ class Journal:
 
 def _key(edit: Edit) -> str:
     return f"{edit.number:08}"
+
+
+def _replaced(values: Iterable[str], changes: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(sorted(changes.get(value, value) for value in values))
 
 
 def _find(anchor: Anchor, identities: dict[str, Identity]) -> Identity | None:

@@ -2,17 +2,18 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from explorer.index_settings import IndexSettings
+from explorer.ingest.moves import find_moves, moved_forms
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.scan import ScannedFile, scan
 from explorer.ingest.sources import Source, Sources
 from explorer.ingest.workers import Job, analyse_files, unread
-from explorer.model.evidence import Document, DocumentEvidence
+from explorer.model.evidence import DocumentEvidence
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
 from explorer.text import stable_id
@@ -35,11 +36,16 @@ class Changes:
 
 @dataclass(frozen=True, slots=True)
 class Pipeline:
-    """`is_own` tells the workspace's own files. The caller holds the writer's lock, and derives the graph after."""
+    """The caller holds the writer's lock, and derives the graph after.
+
+    `is_own` tells the workspace's own files. `on_move` is given a moved file's old path, its new one, and the new
+    form for each that changed; None if nobody needs to know.
+    """
 
     store: Store
     settings: IndexSettings
     is_own: Callable[[Path], bool]
+    on_move: Callable[[str, str, Mapping[str, str]], None] | None
     report: Report
 
     def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str] = ()) -> Changes:
@@ -48,12 +54,15 @@ class Pipeline:
         files: dict[str, ScannedFile] = {}
         for source in chosen:
             files |= self._scan(sources, source, changes)
-        ledger = {document.path: document for document in self.store.evidence.documents() if document.path not in retry}
-        jobs = self._plan(files, ledger, changes)
-        if changes.removed:
-            self.store.evidence.remove(changes.removed)
+        stamps = {document.path: document.stamp for document in self.store.evidence.documents()}
+        jobs = self._plan(files, {path: stamp for path, stamp in stamps.items() if path not in retry}, changes)
+        moves = _moves(changes.removed, jobs, stamps) if self.on_move else {}
+        # A moved file keeps its old entry until it has been read, so that the run after a stopped one sees the move.
+        if deleted := set(changes.removed) - set(moves.values()):
+            self.store.evidence.remove(deleted)
         with closing(analyse_files(jobs, self.settings)) as results:
-            self._store(results, len(jobs), changes)
+            for batch in self._in_batches(results, len(jobs), changes):
+                self._store(with_refinements(self.store, batch), moves)
         return changes
 
     def _scan(self, sources: Sources, source: Source, changes: Changes) -> dict[str, ScannedFile]:
@@ -76,12 +85,12 @@ class Pipeline:
         ]
         return found.files
 
-    def _plan(self, files: dict[str, ScannedFile], ledger: dict[str, Document], changes: Changes) -> list[Job]:
+    def _plan(self, files: dict[str, ScannedFile], stamps: Mapping[str, str], changes: Changes) -> list[Job]:
         """A stamp holds the settings, the content's hash and the signature. A file is hashed if the last differs."""
         version = stable_id(ANALYSIS_VERSION, self.settings.model_dump_json(), length=8)
         jobs, touched, closed = [], {}, []
         for index, (path, (file, size, signature)) in enumerate(files.items()):
-            stamp = ledger[path].stamp if path in ledger else ""
+            stamp = stamps.get(path, "")
             if stamp.startswith(version) and stamp.endswith(f":{signature}"):
                 changes.unchanged += 1
                 continue
@@ -103,7 +112,9 @@ class Pipeline:
             self.store.evidence.replace(closed)
         return jobs
 
-    def _store(self, results: Iterable[DocumentEvidence | None], total: int, changes: Changes) -> None:
+    def _in_batches(
+        self, results: Iterable[DocumentEvidence | None], total: int, changes: Changes
+    ) -> Iterator[list[DocumentEvidence]]:
         batch: list[DocumentEvidence] = []
         characters, flushed = 0, time.monotonic()
         for evidence in results:
@@ -113,9 +124,29 @@ class Pipeline:
                 changes.read.append(evidence.document.path)
             overdue = time.monotonic() - flushed > _BATCH_SECONDS
             if batch and (overdue or characters > _BATCH_CHARACTERS or len(changes.read) == total):
-                self.store.evidence.replace(with_refinements(self.store, batch))
+                yield batch
                 batch, characters, flushed = [], 0, time.monotonic()
             self.report(Progress("read", len(changes.read), total, changes.read[-1] if changes.read else ""))
+
+    def _store(self, batch: Sequence[DocumentEvidence], moves: Mapping[str, str]) -> None:
+        moved = {moves[new.document.path]: new for new in batch if new.document.path in moves}
+        if moved and self.on_move:
+            for old in self.store.evidence.load(moved):
+                new = moved[old.document.path]
+                self.on_move(old.document.path, new.document.path, moved_forms(old, new))
+            self.store.evidence.remove(moved)
+        self.store.evidence.replace(batch)
+
+
+def _moves(removed: Iterable[str], jobs: Iterable[Job], stamps: Mapping[str, str]) -> dict[str, str]:
+    """A copy that was there already, and is merely read again, is not where a file has moved to."""
+    arrived = {job.path: _hash_in(job.stamp) for job in jobs}
+    arrived = {path: content for path, content in arrived.items() if content != _hash_in(stamps.get(path, ""))}
+    return find_moves({path: _hash_in(stamps[path]) for path in removed}, arrived)
+
+
+def _hash_in(stamp: str) -> str:
+    return stamp.partition(":")[2].partition(":")[0]
 
 
 def _content_hash(file: Path) -> str:

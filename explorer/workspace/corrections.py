@@ -43,7 +43,8 @@ class Corrections:
     ) -> Correction:
         """Make a node of its own for the namesake in some documents, or for the one that goes by some spellings."""
         [whole] = self._nodes(node)
-        uses, spelled = self._store.derivation.uses(whole.id), set(map(fold, aliases))
+        uses = [use for use in self._store.derivation.uses(whole.id) if use.name.mentions]
+        spelled = set(map(fold, aliases))
         if unknown := set(documents) - {use.document for use in uses}:
             raise InputError(f"“{whole.name}” is not named in {', '.join(sorted(unknown))}.")
         forms = {use.name.form for use in uses if spelled & set(map(fold, (use.name.name, *use.name.spellings)))}
@@ -80,7 +81,7 @@ class Corrections:
         return self._record("relate", summary, nodes, value=type, negated=negated)
 
     def unrelate(self, source: str, type: str, target: str, *, negated: bool = False) -> Correction:
-        nodes = self._pair(source, target)
+        nodes, type = self._pair(source, target), _type_name(type)
         words = f"“{nodes[0].name}” {'not ' * negated}{type} “{nodes[1].name}”"
         between = self._store.graph.relations_among([node.id for node in nodes])
         if relation_key(nodes[0].id, type, nodes[1].id, negated) not in {relation.key for relation in between}:

@@ -141,8 +141,10 @@ class Indexer:
             store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
             chosen = sources.all
         retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
+        journal = Journal(store)
+        pipeline = Pipeline(store, settings, self._is_own, journal.follow_move if journal.edits else None, report)
         try:
-            return Pipeline(store, settings, self._is_own, report).synchronise(sources, chosen, retry)
+            return pipeline.synchronise(sources, chosen, retry)
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):

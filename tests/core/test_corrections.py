@@ -1,6 +1,6 @@
 import pytest
 
-from explorer import Workspace
+from explorer import Cancelled, Workspace
 from explorer.errors import InputError
 from tests.core.graphs import contents, edges
 
@@ -18,7 +18,7 @@ CORRECTIONS = [
     lambda edits: edits.note("Nora of Perth", "Not the banker."),
     lambda edits: edits.tag("Peter Brandt", "#suspect"),
     lambda edits: edits.relate("Peter Brandt", "owns", "Tessel Group"),
-    lambda edits: edits.unrelate("Calder-Norvik", "owns", "Tessel Group"),
+    lambda edits: edits.unrelate("Calder-Norvik", "Owns", "Tessel Group"),
 ]
 
 
@@ -66,6 +66,62 @@ def test_corrections_survive_edits_absence_and_restart(ingested, tmp_path):
     ingested(FILES).close()
     with Workspace(workspace.location) as reopened:
         assert_corrected(reopened)
+
+
+def test_relations_of_nodes_that_the_user_made_follow_a_merge(ingested):
+    workspace = ingested(FILES)
+    edits = workspace.edits
+    edits.split("Nora Whitlock", documents=["b.txt"], name="Nora of Perth")
+    edits.relate("Nora of Perth", "leads", "Tessel Group")
+    edits.tag("Perth", "town")
+    edits.tag("Tessel Group", "place")
+    edits.merge("Peter Brandt", "Nora of Perth")
+    edits.merge("place", "town")
+    assert edges(workspace, "leads", "tagged") == {
+        ("Peter Brandt", "leads", "Tessel Group"),
+        ("Perth", "tagged", "place"),
+        ("Tessel Group", "tagged", "place"),
+    }
+
+
+@pytest.mark.parametrize("stopped", [False, True])
+def test_corrections_follow_files_that_are_moved(ingested, tmp_path, stopped):
+    plan = "# Plan\n\n## Monday\n\n- wait\n\n## Friday\n\n- wait\n- pay\n\nWe thank Mr. Quill."
+    workspace = ingested(FILES | {"plan.md": plan})
+    graph, edits = workspace.graph, workspace.edits
+    for correct in CORRECTIONS:
+        correct(edits)
+    edits.note("Plan", "A draft.")
+    edits.rename("Monday", "Day one")
+    edits.rename(max(graph.find("wait"), key=lambda node: graph.mentions(node.id)[0].start).id, "wait again")
+    edits.relate("Quill", "owns", "pay")
+    edits.reject("pay")
+    edits.undo()
+
+    (tmp_path / "docs/old").mkdir()
+    for name in [*FILES, "plan.md"]:
+        (tmp_path / "docs" / name).rename(tmp_path / "docs/old" / f"the {name}")
+    if stopped:
+
+        def stop(progress):
+            if progress.stage == "read":
+                raise Cancelled
+
+        with pytest.raises(Cancelled):
+            ingested({}, progress=stop)
+    assert len(ingested({}).status()) == 4
+    assert graph.node("Plan").note == "A draft."
+    assert {("Day one", "contains", "wait"), ("Friday", "contains", "wait again")} < edges(workspace, "contains")
+    assert ("Quill", "owns", "pay") in edges(workspace, "owns")
+    edits.redo()
+    assert_corrected(workspace)
+
+
+def test_corrections_do_not_pass_to_a_copy_that_was_there_before(ingested, tmp_path):
+    workspace = ingested({"first.txt": "The same.", "second.txt": "The same."})
+    workspace.edits.reject("first")
+    (tmp_path / "docs/first.txt").unlink()
+    assert ingested({}, chunk_size=99).graph.node("second").role == "document"
 
 
 def test_a_new_correction_ends_the_redo_list(ingested):
