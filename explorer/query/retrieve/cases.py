@@ -26,11 +26,16 @@ def as_indexed(question: str, index: SearchIndex, *, every_case: bool) -> str:
     return _RUSSIAN_WORD.sub(respelt, question)
 
 
+def nominative_stem(token: str) -> str:
+    """The token that the word would have given with no case ending. Names are stored in that form."""
+    return name_key(token) if "а" <= token[0] <= "я" else token
+
+
 def _spellings(word: str) -> dict[str, str]:
     """By stem: the word itself, then in the genitive if it may be a nominative, and with no ending."""
     spellings = {name_key(word): word}
     if word[-1].lower() not in "аеёиоуыэюяйь":
         spellings.setdefault(name_key(word + "а"), word + "а")
-    bare = word[: len(name_key(word))]
-    spellings.setdefault(name_key(bare), bare)
+    stem = name_key(word)
+    spellings.setdefault(nominative_stem(stem), word[: len(stem)])
     return spellings

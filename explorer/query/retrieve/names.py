@@ -70,7 +70,7 @@ def inverse_frequency(holders: int, passages: int) -> float:
 
 
 class NameFinder:
-    """Serves one question."""
+    """Serves one question. Keys that a later step will need join an earlier look-up, to save trips to a server."""
 
     def __init__(self, store: Store, passages: int, within: Filter | None) -> None:
         self._store, self._index, self._passages, self._within = store, store.search, passages, within
@@ -82,7 +82,7 @@ class NameFinder:
         stretches = question_stretches(words)
         keys = {stretch.key for stretch in stretches}
         entities = self._index.entities_named(keys, _NAMESAKES)
-        self._find_subjects(keys)
+        self._find_subjects(keys.union(*(_full_names(node) for nodes in entities.values() for node in nodes)))
         self._find_holders(key for key in keys if key in entities or self._about[key])
         known = [s for s in stretches if self._is_subject(s) or self._is_entity(s, entities.get(s.key, ()))]
         titles = longest_first([stretch for stretch in known if self._about[stretch.key]])
@@ -123,9 +123,11 @@ class NameFinder:
     def in_passages(self, passages: Collection[Passage]) -> dict[str, list[Lead]]:
         mentions = self._index.mentions_in([passage.id for passage in passages])
         runs = {passage.id: passage_stretches(passage.text) for passage in passages}
-        self._find_subjects({run[0] for own in runs.values() for run in own})
+        nodes = {node.id: node for own in mentions.values() for _, _, node in own if node}.values()
+        certain = {_key(node.name) for node in nodes}.union(*(keys for p in passages for keys in subjects_of(p)))
+        self._find_subjects(certain.union((run[0] for own in runs.values() for run in own), *map(_full_names, nodes)))
         stretches = {id_: [Stretch(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
-        self._find_holders(stretch.key for own in stretches.values() for stretch in own)
+        self._find_holders(certain.union(stretch.key for own in stretches.values() for stretch in own))
         found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id]) for p in passages}
         self._complete([lead for leads in found.values() for lead in leads])
         return found

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from explorer.query.retrieve.cases import nominative_stem
 from explorer.query.retrieve.intent import is_function_word
 from explorer.text import HAN, tokens
 
@@ -72,16 +73,12 @@ def _scan(text: str) -> list[tuple[str, int, int, bool, bool, bool]]:
 
 
 def question_stretches(words: list[Word]) -> list[Stretch]:
-    """Every run of words: people type names in any case.
-
-    The stemmer cuts the dictionary form of many Russian names shorter than their other cases (Иванов is иван, Иванова
-    is иванов), so a Russian run is also tried stemmed once more.
-    """
+    """Every run of words, since people type names in any letter case. A Russian name is also tried as a nominative."""
     runs = [stretch for first in range(len(words)) for stretch in _runs(words, first)]
-    shorter = {word.token: "".join(_tokens(word.token)) for word in words if "а" <= word.token[0] <= "я"}
+    shorter = {word.token: nominative_stem(word.token) for word in words}
     if all(token == stem for token, stem in shorter.items()):
         return runs
-    restemmed = (run._replace(key=" ".join(shorter.get(t, t) for t in run.key.split())) for run in runs if run.marked)
+    restemmed = (run._replace(key=" ".join(shorter[token] for token in run.key.split())) for run in runs if run.marked)
     return list(dict.fromkeys([*runs, *restemmed]))
 
 
