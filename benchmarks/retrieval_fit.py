@@ -1,9 +1,11 @@
 """Fits the weights of hybrid ranking, and prints the tables of explorer/query/retrieve/weights.py.
 
-    python benchmarks/retrieval_fit.py DATA [--work DIR]
+    python benchmarks/retrieval_fit.py DATA [--work DIR] [--hold-out]
 
 Only even-numbered questions are read. The weights make a question's gold passages, in any order, and then the end of
 the chain as likely as they can. One question in four is also asked without vectors.
+
+--hold-out prints instead the recall on each set with weights that were fitted on the other corpora alone.
 """
 
 import argparse
@@ -11,11 +13,15 @@ import tempfile
 from dataclasses import dataclass, field
 from itertools import combinations, permutations
 from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
 
 import numpy as np
 from corpora import ROWS, build_workspace, questions
+from retrieval import scores
 from scipy.optimize import minimize
 
+from explorer import Workspace
 from explorer.query.retrieve import weights
 from explorer.query.retrieve.chains import ChainSearch
 from explorer.workspace.embedding import stored_embedder
@@ -45,14 +51,22 @@ LONGEST_CHAIN = 4
 PENALTY = 3e-4
 
 
+class Question(NamedTuple):
+    """A path is the (choice, row) steps of one order of the gold passages."""
+
+    corpus: str
+    weight: float
+    paths: list[tuple[tuple[int, int], ...]]
+
+
 @dataclass
 class Examples:
-    """A choice is a matrix with a row for each option. A path is the (choice, row) steps of one order of gold."""
+    """A choice is a matrix with a row for each option."""
 
     choices: list[np.ndarray] = field(default_factory=list)
-    questions: list[tuple[float, list[tuple[tuple[int, int], ...]]]] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
 
-    def add(self, search: ChainSearch, gold: list[str], weight: float) -> None:
+    def add(self, search: ChainSearch, gold: list[str], corpus: str, weight: float) -> None:
         pool, chosen = search.pool, {}
         for size in range(min(len(gold) + 1, LONGEST_CHAIN)):
             subsets = [part for part in combinations(gold, size) if all(id_ in pool.row_of for id_ in part)]
@@ -75,7 +89,7 @@ class Examples:
                 path.append((choice, places[step]))
             paths.add(tuple(path))
         if longest := max(map(len, paths)):
-            self.questions.append((weight, sorted(path for path in paths if len(path) == longest)))
+            self.questions.append(Question(corpus, weight, sorted(path for path in paths if len(path) == longest)))
 
 
 def _matrix(search: ChainSearch, chain: tuple[int, ...]) -> np.ndarray:
@@ -106,29 +120,30 @@ def collect(data: Path, work: Path) -> Examples:
             for used, share in [(vector, 1), (None, 0.5)][: 1 + also_without]:
                 search = ChainSearch(store, store.search.totals(), question, used)
                 if len(search.pool):
-                    examples.add(search, gold, share * weight / len(asked))
+                    examples.add(search, gold, ROWS[name].corpus, share * weight / len(asked))
         store.close()
     return examples
 
 
-def fit(examples: Examples) -> tuple[np.ndarray, float]:
+def fit(examples: Examples, *, without: str = "") -> np.ndarray:
+    asked = [question for question in examples.questions if question.corpus != without]
     options = np.concatenate(examples.choices)
     starts = np.cumsum([0, *map(len, examples.choices)])[:-1]
     choice_of = np.repeat(np.arange(len(starts)), list(map(len, examples.choices)))
-    paths = [(question, path) for question, (_, own) in enumerate(examples.questions) for path in own]
+    paths = [(number, path) for number, question in enumerate(asked) for path in question.paths]
     question_of = np.array([question for question, _ in paths])
     steps, path_of = np.array([(starts[c] + row, i) for i, (_, path) in enumerate(paths) for c, row in path]).T
-    shares = np.array([weight for weight, _ in examples.questions])
+    shares = np.array([question.weight for question in asked])
     shares /= shares.sum()
     # The penalty on a weight follows the usual size of its signal.
     sizes = np.maximum((options[steps] ** 2).sum(axis=0) / np.maximum((options[steps] != 0).sum(axis=0), 1), 0.04)
 
     def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = options @ values.astype(np.float32)
-        scores -= np.maximum.reduceat(scores, starts)[choice_of]
-        odds = np.exp(scores)
+        logits = options @ values.astype(np.float32)
+        logits -= np.maximum.reduceat(logits, starts)[choice_of]
+        odds = np.exp(logits)
         sums = np.add.reduceat(odds, starts)
-        path_chances = np.exp(np.bincount(path_of, scores[steps] - np.log(sums)[choice_of[steps]]))
+        path_chances = np.exp(np.bincount(path_of, logits[steps] - np.log(sums)[choice_of[steps]]))
         chances = np.bincount(question_of, path_chances) + 1e-9
         credit = (path_chances * (shares / chances)[question_of])[path_of]
         slopes = odds * (np.bincount(choice_of[steps], credit, len(starts)) / sums).astype(np.float32)[choice_of]
@@ -137,7 +152,7 @@ def fit(examples: Examples) -> tuple[np.ndarray, float]:
 
     bounds = [(None, None) if table == "ENDING" else BOUNDS.get(name, (0, None)) for table, name in COLUMNS]
     best = minimize(loss, np.zeros(len(COLUMNS)), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxcor": 40})
-    return best.x, best.fun
+    return best.x
 
 
 def tables(values: np.ndarray) -> str:
@@ -147,13 +162,31 @@ def tables(values: np.ndarray) -> str:
     return "\n".join(f"{table} = {{\n{body}}}\n" for table, body in lines.items())
 
 
+def print_held_out(examples: Examples, data: Path, work: Path) -> None:
+    print("| Set | Measure | Hybrid, fitted without this corpus |\n|---|---|---|")
+    fitted = {corpus: fit(examples, without=corpus) for corpus in {row.corpus for row in ROWS.values()}}
+    for row in ROWS.values():
+        # Ranking reads the tables at each query.
+        for (table, name), value in zip(COLUMNS, fitted[row.corpus], strict=True):
+            TABLES[table][name] = round(float(value), 1)
+        with Workspace(build_workspace(data, row, work)) as workspace:
+            recall = mean(scores(workspace, row, questions(data, row), "hybrid"))
+        print(f"| {row.name} | {row.measure} | {recall:.1f} |", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="the folder that holds the question sets")
     parser.add_argument("--work", type=Path, help="keep the workspaces here for the next run")
+    parser.add_argument("--hold-out", action="store_true", help="score each set with weights that never saw it")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        print(tables(fit(collect(options.data, options.work or Path(scratch)))[0]), end="")
+        work = options.work or Path(scratch)
+        examples = collect(options.data, work)
+        if options.hold_out:
+            print_held_out(examples, options.data, work)
+        else:
+            print(tables(fit(examples)), end="")
 
 
 if __name__ == "__main__":
