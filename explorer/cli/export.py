@@ -50,7 +50,7 @@ def export(
             hidden={graph.node(name, sure=True).id for name in hide or ()},
             excluded=exclude or (),
             within=within or None,
-            title=question or out.stem,
+            title=question or typed(out.stem),
         )
     note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")
     for sentence in report.left_out:

@@ -1,5 +1,6 @@
 """What is stored for one document. It depends on that document alone; the graph is derived from it."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -19,6 +20,10 @@ def form_id(block: str, key: str) -> str:
     Identity is decided block by block, so a changed file disturbs only the blocks that it names.
     """
     return stable_id(block, length=BLOCK_LENGTH) + stable_id(key, length=8)
+
+
+def is_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{20}", text))
 
 
 def tag_form(tag: str) -> str:

@@ -1,5 +1,6 @@
 """The derived graph as readers see it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,6 +11,9 @@ RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
 
 STRUCTURE_RELATIONS = frozenset({"contains", "tagged", "links_to", "mentions"})
+
+Point = tuple[float, float]
+"""Where a node is drawn; y points down."""
 
 
 class Node(NamedTuple):
@@ -68,6 +72,11 @@ class Relation(NamedTuple):
 
     def other_end(self, node_id: str) -> str:
         return self.target if node_id == self.source else self.source
+
+
+def ends_of(relations: Iterable[Relation | RelationKey]) -> list[str]:
+    """The ids at either end, each once, in the order met."""
+    return list(dict.fromkeys(end for relation in relations for end in (relation.source, relation.target)))
 
 
 class Quote(NamedTuple):

@@ -1,13 +1,13 @@
 """Reading the graph a part at a time."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from rapidfuzz import fuzz
 
 from explorer.errors import InputError
 from explorer.graph.paths import find_paths
-from explorer.model.evidence import Passage, Role, block_of
-from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
+from explorer.model.evidence import Passage, Role, block_of, is_id
+from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 from explorer.text import fold, name_key, tokens, words
@@ -16,6 +16,7 @@ from explorer.workspace.themes import themes
 _CANDIDATES = 300
 _MOST_FRAGMENTS = 40
 _LEAST_LIKENESS = 70
+_MOST_TIES = 400
 
 
 class Browser:
@@ -68,30 +69,31 @@ class Browser:
             raise InputError(f"Several nodes are called “{name_or_id}”. Give one of these ids: {choices}.")
         return named[0]
 
+    def ids(self, names_or_ids: Collection[str]) -> set[str]:
+        """A name must mean exactly one node. An id need not: its node may have gone since it was chosen."""
+        return {given if is_id(given) else self.node(given, sure=True).id for given in names_or_ids}
+
     def subgraph(self, ids: Collection[str], within: Filter | None = None) -> Subgraph:
         """These nodes and the relations among them; with a filter, those that have evidence inside it."""
         graph = self._store.graph
         nodes = graph.nodes(ids)
         relations = self._inside(graph.relations_among(nodes), within)
         if within:
-            kept = {*graph.mentions(nodes, 1, within), *_ends(relations)}
+            kept = {*graph.mentions(nodes, 1, within), *ends_of(relations)}
             nodes = {node_id: node for node_id, node in nodes.items() if node_id in kept}
         return Subgraph(tuple(nodes[i] for i in dict.fromkeys(ids) if i in nodes), tuple(relations), len(ids))
 
     def relations(self, ids: Collection[str], limit_each: int | None = None, within: Filter | None = None) -> Subgraph:
         """The relations that touch these nodes, with the nodes at both ends. A limit keeps facts first."""
         relations = self._inside(self._store.graph.relations(ids, limit_each), within)
-        nodes = self._store.graph.nodes({*ids, *_ends(relations)})
+        nodes = self._store.graph.nodes({*ids, *ends_of(relations)})
         relations = [r for r in relations if r.source in nodes and r.target in nodes]
         return Subgraph(tuple(nodes.values()), tuple(relations), len(nodes))
 
     def neighbours(self, ids: Collection[str], limit_each: int = 25, within: Filter | None = None) -> Subgraph:
         """These nodes and their closest neighbours, with every relation among them."""
         relations = self._inside(self._store.graph.relations(ids, limit_each), within)
-        return self.subgraph(list(dict.fromkeys([*ids, *_ends(relations)])), within)
-
-    def degrees(self, ids: Collection[str]) -> dict[str, int]:
-        return self._store.graph.degrees(ids)
+        return self.subgraph(list(dict.fromkeys([*ids, *ends_of(relations)])), within)
 
     def mentions(self, node_id: str, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
         return self._store.graph.mentions([node_id], limit, within).get(node_id, [])
@@ -107,13 +109,13 @@ class Browser:
     def text(self, document: str) -> str:
         return self._store.evidence.text(document)
 
-    def paths(self, start: str, goal: str, limit: int = 5, max_hops: int = 4) -> list[list[Hop]]:
+    def paths(self, start: str, goal: str, limit: int = 5) -> list[list[Hop]]:
         """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie."""
         graph = self._store.graph
         ends = self.node(start).id, self.node(goal).id
-        found = find_paths(*ends, lambda ids: graph.relations(ids, 400), graph.degrees, limit=limit, max_hops=max_hops)
+        found = find_paths(*ends, lambda ids: graph.relations(ids, _MOST_TIES), graph.degrees, limit=limit)
         relations = {relation for path in found for relation in path}
-        nodes, quotes = graph.nodes(set(_ends(relations))), graph.evidence([r.key for r in relations], 3)
+        nodes, quotes = graph.nodes(ends_of(relations)), graph.evidence([r.key for r in relations], 3)
         return [
             [Hop(r, nodes[r.source], nodes[r.target], tuple(quotes.get(r.key, ()))) for r in path] for path in found
         ]
@@ -134,10 +136,6 @@ class Browser:
             return list(relations)
         supported = self._store.graph.evidence([relation.key for relation in relations], 1, within)
         return [relation for relation in relations if relation.key in supported]
-
-
-def _ends(relations: Iterable[Relation]) -> list[str]:
-    return [end for relation in relations for end in (relation.source, relation.target)]
 
 
 def _likeness(typed: str, stems: Sequence[str], node: Node) -> float:

@@ -148,19 +148,29 @@ class Workspace:
         """An LLM's answer from the documents, with checked citations. `on_event` receives it as it is written."""
         return self.assistant.ask(question, llm, on_event=on_event, **options)
 
-    def export(self, out: AnyPath, format: str | None = None, **selection: Any) -> "ExportReport":
+    def export(
+        self,
+        out: AnyPath,
+        format: str | None = None,
+        *,
+        nodes: Collection[str] | None = None,
+        hidden: Collection[str] = (),
+        **more: Any,
+    ) -> "ExportReport":
         """Write the graph to a file, by default in the format of its ending, or else as HTML.
 
-        `selection` is `nodes`, `hidden`, `within`, `excluded` or `title`.
+        `nodes` and `hidden` hold names or ids. `more` is `within`, `excluded` or `title`.
         """
         from explorer.export import FORMATS, export
 
-        ending = Path(out).suffix.lower().lstrip(".")
+        out = Path(out).expanduser()
+        ending = out.suffix.lower().lstrip(".")
         format = format or (ending if ending in FORMATS else "html")
-        if Path(out).resolve() in own_paths(self.location):
-            raise InputError(f"{os.fspath(out)} is the workspace itself. Export to another file.")
+        if out.resolve() in own_paths(self.location):
+            raise InputError(f"{out} is the workspace itself. Export to another file.")
         themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
-        return export(self._store, format, Path(out), **{"themes": themes, **selection})
+        chosen = None if nodes is None else self.graph.ids(nodes)
+        return export(self._store, format, out, nodes=chosen, hidden=self.graph.ids(hidden), themes=themes, **more)
 
     @cached_property
     def refiner(self) -> "Refiner":

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from explorer.errors import InputError
 from explorer.export import FORMATS, export
 from explorer.export.redaction import Redactor, without_folders
 from explorer.model.evidence import Document, DocumentEvidence
@@ -35,6 +36,17 @@ def test_excluded_sources_are_absent_from_the_bytes(store, tmp_path, format):
     text = written(store, tmp_path, format, excluded=["Secret"], themes=[theme("Zebulon Trust", "Karl Quist", "Acme")])
     assert "quist" in text
     assert [trace for trace in ["zebulon", "nightjar", "karl", "quietly", "side-letter"] if trace in text] == []
+
+
+def test_a_node_is_hidden_by_name_and_a_slip_writes_nothing(store, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    with Workspace(store.path) as workspace:
+        with pytest.raises(InputError, match="Similar: “Ida Berg”"):
+            workspace.export("~/out.json", hidden=["Ida Burg"])
+        assert list(tmp_path.iterdir()) == []
+        report = workspace.export("~/out.json", nodes=["Acme", "Ida Berg", node_id("gone")], hidden=["Ida Berg"])
+    assert report.nodes == 1 and "Berg" not in (tmp_path / "out.json").read_text("utf-8")
 
 
 def test_offsets_hold_in_a_blotted_text(store, tmp_path):
