@@ -112,6 +112,12 @@ def trimmed(text: str, start: int, end: int) -> tuple[int, int]:
     return start, end
 
 
+def shortened(text: str, longest: int) -> str:
+    """One line of at most `longest` characters."""
+    text = " ".join(text[: 4 * longest].split())
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
 def estimate_tokens(text: str) -> int:
     """Roughly how many tokens a multilingual embedder makes of the text, erring high, with no tokenizer."""
     han = 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))

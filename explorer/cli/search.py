@@ -141,6 +141,8 @@ def themes(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
         found = opened.graph.themes()
         nodes = opened.graph.nodes([node for theme in found for node in theme.nodes[:8]])
         passages = opened.graph.passages([passage for theme in found for passage in theme.passages])
+    if not (found or as_json):
+        say("No themes: too little in this workspace is tied together.")
     rows = []
     for theme in found:
         names = [nodes[node].name for node in theme.nodes[:8]]

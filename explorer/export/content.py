@@ -7,9 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from explorer.model.evidence import Document
-from explorer.model.graph import Node, Quote, Relation, RelationKey, Theme
-
-Point = tuple[float, float]
+from explorer.model.graph import Node, Point, Quote, Relation, RelationKey, Theme
 
 
 class Excerpt(NamedTuple):

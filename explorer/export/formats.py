@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explorer.errors import InputError
 from explorer.export import preparation
-from explorer.export.content import Content, Point
+from explorer.export.content import Content
 from explorer.export.excerpts import add_excerpts
 from explorer.export.files import check_target, write_files
 from explorer.export.graph_xml import gexf, graphml
@@ -15,7 +15,7 @@ from explorer.export.json_graph import json_graph
 from explorer.export.selection import Limits, Scope, matching_paths, select
 from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
-from explorer.model.graph import RelationKey, Theme
+from explorer.model.graph import Point, RelationKey, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 

@@ -4,10 +4,10 @@ import io
 from collections.abc import Callable
 from typing import Any
 
-from explorer.export.content import Content, Point
+from explorer.export.content import Content
 from explorer.export.tables import node_rows, relation_rows
 from explorer.graph.palette import type_color
-from explorer.model.graph import Node
+from explorer.model.graph import Node, Point
 
 _LAID_OUT_UP_TO = 5_000
 

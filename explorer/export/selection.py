@@ -8,7 +8,7 @@ from itertools import islice
 
 from explorer.batches import batches
 from explorer.export.content import Content
-from explorer.model.graph import Node, Quote, Relation, RelationKey
+from explorer.model.graph import Node, Quote, Relation, RelationKey, ends_of
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 from explorer.text import name_key
@@ -88,7 +88,7 @@ def select(store: Store, scope: Scope, limits: Limits) -> Content:
 def _candidates(store: Store, scope: Scope) -> Iterator[Node]:
     ids = scope.nodes
     if ids is None and scope.relations is not None:
-        ids = {end for key in scope.relations for end in (key.source, key.target)}
+        ids = ends_of(scope.relations)
     if ids is None:
         nodes = store.graph.top_nodes(_ALL)
     else:

@@ -9,6 +9,7 @@ from explorer.export.content import Content, line_width, relation_label
 from explorer.export.tables import printable
 from explorer.graph.palette import DENIAL, type_color
 from explorer.model.graph import Relation
+from explorer.text import shortened
 
 _INK, _FACT, _FAINT = "#1d2430", "#5b6575", "#c5cbd5"
 _MARGIN = 40
@@ -35,8 +36,7 @@ class _Labels:
         return free
 
     def write(self, text: str, size: float, color: str, around: complex, clearance: float = 0, side: int = 1) -> None:
-        text = " ".join(text.split())
-        text = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
+        text = shortened(text, _LONGEST_LABEL)
         width = _width(text, size)
         down, aside = side * 1j * (clearance + size * 0.6 + 5), clearance + width / 2 + 6
         for offset in (down, -down, aside, -aside) if clearance else (0,):

@@ -14,8 +14,7 @@ from explorer.graph.communities import community_numbers
 from explorer.graph.forces import Points, Repulsion, as_rows, centres, members, near_repulsion, scatter, summed
 from explorer.graph.links import Edge, Floats, Indices, Links, entries, link_matrix, merged, totals
 from explorer.graph.packing import box_middle, pack, separate
-
-Point = tuple[float, float]
+from explorer.model.graph import Point
 
 LINK_LENGTH = 90.0
 MIN_DISTANCE = 48.0

@@ -4,9 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
-from explorer.model.graph import Node, Relation
-
-Point = tuple[float, float]
+from explorer.model.graph import Node, Point, Relation
 
 COLUMN = 300.0
 ROW = 48.0

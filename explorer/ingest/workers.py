@@ -55,8 +55,10 @@ def read_and_analyse(job: Job, settings: IndexSettings, alive: Callable[[float],
     from explorer.ingest.readers import read
 
     parsed = read(job.file, lambda: alive(0))
-    if (extra := len(parsed.text) // _SLOWEST_CHARACTERS_A_SECOND) > 10 or settings.thorough:
-        alive(extra * 10 + 600 if settings.thorough else extra)
+    # Analysis shows no sign of life, so its time is asked for beforehand. The thorough tagger must load first.
+    seconds = len(parsed.text) // _SLOWEST_CHARACTERS_A_SECOND
+    if seconds > 10 or settings.thorough:
+        alive(10 * seconds + 600 if settings.thorough else seconds)
     return analyse(parsed, job.path, job.stamp, settings)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from explorer.batches import batches
 from explorer.ingest.derive import is_derived
 from explorer.model.evidence import DocumentEvidence
+from explorer.model.graph import ends_of
 from explorer.store.protocol import Store
 
 _DOCUMENTS_AT_ONCE = 200
@@ -39,8 +40,8 @@ def _graph_faults(store: Store, *, settled: bool) -> Iterator[str]:
         offset += len(nodes)
         ids = {node.id for node in nodes}
         relations = graph.relations(ids)
-        ends = {end for relation in relations for end in (relation.source, relation.target)}
-        if missing := ends - ids - graph.nodes(ends - ids).keys():
+        beyond = set(ends_of(relations)) - ids
+        if missing := beyond - graph.nodes(beyond).keys():
             yield f"Relations lead to {len(missing)} nodes that do not exist."
         if settled:
             claimed = {(frozenset((c.source, c.target)), c.type) for c in store.derivation.claims(ids)}

@@ -10,7 +10,7 @@ from explorer.errors import WorkspaceError
 from explorer.ingest.refine_themes import with_summaries
 from explorer.model.graph import Node, Quote, Theme
 from explorer.store.protocol import Record, Store
-from explorer.text import stable_id, tokens
+from explorer.text import shortened, stable_id, tokens
 
 _KIND, _KEY = "cache", "themes"
 _METHOD = 1
@@ -119,9 +119,7 @@ def _label(members: Sequence[Node], taken: set[str]) -> str:
     names: list[str] = []
     said: list[set[str]] = []
     for node in members[: 2 * _LABEL_NAMES]:
-        name, stems = " ".join(node.name.split()), set(tokens(node.name))
-        if len(name) > _LABEL_LENGTH:
-            name = name[: _LABEL_LENGTH - 1].rstrip() + "…"
+        name, stems = shortened(node.name, _LABEL_LENGTH), set(tokens(node.name))
         repeats = stems and any(stems <= earlier or earlier <= stems for earlier in said)
         if not repeats and len(" · ".join([*names, name])) <= _LABEL_LENGTH:
             names.append(name)
