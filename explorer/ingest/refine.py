@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from explorer.ingest.analyse import placed
 from explorer.ingest.refine_reply import Entity, Refinement, instructions
-from explorer.ingest.resolve.spelling import SCOPE, form_of, name_key
+from explorer.ingest.resolve.spelling import form_key, form_of, scoped
 from explorer.model.evidence import DocumentEvidence, Findings, Mention, Name, Passage, Statement
 from explorer.model.graph import RELATED
 from explorer.profile import Profile
@@ -128,9 +128,7 @@ class _Draft:
     def _form(self, entity: Entity, passage: Passage) -> str:
         """The form that the rules gave this name, or a new one made their way; empty if it has no place."""
         spans = [(passage.start + start, passage.start + end) for start, end in entity.spans]
-        key = name_key(entity.name, entity.type)
-        if entity.type == "person" and " " not in key and key < "\u3400":
-            key += SCOPE + passage.document  # A surname alone means one person only within its document.
+        key = scoped(form_key(entity.name, entity.type), entity.type, passage.document)
         known = next((self._form_at[span] for span in spans if span in self._form_at), None)
         form = known or self._form_spelt.get(stems(entity.name)) or form_of(key)
         if form not in self._names:

@@ -1,6 +1,5 @@
 """Entities and relations of one document, found by rules. The result depends on that document alone."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -8,7 +7,7 @@ from explorer.batches import batches
 from explorer.ingest.extract.assembly import assemble
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.custom import find_custom
-from explorer.ingest.extract.found import Found, Sentence, Span
+from explorer.ingest.extract.found import Found, Sentence, Span, apart, overlapping
 from explorer.ingest.extract.languages import Language, by_language
 from explorer.ingest.extract.short_forms import titled_person
 from explorer.ingest.extract.tables import find_table_facts
@@ -65,30 +64,19 @@ def _settled(found: Found, preferred: Sequence[Span]) -> Found:
     used += [span for pair in found.synonyms for span in pair]
     if not preferred and not found.nested and _are_apart(found.spans) and set(found.spans).issuperset(used):
         return found
-    spans: list[Span] = []
-    starts: list[int] = []
-
-    def overlapping(span: Span) -> Span | None:
-        before = bisect_left(starts, span.end) - 1
-        return spans[before] if before >= 0 and spans[before].end > span.start else None
-
-    for group in (preferred, found.spans, set(used).difference(found.spans)):
-        for span in sorted(group, key=lambda span: (span.start, -span.end, span.type, span.name)):
-            if span.start < span.end and (not spans or spans[-1].end <= span.start or not overlapping(span)):
-                index = bisect_right(starts, span.start)
-                spans.insert(index, span)
-                starts.insert(index, span.start)
-    nested = {span for span in found.nested if (outer := overlapping(span)) and outer.start < span.start}
+    groups = (preferred, found.spans, set(used).difference(found.spans))
+    spans = apart(span for group in groups for span in sorted(group, key=lambda s: (s.start, -s.end, s.type, s.name)))
+    nested = {span for span in found.nested if (outer := overlapping(spans, span)) and outer.start < span.start}
 
     def remaining(span: Span) -> Span | None:
-        return span if span in nested else overlapping(span)
+        return span if span in nested else overlapping(spans, span)
 
     facts = [
         fact._replace(subject=subject, object=object)
         for fact in found.facts
         if (subject := remaining(fact.subject)) and (object := remaining(fact.object))
     ]
-    synonyms = [(x, y) for a, b in found.synonyms if (x := overlapping(a)) and (y := overlapping(b))]
+    synonyms = [(x, y) for a, b in found.synonyms if (x := overlapping(spans, a)) and (y := overlapping(spans, b))]
     return Found(spans, facts, synonyms, sorted(nested))
 
 

@@ -11,7 +11,7 @@ from explorer.ingest.extract.found import Found, Sentence, Span
 from explorer.ingest.extract.salience import Prominence
 from explorer.ingest.extract.short_forms import expand_short_forms
 from explorer.ingest.resolve.sameness import NAMED_TYPES
-from explorer.ingest.resolve.spelling import COMMON, SCOPE, SUBJECT_SALIENCE, form_of, name_key
+from explorer.ingest.resolve.spelling import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
 from explorer.model.evidence import Findings, Mention, Name, Statement
 from explorer.model.graph import RELATED
 
@@ -32,7 +32,7 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
     by_key: dict[str, list[Span]] = defaultdict(list)
     every_span = sorted(found.spans + found.nested) if found.nested else found.spans
     for span in expand_short_forms(every_span):
-        if key := name_key(span.name, span.type):
+        if key := form_key(span.name, span.type):
             by_key[key].append(span)
     _join_letter_cases(by_key)
 
@@ -62,7 +62,7 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
     stated = {(thing[statement.subject], thing[statement.object]) for statement in statements}
     for sentence, inside in _by_sentence(kept, sentences):
         forms = list(dict.fromkeys(thing[form_at[span.start]] for span in inside))
-        start, end = at(sentence.start), at(sentence.start + len(sentence.text))
+        start, end = at(sentence.start), at(sentence.end)
         for a, b, strength in _neighbours(forms):
             if (a, b) not in stated and (b, a) not in stated:
                 statements[Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength)] = None
@@ -87,9 +87,8 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
         name = max(
             written, key=lambda name: (name.islower() == key.startswith(COMMON), not name.isupper(), written[name])
         )
-    is_bare = type == "person" and " " not in key and (len(key) < 2 or key[0] < "\u3400")
-    if is_bare and salience < SUBJECT_SALIENCE:
-        key += SCOPE + path
+    if salience < SUBJECT_SALIENCE:
+        key = scoped(key, type, path)
     as_written = dict.fromkeys([text[span.start : span.end] for span in spans])
     spellings = tuple(dict.fromkeys([" ".join(spelling.split()) for spelling in as_written]))
     name = " ".join(name.replace("& ", " & ").split())

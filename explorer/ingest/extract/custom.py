@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from explorer.ingest.extract.found import Sentence, Span
+from explorer.ingest.extract.found import Sentence, Span, apart
 from explorer.profile import Profile
 from explorer.text import HAN, tokens, trimmed
 
@@ -24,11 +24,8 @@ def find_custom(sentences: Sequence[Sentence], profile: Profile) -> list[Span]:
     spans: list[Span] = []
     for sentence in sentences:
         matches = [*_listed(sentence.text, entries, beginnings), *_matched(sentence.text, profile)]
-        reached = 0
-        for span in sorted(matches, key=lambda span: (span.start, -span.end)):
-            if span.start >= reached:
-                reached = span.end
-                spans.append(span._replace(start=sentence.start + span.start, end=sentence.start + span.end))
+        matches.sort(key=lambda span: (span.start, -span.end))
+        spans += [span.shifted(sentence.start) for span in apart(matches)]
     return spans
 
 

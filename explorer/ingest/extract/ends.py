@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.ingest.extract.found import Found, Span
-
-PERSON, ORGANIZATION, LOCATION = "person", "organization", "location"
-WORK, EVENT, PRODUCT, CONCEPT = "work", "event", "product", "concept"
+from explorer.ingest.extract.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK, Found, Span
 
 MOST_PAIRS = 60
 """Two long lists in one sentence say too little about any one pair."""

@@ -1,9 +1,14 @@
 """What a language's rules find in a document, before identity is decided."""
 
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.model.parsed import BlockKind, Mark
+
+PERSON, ORGANIZATION, LOCATION = "person", "organization", "location"
+WORK, EVENT, PRODUCT, CONCEPT = "work", "event", "product", "concept"
 
 
 class Sentence(NamedTuple):
@@ -19,6 +24,10 @@ class Sentence(NamedTuple):
     block: int = 0
     marks: tuple[Mark, ...] = ()
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
 
 class Span(NamedTuple):
     """A name or term. `name` is its dictionary form. A `tentative` one counts only if the document repeats it.
@@ -32,6 +41,9 @@ class Span(NamedTuple):
     name: str
     tentative: bool = False
     specificity: float = 1.0
+
+    def shifted(self, by: int) -> "Span":
+        return self._replace(start=self.start + by, end=self.end + by)
 
 
 class Fact(NamedTuple):
@@ -61,3 +73,18 @@ class Found:
         self.facts += other.facts
         self.synonyms += other.synonyms
         self.nested += other.nested
+
+
+def apart(spans: Iterable[Span]) -> list[Span]:
+    """In the order of the text, those spans that overlap none given before them."""
+    kept: list[Span] = []
+    for span in spans:
+        if span.start < span.end and not overlapping(kept, span):
+            insort(kept, span)
+    return kept
+
+
+def overlapping(ordered: Sequence[Span], span: Span) -> Span | None:
+    """The last of `ordered`, which are apart, that overlaps `span`."""
+    before = bisect_left(ordered, (span.end,)) - 1
+    return ordered[before] if before >= 0 and ordered[before].end > span.start else None

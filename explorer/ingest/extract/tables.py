@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.ingest.extract.found import Fact, Found, Span
+from explorer.ingest.extract.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK, Fact, Found, Span
 from explorer.model.parsed import Block
 from explorer.text import HAN, fold, trimmed
 
@@ -20,28 +20,27 @@ class _Column(NamedTuple):
     subjects: tuple[str, ...] = ()
 
 
-_PERSON, _ORGANIZATION, _LOCATION = "person", "organization", "location"
-_THINGS = (_ORGANIZATION, "product", "work", "concept")
+_THINGS = (ORGANIZATION, PRODUCT, WORK, CONCEPT)
 _COMPANY = _Column(
     "company|companies|organi[sz]ation|employer|firm|entity|legal entity|компания|организация|работодатель"
     "|место работы|юрлицо|юридическое лицо|предприятие|公司|企业|单位|工作单位|雇主|机构",
-    _ORGANIZATION,
+    ORGANIZATION,
     "works_at",
-    subjects=(_PERSON,),
+    subjects=(PERSON,),
 )
 _EMPLOYEE = _Column(
     "employee|person|full name|staff|contact|contact person|фио|ф и о|сотрудник|работник|контактное лицо"
     "|姓名|员工|联系人",
-    _PERSON,
+    PERSON,
     "works_at",
     True,
-    (_ORGANIZATION,),
+    (ORGANIZATION,),
 )
 _ROLE = _Column("role|position|title|job title|должность|роль|职务|职位|角色")
 _PLACE = _Column(
     "city|country|location|region|headquarters|hq|based in|registered in|jurisdiction|address|город|страна|регион"
     "|адрес|местоположение|юрисдикция|штаб квартира|место регистрации|城市|国家|地区|所在地|总部|地址|注册地",
-    _LOCATION,
+    LOCATION,
     "located_in",
 )
 _OWNER = _Column(
@@ -50,13 +49,13 @@ _OWNER = _Column(
     "",
     "owns",
     True,
-    (*_THINGS, _LOCATION),
+    (*_THINGS, LOCATION),
 )
 _LEADER = _Column(
     "ceo|chief executive(?: officer)?|(?:managing |general )?(?:director|manager)|head|president|chair(?:man|woman)?"
     "|(?:генеральный )?директор|гендиректор|руководитель|глава|председатель|президент|总经理|董事长|负责人|总裁"
     "|首席执行官|法定代表人",
-    _PERSON,
+    PERSON,
     "leads",
     True,
     _THINGS,
@@ -64,21 +63,21 @@ _LEADER = _Column(
 _FOUNDER = _Column("(?:co )?founder|founded by|основатель|учредитель|учредители|创始人|创办人", "", "founded", True)
 _COLUMNS = (
     *(_COMPANY, _EMPLOYEE, _ROLE, _PLACE, _OWNER, _LEADER, _FOUNDER),
-    _Column("parent company|part of|материнская компания|входит в|母公司|所属集团", _ORGANIZATION, "part_of"),
-    _Column("subsidiary|subsidiaries|дочерняя компания|дочерние компании|子公司", _ORGANIZATION, "part_of", True),
-    _Column("buyer|acquirer|acquired by|приобретатель|收购方", _ORGANIZATION, "acquired", True, ("target",)),
-    _Column("target|acquired company|объект сделки|被收购方", _ORGANIZATION),
-    _Column("supplier|vendor|поставщик|供应商", _ORGANIZATION, "supplies", True, (_ORGANIZATION,)),
-    _Column("customer|client|buyer|заказчик|клиент|покупатель|客户", "", "supplies", False, (_ORGANIZATION,)),
+    _Column("parent company|part of|материнская компания|входит в|母公司|所属集团", ORGANIZATION, "part_of"),
+    _Column("subsidiary|subsidiaries|дочерняя компания|дочерние компании|子公司", ORGANIZATION, "part_of", True),
+    _Column("buyer|acquirer|acquired by|приобретатель|收购方", ORGANIZATION, "acquired", True, ("target",)),
+    _Column("target|acquired company|объект сделки|被收购方", ORGANIZATION),
+    _Column("supplier|vendor|поставщик|供应商", ORGANIZATION, "supplies", True, (ORGANIZATION,)),
+    _Column("customer|client|buyer|заказчик|клиент|покупатель|客户", "", "supplies", False, (ORGANIZATION,)),
     _Column("investor|инвестор|投资方|投资人", "", "invested_in", True),
     _Column("partner|партнер|合作伙伴|合作方", "", "partner_of"),
     _Column("author|creator|developer|manufacturer|автор|разработчик|производитель|作者|开发者", "", "created", True),
-    _Column("member of|membership|party|team|членство|партия|команда|团队", "", "member_of", subjects=(_PERSON,)),
-    _Column("birthplace|place of birth|born in|место рождения|出生地", _LOCATION, "born_in"),
-    _Column("citizenship|гражданство|国籍", _LOCATION, "citizen_of"),
-    _Column("residence|lives in|место жительства|居住地", _LOCATION, "lives_in"),
-    _Column("alma mater|вуз|毕业院校", _ORGANIZATION, "studied_at"),
-    _Column("spouse|супруга?|配偶", _PERSON, "spouse_of"),
+    _Column("member of|membership|party|team|членство|партия|команда|团队", "", "member_of", subjects=(PERSON,)),
+    _Column("birthplace|place of birth|born in|место рождения|出生地", LOCATION, "born_in"),
+    _Column("citizenship|гражданство|国籍", LOCATION, "citizen_of"),
+    _Column("residence|lives in|место жительства|居住地", LOCATION, "lives_in"),
+    _Column("alma mater|вуз|毕业院校", ORGANIZATION, "studied_at"),
+    _Column("spouse|супруга?|配偶", PERSON, "spouse_of"),
     _Column("uses|technology|technologies|stack|технологии|стек|使用技术", "", "uses"),
 )
 _HEADERS = [(re.compile(f"(?:{column.headers})(?:s| name|名称)?"), column) for column in _COLUMNS]
@@ -128,7 +127,7 @@ def _names_in(text: str, cell: tuple[int, int], column: _Column | None, known: l
     if column is _ROLE or _EMPTY.fullmatch(fold(text[cell[0] : cell[1]].strip())):
         return []
     inside = known[bisect_left(known, (cell[0],)) : bisect_left(known, (cell[1],))]
-    is_named = any(span.type in (_PERSON, _ORGANIZATION, _LOCATION) for span in inside)
+    is_named = any(span.type in (PERSON, ORGANIZATION, LOCATION) for span in inside)
     if is_named or not column or not column.type:
         # A cell of prose is left to the sentence rules, which can tell a denial from a fact.
         rest = text[cell[0] : cell[1]]
@@ -165,7 +164,7 @@ def _row_facts(
                     continue
             elif column.subjects and kind not in column.subjects:
                 continue
-            if column is _PLACE and kind == _PERSON:
+            if column is _PLACE and kind == PERSON:
                 relation = "lives_in"
             elif relation == "works_at":
                 relation = _relation_of_role(role)

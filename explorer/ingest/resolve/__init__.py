@@ -4,18 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
-from explorer.ingest.resolve.spelling import (
-    SCOPE,
-    SUBJECT_SALIENCE,
-    form_of,
-    is_cyrillic,
-    key_words,
-    name_key,
-    name_words,
-)
+from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, is_cyrillic, key_words, name_words
 from explorer.model.evidence import Identity, Name, NameUse, block_of
 
-__all__ = ["form_of", "name_key", "resolve"]
+__all__ = ["resolve"]
 
 MOST_LOOKALIKES = 8
 CLEAR_MAJORITY = 2 / 3

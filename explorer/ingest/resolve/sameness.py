@@ -19,7 +19,6 @@ _NUMERAL = re.compile("x{0,2}(?:ix|iv|v?i{0,3})")
 MOST_COMPARED = 60
 """Forms are compared in pairs only in groups up to this size; in a larger one a suggestion would be noise."""
 
-
 MOST_BARE_NAMESAKES = 3
 
 

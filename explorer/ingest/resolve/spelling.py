@@ -21,6 +21,7 @@ LEGAL_FORMS = frozenset(
 )
 HONORIFICS = frozenset(words("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Rev"))
 _CHINESE_LEGAL_FORM = re.compile(f"(?<=[{HAN}]{{2}})(?:股份有限公司|有限责任公司|有限公司|公司)$")
+_WHOLE_CHINESE_NAME = re.compile("[\u3400-\U0010ffff].")
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}$")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
 _LATIN = str.maketrans(
@@ -84,12 +85,16 @@ def block(parts: tuple[str, ...]) -> str:
     return f"{'a' if initial in 'aeiou' else initial} {consonants(parts[-1]).rstrip('ghmsv')}"
 
 
-def name_key(name: str, type: str, scope: str = "") -> str:
-    """The normalised spelling, or "" for a name with no words. `scope` ties it to one document."""
+def form_key(name: str, type: str) -> str:
+    """The normalised spelling, or "" for a name with no words."""
     key = " ".join(name_words(name, type))
-    if key and scope:
-        return key + SCOPE + scope
     return COMMON + key if key and name.islower() else key
+
+
+def scoped(key: str, type: str, document: str) -> str:
+    """A surname or a given name alone means one person only within its document. A Chinese name has no spaces."""
+    is_bare = type == "person" and " " not in key and not _WHOLE_CHINESE_NAME.match(key)
+    return key + SCOPE + document if is_bare else key
 
 
 def key_words(key: str) -> tuple[str, ...]:

@@ -6,38 +6,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from explorer.ingest.extract.chinese.facts import FactReader
 from explorer.ingest.extract.chinese.names import spans_in
 from explorer.ingest.extract.chinese.vocabulary import LEGAL_FORMS
-from explorer.ingest.extract.ends import CONCEPT, ORGANIZATION, PERSON, typed_by_facts
-from explorer.ingest.extract.found import Found, Sentence, Span
+from explorer.ingest.extract.ends import typed_by_facts
+from explorer.ingest.extract.found import CONCEPT, ORGANIZATION, PERSON, Found, Sentence, Span, apart
 
 _LEGAL_FORM = re.compile(f"(?:{'|'.join(LEGAL_FORMS)})$")
 _LONGEST_ECHO = 16
 
 
 def find(sentences: Sequence[Sentence]) -> Found:
-    first_pass = [_apart(spans_in(sentence.text), len(sentence.text)) for sentence in sentences]
+    first_pass = [apart(spans_in(sentence.text)) for sentence in sentences]
     known = _known(span for spans in first_pass for span in spans)
     found, reader = Found(), FactReader()
     for sentence, spans in zip(sentences, first_pass, strict=True):
         both = [*spans, *_echoes(sentence.text, known)]
         both.sort(key=lambda span: (span.tentative, span.type == CONCEPT, span.start - span.end))
-        placed = [
-            span._replace(start=sentence.start + span.start, end=sentence.start + span.end)
-            for span in _apart(both, len(sentence.text))
-        ]
+        placed = [span.shifted(sentence.start) for span in apart(both)]
         found.spans += placed
         if sentence.kind != "heading":
             found.facts += dict.fromkeys(reader.read(sentence, placed))
     return typed_by_facts(found)
-
-
-def _apart(spans: Iterable[Span], length: int) -> list[Span]:
-    """In order, those spans that overlap none before them in the list."""
-    taken, kept = bytearray(length), []
-    for span in spans:
-        if not any(taken[span.start : span.end]):
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            kept.append(span)
-    return sorted(kept)
 
 
 def _known(spans: Iterable[Span]) -> dict[str, dict[str, Span]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from explorer.ingest.extract.chinese import relations as r
-from explorer.ingest.extract.ends import CONCEPT, LOCATION, PERSON, stated
-from explorer.ingest.extract.found import Fact, Sentence, Span
+from explorer.ingest.extract.ends import stated
+from explorer.ingest.extract.found import CONCEPT, LOCATION, PERSON, Fact, Sentence, Span
 
 _CLAUSE = re.compile("[^，,；;：:。！]+")
 _OPENING = re.compile("^(?:但是|但|而且|而|并且|并(?![购!])|不过|因此|所以|其中)")
@@ -22,7 +22,7 @@ class FactReader:
 
     def read(self, sentence: Sentence, spans: Sequence[Span]) -> Iterator[Fact]:
         """`spans` are the sentence's own, in order."""
-        quote = sentence.start, sentence.start + len(sentence.text)
+        quote = sentence.start, sentence.end
         names = [span for span in spans if span.type != CONCEPT or span.name.isascii()]
         if sentence.text.rstrip("”」").endswith(("？", "?", "吗")):
             return

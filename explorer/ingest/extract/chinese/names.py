@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from explorer.ingest.extract.chinese import vocabulary as v
 from explorer.ingest.extract.chinese.segmenter import FOREIGN_NAME, LATIN, NATIVE_NAME, Word, dictionary, words_of
-from explorer.ingest.extract.ends import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, WORK
 from explorer.ingest.extract.english.kinds import type_by_spelling
-from explorer.ingest.extract.english.vocabulary import listed
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, WORK, Span
+from explorer.ingest.extract.word_lists import listed
 from explorer.text import HAN
 
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
@@ -20,8 +19,15 @@ _DEFINED = re.compile(
 _NOUNS = frozenset(("n", "vn", "nz", "l"))
 _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b", "l", "ng", "s", "an"))
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
-_BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "m", "q", "t", "f", "y"))
+_BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "q", "t", "f", "y"))
 _ROLES_OF_FIRMS = listed("子公司 母公司 总公司 上市公司 跨国公司 该公司 本公司")
+_LEAD_INS = listed(
+    "家 个 间 位 名 次 收购 投资 控股 持有 创办 供应商 客户 旗下 合作 离开 加入 入股 拥有 年 月 日 系 据 经 同 跟 称 属"
+)
+
+_ANY_COUNTRY = listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
+"""After a bare place these mean any such thing there: 美国公司 is an American company."""
+
 _MOST_WORDS = 7
 _EVERYDAY = -12.5
 """The logarithm of a frequency. A "name" that begins with a word this common is a compound, as 黄金周 is."""
@@ -153,11 +159,6 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
     return first
 
 
-_LEAD_INS = listed(
-    "家 个 间 位 名 次 收购 投资 控股 持有 创办 供应商 客户 旗下 合作 离开 加入 入股 拥有 年 月 日 系 据 经 同 跟 称 属"
-)
-
-
 def _start(words: Sequence[Word], kinds: Sequence[str], last: int, kind: str, is_short: bool) -> int:
     """The leftmost proper name or coined word among the nouns that lead up to the ending."""
     first = last
@@ -181,14 +182,10 @@ def _start(words: Sequence[Word], kinds: Sequence[str], last: int, kind: str, is
         elif (
             (first < last and first != index)
             or not (word.tag in _INSIDE or is_fragment or word.text.startswith("第"))
-            or word.tag in _BOUNDS - {"m"}
+            or word.tag in _BOUNDS
         ):
             break
     return first
-
-
-_ANY_COUNTRY = listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
-"""After a bare place these mean any such thing there: 美国公司 is an American company."""
 
 
 def _dotted(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterator[Span]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from explorer.ingest.extract.ends import LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import relations as r
 from explorer.ingest.extract.english.kinds import is_region
 from explorer.ingest.extract.english.nouns import read_noun_phrase
@@ -10,7 +9,7 @@ from explorer.ingest.extract.english.phrases import Phrase, Stream, phrases_of
 from explorer.ingest.extract.english.reading import LOCATED, Reading
 from explorer.ingest.extract.english.referents import Referents
 from explorer.ingest.extract.english.verbs import read_verb
-from explorer.ingest.extract.found import Fact, Span
+from explorer.ingest.extract.found import LOCATION, ORGANIZATION, Fact, Span
 
 _BEFORE_A_CLAUSE = frozenset({"that", "true", *r.DENIALS})
 

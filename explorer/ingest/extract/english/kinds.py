@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.names import NATION, NUMERAL, Name
 from explorer.ingest.extract.english.tokens import Line, is_common, singular
+from explorer.ingest.extract.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK
 
 Vote = tuple[str, float]
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from explorer.ingest.extract.ends import EVENT, LOCATION, PERSON, WORK
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.tokens import Line, is_common, tag_of
+from explorer.ingest.extract.found import EVENT, LOCATION, PERSON, WORK
+from explorer.ingest.extract.word_lists import listed
 
 NATION = "nation"
 MOST_WORDS = 14
@@ -21,11 +22,11 @@ _FOREIGN_TITLE = re.compile(r"[CF][CnjpsD,]+")
 NUMERAL = re.compile(r"[IVX]{1,5}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
-_NEVER_TITLES = v.listed("It This That There His Her Their Its")
+_NEVER_TITLES = listed("It This That There His Her Their Its")
 _TITLES = v.JOBS | v.RANKS
-_OWNING_WORDS = v.listed("People Women Men Children King Queen Workers Farmers World")
+_OWNING_WORDS = listed("People Women Men Children King Queen Workers Farmers World")
 _DESCRIBES = re.compile(r"(?:[,a]{1,2}C){0,3}[jdg;r]{0,3}[nC]")
-_LANGUAGE_AFTER = v.listed(""": - language languages word words translation version text texts speaker speakers name
+_LANGUAGE_AFTER = listed(""": - language languages word words translation version text texts speaker speakers name
     names title document documents sentence sentences question questions passage passages grammar edition subtitles
     characters""")
 

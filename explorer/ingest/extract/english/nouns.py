@@ -2,20 +2,21 @@
 
 from itertools import pairwise
 
-from explorer.ingest.extract.ends import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Rule
+from explorer.ingest.extract.ends import Rule
 from explorer.ingest.extract.english import relations as r
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.reading import LOCATED, Names, Reading
 from explorer.ingest.extract.english.tokens import singular
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Span
+from explorer.ingest.extract.word_lists import listed
 
 _WITHIN = (*LOCATED, Rule("part_of", False))
 _ORIGIN = (Rule("citizen_of", False), Rule("located_in", False))
 _HOME = (Rule("located_in", False), Rule("lives_in", False))
-_HEADS_OF_STATE = v.listed("president prime_minister chancellor king queen emperor")
-_SETTLEMENTS = v.listed("city town village state province region island port")
-_SETS_UP = v.listed("found establish open attend form")
-_ACTORS = v.listed("by with against to from for")
+_HEADS_OF_STATE = listed("president prime_minister chancellor king queen emperor")
+_SETTLEMENTS = listed("city town village state province region island port")
+_SETS_UP = listed("found establish open attend form")
+_ACTORS = listed("by with against to from for")
 
 
 def read_noun_phrase(reading: Reading, index: int) -> None:

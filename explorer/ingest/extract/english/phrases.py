@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
 
-from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION
 from explorer.ingest.extract.english import relations
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import is_region, is_wider
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.tokens import Line, singular, tag_of
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import CONCEPT, LOCATION, ORGANIZATION, Span
+from explorer.ingest.extract.word_lists import by_word, listed
 
 _AMBIGUOUS = re.compile(
     r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
     r"|(?<=nv)(?=[ib,.]|$)|(?<=nj)(?=[bv.]|$)|(?<=nn)(?=[tHD]))"
 )
-_OTHERWISE = v.by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
-_ALSO_NOUNS = v.listed("key terminal variable signal objective standard potential principal alternative total")
+_OTHERWISE = by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
+_ALSO_NOUNS = listed("key terminal variable signal objective standard potential principal alternative total")
 _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 _DATE = re.compile(r"D?L(?:D(?![jn]))?|[tj]?P")
 _ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])")
@@ -106,7 +106,7 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
     if before == "n":
         return "v" if word != singular(word) and words[index - 1] == singular(words[index - 1]) else tag
     form = relations.VERB_FORMS.get(word)
-    if before in "mh!" and before != "h" and (form or before == "m"):
+    if before in "m!" and (form or before == "m"):
         return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
     if before in "N_Rwr" and (word[-1] == "s" or before in "Rw") and tag == "n" and (form or following in "tHN"):
         return "v" if words[index + 1] != "of" or word == "consists" else tag
@@ -185,13 +185,7 @@ def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
             phrases.append(phrase)
         else:
             end, word = position, words[position - 1]
-            verb = (
-                relations.VERB_FORMS[word][0]
-                if word in relations.VERB_FORMS
-                else "find"
-                if word == "found" and own != "v"
-                else word
-            )
+            verb = "find" if word == "found" and own != "v" else relations.VERB_FORMS.get(word, (word,))[0]
             if tags[end : end + 1] == "i" and f"{verb} {words[end]}" in _PHRASAL:
                 verb, position = f"{verb} {words[end]}", end + 1
             phrases.append(Phrase("V", verb, own, words[first:end]))

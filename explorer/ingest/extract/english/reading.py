@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from explorer.ingest.extract.ends import LOCATION, Rule, stated
+from explorer.ingest.extract.ends import Rule, stated
 from explorer.ingest.extract.english import relations as r
 from explorer.ingest.extract.english.phrases import Phrase, Stream
 from explorer.ingest.extract.english.referents import Referents
 from explorer.ingest.extract.english.tokens import singular
-from explorer.ingest.extract.found import Fact, Span
+from explorer.ingest.extract.found import LOCATION, Fact, Span
 
 Names = Sequence[Span]
 
@@ -41,7 +41,7 @@ def _unreal_from(stream: Stream) -> int:
 class Reading:
     def __init__(self, stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> None:
         sentence = stream.line.sentence
-        self.quote = sentence.start, sentence.start + len(sentence.text)
+        self.quote = sentence.start, sentence.end
         self.referents = referents
         self.phrases = [*phrases, *[_NOTHING] * 5]
         self.facts: list[Fact] = []

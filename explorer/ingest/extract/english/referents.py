@@ -3,12 +3,15 @@
 from collections import deque
 from collections.abc import Sequence
 
-from explorer.ingest.extract.ends import PERSON
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.lexicon import lexicon
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import PERSON, Span
+from explorer.ingest.extract.word_lists import listed
 
 _OTHER_GENDER = {"he": "female", "his": "female", "him": "female", "she": "male", "her": "male"}
+_ANOTHER = listed("subsidiary supplier vendor contractor regulator lender capital sequel soundtrack story council")
+"""These bring in something new, and do not repeat a name."""
+
 _MEMORY = 5
 """A name that has not been a subject or an object for this many sentences is forgotten."""
 
@@ -49,10 +52,6 @@ class Referents:
                 if span.type == kind:
                     return (span,)
         return ()
-
-
-_ANOTHER = v.listed("subsidiary supplier vendor contractor regulator lender capital sequel soundtrack story council")
-"""These bring in something new, and do not repeat a name."""
 
 
 def _may_be(span: Span, pronoun: str) -> bool:

@@ -4,7 +4,7 @@ A rule is `words: relations`. `+` lists the words' prepositions, and a verb with
 """
 
 from explorer.ingest.extract.ends import Rule, rules_of
-from explorer.ingest.extract.english.vocabulary import listed
+from explorer.ingest.extract.word_lists import listed
 
 _ACTIVE = """
     work +at +for: works_at

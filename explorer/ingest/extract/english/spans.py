@@ -5,13 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from explorer.ingest.extract.ends import CONCEPT, LOCATION, ORGANIZATION, PRODUCT
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.kinds import CERTAIN, key_of, kinds_of, own_votes
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.names import MOST_WORDS, NATION, Name, is_headline, is_plain, names_in
 from explorer.ingest.extract.english.tokens import Line, is_common
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import CONCEPT, LOCATION, ORGANIZATION, PRODUCT, Span
+from explorer.ingest.extract.word_lists import listed
 
 Placed = tuple[int, int, Span, bool]
 """A name's first word, the word after its last, its span, and whether it is a nationality."""
@@ -19,7 +19,7 @@ Placed = tuple[int, int, Span, bool]
 _CAPITALISED = re.compile("[CFID]")
 _PROSE = re.compile("[njvdbh]")
 _PLURAL = re.compile("[A-Z]{2,}s")
-_ACTS = v.listed("said says founded owns acquired bought married met works leads lives joined hired")
+_ACTS = listed("said says founded owns acquired bought married met works leads lives joined hired")
 _TAGGER_VOTES = 4.0
 
 

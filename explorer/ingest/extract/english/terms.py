@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from explorer.ingest.extract.ends import CONCEPT, PERSON
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.phrases import Stream
 from explorer.ingest.extract.english.relations import ROLES
 from explorer.ingest.extract.english.tokens import is_common, singular
-from explorer.ingest.extract.found import Span
+from explorer.ingest.extract.found import CONCEPT, PERSON, Span
+from explorer.ingest.extract.word_lists import listed
 
 _PHRASE = re.compile(r"[jn]*n")
 _DEFINES = re.compile(r"\s+(?:is an? |is defined as |are defined as |refers to |means )")
 _INTRODUCES = re.compile(r"(?:\b(?:called|termed|known as|the term) [\"“]?)$")
 _ABBREVIATED = re.compile(r" \(([A-Z]{2,6})s?\)")
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w.]{2,39}")
-_CUES = v.listed('called termed as term " “')
+_CUES = listed('called termed as term " “')
 _MOST_WORDS = 3
 
 

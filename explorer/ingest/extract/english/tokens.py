@@ -12,8 +12,9 @@ from itertools import accumulate
 from operator import sub
 
 from explorer.ingest.extract.english.lexicon import lexicon
-from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, MODERN_NOUNS, NOUNS, by_word
+from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, MODERN_NOUNS, NOUNS
 from explorer.ingest.extract.found import Sentence
+from explorer.ingest.extract.word_lists import by_word
 
 _TOKEN = re.compile(
     r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|[A-Z]/[A-Z]\b"

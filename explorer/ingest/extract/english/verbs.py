@@ -1,14 +1,16 @@
 """The facts that verbs state, once each has found its subject."""
 
-from explorer.ingest.extract.ends import CONCEPT, PERSON, Rule
+from explorer.ingest.extract.ends import Rule
 from explorer.ingest.extract.english import relations as r
 from explorer.ingest.extract.english import vocabulary as v
 from explorer.ingest.extract.english.reading import LOCATED, REACH, Names, Reading
 from explorer.ingest.extract.english.tokens import singular
+from explorer.ingest.extract.found import CONCEPT, PERSON
+from explorer.ingest.extract.word_lists import listed
 
-_CLOSES = v.listed("completed completes closed finalised finalized")
-_KEEPS = v.listed("has have had operate run opened opens maintains own build")
-_APPOINTS = v.listed("appoint elect named make promoted")
+_CLOSES = listed("completed completes closed finalised finalized")
+_KEEPS = listed("has have had operate run opened opens maintains own build")
+_APPOINTS = listed("appoint elect named make promoted")
 _THROUGH = {
     **dict.fromkeys(("own", "hold", "control", "acquire", "buy", "purchase"), r.STAKES),
     **dict.fromkeys(("join", "sit", "serve", "chair"), r.BODIES),
@@ -39,7 +41,7 @@ def read_verb(reading: Reading, index: int) -> None:
             subject = reading.meant.get(index - 4) or reading.meant.get(index - 5) or ()
     elif not index and is_bare:
         subject = _coming(reading, index)
-    elif (before.kind == "a" and reading.waiting is None) or (before.kind == "a" and is_reduced):
+    elif before.kind == "a" and (reading.waiting is None or is_reduced):
         subject = reading.main if phrases[index - 2].kind == "," else reading.subject
         is_real = is_real and reading.was_real
     elif is_reduced or verb.tags == "g":

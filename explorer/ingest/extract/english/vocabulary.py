@@ -1,20 +1,12 @@
 """The English words that say where a name ends and what it names."""
 
+from explorer.ingest.extract.word_lists import by_word, listed
 
-def listed(text: str) -> frozenset[str]:
-    """Entries are parted by white space, and an underscore is a space inside one."""
-    return frozenset(entry.replace("_", " ") for entry in text.split())
-
-
-def by_word(**groups: str) -> dict[str, str]:
-    return {word: group for group, text in groups.items() for word in listed(text)}
-
-
-LEGAL_FORMS = listed("""Ltd LTD Limited Inc Incorporated LLC LLP LP PLC plc Plc Corp Corp. Co Co. GmbH AG SA S.A. NV
+LEGAL_FORMS = listed("""Ltd LTD Limited Inc Incorporated LLC LLP LP PLC plc Plc Corp Co Co. GmbH AG SA S.A. NV
     N.V. BV B.V. AB ASA Oy SpA Pty Pte JSC PJSC OJSC OOO KG""")
 
 HEADS = by_word(
-    organization="""Academy Administration Agency Airlines Airways Air_Force Alliance Analytics Army Assembly Associates
+    organization="""Academy Administration Agency Airlines Airways Alliance Analytics Army Assembly Associates
     Association Athletic Audit Authority Automotive Band Bank Battalion Board Brewery Brigade Broadcasting Bros.
     Brothers Bureau Cabinet Capital Center Centre Chamber Chemicals Choir Church Clinic Club Coalition College Command
     Commission Committee Communications Company Confederation Conference Congress Conservatory Consortium Consulting

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.nominative import agreeing, proper_name
 from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, OPENING_QUOTES, Entity, Line
-from explorer.ingest.resolve.spelling import stem
+from explorer.ingest.extract.word_lists import listed
 from explorer.text import fold
 
 MOST_NESTED = 2
+_WITH_A_REMIT = listed("суд комитет комиссия служба совет")
 
 
 def join_bodies(line: Line) -> None:
@@ -28,7 +29,7 @@ def join_bodies(line: Line) -> None:
             and line[entity.first].can_be("gent")
             and len(entity.with_inner()) <= MOST_NESTED
         ):
-            kinds = lexicon.INSTITUTIONS if entity.type == "location" else lexicon.UNITS
+            kinds = v.INSTITUTIONS if entity.type == "location" else v.UNITS
             if (first := _kind_before(line, entity.first, kinds, owners)) is not None:
                 joined[-1] = Entity(first, entity.stop, "organization", inner=entity)
     line.entities = joined[::-1]
@@ -37,20 +38,14 @@ def join_bodies(line: Line) -> None:
 def _takes_in(line: Line, body: Entity, following: Entity) -> bool:
     if body.type != "organization" or not line[body.stop - 1].is_russian or len(following.with_inner()) > MOST_NESTED:
         return False
-    is_unit = any(token.lemma in lexicon.UNITS for token in line.tokens[body.first : body.stop])
+    is_unit = any(token.lemma in v.UNITS for token in line.tokens[body.first : body.stop])
     fits = following.type == "location" or (following.type == "organization" and is_unit)
     return fits and line[following.first].can_be("gent")
 
 
 def _end_of_remit(line: Line, body: Entity, limit: int) -> int:
     """«Комитет по защите прав»: the tagger tends to stop at the preposition."""
-    if line[body.stop].lower != "по" or line[body.stop - 1].lemma not in (
-        "суд",
-        "комитет",
-        "комиссия",
-        "служба",
-        "совет",
-    ):
+    if line[body.stop].lower != "по" or line[body.stop - 1].lemma not in _WITH_A_REMIT:
         return body.stop
     stop = body.stop
     for index in range(body.stop + 1, min(limit, body.stop + 5)):
@@ -71,7 +66,7 @@ def _kind_before(line: Line, start: int, kinds: frozenset[str], owners: Sequence
         lemma = "сборная" if token.lower.startswith("сборн") else token.lemma
         if lemma in kinds and token.reading.number != "plur":
             adjective = line[index - 1]
-            is_part = adjective.pos == "ADJ" and adjective.lemma not in lexicon.EMPTY_ADJECTIVES
+            is_part = adjective.pos == "ADJ" and adjective.lemma not in v.EMPTY_ADJECTIVES
             return index - bool(is_part and not owners[index - 1] and agreeing(adjective, token.reading))
         if not token.can_be("gent") or "anim" in token.reading.marks:
             return None
@@ -86,8 +81,8 @@ def name_bodies(lines: Sequence[Line]) -> None:
     full_names: dict[tuple[str, str], set[str]] = defaultdict(set)
     for line, entity in entities:
         name = proper_name(line, entity.first, entity.stop, entity.type)
-        entity.name = lexicon.COUNTRY_NAMES.get(fold(name), name)
-        if fold(name) in lexicon.COUNTRY_NAMES and entity.name != "Европейский союз":
+        entity.name = v.COUNTRY_NAMES.get(fold(name), name)
+        if fold(name) in v.COUNTRY_NAMES and entity.name != "Европейский союз":
             entity.type = "location"
         if entity.inner:
             entity.name = name[0].upper() + name[1:]
@@ -103,14 +98,14 @@ def name_bodies(lines: Sequence[Line]) -> None:
 def add_declined_firms(lines: Sequence[Line]) -> None:
     """A firm's name declines once its legal form is left out: «о „Лютике“» is «ООО „Лютик“»."""
     firms = {
-        tuple(stem(token.lower) for token in line.tokens[entity.first + 2 : entity.stop - 1]): entity.name
+        line.stems(entity.first + 2, entity.stop - 1): entity.name
         for line in lines
         for entity in line.entities
-        if line[entity.first].lower in lexicon.LEGAL_FORMS and line[entity.first + 1].text in OPENING_QUOTES
+        if line[entity.first].lower in v.LEGAL_FORMS and line[entity.first + 1].text in OPENING_QUOTES
     }
     for line in lines if firms else ():
         for first in (index + 1 for index, token in enumerate(line.tokens) if token.text in OPENING_QUOTES):
-            stop = next((i for i in range(first + 1, first + 8) if line[i].text in CLOSING_QUOTES), first)
-            name = firms.get(tuple(stem(token.lower) for token in line.tokens[first:stop]))
+            stop = line.find(CLOSING_QUOTES, first + 1, first + 8) or first
+            name = firms.get(line.stems(first, stop))
             if name and line[first].is_capitalised and not any(line.owners()[first:stop]):
                 line.add([Entity(first, stop, "organization", name)])

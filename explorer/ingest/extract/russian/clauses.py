@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from itertools import product
 
-from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.frames import FRAMES, Frame
-from explorer.ingest.extract.russian.morphology import readings
-from explorer.ingest.extract.russian.phrases import Layout, Link, Phrase, cases_of, role_of
+from explorer.ingest.extract.russian.morphology import VERBS, readings
+from explorer.ingest.extract.russian.phrases import Layout, Link, Phrase, cases_of, preposition_of, role_of
 from explorer.ingest.extract.russian.tokens import DASHES, Entity, Token
+from explorer.ingest.extract.word_lists import listed
 
 REACH = 16
 _PRONOUNS = {"он": "masc", "она": "femn"}
-_PHASES = lexicon.word_set("начать начинать стать продолжать продолжить успеть")
+_PHASES = listed("начать начинать стать продолжать продолжить успеть")
 _BREAKS = frozenset(",;:")
 
 
@@ -20,7 +21,7 @@ def verb_lemma(token: Token) -> str:
         return token.lower
     if not token.is_russian or token.pos not in ("VERB", "AUX", "ADJ"):
         return ""
-    verbal = (r for r in readings(token.lower) if r.pos in ("VERB", "INFN", "PRTF", "PRTS", "GRND", "ADJS"))
+    verbal = (r for r in readings(token.lower) if r.pos in VERBS or r.pos == "ADJS")
     return next((reading.lemma for reading in verbal), "")
 
 
@@ -77,17 +78,12 @@ class Clauses:
 
     def holders_of(self, role: int) -> tuple[list[Entity], bool]:
         """«X стал директором», «директором назначили X», «X занимал пост директора»."""
-        line, first = self.line, role
-        while line[first - 1].pos in ("ADJ", "DET"):
-            first -= 1
-        is_post = line[first - 1].lemma in lexicon.POSTS or (line[first - 1].lower, line[first - 2].lower) == (
-            "из",
-            "одним",
-        )
+        line, first = self.line, self.line.with_attributes(role)
+        is_post = line[first - 1].lemma in v.POSTS or (line[first - 2].lower, line[first - 1].lower) == ("одним", "из")
         if not is_post and ("ablt" not in cases_of(line[role]) or line[first - 1].pos == "ADP"):
             return [], False
         start, stop = self._clause(role)
-        verbs = [i for i in range(start, stop) if verb_lemma(line[i]) in lexicon.APPOINTMENTS]
+        verbs = [i for i in range(start, stop) if verb_lemma(line[i]) in v.APPOINTMENTS]
         verbs = [i for i in verbs if line[i].pos != "AUX" or line[i + 1].pos != "VERB"]
         if not verbs or (negated := self._polarity(verb := min(verbs, key=lambda i: abs(i - role)))) is None:
             return [], False
@@ -127,7 +123,7 @@ class Clauses:
             for token in line.tokens[max(0, start - 2) : min(stop, verb + 2)]
             if token.is_russian and token.pos != "PROPN"
         ]
-        if any(token.lower in lexicon.HEDGES or verb_lemma(token) in lexicon.HEDGES for token in words):
+        if any(token.lower in v.HEDGES or verb_lemma(token) in v.HEDGES for token in words):
             return None
         if "INFN" in marks and verb_lemma(line[verb - 1]) not in _PHASES:
             return None
@@ -136,9 +132,9 @@ class Clauses:
         )
         if line[start].lower in ("что", "будто"):
             reporting = line.tokens[max(0, start - 8) : start]
-            if any(token.is_russian and token.lemma in lexicon.DENIALS for token in reporting):
+            if any(token.is_russian and token.lemma in v.DENIALS for token in reporting):
                 return None if negated or any(token.lower == "не" for token in reporting) else True
-        is_rumour = any(token.lower.startswith(lexicon.RUMOURS) for token in line.tokens[max(0, start - 8) : start])
+        is_rumour = any(token.lower.startswith(v.RUMOURS) for token in line.tokens[max(0, start - 8) : start])
         return None if is_rumour else negated
 
     def subjects(self, verb: int, depth: int = 0) -> list[Entity]:
@@ -210,7 +206,7 @@ class Clauses:
         if not layout.name_at(index) and (role := role_of(token)) and (not entity or entity.type == "concept"):
             following = (e for e in line.entities if e.type == "person" and index < e.first < index + 10)
             entity = next((e for e in following if e.case == "nomn" and not index < verb < e.first), None)
-            is_anaphor = role not in lexicon.KIN and line[index + 1].pos in ("VERB", "AUX", "ADV") and index < verb
+            is_anaphor = role not in v.KIN and line[index + 1].pos in ("VERB", "AUX", "ADV") and index < verb
             if not entity and is_anaphor and grammar.number == "sing":
                 person = layout.earlier_person(grammar.gender or token.grammar.gender)
                 return [person] if person and layout.memory.was_called(person, role) else []
@@ -282,12 +278,12 @@ class Clauses:
                     break
                 if role_of(line[index]) and line[index].grammar.case == phrase.entity.case != "gent":
                     first = index
-            while first < phrase.first and line[first - 1].pos in ("ADJ", "DET"):
-                first -= 1
+            if first < phrase.first:
+                first = line.with_attributes(first)
         elif line[first - 1].lemma in ("состав", "структура"):
             return line[first - 2].lower, cases_of(line[first - 1]), False
         if first < phrase.first and line[first - 1].pos == "ADP":
-            return line[first - 1].lower.replace("со", "с"), phrase.cases, False
+            return preposition_of(line[first - 1]), phrase.cases, False
         return (
             phrase.preposition,
             phrase.cases,

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from explorer.ingest.extract.found import Fact, Span
-from explorer.ingest.extract.russian import lexicon, models
+from explorer.ingest.extract.russian import models
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.clauses import Clauses, verb_lemma
 from explorer.ingest.extract.russian.frames import FRAMES, Frame
 from explorer.ingest.extract.russian.phrases import Layout, Link, Memory
-from explorer.ingest.extract.russian.roles import find_places, find_roles
+from explorer.ingest.extract.russian.places import find_places
+from explorer.ingest.extract.russian.roles import find_roles
 from explorer.ingest.extract.russian.terms import genus
-from explorer.ingest.extract.russian.tokens import DASHES, Entity, Line
+from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, DASHES, Entity, Line
 
 LONGEST_PARSED = 120
 """In tokens. The parser's cost grows with the square of the length, and its accuracy falls."""
@@ -35,39 +37,35 @@ def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
     for line in lines:
         spans.update((e, line.span(e)) for outer in line.entities for e in outer.with_inner())
         links = list(_definition(line))
-        has_names = any(entity.type != "concept" for entity in line.entities)
-        if has_names or line[0].relation:
+        if line.has_names or line[0].relation:
             layout = Layout(line, memory)
             clauses = Clauses(layout)
             links += find_places(layout)
-            links += find_roles(layout, clauses.holders_of) if has_names else ()
+            links += find_roles(layout, clauses.holders_of) if line.has_names else ()
             links += clauses.links() if line[0].relation else ()
             memory.note(layout)
-        start = line.sentence.start
         for link in links:
             subject, object = (spans.get(entity) or line.span(entity) for entity in (link.subject, link.object))
-            yield Fact(subject, link.type, object, start, start + len(line.sentence.text), link.negated)
+            yield Fact(subject, link.type, object, line.sentence.start, line.sentence.end, link.negated)
 
 
 def _is_worth_parsing(line: Line) -> bool:
-    has_names = any(entity.type != "concept" for entity in line.entities)
+    has_names = line.has_names
     if len(line.tokens) > LONGEST_PARSED or not (has_names or sum(e.specificity >= 0.5 for e in line.entities) > 1):
         return False
     lemmas = {verb_lemma(token) for token in line.tokens if has_names or token.lower.startswith(_CONCEPT_VERBS)}
     frames = [frame for lemma in lemmas for frame in FRAMES.get(lemma, ())]
     if has_names:
-        return bool(frames or lemmas & lexicon.APPOINTMENTS)
+        return bool(frames or lemmas & v.APPOINTMENTS)
     return any(map(_joins_concepts, frames))
 
 
 def _definition(line: Line) -> Iterator[Link]:
     """«X — это Y», «X (gloss) — Y», «X является Y» and «X не является Y»."""
     term = line.entities[0] if line.entities else None
-    if not term or term.type == "person" or any(token.text.isalpha() for token in line.tokens[: min(term.first, 4)]):
+    if not term or term.type == "person" or not line.is_first_word(term.first):
         return
-    index = term.stop + (line[term.stop].text in '»"”')
-    if line[index].text == "(":
-        index = next((i + 1 for i in range(index, index + 20) if line[i].text == ")"), index)
+    index = line.past_bracket(term.stop + (line[term.stop].text in CLOSING_QUOTES), 20)
     is_dashed = line[index].text in DASHES
     says_this = is_dashed and line[index + 1].lower == "это"
     index += is_dashed + says_this

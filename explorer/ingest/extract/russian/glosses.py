@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from explorer.ingest.extract.definitions import abbreviates, is_abbreviation
 from explorer.ingest.extract.found import Span
-from explorer.ingest.extract.russian.lexicon import STANDARD_ABBREVIATIONS
 from explorer.ingest.extract.russian.tokens import DASHES, QUOTES, Entity, Line
+from explorer.ingest.extract.russian.vocabulary import STANDARD_ABBREVIATIONS
 from explorer.ingest.resolve.spelling import consonants, is_cyrillic
 from explorer.text import words
 
@@ -20,7 +20,7 @@ def find_glosses(line: Line) -> Iterator[tuple[Entity, Entity]]:
     owners = line.owners()
     for term in line.entities:
         bracket = term.stop + (line[term.stop].text in QUOTES)
-        close = next((i for i in range(bracket, bracket + 16) if line[i].text == ")"), None)
+        close = line.find({")"}, bracket, bracket + 16)
         if line[bracket].text != "(" or close is None:
             continue
         if any(not owners[i] and line[i].lower not in _FILLERS for i in range(bracket + 1, close)):
@@ -57,7 +57,7 @@ def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> b
     is_declared = line[gloss.first - 2].lower in ("англ", "нем", "фр", "лат")
     if term.type != "concept":
         return term.type != "location" and (is_declared or (len(ours) > 1 and abs(len(ours) - len(theirs)) < 2))
-    opens = not any(token.text.isalpha() for token in line.tokens[: min(term.first, 5)])
+    opens = line.is_first_word(term.first)
     if gloss.type != "concept" and not is_declared:
         return False
     if len(theirs) == 1 or len(ours) == 1:

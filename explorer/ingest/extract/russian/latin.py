@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.tokens import Entity, Line
 
 MOST_WORDS = 5
@@ -25,17 +25,15 @@ def latin_terms(line: Line, lower_case: set[str]) -> Iterator[Entity]:
             continue
         while (
             first < stop
-            and line[first].lower in lexicon.ENGLISH_FUNCTION_WORDS
+            and line[first].lower in v.ENGLISH_FUNCTION_WORDS
             and line[first].text != "IT"
             and line[first + 1].text != "/"
         ):
             first += 1
-        while first < stop and line[stop - 1].lower in lexicon.ENGLISH_FUNCTION_WORDS and len(line[stop - 1].text) > 1:
+        while first < stop and line[stop - 1].lower in v.ENGLISH_FUNCTION_WORDS and len(line[stop - 1].text) > 1:
             stop -= 1
         tokens = line.tokens[first:stop]
-        if not 0 < len(tokens) <= MOST_WORDS or any(
-            t.lower in lexicon.ENGLISH_FUNCTION_WORDS - _LINKS for t in tokens[1:]
-        ):
+        if not 0 < len(tokens) <= MOST_WORDS or any(t.lower in v.ENGLISH_FUNCTION_WORDS - _LINKS for t in tokens[1:]):
             continue
         name = line.text(first, stop)
         in_code = any(mark.start <= tokens[0].start < mark.end for mark in code)

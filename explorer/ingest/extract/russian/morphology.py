@@ -1,8 +1,11 @@
 """The dictionary: readings of a word, its inflection, and how common it is in the news."""
 
 import re
+from collections.abc import Container
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Prefix
 
 from explorer.ingest.extract.russian.models import embedding
 
@@ -10,14 +13,15 @@ CASES = ("nomn", "gent", "datv", "accs", "ablt", "loct")
 PROPER = frozenset({"Name", "Surn", "Patr", "Geox", "Orgn", "Trad"})
 PERSONAL = frozenset({"Name", "Surn", "Patr"})
 ADJECTIVES = frozenset({"ADJF", "PRTF"})
+VERBS = frozenset({"VERB", "INFN", "PRTF", "PRTS", "GRND"})
 _SAME_CASE = {"gen2": "gent", "loc2": "loct", "acc2": "accs", "voct": "nomn"}
 _RELATIVE_ADJECTIVE = re.compile("(?<=.[сц]к)(?:ий|ого|ому|им|ом|ая|ой|ую|ое|ие|их|ими)$")
-_PARTS_OF_SPEECH = {
+_PARTS_OF_SPEECH: dict[str, Container[str]] = {
     "NOUN": {"NOUN"},
     "PROPN": {"NOUN"},
     "ADJ": {"ADJF", "ADJS", "PRTF"},
     "DET": {"ADJF"},
-    "VERB": {"VERB", "INFN", "PRTF", "PRTS", "GRND"},
+    "VERB": VERBS,
     "AUX": {"VERB", "INFN"},
     "ADV": {"ADVB", "COMP"},
     "ADP": {"PREP"},
@@ -139,11 +143,7 @@ def with_case_of(written: str, word: str) -> str:
     pieces = written.split("-")
     if len(pieces) > 1 and len(pieces) == word.count("-") + 1:
         return "-".join(map(with_case_of, pieces, word.split("-")))
-    same = 0
-    while same < min(len(written), len(word)) and written[same].lower().replace("ё", "е") == word[same].replace(
-        "ё", "е"
-    ):
-        same += 1
+    same = Prefix.similarity(written.lower().replace("ё", "е"), word.replace("ё", "е"))
     if not same:
         return word.capitalize() if written[:1].isupper() else word
     return written[:same] + (word[same:].upper() if written.isupper() and len(written) > 1 else word[same:])

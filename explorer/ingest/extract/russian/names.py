@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.ingest.extract.russian import lexicon, models
+from explorer.ingest.extract.russian import models
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.bodies import add_declined_firms, join_bodies, name_bodies
 from explorer.ingest.extract.russian.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
 from explorer.ingest.extract.russian.people import name_people
@@ -102,7 +103,7 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
     if entity.type == "person" and stop - first == 6 and line[first + 2].text == line[first + 4].text == ".":
         stop = stop if has_mark(line[first].lower, {"Name"}) else first + 5
     quotes = [index for index in range(first, stop) if line[index].text in QUOTES]
-    if quotes[:1] == [first + 1] and line[first].lemma in lexicon.ORGANIZATION_KINDS - lexicon.LEGAL_FORMS:
+    if quotes[:1] == [first + 1] and line[first].lemma in v.ORGANIZATION_KINDS - v.LEGAL_FORMS:
         yield from _mended(line, Entity(first + 2, stop, entity.type))
         return
     if len(quotes) % 2 and line[stop].text in CLOSING_QUOTES:
@@ -149,18 +150,16 @@ def _is_stray(line: Line, index: int, stop: int) -> bool:
 def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
     tokens = [token for token in line.tokens[entity.first : entity.stop] if token.is_word]
     written = line.text(entity.first, entity.stop)
-    if written == written.lower() or len(written) < 2 or written.lower() in lexicon.COMMON_ABBREVIATIONS:
+    if written == written.lower() or len(written) < 2 or written.lower() in v.COMMON_ABBREVIATIONS:
         return False
     is_quoted = line[entity.first - 1].text in QUOTES
     before = line[entity.first - 1 - is_quoted]
     kind = before.lemma if before.is_russian else ""
-    if entity.type == "organization" and (kind in lexicon.ORGANIZATION_KINDS or _is_employer(line, entity)):
+    if entity.type == "organization" and (kind in v.ORGANIZATION_KINDS or _is_employer(line, entity)):
         return True
     if not any(token.is_russian for token in tokens):
-        is_company = (
-            entity.type == "organization" and tokens[-1].lower in lexicon.LATIN_COMPANY_ENDINGS and len(tokens) > 1
-        )
-        return kind not in lexicon.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
+        is_company = entity.type == "organization" and tokens[-1].lower in v.LATIN_COMPANY_ENDINGS and len(tokens) > 1
+        return kind not in v.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
     word = tokens[0].lower
     if (
         len(tokens) == 1
@@ -187,9 +186,9 @@ def _is_confirmed(tokens: Sequence[Token], type: str, is_quoted: bool, genre: _G
         return has_mark(tokens[0].lower, PERSONAL) and stem(tokens[0].lower) not in genre.in_lower_case
     if any(token.is_capitalised and has_mark(token.lower, {"Geox", "Orgn"}) for token in tokens):
         return len(tokens) > 1 or stem(tokens[0].lower) not in genre.in_lower_case
-    kinds = (lexicon.INSTITUTIONS | lexicon.ORGANIZATION_KINDS) - {"управление", "группа", "оператор", "служба"}
+    kinds = (v.INSTITUTIONS | v.ORGANIZATION_KINDS) - {"управление", "группа", "оператор", "служба"}
     if type == "location":
-        return len(tokens) > 1 and tokens[-1].lemma in lexicon.PLACE_KINDS and "ск" in tokens[0].lower
+        return len(tokens) > 1 and tokens[-1].lemma in v.PLACE_KINDS and "ск" in tokens[0].lower
     is_coined = is_quoted and not any(is_common_word(token.lower) for token in tokens)
     return is_coined or (len(tokens) > 1 and any(token.lemma in kinds for token in tokens))
 
@@ -198,7 +197,7 @@ def _is_employer(line: Line, entity: Entity) -> bool:
     before = line[entity.first - 1]
     if before.lower == "в":
         return line[entity.first - 2].lemma in ("работать", "устроиться") and line[entity.first - 3].pos != "NOUN"
-    return before.lemma in lexicon.LEADERS or before.lemma in ("основатель", "сотрудник", "основать", "возглавить")
+    return before.lemma in v.LEADERS or before.lemma in ("основатель", "сотрудник", "основать", "возглавить")
 
 
 def _add_quoted(line: Line) -> None:
@@ -207,18 +206,14 @@ def _add_quoted(line: Line) -> None:
         kind = line[index - 1]
         if token.text not in OPENING_QUOTES or not kind.is_russian or line[index + 1].text == line[index + 1].lower:
             continue
-        is_legal_form = kind.lower in lexicon.LEGAL_FORMS
-        close = next((i for i in range(index + 2, index + 9) if line[i].text in CLOSING_QUOTES), None)
-        if close and (is_legal_form or kind.lemma in lexicon.ORGANIZATION_KINDS | lexicon.WORK_KINDS):
+        is_legal_form = kind.lower in v.LEGAL_FORMS
+        close = line.find(CLOSING_QUOTES, index + 2, index + 9)
+        if close and (is_legal_form or kind.lemma in v.ORGANIZATION_KINDS | v.WORK_KINDS):
             first, stop = (index - 1, close + 1) if is_legal_form else (index + 1, close)
             clashing = [entity for entity in line.entities if entity.first < stop and first < entity.stop]
             if is_legal_form or all(entity.first >= first for entity in clashing):
                 line.entities = [entity for entity in line.entities if entity not in clashing]
-                line.add([Entity(first, stop, "concept" if kind.lemma in lexicon.WORK_KINDS else "organization")])
-
-
-def _stems(line: Line, first: int, stop: int) -> tuple[str, ...]:
-    return tuple(stem(token.lower) for token in line.tokens[first:stop])
+                line.add([Entity(first, stop, "concept" if kind.lemma in v.WORK_KINDS else "organization")])
 
 
 def _spread(lines: Sequence[Line]) -> None:
@@ -226,7 +221,7 @@ def _spread(lines: Sequence[Line]) -> None:
     votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     for line in lines:
         for entity in line.entities:
-            stems = _stems(line, entity.first, entity.stop)
+            stems = line.stems(entity.first, entity.stop)
             votes[stems][entity.type] += entity.type != "concept"
             if entity.type == "person" and len(stems) > 1:
                 for part in {stems[0], stems[-1]}:
@@ -234,7 +229,7 @@ def _spread(lines: Sequence[Line]) -> None:
     types = {stems: type for stems, own in votes.items() for type, count in own.most_common(1) if count}
     for line in lines:
         for entity in line.entities:
-            stems = _stems(line, entity.first, entity.stop)
+            stems = line.stems(entity.first, entity.stop)
             is_place = entity.type == "location" and has_mark(line[entity.first].lower, {"Geox"})
             if not is_place and line[entity.first - 1].text not in QUOTES:
                 usual = types.get(stems, entity.type)
@@ -243,7 +238,7 @@ def _spread(lines: Sequence[Line]) -> None:
         while index < len(line.tokens):
             stop = index + 1
             for end in range(min(index + 4, len(line.tokens)), index, -1) if line[index].is_capitalised else ():
-                if not any(owners[index:end]) and (type := types.get(_stems(line, index, end), "")):
+                if not any(owners[index:end]) and (type := types.get(line.stems(index, end), "")):
                     is_place = type == "person" and all(
                         "Geox" in reading.marks for reading in readings(line[index].lower)
                     )
@@ -263,9 +258,9 @@ def _by_kind(line: Line) -> Iterator[Entity]:
             continue
         stop = next(end for end in range(index + 1, len(line.tokens) + 1) if line[end].pos != "ADJ") + 1
         if line[stop - 1].is_russian and stop - index < 6 and not any(owners[index:stop]):
-            if line[stop - 1].lemma in lexicon.INSTITUTIONS:
+            if line[stop - 1].lemma in v.INSTITUTIONS:
                 yield Entity(index, stop, "organization")
-            elif line[stop - 1].lemma in lexicon.PLACE_KINDS and "ск" in token.lower:
+            elif line[stop - 1].lemma in v.PLACE_KINDS and "ск" in token.lower:
                 yield Entity(index, stop, "location")
 
 

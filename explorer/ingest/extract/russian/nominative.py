@@ -4,34 +4,16 @@ import re
 from functools import lru_cache
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
-from explorer.ingest.extract.russian.lexicon import ORGANIZATION_KINDS, WORK_KINDS
 from explorer.ingest.extract.russian.morphology import ADJECTIVES, PERSONAL, Reading, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import OPENING_QUOTES, Line, Token
+from explorer.ingest.extract.russian.vocabulary import ORGANIZATION_KINDS, WORK_KINDS
+from explorer.ingest.extract.word_lists import listed
 
-_ADJECTIVE_ENDINGS = (
-    "й",
-    "ая",
-    "яя",
-    "ья",
-    "ое",
-    "ее",
-    "ье",
-    "ые",
-    "ие",
-    "го",
-    "му",
-    "ым",
-    "им",
-    "ом",
-    "ем",
-    "ю",
-    "х",
-    "ми",
-)
+_ADJECTIVE_ENDINGS = tuple(listed("й ая яя ья ое ее ье ые ие го му ым им ом ем ю х ми"))
 _INFLECTED_ABBREVIATION = re.compile(r"([А-ЯЁ]{2,})(?:а|у|е|ом)")
 
 
-def agree(adjective: Reading, noun: Reading) -> bool:
+def _agree(adjective: Reading, noun: Reading) -> bool:
     same_gender = noun.number == "plur" or adjective.gender == noun.gender or "ms-f" in noun.marks
     return adjective.case == noun.case and adjective.number == noun.number and same_gender
 
@@ -39,7 +21,7 @@ def agree(adjective: Reading, noun: Reading) -> bool:
 def agreeing(token: Token, noun: Reading) -> Reading | None:
     if not token.lower.endswith(_ADJECTIVE_ENDINGS):
         return None
-    return next((r for r in readings(token.lower) if r.pos in ADJECTIVES and agree(r, noun)), None)
+    return next((r for r in readings(token.lower) if r.pos in ADJECTIVES and _agree(r, noun)), None)
 
 
 @lru_cache(maxsize=50_000)

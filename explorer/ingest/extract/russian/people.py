@@ -11,9 +11,9 @@ from itertools import product
 from typing import NamedTuple
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
-from explorer.ingest.extract.russian.lexicon import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 from explorer.ingest.extract.russian.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
 from explorer.ingest.extract.russian.tokens import Entity, Line, Token
+from explorer.ingest.extract.russian.vocabulary import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 
 GENDERS = ("masc", "femn")
 

@@ -4,18 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.morphology import CASES, readings
 from explorer.ingest.extract.russian.tokens import OPENING_QUOTES, QUOTES, Entity, Line, Token
+from explorer.ingest.extract.word_lists import listed
 
 FORGOTTEN_AFTER = 4
 """Paragraphs after which a pronoun no longer reaches back to a name."""
 
-_STANDS_FOR_ITS_OWNER = lexicon.word_set(
-    """акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад северо-восток северо-запад
-    часть окраина штаб-квартира офис факультет отделение аспирантура"""
-)
-_DESCRIPTORS = lexicon.ORGANIZATION_KINDS | lexicon.PLACE_KINDS | lexicon.PRODUCT_KINDS | _STANDS_FOR_ITS_OWNER
+_STANDS_FOR_ITS_OWNER = listed("""акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад
+    северо-восток северо-запад часть окраина штаб-квартира офис факультет отделение аспирантура""")
+_DESCRIPTORS = v.ORGANIZATION_KINDS | v.PLACE_KINDS | v.PRODUCT_KINDS | _STANDS_FOR_ITS_OWNER
 
 
 class Link(NamedTuple):
@@ -42,6 +41,10 @@ def cases_of(token: Token) -> frozenset[str]:
     return frozenset(reading.case for reading in found) | (frozenset() if found[0].known else {token.grammar.case})
 
 
+def preposition_of(token: Token) -> str:
+    return {"во": "в", "со": "с"}.get(token.lower, token.lower) if token.pos == "ADP" else ""
+
+
 def role_of(token: Token) -> str:
     """The lemma of a noun for a person, less «экс-» and «со-» prefixes; "" for any other word."""
     if token.lower == "ceo":
@@ -49,7 +52,7 @@ def role_of(token: Token) -> str:
     if not token.is_russian or token.pos not in ("NOUN", "PROPN", "ADJ") or len(token.text) < 3:
         return ""
     lemma = token.lemma.removeprefix("экс-")
-    if lemma in lexicon.LEADERS or lemma in lexicon.OFFICIALS or lemma in lexicon.ROLES or lemma in lexicon.KIN:
+    if lemma in v.LEADERS or lemma in v.OFFICIALS or lemma in v.ROLES or lemma in v.KIN:
         return lemma if token.pos != "ADJ" or token.reading.pos == "NOUN" else ""
     return lemma if token.pos == "NOUN" and "anim" in token.reading.marks else ""
 
@@ -115,9 +118,7 @@ class Layout:
         """The first token past the name, its closing quote and a bracket."""
         line, index = self.line, entity.stop
         index += line[index].text in QUOTES and line[index].start == line[index - 1].end
-        if line[index].text == "(":
-            return next((i + 1 for i in range(index, index + 14) if line[i].text == ")"), index)
-        return index
+        return line.past_bracket(index, 14)
 
     def ending_at(self, index: int) -> Entity | None:
         return next((entity for entity in self.line.entities if self.after(entity) == index), None)
@@ -171,7 +172,7 @@ class Layout:
                 break
             first -= 1
         before = line[first - 1]
-        preposition = {"во": "в", "со": "с"}.get(before.lower, before.lower) if before.pos == "ADP" else ""
+        preposition = preposition_of(before)
         if preposition == "в" and "accs" not in cases:
             cases |= {"loct"}
         follows_noun = before.pos in ("NOUN", "PROPN") and before.lemma not in ("год", "время", "месяц", "день")

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import log10
 from typing import NamedTuple
 
-from explorer.ingest.extract.russian import lexicon
+from explorer.ingest.extract.russian import vocabulary as v
 from explorer.ingest.extract.russian.latin import latin_terms
 from explorer.ingest.extract.russian.morphology import Reading, frequency, is_common_word, readings, with_case_of
 from explorer.ingest.extract.russian.nominative import agreeing, to_nominative
@@ -20,6 +20,7 @@ PASSING_WORD = 0.3
 
 _ABBREVIATION = re.compile(r"[А-ЯЁ]{2,6}(?:-?\d+)?")
 _CAPITAL = re.compile(r"\b[А-ЯЁ](?=[а-яё])")
+_EMPTY_PARTICIPLES = frozenset({"данный", "определённый", "указанный", "используемый", "полученный", "называемый"})
 _QUANTITIES = frozenset({"набор", "серия", "совокупность", "название", "комплекс", "сочетание", "список"})
 
 
@@ -157,28 +158,23 @@ def _is_attribute(token: Token, noun: Reading) -> bool:
     if not token.is_russian or token.pos in ("ADP", "DET", "CCONJ", "PRON", "PART", "NUM", "ADV"):
         return False
     adjective = agreeing(token, noun)
-    if not adjective or adjective.marks & {"Apro", "Anum", "Supr"} or adjective.lemma in lexicon.EMPTY_ADJECTIVES:
+    if not adjective or adjective.marks & {"Apro", "Anum", "Supr"} or adjective.lemma in v.EMPTY_ADJECTIVES:
         return False
     if adjective.pos == "PRTF":
         return "pssv" in adjective.marks and to_nominative(adjective, "sing", "masc") not in _EMPTY_PARTICIPLES
     return token.pos != "NOUN" or readings(token.lower)[0].pos == "ADJF"
 
 
-_EMPTY_PARTICIPLES = frozenset({"данный", "определённый", "указанный", "используемый", "полученный", "называемый"})
-
-
 def _is_abbreviation(line: Line, index: int) -> bool:
     """Capitals among capitals are a heading, and a long word in capitals is only emphasis."""
     token = line[index]
-    if not _ABBREVIATION.fullmatch(token.text) or not token.text.strip("Х") or token.lower in lexicon.LEGAL_FORMS:
+    if not _ABBREVIATION.fullmatch(token.text) or not token.text.strip("Х") or token.lower in v.LEGAL_FORMS:
         return False
     if any(line[i].text.isupper() and line[i].is_russian and len(line[i].text) > 3 for i in (index - 1, index + 1)):
         return False
     found = readings(token.lower)
     return (
-        not found[0].known
-        or token.lower in lexicon.COMMON_ABBREVIATIONS
-        or any("Abbr" in reading.marks for reading in found)
+        not found[0].known or token.lower in v.COMMON_ABBREVIATIONS or any("Abbr" in reading.marks for reading in found)
     )
 
 
@@ -218,9 +214,9 @@ def _phrase(line: Line, group: _Group, first: int, stop: int) -> _Phrase | None:
     is_defined = _is_defined(line, first, stop)
     is_heading = not is_defined and _is_heading(line, first, stop)
     set_off = is_defined or is_heading
-    if stop - first == 1 and (noun.lemma in lexicon.EMPTY_NOUNS or (not set_off and _is_role(noun))):
+    if stop - first == 1 and (noun.lemma in v.EMPTY_NOUNS or (not set_off and _is_role(noun))):
         return None
-    if first == group.head and noun.lemma in lexicon.FRAMING_NOUNS and not (set_off and line[stop].text == "("):
+    if first == group.head and noun.lemma in v.FRAMING_NOUNS and not (set_off and line[stop].text == "("):
         return None
     if stop - 1 > group.head and line[stop - 1].lower == "методом":
         return None
@@ -246,23 +242,19 @@ def _uncapitalised(token: Token) -> str:
 
 
 def _is_role(noun: Reading) -> bool:
-    return noun.lemma in lexicon.LEADERS or noun.lemma in lexicon.OFFICIALS or noun.lemma in lexicon.KIN
-
-
-def _opens(line: Line, first: int) -> bool:
-    return first < 4 and not any(token.text.isalpha() for token in line.tokens[:first])
+    return noun.lemma in v.LEADERS or noun.lemma in v.OFFICIALS or noun.lemma in v.KIN
 
 
 def _is_heading(line: Line, first: int, stop: int) -> bool:
     is_whole = line.sentence.kind == "heading" and (stop == len(line.tokens) or line[stop].text in "(:")
-    return is_whole and _opens(line, first)
+    return is_whole and line.is_first_word(first)
 
 
 def _is_defined(line: Line, first: int, stop: int) -> bool:
     """Whether the tokens are a whole bold stretch, or what a sentence goes on to define or gloss."""
     after = line[stop]
     is_glossed = after.text == "(" and (line[stop + 1].is_latin or line[stop + 1].lower in ("англ", "далее"))
-    if (is_glossed or (after.text in DASHES and line[stop + 1].lower == "это")) and _opens(line, first):
+    if (is_glossed or (after.text in DASHES and line[stop + 1].lower == "это")) and line.is_first_word(first):
         return True
     if after.text == "(" and line[stop + 2].text == ")" and stop - first > 1:
         return "".join(token.lower[0] for token in line.tokens[first:stop]).upper() == line[stop + 1].text
@@ -282,7 +274,7 @@ def _coined_names(line: Line, lower_case: set[str]) -> Iterator[Entity]:
         if owners[index] or index < stop or not token.is_capitalised:
             continue
         if line[index - 1].text in OPENING_QUOTES and index > 1 and line[index - 2].text != ":":
-            close = next((i for i in range(index + 1, index + 6) if line[i].text in CLOSING_QUOTES), None)
+            close = line.find(CLOSING_QUOTES, index + 1, index + 6)
             if close and not any(owners[index:close]) and line[close - 1].is_word:
                 yield Entity(index, stop := close, "concept", line.text(index, close), specificity=0.5)
                 continue
@@ -307,7 +299,7 @@ def genus(line: Line, index: int, case: str) -> tuple[str, Entity] | None:
         group = later[0]
     owners = line.owners()
     is_relative = (following := owners[group.head + 1]) and following.type != "concept"
-    if not group.noun or group.noun.lemma in lexicon.FRAMING_NOUNS | _QUANTITIES or is_relative:
+    if not group.noun or group.noun.lemma in v.FRAMING_NOUNS | _QUANTITIES or is_relative:
         return None
     if owner := owners[group.head]:
         return (relation, owner) if owner.first >= index and owner.type == "concept" else None

@@ -1,13 +1,14 @@
 """A sentence as tagged tokens, and the names found in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 
 from explorer.ingest.extract.english.vocabulary import WELL_KNOWN
 from explorer.ingest.extract.found import Sentence, Span
 from explorer.ingest.extract.russian import models
-from explorer.ingest.extract.russian.morphology import Grammar, Reading, best_reading, grammar, readings
+from explorer.ingest.extract.russian.morphology import VERBS, Grammar, Reading, best_reading, grammar, readings
+from explorer.ingest.resolve.spelling import stem
 
 _TOKEN = re.compile(
     r"(?:(?<![\w.])\.(?=NET\b))?[A-Za-z][A-Za-z0-9]*(?:[._][A-Za-z0-9]+)+(?![\w-])"
@@ -116,6 +117,32 @@ class Line:
         if entities:
             self.entities = sorted([*self.entities, *entities], key=lambda entity: entity.first)
 
+    def find(self, marks: Container[str], start: int, stop: int) -> int | None:
+        """The first token in the range that is one of the marks."""
+        return next((index for index in range(start, stop) if self[index].text in marks), None)
+
+    def past_bracket(self, index: int, reach: int) -> int:
+        """The token after a bracket that opens at `index`, or `index` if none opens there and closes in reach."""
+        close = self.find({")"}, index, index + reach) if self[index].text == "(" else None
+        return index if close is None else close + 1
+
+    def with_attributes(self, noun: int) -> int:
+        """Where the adjectives and determiners before the noun begin."""
+        while self[noun - 1].pos in ("ADJ", "DET"):
+            noun -= 1
+        return noun
+
+    def stems(self, first: int, stop: int) -> tuple[str, ...]:
+        return tuple(stem(token.lower) for token in self.tokens[first:stop])
+
+    def is_first_word(self, index: int) -> bool:
+        """Only a few numbers or marks come before it."""
+        return index < 5 and not any(token.text.isalpha() for token in self.tokens[:index])
+
+    @property
+    def has_names(self) -> bool:
+        return any(entity.type != "concept" for entity in self.entities)
+
     def opens_clause(self, index: int) -> bool:
         """Whether any word would be capitalised here."""
         before = self[index - 1].text
@@ -152,5 +179,5 @@ def _mend_first_word(token: Token) -> None:
     """The tagger takes a capitalised verb for a name."""
     if token.pos in ("PROPN", "NOUN") and token.is_russian:
         first, *others = readings(token.lower)
-        if first.known and all(reading.pos in ("VERB", "INFN", "PRTF", "PRTS", "GRND") for reading in (first, *others)):
+        if first.known and all(reading.pos in VERBS for reading in (first, *others)):
             token.grammar = Grammar("VERB", first.case, first.number, first.gender)
