@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from tests.firms import DOCUMENTS
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
@@ -18,19 +20,18 @@ def session_home(tmp_path_factory):
         yield
 
 
+def _written(folder, files):
+    folder.mkdir(exist_ok=True)
+    for path, content in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
 @pytest.fixture
 def write_folder(tmp_path):
     """Writes {relative path: text or bytes} below one folder, and returns the folder."""
-
-    def write(files, name="docs"):
-        folder = tmp_path / name
-        folder.mkdir(exist_ok=True)
-        for path, content in files.items():
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return folder
-
-    return write
+    return lambda files, name="docs": _written(tmp_path / name, files)
 
 
 @pytest.fixture
@@ -43,25 +44,61 @@ def workspace(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def samples_graph(tmp_path_factory, session_home):
-    """The file of a workspace of the due-diligence samples, with vectors. Copy it before changing it."""
+def make_graph(tmp_path_factory, session_home):
+    """Ingests a folder, or files as `write_folder` takes them, and returns NAME.graph. Copy it before changing it."""
     from explorer import Workspace
+
+    def make(name, source, **options):
+        root = tmp_path_factory.mktemp(name)
+        with Workspace(root / f"{name}.graph") as opened:
+            folder = _written(root / "docs", source) if isinstance(source, dict) else source
+            assert not opened.ingest(folder, **options).warnings
+        return root / f"{name}.graph"
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def samples_graph(make_graph):
     from explorer.settings import samples_folder
 
-    file = tmp_path_factory.mktemp("samples") / "samples.graph"
-    with Workspace(file) as opened:
-        report = opened.ingest(samples_folder() / "due-diligence")
-    assert not report.warnings
-    return file
+    return make_graph("samples", samples_folder() / "due-diligence")
+
+
+@pytest.fixture(scope="session")
+def firms_graph(make_graph):
+    return make_graph("firms", DOCUMENTS, vectors=False)
 
 
 @pytest.fixture
 def samples(samples_graph, tmp_path):
-    """An open copy of the samples' workspace."""
+    """An open copy of the workspace of the due-diligence samples, with vectors."""
     from explorer import Workspace
 
-    with Workspace(shutil.copy(samples_graph, tmp_path / "samples.graph")) as opened:
+    with Workspace(shutil.copy(samples_graph, tmp_path)) as opened:
         yield opened
+
+
+@pytest.fixture
+def firms(firms_graph, tmp_path):
+    """An open copy of a workspace of three short files, without vectors."""
+    from explorer import Workspace
+
+    with Workspace(shutil.copy(firms_graph, tmp_path)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def server(monkeypatch):
+    """A scripted LLM server. No key of the user's goes to it."""
+    from explorer.llm.keys import USUAL_VARIABLES
+    from tests.llm.fake_server import FakeServer
+
+    for variable in USUAL_VARIABLES.values():
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("GIGACHAT_CREDENTIALS", "dGVzdDp0ZXN0")
+    with FakeServer() as fake:
+        yield fake
 
 
 @pytest.fixture

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from tests.llm.conftest import firms, firms_graph, server  # noqa: F401
-
 ROWS = [
     {"question": "Who acquired Orvane Logistics?", "answer": "Tarnwick Holdings", "documents": ["tarnwick.md"]},
     {"question": "Who collects barometers?", "answer": "Daniel Mercer", "documents": ["mercer.md", "orvane.md"]},
@@ -18,7 +16,7 @@ def questions_file(tmp_path):
 
 
 @pytest.fixture
-def evaluations(firms):  # noqa: F811
+def evaluations(firms):
     return firms.evaluations
 
 
@@ -28,5 +26,5 @@ def questions(evaluations, questions_file):
 
 
 @pytest.fixture
-def llm(server):  # noqa: F811
+def llm(server):
     return server.connection(retries=0)

@@ -6,7 +6,7 @@ from explorer.errors import Cancelled, InputError, ModelError
 from explorer.ingest.refine_reply import read_reply
 from explorer.model.evidence import Passage
 from explorer.profile import Profile
-from tests.llm.conftest import DOCUMENTS
+from tests.firms import DOCUMENTS
 from tests.llm.fake_server import Fail, Say
 
 NOTHING = {"entities": [], "relations": []}

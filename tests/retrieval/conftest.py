@@ -9,14 +9,8 @@ from tests.retrieval.folder import FILES
 
 
 @pytest.fixture(scope="package")
-def indexed_file(tmp_path_factory):
-    root = tmp_path_factory.mktemp("retrieval")
-    for path, text in FILES.items():
-        (root / "docs" / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / "docs" / path).write_text(text, encoding="utf-8")
-    with Workspace(root / "folder.graph") as workspace:
-        assert not workspace.ingest(root / "docs").warnings
-    return root / "folder.graph"
+def indexed_file(make_graph):
+    return make_graph("folder", FILES)
 
 
 @pytest.fixture
