@@ -1,6 +1,9 @@
 """`ask`: a cited answer from an LLM."""
 
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,14 +13,15 @@ from explorer.cli import llm_options, options
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, printable, say, say_json
-from explorer.errors import ModelError
-from explorer.model.answer import Answer, Event, Preview, Source, Strategy, ignore
+from explorer.errors import Cancelled, ModelError
+from explorer.model.answer import Answer, Event, Preview, Source, Stopped, Strategy, ignore
 from explorer.model.chat import MemoryKind
 from explorer.model.evidence import place
 from explorer.model.search import Mode
 from explorer.text import typed
 
-_LONGEST_QUOTE_SHOWN = 300
+_LONGEST_SHOWN = 300
+_INTERRUPTED = 128 + signal.SIGINT
 _UNNAMED_CHAT = "default"
 
 
@@ -43,6 +47,9 @@ def ask(
     omit: Annotated[
         list[str] | None, typer.Option(metavar="PASSAGE", help="Do not send this passage. --dry-run lists the ids.")
     ] = None,
+    anyway: Annotated[
+        bool, typer.Option("--anyway", help="Send the nearest passages even if the question seems off-topic.")
+    ] = False,
     chat: Annotated[str | None, typer.Option(metavar="NAME", help="Begin or continue a saved chat.")] = None,
     memory: Annotated[
         MemoryKind | None, typer.Option(help="What the chat remembers, from now on. At first: buffer-summary.")
@@ -55,7 +62,7 @@ def ask(
 
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
-    chosen = AskOptions(strategy=strategy, mode=mode, k=k, within=within, unticked=omit or ())
+    chosen = AskOptions(strategy=strategy, mode=mode, k=k, within=within, unticked=omit or (), anyway=anyway)
     with open_workspace(workspace) as opened:
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
@@ -71,39 +78,67 @@ def ask(
             note(f"Asking {llm.destination}.")
         live = _Live(streams=strategy != "agent" or sys.stdout.isatty())
         on_event = ignore if as_json else live
-        if in_chat:
-            answer = opened.chats.ask(name, question, llm, memory=memory, on_event=on_event, **chosen).answer
-        else:
-            answer = opened.ask(question, llm, on_event=on_event, **chosen)
-    tell_answer(answer, as_json, streamed=live.streams)
+        try:
+            with _ctrl_c_cancels():
+                if in_chat:
+                    answer = opened.chats.ask(name, question, llm, memory=memory, on_event=on_event, **chosen).answer
+                else:
+                    answer = opened.ask(question, llm, on_event=on_event, **chosen)
+        except Stopped as stopped:
+            answer = stopped.answer
+        except Cancelled:
+            raise typer.Exit(_INTERRUPTED) from None
+    _tell_answer(answer, as_json, streamed=live.streams)
+    if answer.status == "stopped":
+        raise typer.Exit(_INTERRUPTED)
 
 
-def tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
-    """An answer that reached the output length is one with a warning; any other incomplete one is a failure."""
-    failed = not (answer.complete or (answer.status == "cut_off" and answer.text))
+@contextmanager
+def _ctrl_c_cancels() -> Iterator[None]:
+    """Unlike `KeyboardInterrupt`, a cancellation keeps what has come of an answer."""
+
+    def cancel(*_: object) -> None:
+        raise Cancelled
+
+    before = signal.signal(signal.SIGINT, cancel)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
+    """An answer that was stopped, or reached the output length, has a warning; any other incomplete one has failed."""
+    failed = not (answer.complete or answer.status == "stopped" or (answer.status == "cut_off" and answer.text))
     if as_json:
         say_json(answer_json(answer))
     else:
-        say(
-            ("" if streamed else answer.text)
-            + ("" if answer.complete else " [incomplete]")
-            + "\n" * bool(answer.citations)
-        )
+        say(marked_text(answer).removeprefix(answer.text if streamed else "") + "\n" * bool(answer.citations))
         for citation in answer.citations:
-            quote = " ".join(citation.quote.split())
-            quote = quote if len(quote) <= _LONGEST_QUOTE_SHOWN else quote[:_LONGEST_QUOTE_SHOWN] + "…"
-            say(f"[{citation.number}] {place(citation.document, citation.page)}: “{quote}”")
+            say(f"[{citation.number}] {place(citation.document, citation.page)}: “{brief(citation.quote)}”")
         for warning in answer.warnings[failed:] + answer.search_warnings:
             note(f"Warning: {warning}")
+        for quote in answer.nearest:
+            note(f"Nearest: {place(quote.document, quote.page)}: “{brief(quote.text)}”")
         if answer.usage.requests:
             note(f"Used {answer.usage}.")
     if failed:
         raise ModelError(answer.warnings[0])
 
 
+def marked_text(answer: Answer) -> str:
+    return answer.text if answer.complete else f"{answer.text} [incomplete]"
+
+
+def brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
+
+
 def answer_json(answer: Answer) -> dict[str, object]:
     fields = asdict(answer)
-    return {"answer": fields.pop("text"), **fields, "complete": answer.complete, "sources": _sources(answer.sources)}
+    quotes = {"sources": _sources(answer.sources), "nearest": [quote._asdict() for quote in answer.nearest]}
+    return {"answer": fields.pop("text"), **fields, "complete": answer.complete, **quotes}
 
 
 def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli.ask import answer_json
+from explorer.cli.ask import answer_json, marked_text
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
 from explorer.errors import InputError
@@ -45,9 +45,11 @@ def show(name: NameArgument, workspace: WorkspaceOption, as_json: JsonOption = F
         say_json({"turns": [{"time": turn.time, "good": turn.good, **answer_json(turn.answer)} for turn in turns]})
         return
     for number, turn in enumerate(turns, 1):
-        say(f"{number}. {turn.question}{' (marked good)' * turn.good}\n{turn.answer.text}")
+        say(f"{number}. {turn.question}{' (marked good)' * turn.good}\n{marked_text(turn.answer)}")
         for citation in turn.answer.citations:
             say(f"[{citation.number}] {place(citation.document, citation.page)}")
+        for warning in turn.answer.warnings:
+            say(f"Warning: {warning}")
         say()
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
-from explorer.cli.ask import answer_json
+from explorer.cli.ask import answer_json, brief, marked_text
 from explorer.cli.output import say
 from explorer.model.evaluation import Case, Estimate, Result, Run, Scorecard
 from explorer.model.evidence import place
 
-_PASSAGES_SHOWN, _LONGEST_PASSAGE = 10, 300
+_PASSAGES_SHOWN = 10
 
 
 def run_json(run: Run) -> dict[str, object]:
@@ -74,17 +74,18 @@ def tell_case(case: Case) -> None:
         "Needs": ", ".join(asked.documents),
         "Missed": ", ".join(outcome.missed),
         "Error": outcome.error,
-        "Answer": answer and answer.text,
+        "Answer": answer and marked_text(answer),
+        "Warnings": answer and " ".join(answer.warnings),
         "Judge": outcome.verdict and f"{outcome.verdict}. {outcome.judge_reasoning}",
     }
     for title, text in details.items():
         if text:
             say(f"{title}: {text}")
     for step in answer.trace if answer else ():
-        say(f"· {step.action} {step.detail}: {_brief(step.observation)}")
+        say(f"· {step.action} {step.detail}: {brief(step.observation)}")
     quotes = [(source.number, source.quote) for source in answer.sources] if answer else []
     for number, shown in quotes or enumerate(case.passages[:_PASSAGES_SHOWN], 1):
-        say(f"[{number}] {place(shown.document, shown.page)}: {_brief(shown.text)}")
+        say(f"[{number}] {place(shown.document, shown.page)}: {brief(shown.text)}")
     say()
 
 
@@ -125,8 +126,3 @@ def _percent(score: Estimate | None, sign: str = "") -> str:
 
 def _each(tokens: int, result: Result) -> str:
     return f"{'~' * result.usage.estimated}{tokens / max(1, result.questions):.0f}"
-
-
-def _brief(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_PASSAGE else text[:_LONGEST_PASSAGE] + "…"

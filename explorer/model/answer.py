@@ -161,7 +161,8 @@ def ignore(event: Event) -> None:
 class Answer:
     """`warnings` are reasons to doubt it; when it is not `complete`, the first says why.
 
-    `search_warnings` tell how the search was limited, as by missing vectors.
+    `search_warnings` tell how the search was limited, as by missing vectors. `nearest` are the best passages of a
+    question that the search judged off-topic; the model did not see them.
     """
 
     question: str
@@ -177,6 +178,7 @@ class Answer:
     strategy: Strategy = "rag"
     model: str = ""
     search_warnings: tuple[str, ...] = ()
+    nearest: tuple[Quote, ...] = ()
 
     @property
     def complete(self) -> bool:

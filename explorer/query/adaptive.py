@@ -1,12 +1,14 @@
 """The adaptive strategy: route the question, rewrite it, grade what is found, and search again for what is missing."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
 from explorer.model.answer import Answer, Step
+from explorer.model.search import SearchResult
 from explorer.query.inquiry import Inquiry
-from explorer.query.library import Material, merged, theme_material
+from explorer.query.library import Material, merged, search_material, theme_material
 
 MOST_QUERIES = 3
 ROUNDS = {"simple": 2, "multi_step": 3}
@@ -55,14 +57,14 @@ def answer(inquiry: Inquiry) -> Answer:
     if route == "whole_folder":
         themes = theme_material(inquiry.library)
         inquiry.step(Step("themes", observation="\n".join(themes.notes)))
-        return inquiry.answer_from(merged([themes, _search(inquiry, "")]))
+        return inquiry.answer_from(merged([themes, inquiry.material(_search(inquiry, ""))]))
 
     # The user's own words are always searched for too: a rewrite can lose a name.
     queries = ["", *(query for query in queries if query != inquiry.question)]
     tried = {inquiry.question, *queries}
     kept = Material()
     for rounds_left in reversed(range(ROUNDS[route])):
-        kept, missing = _grade(inquiry, kept, merged([_search(inquiry, query) for query in queries]))
+        kept, missing = _grade(inquiry, kept, [_search(inquiry, query) for query in queries])
         if not rounds_left or not missing or missing in tried:
             break
         inquiry.step(Step("retry", missing))
@@ -85,22 +87,25 @@ def _route(inquiry: Inquiry) -> tuple[str, list[str]]:
     return str(route), queries
 
 
-def _search(inquiry: Inquiry, query: str) -> Material:
-    material = inquiry.search(query)
-    documents = ", ".join(dict.fromkeys(passage.document for passage in material.passages))
-    inquiry.step(Step("search", query or inquiry.conversation.query or inquiry.question, documents or "Nothing found."))
-    return material
+def _search(inquiry: Inquiry, query: str) -> SearchResult:
+    found = inquiry.search(query)
+    documents = ", ".join(dict.fromkeys(hit.passage.document for hit in found.hits))
+    inquiry.step(Step("search", found.question, documents or "Nothing found."))
+    return found
 
 
-def _grade(inquiry: Inquiry, kept: Material, fresh: Material) -> tuple[Material, str]:
-    """What is worth keeping of both, and a query for what is still missing."""
-    candidates = merged([kept, fresh])
+def _grade(inquiry: Inquiry, kept: Material, fresh: Sequence[SearchResult]) -> tuple[Material, str]:
+    """What is worth keeping of both, and a query for what is still missing.
+
+    The model also grades hits that the search judged off-topic. That estimate counts only if the model fails.
+    """
+    candidates = merged([kept, *(search_material(inquiry.library, found) for found in fresh)])
     reply = inquiry.send_fitted(lambda: inquiry.compose(GRADE, candidates), GRADE_SCHEMA)
     verdict = json_in(reply.text) or {}
     if not isinstance(verdict.get("relevant"), list):
         inquiry.warnings.append("The model's grades could not be read, so every passage was kept.")
         inquiry.step(Step("grade", "unreadable", reply.fault or reply.text, reply.reasoning))
-        return candidates, ""
+        return merged([kept, *map(inquiry.material, fresh)]), ""
     numbers = {str(number).strip("[]") for number in verdict["relevant"]}
     graded = inquiry.context.sources
     chosen = [source.quote.passage for source in graded if str(source.number) in numbers]

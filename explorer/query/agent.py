@@ -67,8 +67,9 @@ class Agent:
         if not self._sources.numbered:
             # What the model says with no source is no answer from the documents.
             inquiry.warnings.append("The agent gathered no evidence, so the question itself was searched for.")
-            self._gathered.append(inquiry.search())
-            inquiry.step(Step("search", inquiry.question))
+            found = inquiry.search()
+            self._gathered.append(inquiry.material(found))
+            inquiry.step(Step("search", found.question))
         return inquiry.answer_from(merged(self._gathered))
 
     def opening(self) -> Context:

@@ -7,7 +7,7 @@ from explorer.model.answer import Answer, Preview, Stopped
 from explorer.query import adaptive
 from explorer.query.agent import Agent
 from explorer.query.context import FROM_MEMORY
-from explorer.query.inquiry import Inquiry, room_warning
+from explorer.query.inquiry import OFF_TOPIC, Inquiry, room_warning
 
 _MORE_TO_COME = "This is the first request. Later ones carry the passages that are found on the way."
 _NO_EVIDENCE = "There is no evidence to send, so no request is made and the answer is: not found."
@@ -19,7 +19,7 @@ def answer(inquiry: Inquiry) -> Answer:
             case "direct":
                 return inquiry.answer_freely(FROM_MEMORY)
             case "rag":
-                return inquiry.answer_from(inquiry.search())
+                return inquiry.answer_from(inquiry.material(inquiry.search()))
             case "adaptive":
                 return adaptive.answer(inquiry)
             case "agent":
@@ -38,8 +38,10 @@ def preview(inquiry: Inquiry) -> Preview:
             context = inquiry.compose(FROM_MEMORY)
             request, note = Request(context.messages), ""
         case "rag":
-            context = inquiry.evidence(inquiry.search())
-            request, note = (Request(context.messages), "") if context.sources else (Request(()), _NO_EVIDENCE)
+            context = inquiry.evidence(inquiry.material(inquiry.search()))
+            request, note = Request(context.messages), ""
+            if not context.sources:
+                request, note = Request(()), OFF_TOPIC if inquiry.nearest else _NO_EVIDENCE
         case "adaptive":
             context = inquiry.compose(adaptive.ROUTE)
             request = Request(context.messages, schema=adaptive.ROUTE_SCHEMA)

@@ -22,19 +22,28 @@ from explorer.model.answer import (
     ignore,
 )
 from explorer.model.evidence import Passage
+from explorer.model.graph import Quote
 from explorer.model.search import SearchResult
 from explorer.query.citations import check_citations, without_citations
 from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
-from explorer.query.library import Library, Material, search_material
+from explorer.query.library import Library, Material, is_off_topic, quote_of, search_material
 from explorer.query.sources import Sources
 
 SHRINK, MOST_SHRINKS = 0.6, 4
+MOST_NEAREST = 3
+OFF_TOPIC = (
+    "The search judged the question off-topic, so no passage was sent. That estimate can be wrong. "
+    "To send the nearest ones, use Send to LLM in the window, --anyway in a command, or anyway=True in Python."
+)
 _SAYS_NO_ANSWER = re.compile(rf"\W*{NO_ANSWER}\W*", re.IGNORECASE)
 
 
 @dataclass
 class Inquiry:
-    """`found` is the search for the question, once made. `context` is that of the latest request."""
+    """`found` is the search for the question, once made. `context` is that of the latest request.
+
+    `nearest` are the passages that were held back as off-topic.
+    """
 
     question: str
     strategy: Strategy
@@ -44,26 +53,35 @@ class Inquiry:
     conversation: Conversation = field(default_factory=Conversation)
     unticked: Sequence[Passage] = ()
     found: SearchResult | None = None
+    anyway: bool = False
     on_event: OnEvent = ignore
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     search_warnings: list[str] = field(default_factory=list)
     context: Context = field(default_factory=lambda: Context(()))
+    nearest: tuple[Quote, ...] = ()
 
     def __post_init__(self) -> None:
         self.budget = self.chat.connection.prompt_tokens
         self._text = self._shown = self._reasoning = ""
         self._shrinks = 0
 
-    def search(self, query: str = "") -> Material:
+    def search(self, query: str = "") -> SearchResult:
         """With no query, the search for the question itself."""
         if query:
             found = self.library.search(query, self.k)
         else:
             found = self.found = self.found or self.library.search(self.conversation.query or self.question, self.k)
         self.search_warnings += found.warnings
-        return search_material(self.library, found)
+        return found
+
+    def material(self, found: SearchResult) -> Material:
+        """Nothing if the search doubts its own hits, unless the user wants them `anyway`."""
+        if self.anyway or not is_off_topic(found):
+            return search_material(self.library, found)
+        self.nearest = self.nearest or tuple(quote_of(hit.passage) for hit in found.hits[:MOST_NEAREST])
+        return Material()
 
     def compose(self, instructions: str, material: Material | None = None) -> Context:
         return compose(instructions, self.question, self.conversation, self.budget, material, Sources(self.unticked))
@@ -105,7 +123,8 @@ class Inquiry:
     def answer_from(self, material: Material) -> Answer:
         self.context = self.evidence(material)
         if not self.context.sources:
-            return self.not_found()
+            self.warnings += [OFF_TOPIC] if self.nearest else []
+            return replace(self._not_found(), nearest=self.nearest)
         return self.checked(self.send_fitted(lambda: self.evidence(material)), " ".join(material.notes))
 
     def evidence(self, material: Material) -> Context:
@@ -118,12 +137,9 @@ class Inquiry:
         reply = self.send_fitted(lambda: self.compose(instructions))
         return self._end(reply.text, reply.finish, reply.fault)
 
-    def not_found(self) -> Answer:
-        return self._end(NOT_FOUND, "not_found")
-
     def checked(self, reply: Reply, also_known: str = "") -> Answer:
         if reply.finish == "complete" and _SAYS_NO_ANSWER.fullmatch(without_citations(reply.text)):
-            return self.not_found()
+            return self._not_found()
         told = [self.question, self.conversation.note, also_known]
         told += [message.content for message in self.conversation.history if message.role == "user"]
         citations, doubts = check_citations(reply.text, self.context.sources, "\n".join(told))
@@ -160,6 +176,9 @@ class Inquiry:
             self.unsay()
         piece, self._shown = text[len(self._shown) :], text
         self.on_event(Event("text", piece) if piece else Event("waiting"))
+
+    def _not_found(self) -> Answer:
+        return self._end(NOT_FOUND, "not_found")
 
     def _end(self, text: str, status: Status, fault: str = "") -> Answer:
         if text != self._shown.rstrip():

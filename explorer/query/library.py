@@ -63,10 +63,17 @@ def merged(parts: Sequence[Material]) -> Material:
     )
 
 
+def quote_of(passage: Passage) -> Quote:
+    return Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
+
+
+def is_off_topic(found: SearchResult) -> bool:
+    """Whether there are hits that the search itself doubts. It can be wrong, so whoever obeys it offers a way round."""
+    return bool(found.hits) and not found.relevant
+
+
 def search_material(library: Library, found: SearchResult) -> Material:
     """The hits, the paths between the entities that the question names, and the facts behind the hits."""
-    if not (found.relevant and found.hits):
-        return Material()
     asked = set(tokens(found.question))
     named = [
         node.id

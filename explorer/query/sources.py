@@ -8,7 +8,7 @@ from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
 from explorer.model.evidence import Passage, place
 from explorer.model.graph import Quote
-from explorer.query.library import Fact, Material
+from explorer.query.library import Fact, Material, quote_of
 
 GRAPH_SHARE = 0.25
 SHORTEST_EXCERPT = 40
@@ -60,7 +60,7 @@ class Sources:
         return Rendering("\n".join(page.blocks + graph), page.visible - set(visible), page.left_out)
 
     def _add_passage(self, page: "_Page", passage: Passage) -> None:
-        quote = Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
+        quote = quote_of(passage)
         if passage.id in self._unticked:
             page.left_out.append(LeftOut(place(quote.document, quote.page), "unticked", passage.id))
             return

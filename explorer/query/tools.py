@@ -11,7 +11,15 @@ from explorer.errors import InputError
 from explorer.llm.protocol import ToolSpec
 from explorer.model.answer import ToolCall
 from explorer.model.graph import Node
-from explorer.query.library import Library, Material, fact_chains, path_chains, search_material, theme_material
+from explorer.query.library import (
+    Library,
+    Material,
+    fact_chains,
+    is_off_topic,
+    path_chains,
+    search_material,
+    theme_material,
+)
 
 ENTITY_PASSAGES, ENTITY_FACTS, OTHER_MATCHES, MOST_PATHS = 3, 8, 4, 3
 
@@ -22,9 +30,15 @@ def search(
     library: Library,
     query: Annotated[str, Field(min_length=1, description="A question or keywords")],
     limit: Annotated[int, Field(ge=1, le=20, description="How many passages, up to 20")] = 5,
+    anyway: Annotated[bool, Field(description="Give the nearest passages even if they seem off-topic")] = False,
 ) -> Material:
     """Find the passages that best match a query, with the facts stated in them."""
-    return search_material(library, library.search(query, limit))
+    found = library.search(query, limit)
+    if is_off_topic(found) and not anyway:
+        return Material(
+            notes=("Nothing seems to be about this. A search with anyway=true gives the nearest passages.",)
+        )
+    return search_material(library, found)
 
 
 def entity(library: Library, name: Entity) -> Material:

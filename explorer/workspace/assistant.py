@@ -15,7 +15,7 @@ from explorer.workspace.browse import Browser
 if TYPE_CHECKING:
     from explorer.query.inquiry import Inquiry
 
-DEFAULT_PASSAGES = 8
+_PASSAGES = 8
 _QUOTES_EACH = 3
 _MATCHES = 5
 
@@ -27,7 +27,8 @@ class Search(Protocol):
 class AskOptions(TypedDict, total=False):
     """`mode`, `k` and `within` are those of a search, and `found` is a search for the question already made.
 
-    Passages that are `unticked`, by id, are not sent. `conversation` is what came before the question.
+    Passages that are `unticked`, by id, are not sent. With `anyway`, the nearest passages are sent even if the
+    search judges the question off-topic. `conversation` is what came before the question.
     """
 
     strategy: Strategy
@@ -36,6 +37,7 @@ class AskOptions(TypedDict, total=False):
     within: Filter | None
     found: SearchResult | None
     unticked: Collection[str]
+    anyway: bool
     conversation: Conversation
 
 
@@ -78,10 +80,11 @@ class Assistant:
             strategy,
             Chat(llm),
             Library(self._search, self._browser, options.get("mode", "hybrid"), options.get("within"), bool(unticked)),
-            options.get("k", DEFAULT_PASSAGES),
+            options.get("k", _PASSAGES),
             options.get("conversation", Conversation()),
             [*withheld, *self._browser.passages(unticked).values()],
             found,
+            options.get("anyway", False),
             on_event,
         )
 

@@ -39,17 +39,13 @@ class Chats:
         """The latest first."""
         return sorted(self._archive.chats(), key=lambda info: info.updated, reverse=True)
 
-    def unused_name(self, stem: str = "Chat") -> str:
+    def unused_name(self) -> str:
         taken = {info.name for info in self.all()}
-        return next(name for number in count(1) if (name := f"{stem} {number}") not in taken)
+        return next(name for number in count(1) if (name := f"Chat {number}") not in taken)
 
     def read(self, name: str) -> list[Turn]:
         """The oldest first."""
         return self._archive.turns(self._existing(name).name)
-
-    def query(self, name: str, question: str, *, memory: MemoryKind | None = None) -> str:
-        """What would be searched for: a follow-up gains the names that it points back to."""
-        return self._session(name, question, memory).query
 
     def prepare(
         self,

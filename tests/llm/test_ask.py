@@ -12,6 +12,8 @@ from explorer.llm.tokens import count_tokens
 from explorer.model.answer import NOT_FOUND, Conversation, Message, Stopped
 from explorer.model.search import Filter
 from explorer.query.agent import MOST_STEPS
+from explorer.query.inquiry import OFF_TOPIC
+from tests.firms import VAGUE
 from tests.llm.fake_server import Fail, Say
 
 FOUNDER = "Who founded Orvane Logistics?"
@@ -76,15 +78,25 @@ class TestRag:
             assert "acquired Orvane" in server.chats[-1].prompt
         assert not [chat for chat in server.chats if re.search(r"barometers|Mercer \(?leads", chat.prompt)]
 
-    def test_with_no_evidence_nothing_is_sent(self, assistant, firms, server):
-        irrelevant = replace(firms.search(FOUNDER), relevant=False)
-        for answer in (
-            assistant.ask("Xylophone quasar?", server.connection()),
-            assistant.ask(FOUNDER, server.connection(), found=irrelevant),
-        ):
-            assert (answer.text, answer.status, answer.citations) == (NOT_FOUND, "not_found", ())
+    def test_with_no_evidence_nothing_is_sent(self, assistant, server):
+        answer = assistant.ask("Xylophone quasar?", server.connection(), anyway=True)
+        assert (answer.text, answer.status, answer.citations, answer.warnings) == (NOT_FOUND, "not_found", (), ())
         assert not assistant.prepare("Xylophone quasar?", server.connection()).messages
         assert not server.requests
+
+    def test_a_question_judged_off_topic_is_told_why_and_can_be_sent_anyway(self, assistant, server):
+        answer = assistant.ask(VAGUE, server.connection())
+        assert (answer.text, answer.status, answer.sources, answer.warnings) == (
+            NOT_FOUND,
+            "not_found",
+            (),
+            (OFF_TOPIC,),
+        )
+        assert answer.nearest[0].document == "private/mercer.md"
+        assert OFF_TOPIC in assistant.prepare(VAGUE, server.connection()).warnings and not server.requests
+        server.reply(citing("He collects barometers", "private/mercer.md"))
+        answer = assistant.ask(VAGUE, server.connection(), anyway=True)
+        assert (answer.citations[0].quote, answer.warnings, answer.nearest) == ("He collects barometers.", (), ())
 
     def test_the_model_may_find_nothing_too(self, assistant, server):
         server.reply("NOT FOUND.")
@@ -177,6 +189,13 @@ class TestAdaptive:
         answer = self.ask(assistant, server, FOUNDER, {"route": "simple", "queries": []})
         assert (answer.status, len(server.chats)) == ("not_found", 3)
 
+    def test_the_model_s_grades_outrank_the_off_topic_estimate(self, assistant, server):
+        plan = {"route": "simple", "queries": []}
+        assert self.ask(assistant, server, VAGUE, plan, {"relevant": [1], "next_query": ""}, "Yes [1].").citations
+        assert self.ask(assistant, server, VAGUE, plan, {"relevant": [], "next_query": ""}).warnings == ()
+        ungraded = self.ask(assistant, server, VAGUE, plan, "Er")
+        assert ungraded.status == "not_found" and OFF_TOPIC in ungraded.warnings
+
     def test_a_whole_folder_question_reads_the_themes(self, assistant, server):
         self.ask(assistant, server, "Gist?", {"route": "whole_folder", "queries": []}, "Freight [1].")
         assert "Theme: " in server.chats[1].prompt and "<source>" in server.chats[1].prompt
@@ -210,7 +229,7 @@ class TestAgent:
             lambda request: {"answer": citing("Halvorsen", "orvane.md")(request)},
         )
         answer = assistant.ask(FOUNDER, server.connection(), strategy="agent", on_event=(screen := Screen()))
-        assert "tools" not in server.chats[1].body and "search(query, limit?)" in server.chats[1].prompt
+        assert "tools" not in server.chats[1].body and "search(query, limit?, anyway?)" in server.chats[1].prompt
         assert answer.citations[0].document == "orvane.md" and screen.ever == answer.text
 
     def test_bad_calls_are_explained_to_the_model(self, assistant, server):
@@ -242,10 +261,10 @@ class TestAgent:
 
     def test_an_answer_from_no_source_is_not_accepted(self, assistant, server):
         server.default = "It was Napoleon."
-        answer = assistant.ask(
-            "Xylophone quasar?", server.connection(), strategy="agent", on_event=(screen := Screen())
-        )
-        assert answer.status == "not_found" and screen.text == NOT_FOUND
+        server.reply(Say(calls=[("search", {"query": VAGUE})]))
+        answer = assistant.ask(VAGUE, server.connection(), strategy="agent", on_event=(screen := Screen()))
+        assert answer.status == "not_found" and screen.text == NOT_FOUND and OFF_TOPIC in answer.warnings
+        assert "anyway=true" in answer.trace[0].observation
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 import io
 import json
+import signal
 import sys
 
 import pytest
 
 from explorer import cli
 from explorer.llm.connections import Connections
-from tests.llm.conftest import DOCUMENTS
+from tests.firms import DOCUMENTS, VAGUE
 from tests.llm.fake_server import MODEL, Fail, Say
 from tests.llm.test_refine import NOTHING, about_the_notary
 
@@ -68,12 +69,32 @@ def test_a_dry_run_shows_the_request_and_what_can_be_omitted(ask, server):
     ("reply", "expected"),
     [(Say("Hal [1]", finish="length"), 0), (Say("Hal [1]", finish=None), 1), (Say("No", finish="content_filter"), 1)],
 )
-def test_an_incomplete_answer_is_marked(ask, server, reply, expected):
+def test_an_incomplete_answer_is_marked(ask, run, firms, server, reply, expected):
     server.default = reply
-    code, out, _ = ask()
+    code, out, _ = ask("--chat", "c")
     assert code == expected and "[incomplete]" in out
+    assert "[incomplete]" in run("chats", "show", "c", "-w", firms.location)[1]
     printed = json.loads(ask("--json")[1])
     assert not printed["complete"] and printed["warnings"]
+
+
+def test_ctrl_c_keeps_what_had_come(ask, firms, server, monkeypatch):
+    def interrupt(text):
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(cli.ask, "printable", interrupt)
+    server.reply(Say("Halvorsen [1] and", piece=99, hang=True))
+    code, out, _ = ask("--chat", "c")
+    assert code == 130 and "[incomplete]" in out
+    assert firms.chats.read("c")[0].answer.text == "Halvorsen [1] and"
+
+
+def test_an_off_topic_question_is_no_dead_end(run, firms, server):
+    ask = ["ask", VAGUE, "-w", firms.location, *server.flags()]
+    code, out, err = run(*ask)
+    assert (code, out) == (0, "Not found in the documents.\n") and "--anyway" in err and "collects barometers" in err
+    assert json.loads(run(*ask, "--json")[1])["nearest"][0]["document"] == "private/mercer.md"
+    assert not server.requests and run(*ask, "--anyway")[0] == 0 and "barometers" in server.chats[0].prompt
 
 
 def test_failures_get_one_message(ask, run, firms, server):

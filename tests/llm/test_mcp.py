@@ -9,6 +9,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from explorer.query.tools import tool_specs
+from tests.firms import VAGUE
 
 
 def talk(conversation, *words):
@@ -26,11 +27,12 @@ def talk(conversation, *words):
 def test_the_agents_tools_are_served_and_work_in_parallel(firms):
     calls = [
         ("search", {"query": "Who collects barometers?"}, "He collects barometers."),
+        ("search", {"query": VAGUE, "anyway": True}, "He collects barometers."),
         ("entity", {"name": "Halvorsen"}, "Ingrid Halvorsen (person"),
         ("neighbours", {"name": "Tarnwick Holdings", "limit": 5}, "Daniel Mercer (leads) Tarnwick Holdings"),
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),
         ("themes", {}, "Theme: "),
-    ] * 6
+    ] * 5
 
     async def conversation(session):
         tools = (await session.list_tools()).tools

@@ -10,8 +10,9 @@ from explorer import Workspace
 from explorer.errors import Cancelled, InputError, ModelError
 from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
-from explorer.model.answer import Message, Stopped
+from explorer.model.answer import NOT_FOUND, Message, Stopped
 from explorer.model.chat import MemoryKind
+from tests.firms import VAGUE
 from tests.llm.fake_server import Fail, Say
 
 ACQUIRED = "Who acquired Orvane Logistics?"
@@ -55,7 +56,7 @@ def test_a_follow_up_finds_what_the_bare_question_cannot(firms, server, llm):
     assert "Daniel Mercer leads" in preview.text
     firms.chats.ask("c", "and who runs it?", llm)
     assert server.chats[-1].body == preview.body
-    assert firms.chats.query("c", "And why?").endswith("Tarnwick Holdings, Orvane Logistics")
+    assert firms.chats.prepare("c", "And why?", llm).found.question.endswith("Tarnwick Holdings, Orvane Logistics")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +73,7 @@ def test_a_follow_up_finds_what_the_bare_question_cannot(firms, server, llm):
 def test_only_follow_ups_gain_context(chats, server, llm, first, reply, second, query):
     server.reply(reply)
     chats.ask("c", first, llm, strategy="direct")
-    assert chats.query("c", second) == f"{second} {query}".strip()
+    assert chats.prepare("c", second, llm).found.question == f"{second} {query}".strip()
 
 
 @pytest.mark.parametrize("memory", get_args(MemoryKind))
@@ -235,6 +236,12 @@ def test_a_stopped_answer_is_kept_and_a_failed_one_is_not(chats, server, llm):
     assert turn.answer.status == "stopped"
     with pytest.raises(InputError, match="incomplete"):
         chats.mark_good("c", turn.id)
+
+
+def test_a_question_sent_anyway_does_not_carry_its_own_not_found(chats, server, llm):
+    assert chats.ask("c", VAGUE, llm).answer.nearest == chats.read("c")[0].answer.nearest != ()
+    chats.ask("c", VAGUE, llm, anyway=True)
+    assert "barometers" in server.chats[0].prompt and NOT_FOUND not in server.chats[0].prompt
 
 
 def test_marking_good_can_be_taken_back(chats, llm):

@@ -29,7 +29,7 @@ def table(questions: QuestionSet, outcomes: Sequence[Outcome]) -> Iterator[Seque
     """A header, then a row for each question and set-up."""
     yield (
         *("number", "question", "reference", "documents", "label", "setup", *MEASURES, "milliseconds", "missed"),
-        *("answer", "verdict", "judge_reasoning", "prompt_tokens", "completion_tokens", "error"),
+        *("answer", "verdict", "judge_reasoning", "prompt_tokens", "completion_tokens", "error", "status"),
     )
     for outcome in outcomes:
         asked, answer = questions.questions[outcome.number - 1], outcome.answer
@@ -40,6 +40,7 @@ def table(questions: QuestionSet, outcomes: Sequence[Outcome]) -> Iterator[Seque
             *(round(outcome.milliseconds, 1), "; ".join(outcome.missed)),
             *(answer and answer.text, outcome.verdict, outcome.judge_reasoning),
             *(answer and answer.usage.prompt_tokens, answer and answer.usage.completion_tokens, outcome.error),
+            answer and answer.status,
         )
 
 

@@ -41,15 +41,13 @@ class Session:
         self.needs_documents = not (is_about_us(question) or only_introduces(question, find_names))
         self._context = self._missing_context() if self.needs_documents else ""
 
-    @property
-    def query(self) -> str:
-        return f"{self._question} {self._context}".strip()
-
     def conversation(self, llm: Connection, embedder: Embedder | None) -> Conversation:
         likeness = self._likeness(embedder) if self._info.memory == "vector" and len(self._turns) > 1 else {}
-        past = Past(self._turns, self._archive.summary(self._info.name), self._facts, likeness)
+        # Its own "not found" for this very question would tell the model to say so again.
+        turns = [turn for turn in self._turns if not (turn.answer.nearest and turn.question == self._question)]
+        past = Past(turns, self._archive.summary(self._info.name), self._facts, likeness)
         recalled = recall(self._info.memory, past, self._question, memory_budget(llm.prompt_tokens, self._question))
-        return replace(recalled, query=self.query if self._context else "")
+        return replace(recalled, query=f"{self._question} {self._context}" if self._context else "")
 
     def keep(self, answer: Answer) -> Turn:
         name, now = self._info.name, datetime.now(UTC).isoformat(timespec="microseconds")
