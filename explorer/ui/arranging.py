@@ -12,6 +12,7 @@ from explorer.ui.engine_process import Emit
 from explorer.ui.state import Filters, Point, View
 
 if TYPE_CHECKING:
+    from explorer.graph.links import Edge
     from explorer.workspace import Workspace
 
 OVERVIEW_SIZE = 63
@@ -24,8 +25,6 @@ _PIXELS_A_NODE = 6_500
 _TAGS_A_ROW = 5
 _MOST_EVENED = 220
 _MOST_FITTED_IN = 120
-
-Edge = tuple[str, str, float]
 
 
 @dataclass(frozen=True)
@@ -188,7 +187,7 @@ def _by_force(
     edges += [(node, other, 8.0) for node in plan.expand if node in ids for other in ids if other not in view.ids]
     placed = {node: view.positions[node] for node in ids if node in view.positions}
 
-    def afresh(members: Sequence[str], own: Sequence[Edge], aspect: float) -> dict[str, Point]:
+    def afresh(members: Sequence[str], own: Sequence["Edge"], aspect: float) -> dict[str, Point]:
         found = force_layout(members, own)
         return evened(found, own, aspect) if len(members) <= _MOST_EVENED else found
 

@@ -49,6 +49,7 @@ class Job:
 class Courier(QObject):
     """Carries outcomes to the UI thread, and knows which jobs are still out."""
 
+    ended = Signal(object)
     _arrived = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
@@ -66,6 +67,7 @@ class Courier(QObject):
         if kind != "event":
             job.running = False
             self.out.discard(job)
+            self.ended.emit(job)
         callback = {"event": job.on_event, "done": job.done, "failed": job.failed}[kind]
         if callback and not job.discarded:
             callback(value)

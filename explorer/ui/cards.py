@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QBoxLayout
+from PySide6.QtWidgets import QApplication
 
 from explorer.graph.palette import type_color
 from explorer.model.graph import Node, Quote
@@ -36,12 +36,6 @@ def quote_card(shell: Shell, excerpt: Excerpt, *, above: Part = 0, below: Part =
     return card
 
 
-def node_line(node: Node, aside: str = "", *, strong: bool = False) -> QBoxLayout:
-    name = Text(shortened(node.name, 200), "strong" if strong else "", lines=1)
-    line = row(Dot(type_color(node.type)), name, label(aside, "small"))
-    line.setStretchFactor(name, 1)
-    return line
-
-
 def node_row(node: Node, on_click: Callable[[], object], aside: str = "", *, strong: bool = False) -> Card:
-    return Card(node_line(node, aside, strong=strong), on_click=on_click, flat=True)
+    name = Text(shortened(node.name, 200), "strong" if strong else "", lines=1)
+    return Card(row(Dot(type_color(node.type)), name, label(aside, "small"), grow=name), on_click=on_click, flat=True)

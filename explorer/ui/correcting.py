@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 
-from explorer.errors import ExplorerError
 from explorer.model.graph import Node
 from explorer.ui import correction_dialogs as dialogs
 from explorer.ui import jobs
@@ -28,7 +27,6 @@ class Corrector(QObject):
         shell = self._shell
 
         def done(correction: "Correction") -> None:
-            shell.end_progress("correction")
             shell.refresh()
             if correction.undone:
                 shell.show_notice(
@@ -43,12 +41,8 @@ class Corrector(QObject):
             elif verb in ("split", "relate"):
                 shell.show_node(correction.nodes[-1])
 
-        def failed(error: ExplorerError) -> None:
-            shell.end_progress("correction")
-            shell.show_error(error)
-
-        shell.show_progress("correction", tr("Saving the correction…"))
-        shell.run(jobs.correct, verb, arguments, options, engine="graph", done=done, failed=failed)
+        job = shell.run(jobs.correct, verb, arguments, options, engine="graph", done=done)
+        shell.show_progress(job, tr("Saving the correction…"), cancellable=False)
 
 
 def install(shell: Shell) -> None:
@@ -101,4 +95,6 @@ def install(shell: Shell) -> None:
     shell.add_action("edit", tr("Reject as wrong"), reject, shortcut=keys.Delete, name="reject")
     state.selection.watch(lambda _: enable_for_selection())
     shell.workspace_changed.connect(enable_for_selection)
-    shell.data_changed.connect(lambda: shell.read(lambda w: w.edits.history(), enable_for_history, key="history"))
+    shell.data_changed.connect(
+        lambda: shell.read(lambda workspace: workspace.edits.history(), enable_for_history, key="history")
+    )

@@ -20,7 +20,7 @@ from explorer.ui.dialogs import Dialog, ask_text, form
 from explorer.ui.finder import Finder
 from explorer.ui.i18n import number, term, tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, column, having, icon_button, menu_text, row, shortened
+from explorer.ui.widgets import Text, column, having, icon_button, menu_text, narrow_drop_down, row, shortened
 
 Apply = Callable[..., None]
 
@@ -143,7 +143,7 @@ def _own_type_hint() -> Text:
 
 
 def _type_box(kinds: Iterable[str]) -> QComboBox:
-    box = having(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), accessibleName=tr("Type"))
+    box = narrow_drop_down(tr("Type"), editable=True)
     for kind in dict.fromkeys(kinds):
         box.addItem(term(kind), kind)
     return box

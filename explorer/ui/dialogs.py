@@ -12,33 +12,57 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QLayout,
     QLineEdit,
+    QPushButton,
     QWidget,
 )
 
+from explorer.ui.background import Job
 from explorer.ui.i18n import tr
-from explorer.ui.widgets import Part, Text, column, having, label
+from explorer.ui.widgets import Part, Text, button, column, having, label
 
 
 class Dialog(QDialog):
-    """A heading, some parts, and two buttons. It deletes itself when closed."""
+    """A heading, some parts, and `verb` and Cancel, or with no verb just Close. It deletes itself when closed."""
 
-    def __init__(self, parent: QWidget, title: str, verb: str, width: int = 460) -> None:
+    def __init__(self, parent: QWidget, title: str, verb: str = "", width: int = 460) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self._width = width
+        self._width, self._is_closed = width, False
+        self._job: Job | None = None
         self._buttons = QDialogButtonBox()
-        self.confirm = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
-        self.dismiss = self._buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        self.dismiss.setAutoDefault(False)
+        self.confirm = self._buttons.addButton(verb or tr("Close"), QDialogButtonBox.ButtonRole.AcceptRole)
+        if verb:
+            self._buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole).setAutoDefault(False)
         self.confirm.setAutoDefault(False)
         self.confirm.setDefault(True)
         self._buttons.accepted.connect(self.accept)
         self._buttons.rejected.connect(self.reject)
 
-    def present(self, *parts: Part, accepted: Callable[[], object] | None = None) -> None:
+    def add_button(self, text: str, on_click: Callable[[], object]) -> QPushButton:
+        """Set apart from those that close the dialog."""
+        made = button(text, on_click)
+        self._buttons.addButton(made, QDialogButtonBox.ButtonRole.ResetRole)
+        return made
+
+    def wait_for(self, job: Job | None) -> None:
+        """The job waited for so far is discarded, and so will this one be when the dialog closes."""
+        if self._job:
+            self._job.discard()
+        self._job = job
+        if job and self._is_closed:
+            job.discard()
+
+    def done(self, result: int) -> None:
+        self._is_closed = True
+        self.wait_for(None)
+        super().done(result)
+
+    def present(self, *parts: Part, accepted: Callable[[], object] | None = None, grow: Part = None) -> None:
         heading = Text(self.windowTitle(), "heading")
-        self.setLayout(column(heading, *parts, None, 4, self._buttons, spacing=10, margin=20))
+        self.setLayout(
+            column(heading, *parts, *([] if grow else [None]), 4, self._buttons, spacing=10, margin=20, grow=grow)
+        )
         if accepted:
             self.accepted.connect(accepted)
         self.fit()
@@ -81,9 +105,7 @@ def confirm(parent: QWidget, title: str, verb: str, explanation: str, then: Call
 
 
 def inform(parent: QWidget, title: str, *parts: Part) -> None:
-    dialog = Dialog(parent, title, tr("Close"), 520)
-    dialog.dismiss.hide()
-    dialog.present(*parts)
+    Dialog(parent, title, width=520).present(*parts)
 
 
 def choose_path(

@@ -62,6 +62,10 @@ def of_hit(passage: Passage, question: str, why: Collection[str]) -> Excerpt:
     return Excerpt(_quote(passage, start, end), shown, marked(shown, reasons or wanted))
 
 
+def whole(passage: Passage) -> Quote:
+    return _quote(passage, 0, len(passage.text))
+
+
 def marked(text: str, wanted: Collection[str]) -> tuple[tuple[int, int], ...]:
     spans: list[tuple[int, int]] = []
     for match in _WORD.finditer(text):
@@ -81,11 +85,11 @@ def _around(mention: Quote, passage: Passage | None) -> Excerpt:
     cut = start if first - start <= _LEAD else max(text.find(" ", first - _LEAD, first) + 1, first - _LEAD)
     lead = ("… " if cut > start else "") + text[cut:first]
     shown = _flowed(lead + text[first : min(end, first + _LONGEST)])
-    whole = (first, last) == (start, end)
+    is_all = (first, last) == (start, end)
     return Excerpt(
         _quote(passage, start, end)._replace(page=mention.page),
         shown,
-        () if whole else ((len(lead), len(lead) + last - first),),
+        () if is_all else ((len(lead), len(lead) + last - first),),
     )
 
 

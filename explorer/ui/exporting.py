@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QComboBox, QLineEdit
 
-from explorer.errors import ExplorerError, InputError
+from explorer.errors import InputError
 from explorer.model.graph import Subgraph
 from explorer.ui import jobs
 from explorer.ui.canvas.widget import Canvas
@@ -17,7 +17,7 @@ from explorer.ui.i18n import tr, trn
 from explorer.ui.locations import location_name
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, action_button, icon_button, row
+from explorer.ui.widgets import Text, action_button, drop_down, icon_button, row
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
@@ -30,28 +30,25 @@ class ExportDialog(Dialog):
         super().__init__(shell.window, tr("Export"), tr("Export"), 560)
         self._shell, self._answer, state = shell, answer, shell.state
         self._confirmed: Path | None = None
-        self.scope, self.format = QComboBox(), QComboBox()
+        self.scope = QComboBox()
         if answer:
             self.scope.addItem(tr("The answer and the graph behind it"), "answer")
         self.scope.addItem(trn("The view: {n} node", "The view: {n} nodes", len(state.visible()[0])), "view")
         if chosen := len(state.selection.value.nodes):
             self.scope.addItem(trn("The selection: {n} node", "The selection: {n} nodes", chosen), "selection")
         self.scope.addItem(tr("The whole workspace"), "all")
-        for ending, title in (
-            ("html", tr("Web page with search and quotes (HTML)")),
-            ("png", tr("Picture of what is on screen (PNG)")),
-            ("svg", tr("Drawing (SVG)")),
-            ("graphml", "GraphML"),
-            ("gexf", tr("GEXF, for Gephi")),
-            ("csv", tr("Tables of relations and nodes (CSV)")),
-            ("json", tr("JSON, with the documents' text")),
-        ):
-            self.format.addItem(title, ending)
+        formats = {
+            "html": tr("Web page with search and quotes (HTML)"),
+            "png": tr("Picture of what is on screen (PNG)"),
+            "svg": tr("Drawing (SVG)"),
+            "graphml": "GraphML",
+            "gexf": tr("GEXF, for Gephi"),
+            "csv": tr("Tables of relations and nodes (CSV)"),
+            "json": tr("JSON, with the documents' text"),
+        }
+        self.format = drop_down(formats)
         self._title = answer[1] if answer else state.view.value.title or location_name(shell.location or "")
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        folder = Path(str(shell.settings.value("export_folder", documents)))
-        stem = " ".join(re.findall(r"[\w-]+", self._title))[:60].strip() or "graph"
-        self.file = QLineEdit(str((folder if folder.is_dir() else Path.home()) / f"{stem}.html"))
+        self.file = QLineEdit(str(suggested_file(shell, self._title, "html")))
         self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
         self.format.currentIndexChanged.connect(self._format_changed)
         self.file.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
@@ -122,20 +119,10 @@ class ExportDialog(Dialog):
 
     def _export(self) -> None:
         shell, out, ending = self._shell, self._out(), self.format.currentData()
-        shell.settings.setValue("export_folder", str(out.parent))
-
-        def saved(*notes: str) -> None:
-            shell.end_progress("export")
-            opening = tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(out))
-            shell.show_notice(" ".join((tr("Saved {file}.", file=out.name), *notes)), opening)
 
         def done(report: "ExportReport") -> None:
             others = (tr("Saved {file}.", file=file.name) for file in report.files if file != out)
-            saved(*others, *map(localised, report.left_out))
-
-        def failed(error: ExplorerError) -> None:
-            shell.end_progress("export")
-            shell.show_error(error)
+            tell_saved(shell, out, *others, *map(localised, report.left_out))
 
         def save_picture() -> None:
             if out.suffix.lower() != ".png" or not image.save(str(out)):
@@ -146,10 +133,23 @@ class ExportDialog(Dialog):
         canvas = shell.part(Canvas)
         if ending == "png" and canvas.scene:
             image = canvas.snapshot(max(2, canvas.devicePixelRatioF()))
-            shell.call(save_picture, lambda _: saved(), failed=failed)
+            shell.call(save_picture, lambda _: tell_saved(shell, out))
         else:
-            job = shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, failed=failed)
-            shell.show_progress("export", tr("Exporting…"), job=job)
+            shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
+
+
+def suggested_file(shell: Shell, title: str, ending: str) -> Path:
+    """In the folder of the last export, and named after the title."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(str(shell.settings.value("export_folder", documents)))
+    stem = " ".join(re.findall(r"[\w-]+", title))[:60].strip() or "export"
+    return (folder if folder.is_dir() else Path.home()) / f"{stem}.{ending}"
+
+
+def tell_saved(shell: Shell, file: Path, *notes: str) -> None:
+    shell.settings.setValue("export_folder", str(file.parent))
+    opening = tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file))
+    shell.show_notice(" ".join((tr("Saved {file}.", file=file.name), *notes)), opening)
 
 
 def install(shell: Shell) -> None:

@@ -24,8 +24,7 @@ def language() -> str:
 
 @cache
 def catalogue(code: str) -> dict[str, Any]:
-    # The window's own wording wins where a feature translates the same words.
-    files = sorted(Path(__file__).parent.rglob(f"{code}.toml"), key=lambda file: -len(file.parts))
+    files = Path(__file__).parent.rglob(f"{code}.toml")
     return {key: value for file in files for key, value in tomllib.loads(file.read_text("utf-8")).items()}
 
 
@@ -44,6 +43,10 @@ def trn(one: str, many: str, n: int, /, **values: object) -> str:
 
 def number(n: int) -> str:
     return f"{n:,}" if _language == "en" else f"{n:,}".replace(",", "\u00a0")
+
+
+def decimal(value: float, style: str = ".1f") -> str:
+    return format(value, style).replace(".", "." if _language == "en" else ",").replace("-", "−")
 
 
 def term(name: str) -> str:

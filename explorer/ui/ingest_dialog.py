@@ -49,8 +49,7 @@ class IngestDialog(Dialog):
         self.vectors.toggled.connect(self.model.setEnabled)
         model_folder = icon_button("folder", tr("Choose a model's folder"), self._choose_model)
         own_profile = icon_button("folder", tr("Choose a profile file"), self._choose_profile)
-        choice = row(self.profile, own_profile)
-        choice.setStretchFactor(self.profile, 1)
+        choice = row(self.profile, own_profile, grow=self.profile)
         self._fields = form(
             (tr("Profile"), choice),
             (tr("Chunk size"), self.chunk_size),
@@ -63,8 +62,7 @@ class IngestDialog(Dialog):
         listed = [Text(str(path), lines=1) for path in paths[:_LISTED]]
         if len(paths) > _LISTED:
             listed.append(Text(trn("and {n} more", "and {n} more", len(paths) - _LISTED), "small"))
-        place = row(23, self._where, self._change)
-        place.setStretchFactor(self._where, 1)
+        place = row(23, self._where, self._change, grow=self._where)
         target = boxed(column(self.new, place, self.add, spacing=2))
         if not current:
             self.add.hide()

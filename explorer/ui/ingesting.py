@@ -13,8 +13,9 @@ from explorer.ui import jobs
 from explorer.ui.background import Job
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.i18n import number, tr, trn
-from explorer.ui.locations import location_name, sample_at
+from explorer.ui.locations import location_name
 from explorer.ui.messages import localised
+from explorer.ui.samples import sample_at
 from explorer.ui.shell import Shell
 
 if TYPE_CHECKING:
@@ -131,31 +132,25 @@ class Ingestor(QObject):
     def _enqueue(self, function: Callable[..., Any], *arguments: Any, **callbacks: Any) -> None:
         self._stop_watcher()
         job = self._shell.run(
-            function, *arguments, engine="ingest", on_event=lambda p: self._progress(p, job), **callbacks
+            function, *arguments, engine="ingest", on_event=lambda p: self._progress(job, p), **callbacks
         )
+        if not self.busy:
+            self._progress(job, Progress("scan"))
         self._jobs = [*(other for other in self._jobs if other.running), job]
-        self._progress(Progress("scan"), job)
         self.changed.emit()
 
-    def _progress(self, progress: Progress, job: Job | None) -> None:
+    def _progress(self, job: Job, progress: Progress) -> None:
         # The graph is read again when it is ready, not at every batch of files or vectors.
         self._shell.poll.stop()
         if progress.stage == "ready":
             self._shell.refresh()
-        if job or progress.stage != "ready":
-            words = tr("Stopping…") if job and job.cancelled_at else describe(progress)
-            self._shell.show_progress("ingest", words, progress.done, progress.total, job)
+        self._shell.show_progress(job, progress, cancellable=job is not self._watcher)
 
     def _finished(self) -> None:
-        self._rest()
+        self._shell.poll.start()
         self._shell.refresh()
         self._resume_watching()
         self.changed.emit()
-
-    def _rest(self) -> None:
-        self._shell.end_progress("ingest")
-        if not self._shell.poll.isActive():
-            self._shell.poll.start()
 
     def _tell(self, report: "IngestReport", *, quietly: bool) -> None:
         files = (tr("Show files"), lambda: self._shell.show_panel("files"))
@@ -184,9 +179,9 @@ class Ingestor(QObject):
             if not isinstance(event, Progress):
                 self._tell(event, quietly=True)
             elif event.stage == "watch":
-                self._rest()
+                self._rest(watcher)
             elif event.stage != "scan" and (event.total or event.stage != "read"):
-                self._progress(event, None)
+                self._progress(watcher, event)
 
         def failed(error: ExplorerError) -> None:
             self.set_watching(False)
@@ -194,14 +189,20 @@ class Ingestor(QObject):
 
         if self.watching and not self.busy and not self._watcher:
             vectors = self._remembered("vectors", True)
-            self._watcher = self._shell.run(jobs.watch, vectors, engine="ingest", on_event=on_event, failed=failed)
+            watcher = self._shell.run(jobs.watch, vectors, engine="ingest", on_event=on_event, failed=failed)
+            self._watcher = watcher
+
+    def _rest(self, watcher: Job) -> None:
+        self._shell.window.activity.end(watcher)
+        if not self._shell.poll.isActive():
+            self._shell.poll.start()
 
     def _stop_watcher(self) -> None:
         if self._watcher:
             self._watcher.cancel()
             self._watcher.discard()
+            self._rest(self._watcher)
             self._watcher = None
-            self._rest()
 
     def _start_afresh(self) -> None:
         self._jobs, self._watcher = [], None
@@ -213,24 +214,6 @@ class Ingestor(QObject):
 
     def _remember(self, name: str, value: bool) -> None:
         self._shell.settings.setValue(f"{name}/{stable_id(self._shell.location)}", value)
-
-
-def describe(progress: Progress) -> str:
-    counts = {"done": number(progress.done), "total": number(progress.total)}
-    match progress.stage:
-        case "scan":
-            return tr("Looking through the files…")
-        case "read":
-            return tr("Reading files: {done} of {total}", **counts) + (progress.detail and f" · {progress.detail}")
-        case "graph":
-            return tr("Building the graph…")
-        case "ready":
-            return tr("The graph is ready.")
-        case "model":
-            return tr("Downloading the embedding model…") if progress.total else tr("Loading the embedding model…")
-        case "vectors":
-            return tr("Computing vectors: {done} of {total}. You can explore and search meanwhile.", **counts)
-    return localised(progress.detail)
 
 
 def install(shell: Shell) -> None:

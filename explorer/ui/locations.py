@@ -1,24 +1,9 @@
-"""What a workspace is called, and where the samples are kept."""
+"""What a workspace is called."""
 
 import re
 from pathlib import Path
 
-from explorer.settings import app_folder
-from explorer.ui.i18n import tr
-
-SAMPLE_PROFILES = {"due-diligence": "default", "checklists": "checklist"}
-
-
-def sample_location(sample: str) -> str:
-    return str(app_folder("data") / f"sample-{sample}.graph")
-
-
-def sample_at(location: str | None) -> str | None:
-    return next((sample for sample in SAMPLE_PROFILES if sample_location(sample) == location), None)
-
-
-def sample_title(sample: str) -> str:
-    return tr("Sample: due diligence") if sample == "due-diligence" else tr("Sample: QA checklists")
+from explorer.ui.samples import sample_at, sample_title
 
 
 def is_address(location: str) -> bool:

@@ -1,7 +1,7 @@
 """Moving through the graph: the overview, expanding, hiding, highlighting, and back and forward."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,19 +11,11 @@ from explorer.ui import arranging
 from explorer.ui.arranging import LARGEST_VIEW, OVERVIEW_SIZE, Plan, Survey
 from explorer.ui.i18n import tr
 from explorer.ui.shell import Shell
-from explorer.ui.state import Filters, Highlight, Layout, Point, Selection, View
+from explorer.ui.state import Filters, Highlight, Layout, Point, View
+from explorer.ui.trail import Place, Trail
 
-_HISTORY = 60
 _THEME_SIZE = 40
 _ENOUGH_ENTITIES = 4
-
-
-@dataclass(frozen=True)
-class Place:
-    view: View
-    hidden: frozenset[str]
-    selection: Selection
-    highlight: Highlight
 
 
 class Navigator(QObject):
@@ -34,8 +26,7 @@ class Navigator(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._state = shell, shell.state
-        self.behind: list[Place] = []
-        self.ahead: list[Place] = []
+        self.trail = Trail(shell.state)
         self.busy = False
         self._is_hierarchy = False
         self._within = Filters().within
@@ -139,20 +130,8 @@ class Navigator(QObject):
         self._go(view, frame, expand=tuple(ids))
 
     def collapse(self, ids: Collection[str]) -> None:
-        """Take away what these nodes brought in, and in a tree all that they contain. Pinned nodes stay."""
-        view = self.view
-        below = {node: list(brought) for node, brought in view.expanded.items()}
-        for relation in view.relations if view.layout == "tree" else ():
-            if relation.type == "contains":
-                below.setdefault(relation.source, []).append(relation.target)
-        gone, waiting = set[str](), list(ids)
-        while waiting:
-            brought = set(below.pop(waiting.pop(), ())) - view.pinned - set(ids)
-            gone |= brought
-            waiting += brought
-        if gone:
-            expanded = {node: brought for node, brought in view.expanded.items() if node in below}
-            self._go(replace(view, ids=tuple(node for node in view.ids if node not in gone), expanded=expanded))
+        if (view := self.view.collapsed(ids)) is not self.view:
+            self._go(view)
 
     def hide(self, ids: Collection[str]) -> None:
         self._remember()
@@ -191,10 +170,10 @@ class Navigator(QObject):
         self._go(view, self._arrive, remember=False)
 
     def back(self) -> None:
-        self._step(self.behind, self.ahead)
+        self._return_to(self.trail.step(forward=False))
 
     def forward(self) -> None:
-        self._step(self.ahead, self.behind)
+        self._return_to(self.trail.step(forward=True))
 
     def _focus(self, ids: Collection[str]) -> None:
         """Islands have no room for a node's neighbours, so it gets a view of its own."""
@@ -208,28 +187,22 @@ class Navigator(QObject):
 
         self._go(View("nodes", ids=tuple(ids)), arrive, expand=tuple(ids))
 
-    def _step(self, source: list[Place], other: list[Place]) -> None:
-        if source:
-            place = source.pop()
-            other.append(self._here())
+    def _return_to(self, place: Place | None) -> None:
+        if not place:
+            return
 
-            def settle() -> None:
-                self._state.hidden.set(place.hidden)
-                self._state.selection.set(place.selection)
-                self._state.highlight.set(place.highlight)
-                self.look_at.emit(list(place.highlight.nodes), False)
+        def settle() -> None:
+            self._state.hidden.set(place.hidden)
+            self._state.selection.set(place.selection)
+            self._state.highlight.set(place.highlight)
+            self.look_at.emit(list(place.highlight.nodes), False)
 
-            # Read again, since the graph may have been corrected meanwhile.
-            self._go(place.view, settle, remember=False)
-
-    def _here(self) -> Place:
-        return Place(self.view, self._state.hidden.value, self._state.selection.value, self._state.highlight.value)
+        # Read again, since the graph may have been corrected meanwhile.
+        self._go(place.view, settle, remember=False)
 
     def _remember(self) -> None:
-        if self.view.nodes:
-            self.behind = [*self.behind[-_HISTORY:], self._here()]
-            self.ahead = []
-            self.moved.emit()
+        self.trail.remember()
+        self.moved.emit()
 
     def _go(
         self,
@@ -248,7 +221,6 @@ class Navigator(QObject):
     def _send(self, plan: Plan, then: Callable[[], object] | None, remember: bool) -> None:
         def finish() -> None:
             self._waiting, self.busy = None, False
-            self._shell.end_progress("layout")
             self.moved.emit()
 
         def arrived(view: View) -> None:
@@ -265,8 +237,8 @@ class Navigator(QObject):
 
         self._waiting, self.busy = (plan, then, remember), True
         themes = self._state.themes.value
-        self._shell.run(arranging.arrange, plan, themes, engine="graph", done=arrived, failed=failed, key="view")
-        self._shell.show_progress("layout", tr("Laying out the graph…"))
+        job = self._shell.run(arranging.arrange, plan, themes, engine="graph", done=arrived, failed=failed, key="view")
+        self._shell.show_progress(job, tr("Laying out the graph…"), cancellable=False)
         self.moved.emit()
 
     def _arrive(self) -> None:
@@ -283,7 +255,7 @@ class Navigator(QObject):
         self._state.filters.set(replace(filters, node_types=filters.node_types - {node.type for node in graph.nodes}))
 
     def _start_afresh(self) -> None:
-        self.behind, self.ahead, self._waiting, self.busy = [], [], None, True
+        self.trail, self._waiting, self.busy = Trail(self._state), None, True
         self.moved.emit()
 
     def _survey(self) -> None:

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.errors import Cancelled, ExplorerError
 from explorer.model.graph import Quote, Subgraph
+from explorer.progress import Progress
 from explorer.settings import app_folder
 from explorer.ui.background import Courier, Engine, Job, Readers
 from explorer.ui.icons import icon as named_icon
 from explorer.ui.messages import localised
+from explorer.ui.notices import Offer
 from explorer.ui.state import Observable, State
 from explorer.ui.window import Area, Menu, Window
 
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Q = TypeVar("Q", bound=QObject)
 Failed = Callable[[ExplorerError], object]
-Offer = tuple[str, Callable[[], object]]
-"""A button's text, and what it does."""
 
 _POLL_MILLISECONDS = 2000
 
@@ -51,7 +51,6 @@ class Shell(QObject):
     subgraph_requested = Signal(object, str, bool)
     export_requested = Signal(object, str, str)
     node_requested = Signal(str)
-    path_requested = Signal(object, object)
     restart_requested = Signal()
 
     def __init__(self) -> None:
@@ -64,6 +63,7 @@ class Shell(QObject):
         self.opening = Observable(False)
         self.actions: dict[str, QAction] = {}
         self._courier = Courier(self)
+        self._courier.ended.connect(self.window.activity.end)
         self._readers = Readers(self._courier)
         self._engines: dict[str, Engine] = {}
         self._retired: list[Engine] = []
@@ -139,10 +139,11 @@ class Shell(QObject):
         *,
         failed: Failed | None = None,
         key: str = "",
-    ) -> None:
+    ) -> Job | None:
         """`call` with the open workspace. With none open, nothing happens."""
-        if self.workspace:
-            self._bind(self.call(partial(work, self.workspace), done, failed=failed, key=key))
+        if not self.workspace:
+            return None
+        return self._bind(self.call(partial(work, self.workspace), done, failed=failed, key=key))
 
     def run(
         self,
@@ -153,19 +154,36 @@ class Shell(QObject):
         on_event: Callable[[Any], object] | None = None,
         failed: Failed | None = None,
         key: str = "",
+        status: str = "",
     ) -> Job:
         """Run `function(workspace, emit, *arguments)` in a child process; `workspace` is None if none is open.
 
         The function belongs at the top level of a module that imports no Qt. Its arguments, events and result are
         pickled. Each `engine` name is a process of its own, which takes its jobs in turn: "query" keeps the embedder
         warm, and the window uses "graph", "ingest" and "files".
+
+        With a `status`, the status bar has those words and Cancel, and it takes the job's `Progress` events.
         """
-        job = self._bind(self._register(Job(function, arguments, done, failed or self.show_error, on_event), key))
+
+        def heard(event: Any) -> None:
+            if status and isinstance(event, Progress):
+                self.show_progress(job, event)
+            elif on_event:
+                on_event(event)
+
+        job = self._bind(self._register(Job(function, arguments, done, failed or self.show_error, heard), key))
+        if status:
+            self.show_progress(job, status)
         if not self._closed:
             if engine not in self._engines:
                 self._engines[engine] = Engine(self._courier, self.location)
             self._engines[engine].submit(job)
         return job
+
+    def discard(self, key: str) -> None:
+        """The latest job with this key is no longer wanted."""
+        if job := self._latest.pop(key, None):
+            job.discard()
 
     def rest(self, engine: str) -> None:
         """Free an engine's memory. Its next job starts it again."""
@@ -241,12 +259,9 @@ class Shell(QObject):
     def show_notice(self, text: str, offer: Offer | None = None) -> None:
         self.window.banner.present(text, offer, error=False)
 
-    def show_progress(self, key: str, text: str, done: int = 0, total: int = 0, job: Job | None = None) -> None:
-        """A line in the status bar until `end_progress(key)`. With a `job` it has a Cancel button."""
-        self.window.activity.report(key, text, done, total, job.cancel if job else None)
-
-    def end_progress(self, key: str) -> None:
-        self.window.activity.end(key)
+    def show_progress(self, job: Job, what: str | Progress, *, cancellable: bool = True) -> None:
+        """A line in the status bar, until the job ends."""
+        self.window.activity.report(job, what, cancellable)
 
     def close(self) -> None:
         if not self._closed:
@@ -268,8 +283,7 @@ class Shell(QObject):
 
     def _register(self, job: Job, key: str) -> Job:
         if key:
-            if key in self._latest:
-                self._latest[key].discard()
+            self.discard(key)
             self._latest[key] = job
         self._courier.out.add(job)
         return job

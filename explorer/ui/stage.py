@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu
+from PySide6.QtWidgets import QFrame, QLineEdit
 
 from explorer.model.graph import Node, Theme
 from explorer.ui.canvas.overlays import Heading, Legend
@@ -16,7 +16,7 @@ from explorer.ui.ingesting import Ingestor
 from explorer.ui.navigator import Navigator
 from explorer.ui.shell import Shell
 from explorer.ui.welcome import Building, Welcome
-from explorer.ui.widgets import action_button, boxed, column, row
+from explorer.ui.widgets import action_button, boxed, column, popup_menu, row
 
 NODE_MENU = (
     *("expand", "collapse", "isolate", "tie", "branch", "", "pin", "hide", ""),
@@ -41,8 +41,7 @@ def install(shell: Shell) -> None:
 def show_menu(shell: Shell, position: QPoint) -> None:
     """The actions that apply to the selection."""
     selection = shell.state.selection.value
-    menu = QMenu(shell.window)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = popup_menu(shell.window)
     for name in NODE_MENU if selection else _BACKGROUND_MENU:
         if not name:
             menu.addSeparator()
@@ -99,8 +98,8 @@ def _add_graph_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
         roles = {view.nodes[node].role for node in ids if node in view.nodes}
         branch.setEnabled(bool(roles) and roles <= {"document", "section"})
         unhide.setEnabled(bool(state.hidden.value))
-        back.setEnabled(bool(navigator.behind))
-        forward.setEnabled(bool(navigator.ahead))
+        back.setEnabled(bool(navigator.trail.behind))
+        forward.setEnabled(bool(navigator.trail.ahead))
 
     navigator.moved.connect(enable)
     for observable in (state.selection, state.hidden):

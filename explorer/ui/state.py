@@ -1,7 +1,7 @@
 """What is visible, selected and filtered. It knows nothing of Qt: widgets observe it, and tests can drive it."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from explorer.model.graph import Counts, Node, Relation, RelationKey, Theme
@@ -53,6 +53,22 @@ class View:
     expanded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     guests: frozenset[str] = frozenset()
     in_islands: bool = False
+
+    def collapsed(self, ids: Collection[str]) -> "View":
+        """Without what these nodes brought in, and in a tree all that they contain. Pinned nodes stay."""
+        below = {node: list(brought) for node, brought in self.expanded.items()}
+        for relation in self.relations if self.layout == "tree" else ():
+            if relation.type == "contains":
+                below.setdefault(relation.source, []).append(relation.target)
+        gone, waiting = set[str](), list(ids)
+        while waiting:
+            brought = set(below.pop(waiting.pop(), ())) - self.pinned - set(ids)
+            gone |= brought
+            waiting += brought
+        if not gone:
+            return self
+        expanded = {node: brought for node, brought in self.expanded.items() if node in below}
+        return replace(self, ids=tuple(node for node in self.ids if node not in gone), expanded=expanded)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 from explorer.ui.i18n import tr
 from explorer.ui.icons import icon
 from explorer.ui.ingesting import Ingestor
-from explorer.ui.notices import set_fraction
+from explorer.ui.notices import Line, set_fraction
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Text, boxed, button, column, row
 from explorer.ui.workspaces import sample_choices
@@ -47,17 +47,15 @@ class Welcome(QWidget):
 class Building(QWidget):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._activity = shell.window.activity
         self.title, self._detail = Text(kind="heading", centred=True), Text(kind="muted", lines=1, centred=True)
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(280)
         self.cancel = button(tr("Cancel"), shell.part(Ingestor).cancel)
         parts = self.title, row(None, self._bar, None), self._detail, row(None, self.cancel, None)
         self.setLayout(column(None, *parts, None, spacing=14, margin=24))
-        self._activity.changed.connect(self._show)
-        self._show()
+        shell.window.activity.changed.connect(self._show)
+        self._show(Line())
 
-    def _show(self) -> None:
-        text, done, total, _ = self._activity.lines.get("ingest", ("", 0, 0, None))
-        self._detail.setText(text)
-        set_fraction(self._bar, done, total)
+    def _show(self, line: Line) -> None:
+        self._detail.setText(line.text)
+        set_fraction(self._bar, line.done, line.total)

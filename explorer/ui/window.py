@@ -63,16 +63,14 @@ class Window(QMainWindow):
         layers.setContentsMargins(0, 0, 0, 0)
         layers.addWidget(self.stage, 0, 0)
         # It floats, so that a notice does not move the graph.
-        floating = column(None, self.banner, spacing=0)
-        floating.setContentsMargins(36, 0, 36, 92)
+        floating = column(None, self.banner, spacing=0, margin=(36, 0, 36, 92))
         layers.addLayout(floating, 0, 0)
         self._down = _splitter(Qt.Orientation.Vertical, middle, [middle, self._areas["bottom"]], [560, 270])
         side = 320 if self.screen().availableSize().width() > 1400 else 285
         sides = [self._left, self._down, self._areas["right"]]
         self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [side, 720, side + 10])
         body = row(boxed(self._rail, name="rail"), self._across, spacing=0)
-        whole = column(boxed(bar, name="topbar"), body, spacing=0)
-        whole.setStretchFactor(body, 1)
+        whole = column(boxed(bar, name="topbar"), body, spacing=0, grow=body)
         self.setCentralWidget(boxed(whole))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.activity, 1)

@@ -16,7 +16,8 @@ from explorer.ui.dialogs import choose_path
 from explorer.ui.i18n import tr, trn
 from explorer.ui.icons import icon
 from explorer.ui.ingesting import Ingestor
-from explorer.ui.locations import SAMPLE_PROFILES, is_address, location_name, sample_at, sample_location, sample_title
+from explorer.ui.locations import is_address, location_name
+from explorer.ui.samples import SAMPLE_PROFILES, sample_at, sample_location, sample_title
 from explorer.ui.shell import Failed, Shell
 from explorer.ui.theme import scaled_font
 from explorer.ui.widgets import having, label, menu_text, tooltip

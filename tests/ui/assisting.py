@@ -89,8 +89,8 @@ def choose(box, value):
 def begin(app, question):
     """Type it and press Enter. Returns the chat panel, with the answer still to come."""
     chat = app.panel("chat")
-    chat.field.setPlainText(question)
-    app.qtbot.keyClick(chat.field, Qt.Key.Key_Return)
+    chat.composer.field.setPlainText(question)
+    app.qtbot.keyClick(chat.composer.field, Qt.Key.Key_Return)
     return chat
 
 

@@ -91,7 +91,7 @@ def test_no_unfinished_answer_looks_complete(app, server):
     view = chat.transcript.views[0]
     app.until(lambda: view.text.toPlainText() == "Ingrid Halvorsen fou")
     assert view.reasoning.text() == "Look at the first source." and not view.reasoning.isVisible()
-    assert not chat.send.isVisible() and not chat.new.isEnabled()
+    assert not chat.composer.send.isVisible() and not chat.new.isEnabled()
     app.press(chat, "Stop")
     assert server.hung_up.wait(10) and "Incomplete: stopped" in words(view)
     app.click(view.reasoning_fold.link)
@@ -125,8 +125,8 @@ def test_no_unfinished_answer_looks_complete(app, server):
 def test_an_agents_steps_show_live_and_a_remote_llm_is_always_previewed(app, server):
     Connections().save(server.connection(name="far", model="big:cloud"))
     chat = app.panel("chat")
-    choose(chat.picker.box, "far")
-    choose(chat.strategy, "agent")
+    choose(chat.composer.picker.box, "far")
+    choose(chat.composer.strategy, "agent")
     assert "Remote: text goes to ollama.com" in words(chat)
     begin(app, FOUNDER)
     dialog = app.dialog()
@@ -137,7 +137,7 @@ def test_an_agents_steps_show_live_and_a_remote_llm_is_always_previewed(app, ser
     view = chat.transcript.views[0]
     app.until(lambda: "Looked up an entity\nOrvane Logistics" in words(view) and len(server.chats) == 2)
     assert chat.busy
-    app.qtbot.keyClick(chat.field, Qt.Key.Key_Escape)
+    app.qtbot.keyClick(chat.composer.field, Qt.Key.Key_Escape)
     app.settle()
     assert "Incomplete: stopped" in words(view) and "Steps: 1" in words(view) and not view.trace.isVisible()
     app.click(view.trace_fold.link)
@@ -152,7 +152,7 @@ def test_chats_are_listed_reopened_exported_and_deleted(app, server, firms, tmp_
     assert FOUNDER in server.chats[1].prompt
     chat = app.panel("chat")
     app.click(chat.new)
-    choose(chat.memory, "buffer")
+    choose(chat.composer.memory, "buffer")
     ask(app, "Who leads Tarnwick Holdings?")
     assert FOUNDER not in server.chats[2].prompt
 
@@ -160,7 +160,7 @@ def test_chats_are_listed_reopened_exported_and_deleted(app, server, firms, tmp_
     assert [info.turns for info in chat.history.chats] == [1, 2]
     app.click(app.card(chat.history.feed, FOUNDER))
     assert [view.text.toPlainText()[:8] for view in chat.transcript.views] == ["Ingrid H", "Tarnwick"]
-    assert chat.memory.currentData() == "buffer-summary"
+    assert chat.composer.memory.currentData() == "buffer-summary"
 
     app.press(chat, "All chats")
     export, delete = app.card(chat.history.feed, FOUNDER).findChildren(QAbstractButton)
@@ -177,7 +177,7 @@ def test_chats_are_listed_reopened_exported_and_deleted(app, server, firms, tmp_
 
 def test_the_memory_graph_is_shown_and_erased(app, firms):
     chat = app.panel("chat")
-    choose(chat.memory, "graph")
+    choose(chat.composer.memory, "graph")
     ask(app, "My name is Olga. I work at Yandex. I am interested in React.")
     app.do("memory")
     dialog = app.dialog()

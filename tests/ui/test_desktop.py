@@ -4,7 +4,8 @@ from PySide6.QtGui import QAction
 
 from explorer.ui import workspaces
 from explorer.ui.appearance import set_theme
-from explorer.ui.locations import location_name, sample_location
+from explorer.ui.locations import location_name
+from explorer.ui.samples import sample_location
 from explorer.ui.theme import DARK, LIGHT
 
 

@@ -31,6 +31,16 @@ def test_an_engine_outlives_failures_and_is_replaced_when_it_dies_or_hangs(launc
     app.settle()
     assert results == [("latest", True)]
 
+    status = app.window.activity.text
+    app.shell.run(engine_jobs.process_id, status="Working", done=lambda _: results.append(status.text()))
+    app.shell.run(engine_jobs.count_forever, status="Working")
+    app.until(lambda: len(results) == 2)
+    assert results[1] == "Working", "the second job keeps its line when the first ends"
+    app.window.activity.cancel.click()
+    assert status.text() == "Stopping…"
+    app.settle()
+    assert status.text() == ""
+
     # Closing the window must not wait for this one.
     app.shell.run(engine_jobs.hang, on_event=results.append)
     app.until(lambda: "hanging" in results)

@@ -66,7 +66,13 @@ def test_markup_in_documents_stays_text_and_strangers_have_no_path(launch, works
     marked = app.marked_in_source()
     assert marked.lstrip("🙂 ") == "Alice Mercer works at Pellam Audit, <b>not bold</b>."
 
-    app.shell.path_requested.emit(app.node("Alice Mercer"), app.node("Olga Brandt"))
+    question = app.panel("question")
+    question.ask("Alice Mercer")
+    question.field.clear()
+    app.settle()
+    assert question.found is None and not app.state.highlight.value.nodes, "a withdrawn question has no results"
+
+    app.window.panels["paths"].between(app.node("Alice Mercer"), app.node("Olga Brandt"))
     app.settle()
     assert "No path" in app.window.panels["paths"].feed.texts()
 

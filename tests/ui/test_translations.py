@@ -2,6 +2,7 @@ import ast
 import re
 import string
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import get_args
 
@@ -39,9 +40,10 @@ def test_every_string_has_a_russian_form_with_the_same_fields():
         assert all(fields(form) == fields(text) for form in forms), text
 
 
-def test_no_catalogue_holds_a_string_that_is_gone():
-    listed = {key for file in UI.rglob("ru.toml") for key in tomllib.loads(file.read_text("utf-8"))}
-    assert listed - {text for _, text in calls()} == {"terms", "messages"}
+def test_no_catalogue_holds_a_string_that_is_gone_or_that_another_has():
+    listed = Counter(key for file in UI.rglob("ru.toml") for key in tomllib.loads(file.read_text("utf-8")))
+    assert listed.keys() - {text for _, text in calls()} == {"terms", "messages"}
+    assert [key for key, count in listed.items() if count > 1] == []
 
 
 def test_russian_numbers_and_terms(russian):

@@ -1,12 +1,13 @@
 """The fields of a connection, on three tabs."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any
 
 from pydantic import ValidationError
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
 from explorer.errors import InputError
 from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
@@ -16,7 +17,7 @@ from explorer.ui.assistant.wording import provider_names
 from explorer.ui.dialogs import choose_path, form
 from explorer.ui.i18n import tr
 from explorer.ui.messages import localised
-from explorer.ui.widgets import Part, Text, boxed, button, column, having, icon_button, row
+from explorer.ui.widgets import Part, Text, boxed, button, column, drop_down, having, icon_button, narrow_drop_down, row
 
 _NOT_FOR_GIGACHAT = ("top_k", "min_p", "presence_penalty", "frequency_penalty", "seed")
 
@@ -40,10 +41,7 @@ class ConnectionForm(QTabWidget):
         self._captions: dict[str, str] = {}
         self._numbers: set[str] = set()
         self.fields: dict[str, QLineEdit] = {}
-        self.provider = QComboBox()
-        for provider, title in provider_names().items():
-            self.provider.addItem(title, provider)
-        self.provider.setCurrentIndex(self.provider.findData(self._known.provider))
+        self.provider = drop_down(provider_names(), self._known.provider)
         self.addTab(self._server_tab(list_models), tr("Server"))
         self.addTab(self._sampling_tab(), tr("Sampling"))
         self.addTab(self._advanced_tab(), tr("Advanced"))
@@ -111,9 +109,7 @@ class ConnectionForm(QTabWidget):
         field.setFocus()
 
     def _server_tab(self, list_models: Callable[[], object]) -> QWidget:
-        self.model = having(QComboBox(editable=True), accessibleName=tr("Model"))
-        self.model.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.model = narrow_drop_down(tr("Model"), editable=True)
         self.model.setCurrentText(self._known.model)
         name, address = self._line("name", tr("Name")), self._line("base_url", tr("Address"))
         name[1].setEnabled(self._earlier is None)
@@ -122,8 +118,7 @@ class ConnectionForm(QTabWidget):
         self.key_advice = Text(kind="small")
         variable = self._line("key_variable", tr("Key variable"))
         self.list = button(tr("List models"), list_models)
-        models = row(self.model, self.list)
-        models.setStretchFactor(self.model, 1)
+        models = row(self.model, self.list, grow=self.model)
         fields = form(
             (tr("Provider"), self.provider),
             address,
@@ -256,10 +251,9 @@ class ConnectionForm(QTabWidget):
         self.layout_changed.emit()
 
 
-def _page(*parts: Part | QFormLayout, order: list[QWidget] | None = None) -> QWidget:
-    layout = column(*parts, None, spacing=10)
-    layout.setContentsMargins(0, 14, 0, 0)
+def _page(*parts: Part, order: Sequence[QWidget] = ()) -> QWidget:
+    layout = column(*parts, None, spacing=10, margin=(0, 14, 0, 0))
     page = boxed(layout)
-    for first, second in zip(order or (), (order or [])[1:], strict=False):
+    for first, second in pairwise(order):
         QWidget.setTabOrder(first, second)
     return page

@@ -46,24 +46,15 @@ def check(workspace: object, emit: Emit, connection: "Connection", key: str) -> 
 
 
 def save(workspace: object, emit: Emit, connection: "Connection", key: str, forget: bool) -> None:
-    """If the key cannot be kept, nothing is saved."""
-    from explorer.llm.connections import Connections
-    from explorer.llm.keys import forget_key, store_key
+    from explorer.llm.keys import save_connection
 
-    saved = Connections()
-    earlier = next((each for each in saved.all() if each.name == connection.name), None)
-    if key:
-        store_key(connection, key)
-    saved.save(connection)
-    if earlier and (not same_server(earlier, connection) or (forget and not key)):
-        forget_key(earlier)
+    save_connection(connection, key, forget=forget)
 
 
 def remove(workspace: object, emit: Emit, name: str) -> None:
-    from explorer.llm.connections import Connections
-    from explorer.llm.keys import forget_key
+    from explorer.llm.keys import remove_connection
 
-    forget_key(Connections().remove(name))
+    remove_connection(name)
 
 
 def same_server(one: "Connection", other: "Connection") -> bool:

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QDate, QDateTime, QLocale, QStandardPaths, Qt, Signal
+from PySide6.QtCore import QDate, QDateTime, QLocale, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.chat import ChatInfo
 from explorer.text import fold
 from explorer.ui.dialogs import choose_path, confirm
+from explorer.ui.exporting import suggested_file, tell_saved
 from explorer.ui.i18n import language, tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, button, column, empty_state, icon_button, row, shortened
+from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, link_row, row, shortened
 
 _STEP = 40
 
@@ -29,8 +30,7 @@ class History(QWidget):
         self.search.textChanged.connect(lambda _: self._show())
         self.setFocusProxy(self.search)
         self.feed = Feed()
-        head = column(self.search)
-        head.setContentsMargins(14, 0, 14, 0)
+        head = column(self.search, margin=(14, 0, 14, 0))
         self.setLayout(column(head, self.feed, spacing=0))
 
     def load(self) -> None:
@@ -48,7 +48,7 @@ class History(QWidget):
         matching = [chat for chat in self.chats if wanted in fold(f"{chat.title}\n{chat.name}")]
         parts: list[Part] = list(map(self._card, matching[:limit]))
         if len(matching) > limit:
-            parts.append(row(button(tr("Show more"), partial(self._show, limit + _STEP), "link"), None))
+            parts.append(link_row(tr("Show more"), partial(self._show, limit + _STEP)))
         if not self.chats:
             parts = [empty_state("chat", tr("No chats yet"), tr("Every chat is saved in its workspace."))]
         self.feed.fill(*parts or [Text(tr("Nothing found"), "muted", centred=True)], keep_place=limit > _STEP)
@@ -62,8 +62,7 @@ class History(QWidget):
         delete = icon_button(
             "close", tr("Delete the chat…"), partial(delete_chat, self._shell, chat.name, chat.title, gone)
         )
-        foot = row(about, export, delete, spacing=0)
-        foot.setStretchFactor(about, 1)
+        foot = row(about, export, delete, spacing=0, grow=about)
         card = Card(Text(chat.title or chat.name, lines=2), foot, on_click=partial(self.opened.emit, chat.name))
         card.body.setContentsMargins(10, 8, 4, 2)
         card.body.setSpacing(0)
@@ -72,14 +71,9 @@ class History(QWidget):
 
 def export_chat(shell: Shell, name: str) -> None:
     def write(paths: list[Path]) -> None:
-        out = paths[0]
-        shell.settings.setValue("export_folder", str(out.parent))
-        saved = partial(shell.show_notice, tr("Saved {file}.", file=out.name))
-        shell.read(lambda workspace: workspace.chats.export(name, out), lambda _: saved())
+        shell.read(lambda workspace: workspace.chats.export(name, paths[0]), lambda _: tell_saved(shell, paths[0]))
 
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    stem = "".join(letter if letter.isalnum() else " " for letter in name).strip() or "chat"
-    start = Path(str(shell.settings.value("export_folder", documents)), f"{stem}.md")
+    start = suggested_file(shell, name, "md")
     choose_path(shell.window, "save", tr("Export the chat"), write, start=start, pattern="Markdown (*.md)", suffix="md")
 
 

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPaintEvent, QPen
-from PySide6.QtWidgets import QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.graph.palette import DENIAL, type_color
 from explorer.model.chat import UserFact
 from explorer.ui.dialogs import Dialog, confirm
-from explorer.ui.i18n import tr, trn
+from explorer.ui.i18n import decimal, tr, trn
 from explorer.ui.shell import Shell
 from explorer.ui.theme import colours, scaled_font
 from explorer.ui.widgets import Card, Dot, Feed, Text, button, column, empty_state, label, row
@@ -20,28 +20,22 @@ _MOST_DRAWN, _ROW = 10, 44
 
 class MemoryDialog(Dialog):
     def __init__(self, shell: Shell, erased: Callable[[], object]) -> None:
-        super().__init__(shell.window, tr("What is remembered about you"), tr("Close"), 680)
+        super().__init__(shell.window, tr("What is remembered about you"), width=680)
         self._shell, self._erased = shell, erased
         self.facts: list[UserFact] = []
         self.feed = Feed(margin=0)
         self.feed.setMinimumHeight(min(400, shell.window.height() - 260))
-        self.dismiss.hide()
-        self.erase_all = button(tr("Erase everything…"), lambda: self._erase(self.facts))
+        self.erase_all = self.add_button(tr("Erase everything…"), lambda: self._erase(self.facts))
         self.erase_all.setEnabled(False)
-        self._buttons.addButton(self.erase_all, QDialogButtonBox.ButtonRole.ResetRole)
         words = tr("It comes from your own messages, and is kept apart from the documents' graph and its exports.")
         self.present(Text(words, "muted"), self.feed)
         shell.workspace_changed.connect(self.reject)
-        self._is_open = True
-        self.finished.connect(lambda: setattr(self, "_is_open", False))
         self._load()
 
     def _load(self) -> None:
-        self._shell.read(lambda workspace: workspace.chats.facts(), self._show, key="facts")
+        self.wait_for(self._shell.read(lambda workspace: workspace.chats.facts(), self._show))
 
     def _show(self, facts: list[UserFact]) -> None:
-        if not self._is_open:
-            return
         self.facts = facts
         self.erase_all.setEnabled(bool(facts))
         advice = tr("In a chat, choose the memory “Facts about me” or “Traits and events”, and say who you are.")
@@ -52,12 +46,11 @@ class MemoryDialog(Dialog):
 
     def _card(self, fact: UserFact) -> Card:
         value = Text(fact.value, "strong", lines=1)
-        weight = tr("Weight {weight}", weight=f"{fact.weight:.2f}")
+        weight = tr("Weight {weight}", weight=decimal(fact.weight, ".2f"))
         about = label(f"{tr('trait') if fact.lasting else tr('event')} · {weight.lower()}", "small")
         erase = button(tr("Erase"), partial(self._erase, [fact]), "link")
         erase.setAccessibleName(tr("Erase {fact}", fact=fact.value))
-        head = row(Dot(type_color(fact.type)), label(relation_of(fact), "muted"), value, about, 6, erase)
-        head.setStretchFactor(value, 1)
+        head = row(Dot(type_color(fact.type)), label(relation_of(fact), "muted"), value, about, 6, erase, grow=value)
         said = (row(16, Text(f"“{said.quote}”", "small", lines=2), spacing=0) for said in fact.said[-1:])
         return Card(column(head, *said, spacing=0))
 
@@ -73,7 +66,13 @@ class MemoryDialog(Dialog):
             "Erased for good, and blanked in the chats where it was said: {values}",
             values=", ".join(fact.value for fact in facts[:8]) + "…" * (len(facts) > 8),
         )
-        confirm(self, title, tr("Erase"), words, partial(self._shell.read, lambda w: w.chats.erase(ids), done))
+        confirm(
+            self,
+            title,
+            tr("Erase"),
+            words,
+            partial(self._shell.read, lambda workspace: workspace.chats.erase(ids), done),
+        )
 
 
 class FactGraph(QWidget):

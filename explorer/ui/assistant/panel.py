@@ -6,27 +6,38 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QBoxLayout, QMenu, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from explorer.errors import Cancelled, ExplorerError
 from explorer.model.answer import Answer
-from explorer.model.chat import DEFAULT_MEMORY, ChatInfo, Turn
+from explorer.model.chat import ChatInfo, Turn
 from explorer.model.search import SearchResult
 from explorer.ui.assistant import jobs
-from explorer.ui.assistant.choices import choice_box
+from explorer.ui.assistant.composer import Composer
 from explorer.ui.assistant.history import History, delete_chat, export_chat
 from explorer.ui.assistant.jobs import Question
-from explorer.ui.assistant.picker import ConnectionPicker, SavedConnections
+from explorer.ui.assistant.picker import SavedConnections
 from explorer.ui.assistant.preview import PreviewDialog
 from explorer.ui.assistant.transcript import Transcript
 from explorer.ui.assistant.turn import TurnView
-from explorer.ui.assistant.wording import memories, strategies
 from explorer.ui.background import Job
 from explorer.ui.i18n import tr
 from explorer.ui.panels.base import Panel
-from explorer.ui.panels.question import QuestionField
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Part, Text, boxed, button, column, empty_state, icon_button, label, menu_text, row
+from explorer.ui.widgets import (
+    Part,
+    Text,
+    below,
+    boxed,
+    button,
+    column,
+    empty_state,
+    icon_button,
+    link_row,
+    menu_text,
+    popup_menu,
+    row,
+)
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -56,19 +67,21 @@ class ChatPanel(Panel):
         self.switch = button(tr("All chats"), lambda: self.show_history(not self.history.isVisible()), "link")
         self.new = icon_button("plus", tr("New chat"), self.new_chat)
         self.more = icon_button("more", tr("More actions"), self._show_menu)
-        head = row(self.heading, self.switch, 6, self.new, self.more, spacing=0)
-        head.setStretchFactor(self.heading, 1)
-        head.setContentsMargins(14, 9, 8, 4)
+        head = row(
+            self.heading, self.switch, 6, self.new, self.more, spacing=0, grow=self.heading, margin=(14, 9, 8, 4)
+        )
         self.history, self.transcript = History(shell), Transcript()
         self.history.opened.connect(self.open_chat)
         self.history.deleted.connect(self._deleted)
-        self.composer = boxed(self._composer(), name="footer")
+        self.composer = Composer(shell)
+        self.composer.submitted.connect(self.submit)
+        self.composer.stopped.connect(self.stop)
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(column(self.transcript, self.composer, spacing=0)))
         self._pages.addWidget(self.history)
         self.setLayout(column(head, self._pages, spacing=0))
         self._saved.changed.connect(self._connections_changed)
-        self.picker.changed.connect(self._connections_changed)
+        self.composer.picker.changed.connect(self._connections_changed)
         shell.workspace_changed.connect(self._leave_workspace)
         self.new_chat()
         self._saved.reload(self._connections_changed)
@@ -83,7 +96,7 @@ class ChatPanel(Panel):
             self.shell.show_notice(tr("An answer is still being written. Wait for it, or stop it."))
             return
         self.new_chat()
-        self.field.setPlainText(found.question)
+        self.composer.field.setPlainText(found.question)
         self._handed = found
         self._saved.reload(self._connections_changed)
 
@@ -101,11 +114,9 @@ class ChatPanel(Panel):
                 return
             (chat, *_), turns = found
             self.name, self._handed, self._held_back = name, None, _held_back(turns)
-            self.memory.setCurrentIndex(self.memory.findData(chat.memory))
-            earlier = button(
-                tr("Show earlier turns"), partial(self.open_chat, name, most + 3 * _TURNS_AT_FIRST), "link"
-            )
-            self.transcript.start(*[row(earlier, None)] * (len(turns) > most))
+            self.composer.memory.setCurrentIndex(self.composer.memory.findData(chat.memory))
+            earlier = link_row(tr("Show earlier turns"), partial(self.open_chat, name, most + 3 * _TURNS_AT_FIRST))
+            self.transcript.start(*[earlier] * (len(turns) > most))
             for turn in turns[-most:]:
                 self._add_view(turn.question).finish(turn)
             self.show_history(False)
@@ -122,16 +133,16 @@ class ChatPanel(Panel):
         self._pages.setCurrentIndex(int(shown))
         self.heading.setText(tr("Chats") if shown else tr("Chat"))
         self.switch.setText(menu_text(tr("Back") if shown else tr("All chats")))
-        self.setFocusProxy(self.history if shown else self.field)
+        self.setFocusProxy(self.history if shown else self.composer.field)
         if shown:
             self.history.load()
         if self.isVisible():
             self.setFocus()
         self._enable()
 
-    def submit(self, *, preview: bool = False) -> None:
+    def submit(self, preview: bool) -> None:
         """Text never leaves this computer unseen."""
-        text, handed = self.field.toPlainText().strip(), self._handed
+        text, handed = self.composer.text, self._handed
         if not (question := self._question(text, handed if handed and handed.question == text else None)):
             return
         if preview or question.llm.is_remote:
@@ -152,32 +163,12 @@ class ChatPanel(Panel):
         else:
             super().keyPressEvent(event)
 
-    def _composer(self) -> QBoxLayout:
-        settings = self.shell.settings
-        self.picker = ConnectionPicker(self.shell)
-        self.field = QuestionField(placeholderText=tr("Ask the LLM about your documents"), tabChangesFocus=True)
-        self.field.setAccessibleName(tr("Question"))
-        self.field.setAcceptDrops(False)
-        self.field.submitted.connect(self.submit)
-        self.field.textChanged.connect(self._enable)
-        self.strategy = choice_box(tr("Strategy"), strategies(), str(settings.value("llm/strategy", "rag")))
-        self.memory = choice_box(tr("Memory"), memories(), str(settings.value("llm/memory", DEFAULT_MEMORY)))
-        for key, box in (("llm/strategy", self.strategy), ("llm/memory", self.memory)):
-            box.activated.connect(lambda _, key=key, box=box: settings.setValue(key, box.currentData()))
-        self.preview = button(tr("Preview…"), partial(self.submit, preview=True), "link")
-        self.send = button(tr("Send"), self.submit, "primary")
-        self.halt = button(tr("Stop"), self.stop)
-        choices = row(
-            *(column(label(box.accessibleName(), "small"), box, spacing=2) for box in (self.strategy, self.memory))
-        )
-        return column(self.picker, choices, self.field, row(self.preview, None, self.halt, self.send), margin=10)
-
     def _ask(self, question: Question) -> None:
         if not self.transcript.views:
             self.transcript.start()
         self._handed, self._held_back = None, question.unticked
-        self.strategy.setCurrentIndex(self.strategy.findData(question.strategy))
-        self.picker.refill()
+        self.composer.strategy.setCurrentIndex(self.composer.strategy.findData(question.strategy))
+        self.composer.picker.refill()
         view = self._add_view(question.text, question.found)
 
         def done(outcome: Turn | Answer) -> None:
@@ -200,15 +191,16 @@ class ChatPanel(Panel):
                 self._ended()
                 view.fail(str(error))
 
-        self._job = self.shell.run(jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=view.hear, failed=failed)
-        self.shell.show_progress("answer", tr("Asking {model}…", model=question.llm.model), job=self._job)
-        self.field.clear()
-        self.field.setFocus()
+        status = tr("Asking {model}…", model=question.llm.model)
+        self._job = self.shell.run(
+            jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=view.hear, failed=failed, status=status
+        )
+        self.composer.field.clear()
+        self.composer.field.setFocus()
         self._enable()
 
     def _ended(self) -> None:
         self._job = None
-        self.shell.end_progress("answer")
         self._enable()
 
     def _add_view(self, text: str, found: SearchResult | None = None) -> TurnView:
@@ -219,10 +211,11 @@ class ChatPanel(Panel):
 
     def _question(self, text: str, found: SearchResult | None) -> Question | None:
         """With the present choices. None if nothing can be asked now."""
-        llm = self.picker.connection
+        composer = self.composer
+        llm = composer.picker.connection
         if self.busy or not (text and llm and self.shell.workspace):
             return None
-        choices = self.memory.currentData(), self.strategy.currentData(), self.state.filters.value.within
+        choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
         return Question(text, llm, self.name, *choices, found, self._held_back)
 
     def _retry(self, view: TurnView, found: SearchResult | None) -> None:
@@ -230,11 +223,11 @@ class ChatPanel(Panel):
             return
 
         def ask(question: Question) -> None:
-            draft = self.field.toPlainText()
+            draft = self.composer.field.toPlainText()
             if view.turn is None:
                 self.transcript.remove(view)
             self._ask(question)
-            self.field.setPlainText(draft)
+            self.composer.field.setPlainText(draft)
 
         if question.llm.is_remote:
             PreviewDialog(self.shell, question, ask)
@@ -245,7 +238,7 @@ class ChatPanel(Panel):
         if not self.transcript.views:
             self._invite()
         self._enable()
-        if self._handed and self.picker.connection:
+        if self._handed and self.composer.picker.connection:
             self.submit(preview=True)
             self._handed = None
 
@@ -273,17 +266,13 @@ class ChatPanel(Panel):
             self.connect_button.setFocus()
 
     def _enable(self) -> None:
-        ready = bool(self.shell.workspace and self.picker.connection and self.field.toPlainText().strip())
         self.composer.setVisible(bool(self._saved.all) or self.busy)
-        self.halt.setVisible(self.busy)
-        self.send.setVisible(not self.busy)
-        for widget in (self.send, self.preview):
-            widget.setEnabled(ready and not self.busy)
+        self.composer.set_busy(self.busy)
         for control in (self.new, self.switch):
             control.setEnabled(not self.busy)
 
     def _show_menu(self) -> None:
-        menu, shell, name = QMenu(self), self.shell, self.name
+        menu, shell, name = popup_menu(self), self.shell, self.name
         title = self.transcript.views[0].question if self.transcript.views else name
         for action in (
             menu.addAction(tr("Export as Markdown…"), partial(export_chat, shell, name)),
@@ -294,8 +283,7 @@ class ChatPanel(Panel):
             action.setEnabled(bool(name) and not self.busy and not self.history.isVisible())
         menu.addSeparator()
         menu.addActions([shell.actions["memory"], shell.actions["llm_settings"]])
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+        menu.popup(below(self.more))
 
     def _deleted(self, name: str) -> None:
         if name == self.name:
@@ -305,7 +293,7 @@ class ChatPanel(Panel):
 
     def _leave_workspace(self) -> None:
         self._job = None
-        self.field.clear()
+        self.composer.field.clear()
         self.new_chat()
 
 

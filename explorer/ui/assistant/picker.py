@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.errors import ExplorerError
 from explorer.graph.palette import NEUTRAL, type_color
@@ -13,7 +13,7 @@ from explorer.text import words
 from explorer.ui.i18n import tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Dot, Text, column, having, icon_button, row, tooltip
+from explorer.ui.widgets import Dot, Text, column, icon_button, narrow_drop_down, row, tooltip
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
@@ -68,8 +68,7 @@ class Whereabouts(QWidget):
         self._calm, self._loud = Text(kind="small"), Text(kind="strong")
         self._dots = {None: Dot(NEUTRAL), False: Dot(type_color("location")), True: Dot(type_color("person"))}
         texts = column(self._calm, self._loud, spacing=0)
-        layout = row(column(*self._dots.values(), None, spacing=0), texts)
-        layout.setStretchFactor(texts, 1)
+        layout = row(column(*self._dots.values(), None, spacing=0), texts, grow=texts)
         self.setLayout(layout)
         self.show_for(connection)
 
@@ -103,12 +102,12 @@ class ConnectionPicker(QWidget):
         super().__init__()
         self._shell, self._saved, self._setting = shell, SavedConnections.of(shell), f"llm/{purpose}"
         self.connection: Connection | None = None
-        self.box = having(QComboBox(), accessibleName=tr("LLM connection"), minimumContentsLength=8)
-        self.box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.box = narrow_drop_down(tr("LLM connection"))
         self.box.activated.connect(lambda _: self.choose(self.box.currentData()))
         self.whereabouts = Whereabouts()
-        line = row(self.box, icon_button("settings", tr("LLM settings…"), self._open_settings), spacing=4)
-        line.setStretchFactor(self.box, 1)
+        line = row(
+            self.box, icon_button("settings", tr("LLM settings…"), self._open_settings), spacing=4, grow=self.box
+        )
         self.setLayout(column(line, self.whereabouts, spacing=4))
         self.setFocusProxy(self.box)
         self._saved.changed.connect(self.refill)

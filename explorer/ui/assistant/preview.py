@@ -8,23 +8,35 @@ from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTabWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.answer import Preview
 from explorer.model.graph import Quote
 from explorer.ui.assistant import jobs
-from explorer.ui.assistant.choices import choice_box
 from explorer.ui.assistant.jobs import Question
 from explorer.ui.assistant.picker import ConnectionPicker
 from explorer.ui.assistant.wording import left_out_words, strategies, warning_words
-from explorer.ui.callout import Callout
 from explorer.ui.cards import place_of
 from explorer.ui.dialogs import Dialog
+from explorer.ui.excerpts import whole
 from explorer.ui.i18n import number, tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, boxed, column, having, row, section, tooltip
+from explorer.ui.widgets import (
+    Callout,
+    Card,
+    Feed,
+    Part,
+    Text,
+    boxed,
+    column,
+    explained_drop_down,
+    having,
+    row,
+    section,
+    tooltip,
+)
 
 _WIDTH, _LONGEST_SHOWN = 720, 600
 
@@ -40,7 +52,7 @@ class PreviewDialog(Dialog):
         self._offered: dict[str, Quote] = {}
         self._states: dict[str, Text] = {}
         self.picker = ConnectionPicker(shell)
-        self.strategy: QComboBox = choice_box(tr("Strategy"), strategies(), question.strategy)
+        self.strategy = explained_drop_down(strategies(), question.strategy, tr("Strategy"))
         self.feed = Feed(margin=0)
         self.feed.setStyleSheet(
             "QCheckBox::indicator:focus { width: 11px; height: 11px; border: 2px solid palette(text); }"
@@ -57,15 +69,13 @@ class PreviewDialog(Dialog):
         self.notes.hide()
         self.picker.changed.connect(self._choose)
         self.strategy.currentIndexChanged.connect(self._choose)
-        choices = row(self.picker, column(self.strategy, None))
-        choices.setStretchFactor(self.picker, 1)
+        choices = row(self.picker, column(self.strategy, None), grow=self.picker)
         self.feed.fill(24, Text(tr("Searching…"), "muted", centred=True))
         asked = Text(question.text, "muted", lines=2)
-        self.present(asked, choices, self.tabs, self.notes, self.size_line, accepted=lambda: send(self.question))
-        if layout := self.layout():
-            layout.setStretchFactor(self.tabs, 100)  # type: ignore[attr-defined]
+        self.present(
+            asked, choices, self.tabs, self.notes, self.size_line, accepted=lambda: send(self.question), grow=self.tabs
+        )
         self.tabs.setFocus()
-        self.finished.connect(lambda: self._job.discard())
         shell.workspace_changed.connect(self.reject)
         self._prepare()
 
@@ -86,8 +96,8 @@ class PreviewDialog(Dialog):
         self.preview = None
         self.confirm.setEnabled(False)
         self.size_line.setText(tr("Preparing the request…"))
-        self._job = self._shell.run(
-            jobs.prepare, self.question, engine=jobs.ENGINE, done=self._show, failed=self._failed, key="preview"
+        self.wait_for(
+            self._shell.run(jobs.prepare, self.question, engine=jobs.ENGINE, done=self._show, failed=self._failed)
         )
 
     def _failed(self, error: ExplorerError) -> None:
@@ -120,7 +130,7 @@ class PreviewDialog(Dialog):
         """Cards stay in place from one preview to the next, so that the keyboard keeps its place too."""
         found = self.question.found
         hits = found.hits if found and found.relevant and preview.strategy != "direct" else ()
-        offered = {p.id: Quote(p.document, p.page, p.start, p.end, p.text, p.id) for p in (hit.passage for hit in hits)}
+        offered = {hit.passage.id: whole(hit.passage) for hit in hits}
         if preview.strategy == "rag":
             offered |= {key: quote for key, quote in self._offered.items() if key in self.question.unticked}
         for source in preview.sources:
@@ -148,8 +158,7 @@ class PreviewDialog(Dialog):
         tick.toggled.connect(partial(self._tick, quote.passage))
         title, state = Text(place_of(quote), "strong", lines=1), Text(kind="small", lines=1)
         self._states[quote.passage] = state
-        head = row(tick, title, state, spacing=2)
-        head.setStretchFactor(title, 1)
+        head = row(tick, title, state, spacing=2, grow=title)
         words = Text(" ".join(quote.text[:_LONGEST_SHOWN].split()), "muted", lines=2)
         card = _PassageCard(head, row(25, words, spacing=0), on_click=tick.toggle)
         card.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -5,22 +5,33 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QLineEdit, QListWidget, QListWidgetItem, QRadioButton
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QRadioButton
 
 from explorer.errors import Cancelled, ExplorerError
 from explorer.model.graph import Node
-from explorer.progress import Progress
 from explorer.text import fold
 from explorer.ui.assistant import jobs
 from explorer.ui.assistant.picker import ConnectionPicker, SavedConnections
 from explorer.ui.assistant.wording import usage_words
-from explorer.ui.background import Job
-from explorer.ui.callout import Callout
 from explorer.ui.dialogs import Dialog, confirm
 from explorer.ui.i18n import number, tr, trn
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, boxed, button, column, having, label, menu_text, row, section
+from explorer.ui.widgets import (
+    Callout,
+    Card,
+    Feed,
+    Part,
+    Text,
+    boxed,
+    button,
+    column,
+    having,
+    label,
+    menu_text,
+    row,
+    section,
+)
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
@@ -53,13 +64,6 @@ class Refining(QObject):
     def start(self, llm: "Connection", scope: Mapping[str, Any]) -> None:
         shell, again = self._shell, partial(self._resume, llm, scope)
 
-        def report(progress: Progress) -> None:
-            counts = {"done": number(progress.done + 1), "total": number(progress.total)}
-            words = tr("Refining passage {done} of {total}", **counts)
-            if progress.stage == "summarise":
-                words = tr("Summarising theme {done} of {total}", **counts)
-            shell.show_progress("refine", words, progress.done, progress.total, job)
-
         def done(outcome: "RefineReport") -> None:
             self._finished()
             ReportDialog(shell, self, outcome, again)
@@ -72,8 +76,7 @@ class Refining(QObject):
                 shell.show_error(error, (tr("Try again"), again))
 
         if not self.busy:
-            job = shell.run(jobs.refine, llm, scope, engine=_ENGINE, done=done, on_event=report, failed=failed)
-            shell.show_progress("refine", tr("Refining…"), job=job)
+            shell.run(jobs.refine, llm, scope, engine=_ENGINE, done=done, failed=failed, status=tr("Refining…"))
             self._set_busy(True)
 
     def undo(self) -> None:
@@ -88,8 +91,8 @@ class Refining(QObject):
             shell.show_error(error)
 
         def go() -> None:
-            shell.run(jobs.undo_refining, engine=_ENGINE, done=done, failed=failed)
-            shell.show_progress("refine", tr("Taking out the LLM's additions…"))
+            job = shell.run(jobs.undo_refining, engine=_ENGINE, done=done, failed=failed)
+            shell.show_progress(job, tr("Taking out the LLM's additions…"), cancellable=False)
             self._set_busy(True)
 
         words = tr(
@@ -105,7 +108,6 @@ class Refining(QObject):
 
     def _finished(self) -> None:
         self._set_busy(False)
-        self._shell.end_progress("refine")
         self._shell.refresh()
 
     def _set_busy(self, busy: bool) -> None:
@@ -122,7 +124,6 @@ class RefineDialog(Dialog):
     ) -> None:
         super().__init__(shell.window, tr("Refine with LLM"), tr("Refine"), 580)
         self._shell, self._entities = shell, [node.id for node in entities]
-        self._job: Job | None = None
         self.picker = ConnectionPicker(shell, "refine")
         names = ", ".join(node.name for node in entities)
         about = tr("Passages about {names}", names=names) if names else tr("Passages about the selected entities")
@@ -155,7 +156,6 @@ class RefineDialog(Dialog):
         for choice in (self.by_entity, self.by_file, self.whole):
             choice.clicked.connect(self._estimate)
         self.search.textChanged.connect(self._narrow)
-        self.finished.connect(self._abandon)
         shell.workspace_changed.connect(self.reject)
         self._estimate()
 
@@ -187,14 +187,14 @@ class RefineDialog(Dialog):
             self.estimate.tell(localised(error), "error", tr("Estimate"))
             self.fit()
 
-        self._abandon()
+        self.wait_for(None)
         self.confirm.setEnabled(False)
         self._chooser.setVisible(self.by_file.isChecked())
         llm, scope = self.picker.connection, self._scope()
         words = tr("Tick the files to refine.") if llm else tr("Connect an LLM first, with the button beside the list.")
         if llm and scope:
             words = tr("Counting…")
-            self._job = self._shell.run(jobs.estimate, llm, scope, engine=_ENGINE, done=self._show, failed=failed)
+            self.wait_for(self._shell.run(jobs.estimate, llm, scope, engine=_ENGINE, done=self._show, failed=failed))
         self.estimate.tell(f"{words}\n", "card", tr("Estimate"))
         self.fit()
 
@@ -210,18 +210,13 @@ class RefineDialog(Dialog):
         if (llm := self.picker.connection) and (scope := self._scope()):
             refining.start(llm, scope)
 
-    def _abandon(self) -> None:
-        if self._job:
-            self._job.discard()
-
 
 class ReportDialog(Dialog):
     def __init__(self, shell: Shell, refining: Refining, report: "RefineReport", again: Callable[[], object]) -> None:
         did_something = report.refined or report.cached or report.themes
         super().__init__(
-            shell.window, tr("Refining is done") if did_something else tr("Nothing was refined"), tr("Close"), 540
+            shell.window, tr("Refining is done") if did_something else tr("Nothing was refined"), width=540
         )
-        self.dismiss.hide()
         counts = {
             tr("Passages refined"): report.refined,
             tr("Taken from earlier runs"): report.cached,
@@ -252,4 +247,4 @@ class ReportDialog(Dialog):
             self.accept()
             action()
 
-        self._buttons.addButton(button(text, act), QDialogButtonBox.ButtonRole.ResetRole)
+        self.add_button(text, act)

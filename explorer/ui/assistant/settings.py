@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.errors import Cancelled, ExplorerError
 from explorer.llm.connections import Connection, Connections
@@ -13,12 +13,14 @@ from explorer.ui.assistant.connection_form import ConnectionForm, FieldError
 from explorer.ui.assistant.picker import SavedConnections, Whereabouts
 from explorer.ui.assistant.wording import provider_names
 from explorer.ui.background import Job
-from explorer.ui.callout import Callout, Tone
 from explorer.ui.dialogs import Dialog, confirm
 from explorer.ui.i18n import tr, trn
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, button, icon_button, label, row
+from explorer.ui.widgets import Callout, Card, Feed, Part, Text, Tone, button, icon_button, label, row
+
+if TYPE_CHECKING:
+    from explorer.llm.providers import Checked
 
 _ENGINE = "connections"
 
@@ -36,12 +38,11 @@ def open_settings(shell: Shell, parent: QWidget) -> None:
 
 class ConnectionsDialog(Dialog):
     def __init__(self, shell: Shell, parent: QWidget) -> None:
-        super().__init__(parent, tr("LLM settings"), tr("Close"), 560)
+        super().__init__(parent, tr("LLM settings"), width=560)
         self._shell, self._saved = shell, SavedConnections.of(shell)
         self.feed = Feed(margin=0, spacing=8)
         self.feed.setMinimumHeight(290)
-        self.dismiss.hide()
-        self._buttons.addButton(button(tr("Add a connection…"), self._edit), QDialogButtonBox.ButtonRole.ResetRole)
+        self.add_button(tr("Add a connection…"), self._edit)
         self._saved.changed.connect(self._fill)
         self._fill()
         self.present(Text(tr("All workspaces, and the command line, share these connections."), "muted"), self.feed)
@@ -81,12 +82,10 @@ class ConnectionDialog(Dialog):
     def __init__(self, shell: Shell, parent: QWidget, earlier: Connection | None = None) -> None:
         super().__init__(parent, tr("Edit the connection") if earlier else tr("Connect an LLM"), tr("Save"), 600)
         self._shell, self._earlier, self._saved = shell, earlier, SavedConnections.of(shell)
-        self._job: Job | None = None
         self.form = ConnectionForm(earlier, self._list_models)
         self.whereabouts, self.outcome = Whereabouts(), Callout(lines=6)
         self.outcome.hide()
-        self.test = button(tr("Test"), self._test)
-        self._buttons.addButton(self.test, QDialogButtonBox.ButtonRole.ResetRole)
+        self.test = self.add_button(tr("Test"), self._test)
         self.form.edited.connect(self._edited)
         self._edited()
         self.present(self.form, self.whereabouts, self.outcome)
@@ -107,6 +106,12 @@ class ConnectionDialog(Dialog):
             self._refuse(FieldError(tr("Give it a name that no other connection has."), self.form.fields["name"]))
         else:
             self._save(connection)
+
+    def wait_for(self, job: Job | None) -> None:
+        """A silent server would hold up the next job, so the last one is stopped too."""
+        if self._job:
+            self._job.cancel()
+        super().wait_for(job)
 
     def _save(self, connection: Connection) -> None:
         saved, is_new = self._saved, self._earlier is None
@@ -134,7 +139,7 @@ class ConnectionDialog(Dialog):
             self._start(tr("Asking the server for its models…"), done, jobs.list_models, *self._keyed(connection))
 
     def _test(self) -> None:
-        def done(checked: Any) -> None:
+        def done(checked: "Checked") -> None:
             self.form.learn(checked.connection)
             if checked.models:
                 self.form.offer_models(list(checked.models))
@@ -155,9 +160,8 @@ class ConnectionDialog(Dialog):
             if not isinstance(error, Cancelled):
                 self._tell(localised(error), "error")
 
-        self._abandon()
         self._tell(words, "card")
-        self._job = self._shell.run(job, *arguments, engine=_ENGINE, done=done, failed=failed)
+        self.wait_for(self._shell.run(job, *arguments, engine=_ENGINE, done=done, failed=failed))
 
     def _connection(self) -> Connection | None:
         try:
@@ -181,7 +185,7 @@ class ConnectionDialog(Dialog):
 
     def _edited(self) -> None:
         """A verdict on the earlier settings says nothing of these."""
-        self._abandon()
+        self.wait_for(None)
         for widget in (self.form, self.test, self.confirm):
             widget.setEnabled(True)
         self.outcome.hide()
@@ -189,12 +193,6 @@ class ConnectionDialog(Dialog):
         if self.isVisible():
             self.fit()
 
-    def _abandon(self) -> None:
-        if self._job:
-            self._job.cancel()
-            self._job.discard()
-
     def _leave(self) -> None:
         self._lookup.discard()
         self._saved.reload()
-        self._abandon()

@@ -1,7 +1,7 @@
-"""The steps behind an answer, and other details that stay folded until they are wanted."""
+"""The steps behind an answer."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
@@ -10,37 +10,9 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.answer import Step
 from explorer.ui.assistant.wording import step_title
 from explorer.ui.i18n import tr
-from explorer.ui.widgets import Card, Text, button, column, label, menu_text, row
+from explorer.ui.widgets import Card, Text, column, label, row
 
 _LONGEST_OBSERVATION = 4000
-
-
-class Fold(QWidget):
-    """A link that shows or hides what `make` returns. That is made when it is first shown."""
-
-    def __init__(self, title: str, make: Callable[[], QWidget]) -> None:
-        super().__init__()
-        self._make = make
-        self.body: QWidget | None = None
-        self.is_open = False
-        self.link = button("", lambda: self.set_open(not self.is_open), "link")
-        self._layout = column(row(self.link, None), spacing=3)
-        self.setLayout(self._layout)
-        self.set_title(title)
-
-    def set_title(self, title: str) -> None:
-        self._title = title
-        self.link.setText(("▾ " if self.is_open else "▸ ") + menu_text(title))
-        self.link.setAccessibleName(title)
-
-    def set_open(self, is_open: bool) -> None:
-        self.is_open = is_open
-        if is_open and not self.body:
-            self.body = self._make()
-            self._layout.addWidget(self.body)
-        if self.body:
-            self.body.setVisible(is_open)
-        self.set_title(self._title)
 
 
 class TraceView(QWidget):
@@ -70,8 +42,7 @@ def _step_card(place: int, step: Step) -> Card:
     count.setAlignment(Qt.AlignmentFlag.AlignTop)
     detail = [Text(words, "small", lines=3)] if (words := _detail(step)) else []
     words_column = column(Text(step_title(step.action)), *detail, more, spacing=0)
-    line = row(count, words_column)
-    line.setStretchFactor(words_column, 1)
+    line = row(count, words_column, grow=words_column)
     return Card(line, on_click=(lambda: more.setVisible(more.isHidden())) if details else None, flat=True)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from explorer.model.answer import Answer, Citation, Event, Source, Step
@@ -12,7 +12,7 @@ from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.ui.assistant import jobs
 from explorer.ui.assistant.answer_text import AnswerText
-from explorer.ui.assistant.trace import Fold, TraceView
+from explorer.ui.assistant.trace import TraceView
 from explorer.ui.assistant.wording import (
     is_about_room,
     left_out_words,
@@ -21,13 +21,27 @@ from explorer.ui.assistant.wording import (
     usage_words,
     warning_words,
 )
-from explorer.ui.callout import Callout
 from explorer.ui.cards import place_of, quote_card
 from explorer.ui.excerpts import of_quote
 from explorer.ui.i18n import number, tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Part, Text, boxed, button, column, having, icon_button, row
+from explorer.ui.widgets import (
+    Callout,
+    Card,
+    Fold,
+    Part,
+    Text,
+    below,
+    boxed,
+    button,
+    column,
+    having,
+    icon_button,
+    link_row,
+    popup_menu,
+    row,
+)
 
 _CITATIONS_SHOWN = 4
 _LONGEST_REASONING = 20_000
@@ -98,8 +112,7 @@ class TurnView(QWidget):
         self.progress.hide()
         self.verdict.tell(localised(reason), "error", tr("No answer"))
         self.verdict.show()
-        self.retry = button(tr("Try again"), self.retry_requested.emit, "link")
-        self._layout.addLayout(row(self.retry, None))
+        self._layout.addLayout(link_row(tr("Try again"), self.retry_requested.emit))
 
     def show_in_graph(self) -> None:
         def show(answer: Answer, graph: Subgraph) -> None:
@@ -171,11 +184,10 @@ class TurnView(QWidget):
         return [self.about, row(self.good, None, locate, export, self.more, spacing=0)]
 
     def _show_menu(self) -> None:
-        menu = QMenu(self)
+        menu = popup_menu(self)
         menu.addAction(tr("Copy with the citations"), self.copy)
         menu.addAction(tr("Ask again"), self.retry_requested.emit)
-        menu.aboutToHide.connect(menu.deleteLater)
-        menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
+        menu.popup(below(self.more))
 
     def _mark(self) -> None:
         if turn := self.turn:

@@ -1,17 +1,15 @@
 """One question under one set-up: what was expected, what came, and why."""
 
 from explorer.model.evaluation import Case
-from explorer.model.graph import Quote
 from explorer.ui import excerpts
 from explorer.ui.assistant.trace import TraceView
 from explorer.ui.assistant.wording import usage_words
-from explorer.ui.callout import Callout
 from explorer.ui.cards import quote_card
 from explorer.ui.evaluation.wording import reason_words, setup_name
 from explorer.ui.i18n import tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Part, Text, section
+from explorer.ui.widgets import Callout, Part, Text, section
 
 
 def case_parts(shell: Shell, case: Case) -> list[Part]:
@@ -34,7 +32,7 @@ def case_parts(shell: Shell, case: Case) -> list[Part]:
         parts.append(Callout(outcome.judge_reasoning, title=reason_words(outcome.verdict).capitalize()))
     if answer and answer.trace:
         parts += [section(tr("Trace")), TraceView(answer.trace)]
-    found = [Quote(p.document, p.page, p.start, p.end, p.text, p.id) for p in case.passages]
+    found = map(excerpts.whole, case.passages)
     numbered = [(source.number, source.quote) for source in answer.sources] if answer else list(enumerate(found, 1))
     parts.append(section(tr("Passages sent") if answer else tr("Passages found")))
     parts += [

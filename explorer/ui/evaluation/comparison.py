@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from explorer.model.evaluation import Result
 from explorer.ui.evaluation.chart import Bar, BarChart
-from explorer.ui.evaluation.wording import decimal, measure_words, setup_name, with_interval
-from explorer.ui.i18n import number, tr
+from explorer.ui.evaluation.wording import measure_words, setup_name, with_interval
+from explorer.ui.i18n import decimal, number, tr
 from explorer.ui.theme import scaled_font
 from explorer.ui.widgets import Text, column, tooltip
 

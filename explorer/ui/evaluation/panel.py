@@ -6,24 +6,35 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtWidgets import QComboBox
-
 from explorer.errors import ExplorerError
 from explorer.model.evaluation import Case, Failure, Run, Scorecard
-from explorer.progress import Progress
 from explorer.ui.background import Job
-from explorer.ui.callout import Callout
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.evaluation import jobs
 from explorer.ui.evaluation.case import case_parts
 from explorer.ui.evaluation.comparison import Comparison
 from explorer.ui.evaluation.planning import PlanDialog
 from explorer.ui.evaluation.wording import reason_words, run_title, setup_name
+from explorer.ui.exporting import suggested_file, tell_saved
 from explorer.ui.i18n import number, tr, trn
 from explorer.ui.messages import localised
-from explorer.ui.panels.base import Panel
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, button, empty_state, having, icon_button, row, section
+from explorer.ui.widgets import (
+    Callout,
+    Card,
+    Feed,
+    Part,
+    Text,
+    button,
+    drop_down,
+    empty_state,
+    icon_button,
+    link_row,
+    narrow_drop_down,
+    row,
+    section,
+)
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -43,14 +54,13 @@ class EvaluationPanel(Panel):
 
     def build(self) -> None:
         self.new = button(tr("New run…"), self.plan, "primary")
-        self.runs = having(QComboBox(), accessibleName=tr("Saved runs"), minimumContentsLength=8)
-        self.runs.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.runs = narrow_drop_down(tr("Saved runs"))
         self.runs.activated.connect(lambda _: self._switch(self.runs.currentData()))
         self.save = icon_button("export", tr("Save the results or the questions…"), self._export)
         self.remove = button(tr("Delete"), self._delete, "link")
         self.feed = Feed()
         self.setFocusProxy(self.new)
-        self.arrange(tr("Evaluation"), [row(self.new, None, self.remove, self.save), self.runs], self.feed)
+        self.setLayout(titled(tr("Evaluation"), [row(self.new, None, self.remove, self.save), self.runs], self.feed))
 
     def load(self) -> None:
         wanted = self._wanted
@@ -114,14 +124,14 @@ class EvaluationPanel(Panel):
         counts = Counter(failure.setup for failure in card.failures)
         if not counts:
             return []
-        self.only = having(QComboBox(), accessibleName=tr("Failed questions"))
-        self.only.addItem(f"{tr('All')} ({number(counts.total())})", "")
-        for setup in filter(counts.get, (*card.run.modes, *card.run.strategies)):
-            self.only.addItem(f"{setup_name(setup)} ({number(counts[setup])})", setup)
-        self.only.setCurrentIndex(max(0, self.only.findData(self._only)))
+        setups = filter(counts.get, (*card.run.modes, *card.run.strategies))
+        titles = {setup: f"{setup_name(setup)} ({number(counts[setup])})" for setup in setups}
+        self.only = drop_down(
+            {"": f"{tr('All')} ({number(counts.total())})"} | titles, self._only, tr("Failed questions")
+        )
         self.only.activated.connect(self._narrow)
         shown = [failure for failure in card.failures if self.only.currentData() in ("", failure.setup)]
-        more = [row(button(tr("Show more"), self._show_more, "link"), None)] if len(shown) > self._limit else []
+        more = [link_row(tr("Show more"), self._show_more)] if len(shown) > self._limit else []
         return [section(tr("Failed questions")), self.only, *map(self._failure, shown[: self._limit]), *more]
 
     def _narrow(self) -> None:
@@ -160,7 +170,7 @@ class EvaluationPanel(Panel):
         def show(cases: list[Case]) -> None:
             case = next(case for case in cases if case.outcome.setup == failure.setup)
             self._place, self._reading = self.feed.verticalScrollBar().value(), True
-            self.feed.fill(row(button(tr("← All results"), self._back, "link"), None), *case_parts(self.shell, case))
+            self.feed.fill(link_row(tr("← All results"), self._back), *case_parts(self.shell, case))
 
         if card := self.card:
             self.shell.read(lambda workspace: workspace.evaluations.cases(card.run.id, failure.number), show, key=_KEY)
@@ -171,34 +181,30 @@ class EvaluationPanel(Panel):
         self.feed.verticalScrollBar().setValue(self._place)
 
     def _launch(self, function: Callable[..., Scorecard], argument: Any) -> None:
-        def heard(event: Progress | Run) -> None:
-            if isinstance(event, Run):
-                self._switch(event.id)
-            else:
-                text = tr("Writing questions") if event.stage == "generate" else tr("Evaluating")
-                self.shell.show_progress(_KEY, text, event.done, event.total, self.job)
-
         def ended(result: Scorecard | ExplorerError) -> None:
             self.job = None
-            self.shell.end_progress(_KEY)
             if isinstance(result, Scorecard):
                 self._switch(result.run.id)
             else:
                 self.shell.show_error(result)
                 self.invalidate()
 
-        self.job = self.shell.run(function, argument, engine=_KEY, on_event=heard, done=ended, failed=ended)
-        self.shell.show_progress(_KEY, tr("Evaluating"), job=self.job)
+        def saved(run: Run) -> None:
+            self._switch(run.id)
+
+        self.job = self.shell.run(
+            function, argument, engine=_KEY, on_event=saved, done=ended, failed=ended, status=tr("Evaluating")
+        )
         self.invalidate()
 
     def _export(self) -> None:
         def write(files: list[Path]) -> None:
-            words = tr("Saved as {file}", file=files[0])
-            self.shell.run(jobs.export, run_id, files[0], engine="files", done=lambda _: self.shell.show_notice(words))
+            shell.run(jobs.export, run_id, files[0], engine="files", done=lambda _: tell_saved(shell, files[0]))
 
-        run_id = self.runs.currentData()
+        shell, run_id = self.shell, self.runs.currentData()
+        title, start = tr("Save the results or the questions…"), suggested_file(shell, tr("Evaluation"), "xlsx")
         pattern = f"{tr('Results')} (*.xlsx *.csv);;{tr('Questions')} (*.jsonl)"
-        choose_path(self, "save", tr("Save the results or the questions…"), write, pattern=pattern, suffix="xlsx")
+        choose_path(self, "save", title, write, start=start, pattern=pattern, suffix="xlsx")
 
     def _delete(self) -> None:
         def delete() -> None:

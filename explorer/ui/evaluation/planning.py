@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QSpinBox
 from explorer.model.answer import Strategy
 from explorer.ui.assistant.picker import ConnectionPicker
 from explorer.ui.assistant.wording import strategies
-from explorer.ui.callout import Callout
 from explorer.ui.dialogs import Dialog, choose_path
 from explorer.ui.evaluation.jobs import Plan
 from explorer.ui.evaluation.wording import self_judged
 from explorer.ui.i18n import tr
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, button, having, row, section, tooltip
+from explorer.ui.widgets import Callout, Text, button, having, row, section, tooltip
 
 _LAST_FILE = "evaluation/file"
 

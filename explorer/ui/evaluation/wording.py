@@ -4,7 +4,7 @@ from datetime import datetime
 
 from explorer.model.evaluation import Estimate, Run
 from explorer.ui.assistant.wording import strategies
-from explorer.ui.i18n import language, mode_names, tr
+from explorer.ui.i18n import decimal, mode_names, tr
 from explorer.ui.messages import localised
 
 
@@ -46,10 +46,6 @@ def run_title(run: Run) -> str:
 
 def self_judged() -> str:
     return tr("The model judges its own answers, and may favour them. Choose another model as the judge.")
-
-
-def decimal(value: float, style: str = ".1f") -> str:
-    return format(value, style).replace(".", "." if language() == "en" else ",").replace("-", "−")
 
 
 def with_interval(score: Estimate, sign: str = "") -> str:

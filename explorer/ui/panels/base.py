@@ -1,7 +1,7 @@
 """A panel that reads its content only while it is on screen."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Part, Text, column
@@ -18,7 +18,7 @@ class Panel(QWidget):
         shell.data_changed.connect(self.invalidate)
 
     def build(self) -> None:
-        raise NotImplementedError
+        """Not needed by a panel whose parts are filled before it is first shown."""
 
     def load(self) -> None:
         raise NotImplementedError
@@ -31,11 +31,6 @@ class Panel(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
 
-    def arrange(self, title: str, head: list[Part], *body: Part) -> None:
-        top = column(Text(title, "heading"), *head, spacing=8)
-        top.setContentsMargins(14, 12, 14, 4)
-        self.setLayout(column(top, *body, spacing=0))
-
     def _catch_up(self) -> None:
         if not self._built:
             self._built = True
@@ -43,3 +38,8 @@ class Panel(QWidget):
         if self._stale:
             self._stale = False
             self.load()
+
+
+def titled(title: str, head: list[Part], *body: Part) -> QBoxLayout:
+    """The layout of a side panel: its title and controls, above what scrolls."""
+    return column(column(Text(title, "heading"), *head, spacing=8, margin=(14, 12, 14, 4)), *body, spacing=0)

@@ -11,7 +11,7 @@ from explorer.ui.cards import node_row
 from explorer.ui.dialogs import ask_text
 from explorer.ui.i18n import number, tr
 from explorer.ui.navigator import Navigator
-from explorer.ui.panels.base import Panel
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
 from explorer.ui.state import Filters, State, View
 from explorer.ui.widgets import (
@@ -71,7 +71,7 @@ class ExplorePanel(Panel):
 
     def build(self) -> None:
         self.feed = Feed(margin=8, spacing=0)
-        self.arrange(tr("Explore"), [], self.feed)
+        self.setLayout(titled(tr("Explore"), [], self.feed))
 
     def load(self) -> None:
         def read(workspace: "Workspace") -> tuple[dict[str, Any], list[Node]]:
@@ -124,8 +124,8 @@ class ExplorePanel(Panel):
             column(1, Dot(theme_color(index)), None, spacing=0),
             name,
             column(label(number(len(theme.nodes)), "small"), None),
+            grow=name,
         )
-        line.setStretchFactor(name, 1)
         return Card(line, on_click=partial(self.shell.part(Navigator).show_theme, theme), flat=True)
 
 

@@ -13,7 +13,7 @@ from explorer.ui.dialogs import confirm
 from explorer.ui.i18n import number, term, tr
 from explorer.ui.ingesting import Ingestor
 from explorer.ui.messages import localised
-from explorer.ui.panels.base import Panel
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import (
     Card,
@@ -25,6 +25,7 @@ from explorer.ui.widgets import (
     column,
     empty_state,
     icon_button,
+    link_row,
     row,
     section,
     tooltip,
@@ -52,7 +53,9 @@ class FilesPanel(Panel):
         self.search.textChanged.connect(lambda _: self._show())
         self.setFocusProxy(self.search)
         self.feed = Feed()
-        self.arrange(tr("Files"), [row(self._update, self._settings, None), self.watch, self.search], self.feed)
+        self.setLayout(
+            titled(tr("Files"), [row(self._update, self._settings, None), self.watch, self.search], self.feed)
+        )
 
     def load(self) -> None:
         def keep(found: tuple[list[Path], list[Document]]) -> None:
@@ -85,7 +88,7 @@ class FilesPanel(Panel):
             column(*map(self._file, fine[:limit]), spacing=0),
         ]
         if max(len(fine), len(unread)) > limit:
-            parts.append(row(button(tr("Show more"), partial(self._show, limit + _STEP), "link"), None))
+            parts.append(link_row(tr("Show more"), partial(self._show, limit + _STEP)))
         self.feed.fill(*parts, keep_place=True)
 
     def _source(self, source: Path) -> Card:

@@ -10,11 +10,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLineEdit, QSlider
 
 from explorer.graph.palette import type_color
-from explorer.ui.i18n import number, relation_words, term, tr
-from explorer.ui.panels.base import Panel
+from explorer.ui.i18n import decimal, number, relation_words, term, tr
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
 from explorer.ui.state import Filters
-from explorer.ui.widgets import Dot, Feed, Part, Text, button, column, having, label, menu_text, row, section
+from explorer.ui.widgets import (
+    Dot,
+    Feed,
+    Part,
+    Text,
+    button,
+    column,
+    having,
+    label,
+    menu_text,
+    narrow_drop_down,
+    row,
+    section,
+)
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -40,7 +53,7 @@ class FiltersPanel(Panel):
 
     def build(self) -> None:
         self.feed = Feed(spacing=4)
-        self.arrange(tr("Filters"), [], self.feed)
+        self.setLayout(titled(tr("Filters"), [], self.feed))
 
     def load(self) -> None:
         if not self.shell.workspace:
@@ -57,8 +70,8 @@ class FiltersPanel(Panel):
         self._bad_date.hide()
         self.weight = having(QSlider(Qt.Orientation.Horizontal), maximum=50, accessibleName=tr("Least weight"))
         self.weight.setValue(round(filters.least_weight * 10))
-        weight = label(f"{filters.least_weight:.1f}", "small")
-        self.weight.valueChanged.connect(lambda tenths: weight.setText(f"{tenths / 10:.1f}"))
+        weight = label(decimal(filters.least_weight), "small")
+        self.weight.valueChanged.connect(lambda tenths: weight.setText(decimal(tenths / 10)))
         self.weight.valueChanged.connect(lambda tenths: self._set(least_weight=tenths / 10))
         self.every_tie = having(QCheckBox(tr("Draw every co-mention")), checked=filters.every_tie)
         self.every_tie.toggled.connect(lambda on: self._set(every_tie=on))
@@ -99,8 +112,7 @@ class FiltersPanel(Panel):
         return row(box, None, label(number(count), "small"), *([Dot(type_color(kind))] if is_node else []))
 
     def _choice(self, placeholder: str, choices: list[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
-        box = having(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), accessibleName=placeholder)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        box = narrow_drop_down(placeholder, editable=True)
         box.addItems(["", *choices])
         box.setEditText("; ".join(chosen))
         line = box.lineEdit()

@@ -12,7 +12,7 @@ from explorer.model.search import Filter
 from explorer.ui import excerpts
 from explorer.ui.cards import node_row, quote_card
 from explorer.ui.excerpts import Excerpt
-from explorer.ui.i18n import number, relation_words, term, tr, trn
+from explorer.ui.i18n import decimal, number, relation_words, term, tr, trn
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.stage import show_menu
@@ -24,11 +24,13 @@ from explorer.ui.widgets import (
     Part,
     Text,
     action_button,
+    below,
     button,
     column,
     empty_state,
     icon_button,
     label,
+    link_row,
     row,
     section,
     shortened,
@@ -106,7 +108,7 @@ class Inspector(Panel):
         elif selection.nodes:
             read(lambda workspace: list(workspace.graph.nodes(selection.nodes[: 4 * limit]).values()), self._show_many)
         else:
-            self.shell.call(lambda: None, lambda _: None, key="inspector")
+            self.shell.discard("inspector")
             advice = tr("Click a node or a line to see the sentences behind it. Double-click a node to expand it.")
             self.feed.fill(empty_state("graph", tr("Nothing selected"), advice))
 
@@ -175,7 +177,7 @@ class Inspector(Panel):
         )
         origins = {"user": tr("Added by you"), "llm": tr("Found by an LLM")}
         support = trn("{n} independent sentence", "{n} independent sentences", relation.support)
-        about = tr("Weight {weight}", weight=f"{relation.weight:.2f}"), origins.get(relation.origin, support)
+        about = tr("Weight {weight}", weight=decimal(relation.weight, ".2f")), origins.get(relation.origin, support)
         names = (source.name, *source.aliases, target.name, *target.aliases)
         cards = [quote_card(self.shell, excerpts.of_quote(quote, names), lines=10) for quote in quotes[: self._limit]]
         evidence: list[Part] = [section(tr("Evidence")), *cards] if cards else []
@@ -201,9 +203,7 @@ class Inspector(Panel):
         self.feed.fill(4, title, actions, column(*rows, spacing=0), *self._more(count > 4 * self._limit))
 
     def _buttons(self, *names: str) -> QBoxLayout:
-        more = icon_button(
-            "more", tr("More actions"), lambda: show_menu(self.shell, more.mapToGlobal(more.rect().bottomLeft()))
-        )
+        more = icon_button("more", tr("More actions"), lambda: show_menu(self.shell, below(more)))
         buttons = [action_button(self.shell.actions[name], with_text=True) for name in names]
         for each in (*buttons, more):
             each.setProperty("kind", "outlined")
@@ -214,7 +214,7 @@ class Inspector(Panel):
             self._limit += 2 * _STEP
             self.load()
 
-        return [row(button(tr("Show more"), more, "link"), None)] if there_is_more else []
+        return [link_row(tr("Show more"), more)] if there_is_more else []
 
     def _select(self, relation: Relation) -> None:
         self.state.selection.set(Selection(relation=relation))

@@ -9,7 +9,7 @@ from explorer.ui.cards import node_row, quote_card
 from explorer.ui.finder import Finder
 from explorer.ui.i18n import relation_words, tr, trn
 from explorer.ui.messages import localised
-from explorer.ui.panels.base import Panel
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, row, section, shortened
 
@@ -21,21 +21,17 @@ class PathsPanel(Panel):
         self.start, self.goal = Finder(shell, tr("From")), Finder(shell, tr("To"))
         self.feed = Feed()
         swap = icon_button("swap", tr("Swap"), lambda: self.between(self.goal.node, self.start.node))
-        self.arrange(tr("How is A tied to B?"), [row(column(self.start, self.goal), swap)], self.feed)
+        self.setLayout(titled(tr("How is A tied to B?"), [row(column(self.start, self.goal), swap)], self.feed))
         self.setFocusProxy(self.start)
         for finder in (self.start, self.goal):
             finder.chosen.connect(lambda _: self.between(self.start.node, self.goal.node))
         shell.workspace_changed.connect(lambda: self._set(None, None))
-        shell.path_requested.connect(self.between)
 
     def between(self, start: Node | None, goal: Node | None) -> None:
         self.shell.show_panel("paths")
         self._set(start, goal)
         if not (start and goal):
             (self.goal if start else self.start).setFocus()
-
-    def build(self) -> None:
-        """Its two fields are made at once, since they are filled before it is first shown."""
 
     def load(self) -> None:
         self._find(highlight=False)
@@ -59,6 +55,7 @@ class PathsPanel(Panel):
         if start and goal and self.shell.workspace:
             self.shell.run(jobs.paths, start.id, goal.id, engine="graph", done=found, failed=failed, key="paths")
         else:
+            self.shell.discard("paths")
             advice = tr("You get the most telling chains between them, with a quote for every step.")
             self.feed.fill(empty_state("path", tr("Choose two nodes"), advice))
 
@@ -108,15 +105,17 @@ def _stops(start: Node, path: list[Hop]) -> list[Node]:
 
 
 def install(shell: Shell) -> None:
+    panel = PathsPanel(shell)
+
     def from_selection() -> None:
         ids = shell.state.selection.value.nodes[:2]
 
         def ask(nodes: dict[str, Node]) -> None:
-            shell.path_requested.emit(*[*map(nodes.get, ids), None, None][:2])
+            panel.between(*[*map(nodes.get, ids), None, None][:2])
 
         shell.read(lambda workspace: workspace.graph.nodes(ids), ask)
 
-    shell.add_panel("paths", tr("Paths"), PathsPanel(shell), icon="path")
+    shell.add_panel("paths", tr("Paths"), panel, icon="path")
     shell.add_action(
         "graph", tr("Find paths"), from_selection, shortcut="Ctrl+P", icon="path", name="tie", separated=True
     )

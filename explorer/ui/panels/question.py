@@ -1,64 +1,41 @@
 """Asking: the passages that answer a question, and the part of the graph behind them."""
 
-import json
-import re
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.search import Hit
-from explorer.settings import samples_folder
-from explorer.text import HAN
 from explorer.ui import jobs
 from explorer.ui.cards import quote_card
 from explorer.ui.excerpts import Excerpt
-from explorer.ui.i18n import language, mode_names, tr, trn
+from explorer.ui.i18n import mode_names, tr, trn
 from explorer.ui.ingesting import Ingestor
 from explorer.ui.jobs import Found
-from explorer.ui.locations import location_name, sample_at
+from explorer.ui.locations import location_name
 from explorer.ui.messages import localised
+from explorer.ui.panels.base import titled
+from explorer.ui.samples import example_questions, sample_at
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import (
     Card,
     Feed,
     Part,
+    QuestionField,
     Text,
     boxed,
     button,
-    column,
+    drop_down,
     empty_state,
-    having,
     icon_button,
+    link_row,
     row,
     section,
 )
 from explorer.ui.workspaces import sample_choices
 
-if TYPE_CHECKING:
-    from explorer.workspace import Workspace
-
 _PASSAGES = 8
-
-
-class QuestionField(QPlainTextEdit):
-    submitted = Signal()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self.submitted.emit()
-        else:
-            super().keyPressEvent(event)
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Polish:
-            self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 22)
-        return super().event(event)
 
 
 class QuestionPanel(QWidget):
@@ -68,26 +45,20 @@ class QuestionPanel(QWidget):
         self.found: Found | None = None
         self._examples: list[str] = []
         self._is_warm = False
-        self.field = QuestionField(placeholderText=tr("Ask about your documents"), tabChangesFocus=True)
-        self.field.setAccessibleName(tr("Question"))
+        self.field = QuestionField(tr("Ask about your documents"))
         self.field.submitted.connect(self.search)
         self.field.textChanged.connect(self._typed)
         self.setFocusProxy(self.field)
-        self.mode = having(QComboBox(), accessibleName=tr("Search mode"))
-        for mode, title in mode_names().items():
-            self.mode.addItem(title, mode)
+        self.mode = drop_down(mode_names(), name=tr("Search mode"))
         self.mode.activated.connect(lambda _: self.search())
         self._search = button(tr("Search"), self.search, "primary")
         self.send = button(tr("Send to LLM"), self._send)
         self.export = icon_button("export", tr("Export this result"), self._export)
         self._tally = Text(kind="small", lines=1)
-        footer = row(self._tally, self.export, self.send, margin=10)
-        footer.setStretchFactor(self._tally, 1)
+        footer = row(self._tally, self.export, self.send, margin=10, grow=self._tally)
         self._footer = boxed(footer, name="footer")
         self.feed = Feed(spacing=8)
-        head = column(Text(tr("Ask"), "heading"), self.field, row(self.mode, None, self._search), spacing=8)
-        head.setContentsMargins(14, 12, 14, 4)
-        self.setLayout(column(head, self.feed, self._footer, spacing=0))
+        self.setLayout(titled(tr("Ask"), [self.field, row(self.mode, None, self._search)], self.feed, self._footer))
         shell.workspace_changed.connect(self._start_afresh)
         shell.data_changed.connect(self._read_examples)
         self._start_afresh()
@@ -114,7 +85,7 @@ class QuestionPanel(QWidget):
         self.found, result = found, found.result
         parts: list[Part] = [Text(localised(warning), "small") for warning in result.warnings]
         if found.lacks_vectors and not (ingestor := self._shell.part(Ingestor)).busy:
-            parts.append(row(button(tr("Compute the vectors"), ingestor.add_vectors, "link"), None))
+            parts.append(link_row(tr("Compute the vectors"), ingestor.add_vectors))
         if self._shell.state.filters.value.within:
             parts.append(Text(tr("Only the sources that pass the filters were searched."), "small"))
         if not result.hits:
@@ -123,7 +94,7 @@ class QuestionPanel(QWidget):
             parts.append(Text(tr("Nothing here seems to answer this. These passages come closest."), "muted"))
         parts += [self._card(hit, excerpt) for hit, excerpt in zip(result.hits, found.excerpts, strict=True)]
         if len(result.hits) == k:
-            parts.append(row(button(tr("Show more"), lambda: self.search(k + _PASSAGES), "link"), None))
+            parts.append(link_row(tr("Show more"), lambda: self.search(k + _PASSAGES)))
         self.feed.fill(*parts, keep_place=k > _PASSAGES)
         self._tally.setText(trn("{n} passage", "{n} passages", len(result.hits)))
         self._footer.setVisible(bool(result.hits))
@@ -162,19 +133,15 @@ class QuestionPanel(QWidget):
         self._typed()
 
     def _read_examples(self) -> None:
-        def read(workspace: "Workspace") -> list[str]:
-            if sample_at(workspace.location) != "due-diligence":
-                return list(workspace.settings().profile.example_questions)
-            return sample_questions()
-
         def show(examples: list[str]) -> None:
             if examples != self._examples:
                 self._examples = examples
                 self._typed()
 
-        self._shell.read(read, show, key="examples")
+        self._shell.read(example_questions, show, key="examples")
 
     def _invite(self) -> None:
+        self._shell.discard("search")
         self.found = None
         self._footer.hide()
         advice = tr("You get the passages that answer, and the part of the graph behind them. No LLM is needed.")
@@ -184,27 +151,13 @@ class QuestionPanel(QWidget):
             parts = [section(tr("Try a question")), *cards]
         if sample_at(self._shell.location):
             here = location_name(self._shell.location or "")
-            others = (
-                row(button(title, opening, "link"), None)
-                for title, opening in sample_choices(self._shell)
-                if title != here
-            )
+            others = (link_row(title, opening) for title, opening in sample_choices(self._shell) if title != here)
             parts += [
                 section(tr("Next")),
                 Text(tr("Drop a folder of your own anywhere on this window."), "muted"),
                 *others,
             ]
         self.feed.fill(*parts)
-
-
-def sample_questions() -> list[str]:
-    """Two in each script, those in the interface's language first."""
-    lines = (samples_folder() / "questions.jsonl").read_text("utf-8").splitlines()
-    by_script: dict[str, list[str]] = {language(): []}
-    for question in (json.loads(line)["question"] for line in lines if line.strip()):
-        script = "en" if question.isascii() else "zh" if re.search(f"[{HAN}]", question) else "ru"
-        by_script.setdefault(script, []).append(question)
-    return [question for questions in by_script.values() for question in questions[:2]]
 
 
 def _reason(why: str) -> str:

@@ -10,7 +10,7 @@ from explorer.ui.correcting import Corrector
 from explorer.ui.excerpts import Excerpt
 from explorer.ui.i18n import tr, trn
 from explorer.ui.messages import localised
-from explorer.ui.panels.base import Panel
+from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
 from explorer.ui.widgets import Card, Feed, Part, Text, button, column, row, section
 
@@ -32,7 +32,7 @@ def read_review(workspace: "Workspace") -> tuple[list[list[Candidate]], list["Co
 class ReviewPanel(Panel):
     def build(self) -> None:
         self.feed = Feed(spacing=8)
-        self.arrange(tr("Review"), [], self.feed)
+        self.setLayout(titled(tr("Review"), [], self.feed))
 
     def load(self) -> None:
         if not self.shell.workspace:

@@ -117,13 +117,10 @@ class SourcePanel(Panel):
         self._forms = QStackedWidget()
         for form in (self._empty, self._prose, self._scroller):
             self._forms.addWidget(form)
-        line = row(self.title, self._switch, self._reveal, spacing=2)
-        line.setStretchFactor(self.title, 1)
-        head = column(line, self._note, self._pager, spacing=2)
-        head.setContentsMargins(13, 6, 8, 2)
+        line = row(self.title, self._switch, self._reveal, spacing=2, grow=self.title)
+        head = column(line, self._note, self._pager, spacing=2, margin=(13, 6, 8, 2))
         self._head = boxed(head)
-        layout = column(self._head, self._forms, spacing=0)
-        layout.setStretchFactor(self._forms, 1)
+        layout = column(self._head, self._forms, spacing=0, grow=self._forms)
         self.setLayout(layout)
 
     def load(self) -> None:

@@ -5,17 +5,17 @@ from typing import Any, Literal
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView
 
 from explorer.model.graph import Node
 from explorer.ui import jobs
-from explorer.ui.i18n import number, relation_words, term, tr
+from explorer.ui.i18n import decimal, number, relation_words, term, tr
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
 from explorer.ui.stage import show_menu
 from explorer.ui.state import Selection
 from explorer.ui.theme import colours
-from explorer.ui.widgets import action_button, column, having, label, row, shortened
+from explorer.ui.widgets import action_button, column, label, plain_table, row, shortened
 
 Index = QModelIndex | QPersistentModelIndex
 Kind = Literal["entities", "relations"]
@@ -34,14 +34,14 @@ def _columns(kind: Kind) -> list[Column]:
             ("type", tr("Type"), lambda node: term(node.type)),
             ("mentions", tr("Mentions"), lambda node: number(node.mentions)),
             ("documents", tr("Documents"), lambda node: number(node.documents)),
-            ("importance", tr("Importance"), lambda node: f"{node.importance:.1f}"),
+            ("importance", tr("Importance"), lambda node: decimal(node.importance)),
         ]
     return [
         ("source", tr("From"), lambda row: row.source),
         ("type", tr("Relation"), lambda row: relation_words(row.relation.type, row.relation.negated)),
         ("target", tr("To"), lambda row: row.target),
         ("support", tr("Sentences"), lambda row: number(row.relation.support)),
-        ("weight", tr("Weight"), lambda row: f"{row.relation.weight:.2f}"),
+        ("weight", tr("Weight"), lambda row: decimal(row.relation.weight, ".2f")),
     ]
 
 
@@ -106,13 +106,10 @@ class TablePanel(Panel):
 
     def build(self) -> None:
         self.model = Rows(self, _columns(self._kind))
-        table = self.table = having(QTableView(showGrid=False, wordWrap=False), tabKeyNavigation=False)
-        table.setModel(self.model)
+        table = self.table = plain_table(self.model)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         if self._kind == "relations":
             table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
         header = table.horizontalHeader()
         header.setHighlightSections(False)
         for index, (order, title, _) in enumerate(self.model.columns):

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut
-from PySide6.QtWidgets import QPlainTextEdit, QTableView
+from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.errors import ExplorerError
 from explorer.ui.i18n import tr, trn
@@ -12,7 +12,7 @@ from explorer.ui.locations import is_address
 from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, boxed, button, column, having, row, shortened, tooltip
+from explorer.ui.widgets import Text, boxed, button, column, having, plain_table, row, shortened, tooltip
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -72,17 +72,13 @@ class CypherPanel(Panel):
         self.draw_button = button(tr("Show as a graph"), self.draw)
         self.status, self.problem = Text(kind="small", lines=1), Text(kind="error", lines=4)
         self.cells = Cells(self)
-        table = self.table = having(QTableView(showGrid=False, wordWrap=False), tabKeyNavigation=False)
-        table.setModel(self.cells)
-        table.verticalHeader().hide()
-        table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
+        table = self.table = plain_table(self.cells)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         table.horizontalHeader().setStretchLastSection(True)
         self.query.setFixedHeight(3 * self.query.fontMetrics().lineSpacing() + 24)
         actions = column(self.run_button, self.draw_button, None, spacing=4)
         head = column(row(self.query, actions), self.status, self.problem, spacing=4, margin=8)
-        whole = column(head, table, spacing=0)
-        whole.setStretchFactor(table, 1)
+        whole = column(head, table, spacing=0, grow=table)
         self._console = boxed(whole)
         advice = Text(tr("Cypher runs on a workspace that is kept in Neo4j."), "muted", centred=True)
         copy = button(tr("Copy workspace to…"), self.shell.actions["copy"].trigger)

@@ -3,9 +3,7 @@
 from typing import TYPE_CHECKING
 
 from explorer.errors import Cancelled, ExplorerError
-from explorer.progress import Progress
-from explorer.ui.i18n import number, tr
-from explorer.ui.ingesting import describe
+from explorer.ui.i18n import tr
 from explorer.ui.locations import location_name
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
@@ -46,25 +44,17 @@ def install(shell: Shell) -> None:
 
 
 def start_copy(shell: Shell, place: Place) -> None:
-    def advanced(progress: Progress) -> None:
-        counts = {"done": number(progress.done), "total": number(progress.total)}
-        words = tr("Copying documents: {done} of {total}", **counts) if progress.stage == "copy" else describe(progress)
-        shell.show_progress("copy", words, progress.done, progress.total, job)
-
     def done(report: "CopyReport") -> None:
-        shell.end_progress("copy")
         words = " ".join(
             [tr("Copied to {place}.", place=location_name(place.location)), *map(localised, report.warnings)]
         )
         shell.show_notice(words, (tr("Open the copy"), lambda: shell.open(place.location)))
 
     def failed(error: ExplorerError) -> None:
-        shell.end_progress("copy")
         again = tr("Copy again"), lambda: start_copy(shell, place)
         if isinstance(error, Cancelled):
             shell.show_notice(tr("Stopped. An unfinished copy cannot be opened."), again)
         else:
             shell.show_error(error, again)
 
-    job = shell.run(jobs.copy, place, engine="copy", on_event=advanced, done=done, failed=failed)
-    shell.show_progress("copy", tr("Copying…"), job=job)
+    shell.run(jobs.copy, place, engine="copy", done=done, failed=failed, status=tr("Copying…"))

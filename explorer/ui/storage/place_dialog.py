@@ -4,18 +4,17 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QLineEdit
 
 from explorer.errors import ExplorerError
 from explorer.store.neo4j.credentials import SignInError
-from explorer.ui.background import Job
 from explorer.ui.dialogs import Dialog, choose_path, form
 from explorer.ui.i18n import tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
 from explorer.ui.storage import jobs
 from explorer.ui.storage.jobs import Place
-from explorer.ui.widgets import Text, button, column, having, row
+from explorer.ui.widgets import Text, button, column, drop_down, having, row
 
 _SERVER_FIELDS = {"address": "neo4j://localhost:7687", "name": "default", "username": "neo4j"}
 
@@ -28,11 +27,8 @@ class PlaceDialog(Dialog):
     ) -> None:
         super().__init__(shell.window, title, verb, 540)
         self._shell, self._then = shell, then
-        self._job: Job | None = None
-        self.store = QComboBox()
         titles = {"neo4j": tr("Neo4j server"), "fast-graphrag": tr("fast-graphrag folder"), "sqlite": tr("One file")}
-        for store in stores:
-            self.store.addItem(titles[store], store)
+        self.store = drop_down({store: titles[store] for store in stores})
         self.address, self.name, self.username = (
             QLineEdit(str(shell.settings.value(f"neo4j/{name}", default))) for name, default in _SERVER_FIELDS.items()
         )
@@ -52,7 +48,6 @@ class PlaceDialog(Dialog):
         self.store.currentIndexChanged.connect(self._show_fields)
         for field in (self.address, self.name, self.username, self.password, self.path):
             field.textChanged.connect(self._edited)
-        self.finished.connect(self._forget_job)
         self.present(Text(advice, "muted"), self._form, column(self.outcome, self.problem))
         self._show_fields()
 
@@ -99,7 +94,7 @@ class PlaceDialog(Dialog):
 
         place = self.place()
         self._say(tr("Connecting…"))
-        self._job = self._shell.call(lambda: work(place), done, failed=failed, key="storage")
+        self.wait_for(self._shell.call(lambda: work(place), done, failed=failed))
 
     def _say(self, outcome: str = "", problem: str = "") -> None:
         for text, words in ((self.outcome, outcome), (self.problem, problem)):
@@ -107,13 +102,9 @@ class PlaceDialog(Dialog):
             text.setVisible(bool(words))
         self.fit()
 
-    def _forget_job(self) -> None:
-        if self._job:
-            self._job.discard()
-
     def _edited(self) -> None:
         """What the server said was about the fields as they were."""
-        self._forget_job()
+        self.wait_for(None)
         self._say()
         needed = (self.address, self.name) if self.store.currentData() == "neo4j" else (self.path,)
         self.confirm.setEnabled(all(field.text().strip() for field in needed))
