@@ -36,20 +36,25 @@ def add(
 ) -> None:
     """Save a connection, or change a saved one."""
     from explorer.llm.connections import Connection, Connections
-    from explorer.llm.keys import store_key
+    from explorer.llm.keys import save_connection
 
-    saved = Connections()
-    earlier = next((connection for connection in saved.all() if connection.name == typed(name)), None)
+    earlier = Connections().find(typed(name))
     if not (earlier or provider):
         raise typer.BadParameter("A new connection needs a provider.", param_hint="--llm")
     connection = with_flags(earlier or Connection.of(name=typed(name)), provider, model, base_url, settings)
-    if key:
-        secret = typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-        if not secret.strip():
-            raise InputError("No key was given, so nothing was saved.")
-        store_key(connection, secret)
-    saved.save(connection, make_default=default)
+    if key and connection.key_variable:
+        raise InputError(
+            f"The key is taken from {connection.key_variable}. To use the keyring, add --set key_variable="
+        )
+    save_connection(connection, _read_key() if key else "", make_default=default)
     say(f"Saved {connection.name}: {connection.destination}.")
+
+
+def _read_key() -> str:
+    key: str = typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
+    if not key.strip():
+        raise InputError("No key was given, so nothing was saved.")
+    return key
 
 
 @connections.command("list")
@@ -69,10 +74,10 @@ def list_saved(as_json: JsonOption = False) -> None:
 @connections.command()
 def remove(name: Name) -> None:
     """Delete a connection and its key."""
-    from explorer.llm.connections import Connections
-    from explorer.llm.keys import forget_key
+    from explorer.llm.keys import remove_connection
 
-    forget_key(Connections().remove(typed(name)))
+    remove_connection(typed(name))
+    say(f"Removed {typed(name)}.")
 
 
 @connections.command()

@@ -1,6 +1,7 @@
 """The flags by which any command names its LLM."""
 
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from types import NoneType
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 import typer
 
@@ -41,7 +42,8 @@ def choose_connection(
 def with_flags(
     connection: "Connection", provider: str | None, model: str | None, base_url: str | None, settings: list[str] | None
 ) -> "Connection":
-    known = sorted(type(connection).model_fields.keys() - {"name", "provider", "model", "base_url", "relayed_to"})
+    fields = type(connection).model_fields
+    known = sorted(fields.keys() - {"name", "provider", "model", "base_url", "relayed_to"})
     changes: dict[str, Any] = {}
     for setting in settings or ():
         key, equals, value = typed(setting).partition("=")
@@ -51,6 +53,8 @@ def with_flags(
         if key == "stop":
             changes[key] = (*changes.get(key, ()), value) if value else ()
         else:
-            changes[key] = value or ("" if isinstance(getattr(connection, key), str) else None)
+            # Unset is the server's own value for a setting that can do without one, and our default for any other.
+            optional = NoneType in get_args(fields[key].annotation)
+            changes[key] = value or (None if optional else fields[key].default)
     flags = {"provider": provider, "model": model and typed(model), "base_url": base_url}
     return connection.changed(**changes, **{key: value for key, value in flags.items() if value is not None})

@@ -28,7 +28,7 @@ class Connection(BaseModel):
     `auth_url` and `scope` are GigaChat's.
     """
 
-    model_config = ConfigDict(frozen=True, extra="ignore", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
     name: str = Field(default="", pattern=r"^(\w([\w .-]*\w)?)?$", max_length=60)
     provider: ProviderName = "ollama"
@@ -146,6 +146,9 @@ class Connections:
     def all(self) -> list[Connection]:
         return sorted(self._read()[0].values(), key=lambda connection: connection.name.casefold())
 
+    def find(self, name: str) -> Connection | None:
+        return self._read()[0].get(name)
+
     def get(self, name: str) -> Connection:
         saved = self._read()[0]
         if name not in saved:
@@ -177,11 +180,15 @@ class Connections:
     def _read(self) -> tuple[dict[str, Connection], str]:
         try:
             stored = json.loads(self.path.read_text(encoding="utf-8-sig"))
-            saved = [Connection.of(**settings) for settings in stored["connections"]]
+            # A later release may have written settings that this one does not know.
+            saved = [
+                Connection.of(**{name: settings[name] for name in settings.keys() & Connection.model_fields})
+                for settings in stored["connections"]
+            ]
             return {connection.name: connection for connection in saved}, str(stored.get("default", ""))
         except FileNotFoundError:
             return {}, ""
-        except (OSError, ValueError, TypeError, KeyError, InputError) as error:
+        except (OSError, ValueError, TypeError, KeyError, AttributeError, InputError) as error:
             raise InputError(f"The saved connections in {self.path} cannot be read: {error}") from error
 
     def _write(self, saved: dict[str, Connection], default: str) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from explorer.errors import InputError
-from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
+from explorer.llm.connections import DEFAULT_ADDRESSES, Connection, Connections
 from explorer.settings import APP_NAME
 
 USUAL_VARIABLES = {"ollama": "OLLAMA_API_KEY", "openai": "OPENAI_API_KEY", "gigachat": "GIGACHAT_CREDENTIALS"}
@@ -26,7 +26,22 @@ def find_key(connection: Connection) -> str:
     return ""
 
 
-def store_key(connection: Connection, key: str) -> None:
+def save_connection(connection: Connection, key: str = "", *, forget: bool = False, make_default: bool = False) -> None:
+    """If `key` cannot be kept, nothing is saved. The earlier key goes on `forget`, or if it is another server's."""
+    saved = Connections()
+    earlier = saved.find(connection.name)
+    if key:
+        _store_key(connection, key)
+    saved.save(connection, make_default=make_default)
+    if earlier and (_account(earlier) != _account(connection) or (forget and not key)):
+        _forget_key(earlier)
+
+
+def remove_connection(name: str) -> None:
+    _forget_key(Connections().remove(name))
+
+
+def _store_key(connection: Connection, key: str) -> None:
     import keyring
 
     key = _checked(key)
@@ -39,7 +54,7 @@ def store_key(connection: Connection, key: str) -> None:
         ) from error
 
 
-def forget_key(connection: Connection) -> None:
+def _forget_key(connection: Connection) -> None:
     import keyring
 
     with suppress(Exception):

@@ -1,27 +1,17 @@
-"""What a connection offers besides chat: its list of models, a test, and embeddings."""
+"""Trying a connection out: its server's models, and whether the chosen one answers."""
 
-import re
 import time
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
-from explorer.errors import Cancelled, ExplorerError, ModelError
-from explorer.llm.chat import Chat, provider_for, with_retries
-from explorer.llm.connections import Connection, Connections
+from explorer.errors import Cancelled, ExplorerError
+from explorer.llm.chat import Chat, provider_for
+from explorer.llm.connections import Connection
 from explorer.llm.failures import explained
-from explorer.llm.protocol import ModelInfo, Provider, Request, ServiceError, TooLongError
+from explorer.llm.protocol import ModelInfo, Request, ServiceError
 from explorer.model.answer import Message, OnEvent, ignore
-from explorer.text import well_formed
 
 LIST_TIMEOUT = 20
-EMBEDDING_BATCH = 32
-SHORTEST_PIECE = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,62 +57,3 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
 def _models(connection: Connection) -> list[ModelInfo]:
     with explained(connection):
         return provider_for(connection.changed(timeout=min(connection.timeout, LIST_TIMEOUT))).models()
-
-
-class RemoteEmbedder:
-    """An `Embedder` on a saved connection's server. The connection is looked up at first use."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        if not texts:
-            return np.empty((0, 0), np.float32)
-        # Servers reject an empty text.
-        texts = [well_formed(text).strip() or "." for text in texts]
-        try:
-            with explained(self._connection):
-                starts = range(0, len(texts), EMBEDDING_BATCH)
-                return np.concatenate([self._batch(texts[start : start + EMBEDDING_BATCH]) for start in starts])
-        except ExplorerError as error:
-            raise ModelError(f"The embedding model {self.name} failed. {error}") from error
-
-    def _batch(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        try:
-            vectors = np.asarray(with_retries(self._connection, lambda: self._request(texts)), np.float32)
-        except TooLongError:
-            if len(texts) > 1:
-                return np.concatenate([self._batch(texts[: len(texts) // 2]), self._batch(texts[len(texts) // 2 :])])
-            if (middle := len(texts[0]) // 2) < SHORTEST_PIECE:
-                raise
-            # The mean of both halves keeps all of the text findable, which cutting it short would not.
-            vectors = self._batch([texts[0][:middle], texts[0][middle:]]).mean(axis=0, keepdims=True)
-        if vectors.ndim != 2 or len(vectors) != len(texts):
-            raise ModelError("The server did not give one vector for each text.")
-        lengths: NDArray[np.float32] = np.linalg.norm(vectors, axis=1, keepdims=True)
-        if not (np.isfinite(lengths).all() and lengths.all()):
-            raise ModelError("The server gave a vector that is empty or not a number.")
-        return vectors / lengths
-
-    def _request(self, texts: Sequence[str]) -> list[list[float]]:
-        with explained(self._connection):
-            return self._provider.embed(texts)
-
-    @cached_property
-    def _connection(self) -> Connection:
-        name, _, model = self.name.partition(":")
-        return Connections().get(name).changed(model=model)
-
-    @cached_property
-    def _provider(self) -> Provider:
-        return provider_for(self._connection)
-
-
-def remote_embedder(spec: str) -> RemoteEmbedder | None:
-    """The embedder for a setting of the form CONNECTION:MODEL; None for an ordinary model's name or folder.
-
-    Only a saved connection will do, so that a workspace from elsewhere cannot name a server to send text to.
-    """
-    if re.fullmatch(r"[\w .-]+:[^\\/].*", spec) and not Path(spec).is_dir():
-        return RemoteEmbedder(spec)
-    return None

@@ -14,7 +14,7 @@ _SETTING = ("setting", "embedding_model")
 
 @lru_cache(maxsize=2)
 def _embedder(name: str) -> Embedder:
-    from explorer.llm.providers import remote_embedder
+    from explorer.llm.remote_embeddings import remote_embedder
 
     return remote_embedder(name) or LocalEmbedder(name)
 

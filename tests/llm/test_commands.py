@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from explorer import cli
-from explorer.llm.connections import Connections
+from explorer.llm.connections import Connection, Connections
 from tests.firms import DOCUMENTS, VAGUE
 from tests.llm.fake_server import MODEL, Fail, Say
 from tests.llm.test_refine import NOTHING, about_the_notary
@@ -120,6 +120,21 @@ def test_a_saved_connection_and_its_key_serve_later_commands(run, firms, server,
     )
     assert run("connections", "remove", "desk")[0] == 0
     assert not memory_keyring.held and not Connections().all()
+
+
+def test_a_key_is_not_left_behind_or_saved_in_vain(run, server, memory_keyring, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("sk-piped\n"))
+    assert run("connections", "add", "desk", *server.flags(), "--key", "--set", "key_variable=MINE")[0] == 1
+    assert run("connections", "add", "desk", *server.flags(), "--key")[0] == 0 and memory_keyring.held
+    assert run("connections", "add", "desk", "--base-url", "https://other.example")[0] == 0
+    assert not memory_keyring.held
+
+
+def test_every_setting_can_be_unset(run, server):
+    names = Connection.model_fields.keys() - {"name", "provider", "model", "base_url", "relayed_to"}
+    run("connections", "add", "desk", *server.flags(), "--set", "timeout=5", "--set", "think=true")
+    assert run("connections", "add", "desk", *(f"--set={name}=" for name in names))[0] == 0
+    assert Connections().get("desk") == server.connection(name="desk", temperature=None)
 
 
 def test_refine_estimates_first_and_reports_failures(run, firms, server):

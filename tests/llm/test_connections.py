@@ -5,8 +5,9 @@ import pytest
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.connections import Connection, Connections
-from explorer.llm.keys import find_key, forget_key, store_key
-from explorer.llm.providers import check_connection, list_models, remote_embedder
+from explorer.llm.keys import find_key, remove_connection, save_connection
+from explorer.llm.providers import check_connection, list_models
+from explorer.llm.remote_embeddings import remote_embedder
 from tests.llm.fake_server import MODEL, Fail, embedding
 
 
@@ -21,6 +22,11 @@ def test_connections_are_saved_by_name_and_the_first_is_the_default(server):
     assert Connections().default() is None
     with pytest.raises(InputError, match="Saved: b"):
         Connections().get(first.name)
+
+
+def test_a_later_release_s_setting_is_passed_over():
+    Connections().path.write_text('{"connections": [{"name": "a", "novelty": 1}]}')
+    assert Connections().all() == [Connection(name="a")]
 
 
 @pytest.mark.parametrize("damage", ["{oops", "[]", '{"connections": [{"provider": "other"}]}'])
@@ -43,6 +49,7 @@ def test_a_damaged_file_is_named_and_never_overwritten(server, damage):
         {"name": "a:b"},
         {"max_tokens": 8192},
         {"key_variable": "sk-secret"},
+        {"api_key": "sk-secret"},
     ],
 )
 def test_bad_settings_get_a_clear_error(settings):
@@ -68,18 +75,18 @@ def test_only_loopback_is_local(address, remote):
 def test_a_key_stays_in_the_keyring_and_with_its_server(server, memory_keyring, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "meant-for-another")
     llm = server.connection("openai", name="work")
-    Connections().save(llm)
-    store_key(llm, "sk-mine")
+    save_connection(llm, "sk-mine")
     assert find_key(llm) == "sk-mine" and "sk-mine" not in Connections().path.read_text()
     assert find_key(llm.changed(base_url="https://other.example/v1")) == ""
-    forget_key(llm)
+    remove_connection(llm.name)
     assert find_key(llm) == ""
 
 
 def test_without_a_keyring_a_variable_serves(server, monkeypatch):
     llm = server.connection(name="work", key_variable="WORK_KEY")
     with pytest.raises(InputError, match="environment variable"):
-        store_key(llm, "key")
+        save_connection(llm, "key")
+    assert not Connections().all()
     with pytest.raises(InputError, match="WORK_KEY"):
         find_key(llm)
     monkeypatch.setenv("WORK_KEY", "key")
