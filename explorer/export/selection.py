@@ -110,7 +110,7 @@ def _still_mentioned(
             quotes, kept = everywhere.get(node.id, []), remaining[node.id]
             if kept or node.id in implied or (node.origin == "user" and not quotes):
                 content.mentions[node.id] = kept[:limit]
-                yield node if len(kept) == len(quotes) else _as_known_from(node, kept, quotes)
+                yield node if len(kept) == len(quotes) else _as_known_from(store, node, kept, quotes)
 
 
 def _implied(store: Store, scope: Scope, nodes: Sequence[Node]) -> set[str]:
@@ -121,13 +121,13 @@ def _implied(store: Store, scope: Scope, nodes: Sequence[Node]) -> set[str]:
     return documents & {key.source for key in kept} | tags & {key.target for key in kept}
 
 
-def _as_known_from(node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote]) -> Node:
+def _as_known_from(store: Store, node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote]) -> Node:
     """A full name, an alias or a description may come from a source that is left out."""
     spellings = Counter(" ".join(quote.text.split()) for quote in kept)
     known = {name_key(spelling) for spelling in spellings}
     aliases = [alias for alias in node.aliases if name_key(alias) in known]
     name = node.name
-    if node.role == "entity" and name_key(name) not in known:
+    if node.role == "entity" and name_key(name) not in known and not _named_by_user(store, node, everywhere):
         name = max(aliases, key=len, default=spellings.most_common(1)[0][0])
     return node._replace(
         name=name,
@@ -136,6 +136,14 @@ def _as_known_from(node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote
         mentions=len(kept),
         documents=len({quote.document for quote in kept}),
     )
+
+
+def _named_by_user(store: Store, node: Node, mentions: Sequence[Quote]) -> bool:
+    """Whether no document gives the node its name, either as written or in its dictionary form."""
+    key = name_key(node.name)
+    if any(name_key(quote.text) == key for quote in mentions):
+        return False
+    return all(name_key(use.name.name) != key for use in store.derivation.uses(node.id))
 
 
 def _still_supported(

@@ -73,6 +73,13 @@ def test_untitled_documents_and_front_matter_tags_follow_their_source(tmp_path):
     assert {node["name"] for node in json.loads((tmp_path / "out").read_bytes())["nodes"]} == {"open", "public"}
 
 
+def test_a_name_that_the_user_gave_outlasts_an_excluded_source(workspace, write_folder, tmp_path):
+    workspace.ingest(write_folder(dict.fromkeys(["a.txt", "b.txt"], "Ida Berg lives in Perth.")), vectors=False)
+    workspace.edits.rename("Ida Berg", "The auditor")
+    workspace.export(tmp_path / "out", "json", excluded=["b.txt"])
+    assert "The auditor" in {node["name"] for node in json.loads((tmp_path / "out").read_bytes())["nodes"]}
+
+
 @pytest.mark.parametrize("format", ["html", "json", "svg"])
 def test_local_paths_are_absent(store, tmp_path, format):
     with store.writing():
