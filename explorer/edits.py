@@ -92,9 +92,9 @@ class Journal:
         merges = [edit for edit in self._applied() if edit.kind == "merge"]
         for edit in self._applied():
             if edit.kind == "tag":
-                anchors, kind = (edit.nodes[0], Anchor(id=tag_form(edit.value))), "tagged"
+                anchors, kind = [edit.nodes[0], Anchor(id=tag_form(edit.value))], "tagged"
             elif edit.kind in ("relate", "unrelate"):
-                anchors, kind = edit.nodes, edit.value
+                anchors, kind = list(edit.nodes), edit.value
             else:
                 continue
             later = [merge for merge in merges if merge.number > edit.number]
