@@ -16,7 +16,10 @@ from explorer.text import fold, last_gap, sentence_around
 LONGEST_NAME = 200
 _SALIENCE: dict[Role, float] = {"document": 1.0, "section": 0.4, "item": 0.1}
 _COLOUR = r"(?:(?=[a-f]*\d)(?:[\da-f]{3}){1,2}|(?P<digit>[a-f])(?P=digit){2,5})\b"
-_HASHTAG = re.compile(rf"(?<![^\s(,;，。；：])#(?!{_COLOUR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I)
+_SHEET_ERROR = r"(?-i:(?:N/A|Н/Д)\b|(?:DIV/0|REF|VALUE|NUM|NULL|ДЕЛ/0|ССЫЛКА|ЗНАЧ|ЧИСЛО|ПУСТО)!|(?:NAME|ИМЯ)\?)"
+_HASHTAG = re.compile(
+    rf"(?<![^\s(,;，。；：])#(?!{_COLOUR}|{_SHEET_ERROR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I
+)
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.I)
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.I)
 

@@ -19,7 +19,7 @@ tags: [web]
 ### Password field
 - [ ] An empty password is refused #negative
   - [x] Spaces count as empty
-- [ ] The colour is #ff0000 and `#pragma` is ignored
+- [ ] The colour is #ff0000 and `#pragma` is ignored, as are #N/A and #DIV/0!
 
 ## Actions
 

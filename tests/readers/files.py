@@ -53,6 +53,11 @@ def unzipped(data):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
+def relations(**targets):
+    found = (f'<Relationship Id="{kind}" Type="http://x/{kind}" Target="{part}"/>' for kind, part in targets.items())
+    return f"<Relationships>{''.join(found)}</Relationships>"
+
+
 def at(x, y, text, size=10, bold=False):
     """A PDF instruction to print the text, with y measured from the top of the page."""
     return f"BT /{'B' if bold else 'R'} {size} Tf {x} {792 - y} Td ({text}) Tj ET\n"
@@ -62,7 +67,7 @@ def column(x, y, lines):
     return "".join(at(x, y + 12 * index, line) for index, line in enumerate(lines))
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", annotations=""):
     fonts = "".join(
         f"/{key}<</Type/Font/Subtype/Type1/BaseFont/{name}/Encoding/WinAnsiEncoding>>"
         for key, name in (("R", "Helvetica"), ("B", "Helvetica-Bold"))
@@ -72,7 +77,7 @@ def pdf(*pages, trailer=""):
     for page in pages:
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<<{fonts}>>>>"
-            f"/Contents {len(objects) + 2} 0 R>>",
+            f"/Annots[{annotations}]/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(page)}>>\nstream\n{page}\nendstream",
         ]
     parts, size, table = ["%PDF-1.4\n"], 9, ["0000000000 65535 f \n"]

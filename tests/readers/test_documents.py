@@ -1,11 +1,10 @@
 import struct
-from email.message import EmailMessage
 
 import pptx
 import pytest
 
 from explorer.ingest.readers import package
-from tests.readers.files import at, compound, marks, outline, page_of, parse, pdf, saved, zipped
+from tests.readers.files import compound, marks, outline, page_of, parse, relations, saved, zipped
 
 CONTRACT = [
     "heading1: Договор",
@@ -15,10 +14,6 @@ CONTRACT = [
     "header: Firm | Head",
     "row: Acme | Ida; Li",
 ]
-
-
-def relations(kind, target):
-    return f'<Relationships><Relationship Id="r1" Type="http://x/{kind}" Target="{target}"/></Relationships>'
 
 
 def docx(namespace="http://schemas.openxmlformats.org/wordprocessingml/2006/main"):
@@ -38,8 +33,8 @@ def docx(namespace="http://schemas.openxmlformats.org/wordprocessingml/2006/main
     note = f'<w:footnote w:id="2">{paragraph("A note.")}</w:footnote>'
     return zipped(
         {
-            "_rels/.rels": relations("officeDocument", "word/document.xml"),
-            "word/_rels/document.xml.rels": relations("footnotes", "footnotes.xml"),
+            "_rels/.rels": relations(officeDocument="word/document.xml"),
+            "word/_rels/document.xml.rels": relations(footnotes="footnotes.xml"),
             "word/document.xml": f'<w:document xmlns:w="{namespace}"><w:body>{body}</w:body></w:document>',
             "word/footnotes.xml": f'<w:footnotes xmlns:w="{namespace}">{note}</w:footnotes>',
         }
@@ -63,32 +58,38 @@ def test_unpacked_size_is_limited(tmp_path, monkeypatch):
 
 def test_odt(tmp_path):
     content = (
-        '<document-content xmlns="urn:x"><body><text><h outline-level="1">Договор</h><p>Ida<s/>signed<note>'
-        "<note-citation>1</note-citation><note-body><p>A note.</p></note-body></note> it.</p>"
+        '<document-content xmlns="urn:x"><body><text><h outline-level="1">Договор</h>'
+        '<p>Ida<s/><a href="../b.odt">signed</a><note>'
+        '<note-citation>1</note-citation><note-body><p>A note.</p></note-body></note><span style-name="H">?</span>'
+        " it.</p>"
         "<list><list-item><list><list-item><p>Term</p></list-item></list></list-item></list><table>"
         "<table-row><table-cell><p>Firm</p></table-cell><table-cell><p>Head</p></table-cell></table-row>"
         "<table-row><table-cell><p>Acme</p></table-cell><table-cell><p>Ida</p><p>Li</p></table-cell></table-row>"
-        "</table></text></body></document-content>"
+        '</table></text></body><style name="H"><text-properties display="none"/></style></document-content>'
     )
-    assert outline(parse(tmp_path, "a.odt", zipped({"content.xml": content}))) == CONTRACT
+    parsed = parse(tmp_path, "a.odt", zipped({"content.xml": content}))
+    assert outline(parsed) == CONTRACT and marks(parsed) == [("link", "signed", "b.odt")]
 
 
 def test_rtf(tmp_path):
     content = (
         r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}{\f1\fcharset204 Arial;}}{\stylesheet{\s1 heading 1;}}"
         r"{\header Running}\pard\s1{\f1\'c4\'ee\'e3\'ee\'e2}\u1086?\u1088?\par"
-        r"\pard{\b Ida} signed{\footnote A note.} it.\par\pard\ls1\ilvl1{\listtext a)}Term\par"
-        r"\pard\intbl Firm\cell Head\cell\row Acme\cell Ida\par Li\cell\row\pard}"
+        r'\pard Ida {\field{\*\fldinst HYPERLINK "x"}{\fldrslt signed}}{\footnote A note.}{\v ?} it.\par'
+        r"\pard\pagebb\ls1\ilvl1{\listtext a)}Term\par"
+        r"\pard\intbl Firm\cell Head\cell\row Acme\cell Ida\line Li\cell\row\pard}"
     )
-    assert outline(parse(tmp_path, "a.doc", content)) == CONTRACT
+    parsed = parse(tmp_path, "a.doc", content)
+    assert outline(parsed) == CONTRACT and marks(parsed) == [("link", "signed", "x")]
+    assert [page_of(parsed, phrase) for phrase in ("A note", "Term")] == [1, 2]
 
 
 def legacy_doc(flags=0):
     in_table, row_end = b"\0\0\x16\x24\x01", b"\0\0\x17\x24\x01"
     paragraphs = [
         ("Договор\r", b"\x01\0\0"),
-        ('Ida \x13HYPERLINK "x"\x14signed\x15 it.\rA note.\r', b"\0\0\0"),
-        ("Term\r", b"\0\0\x0a\x26\x01\x0b\x46\x01\0"),
+        ('Ida \x13HYPERLINK "x"\x14signed\x15 it.\vA note.\r', b"\0\0\0"),
+        ("Term\r", b"\0\0\x0a\x26\x01\x0b\x46\x01\0\x07\x24\x01\0"),
         ("Firm\aHead\a", in_table),
         ("\a", row_end),
         ("Acme\aIda\rLi\a", in_table),
@@ -111,7 +112,9 @@ def legacy_doc(flags=0):
 
 
 def test_legacy_doc(tmp_path):
-    assert outline(parse(tmp_path, "a.docx", legacy_doc())) == CONTRACT
+    parsed = parse(tmp_path, "a.docx", legacy_doc())
+    assert outline(parsed) == CONTRACT and marks(parsed) == [("link", "signed", "x")]
+    assert [page_of(parsed, phrase) for phrase in ("A note", "Term")] == [1, 2]
 
 
 def test_encrypted_office_files_are_locked(tmp_path):
@@ -137,6 +140,32 @@ def test_slides_are_pages_with_their_notes(tmp_path):
     assert page_of(parsed, "Ask Ida") == 2
 
 
+def test_odp_slides_open_with_their_titles(tmp_path):
+    def frame(kind, content):
+        return f'<frame class="{kind}"><text-box>{content}</text-box></frame>'
+
+    def bullets(*texts):
+        return frame("outline", "".join(f"<list><list-item><p>{text}</p></list-item></list>" for text in texts))
+
+    slides = [
+        frame("title", "<p>Plan</p>") + frame("subtitle", "<p>Acme</p>") + frame("page-number", "<p>1</p>"),
+        bullets("Debt", "Staff") + frame("title", "<p>Main<line-break/>risks</p>"),
+        bullets("No list.") + f"<notes>{frame('notes', '<p>Ask Ida.</p>')}</notes>",
+    ]
+    content = f"<content><body>{''.join(f'<page>{slide}</page>' for slide in slides)}</body></content>"
+    parsed = parse(tmp_path, "a.odp", zipped({"content.xml": content}))
+    assert outline(parsed) == [
+        "heading1: Plan",
+        "paragraph: Acme",
+        "heading2: Main risks",
+        "item1: Debt",
+        "item1: Staff",
+        "paragraph: No list.",
+        "paragraph: Ask Ida.",
+    ]
+    assert [page_of(parsed, phrase) for phrase in ("Acme", "Main", "Ask Ida")] == [1, 2, 3]
+
+
 def test_epub_follows_its_spine(tmp_path):
     book = {
         "META-INF/container.xml": '<container><rootfile full-path="b/book.opf"/></container>',
@@ -148,34 +177,3 @@ def test_epub_follows_its_spine(tmp_path):
     }
     parsed = parse(tmp_path, "a.epub", zipped(book))
     assert (parsed.title, parsed.text) == ("Ships", "First\nSecond")
-
-
-def test_mail_with_attachments(tmp_path):
-    inner, message = EmailMessage(), EmailMessage()
-    inner["Subject"] = "Earlier"
-    inner.set_content("Forwarded words.")
-    message["Subject"], message["From"] = "Сделка", "Анна Соколова <a@example.org>"
-    message["Date"] = "Fri, 15 Mar 2024 10:00:00 +0300"
-    message.set_content("Добрый день.", charset="koi8-r")
-    message.add_alternative("<p>Добрый день.</p>", subtype="html", charset="cp1251")
-    for name, data in (("отчёт.pdf", pdf(at(72, 72, "Attached words."))), ("b.zip", zipped({"a": "b"}))):
-        message.add_attachment(data, maintype="application", subtype="octet-stream", filename=name)
-    message.add_attachment(inner)
-    parsed = parse(tmp_path, "message", message.as_bytes())
-    assert (parsed.title, parsed.date, parsed.state) == ("Сделка", "2024-03-15", "partial") and "b.zip" in parsed.reason
-    assert parsed.text.split("\n") == [
-        "Сделка",
-        "From: Анна Соколова <a@example.org>",
-        "Date: 2024-03-15",
-        "Добрый день.",
-        "отчёт.pdf",
-        "Attached words.",
-        "b.zip",
-        "Earlier",
-        "Forwarded words.",
-    ]
-
-
-def test_deeply_forwarded_mail_stops_with_a_reason(tmp_path):
-    parsed = parse(tmp_path, "a.eml", "Subject: Fwd\nContent-Type: message/rfc822\n\n" * 15 + "Subject: x\n\nDeep")
-    assert parsed.state == "partial" and "nested" in parsed.reason

@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 
 from explorer.ingest.readers import ocr, read
-from tests.readers.files import at, column, outline, page_of, parse, pdf, saved
+from tests.readers.files import at, column, marks, outline, page_of, parse, pdf, saved
 
 LEFT = [
     "The board of the company met in Oslo and",
@@ -55,6 +55,15 @@ def test_lists_and_a_table_with_a_wrapped_cell(tmp_path):
         "row: Northern Shipping | Ida Berg",
         "row: Orion | Li Wei",
     ]
+
+
+def test_a_link_marks_the_very_words_under_it(tmp_path):
+    links = [(688, 700, "URI/URI(https://example.org/)"), (648, 660, "GoToR/F(b.pdf)/D[0/Fit]")]
+    annotations = "".join(f"<</Subtype/Link/Rect[72 {a} 115 {b}]/A<</S/{action}>>>>" for a, b, action in links)
+    page = at(72, 80, "the annex is lost.") + at(72, 100, "the annex is online.") + at(72, 140, "Ida Berg,")
+    parsed = parse(tmp_path, "a.pdf", pdf(page, annotations=annotations))
+    assert marks(parsed) == [("link", "the annex", "https://example.org/"), ("link", "Ida Berg", "b.pdf")]
+    assert parsed.marks[0].start == parsed.text.index("the annex is online")
 
 
 def test_a_long_file_is_read_to_its_last_page(tmp_path):

@@ -12,6 +12,10 @@ SAVED = [
     *(("王建国是北京华星科技有限公司的董事长。", encoding) for encoding in ["gb18030", *UNICODE]),
     ("王建國是臺北華星科技有限公司的董事長。", "big5"),
     ("José Núñez runs the “Café Zürich” – since 1999.", "cp1252"),
+    ("Законы Российской Федерации", "cp1251"),
+    ("это «наш дом» и “наш сад”", "cp1251"),
+    (RUSSIAN[0], "mac-cyrillic"),
+    (RUSSIAN[0], "iso8859-5"),
     ("Ida Berg leads Acme.", "utf-16-be"),
 ]
 
@@ -103,8 +107,9 @@ def test_saved_article_loses_its_navigation(tmp_path):
 
 def test_a_page_of_links_keeps_them_and_spanned_cells_repeat(tmp_path):
     links = "<div><a href=a>One</a> <a href=b>Two</a> <a href=c>Three</a></div>"
-    table = "<table><tr><th>Firm<th>Head<tr><td rowspan=2>Acme<td>Ida<tr><td>Li</table>"
-    assert parse(tmp_path, "a.html", links + table).text == "One Two Three\nFirm | Head\nAcme | Ida\nAcme | Li"
+    table = "<table><tr><th>Firm<th>Head<tr><td rowspan=2>Acme<td>Ida<tr><td rowspan=2>Li<tr><td>Orion</table>"
+    text = parse(tmp_path, "a.html", links + table).text
+    assert text == "One Two Three\nFirm | Head\nAcme | Ida\nAcme | Li\nOrion | Li"
 
 
 def test_xml_entities_are_not_expanded(tmp_path):

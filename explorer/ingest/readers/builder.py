@@ -33,6 +33,15 @@ class Line:
         self.size = 0
         self.add(text)
 
+    @classmethod
+    def listing(cls, lines: Iterable["Line"]) -> "Line":
+        """A cell's lines as one."""
+        whole = cls()
+        for line in lines:
+            whole.separate()
+            whole.extend(line)
+        return whole
+
     def __bool__(self) -> bool:
         return self.size > 0
 

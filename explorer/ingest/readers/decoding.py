@@ -20,7 +20,7 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
     (b"\x84\x31\x95\x33", "gb18030"),
 )
-_EXPECTED = ("cp1251", "cp1252", "gb18030", "cp950", "koi8-r", "cp866", "mac-cyrillic", "utf-8")
+_EXPECTED = ("cp1251", "cp1252", "gb18030", "cp950", "koi8-r", "cp866", "mac-cyrillic", "iso8859-5", "utf-8")
 _WIDE = ("utf-16-le", "utf-16-be")
 # Files labelled with the first are in practice written in the second.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "iso8859-1": "cp1252", "ascii": "cp1252"}
@@ -36,6 +36,8 @@ _FREQUENT_HAN = (
     "得发發后後作用行成家方多经經同学學日月名文市业業部工者其北京测測试試，。、：；！？（）《》「」"
 )
 _PUNCTUATION = "«»—–…“”„‘’№•°§©®€£\u00a0"
+# Mac Cyrillic shares its small letters with cp1251, and shows that code page's capitals as marks like these.
+_CAPITALS_AS_MAC = "–—…“”‘’„»№"
 _UNLIKELY = 14.0
 _POOR_FIT = 5.2
 _BINARY_FIT = 4.6
@@ -142,6 +144,8 @@ def _cost(sample: bytes, encoding: str) -> float:
             total += _pair_cost(previous, character)
         elif character.isupper() and not character.isascii():
             total += 1
+        elif previous in _CAPITALS_AS_MAC and character in _RUSSIAN_COST:
+            total += 3
         previous = character
     return total
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.cells import cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_TEXT_BYTES, Source
 from explorer.ingest.readers.tables import add_sheet
@@ -35,7 +36,7 @@ def read(source: Source) -> Parsed:
     empty = Line()
     rows = []
     for number, record in enumerate(records):
-        rows.append([Line(value) if value else empty for value in record])
+        rows.append([cell_line(value) if value else empty for value in record])
         if number % 10_000 == 0:
             source.alive()
     add_sheet(builder, rows)

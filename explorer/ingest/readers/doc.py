@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import Refusal, Source
-from explorer.ingest.readers.wordlike import Writer
+from explorer.ingest.readers.wordlike import Writer, field_link
 from explorer.model.parsed import Parsed
 
 _FIRST_WORD_97 = 0xC1
@@ -17,11 +17,20 @@ _ENCRYPTED, _SECOND_TABLE = 0x100, 0x200
 # Offsets in the file's header.
 _STORY_LENGTHS, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _PIECE_TABLE = 0x4C, 0xFA, 0x102, 0x1A2
 _IN_TABLE, _ROW_END, _LIST, _LIST_LEVEL, _OUTLINE = 0x2416, 0x2417, 0x460B, 0x260A, 0x2640
-_DELETED, _BOLD = 0x0800, 0x0835
+_PAGE_BEFORE = 0x2407
+_DELETED, _BOLD, _HIDDEN = 0x0800, 0x0835, 0x083C
+_ON = (1, 0x81)
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 _STYLE = -1
 _PAGE = 512
 _TOKEN = re.compile(r"[\r\x07\x0b\x0c\x13-\x15]|[^\r\x07\x0b\x0c\x13-\x15]+")
+
+
+class _Field(NamedTuple):
+    """A field's instruction comes first, and then the text that is `shown`."""
+
+    instruction: str = ""
+    shown: bool = False
 
 
 class _Runs(NamedTuple):
@@ -48,43 +57,52 @@ def read_document(source: Source, container: Any) -> Parsed:
         return writer.document()
     table = container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
     paragraphs = _runs(data, table, _PARAGRAPH_PAGES)
-    line, rows = Line(), list[list[Line]]()
+    lines, rows = [Line()], list[list[Line]]()
     cells: list[Line] = []
-    fields: list[bool] = []  # For each open field, whether its instruction is still being read.
+    fields: list[_Field] = []
     for token, position, style in _tokens(data, table):
         if token == "\x13":
-            fields.append(True)
-        elif token in "\x14\x15":
-            fields[-1:] = [False] if token == "\x14" and fields else []
+            fields.append(_Field())
+        elif token == "\x14":
+            fields[-1:] = [field._replace(shown=True) for field in fields[-1:]]
+        elif token == "\x15":
+            del fields[-1:]
+        elif token == "\x0b":
+            lines.append(Line())
         elif token in "\r\x07\x0c":
             properties = paragraphs.at(position)
-            fields = [False] * len(fields)
+            fields = [_Field(shown=True)] * len(fields)
             if properties.get(_ROW_END):
                 rows.append(cells)
-                cells, line = [], Line()
+                cells, lines = [], [Line()]
             elif token == "\x07":
-                cells.append(line)
-                line = Line()
+                cells.append(Line.listing(lines))
+                lines = [Line()]
             elif properties.get(_IN_TABLE):
-                line.separate()
+                lines.append(Line())
             else:
                 writer.table([*rows, cells])
-                _add_paragraph(writer, line, properties)
-                line, rows, cells = Line(), [], []
+                _add_paragraph(writer, lines, properties)
+                lines, rows, cells = [Line()], [], []
                 if token == "\x0c":
                     writer.break_page()
-        elif not any(fields) and not style.get(_DELETED):
-            line.add(token.replace("\x1e", "-").replace("\x1f", ""), style.get(_BOLD) in (1, 0x81))
+        elif not all(field.shown for field in fields):
+            fields[-1] = fields[-1]._replace(instruction=fields[-1].instruction + token)
+        elif not style.get(_DELETED) and style.get(_HIDDEN) not in _ON:
+            link = field_link(fields[-1].instruction) if fields else ""
+            lines[-1].add(token.replace("\x1e", "-").replace("\x1f", ""), style.get(_BOLD) in _ON, False, link)
     writer.table([*rows, cells])
-    writer.paragraph(line)
+    writer.broken_paragraph(lines)
     return writer.document()
 
 
-def _add_paragraph(writer: Writer, line: Line, properties: dict[int, int]) -> None:
+def _add_paragraph(writer: Writer, lines: list[Line], properties: dict[int, int]) -> None:
+    if properties.get(_PAGE_BEFORE):
+        writer.break_page()
     # Styles 1 to 9 are always the built-in headings.
     style = properties.get(_STYLE, 0)
     rank = style if 1 <= style <= 9 else (properties.get(_OUTLINE, 9) + 1) % 10
-    writer.paragraph(line, rank, properties.get(_LIST_LEVEL, 0) + 1 if properties.get(_LIST) else 0)
+    writer.broken_paragraph(lines, rank, properties.get(_LIST_LEVEL, 0) + 1 if properties.get(_LIST) else 0)
 
 
 def _tokens(data: bytes, table: bytes) -> Iterator[tuple[str, int, dict[int, int]]]:

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.dispatch import read_embedded
-from explorer.ingest.readers.package import Package, attribute, name_of
+from explorer.ingest.readers.docx_numbering import Lists
+from explorer.ingest.readers.numbering import numbered
+from explorer.ingest.readers.package import Package, attribute, name_of, value_at
 from explorer.ingest.readers.pptx import add_graphic
-from explorer.ingest.readers.wordlike import Writer, style_rank
+from explorer.ingest.readers.wordlike import Writer, field_link, style_rank
 from explorer.model.parsed import Parsed
 
 _UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "rt"})
-_FIELD_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _SCAN_BYTES = 30_000
 
 
@@ -21,14 +22,11 @@ class _Style(NamedTuple):
     list_depth: int = 0
     bold: bool = False
     contents: bool = False
+    list_key: str = ""
 
 
 def read_package(package: Package, main: str) -> Parsed:
     return _Document(package, main).read()
-
-
-def _value(parent: Any, path: str, default: str = "") -> str:
-    return attribute(None if parent is None else parent.find(path), "val", default)
 
 
 def _switch(properties: Any, name: str, default: bool = False) -> bool:
@@ -49,11 +47,12 @@ def _children(parent: Any, *names: str) -> Iterator[Any]:
 def _with_properties(style: _Style, properties: Any) -> _Style:
     if properties is None:
         return style
-    if (outline := _value(properties, "{*}outlineLvl")).isdecimal():
+    if (outline := value_at(properties, "{*}outlineLvl")).isdecimal():
         style = style._replace(rank=(int(outline) + 1) % 10)
     if (numbering := properties.find("{*}numPr")) is not None:
-        depth = int(_value(numbering, "{*}ilvl", "0")) + 1
-        style = style._replace(list_depth=0 if _value(numbering, "{*}numId") == "0" else max(1, depth))
+        key = value_at(numbering, "{*}numId", style.list_key)
+        depth = int(value_at(numbering, "{*}ilvl", "0")) + 1
+        style = style._replace(list_depth=0 if key == "0" else max(1, depth), list_key=key)
     return style
 
 
@@ -66,6 +65,7 @@ class _Document:
         definitions = package.optional_xml(package.related(main, "styles")).iter("{*}style")
         self.definitions = {attribute(style, "styleId"): style for style in definitions}
         self.styles: dict[str, _Style] = {}
+        self.lists = Lists(package.optional_xml(package.related(main, "numbering")))
         self.notes = {
             (f"{kind}Reference", attribute(note, "id")): note
             for kind in ("footnote", "endnote", "comment")
@@ -94,14 +94,15 @@ class _Document:
         if key not in self.styles:
             self.styles[key] = _Style(rank=style_rank(key))
             if (definition := self.definitions.get(key)) is not None:
-                name = _value(definition, "{*}name").lower()
-                style = _with_properties(self._style(_value(definition, "{*}basedOn")), definition.find("{*}pPr"))
+                name = value_at(definition, "{*}name").lower()
+                style = _with_properties(self._style(value_at(definition, "{*}basedOn")), definition.find("{*}pPr"))
                 listed = re.fullmatch(r"list (?:bullet|number) ?(\d?)", name)
                 self.styles[key] = _Style(
                     style_rank(name) or style.rank,
                     int(listed[1] or 1) if listed else style.list_depth,
                     _switch(definition.find("{*}rPr"), "b", style.bold),
                     bool(re.fullmatch(r"toc \d", name)),
+                    style.list_key,
                 )
         return self.styles[key]
 
@@ -128,32 +129,39 @@ class _Document:
     def _gather(self, paragraph: Any) -> _Style:
         """Fill `lines` with the paragraph's text, one for each line break, and `breaks` with its page breaks."""
         properties = paragraph.find("{*}pPr")
-        style = _with_properties(self._style(_value(properties, "{*}pStyle")), properties)
+        style = _with_properties(self._style(value_at(properties, "{*}pStyle")), properties)
         self.lines, self.breaks = [Line()], [(0, 0)] if _switch(properties, "pageBreakBefore") else []
         self._inline(paragraph, style.bold and not style.rank, "")
+        first = next((index for index, line in enumerate(self.lines) if line), 0)
+        if style.rank:
+            for index in range(first + 1, len(self.lines)):
+                self.lines[first].extend(self.lines[index])
+                self.lines[index] = Line()
+        if style.list_depth and paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
+            bare = self.lines[first]
+            self.lines[first] = numbered(self.lists.next_label(style.list_key, style.list_depth), bare, style.rank > 0)
+            added = self.lines[first].size - bare.size
+            self.breaks = [(place, within + added * (place == first and within > 0)) for place, within in self.breaks]
         return style
 
     def _paragraph(self, paragraph: Any) -> None:
         style = self._gather(paragraph)
-        if style.rank:
-            for line in self.lines[1:]:
-                self.lines[0].extend(line)
-            self.lines[1:] = [Line() for _ in self.lines[1:]]
-        breaks = self.breaks
+        breaks, depth = self.breaks, style.list_depth
         for index, line in enumerate(self.lines):
             for within in (within for place, within in breaks if place == index):
                 if index and not line:
                     self._write_pending()  # Notes stay on the page that the paragraph ends.
                 self.writer.break_page(0 if style.contents else within)
             if not style.contents:
-                self.writer.paragraph(line, style.rank, style.list_depth if index == 0 else 0)
+                self.writer.paragraph(line, style.rank, depth)
+                depth = 0 if line else depth
         section = paragraph.find("{*}pPr/{*}sectPr")
         if section is not None and self._next_section_starts_page(paragraph):
             self.writer.break_page()
 
     def _next_section_starts_page(self, paragraph: Any) -> bool:
         following = (found for sibling in paragraph.itersiblings() for found in sibling.iter("{*}sectPr"))
-        return _value(next(following, None), "{*}type") not in ("continuous", "nextColumn")
+        return value_at(next(following, None), "{*}type") not in ("continuous", "nextColumn")
 
     def _inline(self, parent: Any, bold: bool, link: str) -> None:
         for child in parent:
@@ -166,7 +174,7 @@ class _Document:
                     if properties is None:
                         self._inline(child, bold, link)
                     elif not _switch(properties, "vanish"):
-                        styled = bold or self._style(_value(properties, "{*}rStyle")).bold
+                        styled = bold or self._style(value_at(properties, "{*}rStyle")).bold
                         self._inline(child, _switch(properties, "b", styled), link)
                 case "tab" | "ptab":
                     line.add(" ")
@@ -180,8 +188,8 @@ class _Document:
                     self.breaks.append((len(self.lines) - 1, line.size))
                 case "hyperlink":
                     self._inline(child, bold, self.relations.get(attribute(child, "id"), ("", ""))[1])
-                case "instrText" if found := _FIELD_LINK.search(child.text or ""):
-                    self.field_link = found[1]
+                case "instrText" if target := field_link(child.text or ""):
+                    self.field_link = target
                 case "fldChar" if attribute(child, "fldCharType") == "end":
                     self.field_link = ""
                 case "footnoteReference" | "endnoteReference" | "commentReference":
@@ -204,22 +212,20 @@ class _Document:
             return
         above: list[Line] = []
         for row, cells in zip(rows, grid, strict=True):
-            lines = [Line()] * min(63, int(_value(row, "{*}trPr/{*}gridBefore", "0")))
+            lines = [Line()] * min(63, int(value_at(row, "{*}trPr/{*}gridBefore", "0")))
             for cell in cells:
                 merge = cell.find("{*}tcPr/{*}vMerge")
                 continues = merge is not None and attribute(merge, "val") != "restart" and len(lines) < len(above)
                 lines.append(self._cell(cell) or (above[len(lines)] if continues else Line()))
-                lines += [Line()] * min(63, int(_value(cell, "{*}tcPr/{*}gridSpan", "1")) - 1)
+                lines += [Line()] * min(63, int(value_at(cell, "{*}tcPr/{*}gridSpan", "1")) - 1)
             if next(row.iter("{*}lastRenderedPageBreak"), None) is not None:
                 self.writer.break_page()
             self.writer.row(lines, header=not any(above))
             above = lines if any(lines) else above
 
     def _cell(self, cell: Any) -> Line:
-        text = Line()
+        lines = []
         for paragraph in _children(cell, "p"):
             self._gather(paragraph)
-            for line in self.lines:
-                text.separate()
-                text.extend(line)
-        return text
+            lines += self.lines
+        return Line.listing(lines)

@@ -18,7 +18,11 @@ from explorer.ingest.readers.dispatch import read_embedded, read_source
 from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Source
 from explorer.model.parsed import Parsed
 
-_NEXT_MESSAGE = re.compile(rb"^From \S+ +\w{3} \w{3} .*\n", re.MULTILINE)
+# A mailbox's "From " line has a date, or in Thunderbird nothing at all, and a header follows it.
+_NEXT_MESSAGE = re.compile(
+    rb"^From (?:.*\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE
+)
+_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?: ?=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.IGNORECASE)
 _UNREAD_TYPES = re.compile(
     r"application/(?:x-)?(?:pgp|pkcs7)-signature|text/(?:css|x-amp-html)|message/delivery-status"
 )
@@ -29,22 +33,40 @@ def read(source: Source) -> Parsed:
     if data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:4]:
         data = decode(data).text.encode()
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    # Spaces that a relay added at the ends of lines would undo the soft line breaks of quoted-printable.
+    data = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data)
     written = _NEXT_MESSAGE.split(data)[1:] if _NEXT_MESSAGE.match(data) else [data]
-    messages = [email.message_from_bytes(message) for message in written]
-    first = messages[0]
-    if not first.keys():
-        return plain.read(source)
-    if first.get_content_type() == "multipart/related" and not first["to"] and not first["message-id"]:
-        for part in first.walk():
-            if part.get_content_type() == "text/html":
-                page = _payload(part)
-                charset = part.get_content_charset()
-                return read_source(replace(source, name="page.html", stream=io.BytesIO(page), charset=charset))
     builder = Builder(source.alive)
-    encodings = [_add_message(builder, source, message) for message in messages]
-    if len(messages) > 1:
-        return builder.finish(encoding=encodings[0])
-    return builder.finish(title=_header(first, "subject"), date=_date(first), encoding=encodings[0])
+    if len(written) > 1:
+        for number, one in enumerate(written, 1):
+            read_embedded(builder, source, f"message-{number}.eml", one, titled=False)
+        return builder.finish()
+    message = email.message_from_bytes(written[0])
+    if not message.keys():
+        return plain.read(source)
+    if message.get_content_type() == "multipart/related" and not message["to"] and not message["message-id"]:
+        pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
+        if pages:
+            return _read_web_archive(source, pages)
+    encoding = _add_message(builder, source, message, rank=1)
+    return builder.finish(title=_header(message, "subject"), date=_date(message), encoding=encoding)
+
+
+def _read_web_archive(source: Source, pages: list[Message]) -> Parsed:
+    """The first page, unless it only holds the others in frames, as a workbook saved by Excel does."""
+    first = _payload(pages[0])
+    if len(pages) == 1 or b"<frameset" not in first.lower():
+        charset = pages[0].get_content_charset()
+        return read_source(
+            replace(source, name="page.html", stream=io.BytesIO(first), size=len(first), charset=charset)
+        )
+    builder = Builder(source.alive)
+    for page in pages[1:]:
+        outer = replace(source, charset=page.get_content_charset())
+        read_embedded(builder, outer, "frame.html", _payload(page), titled=False)
+    return builder.finish()
 
 
 def _header(message: Message, name: str) -> str:
@@ -55,14 +77,15 @@ def _header(message: Message, name: str) -> str:
 def _words(value: str, charset: str | None) -> str:
     """A header's text. Old programs put raw bytes there, or name the wrong charset."""
     value = " ".join(decode(value.encode("utf-8", "surrogateescape"), charset).text.split())
+    return _ENCODED_WORDS.sub(_decoded_words, value)
+
+
+def _decoded_words(found: re.Match[str]) -> str:
     try:
-        pieces = decode_header(value)
+        pieces = decode_header(found.group())
     except HeaderParseError:
-        return value
-    return "".join(
-        piece if isinstance(piece, str) else decode(piece, label).text if label else piece.decode("raw-unicode-escape")
-        for piece, label in pieces
-    )
+        return found.group()
+    return "".join(piece if isinstance(piece, str) else decode(piece, label).text for piece, label in pieces)
 
 
 def _date(message: Message) -> str | None:
@@ -73,6 +96,8 @@ def _date(message: Message) -> str | None:
 
 
 def _payload(part: Message) -> bytes:
+    if transfer := part["content-transfer-encoding"]:  # The library does not know the name with a space after it.
+        part.replace_header("content-transfer-encoding", str(transfer).strip())
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 
@@ -100,9 +125,10 @@ def _is_body(part: Message) -> bool:
     return is_text and not part.get_filename()
 
 
-def _add_message(builder: Builder, source: Source, message: Message) -> str | None:
+def _add_message(builder: Builder, source: Source, message: Message, rank: int) -> str | None:
     """Returns the encoding of the message's body."""
-    builder.add("heading", _header(message, "subject"), 1 if source.depth == 0 else 2)
+    # Among other messages, one with no heading would read as a part of the one before.
+    builder.add("heading", _header(message, "subject") or (_header(message, "from") if source.depth else ""), rank)
     for name in ("From", "To", "Cc"):
         if value := _header(message, name.lower()):
             builder.add("paragraph", f"{name}: {value}".replace('"', ""))
@@ -118,14 +144,16 @@ def _add_message(builder: Builder, source: Source, message: Message) -> str | No
                 if part.get("content-transfer-encoding", "").lower() == "base64" and not inner.keys():
                     inner["content-transfer-encoding"] = "base64"
                     inner = email.message_from_bytes(_payload(inner))
-                _add_message(builder, replace(source, depth=source.depth + 1), inner)
+                _add_message(builder, replace(source, depth=source.depth + 1), inner, rank=2)
         elif kind.endswith(("pkcs7-mime", "pgp-encrypted")):
             builder.problems.append("The message is encrypted. Open it in a mail program and save a decrypted copy.")
             break
         elif _is_body(part):
             text, encoding, problem = decode(_payload(part), charset)
             builder.problems += [problem] if problem else []
-            _add_body(builder, part, text)
+            body = Builder(source.alive)
+            _add_body(body, part, text)
+            builder.include(body.finish(), demote=rank)
         elif not _UNREAD_TYPES.fullmatch(kind) and not _is_decoration(part):
             name = _file_name(part) or "attachment" + (mimetypes.guess_extension(kind) or "")
             read_embedded(builder, replace(source, charset=charset), name, _payload(part))
@@ -154,5 +182,4 @@ def _add_body(builder: Builder, part: Message, text: str) -> None:
     text = re.sub(r"(?m)^(?:> ?)+", "", text)
     if str(part.get_param("format", "")).lower() == "flowed":
         text = re.sub(r"(?<!^--) \n", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.MULTILINE)
-    for block in plain.infer_blocks(text):
-        builder.add(block.kind, text[block.start : block.end], block.level)
+    plain.add_text(builder, text)

@@ -50,6 +50,11 @@ def attribute(element: Any, name: str, default: str = "") -> str:
     return str(next((value for key, value in element.items() if key.endswith(suffix)), element.get(name, default)))
 
 
+def value_at(parent: Any, path: str, default: str = "") -> str:
+    """Word keeps most settings in the `val` of a child element."""
+    return attribute(None if parent is None else parent.find(path), "val", default)
+
+
 class Package:
     def __init__(self, source: Source) -> None:
         self.source = source

@@ -17,6 +17,7 @@ from explorer.ingest.readers.metadata import shown_title
 from explorer.ingest.readers.ocr import LONGEST_SIDE, Ocr
 from explorer.ingest.readers.page_layout import Page, Span
 from explorer.ingest.readers.page_prose import add_pages
+from explorer.ingest.readers.pdf_links import Link, link_marks, links_on
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.model.parsed import Parsed
 
@@ -50,14 +51,19 @@ def read(source: Source) -> Parsed:
         raise Refusal.damaged("its PDF structure cannot be read") from None
     builder, ocr = Builder(source.alive), Ocr(source.alive)
     pages: list[Page] = []
+    links: list[list[Link]] = []
     with closing(document):
         for index in range(len(document)):
             try:
-                with closing(document[index]) as page:
-                    pages.append(_read_page(page, index + 1, ocr))
+                with closing(document[index]) as page, closing(page.get_textpage()) as layer:
+                    characters = _characters(layer)
+                    printed = _read_page(page, layer, characters, index + 1, ocr)
+                    linked = list(links_on(page, layer, characters))
             except pypdfium2.PdfiumError:
-                pages.append(Page([], 0))
+                printed, linked = Page([], 0), []
                 ocr.miss(index + 1, "the page is damaged. Get another copy of the file.")
+            pages.append(printed)
+            links.append(linked)
             source.alive()
         try:
             title = document.get_metadata_value("Title")
@@ -65,13 +71,12 @@ def read(source: Source) -> Parsed:
             title = ""
     add_pages(builder, pages, source.alive)
     parsed = ocr.finish(builder)
-    return replace(parsed, title=shown_title(title, parsed.text))
+    return replace(parsed, title=shown_title(title, parsed.text), marks=link_marks(parsed, links))
 
 
-def _read_page(page: Any, number: int, ocr: Ocr) -> Page:
+def _read_page(page: Any, layer: Any, characters: str, number: int, ocr: Ocr) -> Page:
     dots, rules = _drawings(page)
-    with closing(page.get_textpage()) as layer:
-        spans = _Layer(layer.raw, rules).spans(_characters(layer))
+    spans = _Layer(layer.raw, rules).spans(characters)
     text = "".join(span.text for span in spans)
     garbled = len(_GARBLED.findall(text)) > 0.2 * len(text)
     if garbled or (len(text) < _STAMP_CHARACTERS and _looks_scanned(page, bool(text))):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from explorer.ingest.readers.builder import is_unspaced
+from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import Source
 from explorer.model.parsed import Block, BlockKind, Parsed
@@ -36,6 +36,12 @@ def read(source: Source) -> Parsed:
         state="partial" if problem else "indexed",
         reason=problem,
     )
+
+
+def add_text(builder: Builder, text: str) -> None:
+    """Plain text inside another format."""
+    for block in infer_blocks(text):
+        builder.add(block.kind, text[block.start : block.end], block.level)
 
 
 def infer_blocks(text: str, alive: Callable[[], None] = lambda: None) -> tuple[Block, ...]:

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from explorer.ingest.readers.builder import Line
+from explorer.ingest.readers.cells import repeat_merged
 from explorer.ingest.readers.package import Package, attribute, name_of
 from explorer.ingest.readers.wordlike import Writer
 from explorer.model.parsed import Parsed
@@ -30,8 +31,7 @@ def add_graphic(writer: Writer, package: Package, graphic: Any, relations: Relat
     for child in graphic:
         part = relations.get(attribute(child, "dm") or attribute(child, "id"), ("", ""))[1]
         if name_of(child) == "tbl":
-            rows = child.iterfind("{*}tr")
-            writer.table([[_joined(cell, relations) for cell in row.iterfind("{*}tc")] for row in rows])
+            writer.table(_rows(child, relations))
         elif name_of(child) == "relIds":
             for paragraph in package.optional_xml(part).iter("{*}p"):
                 writer.paragraph(_line(paragraph, {}))
@@ -43,6 +43,14 @@ def add_graphic(writer: Writer, package: Package, graphic: Any, relations: Relat
                 columns = [["", *_points(series[0], "cat")]]
                 columns += [[" ".join(_points(one, "tx")), *_points(one, "val")] for one in series]
                 writer.table([[Line(value) for value in row] for row in zip_longest(*columns, fillvalue="")])
+
+
+def _rows(table: Any, relations: Relations) -> list[list[Line]]:
+    grid = [row.findall("{*}tc") for row in table.iterfind("{*}tr")]
+    rows = [[Line.listing(_line(p, relations) for p in cell.iter("{*}p")) for cell in cells] for cells in grid]
+    spans = ((x, y, int(cell.get("rowSpan", 1))) for y, cells in enumerate(grid) for x, cell in enumerate(cells))
+    repeat_merged(rows, [(column, top, top + height) for column, top, height in spans])
+    return rows
 
 
 def _points(series: Any, name: str) -> list[str]:

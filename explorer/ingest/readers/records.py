@@ -6,6 +6,7 @@ from typing import Any
 
 from explorer.ingest.readers import plain
 from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.cells import cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
@@ -80,8 +81,7 @@ def _add(builder: Builder, value: Any, label: str, depth: int) -> None:
         raise Refusal.too_deep()
     text = _scalar(value)
     if text is not None and (len(text) > _LONG_VALUE or not label):
-        for block in plain.infer_blocks(text):
-            builder.add(block.kind, text[block.start : block.end], block.level)
+        plain.add_text(builder, text)
     elif text is not None:
         builder.add("paragraph", f"{label}: {text}" if text.strip() else "")
     elif isinstance(value, dict):
@@ -110,6 +110,6 @@ def _add_records(builder: Builder, records: list[Any]) -> bool:
         cells = [_scalar(record.get(key)) for key in keys]
         if any(cell is None or len(cell) > _LONG_VALUE for cell in cells):
             return False
-        rows.append([Line(cell or "") for cell in cells])
+        rows.append([cell_line(cell or "") for cell in cells])
     (add_sheet if is_checklist_header(keys) else add_table)(builder, rows)
     return True

@@ -7,25 +7,26 @@ from dataclasses import dataclass, replace
 from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
-from explorer.ingest.readers.wordlike import Writer, style_rank
+from explorer.ingest.readers.wordlike import Writer, field_link, style_rank
 from explorer.model.parsed import Parsed
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}]++)++)|\\(.)|([{}])", re.DOTALL)
 _ESCAPE = re.compile(rb"\\'(..)|[\r\n]")
 _SKIPPED = re.compile(
-    r"colortbl|info|pict|objdata|(?:header|footer)[lrf]?|nonshppict|listtable|listoverridetable|fldinst|shprslt|sn|sv"
+    r"colortbl|info|pict|objdata|(?:header|footer)[lrf]?|nonshppict|listtable|listoverridetable|shprslt|sn|sv"
     r"|xe|tc|nonesttables|pntxt[ab]|deleted"
 )
 _DESTINATIONS = {
     "fonttbl": "fonts",
     "stylesheet": "styles",
     "footnote": "note",
+    "fldinst": "field",
     "listtext": "bullet",
     "pntext": "bullet",
 }
 _SYMBOLS = {
     "emdash": "—", "endash": "–", "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "bullet": "•",
-    "tab": " ", "line": " ", "emspace": " ", "enspace": " ", "nestcell": " ", "~": " ", "_": "-",
+    "tab": " ", "emspace": " ", "enspace": " ", "nestcell": " ", "~": " ", "_": "-",
     "\\": "\\", "{": "{", "}": "}",
 }  # fmt: skip
 _CHARSETS = {
@@ -46,6 +47,8 @@ class _Group:
     list_level: int = 0
     in_list: bool = False
     in_table: bool = False
+    hidden: bool = False
+    link: str = ""
 
 
 def read(source: Source) -> Parsed:
@@ -60,11 +63,13 @@ class _Document:
         self.code_page = ""
         self.fonts: dict[int, str] = {}
         self.style_ranks: dict[int, int] = {}
-        self.line = Line()
-        self.has_bullet = False
+        self.lines = [Line()]
+        self.label: str | None = None
+        self.instruction = ""
         self.notes: list[Line] = []
         self.cells: list[Line] = []
         self.rows: list[list[Line]] = []
+        self.starts_page = False
         self.to_skip = 0
         self.high_surrogate = 0
 
@@ -101,13 +106,14 @@ class _Document:
             return
         if word in _DESTINATIONS:
             group.destination = _DESTINATIONS[word]
-            self.has_bullet |= group.destination == "bullet"
+            self.label = "" if group.destination == "bullet" else self.label
+            self.instruction = ""
             self.notes += [Line()] * (word == "footnote")
         elif (optional and word != "shpinst") or (_SKIPPED.fullmatch(word) and number != 0):
             group.destination = "skip"
         elif word in _SYMBOLS:
             self._text(_SYMBOLS[word])
-        elif word in ("par", "\n", "\r", "sect", "page", "cell", "row"):
+        elif word in ("par", "\n", "\r", "sect", "page", "line", "cell", "row"):
             self._boundary(word)
         else:
             self._setting(group, word, number)
@@ -115,9 +121,11 @@ class _Document:
     def _boundary(self, word: str) -> None:
         if self.groups[-1].destination != "body":
             self._text(" ")
+        elif word == "line":
+            self.lines.append(Line())
         elif word == "cell":
-            self.cells.append(self.line)
-            self.line, self.has_bullet = Line(), False
+            self.cells.append(Line.listing(self.lines))
+            self.lines, self.label = [Line()], None
         elif word == "row":
             self.rows.append(self.cells)
             self.cells = []
@@ -140,8 +148,16 @@ class _Document:
                 group.font = value
             case "fcharset" if value in _CHARSETS:
                 self.fonts[group.font] = _CHARSETS[value]
-            case "b" | "plain":
-                group.bold = word == "b" and number != 0
+            case "b":
+                group.bold = number != 0
+            case "v":
+                group.hidden = number != 0
+            case "plain":
+                group.bold = group.hidden = False
+            case "fldrslt":
+                group.link = field_link(self.instruction)
+            case "pagebb" if group.destination == "body" and number != 0:
+                self.starts_page = True
             case "pard":
                 group.style = group.rank = group.list_level = 0
                 group.in_list = group.in_table = False
@@ -181,7 +197,11 @@ class _Document:
     def _text(self, text: str) -> None:
         group = self.groups[-1]
         if group.destination == "body":
-            self.line.add(text, group.bold)
+            self.lines[-1].add("" if group.hidden else text, group.bold, False, group.link)
+        elif group.destination == "bullet":
+            self.label = (self.label or "") + text
+        elif group.destination == "field":
+            self.instruction += text
         elif group.destination == "note":
             self.notes[-1].add(text)
         elif group.destination == "styles" and (rank := style_rank(text.rstrip(";"))):
@@ -190,11 +210,16 @@ class _Document:
     def _end_paragraph(self) -> None:
         group = self.groups[-1]
         if group.in_table:
-            self.line.separate()
+            self.lines.append(Line())
             return
         self.writer.table([*self.rows, self.cells])
-        depth = group.list_level + 1 if group.in_list or self.has_bullet else 0
-        self.writer.paragraph(self.line, group.rank or self.style_ranks.get(group.style, 0), depth)
+        if self.starts_page:
+            self.writer.break_page()
+        depth = group.list_level + 1 if group.in_list or self.label is not None else 0
+        # A bullet is often a letter in a symbol font.
+        label = self.label if self.label and (len(self.label.strip()) > 1 or self.label.strip().isdigit()) else ""
+        self.writer.broken_paragraph(self.lines, group.rank or self.style_ranks.get(group.style, 0), depth, label)
         for note in self.notes:
             self.writer.add("paragraph", note)
-        self.line, self.has_bullet, self.notes, self.rows, self.cells = Line(), False, [], [], []
+        self.lines, self.label, self.starts_page = [Line()], None, False
+        self.notes, self.rows, self.cells = [], [], []

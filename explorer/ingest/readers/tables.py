@@ -42,7 +42,7 @@ def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) 
     rows = [row for row in rows if any(row)]
     if not rows:
         return
-    for index, row in enumerate(rows[:_HEADER_WITHIN]):
+    for index, row in enumerate(rows[: min(_HEADER_WITHIN, len(rows) - 1)]):
         if columns := _checklist_columns(row):
             if not alone and index == 0 and "article" not in columns:
                 builder.add("heading", name, 1)
@@ -114,6 +114,7 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
             builder.add("paragraph", _joined(row))
     labels = dict(enumerate(cell.text for cell in header))
     path = dict.fromkeys(_LEVELS, "")
+    test = None
     for row in rows:
         if _checklist_columns(row) == columns:
             continue
@@ -125,7 +126,9 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
                 path[level] = values.get(level, "")
                 own_tags = tags if level == opened[-1] and not values.get("test") else ""
                 builder.add("heading", path[level] + own_tags, rank)
-        if values.get("test"):
+        # A test that is merged down beside its steps is the very same cell in each of their rows.
+        if values.get("test") and row[columns["test"]] is not test:
+            test = row[columns["test"]]
             builder.add("item", values["test"] + tags, 1)
         others = [(labels.get(i), cell.text) for i, cell in enumerate(row) if cell and i not in columns.values()]
         builder.add("paragraph", "; ".join(f"{label}: {text}" if label else text for label, text in others))

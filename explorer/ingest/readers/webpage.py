@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.cells import Merge, repeat_merged
 from explorer.ingest.readers.decoding import Decoded, decode
 from explorer.ingest.readers.metadata import iso_date, trusted_title
 from explorer.ingest.readers.source import Refusal, Source
@@ -186,18 +187,22 @@ def _holds_data(table: Any) -> bool:
 
 def _rows(table: Any) -> list[list[Line]]:
     rows: list[list[Line]] = []
-    spanning: dict[int, tuple[int, Line]] = {}
+    merges: list[Merge] = []
+    covered_until: dict[int, int] = {}
     for row in table.iter("tr"):
         if row.get("data-unseen"):
             continue
         cells: list[Line] = []
         for cell in row.iterchildren("td", "th"):
-            while spanning.get(len(cells), (0,))[0] > len(rows):
-                cells.append(spanning[len(cells)][1])
+            while covered_until.get(len(cells), 0) > len(rows):
+                cells.append(Line())
+            bottom = len(rows) + _span(cell, "rowspan")
+            merges.append((len(cells), len(rows), bottom))
             for line in [_Walk(None).run(cell), *[Line()] * (_span(cell, "colspan") - 1)]:
-                spanning[len(cells)] = (len(rows) + _span(cell, "rowspan"), line)
+                covered_until[len(cells)] = bottom
                 cells.append(line)
         rows.append(cells)
+    repeat_merged(rows, merges)
     return rows
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from explorer.ingest.readers.builder import Builder, Line
 from explorer.ingest.readers.metadata import shown_title
+from explorer.ingest.readers.numbering import numbered
 from explorer.ingest.readers.plain import BULLET, SENTENCE_END
 from explorer.ingest.readers.tables import Rows, add_table
 from explorer.model.parsed import Parsed
 
 _HEADING_STYLE = re.compile(r"(?:heading|заголовок|标题)[ _]*(?:20_)?([1-9])|title$", re.IGNORECASE)
+_FIELD_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _LONGEST_HEADING = 300
 
 
@@ -17,6 +19,12 @@ def style_rank(name: str) -> int:
     """The heading rank that a style's name stands for, or 0."""
     found = _HEADING_STYLE.match(name.strip())
     return int(found[1] or 1) if found else 0
+
+
+def field_link(instruction: str) -> str:
+    """Where a field leads, if it is a link."""
+    found = _FIELD_LINK.search(instruction)
+    return found[1].replace("\\\\", "\\") if found else ""
 
 
 class Writer(Builder):
@@ -29,6 +37,15 @@ class Writer(Builder):
             self.add("item", line.without(bullet.end()), 1)
         else:
             self.add("paragraph", line)
+
+    def broken_paragraph(self, lines: list[Line], rank: int = 0, list_depth: int = 0, label: str = "") -> None:
+        """A paragraph with line breaks in it. A heading stays whole; otherwise each line is a block."""
+        first, *rest = [line for line in lines if line] or [Line()]
+        while rank and rest:
+            first.extend(rest.pop(0))
+        self.paragraph(numbered(label, first, rank > 0), rank, list_depth)
+        for line in rest:
+            self.paragraph(line)
 
     def table(self, rows: Rows) -> None:
         add_table(self, rows)
