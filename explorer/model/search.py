@@ -6,6 +6,7 @@ from typing import Literal
 
 from explorer.model.evidence import Passage
 from explorer.model.graph import Subgraph
+from explorer.text import fold
 
 Mode = Literal["keyword", "vector", "graph", "hybrid"]
 
@@ -27,6 +28,11 @@ class Filter:
 
     def __bool__(self) -> bool:
         return bool(self.paths or self.tags or self.types or self.since or self.until)
+
+    @property
+    def folded_tags(self) -> list[str]:
+        """As passages carry them."""
+        return [fold(tag.lstrip("#")) for tag in self.tags]
 
     @property
     def path_pattern(self) -> str:

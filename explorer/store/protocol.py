@@ -4,14 +4,20 @@ Results come in a stated order with ties broken by id, so that stores agree with
 Failures are raised as `WorkspaceError`.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
-from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey
+from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Counts, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
+
+NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
+
+
+def heaviest_first(relations: Iterable[Relation]) -> list[Relation]:
+    return sorted(relations, key=lambda relation: (-relation.weight, relation))
 
 
 class EvidenceStore(Protocol):

@@ -8,6 +8,7 @@ import pytest
 
 from explorer import Workspace
 from explorer.errors import Cancelled, InputError, WorkspaceBusyError, WorkspaceError
+from explorer.model.evaluation import Question, QuestionSet
 from explorer.model.search import Filter
 from explorer.settings import samples_folder
 from explorer.store.protocol import Record
@@ -75,6 +76,22 @@ def test_the_same_hits(neo4j, samples_on_server, samples, within):
                 assert [hit.passage for hit in theirs.hits] == [hit.passage for hit in ours.hits]
                 assert theirs.graph == ours.graph
         assert remote.graph.themes() == samples.graph.themes() != []
+
+
+def test_chats_runs_and_views_are_shared_through_the_server(neo4j, firms, server):
+    firms.copy_to(location := neo4j.fresh("a"))
+    server.reply("Tarnwick Holdings acquired it [1].")
+    questions = QuestionSet("one", (Question("Who acquired Orvane Logistics?", documents=("orvane.md",)),))
+    with Workspace(location) as mine, Workspace(location) as theirs:
+        turn = mine.chats.ask("deal", questions.questions[0].question, server.connection(retries=0), memory="buffer")
+        card = mine.evaluations.finish(mine.evaluations.start(questions, modes=["keyword"]).id)
+        mine.views.save("Сделка", {"nodes": ["a"]})
+        assert turn.answer.citations and theirs.chats.read("deal") == [turn]
+        assert theirs.evaluations.scorecard(card.run.id) == card
+        assert card.retrieval[0].scores["recall@5"].value == 1
+        assert theirs.views.saved() == {"Сделка": {"nodes": ["a"]}}
+        theirs.chats.delete("deal"), theirs.evaluations.delete(card.run.id), theirs.views.delete("Сделка")
+        assert (mine.chats.all(), mine.evaluations.runs(), mine.views.saved()) == ([], [], {})
 
 
 def test_a_copy_there_and_back_is_whole(neo4j, samples, tmp_path, command):

@@ -29,3 +29,6 @@ def test_an_ingest_is_finished_after_the_server_was_killed(
         local.ingest(folder, vectors=False)
         assert (report.unchanged, report.read) == (3, 3)
         assert contents(remote) == contents(local)
+        assert remote.check() == []
+        for n in range(6):
+            assert remote.search(f"Firm{n}", mode="keyword").hits[0].passage.document == f"{n}.txt"

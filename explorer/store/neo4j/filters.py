@@ -4,7 +4,6 @@ from typing import Any
 
 from explorer.model.search import Filter
 from explorer.store.neo4j.layout import seek
-from explorer.text import fold
 
 
 def document_condition(variable: str, within: Filter | None) -> str:
@@ -39,11 +38,10 @@ def narrows_passages(within: Filter | None) -> bool:
 def filter_values(within: Filter | None) -> dict[str, Any]:
     if not within:
         return {}
-    tags = [fold(tag.lstrip("#")) for tag in within.tags]
     return {
         "paths": within.path_pattern,
         "since": within.since,
         "until": within.until,
-        "tags": tags,
+        "tags": within.folded_tags,
         "types": within.types,
     }

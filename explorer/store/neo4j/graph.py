@@ -1,14 +1,15 @@
 """Reading nodes and relations."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Counts, Node, Relation
+from explorer.model.graph import Counts, Node, Relation
 from explorer.store.neo4j.database import State
 from explorer.store.neo4j.layout import NAMES_INDEX, OURS, fields, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
+from explorer.store.protocol import NOT_FACTS, heaviest_first
 from explorer.text import name_key
 
 NODE = fields("n", Node._fields)
@@ -79,13 +80,12 @@ class Neo4jGraph(Neo4jQuotes):
             touching = f"""CALL (n) {{ {touching} RETURN r ORDER BY r._type IN $not_facts, r.weight DESC,
                 startNode(r).id, r._type, endNode(r).id, r.negated LIMIT $limit }}"""
         query = f"{_CHOSEN} WITH n {touching} WITH DISTINCT r"
-        not_facts = [RELATED, *STRUCTURE_RELATIONS]
-        rows = self._database.table(query, RELATION, ids=list(node_ids), limit=limit_each, not_facts=not_facts)
-        return _heaviest_first(rows)
+        rows = self._database.table(query, RELATION, ids=list(node_ids), limit=limit_each, not_facts=NOT_FACTS)
+        return heaviest_first(map(Relation._make, rows))
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         query = f"{_CHOSEN} WITH n MATCH (n)-[r]->(m) WHERE m.id IN $ids AND {OURS}"
-        return _heaviest_first(self._database.table(query, RELATION, ids=list(set(node_ids))))
+        return heaviest_first(map(Relation._make, self._database.table(query, RELATION, ids=list(set(node_ids)))))
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         query = f"{_CHOSEN} RETURN id, COUNT {{ (n)-[r]-() WHERE {OURS} }}"
@@ -97,7 +97,3 @@ class Neo4jGraph(Neo4jQuotes):
 
 def node_from(row: Sequence[Any]) -> Node:
     return Node._make((*row[:4], tuple(row[4]), *row[5:10], tuple(row[10]), row[11]))
-
-
-def _heaviest_first(rows: Iterable[Sequence[Any]]) -> list[Relation]:
-    return sorted(map(Relation._make, rows), key=lambda relation: (-relation.weight, relation))

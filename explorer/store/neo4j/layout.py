@@ -79,19 +79,15 @@ def fulltext_index(name: str, label: str, property_: str) -> str:
 
 def shared_schema() -> dict[str, str]:
     """The statement that makes each index, by its name."""
-    ranges = {
-        (
-            name := f"graphrag_{kind.lower()}{key}"
-        ): f"CREATE INDEX {name} IF NOT EXISTS FOR (n:GraphRAG_{kind}) ON n.{key}"
-        for kind, keys in INDEXED.items()
-        for key in keys
-    }
-    unique = {
-        (name := f"graphrag_{kind.lower()}"): f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:GraphRAG_{kind})"
-        " REQUIRE n._key IS UNIQUE"
-        for kind in ("Workspace", "Lease", "Record")
-    }
-    return ranges | unique | {NAMES_INDEX: fulltext_index(NAMES_INDEX, "GraphRAG_Node", "_names")}
+    schema = {NAMES_INDEX: fulltext_index(NAMES_INDEX, "GraphRAG_Node", "_names")}
+    for kind, keys in INDEXED.items():
+        for key in keys:
+            name = f"graphrag_{kind.lower()}{key}"
+            schema[name] = f"CREATE INDEX {name} IF NOT EXISTS FOR (n:GraphRAG_{kind}) ON n.{key}"
+    for kind in ("Workspace", "Lease", "Record"):
+        name = f"graphrag_{kind.lower()}"
+        schema[name] = f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:GraphRAG_{kind}) REQUIRE n._key IS UNIQUE"
+    return schema
 
 
 def fields(variable: str, names: Iterable[str]) -> str:

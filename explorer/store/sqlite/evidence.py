@@ -150,13 +150,8 @@ def _remove(sql: sqlite3.Connection, paths: Collection[str]) -> None:
     if not numbers:
         return
     _mark_pending(sql, numbers)
+    search.unindex_passages(sql, numbers)
     documents = (listed(numbers),)
-    passages = sql.execute(
-        f"SELECT p.number, {PASSAGE_COLUMNS} FROM passages p JOIN documents d ON d.number = p.document"
-        f" WHERE p.document IN {LISTED} ORDER BY p.number",
-        documents,
-    )
-    search.unindex_passages(sql, {row[0]: passage_from(row[1:]) for row in passages})
     names = f"(SELECT number FROM names WHERE document IN {LISTED})"
     sql.execute(f"DELETE FROM statements WHERE subject IN {names}", documents)
     sql.execute(f"DELETE FROM mentions WHERE name IN {names}", documents)

@@ -1,13 +1,13 @@
 """Reading nodes, relations and the quotes behind them."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from explorer.model.evidence import Role
-from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Counts, Node, Quote, Relation, RelationKey
+from explorer.model.graph import RELATED, Counts, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
+from explorer.store.protocol import NOT_FACTS, heaviest_first
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, Quoter, filter_condition, node_from
+from explorer.store.sqlite.rows import NODE_COLUMNS, Quoter, filter_condition, node_from, relation_from
 from explorer.text import name_key
 
 _BY_IMPORTANCE = "importance DESC, id"
@@ -55,17 +55,18 @@ class SqliteGraph:
         with self._database.reading() as sql:
             if limit_each is None:
                 query = f"SELECT * FROM relations WHERE source IN {LISTED} OR target IN {LISTED}"
-                return _heaviest_first(sql.execute(query, (listed(node_ids),) * 2))
+                return heaviest_first(map(relation_from, sql.execute(query, (listed(node_ids),) * 2)))
             query = f"""SELECT * FROM relations WHERE source = ?1 OR target = ?1
                 ORDER BY type IN {LISTED}, weight DESC, source, type, target, negated LIMIT ?"""
-            not_facts = listed([RELATED, *STRUCTURE_RELATIONS])
-            return _heaviest_first({r for node in node_ids for r in sql.execute(query, (node, not_facts, limit_each))})
+            not_facts = listed(NOT_FACTS)
+            rows = {row for node in node_ids for row in sql.execute(query, (node, not_facts, limit_each))}
+            return heaviest_first(map(relation_from, rows))
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         with self._database.reading() as sql:
             # The plus keeps SQLite from probing the index with every pair of ids.
             query = f"SELECT * FROM relations WHERE source IN {LISTED} AND +target IN {LISTED}"
-            return _heaviest_first(sql.execute(query, (listed(node_ids),) * 2))
+            return heaviest_first(map(relation_from, sql.execute(query, (listed(node_ids),) * 2)))
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         with self._database.reading() as sql:
@@ -121,8 +122,3 @@ def _evidence_query(from_subject: bool, condition: str) -> str:
         FROM names near CROSS JOIN statements s ON s.{near} = near.number CROSS JOIN names far ON far.number = s.{far}
         CROSS JOIN documents d ON d.number = near.document LEFT JOIN passages p ON p.number = s.passage
         WHERE near.node = ? AND far.node = ? AND s.type = ? AND s.negated = ? AND {condition}"""
-
-
-def _heaviest_first(rows: Iterable[Sequence[Any]]) -> list[Relation]:
-    relations = (Relation(source, kind, target, bool(negated), *rest) for source, kind, target, negated, *rest in rows)
-    return sorted(relations, key=lambda relation: (-relation.weight, relation))

@@ -7,11 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from explorer.model.evidence import Name, Passage
-from explorer.model.graph import Node, Quote
+from explorer.model.graph import Node, Quote, Relation
 from explorer.model.parsed import page_at
 from explorer.model.search import Filter
 from explorer.store.sqlite.database import LISTED, listed, unlisted
-from explorer.text import fold
 
 SEGMENT_LENGTH = 16_384
 """A document's text is kept in segments, so that a quote does not load all of a large file."""
@@ -34,6 +33,10 @@ def passage_from(row: Sequence[Any]) -> Passage:
     return Passage(id_, document, start, end, page, heading, text, unlisted(tags))
 
 
+def relation_from(row: Sequence[Any]) -> Relation:
+    return Relation._make((*row[:3], bool(row[3]), *row[4:]))
+
+
 def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
     """A condition on `documents d` and `passages p`, and its parameters."""
     if not within:
@@ -42,8 +45,7 @@ def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
         "d.path REGEXP ?": within.paths and within.path_pattern,
         "d.date >= ?": within.since,
         "d.date <= ?": within.until,
-        f"EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED})": within.tags
-        and listed(fold(tag.lstrip("#")) for tag in within.tags),
+        f"EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED})": within.tags and listed(within.folded_tags),
         "EXISTS (SELECT 1 FROM mentions fm JOIN names fn ON fn.number = fm.name JOIN nodes fo ON fo.id = fn.node"
         f" WHERE fm.passage = p.number AND fo.type IN {LISTED})": within.types and listed(within.types),
     }

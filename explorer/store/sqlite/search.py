@@ -18,7 +18,7 @@ from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, node_from
+from explorer.store.sqlite.rows import NODE_COLUMNS, node_from, relation_from
 from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
 from explorer.store.subjects import subjects_of
 from explorer.text import tokens
@@ -49,10 +49,12 @@ def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> 
     sql.execute("UPDATE search_state SET text_version = text_version + 1")
 
 
-def unindex_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
-    numbers = (listed(passages),)
-    sql.execute(f"DELETE FROM search_entries WHERE passage IN {LISTED}", numbers)
-    sql.execute(f"DELETE FROM passage_words WHERE rowid IN {LISTED}", numbers)
+def unindex_passages(sql: sqlite3.Connection, documents: Collection[int]) -> None:
+    for table in ("search_entries", "passage_words"):
+        sql.execute(
+            f"DELETE FROM {table} WHERE rowid IN (SELECT number FROM passages WHERE document IN {LISTED})",
+            (listed(documents),),
+        )
     sql.execute("UPDATE search_state SET text_version = text_version + 1")
 
 
@@ -225,7 +227,7 @@ class SqliteSearch:
                 LIMIT ?""",
                 (listed(ids), RELATED, listed(STRUCTURE_RELATIONS), limit),
             )
-            return [Relation(source, kind, target, bool(denied), *rest) for source, kind, target, denied, *rest in rows]
+            return list(map(relation_from, rows))
 
     def unembedded(self) -> list[str]:
         with self._database.reading() as sql:
