@@ -34,11 +34,15 @@ class MissingExtraError(ExplorerError):
     def of(cls, feature: str, extra: str) -> "MissingExtraError":
         if getattr(sys, "frozen", False):
             return cls(f"{feature} is not part of this bundle. It needs an installation with Python.")
-        return cls(
-            f"{feature} is not installed. To add it, run this in the project's folder: "
-            f'"{sys.executable}" -m pip install ".[{extra}]"'
-        )
+        # pip keeps the copy that is installed, however it came, and adds only what the extra needs.
+        command = f'"{sys.executable}" -m pip install "graphrag-explorer[{extra}]"'
+        return cls(f"{feature} is not installed. To add it, run: {command}")
 
 
 class Cancelled(ExplorerError):
     """Raised from a progress callback to stop long work. What was finished stays."""
+
+
+def first_line(error: BaseException) -> str:
+    """A library's own account of a failure, short enough to go inside one of our messages."""
+    return str(error).strip().partition("\n")[0] or type(error).__name__

@@ -7,13 +7,14 @@ import threading
 import time
 import warnings
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from explorer.errors import ModelError
+from explorer.errors import MissingExtraError, ModelError, first_line
 from explorer.llm.fast_encoder import FastEncoder
 from explorer.llm.model_files import model_folder
 from explorer.progress import Progress, Report, silent
@@ -33,10 +34,17 @@ class Embedder(Protocol):
         """A row of unit length for each text. Raises `ModelError`."""
 
 
+def require_torch(feature: str) -> None:
+    """Every installation has it but the bundle."""
+    if not find_spec("sentence_transformers"):
+        raise MissingExtraError.of(feature, "all")
+
+
 class _TorchEncoder:
     """Any sentence-transformers model, on the best device that torch finds."""
 
     def __init__(self, folder: Path) -> None:
+        require_torch("Support for this kind of model")
         with warnings.catch_warnings(action="ignore"):
             import torch
             import transformers
@@ -125,5 +133,4 @@ class LocalEmbedder:
                     logging.getLogger(__name__).info("The GPU cannot be used; staying on the processor.", exc_info=True)
 
     def _failure(self, what: str, error: Exception) -> ModelError:
-        reason = str(error).strip().partition("\n")[0] or type(error).__name__
-        return ModelError(f"The embedding model {self.name} {what}: {reason}")
+        return ModelError(f"The embedding model {self.name} {what}: {first_line(error)}")

@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
-from explorer.errors import ModelError
+from explorer.errors import ModelError, first_line
 from explorer.progress import Progress, Report
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
@@ -19,7 +19,7 @@ def model_folder(name: str, report: Report) -> Path:
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if folder.is_absolute() or name.startswith((".", "~")) or "\\" in name or name.count("/") > 1:
-        raise ModelError(f"There is no embedding model in {name}: the folder does not exist.")
+        raise ModelError(f"There is no model in {name}: the folder does not exist.")
     repository = name if "/" in name else f"sentence-transformers/{name}"
     return cached_model(repository) or _download(repository, report)
 
@@ -91,9 +91,8 @@ def _download(repository: str, report: Report) -> Path:
     finally:
         abandoned.set()
     if isinstance(result := outcome[0], Exception):
-        reason = str(result).strip().partition("\n")[0] or type(result).__name__
         raise ModelError(
-            f"The embedding model {repository} could not be downloaded ({reason}). "
+            f"The model {repository} could not be downloaded ({first_line(result)}). "
             "Check the name and the connection, or name a folder that holds the model."
         ) from result
     return result

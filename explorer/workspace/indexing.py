@@ -132,6 +132,10 @@ class Indexer:
     def _read(self, request: IngestRequest, report: Report) -> Changes:
         store = self._store
         settings = stored_settings(store).changed(request.settings)
+        if request.settings.get("thorough"):
+            from explorer.ingest.extract.thorough import fetch_tagger
+
+            fetch_tagger(report)
         sources = Sources(store)
         if request.roots:
             refuse_new_sources(store)

@@ -22,5 +22,13 @@ def test_a_sentence_longer_than_the_models_window_is_read_to_its_end():
 
 def test_a_model_that_cannot_be_loaded_is_a_clear_error(tmp_path, monkeypatch):
     monkeypatch.setattr(thorough, "MODEL", str(tmp_path))
-    with pytest.raises(ModelError, match="without --thorough"):
+    with pytest.raises(ModelError, match="with --no-thorough"):
         thorough.retag(split("Ida Berg left."))
+
+
+def test_a_missing_tagger_leaves_later_ingests_working(workspace, write_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(thorough, "MODEL", str(tmp_path / "absent"))
+    folder = write_folder({"a.txt": "Ida Berg left."})
+    with pytest.raises(ModelError):
+        workspace.ingest(folder, thorough=True, vectors=False)
+    assert not workspace.settings().thorough

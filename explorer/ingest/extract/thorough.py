@@ -5,14 +5,23 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from explorer.errors import ModelError
+from explorer.errors import ModelError, first_line
 from explorer.ingest.extract.found import Sentence, Span
+from explorer.llm.embeddings import require_torch
+from explorer.llm.model_files import model_folder
+from explorer.progress import Report, silent
 
 MODEL = "dslim/distilbert-NER"
 _TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
 _BATCH = 16
 # The model reads 512 tokens, so a longer sentence is cut between words.
 _PIECE = re.compile(r"\S.{0,499}(?!\S)|\S{1,500}", re.DOTALL)
+
+
+def fetch_tagger(report: Report) -> None:
+    """Called before the first file is read, so that the download shows its progress and a failure changes nothing."""
+    require_torch("The thorough tagger")
+    model_folder(MODEL, report)
 
 
 def retag(sentences: Sequence[Sentence]) -> list[Span]:
@@ -29,16 +38,17 @@ def retag(sentences: Sequence[Sentence]) -> list[Span]:
 
 @cache
 def _load(name: str) -> tuple[Any, Any]:
+    folder = str(model_folder(name, silent))
     try:
         from transformers import AutoModelForTokenClassification, AutoTokenizer
         from transformers.utils import logging
 
         logging.disable_progress_bar()
-        return AutoTokenizer.from_pretrained(name), AutoModelForTokenClassification.from_pretrained(name).float().eval()
-    except Exception as error:  # The hub, its HTTP client and torch each raise their own kinds.
-        reason = str(error).strip().partition("\n")[0]
+        model = AutoModelForTokenClassification.from_pretrained(folder, local_files_only=True)
+        return AutoTokenizer.from_pretrained(folder, local_files_only=True), model.float().eval()
+    except Exception as error:  # A damaged model fails in any of several libraries.
         raise ModelError(
-            f"The name tagger {name} cannot be loaded. Check the network, or ingest without --thorough. {reason}"
+            f"The name tagger {name} cannot be loaded ({first_line(error)}). Ingest with --no-thorough."
         ) from error
 
 
