@@ -15,7 +15,11 @@ os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 
 @pytest.fixture(scope="session", autouse=True)
 def session_home(tmp_path_factory):
+    from explorer.llm.keys import USUAL_VARIABLES
+
     with pytest.MonkeyPatch.context() as patch:
+        for variable in USUAL_VARIABLES.values():
+            patch.delenv(variable, raising=False)
         patch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path_factory.mktemp("home")))
         yield
 
@@ -89,14 +93,10 @@ def firms(firms_graph, tmp_path):
 
 
 @pytest.fixture
-def server(monkeypatch):
-    """A scripted LLM server. No key of the user's goes to it."""
-    from explorer.llm.keys import USUAL_VARIABLES
+def server():
+    """A scripted LLM server."""
     from tests.llm.fake_server import FakeServer
 
-    for variable in USUAL_VARIABLES.values():
-        monkeypatch.delenv(variable, raising=False)
-    monkeypatch.setenv("GIGACHAT_CREDENTIALS", "dGVzdDp0ZXN0")
     with FakeServer() as fake:
         yield fake
 

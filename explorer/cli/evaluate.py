@@ -9,7 +9,7 @@ from explorer.cli import llm_options
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
-from explorer.cli.scorecards import case_json, run_json, scorecard_json, tell_case, tell_scorecard
+from explorer.cli.scorecards import case_json, how_to_resume, run_json, scorecard_json, tell_case, tell_scorecard
 from explorer.model.answer import Strategy
 from explorer.model.search import Mode
 from explorer.text import typed
@@ -57,7 +57,7 @@ def evaluate(
     out: OutOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score retrieval and, given an LLM, answers. Repeating a command that was interrupted resumes it."""
+    """Score retrieval and, given an LLM, answers. A run that was interrupted can be resumed."""
     from explorer.workspace.evaluation_files import check_output
 
     if [bool(file), good, bool(generate), bool(resume)].count(True) != 1:
@@ -82,14 +82,18 @@ def evaluate(
         if not resume:
             if generate and llm:
                 questions = evaluations.generate(generate, llm, progress=progress)
-                note(f"Wrote {len(questions.questions)} questions. Used {questions.usage}.")
+                note(f"Questions written: {len(questions.questions)}. Used {questions.usage}.")
             else:
                 questions = evaluations.read_questions(file) if file else evaluations.good_answers()
             writer = llm if answers else None
             run = evaluations.start(questions, modes=modes, llm=writer, strategies=strategies, judge=assessor)
             if run.done:
                 note(f"Resuming run {run.id}, with {run.done} of {run.total} steps done.")
-        card = evaluations.finish(resume or run.id, llm=llm, judge=assessor, progress=progress)
+        try:
+            card = evaluations.finish(resume or run.id, llm=llm, judge=assessor, progress=progress)
+        except KeyboardInterrupt:
+            note(f"The run is saved as far as it came. {how_to_resume(resume or run.id)}")
+            raise
         if out:
             evaluations.export(card.run.id, out)
     say_json(scorecard_json(card)) if as_json else tell_scorecard(card)

@@ -61,9 +61,13 @@ def tell_scorecard(card: Scorecard) -> None:
         rows["median seconds"] = [f"{result.median_ms / 1000:.1f}" for result in answers]
         _tell_table("Answers", answers, rows)
     if not run.finished:
-        say(f"\n{run.done} of {run.total} steps are done. To go on: eval --resume {run.id}")
+        say(f"\n{run.done} of {run.total} steps are done. {how_to_resume(run.id)}")
     if card.failures:
         say(f"\nFailed: {len(card.failures)}. To list and open them: runs show {run.id} [--question N]")
+
+
+def how_to_resume(run: str) -> str:
+    return f"To go on: eval --resume {run}, with the same workspace, LLM and judge."
 
 
 def tell_case(case: Case) -> None:

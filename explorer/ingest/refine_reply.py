@@ -9,10 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.errors import ModelError
 from explorer.ingest.resolve.spelling import name_words, stem
-from explorer.llm.protocol import Json, Request
-from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.protocol import STRING, Request, array_of, object_of
+from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.reply_text import json_in
-from explorer.model.answer import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS
 from explorer.profile import TYPE_PATTERN, Profile
@@ -92,19 +91,11 @@ def instructions(profile: Profile) -> str:
 
 
 def request_for(passage: Passage, profile: Profile) -> Request:
-    def listing(**properties: Json) -> Json:
-        return {"type": "array", "items": shape(**properties)}
-
-    def shape(**properties: Json) -> Json:
-        return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-    text: Json = {"type": "string"}
-    schema = shape(
-        entities=listing(name=text, type=text | {"enum": entity_types(profile) or ["concept"]}, description=text),
-        relations=listing(source=text, type=text, target=text, negated={"type": "boolean"}, quote=text),
-    )
-    quoted = f"<source>\n{as_data(passage.embedded_text)}\n</source>"
-    return Request([Message("system", instructions(profile)), Message("user", quoted)], schema=schema)
+    type = STRING | {"enum": entity_types(profile) or ["concept"]}
+    entity = object_of(name=STRING, type=type, description=STRING)
+    relation = object_of(source=STRING, type=STRING, target=STRING, negated={"type": "boolean"}, quote=STRING)
+    schema = object_of(entities=array_of(entity), relations=array_of(relation))
+    return Request.of(instructions(profile), quoted("source", passage.embedded_text), schema)
 
 
 def read_reply(reply: str, passage: Passage, profile: Profile) -> Refinement:

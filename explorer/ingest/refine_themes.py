@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from explorer.llm.protocol import Request
-from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.tokens import clip, count_tokens
-from explorer.model.answer import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import Theme
 from explorer.profile import Profile
@@ -22,10 +21,10 @@ def summary_request(theme: Theme, passages: Sequence[Passage], profile: Profile,
         "Say in two or three sentences what ties these passages together. Write in their language, in plain text, "
         f"and add nothing that they do not say. The documents: {profile.domain}\n{DATA_RULE}"
     )
-    label = f"<graph>\nTheme: {as_data(theme.label)}\n</graph>"
+    label = quoted("graph", f"Theme: {theme.label}")
     each = (budget - count_tokens(task + label) - _FRAME_TOKENS) // len(passages) - _FRAME_TOKENS
-    quoted = [f"<source>\n{as_data(clip(passage.embedded_text, each))}\n</source>" for passage in passages]
-    return Request([Message("system", task), Message("user", "\n".join([label, *quoted]))])
+    sources = [quoted("source", clip(passage.embedded_text, each)) for passage in passages]
+    return Request.of(task, "\n".join([label, *sources]))
 
 
 def has_summary(store: Store, theme: Theme, model: str, request: Request) -> bool:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from explorer.errors import ModelError
 from explorer.llm.line import Line
@@ -11,6 +11,8 @@ from explorer.model.answer import Message, ToolCall, Usage
 
 Finish = Literal["complete", "cut_off", "refused", "empty", "interrupted"]
 Json = dict[str, Any]
+
+STRING: Json = {"type": "string"}
 
 
 class ToolSpec(NamedTuple):
@@ -26,6 +28,10 @@ class Request:
     messages: Sequence[Message]
     tools: Sequence[ToolSpec] = ()
     schema: Json | None = None
+
+    @classmethod
+    def of(cls, instructions: str, text: str, schema: Json | None = None) -> Self:
+        return cls([Message("system", instructions), Message("user", text)], schema=schema)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +83,15 @@ class TooLongError(ServiceError):
 
 class NoToolsError(ServiceError):
     """The model or its server has no native tool calls."""
+
+
+def object_of(**properties: Json) -> Json:
+    """The JSON Schema of an object with just these properties, in the strict form that every server takes."""
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
+
+
+def array_of(items: Json) -> Json:
+    return {"type": "array", "items": items}
 
 
 def tool_arguments(written: object) -> Json | None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from explorer.llm.protocol import STRING, array_of, object_of
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
 from explorer.model.answer import Answer, Step
@@ -24,26 +25,13 @@ The routes:
 The queries are searches in the language of the message: one if simple, up to {MOST_QUERIES} if multi_step. \
 Each must stand alone, with names in place of pronouns.
 {DATA_RULE}"""
-ROUTE_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "route": {"type": "string", "enum": list(ROUTES)},
-        "queries": {"type": "array", "items": {"type": "string"}, "maxItems": MOST_QUERIES},
-    },
-    "required": ["route", "queries"],
-    "additionalProperties": False,
-}
+ROUTE_SCHEMA = object_of(route=STRING | {"enum": list(ROUTES)}, queries=array_of(STRING) | {"maxItems": MOST_QUERIES})
 GRADE = f"""Judge the numbered sources. Do not answer the question.
 Reply with JSON alone: {{"relevant": [numbers], "next_query": "..."}}
 "relevant" lists the sources that give the answer, a part of it, or a step towards it. If they are not enough, \
 "next_query" is a new search for what is missing, using names learnt from them; otherwise it is empty.
 {DATA_RULE}"""
-GRADE_SCHEMA = {
-    "type": "object",
-    "properties": {"relevant": {"type": "array", "items": {"type": "integer"}}, "next_query": {"type": "string"}},
-    "required": ["relevant", "next_query"],
-    "additionalProperties": False,
-}
+GRADE_SCHEMA = object_of(relevant=array_of({"type": "integer"}), next_query=STRING)
 SMALL_TALK = (
     "You help the user explore a folder of documents. Reply briefly, in the user's language. "
     f"You have not read the documents for this reply, so say nothing about what they hold.\n{DATA_RULE}"

@@ -76,7 +76,7 @@ class Agent:
         inquiry = self._inquiry
         listed = [] if self._native else [_CALLING_BY_TEXT, *map(_signature, tool_specs())]
         instructions = "\n".join([_TASK, *listed])
-        fixed = request_tokens(Request([Message("system", instructions), Message("user", inquiry.question)])) + 8
+        fixed = request_tokens(Request.of(instructions, inquiry.question)) + 8
         budget = fixed + int(max(0, inquiry.budget - fixed) * OPENING_SHARE)
         return compose(instructions, inquiry.question, inquiry.conversation, min(budget, inquiry.budget))
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from explorer.model.answer import Citation, Source
-from explorer.text import HAN, fold, sentences, tokens, trimmed, words
+from explorer.text import HAN, fold, name_key, sentences, tokens, trimmed, words
 
 MOST_IN_A_RANGE = 50
 SHORTEST_QUOTE = 8
@@ -26,6 +26,12 @@ _HAS_HAN = re.compile(f"[{HAN}]")
 
 def without_citations(text: str) -> str:
     return _MARKER.sub("", text)
+
+
+def mentions(text: str, name: str) -> bool:
+    """Whether the text holds the name, in any letter case and with any endings."""
+    wanted = name_key(name)
+    return bool(wanted) and f" {wanted} " in f" {name_key(text)} "
 
 
 def check_citations(
@@ -105,7 +111,7 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
         marker = _MARKER.match(answer, found.end())
         cited = {index for index, number in enumerate(sources, 1) if marker and number in _numbers(marker[1])}
         # Russian puts names in quotation marks, and declines them.
-        is_name = len(words(quotation)) <= 3 and any(_stems(quotation) in _stems(text) for text in known)
+        is_name = len(words(quotation)) <= 3 and any(mentions(text, quotation) for text in known)
         if not (holders or is_name):
             yield f"This quotation is not in the sources: “{quotation}”"
         elif cited and holders - {0} and not (holders & cited or is_name):
@@ -115,10 +121,6 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
 def _letters(text: str) -> str:
     """What is left of a text when case, spacing and punctuation do not matter."""
     return "".join(words(text))
-
-
-def _stems(text: str) -> str:
-    return f" {' '.join(tokens(text))} "
 
 
 def _unfounded_figures(answer: str, known: str) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from explorer.errors import InputError
 from explorer.llm.protocol import Request
-from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.tokens import PER_MESSAGE, clip, count_tokens, request_tokens
 from explorer.model.answer import Conversation, LeftOut, Message, Source
 from explorer.query.citations import without_citations
@@ -22,8 +22,6 @@ ANSWER_RULES = (
 )
 FROM_SOURCES = f"Answer the question from the numbered sources alone. {ANSWER_RULES}\n{DATA_RULE}"
 FROM_MEMORY = "Answer briefly, in the language of the question. Say so if you do not know."
-
-_MEMORY_FRAME = "<memory>\n{}\n</memory>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +41,7 @@ def compose(
 ) -> Context:
     """The instructions and the question go whole. The conversation has a share of what remains; material, the rest."""
     asked = question if material is None else f"Question: {question}"
-    room = budget - request_tokens(Request([Message("system", instructions), Message("user", f"\n\n\n\n{asked}")]))
+    room = budget - request_tokens(Request.of(instructions, f"\n\n\n\n{asked}"))
     if room < 0:
         raise InputError("The question does not fit the model's window. Shorten it, or raise the context length.")
     share = room if material is None else int(room * CONVERSATION_SHARE)
@@ -60,9 +58,9 @@ def compose(
 
 
 def _fit_note(note: str, room: int) -> tuple[str, list[LeftOut]]:
-    kept = clip(note, max(0, room - count_tokens(_MEMORY_FRAME) - 1))
+    kept = clip(note, max(0, room - count_tokens(quoted("memory", "")) - 1))
     left_out = [] if kept == note else [LeftOut("the memory note", "shortened" if kept else "no room")]
-    return _MEMORY_FRAME.format(as_data(kept)) if kept else "", left_out
+    return quoted("memory", kept) if kept else "", left_out
 
 
 def _fit_history(history: Sequence[Message], room: int) -> tuple[list[Message], list[LeftOut]]:

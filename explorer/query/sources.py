@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from explorer.llm.quoting import as_data
+from explorer.llm.quoting import as_data, quoted
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
 from explorer.model.evidence import Passage, place
@@ -13,8 +13,6 @@ from explorer.query.library import Fact, Material, quote_of
 GRAPH_SHARE = 0.25
 SHORTEST_EXCERPT = 40
 LONGEST_HEADING = 60
-
-_GRAPH_FRAME = "<graph>\n{}\n</graph>"
 
 
 def one_line(text: str) -> str:
@@ -44,7 +42,7 @@ class Sources:
 
     def render(self, material: Material, budget: int, visible: Collection[int] = ()) -> Rendering:
         """Sources that are `visible` to the model already are referred to, not repeated."""
-        page = _Page(budget - count_tokens(_GRAPH_FRAME), set(visible))
+        page = _Page(budget - count_tokens(quoted("graph", "")), set(visible))
         graph_lines = [*material.notes, *(fact.text + " [00]" for chain in material.chains for fact in chain)]
         kept_for_graph = min(int(budget * GRAPH_SHARE), sum(count_tokens(line) + 2 for line in graph_lines))
         page.room -= kept_for_graph
@@ -56,7 +54,7 @@ class Sources:
                 page.left_out.append(LeftOut(clip(one_line(note), LONGEST_HEADING), "no room"))
         for chain in material.chains:
             self._add_chain(page, chain)
-        graph = [_GRAPH_FRAME.format("\n".join(page.lines))] if page.lines else []
+        graph = [quoted("graph", "\n".join(page.lines))] if page.lines else []
         return Rendering("\n".join(page.blocks + graph), page.visible - set(visible), page.left_out)
 
     def _add_passage(self, page: "_Page", passage: Passage) -> None:
@@ -124,7 +122,7 @@ class Sources:
         header = [f"[{source.number}] {where}", clip(source.heading, LONGEST_HEADING)]
         if self._ids and source.quote.passage:
             header.append(f"passage {source.quote.passage}")
-        return f"<source>\n{one_line(' | '.join(filter(None, header)))}\n{as_data(source.quote.text)}\n</source>"
+        return quoted("source", f"{one_line(' | '.join(filter(None, header)))}\n{source.quote.text}")
 
 
 @dataclass(slots=True)

@@ -113,8 +113,16 @@ class Evaluations:
         """Do what is left of a run. The models must be those it began with; if not given, saved ones are looked for."""
         run = self._ledger.run(run_id)
         if not run.finished:
-            writer = _matching(run.llm, [llm] if llm else Connections().all()) if run.llm else None
-            assessor = _matching(run.judge, [judge] if judge else [writer, *Connections().all()]) if run.judge else None
+            writer = _matching(run.llm, [llm] if llm else Connections().all())
+            if run.llm and not writer:
+                raise InputError(
+                    f"This run began with {run.llm.model}. Resume it with that model and the same settings."
+                )
+            assessor = _matching(run.judge, [judge] if judge else [writer, *Connections().all()])
+            if run.judge and not assessor:
+                raise InputError(
+                    f"This run's judge was {run.judge.model}. Resume it with that judge and the same settings."
+                )
 
             def ask(question: str, strategy: Strategy, on_event: OnEvent) -> Answer:
                 assert writer
@@ -173,11 +181,8 @@ def _used(connection: Connection) -> ModelUsed:
     return ModelUsed(connection.model, stable_id(connection.is_remote and connection.host, sorted(settings.items())))
 
 
-def _matching(used: ModelUsed, candidates: Sequence[Connection | None]) -> Connection:
-    for connection in candidates:
-        if connection and connection.model and _used(connection) == used:
-            return connection
-    raise InputError(f"This run began with {used.model}. Resume it with that model and the same settings.")
+def _matching(used: ModelUsed | None, candidates: Sequence[Connection | None]) -> Connection | None:
+    return next((each for each in candidates if each and each.model and _used(each) == used), None)
 
 
 def _same_model(first: str, second: str) -> bool:

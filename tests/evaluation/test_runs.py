@@ -91,6 +91,8 @@ def test_a_stopped_run_resumes_without_repeating_a_request(evaluations, question
         evaluations.finish(run.id, llm=llm.changed(temperature=1))
     with pytest.raises(InputError, match="began with fake-model"):
         evaluations.finish(run.id)
+    with pytest.raises(InputError, match="judge was fake-model"):
+        evaluations.finish(run.id, llm=llm, judge=llm.changed(model="other"))
     assert evaluations.finish(run.id, llm=llm).run.finished
     assert len(server.chats) == 8 + 1
     assert evaluations.start(questions, llm=llm, judge=llm).id != run.id
@@ -150,7 +152,7 @@ def test_generated_questions_are_checked_and_labelled(evaluations, server, llm, 
     assert [(q.hops, q.label) for q in evaluations.read_questions(tmp_path / "made.jsonl").questions] == [
         (q.hops, q.label) for q in made.questions
     ]
-    server.default = "No."
+    server.default = lambda request: write(request) | {"question": "Which word ends the second source?"}
     with pytest.raises(ModelError, match="None of the model's"):
         evaluations.generate(2, llm)
 
@@ -170,7 +172,7 @@ def test_spreadsheets_keep_text_as_text(evaluations, server, llm, tmp_path):
     assert cells["answer"].data_type == "s"
     evaluations.export(run.id, tmp_path / "out.csv")
     (row,) = csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
-    assert (row["question"], row["answer"][:5]) == ("'=1+1", "'=2+2")
+    assert (row["question"], row["answer"][:5], row["status"]) == ("'=1+1", "'=2+2", "complete")
 
 
 def test_the_command(firms, questions_file, server, command):

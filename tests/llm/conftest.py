@@ -9,6 +9,7 @@ from tests.firms import DOCUMENTS  # noqa: F401
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("GIGACHAT_CREDENTIALS", "dGVzdDp0ZXN0")
     monkeypatch.setattr(chat, "FIRST_PAUSE", 0.001)
 
 

@@ -1,21 +1,22 @@
 """Questions that an LLM writes from the workspace's passages. Its answers are checked against them, not trusted."""
 
 import random
+import re
 from collections.abc import Iterator
 from itertools import combinations, islice
 from typing import NamedTuple
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.chat import Chat
-from explorer.llm.protocol import Request
-from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.protocol import STRING, Request, object_of
+from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, count_tokens
-from explorer.model.answer import Message, Usage
+from explorer.model.answer import Usage
 from explorer.model.evaluation import Question, QuestionSet
 from explorer.model.evidence import Passage
 from explorer.progress import Progress, Report
-from explorer.query.memory.names import mentions
+from explorer.query.citations import mentions
 from explorer.store.protocol import Store
 from explorer.text import name_key, tokens
 
@@ -29,14 +30,17 @@ TWO_HOP = (
     "Both sources speak of the thing named in the <graph> tag. Write one question that needs both: describe that "
     f"thing by a fact from the first source, without naming it, and ask for a fact about it from the second. {_RULES}"
 )
-SCHEMA = {
-    "type": "object",
-    "properties": {"question": {"type": "string"}, "answer": {"type": "string"}},
-    "required": ["question", "answer"],
-    "additionalProperties": False,
-}
+SCHEMA = object_of(question=STRING, answer=STRING)
 
-_TRIES_EACH, _FEWEST_TOKENS, _BRIDGES_SEEN, _MOST_FILES, _MENTIONS_SEEN, _FRAMING = 3, 8, 5000, 6, 30, 90
+_TRIES_EACH = 3
+_FEWEST_TOKENS, _FRAMING = 8, 90
+_BRIDGES_SEEN, _MOST_FILES, _MENTIONS_SEEN = 5000, 6, 30
+# Such a question means nothing to a search, which is not shown the passages.
+_POINTS_AT_SOURCE = re.compile(
+    r"\b(?:first|second|both) (?:source|passage)s?\b|\b(?:in|to) (?:the|this) (?:source|passage|text)s?(?=\s*[,?]|$)"
+    r"|\b(?:перв|втор|обо)\w+ (?:источник|фрагмент)|第[一二][个段]?(?:来源|资料)",
+    re.IGNORECASE,
+)
 
 
 class _Seed(NamedTuple):
@@ -110,15 +114,17 @@ def _pairs(store: Store) -> Iterator[_Seed]:
 def _request(seed: _Seed, budget: int) -> Request:
     instructions = TWO_HOP if seed.bridge else ONE_HOP
     room = max(0, budget - count_tokens(instructions + seed.bridge) - _FRAMING) // len(seed.passages)
-    parts = [f"<source>\n{as_data(clip(passage.embedded_text, room))}\n</source>" for passage in seed.passages]
-    parts += [f"<graph>{as_data(seed.bridge)}</graph>"] if seed.bridge else []
-    return Request([Message("system", instructions), Message("user", "\n".join(parts))], schema=SCHEMA)
+    parts = [quoted("source", clip(passage.embedded_text, room)) for passage in seed.passages]
+    parts += [quoted("graph", seed.bridge)] if seed.bridge else []
+    return Request.of(instructions, "\n".join(parts), SCHEMA)
 
 
 def _checked(reply: str, seed: _Seed) -> Question | None:
     written = json_in(reply) or {}
     question, answer = written.get("question"), written.get("answer")
-    if not (isinstance(question, str) and isinstance(answer, str) and tokens(question)):
+    if not (isinstance(question, str) and isinstance(answer, str) and tokens(question)) or _POINTS_AT_SOURCE.search(
+        question
+    ):
         return None
     if mentions(question, answer) or not any(mentions(passage.embedded_text, answer) for passage in seed.passages):
         return None

@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from explorer.llm.chat import Chat
-from explorer.llm.protocol import Request, ServiceError
+from explorer.llm.protocol import STRING, Request, ServiceError, object_of
 from explorer.llm.quoting import DATA_RULE, as_data
 from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, count_tokens
-from explorer.model.answer import Message, OnEvent, Usage
+from explorer.model.answer import OnEvent, Usage
 from explorer.model.evaluation import Question, Verdict
 from explorer.query.citations import without_citations
 
@@ -18,12 +18,7 @@ a part of it, or hedges between alternatives is incorrect.
 Reason step by step first: what the reference says, what the answer says, whether they agree. Then decide.
 Reply with JSON alone: {{"reasoning": "...", "verdict": "correct" or "incorrect"}}
 {DATA_RULE}"""
-SCHEMA = {
-    "type": "object",
-    "properties": {"reasoning": {"type": "string"}, "verdict": {"type": "string", "enum": ["correct", "incorrect"]}},
-    "required": ["reasoning", "verdict"],
-    "additionalProperties": False,
-}
+SCHEMA = object_of(reasoning=STRING, verdict=STRING | {"enum": ["correct", "incorrect"]})
 
 _FRAMING = 90
 _LAST_WORD = re.compile(r"(?:^|\n|verdict(?: is)?)[\s*:\"'`#]*((?:in)?correct)[\s*.!\"'`}]*\Z", re.IGNORECASE)
@@ -41,7 +36,7 @@ def judged(chat: Chat, question: Question, answer: str, on_event: OnEvent) -> Ju
     said = clip(without_citations(answer), room - count_tokens(asked + reference))
     parts = {"question": asked, "reference": reference, "answer": said}
     text = "\n".join(f'<source role="{role}">\n{as_data(part)}\n</source>' for role, part in parts.items())
-    reply = chat.complete(Request([Message("system", INSTRUCTIONS), Message("user", text)], schema=SCHEMA), on_event)
+    reply = chat.complete(Request.of(INSTRUCTIONS, text, SCHEMA), on_event)
     if reply.finish == "interrupted":
         raise ServiceError(reply.fault)
     verdict, reasoning = read_verdict(reply.text) if reply.finish == "complete" else ("unparsed", reply.text)

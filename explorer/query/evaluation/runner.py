@@ -19,11 +19,11 @@ _SEARCHES_A_SAVE, _MOST_ERRORS_RUNNING = 50, 3
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """What is being evaluated. `ask` is None for a run without an LLM."""
+    """What is being evaluated."""
 
     search: Callable[[str, Mode, int], SearchResult]
-    ask: Callable[[str, Strategy, OnEvent], Answer] | None = None
-    judge: Chat | None = None
+    ask: Callable[[str, Strategy, OnEvent], Answer]
+    judge: Chat | None
 
 
 def count_steps(questions: Sequence[Question], modes: Sequence[Mode], strategies: Sequence[Strategy]) -> int:
@@ -87,7 +87,6 @@ class Runner:
                 raise ModelError(f"{outcome.error} Run {self._run.id} is saved as far as it came, and can be resumed.")
 
     def _answered(self, number: int, question: Question, strategy: Strategy) -> Outcome:
-        assert self._subject.ask
         self._tell(label := f"Answering: {strategy}")
         started = time.perf_counter()
         answer = self._subject.ask(question.question, strategy, lambda _: self._tell(label))

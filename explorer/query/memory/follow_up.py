@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from explorer.model.chat import Turn
-from explorer.query.citations import without_citations
-from explorer.query.memory.names import FindNames, Named, mentions
+from explorer.query.citations import mentions, without_citations
+from explorer.query.memory.names import FindNames, Named
 from explorer.text import tokens
 
 _MOST_NAMES, _LONGEST_CONTEXT, _LONGEST_READ, _FEW_WORDS = 3, 300, 600, 3

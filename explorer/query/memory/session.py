@@ -14,10 +14,11 @@ from explorer.llm.connections import Connection
 from explorer.llm.embeddings import Embedder
 from explorer.model.answer import Answer, Conversation, OnEvent
 from explorer.model.chat import ChatInfo, Turn
+from explorer.query.citations import mentions
 from explorer.query.memory import user_graph
 from explorer.query.memory.archive import Archive
 from explorer.query.memory.follow_up import is_about_us, missing_context
-from explorer.query.memory.names import FindNames, mentions
+from explorer.query.memory.names import FindNames
 from explorer.query.memory.recall import Past, exchange, memory_budget, recall
 from explorer.query.memory.statements import only_introduces, stated_facts
 from explorer.query.memory.summarising import summarised

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from explorer.llm.chat import Chat
 from explorer.llm.protocol import Request
-from explorer.llm.quoting import DATA_RULE, as_data
+from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.tokens import clip, count_tokens
-from explorer.model.answer import Event, Message, OnEvent, Usage
+from explorer.model.answer import Event, OnEvent, Usage
 from explorer.model.chat import MemoryKind, Turn
 from explorer.query.memory.recall import Summary, exchange, memory_budget, note_budget, whole_turns
 
@@ -36,7 +36,6 @@ def summarised(
         if through and count_tokens(longer) > room:
             break
         text, through = clip(longer, room), turn.id
-    request = Request([Message("system", instructions), Message("user", f"<memory>\n{as_data(text)}\n</memory>")])
-    reply = chat.complete(request, lambda _: on_event(Event("waiting")))
+    reply = chat.complete(Request.of(instructions, quoted("memory", text)), lambda _: on_event(Event("waiting")))
     usable = reply.text and reply.finish in ("complete", "cut_off")
     return Summary(clip(reply.text, length), through) if usable else summary, reply.usage

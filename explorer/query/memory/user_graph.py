@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from explorer.model.chat import Said, UserFact
-from explorer.query.memory.names import mentions
+from explorer.query.citations import mentions
 from explorer.query.memory.statements import Stated
 from explorer.query.memory.wordings import RELATIONS
 from explorer.text import name_key, stable_id
