@@ -89,8 +89,8 @@ def test(
     settings: llm_options.SetOption = None,
 ) -> None:
     """Have the model say a word. No document text is sent."""
+    from explorer.llm.checking import check_connection
     from explorer.llm.connections import Connections
-    from explorer.llm.providers import check_connection
 
     connection = choose_connection(name, provider, model, base_url, settings)
     checked = check_connection(connection)
@@ -109,7 +109,7 @@ def models(
     settings: llm_options.SetOption = None,
 ) -> None:
     """List the models that a server has."""
-    from explorer.llm.providers import list_models
+    from explorer.llm.checking import list_models
 
     names = list_models(choose_connection(name, provider, None, base_url, settings))
     for model in names:

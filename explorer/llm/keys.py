@@ -33,12 +33,16 @@ def save_connection(connection: Connection, key: str = "", *, forget: bool = Fal
     if key:
         _store_key(connection, key)
     saved.save(connection, make_default=make_default)
-    if earlier and (_account(earlier) != _account(connection) or (forget and not key)):
+    if earlier and (not same_server(earlier, connection) or (forget and not key)):
         _forget_key(earlier)
 
 
 def remove_connection(name: str) -> None:
     _forget_key(Connections().remove(name))
+
+
+def same_server(one: Connection, other: Connection) -> bool:
+    return _server(one) == _server(other)
 
 
 def _store_key(connection: Connection, key: str) -> None:
@@ -71,8 +75,12 @@ def _stored_key(connection: Connection) -> str:
 
 def _account(connection: Connection) -> str:
     """With the server in it, so that a key does not follow its connection to another address."""
+    return f"llm {connection.name} {_server(connection)}"
+
+
+def _server(connection: Connection) -> str:
     address = urlsplit(connection.address)
-    return f"llm {connection.name} {address.scheme}://{address.netloc}"
+    return f"{address.scheme}://{address.netloc}"
 
 
 def _checked(key: str) -> str:

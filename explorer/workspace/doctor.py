@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from explorer.errors import ExplorerError, MissingExtraError
 from explorer.ingest.readers.ocr import find_tesseract
+from explorer.llm.checking import check_connection
 from explorer.llm.connections import Connections
 from explorer.llm.model_files import cached_model
-from explorer.llm.providers import check_connection
 from explorer.settings import APP_NAME, DEFAULT_EMBEDDING_MODEL, app_folder
 
 _LIBRARIES = ("PySide6-Essentials", "natasha", "onnxruntime", "sentence-transformers", "torch", "pypdfium2")

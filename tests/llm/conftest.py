@@ -3,7 +3,6 @@ import keyring.backend
 import pytest
 
 from explorer.llm import chat
-from tests.firms import DOCUMENTS  # noqa: F401
 
 
 @pytest.fixture(autouse=True)

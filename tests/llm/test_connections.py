@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from explorer.errors import InputError, ModelError
+from explorer.llm.checking import check_connection, list_models
 from explorer.llm.connections import Connection, Connections
 from explorer.llm.keys import find_key, remove_connection, save_connection
-from explorer.llm.providers import check_connection, list_models
 from explorer.llm.remote_embeddings import remote_embedder
 from tests.llm.fake_server import MODEL, Fail, embedding
 

@@ -4,8 +4,8 @@ import pytest
 
 from explorer.errors import Cancelled, ModelError
 from explorer.llm.chat import Chat
+from explorer.llm.checking import check_connection
 from explorer.llm.protocol import Request, TooLongError
-from explorer.llm.providers import check_connection
 from explorer.llm.reply_text import json_in
 from explorer.model.answer import Message
 from tests.llm.real_servers import MODEL, real_llama_cpp, real_ollama  # noqa: F401

@@ -1,9 +1,7 @@
-"""What the tests of the LLM side share: a scripted server, a keyring that child processes see too, and a chat."""
+"""What the tests of the LLM side share: a keyring that child processes see too, and a chat."""
 
 import json
 import os
-import shutil
-from functools import cache
 from pathlib import Path
 
 import keyring.backend
@@ -11,12 +9,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from explorer import Workspace
 from explorer.llm.connections import Connections
-from explorer.llm.keys import USUAL_VARIABLES
 from explorer.ui.widgets import Text
-from tests.llm.conftest import DOCUMENTS
-from tests.llm.fake_server import FakeServer
 
 
 class FileKeyring(keyring.backend.KeyringBackend):
@@ -38,33 +32,6 @@ class FileKeyring(keyring.backend.KeyringBackend):
 
     def _file(self):
         return Path(os.environ["GRAPHRAG_EXPLORER_HOME"]).parent / "keyring.json"
-
-
-@pytest.fixture
-def server(monkeypatch):
-    for variable in USUAL_VARIABLES.values():
-        monkeypatch.delenv(variable, raising=False)
-    with FakeServer() as fake:
-        yield fake
-
-
-@cache
-def firms_file(base):
-    """Made once, however many modules import the fixture."""
-    folder = base / "window-firms"
-    (folder / "docs" / "private").mkdir(parents=True)
-    for path, text in DOCUMENTS.items():
-        (folder / "docs" / path).write_text(text, encoding="utf-8")
-    with Workspace(folder / "firms.graph") as opened:
-        opened.ingest(folder / "docs", vectors=False)
-    return folder / "firms.graph"
-
-
-@pytest.fixture
-def firms(tmp_path_factory, tmp_path):
-    made = firms_file(tmp_path_factory.getbasetemp())
-    with Workspace(shutil.copy(made, tmp_path / "firms.graph")) as opened:
-        yield opened
 
 
 @pytest.fixture

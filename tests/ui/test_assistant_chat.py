@@ -15,7 +15,7 @@ from explorer.ui.assistant.answer_text import AnswerText
 from explorer.ui.assistant.wording import step_title
 from explorer.ui.messages import localised
 from tests.llm.fake_server import Fail, Say
-from tests.ui.assisting import app, ask, begin, choose, firms, send_to_llm, server, words  # noqa: F401
+from tests.ui.assisting import app, ask, begin, choose, send_to_llm, words  # noqa: F401
 
 # ruff: noqa: F811
 

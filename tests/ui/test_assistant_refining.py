@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QLabel
 
 from explorer.ui.state import Selection
 from tests.llm.fake_server import Fail, Say
-from tests.ui.assisting import app, firms, server, words  # noqa: F401
+from tests.ui.assisting import app, words  # noqa: F401
 
 # ruff: noqa: F811
 

@@ -5,10 +5,8 @@ from explorer.llm.connections import Connections
 from explorer.ui.assistant.picker import whereabouts
 from explorer.ui.assistant.preview import PreviewDialog
 from tests.llm.fake_server import MODEL, Fail, Silence
-from tests.ui.assisting import FileKeyring, firms, send_to_llm, server, words  # noqa: F401
+from tests.ui.assisting import FileKeyring, send_to_llm, words
 from tests.ui.assisting import choose as pick
-
-# ruff: noqa: F811
 
 
 def named(parent, name):

@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTabWidget, 
 
 from explorer.errors import InputError
 from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
-from explorer.llm.keys import USUAL_VARIABLES
-from explorer.ui.assistant.connection_jobs import same_server
+from explorer.llm.keys import USUAL_VARIABLES, same_server
 from explorer.ui.assistant.wording import provider_names
 from explorer.ui.dialogs import choose_path, form
 from explorer.ui.i18n import tr

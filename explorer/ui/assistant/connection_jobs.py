@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from explorer.ui.engine_process import Emit
 
 if TYPE_CHECKING:
+    from explorer.llm.checking import Checked
     from explorer.llm.connections import Connection
-    from explorer.llm.providers import Checked
 
 _TYPED_KEY = "GRAPHRAG_EXPLORER_TYPED_KEY"
 
@@ -31,14 +30,14 @@ def keyring_state(workspace: object, emit: Emit, connection: "Connection | None"
 
 
 def list_models(workspace: object, emit: Emit, connection: "Connection", key: str) -> list[str]:
-    from explorer.llm import providers
+    from explorer.llm import checking
 
     with _keyed(connection, key) as keyed:
-        return providers.list_models(keyed)
+        return checking.list_models(keyed)
 
 
 def check(workspace: object, emit: Emit, connection: "Connection", key: str) -> "Checked":
-    from explorer.llm.providers import check_connection
+    from explorer.llm.checking import check_connection
 
     with _keyed(connection, key) as keyed:
         checked = check_connection(keyed, emit)
@@ -55,10 +54,6 @@ def remove(workspace: object, emit: Emit, name: str) -> None:
     from explorer.llm.keys import remove_connection
 
     remove_connection(name)
-
-
-def same_server(one: "Connection", other: "Connection") -> bool:
-    return urlsplit(one.address)[:2] == urlsplit(other.address)[:2]
 
 
 @contextmanager

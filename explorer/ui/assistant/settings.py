@@ -20,7 +20,7 @@ from explorer.ui.shell import Shell
 from explorer.ui.widgets import Callout, Card, Feed, Part, Text, Tone, button, icon_button, label, row
 
 if TYPE_CHECKING:
-    from explorer.llm.providers import Checked
+    from explorer.llm.checking import Checked
 
 _ENGINE = "connections"
 
