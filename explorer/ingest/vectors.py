@@ -19,4 +19,5 @@ def embed_passages(store: Store, embedder: Embedder, report: Report) -> int:
             vectors = embedder.embed([passage.embedded_text for passage in batch])
             store.search.put_vectors({passage.digest: vector for passage, vector in zip(batch, vectors, strict=True)})
             done += len(batch)
+    store.search.tidy_vectors(report)
     return done

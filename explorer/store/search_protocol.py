@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from explorer.model.graph import Node, Relation
 from explorer.model.search import Filter
+from explorer.progress import Report
 from explorer.store.subjects import Subjects
 
 Vector = NDArray[np.float32]
@@ -118,5 +119,8 @@ class SearchIndex(Protocol):
 
     def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
         """By passage digest. A digest that no passage has any more is passed over."""
+
+    def tidy_vectors(self, report: Report) -> None:
+        """After a run of `put_vectors`, a store may rearrange its index. Searches go on meanwhile."""
 
     def clear_vectors(self) -> None: ...

@@ -49,6 +49,7 @@ def copy_workspace(source: Store, location: str, kind: str | None, report: Repor
                 raise WorkspaceBusyError("The workspace changed while it was being copied. Run the copy again.")
             derive(target, Journal(target), report)
             target.evidence.prune()
+            target.search.tidy_vectors(report)
             warnings = publish(target, stored_settings(target).profile, report)
             target.records.delete(UNFINISHED_COPY[0], UNFINISHED_COPY[1:])
         counts = target.graph.counts()

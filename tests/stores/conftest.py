@@ -63,8 +63,8 @@ def any_server(request):
     made = "MATCH (w:GraphRAG_Workspace) WHERE w.workspace STARTS WITH $run RETURN w.workspace, w._key"
     for name, prefix in named.run(made, run=RUN):
         named.fresh(name.removeprefix(f"{RUN}-"))
-        for index in ("words", "vectors"):
-            named.run(f"DROP INDEX graphrag_{index}_{prefix} IF EXISTS")
+        for (index,) in named.run("SHOW INDEXES YIELD name WHERE name CONTAINS $prefix RETURN name", prefix=prefix):
+            named.run(f"DROP INDEX {index}")
 
 
 @pytest.fixture

@@ -11,10 +11,12 @@ import keyring
 import pytest
 
 from explorer import Workspace
-from explorer.errors import ExplorerError, InputError, WorkspaceBusyError, WorkspaceError
+from explorer.errors import Cancelled, ExplorerError, InputError, WorkspaceBusyError, WorkspaceError
 from explorer.model.evidence import block_of
 from explorer.model.graph import Node, Relation
+from explorer.progress import silent
 from explorer.store.neo4j.address import Address
+from explorer.store.neo4j.vector_index import VectorIndex
 from explorer.workspace.opening import open_store, remember_password, server_workspaces
 from tests.core.graphs import contents
 from tests.stores.evidence import ACME, FOLDER, IDA, document, fill, passage, settle, unit
@@ -118,6 +120,37 @@ def test_check_finds_what_someone_deleted(neo4j):
         fill(store)
         neo4j.run("MATCH (p:GraphRAG_Passage {_key: $key}) DELETE p", key=store.database.prefix + passage("Today").id)
         assert store.check() == ["The documents list 8 GraphRAG_Passage nodes, and the database holds 7."]
+
+
+def test_the_vector_index_is_rebuilt_under_its_readers(neo4j, monkeypatch):
+    monkeypatch.setattr("explorer.store.neo4j.vector_index.FEWEST_FOR_REBUILDING", 2)
+    monkeypatch.setattr("explorer.store.neo4j.database._FRESH_SECONDS", 600)
+
+    def build_and_stop(*arguments, build=VectorIndex._build):
+        build(*arguments)
+        raise Cancelled
+
+    with opened(location := neo4j.fresh("rebuilt")) as writer, opened(location) as reader:
+
+        def indexes():
+            listing = "SHOW VECTOR INDEXES YIELD name WHERE name CONTAINS $prefix RETURN right(name, 1)"
+            return neo4j.run(listing, prefix=writer.database.prefix)
+
+        fill(writer).search.put_vectors({passage("Today").digest: unit(1)})
+        writer.search.tidy_vectors(silent)
+        assert indexes() == [["0"]]
+        writer.search.put_vectors({passage("C++").digest: unit(0, 1)})
+        assert list(reader.search.nearest(unit(0, 1), 1)) == [passage("C++").id]
+        with pytest.raises(Cancelled), monkeypatch.context() as patch:
+            patch.setattr(VectorIndex, "_build", build_and_stop)
+            writer.search.tidy_vectors(silent)
+        assert writer.check() == []
+        writer.search.tidy_vectors(silent)
+        assert (indexes(), writer.check()) == ([["1"]], [])
+        # The reader still takes the dropped index for the one in use.
+        assert list(reader.search.nearest(unit(0, 1), 1)) == [passage("C++").id]
+        writer.search.put_vectors({passage("#hq").digest: unit(0, 0, 1)})
+        assert list(reader.search.nearest(unit(0, 0, 1), 1)) == [passage("#hq").id]
 
 
 def test_two_clients_ingesting_at_once(neo4j, tmp_path, write_folder, quick_analysis):

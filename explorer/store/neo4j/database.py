@@ -27,6 +27,7 @@ class State(NamedTuple):
 
     revision: int
     dimensions: int
+    vector_slot: int
     has_leftovers: bool
     settled: bool
 
@@ -64,12 +65,12 @@ class Database:
         return [row[0] for row in self.read(query, **parameters)]
 
     def state(self) -> State:
-        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields[:3])}")):
+        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields[:-1])}")):
             raise self._deleted()
-        now, (revision, dimensions, has_leftovers) = time.monotonic(), rows[0]
+        now, (revision, dimensions, slot, has_leftovers) = time.monotonic(), rows[0]
         if revision != self._first_seen[0]:
             self._first_seen = revision, now
-        state = State(revision, dimensions, has_leftovers, now - self._first_seen[1] > _SETTLING_SECONDS)
+        state = State(revision, dimensions, slot, has_leftovers, now - self._first_seen[1] > _SETTLING_SECONDS)
         self._seen = now, state
         return state
 

@@ -56,7 +56,7 @@ class Neo4jStore:
             )
             if expected != found:
                 faults.append(f"The documents list {expected} GraphRAG_{kind} nodes, and the database holds {found}.")
-        return faults + self.search.index_faults(states)
+        return faults + self.search.vector_index.faults(states)
 
     def cypher(self, query: str, most_rows: int, seconds: float) -> Table:
         return run_query(self.database, query, most_rows, seconds)
@@ -80,7 +80,8 @@ class Neo4jStore:
         if not formats:
             database.server.run(
                 """MERGE (w:GraphRAG_Workspace {_key: $w}) ON CREATE SET w.workspace = $workspace, w.format = $format,
-                w.revision = 0, w.changes = 0, w.has_leftovers = false, w.dimensions = 0""",
+                w.revision = 0, w.changes = 0, w.has_leftovers = false, w.dimensions = 0, w.vector_slot = 0,
+                w.vectors_added = 0""",
                 database.scope | {"format": FORMAT},
                 writes=True,
             )

@@ -1,14 +1,20 @@
 """Vectors by passage digest, in a vector index of the workspace's own."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
-from explorer.errors import WorkspaceError
+from explorer.errors import WorkspaceBusyError, WorkspaceError
 from explorer.model.search import Filter
+from explorer.progress import Report
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.filters import filter_values, passage_condition
 from explorer.store.neo4j.layout import seek
+from explorer.store.neo4j.lease import Lease
+from explorer.store.neo4j.server import Row
+from explorer.store.neo4j.vector_index import VectorIndex
 from explorer.store.search_protocol import Vector
 
 ITS_VECTOR = seek("v", "Vector", "= p._digest")
@@ -27,8 +33,7 @@ def unpack(packed: bytes) -> Vector:
 class Neo4jVectors:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._label = f"GraphRAG_Vector_{database.prefix}"
-        self._vector_index = f"graphrag_vectors_{database.prefix}"
+        self.vector_index = VectorIndex(database)
 
     def nearest(self, vector: Vector, limit: int, within: Filter | None = None) -> dict[str, float]:
         if self._database.seen_state().dimensions != len(vector):
@@ -36,11 +41,10 @@ class Neo4jVectors:
         parameters = {"vector": vector.tolist(), "limit": limit, **filter_values(within)}
         condition, best = passage_condition(within), "ORDER BY cosine DESC, p.id LIMIT $limit"
         # The index looks at no more candidates than it is asked for, and misses good ones if those are few.
-        rows = self._database.read(
+        rows = self._from_index(
             f"""CALL db.index.vector.queryNodes($index, $candidates, $vector) YIELD node AS v, score
             {seek("p", "Passage", "= v._key", "_digest")} AND {condition}
             RETURN p.id, 2 * score - 1 AS cosine {best}""",
-            index=self._vector_index,
             candidates=max(_LEAST_CANDIDATES, 2 * limit),
             **parameters,
         )
@@ -72,7 +76,7 @@ class Neo4jVectors:
         if len(sizes | {stored} - {0}) > 1:
             raise WorkspaceError("These vectors differ in size from the workspace's. Embed it again (--reembed).")
         if not stored:
-            self._make_index(sizes.pop())
+            self.vector_index.start(sizes.pop())
         rows = [[digest, vector.tolist(), vector.astype("<f4").tobytes()] for digest, vector in vectors.items()]
 
         def work(transaction: Transaction) -> None:
@@ -80,11 +84,12 @@ class Neo4jVectors:
             transaction.run(old, digests=list(vectors))
             transaction.run(
                 f"""UNWIND $rows AS row WITH row WHERE EXISTS {{ {seek("p", "Passage", "= $w + row[0]", "_digest")} }}
-                CREATE (v:GraphRAG_Vector:$($label) {{_key: $w + row[0], digest: row[0], packed: row[2]}})
+                CREATE (v:GraphRAG_Vector:$($labels) {{_key: $w + row[0], digest: row[0], packed: row[2]}})
                 WITH v, row CALL db.create.setNodeVectorProperty(v, 'vector', row[1])""",
                 rows=rows,
-                label=self._label,
+                labels=self.vector_index.labels,
             )
+            transaction.run(f"{WORKSPACE} SET w.vectors_added = w.vectors_added + $count", count=len(rows))
 
         self._database.change(work)
 
@@ -94,27 +99,17 @@ class Neo4jVectors:
             pass
         self._database.write(f"{WORKSPACE} SET w.dimensions = 0")
 
-    def index_faults(self, states: Mapping[str, str]) -> list[str]:
-        if self._database.state().dimensions and states.get(self._vector_index) != "ONLINE":
-            return [f"The vector index {self._vector_index} is missing or has failed. Embed again (--reembed)."]
-        return []
+    def tidy_vectors(self, report: Report) -> None:
+        # If someone else is writing, the index stays as it is until more vectors come.
+        if self.vector_index.is_fragmented():
+            with suppress(WorkspaceBusyError), Lease(self._database).held():
+                self.vector_index.rebuild(report)
 
-    def _make_index(self, dimensions: int) -> None:
-        server = self._database.server
-        # One left from an earlier model would be kept by IF NOT EXISTS, and would ignore every new vector.
-        other_size = self._database.read(
-            "SHOW VECTOR INDEXES YIELD name, options"
-            " WHERE name = $name AND options.indexConfig['vector.dimensions'] <> $size RETURN name",
-            name=self._vector_index,
-            size=dimensions,
-        )
-        if other_size:
-            server.run(f"DROP INDEX {self._vector_index} IF EXISTS", writes=True)
-        server.run(
-            f"""CREATE VECTOR INDEX {self._vector_index} IF NOT EXISTS FOR (v:{self._label}) ON v.vector
-            OPTIONS {{indexConfig: {{`vector.dimensions`: {dimensions}, `vector.similarity_function`: 'cosine',
-            `vector.quantization.enabled`: false}}}}""",
-            writes=True,
-        )
-        server.await_index(self._vector_index)
-        self._database.write(f"{WORKSPACE} SET w.dimensions = $dimensions", dimensions=dimensions)
+    def _from_index(self, query: str, **parameters: Any) -> list[Row]:
+        slot = self._database.seen_state().vector_slot
+        try:
+            return self._database.read(query, index=self.vector_index.name(slot), **parameters)
+        except WorkspaceError:
+            if self._database.state().vector_slot == slot:
+                raise
+            return self._from_index(query, **parameters)

@@ -16,6 +16,7 @@ import numpy as np
 from explorer.model.evidence import BLOCK_LENGTH, Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
+from explorer.progress import Report
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import NODE_COLUMNS, node_from, relation_from
@@ -246,6 +247,9 @@ class SqliteSearch:
                 "INSERT INTO vectors SELECT NULL, ?1, ?2 WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)",
                 ((digest, vector.astype("<f4").tobytes()) for digest, vector in vectors.items()),
             )
+
+    def tidy_vectors(self, report: Report) -> None:
+        """They are scanned as one matrix, which has no order to keep."""
 
     def clear_vectors(self) -> None:
         with self._database.changing() as sql:
