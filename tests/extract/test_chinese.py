@@ -29,6 +29,28 @@ def test_names_have_exact_bounds_and_types(text, expected):
     assert names(chinese, text) == expected
 
 
+@pytest.mark.parametrize(
+    ("before", "name"),
+    [
+        ("", "北方贸易有限公司"),
+        ("目前", "南方重型机械有限责任公司"),
+        ("他在", "西部矿业股份有限公司"),
+        ("", "北京北方贸易有限公司"),
+        ("", "天津第一机床有限公司"),
+        ("", "春天百货有限公司"),
+        ("他们向", "前进机械有限公司"),
+        ("", "东方银行"),
+        ("", "中原建设集团"),
+        ("", "字节跳动"),
+        ("未来", "华星科技有限公司"),
+        ("甲方", "华星科技有限公司"),
+        ("他们起诉", "光明乳业有限公司"),
+    ],
+)
+def test_a_company_keeps_an_everyday_first_word_and_takes_no_other(before, name):
+    assert names(chinese, f"{before}{name}。") == {name: ORGANIZATION}
+
+
 def test_shorter_spellings_take_the_same_name():
     spans = chinese.find(split("海岚冷链有限公司在宁波市。海岚冷链在宁波。")).spans
     assert [span.name for span in spans] == ["海岚冷链有限公司", "宁波"] * 2

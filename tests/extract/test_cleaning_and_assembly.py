@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from explorer.index_settings import IndexSettings
 from explorer.ingest.analyse import analyse
 from explorer.ingest.extract import extract
+from explorer.ingest.extract.alphabets import in_one_alphabet
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
 from tests.extract.small_graph import SmallGraph, parsed
@@ -21,6 +22,18 @@ def test_offsets_count_in_the_text_with_its_stress_marks_and_decomposed_letters(
     assert [text[m.start : m.end] for m in findings.mentions] == [name, "Москве́"]
     assert {name.name for name in findings.names} == {"Андрей Белый", "Москва"}
     assert [(s.type, text[s.start : s.end]) for s in findings.statements] == [("born_in", text)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("\u0410PI, A/\u0412, \u0410/\u0412, \u0421#, \u04122\u0412, X\u0425I", "API, A/B, A/B, C#, B2B, XXI"),
+        ("\x63истема, \x50оссия, \x63ор, \x43о", "система, Россия, сор, Со"),
+        *((text, text) for text in ("ITшник", "SMSа", "Т/С и р/с", "дом 12В", "API-тест", "ОС/Linux", "А/Б")),
+    ],
+)
+def test_a_letter_from_the_wrong_alphabet_is_put_right(typed, meant):
+    assert in_one_alphabet(typed) == meant
 
 
 def test_code_addresses_and_boilerplate_give_no_entities():
@@ -102,6 +115,7 @@ def test_a_quote_that_is_cut_short_breaks_no_address():
     [
         ("We ran A/B Testing on the site.", "A/B Testing"),
         ("Мы любим a/b testing, ведь a/b testing полезен.", "a/b testing"),
+        ("Начали с A/B-тестирования. A/B-тестирование полезно.", "A/B-тестирование"),
         ("She works at Marlowe& Brandt.", "Marlowe & Brandt"),
         ("向海岚冷链有限公司付款。", "海岚冷链有限公司"),
     ],

@@ -59,6 +59,8 @@ def test_a_list_of_cities_is_not_an_address():
         "Norvik AG plans to buy and run Acme Ltd.",
         "Norvik AG will acquire Acme Ltd.",
         "Acme Ltd is being acquired by Norvik AG.",
+        "She'd buy Acme Ltd.",
+        "Ida Berg'll buy Acme Ltd.",
         "Does Norvik AG own Acme Ltd?",
         "If Norvik AG buys Acme Ltd, prices rise.",
         "Should Norvik AG buy Acme Ltd, prices rise.",

@@ -20,6 +20,11 @@ SAME = [
     ("Он работает в Яндексе.", "Яндексе", "She works at Yandex.", "Yandex"),
     ("They sued Tessel Optics Ltd.", "Tessel Optics Ltd", "She works at Tessel Optics.", "Tessel Optics"),
     ("# Tomas Brandt\n\nTomas Peter Brandt was a poet.", "Tomas Peter Brandt", "We met Tomas Brandt.", "Tomas Brandt"),
+    ("They sued Norvik ASA.", "Norvik ASA", "She works at Norvik.", "Norvik"),
+    ("Мы провели \u0410/B тест.", "\u0410/B", "We ran A/B on the site.", "A/B"),
+    ("Сервис написан на \u0421++ давно.", "\u0421++", "It is written in C++ too.", "C++"),
+    ("She works at Mi\u0441rosoft.", "Mi\u0441rosoft", "He works at Microsoft.", "Microsoft"),
+    ("Он живёт в \x4dоскве.", "\x4dоскве", "Она живёт в Москве.", "Москве"),
     ("We met José Álvarez.", "José Álvarez", "We met Jose Alvarez.", "Jose Alvarez"),
     ("他在华星科技有限公司工作。", "华星科技有限公司", "她在华星科技公司工作。", "华星科技公司"),
 ]
@@ -48,6 +53,7 @@ def test_spellings_of_one_name_are_one_node(first, a, second, b):
             "So did James IV of Scotland.",
             "James IV of Scotland",
         ),
+        ("They sued Limited Brands Inc today.", "Limited Brands Inc", "They sued Brands Inc today.", "Brands Inc"),
         ("Сервис написан на C++ давно.", "C++", "Сервис написан на C# давно.", "C#"),
     ],
 )

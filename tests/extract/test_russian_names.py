@@ -1,5 +1,8 @@
 import pytest
 
+from explorer.ingest.extract.russian import vocabulary as v
+from explorer.ingest.extract.russian.frames import FRAMES
+from explorer.ingest.extract.russian.morphology import readings
 from tests.extract.small_graph import SmallGraph
 
 
@@ -16,6 +19,16 @@ from tests.extract.small_graph import SmallGraph
         ("Полковник Орлов вышел в отставку.", "Орлов", "person"),
         ("Он служил в Федеральной налоговой службе.", "Федеральная налоговая служба", "organization"),
         ("Решение принято Московским городским судом.", "Московский городской суд", "organization"),
+        ("Он преподаёт в Высшей школе экономики.", "Высшая школа экономики", "organization"),
+        ("Дело слушали в Высшем арбитражном суде.", "Высший арбитражный суд", "organization"),
+        ("Он учился в Высшем техническом училище.", "Высшее техническое училище", "organization"),
+        ("Он работает в Лучшей страховой компании.", "Лучшая страховая компания", "organization"),
+        ("Она пела в Большом театре.", "Большой театр", "organization"),
+        ("Нужен диплом о высшем образовании. Без высшего образования не берут.", "высшее образование", "concept"),
+        ("Премию дали Олегу Орлову-младшему.", "Олег Орлов-младший", "person"),
+        ("Мы были у Анны Орловой-старшей.", "Анна Орлова-старшая", "person"),
+        ("Письмо передали Ивану Орлову-Денисову.", "Иван Орлов-Денисов", "person"),
+        ("Мы видели Анну-Марию Орлову.", "Анна-Мария Орлова", "person"),
         ("Об этом сообщили в МИДе.", "МИД", "organization"),
         ("Об этом сообщили в правительстве Индии.", "Правительство Индии", "organization"),
         ("Договор заключён с ООО «Северные ветры».", "ООО «Северные ветры»", "organization"),
@@ -127,3 +140,10 @@ def test_a_pronoun_is_the_subject_of_a_second_clause_too():
         "Он заработал первый капитал на перевозках, а в 2016 году основал Tarnwick Holdings."
     )
     assert ("Виктор Ланской", "founded", "Tarnwick Holdings") in graph.facts
+
+
+def test_the_listed_words_are_lemmas_that_the_dictionary_can_give():
+    people = {*v.LEADERS, *v.OFFICIALS, *v.ROLES, *v.KIN}
+    things = v.ORGANIZATION_KINDS | v.INSTITUTIONS | v.PLACE_KINDS | v.PRODUCT_KINDS
+    words = people | things | v.EMPTY_NOUNS | v.EMPTY_ADJECTIVES | set(FRAMES)
+    assert {word for word in words if all(reading.lemma != word for reading in readings(word))} == set()

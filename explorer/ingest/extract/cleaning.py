@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from explorer.ingest.extract.alphabets import in_one_alphabet
 from explorer.ingest.extract.found import Sentence
 from explorer.model.parsed import Block, Mark, Parsed
 from explorer.text import sentences, trimmed
@@ -32,7 +33,10 @@ _UNFINISHED = re.compile(r"(?:[,(«“—–-]|\b(?:[a-zа-яё]{1,3}|from|with)
 
 
 class Cleaned:
-    """`text`, `blocks` and `marks` are those of the document, less stress marks, control characters and addresses."""
+    """`text`, `blocks` and `marks` are those of the document, less stress marks, control characters and addresses.
+
+    A letter typed in the wrong alphabet is put right.
+    """
 
     def __init__(self, parsed: Parsed) -> None:
         text, self._removed = _without_invisibles(parsed.text)
@@ -41,7 +45,7 @@ class Cleaned:
         self._masks: set[int] = set()
         if "://" in text or "www." in text or "@" in text or "#" in text:
             text = _ADDRESS.sub(self._mask, text)
-        self.text = text
+        self.text = in_one_alphabet(text)
         self.blocks = parsed.blocks or tuple(Block("paragraph", *m.span()) for m in re.finditer(r"(?:.+\n?)+", text))
         self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
         self._paged = len(parsed.page_starts) > 2

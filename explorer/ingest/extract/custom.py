@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from explorer.ingest.extract.alphabets import in_one_alphabet
 from explorer.ingest.extract.found import Sentence, Span, apart
 from explorer.profile import Profile
 from explorer.text import HAN, tokens, trimmed
@@ -43,7 +44,7 @@ def _index(lists: tuple[tuple[str, tuple[str, ...]], ...]) -> tuple[dict[_Key, t
     entries: dict[_Key, tuple[str, str]] = {}
     for kind, names in lists:
         for name in names:
-            entries.setdefault(tuple(map(_stem, _WORD.findall(name))), (kind, name.strip()))
+            entries.setdefault(tuple(map(_stem, _WORD.findall(in_one_alphabet(name)))), (kind, name.strip()))
     return entries, {key[:length] for key in entries for length in range(1, len(key) + 1)}
 
 

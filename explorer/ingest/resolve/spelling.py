@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from explorer.ingest.resolve import legal_forms
 from explorer.model.evidence import form_id
 from explorer.text import HAN, words
 
@@ -15,12 +16,10 @@ COMMON = "~"
 SUBJECT_SALIENCE = 3.0
 """The salience of a name that its document is about."""
 
-LEGAL_FORMS = frozenset(
-    words("ооо оао зао пао ао нао ано нко фгуп гуп муп фгбу ип тоо Ltd Limited LLC LLP Inc Incorporated Corp")
-    + words("Corporation Co plc GmbH AG SA NV BV SpA Oy AB Pty JSC PJSC OJSC CJSC OOO PAO")
-)
-HONORIFICS = frozenset(words("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Rev"))
-_CHINESE_LEGAL_FORM = re.compile(f"(?<=[{HAN}]{{2}})(?:股份有限公司|有限责任公司|有限公司|公司)$")
+_LEGAL_FORMS = {form.replace(".", "").lower() for form in (*legal_forms.LATIN, *legal_forms.RUSSIAN, "Corporation")}
+_LEADING_LEGAL_FORMS = {form.lower() for form in (*legal_forms.RUSSIAN, *legal_forms.FROM_RUSSIAN, "LLC", "LLP")}
+_HONORIFICS = frozenset(words("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Rev"))
+_CHINESE_LEGAL_FORM = re.compile(f"(?<=[{HAN}]{{2}})(?:{'|'.join(legal_forms.CHINESE)}|公司)$")
 _WHOLE_CHINESE_NAME = re.compile("[\u3400-\U0010ffff].")
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}$")
 _CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
@@ -49,12 +48,12 @@ def name_words(name: str, type: str) -> tuple[str, ...]:
     parts = words(name.replace("&", " and "))
     if len(parts) > 1 and parts[0] == "the":
         del parts[0]
-    while type == "person" and len(parts) > 1 and parts[0] in HONORIFICS:
+    while type == "person" and len(parts) > 1 and parts[0] in _HONORIFICS:
         del parts[0]
     if type == "organization" and parts:
-        while len(parts) > 1 and (parts[-1] in LEGAL_FORMS or parts[-1] == "and"):
+        while len(parts) > 1 and (parts[-1] in _LEGAL_FORMS or parts[-1] == "and"):
             parts.pop()
-        if len(parts) > 1 and parts[0] in LEGAL_FORMS and (not parts[0].isascii() or len(parts[0]) > 2):
+        if len(parts) > 1 and parts[0] in _LEADING_LEGAL_FORMS:
             del parts[0]
         parts[-1] = _CHINESE_LEGAL_FORM.sub("", parts[-1])
     return tuple(parts)

@@ -13,6 +13,7 @@ from explorer.text import HAN
 _TITLE = re.compile(r"(?<=《)[^《》]{1,40}(?=》)")
 _DOTS = frozenset("·•・‧")
 _NUMERAL = re.compile("[一二三四五六七八九十]{1,3}世")
+_ORDINAL = re.compile("第[一二三四五六七八九十]{1,2}")
 _DEFINED = re.compile(
     rf"(?:所谓)?((?:(?![这那它他她其的也就不都])[{HAN}]){{2,8}})(?:是指|指的是|是一种|[（(][A-Z]{{2,}}[）)]是)"
 )
@@ -21,9 +22,9 @@ _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b",
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
 _BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "q", "t", "f", "y"))
 _ROLES_OF_FIRMS = listed("子公司 母公司 总公司 上市公司 跨国公司 该公司 本公司")
-_LEAD_INS = listed(
-    "家 个 间 位 名 次 收购 投资 控股 持有 创办 供应商 客户 旗下 合作 离开 加入 入股 拥有 年 月 日 系 据 经 同 跟 称 属"
-)
+_LEAD_INS = listed("""家 个 间 位 名 次 收购 投资 控股 持有 创办 成立 设立 注册 供应商 客户 旗下 合作 离开 加入 入股
+    拥有 年 月 日 系 据 经 同 跟 称 属 甲方 乙方 丙方 买方 卖方 目前 之前 之后 去年 今年 当时 当地""")
+"""Words that often stand just before a name and are no part of it."""
 
 _ANY_COUNTRY = listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
 """After a bare place these mean any such thing there: 美国公司 is an American company."""
@@ -146,8 +147,10 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
             words[last].start - word.end < 2 or (len(word.text) == 1 and word.text not in v.NEVER_IN_NAMES)
         )
         is_inside = word.tag in _INSIDE or word.tag in _NAMES or word.tag in ("a", "z", "i") or _is_fragment(word)
-        if word.text in v.TITLES or word.text in _LEAD_INS or word.text.endswith("公司") or not (is_inside or is_early):
+        if word.text in v.TITLES or word.text in _LEAD_INS or word.text.endswith("公司"):
             break
+        if not (is_inside or is_early):
+            return _with_places(words, first - 1) if _is_trade_name(words, first - 1, last) else first
         first -= 1
         if (
             word.tag == "ns"
@@ -156,6 +159,27 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
             and not (first and words[first - 1].tag == "ns")
         ):
             break
+    return first
+
+
+def _is_trade_name(words: Sequence[Word], index: int, last: int) -> bool:
+    """A company is never named by its line of business alone, so any word may be the 北方 of 北方贸易有限公司."""
+    word, rest = words[index], words[index + 1 : last]
+    if word.text in v.COMPASS_NAMES:
+        return True
+    if len(word.text) < 2 or not all(other.tag in ("n", "vn", "v", "b", "j") and len(other.text) > 1 for other in rest):
+        return False
+    if word.text in v.TRADE_NAMES or _ORDINAL.fullmatch(word.text):
+        return True
+    if len(rest) > 1 or len(word.text) > 2 or word.text[-1] in "家个间些":
+        return False
+    has_no_subject = not index or words[index - 1].tag in ("p", "c", "x", "ul", "uj", "ns")
+    return word.tag in ("f", "s", "t", "m") or (word.tag in ("v", "d", "ad") and has_no_subject)
+
+
+def _with_places(words: Sequence[Word], first: int) -> int:
+    while first and words[first - 1].tag == "ns" and len(words[first - 1].text) > 1:
+        first -= 1
     return first
 
 
@@ -168,7 +192,11 @@ def _start(words: Sequence[Word], kinds: Sequence[str], last: int, kind: str, is
         is_fragment = _is_fragment(word) and (word.text not in v.ENDINGS or (kind == ORGANIZATION and not is_short))
         if word.text in v.TITLES or word.text in _LEAD_INS or _ending(word.text) in ("公司", "集团", "大学", "银行"):
             break
-        if kinds[index] or word.tag in _NAMES or (word.tag in ("nz", "nr", "nrt", "ns") and word.text not in v.GENERIC):
+        is_compass = word.text in v.COMPASS_NAMES and kind == ORGANIZATION and not is_short
+        is_proper = word.tag in ("nz", "nr", "nrt", "ns") and word.text not in v.GENERIC
+        if is_compass and first == last and (index < last - 1 or words[last].text not in _ANY_COUNTRY):
+            first = index
+        elif kinds[index] or word.tag in _NAMES or is_proper:
             if kind == LOCATION and first < last and word.text[-1] in "省市县区国":
                 break
             is_generic = kinds[index] == LOCATION and index == last - 1 and words[last].text in _ANY_COUNTRY

@@ -26,6 +26,7 @@ _LONGEST = 12
 # How likely a word is to be an unlisted name of each shape, as logarithms.
 _ONE_GIVEN, _TWO_GIVEN, _FOREIGN = -7.0, -5.0, -6.0
 _UNKNOWN = -19.0
+_OWN_COUNT = "300"
 
 
 class Word(NamedTuple):
@@ -39,6 +40,9 @@ class Word(NamedTuple):
 class Dictionary:
     def __init__(self) -> None:
         fields = Path(str(distribution("jieba").locate_file("jieba/dict.txt"))).read_text(encoding="utf-8").split()
+        # The rules look for whole words, so the names that they know must be words here.
+        own = {"ns": v.PLACES, "nt": v.ORGANIZATIONS, "n": v.LEGAL_FORMS}
+        fields[:0] = [field for tag, words in own.items() for word in words for field in (word, _OWN_COUNT, tag)]
         words, tags = fields[0::3], fields[2::3]
         self._rows = dict(zip(words, range(len(words)), strict=True))
         self._counts, self._tags = fields[1::3], tags

@@ -1,6 +1,7 @@
 """The Chinese characters and words that say where a name ends and what it names."""
 
 from explorer.ingest.extract.word_lists import by_word, listed
+from explorer.ingest.resolve import legal_forms
 
 SURE_SURNAMES = frozenset(
     "王李张刘陈杨赵吴徐孙朱郭郑谢韩冯邓曹彭肖蔡潘袁蒋杜魏吕苏卢沈姚崔谭廖贾邹邱秦薛郝邵孟宋罗梁唐董萧"
@@ -30,9 +31,15 @@ TITLES = listed("""先生 女士 小姐 教授 博士 医生 律师 老师 同�
 PERSON_VERBS = listed(
     "说 表示 认为 指出 担任 出任 任 出生 生于 毕业 创办 创立 去世 逝世 率 率领 持有 加入 辞去 当选 撰写 执导"
 )
-PLACE_CUES = listed("位于 生于 出生于 来自 抵达 前往 迁往 迁至 现居 定居 地处 坐落于 设在 住在 到达 访问")
+PLACE_CUES = listed("位于 生于 来自 抵达 前往 迁往 迁至 现居 定居 地处 坐落于 设在 到达 访问")
 
-LEGAL_FORMS = ("股份有限公司", "有限责任公司", "有限公司")
+COMPASS_NAMES = listed("东方 南方 北方 中原")
+"""With a kind of body after it, each of these begins a name, as in 东方银行."""
+
+TRADE_NAMES = COMPASS_NAMES | listed("西方 东部 西部 南部 北部 中部 东南 西南 东北 西北 中外 未来 现代 当代 联合")
+"""Everyday words that begin many a company's full name, and seldom stand before one by chance."""
+
+LEGAL_FORMS = legal_forms.CHINESE
 ENDINGS = by_word(
     organization="""股份有限公司 有限责任公司 有限公司 公司 集团 控股 资本 银行 证券 基金 基金会 保险 科技 实业 航空
     大学 学院 学校 中学 小学 研究院 研究所 科学院 实验室 医院 法院 检察院 委员会 协会 学会 联合会 商会 工会 议会 国会
@@ -59,7 +66,7 @@ PLACES = listed("""中国 美国 英国 法国 德国 俄国 韩国 泰国 日�
     荷兰 瑞士 瑞典 挪威 芬兰 丹麦 冰岛 波兰 捷克 巴西 智利 秘鲁 古巴 南非 苏丹 沙特 约旦 也门 文莱 刚果 亚洲 欧洲 非洲
     美洲 澳洲 北美 南美 东亚 南亚 中亚 西亚 中东 东欧 西欧 北欧 北非 南极 北极 香港 澳门 台湾 西藏 新疆 广西 宁夏 内蒙古
     长江 黄河 巴黎 伦敦 纽约 东京 罗马 柏林 首尔 悉尼 曼谷 大阪 米兰 雅典 华沙 汉堡 开罗 迪拜 河内 孟买 加州 波斯 长安
-    中国大陆 中国内地 俄罗斯 加拿大 意大利 西班牙 葡萄牙 比利时 奥地利 匈牙利 土耳其 以色列 伊拉克 叙利亚 阿富汗 乌克兰
+    俄罗斯 加拿大 意大利 西班牙 葡萄牙 比利时 奥地利 匈牙利 土耳其 以色列 伊拉克 叙利亚 阿富汗 乌克兰
     墨西哥 阿根廷 新加坡 菲律宾 新西兰 爱尔兰 苏格兰 英格兰 澳大利亚 马来西亚 哈萨克斯坦 巴基斯坦 斯里兰卡 塞尔维亚
     塞浦路斯 南斯拉夫 莫斯科 华盛顿 洛杉矶 威尼斯 布拉格 鹿特丹 太平洋 大西洋 印度洋 地中海""")
 ORGANIZATIONS = listed("""华为 腾讯 百度 阿里巴巴 小米 京东 联想集团 字节跳动 美团 网易 搜狐 新浪 海尔 比亚迪 中石油

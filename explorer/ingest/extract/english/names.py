@@ -22,6 +22,7 @@ _FOREIGN_TITLE = re.compile(r"[CF][CnjpsD,]+")
 NUMERAL = re.compile(r"[IVX]{1,5}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
+_SPEAKER = re.compile(r"I(?:['’]\w+)?")
 _NEVER_TITLES = listed("It This That There His Her Their Its")
 _TITLES = v.JOBS | v.RANKS
 _OWNING_WORDS = listed("People Women Men Children King Queen Workers Farmers World")
@@ -50,7 +51,7 @@ def is_headline(line: Line) -> bool:
 
 
 def names_in(line: Line) -> list[Name]:
-    if "C" not in line.tags:
+    if "C" not in line.tags and "q" not in line.tags:
         return []
     names: list[Name] = []
     position = 0
@@ -78,8 +79,8 @@ def _titles(line: Line) -> Iterator[Name]:
     for quoted in _QUOTED.finditer(tags, reached) if "q" in tags else ():
         first, end = quoted.start(1), quoted.start(1) + len(quoted[1].rstrip(",."))
         is_nickname = tags[first - 2 : first - 1] == "C" and tags[end + 1 : end + 2] == "C" and end - first == 1
-        is_title = _TITLE_CASE.fullmatch(tags, first, end) and (end - first > 1 or tags[first] == "C")
-        if is_title and not is_nickname and "C" in quoted[1] and words[first] not in v.JOBS:
+        is_title = _TITLE_CASE.fullmatch(tags, first, end) and ("C" in quoted[1] or quoted[1].count("F") > 1)
+        if is_title and (end - first > 1 or tags[first] == "C") and not is_nickname and words[first] not in v.JOBS:
             yield Name(first, end, line.text(first, end), "quoted")
 
 
@@ -113,7 +114,7 @@ def opens_clause(line: Line, index: int) -> bool:
 
 def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
     words, tags = line.words, line.tags
-    if tags[first] == "F" and (opens_clause(line, first) or tags[first - 1] == "(" or words[first] == "I"):
+    if tags[first] == "F" and (opens_clause(line, first) or tags[first - 1] == "(" or _SPEAKER.fullmatch(words[first])):
         while tags[first] == "F":
             first += 1
     if not first and tags[0] == "I" and end > 1 and is_plain(words[1].title()):
@@ -123,7 +124,9 @@ def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
         first += not is_first_name and not (end - first > 1 and words[end - 1] in v.HEADS and end - first == 2)
     if first < end and words[end - 1] in v.MONTHS and (tags[end : end + 1] == "D" or end - first == 1):
         end -= 1
-    if end - first > 1 and words[end - 1] == "I" and tags[end : end + 1] in "vdhmbr":
+    if end - first > 1 and words[end - 1].startswith(("I'", "I’")):
+        end -= 1
+    elif end - first > 1 and words[end - 1] == "I" and tags[end : end + 1] in "vdhmbr":
         end -= words[end - 2] not in lexicon().given_names and words[end - 2] != "War"
     return first, end
 

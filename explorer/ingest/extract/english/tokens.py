@@ -14,11 +14,11 @@ from operator import sub
 from explorer.ingest.extract.english.lexicon import lexicon
 from explorer.ingest.extract.english.vocabulary import LEGAL_FORMS, MODERN_NOUNS, NOUNS
 from explorer.ingest.extract.found import Sentence
-from explorer.ingest.extract.word_lists import by_word
+from explorer.ingest.extract.word_lists import by_word, listed
 
 _TOKEN = re.compile(
     r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|[A-Z]/[A-Z]\b"
-    r"|\d+(?:[.,]\d+)+|['’]s\b|\.NET\b"
+    r"|\d+(?:[.,]\d+)+|['’](?:s|ll|d|ve)\b|(?!They)[A-Z][a-z]{3,}(?=['’](?:ll|d|ve)\b)|\.NET\b"
     r"|(?:St|Mt|Ft|Dr|Mrs?|Ms|Prof|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Co|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
     r"|\w+(?:(?:-(?!(?:based|born|led|owned|backed|listed|made|run|speaking|language|style|era|like|winning)\b)"
     r"|&|['’](?!s\b)|\.(?=(?:js|com|io|org|net)\b))\w+)*(?:\+\+|#)?|\S)"
@@ -26,8 +26,9 @@ _TOKEN = re.compile(
 _CLOSED = by_word(
     t="the a an this these those each every any some all both another either",
     b="is are was were be been being am became become becomes remains remained",
-    h="has have had having do does did",
-    m="will would may might can could shall should must cannot won't wouldn't can't couldn't shouldn't",
+    h="has have had having do does did 've",
+    m="""will would may might can could shall should must cannot won't wouldn't can't couldn't shouldn't mustn't
+    mightn't needn't shan't 'll 'd""",
     i="""of in on at by for from with to into as about after before between during through under over near since until
     against among within without across along around behind beside outside inside per via upon towards toward onto
     despite throughout alongside like unlike including above below beyond off up out down""",
@@ -37,20 +38,26 @@ _CLOSED = by_word(
     w="who which that whom whose",
     x="if whether unless because although though while when where whereas why how so than whenever once",
     p="de del della der den di da dos das du la le van von bin ibn al el y ter zu des af",
-    r="also then now still later however already currently today yesterday first please just even only yes thus too",
+    r="""also then now still later however already currently today yesterday first please just even only yes thus too
+    hi hello hey""",
     D="one two three four five six seven eight nine ten eleven twelve twenty hundred thousand million billion % $ € £",
     s="'s",
     q='" “ ” « »',
 )
 _CLOSED |= by_word(
     **{
-        "!": "not never no neither isn't aren't wasn't weren't doesn't don't didn't hasn't haven't hadn't",
+        "!": "not never no neither isn't aren't wasn't weren't doesn't don't didn't hasn't haven't hadn't ain't",
         ",": ",",
         "(": "( [",
         ")": ") ]",
         ";": "; : — – - | • ! ?",
     }
 )
+_CLOSED |= {
+    f"{pronoun}'{verb}": "R"
+    for pronoun in listed("i you he she it we they who what there")
+    for verb in listed("m re ve ll d")
+}
 _NAMES_IN_CAPITALS = frozenset(("US", "IT", "WHO"))
 _ENDINGS = (
     (("ly",), "r"),

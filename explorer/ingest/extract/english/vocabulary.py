@@ -1,9 +1,9 @@
 """The English words that say where a name ends and what it names."""
 
 from explorer.ingest.extract.word_lists import by_word, listed
+from explorer.ingest.resolve import legal_forms
 
-LEGAL_FORMS = listed("""Ltd LTD Limited Inc Incorporated LLC LLP LP PLC plc Plc Corp Co Co. GmbH AG SA S.A. NV
-    N.V. BV B.V. AB ASA Oy SpA Pty Pte JSC PJSC OJSC OOO KG""")
+LEGAL_FORMS = legal_forms.LATIN
 
 HEADS = by_word(
     organization="""Academy Administration Agency Airlines Airways Alliance Analytics Army Assembly Associates

@@ -26,7 +26,11 @@ def agreeing(token: Token, noun: Reading) -> Reading | None:
 
 @lru_cache(maxsize=50_000)
 def to_nominative(reading: Reading, number: str, gender: str = "") -> str | None:
-    is_lemma = reading.pos == "NOUN" or (reading.pos == "ADJF" and gender == "masc" and "Supr" not in reading.marks)
+    if reading.pos == "ADJF" and "Supr" in reading.marks:
+        # The dictionary files «высший» and «высочайший» under one word, and inflects both to the same one of them.
+        ending = "ие" if number == "plur" else {"femn": "ая", "neut": "ее"}.get(gender, "ий")
+        return f"{reading.source.word.rpartition('ш')[0]}ш{ending}"
+    is_lemma = reading.pos == "NOUN" or (reading.pos == "ADJF" and gender == "masc")
     if is_lemma and number == "sing" and not reading.marks & {"Pltm", *PERSONAL}:
         return reading.lemma
     if reading.pos == "ADJF" and not reading.source:

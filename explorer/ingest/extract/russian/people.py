@@ -4,6 +4,7 @@
 sentence's grammar and by the other ways in which the document writes the name.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -12,10 +13,15 @@ from typing import NamedTuple
 
 from explorer.ingest.extract.russian.declension import familiarity, guesses
 from explorer.ingest.extract.russian.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
+from explorer.ingest.extract.russian.nominative import to_nominative
 from explorer.ingest.extract.russian.tokens import Entity, Line, Token
 from explorer.ingest.extract.russian.vocabulary import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 
 GENDERS = ("masc", "femn")
+_GENERATIONS = ("младш", "старш")
+_DECLINED_SURNAME = re.compile("...(?:(?:ов|ев|ёв|ин|ын)(?:а|у|ым|е|ой)|[сц]к(?:ого|ому|им|ом|ой|ую))$")
+
+_Table = dict[tuple[str, str], tuple[float, str]]
 
 
 class _Option(NamedTuple):
@@ -124,10 +130,14 @@ def _as_foreign(word: str) -> float:
 
 
 @lru_cache(maxsize=30_000)
-def _nominatives(word: str) -> dict[tuple[str, str], tuple[float, str]]:
+def _nominatives(word: str) -> _Table:
     """For each gender and case, the best score and the nominative that earns it. Empty if it cannot decline."""
     if len(word) < 3 or not "а" <= word[-1] <= "ё":
         return {}
+    first, _, second = word.rpartition("-")
+    is_double = first and (second.startswith(_GENERATIONS) or _is_declined(first))
+    if is_double and (both := _both_declined(first, second)):
+        return both
     found = [(guess.gender, guess.case, guess.score, guess.nominative) for guess in guesses(word)]
     for reading in readings(word):
         if reading.known and reading.marks & PERSONAL and reading.number == "sing":
@@ -135,11 +145,26 @@ def _nominatives(word: str) -> dict[tuple[str, str], tuple[float, str]]:
             score = familiarity(nominative) + (1.5 if "Surn" in reading.marks else 2.5)
             genders = [reading.gender] if reading.gender in GENDERS and "ms-f" not in reading.marks else GENDERS
             found += [(gender, reading.case, score, nominative) for gender in genders]
-    table: dict[tuple[str, str], tuple[float, str]] = {}
+    table: _Table = {}
     for gender, case, score, nominative in found:
         entry = (score, nominative.replace("ё", "е"))
         table[gender, case] = max(entry, table.get((gender, case), entry))
     return table
+
+
+def _is_declined(word: str) -> bool:
+    """Whether the first half of a double name is in an oblique case: «Жан» in «Жан-Поля» is not."""
+    cases = {reading.case for reading in readings(word) if reading.known and "Name" in reading.marks}
+    return bool(_DECLINED_SURNAME.search(word) or (cases and "nomn" not in cases))
+
+
+def _both_declined(first: str, second: str) -> _Table:
+    """«Анне-Марии», «Орлову-Денисову», «Орлову-младшему»."""
+    heads, tails = _nominatives(first), _nominatives(second)
+    if second.startswith(_GENERATIONS):
+        adjectives = (r for r in readings(second) if r.pos == "ADJF" and r.gender in GENDERS)
+        tails = {(r.gender, r.case): (2.0, to_nominative(r, "sing", r.gender) or second) for r in adjectives}
+    return {key: (score, f"{heads[key][1]}-{tail}") for key, (score, tail) in tails.items() if key in heads}
 
 
 def _in_order(words: list[str]) -> str:

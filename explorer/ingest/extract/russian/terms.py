@@ -12,6 +12,7 @@ from explorer.ingest.extract.russian.latin import latin_terms
 from explorer.ingest.extract.russian.morphology import Reading, frequency, is_common_word, readings, with_case_of
 from explorer.ingest.extract.russian.nominative import agreeing, to_nominative
 from explorer.ingest.extract.russian.tokens import CLOSING_QUOTES, DASHES, OPENING_QUOTES, Entity, Line, Token
+from explorer.ingest.extract.word_lists import listed
 from explorer.text import fold
 
 MOST_WORDS = 5
@@ -20,7 +21,7 @@ PASSING_WORD = 0.3
 
 _ABBREVIATION = re.compile(r"[А-ЯЁ]{2,6}(?:-?\d+)?")
 _CAPITAL = re.compile(r"\b[А-ЯЁ](?=[а-яё])")
-_EMPTY_PARTICIPLES = frozenset({"данный", "определённый", "указанный", "используемый", "полученный", "называемый"})
+_EMPTY_PARTICIPLES = listed("данный определённый указанный используемый полученный называемый распространённый")
 _QUANTITIES = frozenset({"набор", "серия", "совокупность", "название", "комплекс", "сочетание", "список"})
 
 
@@ -158,8 +159,10 @@ def _is_attribute(token: Token, noun: Reading) -> bool:
     if not token.is_russian or token.pos in ("ADP", "DET", "CCONJ", "PRON", "PART", "NUM", "ADV"):
         return False
     adjective = agreeing(token, noun)
-    if not adjective or adjective.marks & {"Apro", "Anum", "Supr"} or adjective.lemma in v.EMPTY_ADJECTIVES:
+    if not adjective or adjective.marks & {"Apro", "Anum"} or adjective.lemma in v.EMPTY_ADJECTIVES:
         return False
+    if "Supr" in adjective.marks:
+        return token.lower.startswith(("высш", "низш"))  # These name a kind, and the others only praise.
     if adjective.pos == "PRTF":
         return "pssv" in adjective.marks and to_nominative(adjective, "sing", "masc") not in _EMPTY_PARTICIPLES
     return token.pos != "NOUN" or readings(token.lower)[0].pos == "ADJF"

@@ -12,7 +12,8 @@ from explorer.ingest.resolve.spelling import stem
 
 _TOKEN = re.compile(
     r"(?:(?<![\w.])\.(?=NET\b))?[A-Za-z][A-Za-z0-9]*(?:[._][A-Za-z0-9]+)+(?![\w-])"
-    r"|(?:(?<![\w.])\.(?=NET\b))?[^\W_]+(?:[-‑_'’&][^\W_]+)*(?:(?<=[A-Za-z])(?:\+\+|#))?|\S"
+    r"|(?:(?<![\w.])\.(?=NET\b)|[A-Z]/(?=[A-Z]-[а-яё]))?"
+    r"[^\W_]+(?:[-‑_'’&][^\W_]+)*(?:(?<=[A-Za-z])(?:\+\+|#))?|\S"
 )
 _LATIN = re.compile(r"[.\d]*[A-Za-zÀ-ž][^А-Яа-яЁё]*")
 OPENING_QUOTES, CLOSING_QUOTES = frozenset('«"“„'), frozenset('»"”“')
