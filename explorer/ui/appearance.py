@@ -76,7 +76,7 @@ def _show_controls(shell: Shell) -> None:
         (keys("Esc"), tr("Clear the selection, then the highlight")),
         (keys("Ctrl+F"), tr("Find a node")),
         (keys("Ctrl+G"), tr("Go to the graph")),
-        (f"{keys('Ctrl+1')} … {keys('Ctrl+6')}", tr("Go to a panel")),
+        (f"{keys('Ctrl+1', 'Ctrl+2')} …", tr("Go to a panel")),
     )
     inform(shell.window, tr("Mouse and keyboard"), form(*((how, Text(what)) for how, what in rows)))
 

@@ -40,9 +40,9 @@ def most_telling(mentions: Sequence[Quote], limit: int) -> list[Quote]:
 
 
 def of_quote(quote: Quote, names: Collection[str] = ()) -> Excerpt:
-    """The names are marked in any of their case endings."""
+    """The names are marked in any of their case endings. Of ООО «Севлед», the legal form is not: others have it too."""
     text = _flowed(quote.text[:_LONGEST])
-    return Excerpt(quote, text, marked(text, {token for name in names for token in tokens(name)}))
+    return Excerpt(quote, text, marked(text, {token for name in names for token in tokens(name.split("«", 1)[-1])}))
 
 
 def of_hit(passage: Passage, question: str, why: Collection[str]) -> Excerpt:

@@ -66,9 +66,9 @@ class Window(QMainWindow):
         floating = column(None, self.banner, spacing=0, margin=(36, 0, 36, 92))
         layers.addLayout(floating, 0, 0)
         self._down = _splitter(Qt.Orientation.Vertical, middle, [middle, self._areas["bottom"]], [560, 270])
-        side = 320 if self.screen().availableSize().width() > 1400 else 285
+        left, right = (320, 330) if self.screen().availableSize().width() > 1400 else (305, 285)
         sides = [self._left, self._down, self._areas["right"]]
-        self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [side, 720, side + 10])
+        self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [left, 720, right])
         body = row(boxed(self._rail, name="rail"), self._across, spacing=0)
         whole = column(boxed(bar, name="topbar"), body, spacing=0, grow=body)
         self.setCentralWidget(boxed(whole))

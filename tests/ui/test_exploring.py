@@ -158,7 +158,9 @@ def test_filters_tables_and_the_tree(opened):
     branches = [r for r in view.relations if r.type == "contains"]
     assert branches
     assert all(view.positions[r.source][0] < view.positions[r.target][0] for r in branches)
-    assert canvas.scene.tags
+    opened.click_node("company")
+    lit = {node.name for node, is_lit in zip(canvas.scene.nodes, canvas.emphasis.lit, strict=True) if is_lit}
+    assert {"Company profile", "History", "Subsidiaries"} <= lit and not {"Audit letter", "Scope"} & lit
     state.select(branches[0].source)
     opened.do("collapse")
     assert branches[0].target not in state.view.value.nodes

@@ -98,7 +98,11 @@ def test_the_box_on_a_pdf_page_covers_ink_and_a_broken_pdf_is_explained(tmp_path
 
 @pytest.mark.parametrize(
     ("text", "name", "marked"),
-    [("Долю купили у Марины Ланской.", "Марина Ланская", "Марины Ланской"), ("周明远创办了启川。", "周明远", "周明远")],
+    [
+        ("Долю купили у Марины Ланской.", "Марина Ланская", "Марины Ланской"),
+        ("周明远创办了启川。", "周明远", "周明远"),
+        ("ООО «Полартех» снабжает ООО «Севлед».", "ООО «Полартех»", "Полартех"),
+    ],
 )
 def test_names_are_marked_in_any_case_and_script(text, name, marked):
     excerpt = excerpts.of_quote(Quote("a", None, 0, len(text), text), [name])

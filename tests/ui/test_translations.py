@@ -54,10 +54,12 @@ def test_russian_numbers_and_terms(russian):
     assert term("own_type") == "own type"
 
 
-def test_the_russian_window_shows_no_english(launch):
+def test_the_russian_window_fits_its_panels_and_shows_no_english(launch):
     app = launch(language="ru")
     for key in app.window.panels:
-        app.panel(key)
+        panel = app.panel(key)
+        parts = (part for part in panel.children() if part.isWidgetType() and part.isVisible())
+        assert all(panel.rect().contains(part.geometry()) for part in parts), key
     texts = [each.text() for kind in (QAction, QAbstractButton, QLabel, Text) for each in app.window.findChildren(kind)]
     texts += [field.placeholderText() for field in app.window.findChildren(QLineEdit)]
     assert len(texts) > 100

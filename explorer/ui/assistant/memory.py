@@ -51,7 +51,7 @@ class MemoryDialog(Dialog):
         erase = button(tr("Erase"), partial(self._erase, [fact]), "link")
         erase.setAccessibleName(tr("Erase {fact}", fact=fact.value))
         head = row(Dot(type_color(fact.type)), label(relation_of(fact), "muted"), value, about, 6, erase, grow=value)
-        said = (row(16, Text(f"“{said.quote}”", "small", lines=2), spacing=0) for said in fact.said[-1:])
+        said = (row(16, Text(tr("“{name}”", name=said.quote), "small", lines=2), spacing=0) for said in fact.said[-1:])
         return Card(column(head, *said, spacing=0))
 
     def _erase(self, facts: Sequence[UserFact]) -> None:

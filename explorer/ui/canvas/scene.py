@@ -65,6 +65,7 @@ class Scene:
         self.major: Mask = np.array([filters.every_tie or r.key not in view.minor for r in self.relations], bool)
         self.facts: Mask = np.array([r.is_fact for r in self.relations], bool)
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)
+        self._contains: Mask = np.array([r.type == "contains" for r in self.relations], bool)
         self.widths: Floats = np.clip(0.6 + 0.6 * np.array([r.weight for r in self.relations], float), 0.9, 3.4)
         self._bends = _bends(self.relations)
         self._is_first = self._bends == 0
@@ -130,6 +131,8 @@ class Scene:
             touching = selected[self.sources] & selected[self.targets] & self.major
         if edge >= 0:
             touching[edge] = True
+        if self.is_tree:
+            touching |= self._branches_under(self.sources[touching & (selected & self.is_tag)[self.targets]])
         # Where a stated fact joins two nodes, their being named together says nothing more.
         lit_edges = (lit_edges | touching) & (self.major | self._is_first)
         if edge >= 0:
@@ -209,6 +212,15 @@ class Scene:
             grown = self.major & known[near] & ~known[far]
             points[far[grown]] = points[near[grown]]
         return points
+
+    def _branches_under(self, nodes: Indices) -> Mask:
+        """The edges down from these nodes to their leaves, which inherit their tags."""
+        branches = np.zeros(len(self.relations), bool)
+        while len(nodes):
+            level = self._contains & ~branches & np.isin(self.sources, nodes)
+            branches |= level
+            nodes = self.targets[level]
+        return branches
 
     def _dodges(self) -> Floats:
         """An edge that ran through a third node would seem to end there, so it bows away."""

@@ -30,6 +30,9 @@ class Panel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
+        # Qt has laid it out before this event, when it may have had no parts yet.
+        if layout := self.layout():
+            layout.activate()
 
     def _catch_up(self) -> None:
         if not self._built:

@@ -113,8 +113,9 @@ class TablePanel(Panel):
         header = table.horizontalHeader()
         header.setHighlightSections(False)
         for index, (order, title, _) in enumerate(self.model.columns):
-            header.resizeSection(index, 150 if order == "type" else self.fontMetrics().horizontalAdvance(title) + 48)
-            if order in ("name", "source", "target"):
+            if order in _NUMBERS:
+                header.resizeSection(index, self.fontMetrics().horizontalAdvance(title) + 48)
+            else:
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(len(self.model.columns) - 1, Qt.SortOrder.DescendingOrder)
         header.setSortIndicatorShown(True)

@@ -110,6 +110,7 @@ class Text(QWidget):
         marked = QTextLayout.FormatRange()
         marked.start, marked.length = utf16_length(self._text[: span[0]]), utf16_length(self._text[span[0] : span[1]])
         marked.format.setBackground(QColor(colours().mark))
+        marked.format.setForeground(QColor(colours().text))
         return marked
 
     def _lay_out(self, width: int, text: str | None = None) -> QTextLayout:
