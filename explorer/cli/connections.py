@@ -41,7 +41,7 @@ def add(
     earlier = Connections().find(typed(name))
     if not (earlier or provider):
         raise typer.BadParameter("A new connection needs a provider.", param_hint="--llm")
-    connection = with_flags(earlier or Connection.of(name=typed(name)), provider, model, base_url, settings)
+    connection = with_flags(earlier or Connection(name=typed(name)), provider, model, base_url, settings)
     if key and connection.key_variable:
         raise InputError(
             f"The key is taken from {connection.key_variable}. To use the keyring, add --set key_variable="

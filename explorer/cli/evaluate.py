@@ -81,6 +81,7 @@ def evaluate(
         evaluations = opened.evaluations
         if not resume:
             if generate and llm:
+                evaluations.check_setups(modes, strategies)
                 questions = evaluations.generate(generate, llm, progress=progress)
                 note(f"Questions written: {len(questions.questions)}. Used {questions.usage}.")
             else:

@@ -18,7 +18,7 @@ from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
 from explorer.text import stable_id
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Raise it when readers or extractors change what they find: the next ingest then reads every file again."""
 
 _BATCH_CHARACTERS = 600_000

@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+from collections.abc import Callable
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -55,11 +56,11 @@ class Connection(BaseModel):
     scope: str = ""
     relayed_to: str = ""
 
+    @model_validator(mode="wrap")
     @classmethod
-    def of(cls, **settings: Any) -> Self:
-        """Like the constructor, but a bad setting is an `InputError` that a person can read."""
+    def _explain_faults(cls, settings: Any, validate: Callable[[Any], Self]) -> Self:
         try:
-            return cls(**settings)
+            return validate(settings)
         except ValidationError as error:
             faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
             raise InputError(f"The connection cannot be used. {faults}") from None
@@ -68,7 +69,7 @@ class Connection(BaseModel):
         moved = any(
             settings.get(key, getattr(self, key)) != getattr(self, key) for key in ("provider", "model", "base_url")
         )
-        return self.of(**self.model_dump() | ({"relayed_to": ""} if moved else {}) | settings)
+        return self.model_validate(self.model_dump() | ({"relayed_to": ""} if moved else {}) | settings)
 
     @field_validator("base_url", "auth_url")
     @classmethod
@@ -182,7 +183,7 @@ class Connections:
             stored = json.loads(self.path.read_text(encoding="utf-8-sig"))
             # A later release may have written settings that this one does not know.
             saved = [
-                Connection.of(**{name: settings[name] for name in settings.keys() & Connection.model_fields})
+                Connection(**{name: settings[name] for name in settings.keys() & Connection.model_fields})
                 for settings in stored["connections"]
             ]
             return {connection.name: connection for connection in saved}, str(stored.get("default", ""))

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from explorer.model.graph import RELATED, Counts, Node, Relation, RelationKey, Subgraph, Theme
+from explorer.model.graph import RELATED, Counts, Node, Point, Relation, RelationKey, Subgraph, Theme
 from explorer.ui.engine_process import Emit
-from explorer.ui.state import Filters, Point, View
+from explorer.ui.state import Filters, View
 
 if TYPE_CHECKING:
     from explorer.graph.links import Edge

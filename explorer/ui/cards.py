@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.graph.palette import type_color
 from explorer.model.graph import Node, Quote
+from explorer.text import shortened
 from explorer.ui.excerpts import Excerpt
 from explorer.ui.i18n import tr
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Dot, Part, Text, label, row, shortened, tooltip
+from explorer.ui.widgets import Card, Dot, Part, Text, label, row, tooltip
 
 
 def place_of(quote: Quote, *, whole_path: bool = False) -> str:

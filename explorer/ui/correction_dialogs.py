@@ -16,11 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Quote
+from explorer.text import shortened
 from explorer.ui.dialogs import Dialog, ask_text, form
 from explorer.ui.finder import Finder
 from explorer.ui.i18n import number, term, tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, column, having, icon_button, menu_text, narrow_drop_down, row, shortened
+from explorer.ui.widgets import Text, column, having, icon_button, menu_text, narrow_drop_down, row
 
 Apply = Callable[..., None]
 

@@ -7,10 +7,10 @@ from shiboken6 import isValid
 
 from explorer.graph.palette import type_color
 from explorer.model.graph import Node
+from explorer.text import shortened
 from explorer.ui.i18n import term, tr
 from explorer.ui.shell import Shell
 from explorer.ui.theme import colours
-from explorer.ui.widgets import shortened
 
 _PAUSE_MILLISECONDS = 90
 _TYPE = Qt.ItemDataRole.UserRole

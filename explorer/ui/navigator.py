@@ -6,12 +6,12 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError
-from explorer.model.graph import Subgraph, Theme
+from explorer.model.graph import Point, Subgraph, Theme
 from explorer.ui import arranging
 from explorer.ui.arranging import LARGEST_VIEW, OVERVIEW_SIZE, Plan, Survey
 from explorer.ui.i18n import tr
 from explorer.ui.shell import Shell
-from explorer.ui.state import Filters, Highlight, Layout, Point, View
+from explorer.ui.state import Filters, Highlight, Layout, View
 from explorer.ui.trail import Place, Trail
 
 _THEME_SIZE = 40

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from explorer.graph.links import Edge, link_matrix
-from explorer.ui.state import Point
+from explorer.model.graph import Point
 
 _LINK = 115.0
 _CELL = 128 + 72j

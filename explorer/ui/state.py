@@ -4,11 +4,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
-from explorer.model.graph import Counts, Node, Relation, RelationKey, Theme
+from explorer.model.graph import Counts, Node, Point, Relation, RelationKey, Theme
 from explorer.model.search import Filter
 
 T = TypeVar("T")
-Point = tuple[float, float]
 Layout = Literal["force", "tree"]
 Colouring = Literal["type", "theme"]
 

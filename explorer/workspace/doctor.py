@@ -2,6 +2,7 @@
 
 import platform
 import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import metadata
@@ -31,8 +32,7 @@ def diagnose(*, test_connections: bool = False) -> Iterator[Finding]:
     yield Finding("Version", True, f"{_version(APP_NAME)} on Python {platform.python_version()}, {platform.platform()}")
     yield Finding("Libraries", True, ", ".join(f"{name} {_version(name)}" for name in _LIBRARIES))
     for extra, module in _EXTRAS.items():
-        installed = find_spec(module) is not None
-        yield Finding(extra, installed, _version(extra) if installed else str(MissingExtraError.of("It", extra)))
+        yield _extra(extra, module)
     folder = cached_model(DEFAULT_EMBEDDING_MODEL)
     where = f"is in {folder}" if folder else "will be downloaded by the first ingest"
     yield Finding("Embedding model", bool(folder), f"{DEFAULT_EMBEDDING_MODEL} {where}")
@@ -40,6 +40,14 @@ def diagnose(*, test_connections: bool = False) -> Iterator[Finding]:
     yield from _connections(test_connections)
     for topic, kind in (("Settings", "config"), ("Workspaces", "data"), ("Logs", "log")):
         yield Finding(topic, True, str(app_folder(kind)))  # type: ignore[arg-type]
+
+
+def _extra(name: str, module: str) -> Finding:
+    if find_spec(module):
+        return Finding(name, True, _version(name))
+    if name == "fast-graphrag" and sys.version_info >= (3, 13):
+        return Finding(name, False, "It needs Python 3.11 or 3.12. Its working directories can be read without it")
+    return Finding(name, False, str(MissingExtraError.of("It", name)))
 
 
 def _version(distribution: str) -> str:

@@ -66,6 +66,14 @@ class Evaluations:
         """One-hop and two-hop questions that the LLM writes from passages. They are marked as model-labelled."""
         return generated(self._store, Chat(llm), count, progress)
 
+    def check_setups(self, modes: Sequence[Mode], strategies: Sequence[Strategy]) -> None:
+        """Refuses what `start` would, so that it can be asked before questions are paid for."""
+        for given, known in ((modes, get_args(Mode)), (strategies, get_args(Strategy))):
+            if unknown := set(given) - set(known):
+                raise InputError(f"There is no {min(unknown)}. Choose from: {', '.join(known)}.")
+        if "vector" in modes and not self._store.search.totals().embedded:
+            raise ModelError("The workspace has no vectors yet: ingest it with vectors to score that mode.")
+
     def start(
         self,
         questions: QuestionSet,
@@ -79,16 +87,12 @@ class Evaluations:
 
         By default it has every mode that the workspace allows and, with an `llm`, the `direct` and `rag` strategies.
         """
-        for given, known in ((modes, get_args(Mode)), (strategies, get_args(Strategy))):
-            if unknown := set(given) - set(known):
-                raise InputError(f"There is no {min(unknown)}. Choose from: {', '.join(known)}.")
+        self.check_setups(modes, strategies)
         if llm is None and (strategies or judge):
             raise InputError("Answers can be scored only with an LLM to write them.")
         warnings = self._doubts(questions)
         chosen_modes = tuple(mode for mode in get_args(Mode) if mode in (modes or get_args(Mode)))
         if "vector" in chosen_modes and not self._store.search.totals().embedded:
-            if modes:
-                raise ModelError("The workspace has no vectors yet: ingest it with vectors to score that mode.")
             chosen_modes = tuple(mode for mode in chosen_modes if mode != "vector")
             warnings.append("The workspace has no vectors, so the vector mode is left out.")
         chosen = tuple(each for each in get_args(Strategy) if llm and each in (strategies or DEFAULT_STRATEGIES))

@@ -197,3 +197,8 @@ def test_a_real_model_answers_and_is_judged(evaluations, questions, real_ollama)
     outcome = evaluations.cases(run.id, 1)[-1].outcome
     assert card.run.finished and outcome.answer.text and outcome.judge_reasoning
     assert outcome.judge_usage.prompt_tokens > 100 and not outcome.judge_usage.estimated
+
+
+def test_no_questions_are_written_for_a_run_that_cannot_start(firms, server, command):
+    done = command("eval", "--generate", 2, "--mode", "vector", "-w", firms.location, *server.flags())
+    assert (done.returncode, server.chats) == (1, []) and "no vectors yet" in done.stderr

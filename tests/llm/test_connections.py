@@ -54,7 +54,7 @@ def test_a_damaged_file_is_named_and_never_overwritten(server, damage):
 )
 def test_bad_settings_get_a_clear_error(settings):
     with pytest.raises(InputError) as raised:
-        Connection.of(**settings)
+        Connection(**settings)
     assert "secret" not in str(raised.value)
 
 

@@ -107,8 +107,8 @@ def test_no_unfinished_answer_looks_complete(app, server):
         assert verdict in words(ask(app, FOUNDER))
     chat.open_chat(chat.name)
     app.settle()
-    titles = [view.verdict.title.text() for view in chat.transcript.views if view.verdict.isVisible()]
-    assert titles == ["Incomplete: stopped", *verdicts]
+    app.until(lambda: all(view.verdict.isVisible() for view in chat.transcript.views))
+    assert [view.verdict.title.text() for view in chat.transcript.views] == ["Incomplete: stopped", *verdicts]
 
     chat.new_chat()
     server.reply(Fail(400, "Too <b>unwell</b>"), citing("Ingrid Halvorsen {}."))

@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 
 import explorer
+from explorer.model.answer import LeftOut
+from explorer.query.inquiry import room_warning
+from explorer.ui.assistant.wording import is_about_room
 from explorer.ui.i18n import catalogue, set_language
 from explorer.ui.messages import localised
 
@@ -121,3 +124,7 @@ def test_the_russian_window_gives_reasons_and_errors_in_russian(launch, write_fo
     app.settle()
     texts = app.panel("files").feed.texts()
     assert any(text.startswith("Файл повреждён или неполон (не читается структура PDF).") for text in texts)
+
+
+def test_the_window_recognises_the_warning_about_room():
+    assert is_about_room(room_warning([LeftOut("a.md", "no room")]))

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
-from pydantic import ValidationError
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTabWidget, QWidget
 
@@ -70,7 +69,7 @@ class ConnectionForm(QTabWidget):
         for name in self.fields:
             try:
                 Connection.model_validate({"context_length": 2**40, name: settings[name]})
-            except (ValidationError, InputError) as error:
+            except InputError as error:
                 raise FieldError(self._advice(name, error), self.fields[name]) from None
         try:
             return self._known.changed(**settings)
@@ -195,8 +194,8 @@ class ConnectionForm(QTabWidget):
         name = "-".join(re.findall(r"\w+(?:\.\w+)*", self.model.currentText().rpartition("/")[2]))
         return name[:60].rstrip("-.")
 
-    def _advice(self, name: str, error: Exception) -> str:
-        if isinstance(error, InputError):
+    def _advice(self, name: str, error: InputError) -> str:
+        if name in ("base_url", "auth_url"):
             return localised(error)
         caption, bounds = self._captions[name], self.fields[name].placeholderText()
         if name == "name":

@@ -8,12 +8,12 @@ from PySide6.QtCore import QDate, QDateTime, QLocale, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.chat import ChatInfo
-from explorer.text import fold
+from explorer.text import fold, shortened
 from explorer.ui.dialogs import choose_path, confirm
 from explorer.ui.exporting import suggested_file, tell_saved
 from explorer.ui.i18n import language, tr, trn
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, link_row, row, shortened
+from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, link_row, row
 
 _STEP = 40
 

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
+from explorer.text import shortened
 from explorer.ui.canvas.scene import Floats, Points
-from explorer.ui.widgets import shortened
 
 _CELL = 2
 

@@ -10,12 +10,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from explorer.graph.palette import DENIAL, theme_color, type_color
 from explorer.model.graph import RELATED
+from explorer.text import shortened
 from explorer.ui.arranging import LARGEST_VIEW
 from explorer.ui.i18n import number, term, tr, trn
 from explorer.ui.navigator import Navigator
 from explorer.ui.state import Filters, Highlight, State
 from explorer.ui.theme import colours, scaled_font, translucent
-from explorer.ui.widgets import Text, button, column, row, shortened
+from explorer.ui.widgets import Text, button, column, row
 
 _MOST_ENTRIES = 10
 _MOST_THEMES = 6

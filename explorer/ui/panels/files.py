@@ -32,7 +32,6 @@ from explorer.ui.widgets import (
 )
 
 _STEP = 40
-_FINE = ("indexed", "empty")
 _COLOURS = {"indexed": type_color("location"), "empty": NEUTRAL, "partial": type_color("set")}
 
 
@@ -77,7 +76,7 @@ class FilesPanel(Panel):
             return
         wanted = fold(self.search.text().strip())
         matching = [document for document in self._documents if wanted in fold(document.path)]
-        unread, fine = ([d for d in matching if (d.state in _FINE) == good] for good in (False, True))
+        unread, fine = ([d for d in matching if d.is_problem == bad] for bad in (True, False))
         parts: list[Part] = [] if wanted else [section(tr("Folders")), *map(self._source, self._sources)]
         if unread:
             retry = button(tr("Retry all"), partial(self._ingestor.start, (), {"retry": True}), "link")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QBoxLayout
 from explorer.graph.palette import type_color
 from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
+from explorer.text import shortened
 from explorer.ui import excerpts
 from explorer.ui.cards import node_row, quote_card
 from explorer.ui.excerpts import Excerpt
@@ -33,7 +34,6 @@ from explorer.ui.widgets import (
     link_row,
     row,
     section,
-    shortened,
 )
 
 if TYPE_CHECKING:

@@ -4,6 +4,7 @@ from functools import partial
 
 from explorer.errors import ExplorerError
 from explorer.model.graph import RELATED, Hop, Node, Subgraph
+from explorer.text import shortened
 from explorer.ui import excerpts, jobs
 from explorer.ui.cards import node_row, quote_card
 from explorer.ui.finder import Finder
@@ -11,7 +12,7 @@ from explorer.ui.i18n import relation_words, tr, trn
 from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel, titled
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, row, section, shortened
+from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, row, section
 
 
 class PathsPanel(Panel):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView
 
 from explorer.model.graph import Node
+from explorer.text import shortened
 from explorer.ui import jobs
 from explorer.ui.i18n import decimal, number, relation_words, term, tr
 from explorer.ui.panels.base import Panel
@@ -15,7 +16,7 @@ from explorer.ui.shell import Shell
 from explorer.ui.stage import show_menu
 from explorer.ui.state import Selection
 from explorer.ui.theme import colours
-from explorer.ui.widgets import action_button, column, label, plain_table, row, shortened
+from explorer.ui.widgets import action_button, column, label, plain_table, row
 
 Index = QModelIndex | QPersistentModelIndex
 Kind = Literal["entities", "relations"]

@@ -7,12 +7,13 @@ from PySide6.QtGui import QFontDatabase, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.errors import ExplorerError
+from explorer.text import shortened
 from explorer.ui.i18n import tr, trn
 from explorer.ui.locations import is_address
 from explorer.ui.messages import localised
 from explorer.ui.panels.base import Panel
 from explorer.ui.shell import Shell
-from explorer.ui.widgets import Text, boxed, button, column, having, plain_table, row, shortened, tooltip
+from explorer.ui.widgets import Text, boxed, button, column, having, plain_table, row, tooltip
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace

@@ -15,7 +15,7 @@ from explorer.ui.widgets.controls import (
     popup_menu,
 )
 from explorer.ui.widgets.layout import Part, boxed, column, having, restyle, row
-from explorer.ui.widgets.text import Text, label, menu_text, shortened, tooltip, utf16_length
+from explorer.ui.widgets.text import Text, label, menu_text, tooltip, utf16_length
 
 __all__ = [
     "Callout",
@@ -46,7 +46,6 @@ __all__ = [
     "restyle",
     "row",
     "section",
-    "shortened",
     "tooltip",
     "utf16_length",
 ]

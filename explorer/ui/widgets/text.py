@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
+from explorer.text import shortened
 from explorer.ui.theme import colours, scaled_font
 
 Kind = Literal["", "title", "heading", "strong", "muted", "caption", "small", "source", "link", "error"]
@@ -35,11 +36,6 @@ def tooltip(text: str) -> str:
 def menu_text(text: str, longest: int = 60) -> str:
     """For menus, buttons and check boxes, where & marks a shortcut and a tab starts one."""
     return shortened(text, longest).replace("&", "&&")
-
-
-def shortened(text: str, longest: int) -> str:
-    text = " ".join(text[: 4 * longest].split())
-    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
 
 
 def utf16_length(text: str) -> int:
