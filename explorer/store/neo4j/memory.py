@@ -1,4 +1,4 @@
-"""What search has lately been told. A question makes some thirty look-ups, and each round trip costs milliseconds."""
+"""What search has lately been told. A question makes dozens of look-ups, and each round trip costs milliseconds."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, TypeVar
