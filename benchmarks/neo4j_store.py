@@ -1,6 +1,6 @@
 """Neo4j beside SQLite on 2wiki: recall, ingest time and query time, at its own size and at ten times that.
 
-    python benchmarks/neo4j_store.py DATA [--rows ingest query recall ingest-10x query-10x] [--work DIR]
+    python benchmarks/neo4j_store.py DATA [--rows ingest query recall query-later ingest-10x query-10x] [--work DIR]
 
 It starts a throwaway server, or uses the one that NEO4J_URI names and leaves its workspaces there.
 """
@@ -25,8 +25,12 @@ from speed_tools import generate_vectors, ingest, multiplied, p95_ms
 from explorer import Workspace
 
 ROW = ROWS["2wiki"]
-NAMES = ("ingest", "query", "recall", "ingest-10x", "query-10x")
-"""In the order they run: queries are timed before recall asks the same questions."""
+NAMES = ("ingest", "query", "recall", "query-later", "ingest-10x", "query-10x")
+"""In the order they run: queries are timed before recall asks the same questions.
+
+A new server compiles its code while it answers. `query-later` is on a new copy of the workspace once that is over, as
+`query-10x` is.
+"""
 _WARM_UP_PASSAGES = 500
 
 
@@ -48,8 +52,17 @@ class Comparison:
         places = self.scratch / f"{times}.graph", self._new_address()
         return [ingest(self._folder(times), place, "--no-vectors").seconds for place in places]
 
-    def query(self, times: int) -> list[float]:
-        places = self._embedded if times == 1 else self._with_generated_vectors(times)
+    def measure(self, row: str) -> list[float]:
+        return {
+            "ingest": lambda: self.ingest(1),
+            "query": lambda: self.query(self._embedded),
+            "recall": self.recall,
+            "query-later": lambda: self.query((self._local, self._copied(self._local))),
+            "ingest-10x": lambda: self.ingest(10),
+            "query-10x": lambda: self.query(self._with_generated_vectors(10)),
+        }[row]()
+
+    def query(self, places: tuple[Path, str]) -> list[float]:
         return [p95_ms(workspace.search, [question for question, _ in self.asked]) for workspace in _each(places)]
 
     @cached_property
@@ -111,8 +124,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch, server() as uri:
         comparison = Comparison(options.data, options.work or Path(scratch), Path(scratch), uri, options.questions)
         for name in (name for name in NAMES if name in options.rows):
-            kind, times = name.partition("-")[0], 10 if name.endswith("10x") else 1
-            local, remote = comparison.recall() if kind == "recall" else getattr(comparison, kind)(times)
+            kind, (local, remote) = name.partition("-")[0], comparison.measure(name)
             unit = {"recall": "%", "ingest": " s", "query": " ms"}[kind]
             against = f"{remote - local:+.1f} points" if kind == "recall" else f"{remote / local:.1f}×"
             print(f"| {name} | {local:.1f}{unit} | {remote:.1f}{unit} | {against} |", flush=True)

@@ -25,9 +25,10 @@ class Neo4jLinks:
 
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         by_token = {name_token(self._database.prefix, phrase): phrase for phrase in phrases}
-        rows = self._database.read(
+        rows = self._database.table(
             f"""UNWIND $queries AS query CALL db.index.fulltext.queryNodes('{NAMES_INDEX}', query) YIELD node AS n
-            WHERE n.role = 'entity' WITH DISTINCT n ORDER BY n._rank RETURN n._names, {NODE}""",
+            WHERE n.role = 'entity' WITH DISTINCT n ORDER BY n._rank""",
+            f"n._names, {NODE}",
             queries=[" ".join(tokens) for tokens in batches(by_token, MOST_CLAUSES)],
         )
         found: dict[str, list[Node]] = defaultdict(list)
@@ -37,8 +38,9 @@ class Neo4jLinks:
         return {phrase: nodes[:limit_each] for phrase, nodes in found.items()}
 
     def mentions_in(self, ids: Collection[str]) -> dict[str, list[NodeMention]]:
-        rows = self._database.read(
-            f"""{_CHOSEN} RETURN id, p._mentions, COLLECT {{
+        rows = self._database.table(
+            _CHOSEN,
+            f"""id, p._mentions, COLLECT {{
                 UNWIND split(p._forms, ' ') AS form {seek("u", "Use", "= $w + form + p._document")}
                 WITH form, u {seek("n", "Node", "= $w + u.node")} AND n.role = 'entity' RETURN [form, {NODE}]
             }}""",
@@ -63,10 +65,10 @@ class Neo4jLinks:
         query = f"""UNWIND $ids AS id CALL (id) {{
             {uses_of("u", "id")} UNWIND split(u.passages, ' ') AS passage WITH DISTINCT passage WHERE passage <> ''
             {inside} RETURN passage ORDER BY passage LIMIT $limit
-        }} RETURN id, collect(passage)"""
+        }} WITH id, collect(passage) AS passages"""
 
         def fetch(new: list[str]) -> dict[str, list[str]]:
-            return dict(self._database.read(query, ids=new, limit=limit_each, **filter_values(within)))
+            return dict(self._database.table(query, "id, passages", ids=new, limit=limit_each, **filter_values(within)))
 
         return self._memory.recall(("mentioning", limit_each, within), node_ids, fetch)
 

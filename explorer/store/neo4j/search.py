@@ -1,6 +1,5 @@
 """Words and phrases, in a full-text index of the workspace's own: another workspace's text cannot sway its scores."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -64,12 +63,13 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
             for number, tokens in enumerate(queries)
             for part in batches(tokens, MOST_CLAUSES)
         ]
-        rows = self._database.read(
+        rows = self._database.table(
             f"""UNWIND $parts AS part CALL (part) {{
                 CALL db.index.fulltext.queryNodes($index, part[1], $options) YIELD node AS p, score
                 WHERE {passage_condition(within)} WITH p, score LIMIT $limit
                 RETURN collect(p.id) AS ids, collect(score) AS scores
-            }} RETURN part[0], ids, scores""",
+            }}""",
+            "part[0], ids, scores",
             parts=parts,
             index=self._index,
             options={} if within else {"limit": limit + _SPARE_FOR_TIES},
@@ -104,10 +104,11 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
 
         def fetch(new: list[str]) -> dict[str, list[str]]:
             by_id = {subject_id(phrase): phrase for phrase in new}
-            rows = self._database.read(
+            rows = self._database.table(
                 f"""UNWIND split($ids, ' ') AS id CALL (id) {{
                     {seek("s", "Subject", "STARTS WITH $w + id")} {inside} RETURN s ORDER BY s._key LIMIT $limit
-                }} RETURN id, collect(s.passage)""",
+                }} WITH id, collect(s.passage) AS passages""",
+                "id, passages",
                 ids=" ".join(by_id),
                 limit=limit_each,
                 **filter_values(within),
@@ -135,7 +136,8 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         found = self._memory.recall(("measure", within), ids, fetch)
         ids = [id_ for id_ in ids if id_ in found]
         entries = [found[id_] for id_ in ids]
-        counts = np.array([_occurrences(entry.words, phrases) for entry in entries], np.float32)
+        padded = [f" {phrase} " for phrase in phrases]
+        counts = np.array([_occurrences(f" {entry.words} ", padded) for entry in entries], np.float32)
         lengths = np.array([entry.words.count(" ") + bool(entry.words) for entry in entries], np.float32)
         cosines = np.full(len(ids), np.nan, np.float32)
         if vector is not None and (rows := [row for row, e in enumerate(entries) if len(e.vector) == len(vector)]):
@@ -148,9 +150,8 @@ def _quoted(phrase: str) -> str:
     return '"' + phrase.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _occurrences(words: str, phrases: Sequence[str]) -> list[int]:
-    tokens, padded = Counter(words.split(" ")), f" {words} "
-    return [_overlapping(padded, f" {phrase} ") if " " in phrase else tokens.get(phrase, 0) for phrase in phrases]
+def _occurrences(text: str, parts: Sequence[str]) -> list[int]:
+    return [_overlapping(text, part) if part in text else 0 for part in parts]
 
 
 def _overlapping(text: str, part: str) -> int:

@@ -13,7 +13,6 @@ from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.filters import filter_values, passage_condition
 from explorer.store.neo4j.layout import seek
 from explorer.store.neo4j.lease import Lease
-from explorer.store.neo4j.server import Row
 from explorer.store.neo4j.vector_index import VectorIndex
 from explorer.store.search_protocol import Vector
 
@@ -21,6 +20,7 @@ ITS_VECTOR = seek("v", "Vector", "= p._digest")
 _COSINE = "2 * vector.similarity.cosine(v.vector, $vector) - 1"
 """The server scales a cosine to lie from 0 to 1."""
 
+_NEAR = "p.id, cosine"
 _LEAST_CANDIDATES = 60
 _DELETED_AT_ONCE = 20_000
 
@@ -44,15 +44,16 @@ class Neo4jVectors:
         rows = self._from_index(
             f"""CALL db.index.vector.queryNodes($index, $candidates, $vector) YIELD node AS v, score
             {seek("p", "Passage", "= v._key", "_digest")} AND {condition}
-            RETURN p.id, 2 * score - 1 AS cosine {best}""",
+            WITH p, 2 * score - 1 AS cosine {best}""",
             candidates=max(_LEAST_CANDIDATES, 2 * limit),
             **parameters,
         )
         if len(rows) < limit:
             # The index cannot filter, so what a narrow filter leaves is compared one by one.
-            rows = self._database.read(
+            rows = self._database.table(
                 f"""{seek("p", "Passage", "STARTS WITH $w")} AND {condition}
-                WITH p {ITS_VECTOR} RETURN p.id, {_COSINE} AS cosine {best}""",
+                WITH p {ITS_VECTOR} WITH p, {_COSINE} AS cosine {best}""",
+                _NEAR,
                 **parameters,
             )
         return dict(rows)
@@ -105,10 +106,10 @@ class Neo4jVectors:
             with suppress(WorkspaceBusyError), Lease(self._database).held():
                 self.vector_index.rebuild(report)
 
-    def _from_index(self, query: str, **parameters: Any) -> list[Row]:
+    def _from_index(self, query: str, **parameters: Any) -> list[list[Any]]:
         slot = self._database.seen_state().vector_slot
         try:
-            return self._database.read(query, index=self.vector_index.name(slot), **parameters)
+            return self._database.table(query, _NEAR, index=self.vector_index.name(slot), **parameters)
         except WorkspaceError:
             if self._database.state().vector_slot == slot:
                 raise
