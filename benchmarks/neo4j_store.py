@@ -28,8 +28,8 @@ ROW = ROWS["2wiki"]
 NAMES = ("ingest", "query", "recall", "query-later", "ingest-10x", "query-10x")
 """In the order they run: queries are timed before recall asks the same questions.
 
-A new server compiles its code while it answers. `query-later` is on a new copy of the workspace once that is over, as
-`query-10x` is.
+`query` meets a server that has answered nothing yet. `query-later` is on a new copy of the workspace in one that has,
+as `query-10x` is.
 """
 _WARM_UP_PASSAGES = 500
 
