@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from explorer.model.evidence import Origin, Role
+from explorer.model.evidence import Origin, Passage, Role
 from explorer.text import fold, name_key
 
 RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
 
 STRUCTURE_RELATIONS = frozenset({"contains", "tagged", "links_to", "mentions"})
+NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
 
 Point = tuple[float, float]
 """Where a node is drawn; y points down."""
@@ -68,7 +69,7 @@ class Relation(NamedTuple):
     @property
     def is_fact(self) -> bool:
         """Whether a sentence states (or denies) it, as opposed to structure or mere nearness."""
-        return self.type != RELATED and self.type not in STRUCTURE_RELATIONS
+        return self.type not in NOT_FACTS
 
     def other_end(self, node_id: str) -> str:
         return self.target if node_id == self.source else self.source
@@ -88,6 +89,10 @@ class Quote(NamedTuple):
     end: int
     text: str
     passage: str = ""
+
+
+def quote_of(passage: Passage) -> Quote:
+    return Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,11 +22,11 @@ from explorer.model.answer import (
     ignore,
 )
 from explorer.model.evidence import Passage
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, quote_of
 from explorer.model.search import SearchResult
 from explorer.query.citations import check_citations, without_citations
 from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
-from explorer.query.library import Library, Material, is_off_topic, quote_of, search_material
+from explorer.query.library import Library, Material, is_off_topic, search_material
 from explorer.query.sources import Sources
 
 SHRINK, MOST_SHRINKS = 0.6, 4

@@ -63,10 +63,6 @@ def merged(parts: Sequence[Material]) -> Material:
     )
 
 
-def quote_of(passage: Passage) -> Quote:
-    return Quote(passage.document, passage.page, passage.start, passage.end, passage.text, passage.id)
-
-
 def is_off_topic(found: SearchResult) -> bool:
     """Whether there are hits that the search itself doubts. It can be wrong, so whoever obeys it offers a way round."""
     return bool(found.hits) and not found.relevant

@@ -7,8 +7,8 @@ from explorer.llm.quoting import as_data, quoted
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
 from explorer.model.evidence import Passage, place
-from explorer.model.graph import Quote
-from explorer.query.library import Fact, Material, quote_of
+from explorer.model.graph import Quote, quote_of
+from explorer.query.library import Fact, Material
 
 GRAPH_SHARE = 0.25
 SHORTEST_EXCERPT = 40

@@ -9,11 +9,9 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
-from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Counts, Node, Quote, Relation, RelationKey
+from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
-
-NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
 
 
 def heaviest_first(relations: Iterable[Relation]) -> list[Relation]:

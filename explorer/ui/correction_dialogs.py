@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QRadioButton,
 )
 
-from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Quote
+from explorer.model.graph import NOT_FACTS, Node, Quote
 from explorer.text import shortened
 from explorer.ui.dialogs import Dialog, ask_text, form
 from explorer.ui.finder import Finder
@@ -85,7 +85,7 @@ def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 def relate(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     dialog, counts = Dialog(shell.window, tr("Add a relation"), tr("Add")), shell.state.counts.value
     source, target = (_required_node(shell, dialog, node) for node in [*nodes, None][:2])
-    known = [kind for kind in (counts.relation_types if counts else ()) if kind not in (RELATED, *STRUCTURE_RELATIONS)]
+    known = [kind for kind in (counts.relation_types if counts else ()) if kind not in NOT_FACTS]
     kinds, denied = _type_box([*_FACTS, *known]), QCheckBox(tr("This is denied"))
 
     def swap() -> None:

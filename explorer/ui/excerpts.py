@@ -62,10 +62,6 @@ def of_hit(passage: Passage, question: str, why: Collection[str]) -> Excerpt:
     return Excerpt(_quote(passage, start, end), shown, marked(shown, reasons or wanted))
 
 
-def whole(passage: Passage) -> Quote:
-    return _quote(passage, 0, len(passage.text))
-
-
 def marked(text: str, wanted: Collection[str]) -> tuple[tuple[int, int], ...]:
     spans: list[tuple[int, int]] = []
     for match in _WORD.finditer(text):

@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any
 
 from explorer.errors import ModelError, first_line
-from explorer.ingest.extract.found import Sentence, Span
+from explorer.ingest.extract.found import LOCATION, ORGANIZATION, PERSON, Sentence, Span
 from explorer.llm.embeddings import require_torch
 from explorer.llm.model_files import model_folder
 from explorer.progress import Report, silent
 
 MODEL = "dslim/distilbert-NER"
-_TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
+_TYPES = {"PER": PERSON, "ORG": ORGANIZATION, "LOC": LOCATION}
 _BATCH = 16
 # The model reads 512 tokens, so a longer sentence is cut between words.
 _PIECE = re.compile(r"\S.{0,499}(?!\S)|\S{1,500}", re.DOTALL)

@@ -33,9 +33,9 @@ def nominative_stem(token: str) -> str:
 
 def _spellings(word: str) -> dict[str, str]:
     """By stem: the word itself, then in the genitive if it may be a nominative, and with no ending."""
-    spellings = {name_key(word): word}
+    stem = name_key(word)
+    spellings = {stem: word}
     if word[-1].lower() not in "аеёиоуыэюяйь":
         spellings.setdefault(name_key(word + "а"), word + "а")
-    stem = name_key(word)
     spellings.setdefault(nominative_stem(stem), word[: len(stem)])
     return spellings

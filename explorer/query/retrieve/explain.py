@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from explorer.model.evidence import Passage
-from explorer.model.graph import Relation, Subgraph
+from explorer.model.graph import Relation, Subgraph, ends_of
 from explorer.model.search import Hit
 from explorer.query.retrieve.chains import ChainSearch
 from explorer.query.retrieve.names import Lead
@@ -76,5 +76,5 @@ def graph_behind(store: Store, hits: Sequence[Hit]) -> Subgraph:
             chosen |= dict.fromkeys((relation.source, relation.target))
     nodes = store.graph.nodes(chosen)
     relations = tuple(relation for relation in stated if relation.source in nodes and relation.target in nodes)
-    total = len({*nodes, *(end for relation in stated for end in (relation.source, relation.target))})
+    total = len({*nodes, *ends_of(stated)})
     return Subgraph(tuple(nodes[id_] for id_ in chosen if id_ in nodes), relations, total)

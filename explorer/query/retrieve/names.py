@@ -124,15 +124,18 @@ class NameFinder:
         mentions = self._index.mentions_in([passage.id for passage in passages])
         runs = {passage.id: passage_stretches(passage.text) for passage in passages}
         nodes = {node.id: node for own in mentions.values() for _, _, node in own if node}.values()
-        certain = {_key(node.name) for node in nodes}.union(*(keys for p in passages for keys in subjects_of(p)))
+        subjects = {p.id: [key for keys in subjects_of(p) for key in keys] for p in passages}
+        certain = {_key(node.name) for node in nodes}.union(*subjects.values())
         self._find_subjects(certain.union((run[0] for own in runs.values() for run in own), *map(_full_names, nodes)))
         stretches = {id_: [Stretch(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
         self._find_holders(certain.union(stretch.key for own in stretches.values() for stretch in own))
-        found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id]) for p in passages}
+        found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id], subjects[p.id]) for p in passages}
         self._complete([lead for leads in found.values() for lead in leads])
         return found
 
-    def _in_passage(self, passage: Passage, mentions: Sequence[NodeMention], stretches: list[Stretch]) -> list[Lead]:
+    def _in_passage(
+        self, passage: Passage, mentions: Sequence[NodeMention], stretches: list[Stretch], subjects: list[str]
+    ) -> list[Lead]:
         leads: list[Lead] = []
         rejected = set()
         for start, end, node in mentions:
@@ -149,7 +152,7 @@ class NameFinder:
                 leads.append(Lead(passage.text[start:end], key, start, end))
         leads = _doubt_inner(leads)
         title = passage.heading.rpartition(" › ")[2]
-        leads += (Lead(title or key, key) for keys in subjects_of(passage) for key in keys)
+        leads += (Lead(title or key, key) for key in subjects)
         first: dict[str, Lead] = {}
         for lead in leads:
             if lead.key and lead.key not in rejected:

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import Counts, Node, Relation
+from explorer.model.graph import NOT_FACTS, Counts, Node, Relation
 from explorer.store.neo4j.database import State
 from explorer.store.neo4j.layout import NAMES_INDEX, OURS, fields, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
-from explorer.store.protocol import NOT_FACTS, heaviest_first
+from explorer.store.protocol import heaviest_first
 from explorer.text import name_key
 
 NODE = fields("n", Node._fields)

@@ -42,8 +42,10 @@ class VectorIndex:
 
     def is_fragmented(self) -> bool:
         [added] = self._database.column(f"{WORKSPACE} RETURN w.vectors_added")
+        if added < FEWEST_FOR_REBUILDING:
+            return False
         [stored] = self._database.column(f"{seek('v', 'Vector', 'STARTS WITH $w')} RETURN count(*)")
-        return bool(stored and added >= max(FEWEST_FOR_REBUILDING, _SHARE_FOR_REBUILDING * stored))
+        return bool(stored and added >= _SHARE_FOR_REBUILDING * stored)
 
     def rebuild(self, report: Report) -> None:
         """The caller is the one writer. Wherever this stops, the slot in use has a whole index."""

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from explorer.model.evidence import Role
-from explorer.model.graph import RELATED, Counts, Node, Quote, Relation, RelationKey
+from explorer.model.graph import NOT_FACTS, RELATED, Counts, Node, Quote, Relation, RelationKey, ends_of
 from explorer.model.search import Filter
-from explorer.store.protocol import NOT_FACTS, heaviest_first
+from explorer.store.protocol import heaviest_first
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import NODE_COLUMNS, Quoter, filter_condition, node_from, relation_from
 from explorer.text import name_key
@@ -96,7 +96,7 @@ class SqliteGraph:
         condition, values = filter_condition(within)
         found: dict[RelationKey, list[Quote]] = {}
         with self._database.reading() as sql:
-            ends = listed({end for key in keys for end in (key.source, key.target)})
+            ends = listed(ends_of(keys))
             spread = dict(sql.execute(f"SELECT id, documents FROM nodes WHERE id IN {LISTED}", (ends,)))
             quoter = Quoter(sql)
             for key in keys:

@@ -12,14 +12,13 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTabWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.answer import Preview
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, quote_of
 from explorer.ui.assistant import jobs
 from explorer.ui.assistant.jobs import Question
 from explorer.ui.assistant.picker import ConnectionPicker
 from explorer.ui.assistant.wording import left_out_words, strategies, warning_words
 from explorer.ui.cards import place_of
 from explorer.ui.dialogs import Dialog
-from explorer.ui.excerpts import whole
 from explorer.ui.i18n import number, tr
 from explorer.ui.messages import localised
 from explorer.ui.shell import Shell
@@ -130,7 +129,7 @@ class PreviewDialog(Dialog):
         """Cards stay in place from one preview to the next, so that the keyboard keeps its place too."""
         found = self.question.found
         hits = found.hits if found and found.relevant and preview.strategy != "direct" else ()
-        offered = {hit.passage.id: whole(hit.passage) for hit in hits}
+        offered = {hit.passage.id: quote_of(hit.passage) for hit in hits}
         if preview.strategy == "rag":
             offered |= {key: quote for key, quote in self._offered.items() if key in self.question.unticked}
         for source in preview.sources:

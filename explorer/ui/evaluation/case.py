@@ -1,6 +1,7 @@
 """One question under one set-up: what was expected, what came, and why."""
 
 from explorer.model.evaluation import Case
+from explorer.model.graph import quote_of
 from explorer.ui import excerpts
 from explorer.ui.assistant.trace import TraceView
 from explorer.ui.assistant.wording import usage_words
@@ -32,7 +33,7 @@ def case_parts(shell: Shell, case: Case) -> list[Part]:
         parts.append(Callout(outcome.judge_reasoning, title=reason_words(outcome.verdict).capitalize()))
     if answer and answer.trace:
         parts += [section(tr("Trace")), TraceView(answer.trace)]
-    found = map(excerpts.whole, case.passages)
+    found = map(quote_of, case.passages)
     numbered = [(source.number, source.quote) for source in answer.sources] if answer else list(enumerate(found, 1))
     parts.append(section(tr("Passages sent") if answer else tr("Passages found")))
     parts += [
