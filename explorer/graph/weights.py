@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-from explorer.model.evidence import Claim, NameUse, Origin
+from explorer.model.evidence import Claim, NameUse
+from explorer.model.facts import Origin
 from explorer.model.graph import RELATED, Relation, RelationKey
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")

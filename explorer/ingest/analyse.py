@@ -7,7 +7,8 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, Statement
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage
+from explorer.model.facts import Statement
 from explorer.model.parsed import Parsed
 from explorer.text import sentence_around, stable_id, words
 
@@ -36,15 +37,18 @@ def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findin
     ends = [passage.end for passage in passages[:-1]]
     ids = [passage.id for passage in passages] or [""]
 
-    places = {
-        (start, end): (ids[bisect_right(ends, start)], stable_id(" ".join(words(text[start:end])), length=12))
-        for start, end in {statement[3:5] for statement in findings.statements}
+    fingerprints = {
+        (start, end): stable_id(" ".join(words(text[start:end])), length=12)
+        for start, end in {(statement.start, statement.end) for statement in findings.statements}
     }
     mentions = sorted({(start, end, form) for form, start, end, _ in findings.mentions})
     return Findings(
         findings.names,
         tuple(Mention(form, start, end, ids[bisect_right(ends, start)]) for start, end, form in mentions),
-        tuple(Statement._make(statement[:8] + places[statement[3:5]]) for statement in findings.statements),
+        tuple(
+            s._replace(passage=ids[bisect_right(ends, s.start)], fingerprint=fingerprints[s.start, s.end])
+            for s in findings.statements
+        ),
     )
 
 

@@ -10,7 +10,8 @@ from dataclasses import replace
 from explorer.ingest.analyse import placed
 from explorer.ingest.refine_reply import Entity, Refinement, instructions
 from explorer.ingest.resolve.spelling import form_key, form_of, scoped
-from explorer.model.evidence import DocumentEvidence, Findings, Mention, Name, Passage, Statement
+from explorer.model.evidence import DocumentEvidence, Findings, Mention, Name, Passage
+from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
 from explorer.profile import Profile
 from explorer.store.protocol import Record, Store

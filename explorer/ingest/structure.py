@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
-from explorer.model.evidence import Findings, Mention, Name, Role, Statement, form_id, tag_form
+from explorer.model.evidence import Findings, Mention, Name, Role, form_id, tag_form
+from explorer.model.facts import Statement
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Levels
 from explorer.text import fold, last_gap, sentence_around

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from explorer.model.facts import Origin, Statement
 from explorer.model.parsed import State
 from explorer.text import fold, stable_id
 
 Role = Literal["entity", "document", "section", "item", "tag"]
-Origin = Literal["structure", "rules", "llm", "user"]
 
 BLOCK_LENGTH = 12
 
@@ -107,25 +107,6 @@ class Mention(NamedTuple):
     start: int
     end: int
     passage: str = ""
-
-
-class Statement(NamedTuple):
-    """One sentence's claim about two forms; the offsets are its quote.
-
-    `strength` is 1 for a stated fact and less for weaker evidence. `passage` and `fingerprint` are filled in
-    later. Copies of a sentence share a fingerprint, and count once.
-    """
-
-    subject: str
-    type: str
-    object: str
-    start: int
-    end: int
-    negated: bool = False
-    strength: float = 1.0
-    origin: Origin = "rules"
-    passage: str = ""
-    fingerprint: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from explorer.model.evidence import Origin, Passage, Role
+from explorer.model.evidence import Passage, Role
+from explorer.model.facts import Origin
 from explorer.text import fold, name_key
 
 RELATED = "related"

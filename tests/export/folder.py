@@ -2,17 +2,8 @@
 
 import re
 
-from explorer.model.evidence import (
-    Document,
-    DocumentEvidence,
-    Findings,
-    Mention,
-    Name,
-    NameUse,
-    Passage,
-    Statement,
-    form_id,
-)
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, NameUse, Passage, form_id
+from explorer.model.facts import Statement
 from explorer.model.graph import Node, Relation
 from explorer.store.sqlite import SqliteStore
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from explorer.edits import Journal
 from explorer.ingest.derive import derive
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, Statement, form_id
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, form_id
+from explorer.model.facts import Statement
 from explorer.model.parsed import page_at
 from explorer.text import fold, stable_id
 

@@ -12,7 +12,8 @@ from explorer.ingest.extract.salience import Prominence
 from explorer.ingest.extract.short_forms import expand_short_forms
 from explorer.ingest.resolve.sameness import NAMED_TYPES
 from explorer.ingest.resolve.spelling import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
-from explorer.model.evidence import Findings, Mention, Name, Statement
+from explorer.model.evidence import Findings, Mention, Name
+from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
 
 NEIGHBOURS = 2

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer.batches import batches
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, Statement, form_id
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, form_id
+from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
 from explorer.settings import app_folder
 from explorer.store.fast_graphrag.files import fingerprint

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from explorer.batches import batches
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, Statement, block_of
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, block_of
+from explorer.model.facts import Statement
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.layout import PREFIX_LENGTH, SEGMENT_LENGTH, document_id, seek, segment_id
 from explorer.store.neo4j.marks import PENDING_BLOCKS, STALE_NODES

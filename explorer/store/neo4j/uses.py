@@ -4,7 +4,8 @@ import json
 from collections import defaultdict
 from typing import Any, NamedTuple
 
-from explorer.model.evidence import DocumentEvidence, Name, Origin, Statement, block_of
+from explorer.model.evidence import DocumentEvidence, Name, block_of
+from explorer.model.facts import Origin, Statement
 from explorer.model.parsed import page_at
 from explorer.store.neo4j.layout import to_json
 

@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
-from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Mention, Passage, Statement
+from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Mention, Passage
+from explorer.model.facts import Statement
 from explorer.store.sqlite import search
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import NAME_COLUMNS, PASSAGE_COLUMNS, SEGMENT_LENGTH, name_from, passage_from
@@ -88,7 +89,7 @@ def _load(sql: sqlite3.Connection, number: int, document: Document, page_starts:
     findings = Findings(
         tuple(map(name_from, names)),
         tuple(map(Mention._make, mentions)),
-        tuple(Statement._make((*row[:5], bool(row[5]), *row[6:])) for row in statements),
+        tuple(Statement(*row)._replace(negated=bool(row[5])) for row in statements),
     )
     text = _text(sql, document.path)
     return DocumentEvidence(document, text, page_starts, tuple(map(passage_from, passages)), findings)
