@@ -14,7 +14,7 @@ ICON = None if sys.platform == "linux" else os.environ["BUNDLE_ICON"]
 LEFT_OUT = [
     "torch", "triton", "nvidia", "cuda", "transformers", "sentence_transformers", "sklearn",
     "fast_graphrag", "igraph", "hnswlib", "pandas", "pyarrow", "matplotlib", "tkinter", "readline",
-    "jieba", "jedi", "mypy", "pytest", "hypothesis", "explorer.ingest.extract.english.lexicon.build",
+    "jieba", "jedi", "mypy", "pytest", "hypothesis", "explorer.lang.en.lexicon.build",
 ]
 
 datas = [(str(CHECKOUT / "samples"), "explorer/samples")]

@@ -4,7 +4,7 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from explorer.ingest.resolve.spelling import SCOPE
+from explorer.ingest.resolve.keys import SCOPE
 from explorer.model.evidence import DocumentEvidence
 
 

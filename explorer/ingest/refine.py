@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from explorer.ingest.analyse import placed
 from explorer.ingest.refine_reply import Entity, Refinement, instructions
-from explorer.ingest.resolve.spelling import form_key, form_of, scoped
+from explorer.ingest.resolve.keys import form_key, form_of, scoped
 from explorer.model.evidence import DocumentEvidence, Findings, Mention, Name, Passage
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.errors import ModelError
-from explorer.ingest.resolve.spelling import name_words, stem
+from explorer.lang.spelling import name_words, stem
 from explorer.llm.protocol import STRING, Request, array_of, object_of
 from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.reply_text import json_in

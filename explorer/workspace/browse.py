@@ -122,7 +122,8 @@ class Browser:
 
     def _sounding_like(self, name: str) -> list[Node]:
         """Nodes with this name in the other script, the most important first."""
-        from explorer.ingest.resolve.spelling import form_of, key_words, sound
+        from explorer.ingest.resolve.keys import form_of, key_words
+        from explorer.lang.spelling import sound
 
         if not (typed := words(name)):
             return []

@@ -1,6 +1,6 @@
 """Runs one language's rules on a text, and gives their results in short form."""
 
-from explorer.ingest.extract.found import Sentence
+from explorer.lang.found import Sentence
 from explorer.text import sentences
 
 

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.ingest.extract import chinese
-from explorer.ingest.extract.found import Sentence
+from explorer.lang.found import Sentence
+from explorer.lang.zh import rules as chinese
 from tests.extract.rules import assert_well_formed, facts, names, split
 
 PERSON, ORGANIZATION, LOCATION = "person", "organization", "location"
@@ -105,6 +105,6 @@ def test_any_order_of_words_gives_well_formed_results(text):
 def test_nothing_is_printed_or_cached(tmp_path, monkeypatch):
     for variable in ("TMPDIR", "TEMP", "TMP"):
         monkeypatch.setenv(variable, str(tmp_path))
-    code = "from explorer.ingest.extract import chinese, found; chinese.find([found.Sentence('\\u5317\\u4eac', 0)])"
+    code = "from explorer.lang.zh import rules; rules.find([rules.Sentence('\\u5317\\u4eac', 0)])"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == (b"", b"", [])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from explorer.index_settings import IndexSettings
 from explorer.ingest.analyse import analyse
 from explorer.ingest.extract import extract
-from explorer.ingest.extract.alphabets import in_one_alphabet
+from explorer.lang.alphabets import in_one_alphabet
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
 from tests.extract.small_graph import SmallGraph, parsed

@@ -1,8 +1,8 @@
 import natasha
 import numpy as np
 
-from explorer.ingest.extract.russian.convolution import Encoder
-from explorer.ingest.extract.russian.models import embedding
+from explorer.lang.ru.convolution import Encoder
+from explorer.lang.ru.models import embedding
 
 
 def test_the_encoder_gives_what_the_library_gives():

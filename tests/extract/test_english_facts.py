@@ -1,6 +1,6 @@
 import pytest
 
-from explorer.ingest.extract import english
+from explorer.lang.en import rules as english
 from tests.extract.rules import facts, split
 
 STATED = {

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from explorer.ingest.extract import english
-from explorer.ingest.extract.found import Sentence, Span
+from explorer.lang.en import rules as english
+from explorer.lang.found import Sentence, Span
 from explorer.model.parsed import Mark
 from tests.extract.rules import assert_well_formed, names, split
 

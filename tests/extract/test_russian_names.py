@@ -1,8 +1,8 @@
 import pytest
 
-from explorer.ingest.extract.russian import vocabulary as v
-from explorer.ingest.extract.russian.frames import FRAMES
-from explorer.ingest.extract.russian.morphology import readings
+from explorer.lang.ru import vocabulary as v
+from explorer.lang.ru.frames import FRAMES
+from explorer.lang.ru.morphology import readings
 from tests.extract.small_graph import SmallGraph
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from explorer.errors import ModelError
-from explorer.ingest.extract import english, thorough
-from explorer.ingest.extract.found import Sentence
+from explorer.ingest.extract import thorough
+from explorer.lang.en import rules as english
+from explorer.lang.found import Sentence
 from tests.extract.rules import assert_well_formed, split
 
 

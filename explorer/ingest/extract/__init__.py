@@ -7,10 +7,10 @@ from explorer.batches import batches
 from explorer.ingest.extract.assembly import assemble
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.custom import find_custom
-from explorer.ingest.extract.found import Found, Sentence, Span, apart, overlapping
-from explorer.ingest.extract.languages import Language, by_language
 from explorer.ingest.extract.short_forms import titled_person
 from explorer.ingest.extract.tables import find_table_facts
+from explorer.lang.detection import Language, by_language
+from explorer.lang.found import Found, Sentence, Span, apart, overlapping
 from explorer.model.evidence import Findings
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
@@ -42,14 +42,14 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
 def _read(language: Language, sentences: Sequence[Sentence], thorough: bool) -> Found:
     """A language's models are loaded only when a sentence needs them."""
     if language == "russian":
-        from explorer.ingest.extract import russian
+        from explorer.lang.ru import rules as russian
 
         return russian.find(sentences)
     if language == "chinese":
-        from explorer.ingest.extract import chinese
+        from explorer.lang.zh import rules as chinese
 
         return chinese.find(sentences)
-    from explorer.ingest.extract import english
+    from explorer.lang.en import rules as english
 
     if thorough:
         from explorer.ingest.extract.thorough import retag

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from explorer.ingest.extract.cleaning import Cleaned
-from explorer.ingest.extract.definitions import definitions, undeclared
-from explorer.ingest.extract.found import Found, Sentence, Span
 from explorer.ingest.extract.salience import Prominence
 from explorer.ingest.extract.short_forms import expand_short_forms
+from explorer.ingest.resolve.keys import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
 from explorer.ingest.resolve.sameness import NAMED_TYPES
-from explorer.ingest.resolve.spelling import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
+from explorer.lang.definitions import definitions, undeclared
+from explorer.lang.found import Found, Sentence, Span
 from explorer.model.evidence import Findings, Mention, Name
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED

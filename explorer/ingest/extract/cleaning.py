@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from explorer.ingest.extract.alphabets import in_one_alphabet
-from explorer.ingest.extract.found import Sentence
+from explorer.lang.alphabets import in_one_alphabet
+from explorer.lang.found import Sentence
 from explorer.model.parsed import Block, Mark, Parsed
 from explorer.text import sentences, trimmed
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from explorer.ingest.extract.alphabets import in_one_alphabet
-from explorer.ingest.extract.found import Sentence, Span, apart
+from explorer.lang.alphabets import in_one_alphabet
+from explorer.lang.found import Sentence, Span, apart
 from explorer.profile import Profile
 from explorer.text import HAN, tokens, trimmed
 

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from explorer.ingest.extract.cleaning import Cleaned
-from explorer.ingest.extract.found import Sentence, Span
-from explorer.ingest.resolve.spelling import SUBJECT_SALIENCE
+from explorer.ingest.resolve.keys import SUBJECT_SALIENCE
+from explorer.lang.found import Sentence, Span
 from explorer.text import words
 
 IN_HEADING, DEFINED, BOLD, IN_LINK = 2.0, 2.0, 1.5, 0.5

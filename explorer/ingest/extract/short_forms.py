@@ -5,9 +5,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
-from explorer.ingest.extract.found import Sentence, Span
 from explorer.ingest.resolve.sameness import GENERATIONS, shortens
-from explorer.ingest.resolve.spelling import name_words
+from explorer.lang.found import Sentence, Span
+from explorer.lang.spelling import name_words
 from explorer.text import words
 
 Words = tuple[str, ...]

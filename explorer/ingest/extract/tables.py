@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.ingest.extract.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK, Fact, Found, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK, Fact, Found, Span
 from explorer.model.parsed import Block
 from explorer.text import HAN, fold, trimmed
 

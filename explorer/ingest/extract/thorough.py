@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from explorer.errors import ModelError, first_line
-from explorer.ingest.extract.found import LOCATION, ORGANIZATION, PERSON, Sentence, Span
+from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Sentence, Span
 from explorer.llm.embeddings import require_torch
 from explorer.llm.model_files import model_folder
 from explorer.progress import Report, silent

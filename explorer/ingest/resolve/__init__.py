@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from explorer.ingest.resolve.keys import SCOPE, SUBJECT_SALIENCE, key_words
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
-from explorer.ingest.resolve.spelling import SCOPE, SUBJECT_SALIENCE, is_cyrillic, key_words, name_words
+from explorer.lang.spelling import is_cyrillic, name_words
 from explorer.model.evidence import Identity, Name, NameUse, block_of
 
 __all__ = ["resolve"]

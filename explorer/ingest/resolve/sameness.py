@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from explorer.ingest.resolve.spelling import COMMON, SCOPE, consonants, is_cyrillic, key_words, sound, stem
+from explorer.ingest.resolve.keys import COMMON, SCOPE, key_words
+from explorer.lang.spelling import consonants, is_cyrillic, sound, stem
 
 NAMED_TYPES = frozenset({"person", "organization", "location"})
 GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv", "младший", "старший"})

@@ -1,0 +1,147 @@
+"""The facts that noun phrases state: roles, appositions, possessives and addresses."""
+
+from itertools import pairwise
+
+from explorer.lang.en import relations as r
+from explorer.lang.en import vocabulary as v
+from explorer.lang.en.reading import LOCATED, Names, Reading
+from explorer.lang.en.tokens import singular
+from explorer.lang.ends import Rule
+from explorer.lang.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Span
+from explorer.lang.word_lists import listed
+
+_WITHIN = (*LOCATED, Rule("part_of", False))
+_ORIGIN = (Rule("citizen_of", False), Rule("located_in", False))
+_HOME = (Rule("located_in", False), Rule("lives_in", False))
+_HEADS_OF_STATE = listed("president prime_minister chancellor king queen emperor")
+_SETTLEMENTS = listed("city town village state province region island port")
+_SETS_UP = listed("found establish open attend form")
+_ACTORS = listed("by with against to from for")
+
+
+def read_noun_phrase(reading: Reading, index: int) -> None:
+    phrases = reading.phrases
+    phrase, before, after = phrases[index], phrases[index - 1], phrases[index + 1]
+    for inner, outer in pairwise(phrase.places):
+        reading.add((inner,), LOCATED, (outer,))
+    names, negated = phrase.names, False
+    if index == reading.predicate:
+        negated = reading.negated_predicate or phrase.tags[0] == "!"
+        reading.meant[index] = names = names or reading.subject
+    elif index in reading.appointed:
+        names, employers = reading.appointed[index]
+        if after.kind != "i" and not phrase.owner:
+            reading.add(names, r.NOUN_RULES.get((phrase.head, "of"), ()), employers)
+    elif not names:
+        names = _described(reading, index)
+    is_subject = reading.waiting is None and before.kind not in ("i", "V") and index not in reading.meant
+    if is_subject and (not reading.subjects or before.kind in ("x", ";", "w") or after.kind == "V"):
+        reading.waiting = names = names or reading.referent(index)
+    if phrase.head and phrase.tags != "R" and r.NOT_NOW.isdisjoint(phrase.words):
+        _roles(reading, index, names or _named_later(reading, index), negated)
+    elif phrase.home:
+        reading.add(names, _HOME, (phrase.home,))
+    elif isinstance(phrase.owner, Span) and phrase.owner.type == LOCATION and phrase.tags[-2:] == "sN":
+        reading.add(phrase.names, LOCATED, (phrase.owner,))
+    if phrase.names and after.head in ("in", "of") and after.kind == "i":
+        _placed(reading, index)
+    if names or before.kind != "i":
+        reading.anchor = names
+
+
+def _described(reading: Reading, index: int) -> Names:
+    """The name that a common noun is in apposition to, or shares with the noun that it is listed after."""
+    phrases = reading.phrases
+    phrase, before, earlier = phrases[index], phrases[index - 1], phrases[index - 2]
+    if earlier.kind != "N" or phrase.tags == "R" or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d"):
+        return ()
+    kind = v.NOUNS.get(phrase.head.rpartition(" ")[2])
+    if not kind and phrase.head not in r.ROLES and not (before.kind == "," and phrase.words[0] in ("a", "an")):
+        return ()
+    names: Names = ()
+    if before.kind == "," and earlier.names:
+        names = earlier.names[-1:]
+    elif before.kind in ("a", ","):
+        names = reading.meant.get(index - 2) or (
+            reading.meant.get(index - 4, ()) if phrases[index - 3].kind == "i" else ()
+        )
+    if names and (not kind or names[0].type in (kind, CONCEPT) or kind != PERSON != names[0].type):
+        reading.meant[index] = names
+        return names
+    return ()
+
+
+def _named_later(reading: Reading, index: int) -> Names:
+    """`the head of Acme, Ida Berg,` and `Acme's head is Ida Berg`."""
+    phrases = reading.phrases
+    end = index + (3 if phrases[index + 1].kind == "i" else 1)
+    link, name = phrases[end], phrases[end + 1]
+    if phrases[index].head in _SETTLEMENTS and phrases[index + 1].head == "of" and phrases[index].words[0] == "the":
+        return phrases[index + 2].names if phrases[index].nation else ()
+    if link.kind == "a" and name.names and v.NOUNS.get(name.head) == v.NOUNS.get(phrases[index].head) == PERSON:
+        return name.names if end == index + 1 and name.tags[0] == "n" else ()
+    if link.kind == "N" and end > index + 1 and link.tags == "N":
+        return link.names
+    is_copula = link.kind == "V" and link.tags == "b" and phrases[index - 1].kind != "i"
+    is_apposition = link.kind == "," and (phrases[end + 2].kind != "V" or phrases[index - 1].kind != "i")
+    if name.names and (is_copula or is_apposition) and not name.owner:
+        if is_apposition and reading.waiting == ():
+            reading.waiting = name.names
+        return name.names
+    return ()
+
+
+def _roles(reading: Reading, index: int, names: Names, negated: bool) -> None:
+    phrases = reading.phrases
+    phrase, link = phrases[index], phrases[index + 1]
+    if not names:
+        return
+    head = phrase.head if phrase.head in r.ROLES else "child" if phrase.head == "children" else singular(phrase.head)
+    kind = v.NOUNS.get(head.rpartition(" ")[2])
+    if not kind and index in reading.meant and names[0].type in (PERSON, LOCATION) and head not in r.ROLES:
+        kind = names[0].type
+    if head == "director" and (phrase.words[0] == "a" or "non-executive" in phrase.words):
+        head = "board member"
+    if phrase.nation and kind in (PERSON, ORGANIZATION, LOCATION) and not negated:
+        rules = r.NOUN_RULES[head, "of"] if head in _HEADS_OF_STATE else _ORIGIN[kind != PERSON :]
+        reading.add(names, rules, (phrase.nation,))
+    if phrase.home:
+        reading.add(names, _HOME, (phrase.home,), negated)
+    if phrase.owner and head in r.ROLES:
+        owner = phrase.owner
+        owners = (
+            reading.referents.of_pronoun(owner, reading.waiting or reading.main) if isinstance(owner, str) else (owner,)
+        )
+        reading.add(names, r.NOUN_RULES.get((head, "of")) or r.NOUN_RULES.get((head, "by"), ()), owners, negated)
+    if phrase.names or (phrase.nation and head in _SETTLEMENTS and index not in reading.meant):
+        return
+    if phrase.term and index == reading.predicate and phrase.words[0] in ("a", "an") and not phrase.owner:
+        known = [name for name in names if name.type == PRODUCT or name.name.islower()]
+        reading.add(known, (Rule("is_a", False),), (phrase.term,), negated)
+    if link.kind == "a" and phrases[index + 2].head in r.ROLES and not phrases[index + 2].names:
+        index += 2
+        link = phrases[index + 1]
+    if link.kind != "i":
+        return
+    targets = reading.names_at(index + 2, r.BODIES) or reading.names_at(index + 2)
+    if not targets and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
+        link, targets = phrases[index + 3], phrases[index + 4].names
+    if reading.add(names, r.NOUN_RULES.get((head, link.head), ()), targets, negated):
+        return
+    if link.head == "from" and kind in (PERSON, ORGANIZATION):
+        reading.add(names, _HOME, [name for name in targets if name.type == LOCATION], negated)
+    elif link.head in ("in", "within", "on") and kind in (LOCATION, ORGANIZATION, EVENT):
+        reading.locate(names, index + 1, negated)
+
+
+def _placed(reading: Reading, index: int) -> None:
+    """`McGill University in Montreal`, unless the place may be that of the action; `Ida Berg of Acme`."""
+    phrase, before = reading.phrases[index], reading.phrases[index - 1]
+    name, targets = phrase.names[-1], reading.names_at(index + 2)
+    if reading.phrases[index + 1].head == "of":
+        if name.type == PERSON:
+            reading.add((name,), (Rule("works_at", False),), [t for t in targets if t.type == ORGANIZATION])
+        elif name.type != CONCEPT:
+            reading.add((name,), _WITHIN, [target for target in targets if target.type in (LOCATION, ORGANIZATION)])
+    elif name.type != CONCEPT and (before.kind != "V" or before.head in _SETS_UP) and before.head not in _ACTORS:
+        reading.add((name,), LOCATED, [target for target in targets if target.type == LOCATION])

@@ -1,0 +1,260 @@
+"""A sentence as a row of noun phrases, verb groups and the small words between them."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import compress
+
+from explorer.lang.en import relations
+from explorer.lang.en import vocabulary as v
+from explorer.lang.en.kinds import is_region, is_wider
+from explorer.lang.en.lexicon import lexicon
+from explorer.lang.en.tokens import Line, singular, tag_of
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, Span
+from explorer.lang.word_lists import by_word, listed
+
+_AMBIGUOUS = re.compile(
+    r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
+    r"|(?<=nv)(?=[ib,.]|$)|(?<=nj)(?=[bv.]|$)|(?<=nn)(?=[tHD]))"
+)
+_OTHERWISE = by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
+_ALSO_NOUNS = listed("key terminal variable signal objective standard potential principal alternative total")
+_YEAR = re.compile(r"(?:1\d|20)\d\ds?")
+_DATE = re.compile(r"D?L(?:D(?![jn]))?|[tj]?P")
+_ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])")
+_KEPT = bytes(chr(code) not in "r_q." for code in range(256))
+_PHRASAL = frozenset(verb for verb, _ in relations.ACTIVE if " " in verb) | {"went on"}
+_LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
+_PADDING = re.compile(r"!r|[njr];(?=di)")
+_BRACKETS = re.compile(r"\([^()]*\)")
+_PHRASE = re.compile(
+    r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
+    r"(?:[jnMDY]|(?<=[jM])[,a](?=[jM])|(?<=[jMDY])[dg](?=[jn])|(?<=[NM]);[dgn]|N(?=;d|[jM]?n)){0,9}[NnD]|R)"
+    r"|(?P<verb>[mhb!]{0,4}[vdg]|[mh!]{0,3}b!?|h)"
+)
+_LISTED = re.compile(r"(?:,t?N){0,40},?at?N(?![sn])")
+_LIST_GOES_ON = re.compile(r",t?N|,?at?N|[bvd]")
+_PLACES = re.compile(r"(?:,t?N(?![sn])){1,4}")
+
+
+class Stream:
+    """A line whose words are in lower case and whose names are tagged N, or M for a nationality, then `_`.
+
+    Dates are tagged Y. `spans` has each name at its first word and each term at its last.
+    """
+
+    __slots__ = ("line", "spans", "tags", "words")
+
+    def __init__(self, line: Line, names: Sequence[tuple[int, int, Span, bool]]) -> None:
+        self.line = line
+        self.words = words = list(map(str.lower, line.words))
+        self.spans = {first: span for first, _, span, _ in names}
+        tags = list(map(_tag_outside_names, line.words))
+        for first, end, _, is_nation in names:
+            tags[first:end] = ("M" if is_nation else "N") + "_" * (end - first - 1)
+        joined = "".join(tags)
+        for date in _DATE.finditer(joined) if "L" in joined or "P" in joined else ():
+            start, end = date.span()
+            if date[0][-1] != "P":
+                tags[start:end] = "Y" * (end - start)
+            else:
+                tags[start:end] = "rr" if words[start] in ("last", "this", "next") else date[0][:-1] + "n"
+        for match in _AMBIGUOUS.finditer("".join(tags)):
+            index = match.start()
+            if tags[index - 1 : index + 1] == ["n", "j"]:
+                tags[index] = "n" if words[index] in _ALSO_NOUNS else "j"
+            elif (
+                tags[index] in "vg"
+                or words[index][-1] == "s"
+                or words[index] in relations.VERB_FORMS
+                or tags[index - 1] in "mRw"
+            ):
+                tags[index] = _in_context(words, tags, index)
+        self.tags = "".join(tags)
+        if "only" in words or "-" in words:
+            self.tags = _PADDING.sub(self._without_padding, self.tags)
+
+    def _without_padding(self, match: re.Match[str]) -> str:
+        """`not only` denies nothing, and `majority-owned by` says `owned by`."""
+        return "rr" if self.words[match.start() + 1] in ("only", "-") else match[0]
+
+
+@lru_cache(maxsize=200_000)
+def _tag_outside_names(word: str) -> str:
+    """L is a month and P a period such as `year`, until the dates around them are found."""
+    if word in v.MONTHS:
+        return "L"
+    if _YEAR.fullmatch(word):
+        return "Y"
+    return _OTHERWISE.get(word) or tag_of(word.lower())
+
+
+def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
+    """`supplies` is a verb in `Acme supplies Norvik`, and `run` a noun in `the test run`."""
+    word, tag, before = words[index], tags[index], tags[index - 1]
+    following = tags[index + 1] if index + 1 < len(tags) else "."
+    if tag == "v":
+        is_verb = words[index - 1] == "to" or (before == "n" and (word[-1] == "s" or words[index - 1][-1] == "s"))
+        return "v" if is_verb else "n"
+    if tag == "g":
+        if before == "d":
+            return "n" if words[index - 1] in ("called", "termed") else "g"
+        if before == "n":
+            return "n" if following in ".,b(v;" else "g"
+        return "j" if following in "nj" else "n"
+    if before == "n":
+        return "v" if word != singular(word) and words[index - 1] == singular(words[index - 1]) else tag
+    form = relations.VERB_FORMS.get(word)
+    if before in "m!" and (form or before == "m"):
+        return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
+    if before in "N_Rwr" and (word[-1] == "s" or before in "Rw") and tag == "n" and (form or following in "tHN"):
+        return "v" if words[index + 1] != "of" or word == "consists" else tag
+    if form and word in ("own", "control", "supply", "head", "use") and before in "N_,Rw" and following in "NtD":
+        return "v"
+    if (
+        form
+        and before in "a,"
+        and word[-1] == "s"
+        and (following in "NtH" or (form[0], words[index + 1]) in relations.ACTIVE)
+    ):
+        return "v"
+    return form[1] if form and form[1] == "d" else tag
+
+
+@dataclass(slots=True)
+class Phrase:
+    """`kind` is N for a noun phrase, V for a verb group, or else the tag of its one word.
+
+    `head` is a noun phrase's last common noun or pronoun, or a verb's dictionary form. `names` are what a noun phrase
+    names, and `owner` is the name or possessive pronoun before it.
+    """
+
+    kind: str
+    head: str
+    tags: str = ""
+    words: Sequence[str] = ()
+    names: Sequence[Span] = ()
+    owner: Span | str | None = None
+    nation: Span | None = None
+    home: Span | None = None
+    term: Span | None = None
+    places: Sequence[Span] = ()
+
+
+def phrases_of(stream: Stream) -> tuple[list[Phrase], list[tuple[Span, list[Phrase]]]]:
+    """The sentence without dates, adverbs or brackets; and each bracket that follows a name, with that name."""
+    tags, asides = stream.tags, []
+    if "(" in tags:
+        for bracket in _BRACKETS.finditer(tags):
+            start = bracket.start()
+            before = len(tags[max(0, start - 20) : start].rstrip("_")) + max(0, start - 20) - 1
+            if before >= 0 and tags[before] == "N" and "N" in bracket[0]:
+                asides.append((stream.spans[before], _phrases(stream, bracket[0][1:-1], start + 1)))
+        tags = _BRACKETS.sub(lambda bracket: "_" * len(bracket[0]), tags)
+    return _phrases(stream, tags, 0), asides
+
+
+def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
+    if offset and (life := _LIFE_EVENT.match(tags)):
+        # In `born 3 May 1950, Leeds` the last comma stands for "in".
+        stream.words[offset + life.end() - 1] = "in"
+        tags = "d" + "_" * (life.end() - 2) + "i" + tags[life.end() :]
+    if "Y" in tags:
+        tags = _ADVERBIAL.sub(lambda adverbial: "_" * len(adverbial[0]), tags)
+    is_kept = tags.encode().translate(_KEPT)
+    kept = list(compress(range(offset, offset + len(tags)), is_kept))
+    tags = "".join(compress(tags, is_kept))
+    words = list(compress(stream.words[offset : offset + len(is_kept)], is_kept))
+    spans = list(map(stream.spans.get, kept))
+    phrases = []
+    position = 0
+    while position < len(tags):
+        first = position
+        match = None if tags[first] in "i,awx;" else _PHRASE.match(tags, first)
+        position = match.end() if match else first + 1
+        own = tags[first:position]
+        if not match:
+            phrases.append(_small_word(own, words[first]))
+        elif own == "D" and words[first : first + 2] == ["one", "of"] and tags[first + 2 : first + 3] == "t":
+            position += 1  # `one of the banks in Leeds` says what `a bank in Leeds` does.
+        elif match.lastgroup == "noun":
+            phrase = _noun_phrase(own, words[first:position], spans[first:position])
+            if phrase.names and tags[position : position + 1] in (",", "a"):
+                position = _take_list(phrase, tags, spans, words, position)
+            phrases.append(phrase)
+        else:
+            end, word = position, words[position - 1]
+            verb = "find" if word == "found" and own != "v" else relations.VERB_FORMS.get(word, (word,))[0]
+            if tags[end : end + 1] == "i" and f"{verb} {words[end]}" in _PHRASAL:
+                verb, position = f"{verb} {words[end]}", end + 1
+            phrases.append(Phrase("V", verb, own, words[first:end]))
+    return phrases
+
+
+@lru_cache(maxsize=1000)
+def _small_word(tag: str, word: str) -> Phrase:
+    return Phrase(tag, word)
+
+
+def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) -> Phrase:
+    phrase = Phrase("N", "", tags, words)
+    last = len(tags) - 1
+    if tags[last] == "N" and (name := spans[last]):
+        phrase.names = (name,)
+        if not last:
+            return phrase
+        last -= 1
+    elif tags[last] == "n":
+        phrase.term = spans[last]
+    if tags[last] in "nRD":
+        phrase.head = words[last]
+        if last and (pair := f"{words[last - 1]} {words[last]}") in relations.ROLES:
+            phrase.head = pair
+    if tags[0] == "H":
+        phrase.owner = words[0]
+    for index in range(last + 1):
+        if tags[index] in "NM" and words[index + 1 : index + 3] == ["-", "based"]:
+            phrase.home = spans[index]
+        elif tags[index] == "M" or (tags[index] == "N" and _is_country(spans[index]) and tags[index + 1] != "s"):
+            phrase.nation = phrase.nation or spans[index]
+        elif tags[index] == "N" and not phrase.owner:
+            phrase.owner = spans[index]
+    return phrase
+
+
+def _is_country(span: Span | None) -> bool:
+    """`a US bank` reads as `an American bank` does."""
+    return bool(span and span.name in v.COUNTRIES.values())
+
+
+def _take_list(phrase: Phrase, tags: str, spans: Sequence[Span | None], words: Sequence[str], end: int) -> int:
+    """Takes in `, B and C` or the wider places of `Leeds, England`, and returns where the phrase now ends."""
+    own = phrase.names[0]
+    if listed := _LISTED.match(tags, end):
+        others = [span for span in spans[end : listed.end()] if span]
+        is_clause = tags[listed.end() : listed.end() + 1] in tuple("vdbhm") and any(
+            tag in tags[max(0, end - 12) : end] for tag in "vdb"
+        )
+        is_alike = all(other.type in (own.type, CONCEPT) or own.type == CONCEPT for other in others)
+        is_address = own.type == LOCATION and len(others) > 1 and not is_region(own.name) and is_region(others[0].name)
+        is_pair = len(others) == 1 and LOCATION not in (own.type, others[0].type)
+        if (is_alike or is_pair) and not is_clause and not is_address and "or" not in words[end : listed.end()]:
+            phrase.names = (own, *others)
+            return listed.end()
+    if own.type in (LOCATION, ORGANIZATION) and (chain := _PLACES.match(tags, end)):
+        places, ends = [own], [end]
+        for index in range(*chain.span()):
+            if place := spans[index]:
+                if place.type != LOCATION or not is_wider(place.name, places[-1].name):
+                    break
+                places.append(place)
+                ends.append(index + 1)
+        # An address ends in a place that is widely known, and a list of towns goes on.
+        while len(places) > 1 and not (is_region(places[-1].name) or places[-1].name in lexicon().places):
+            places.pop()
+        end = ends[len(places) - 1]
+        if _LIST_GOES_ON.match(tags, end) and not is_region(places[-1].name):
+            return ends[0]
+        phrase.places = places
+    return end

@@ -1,0 +1,99 @@
+"""Facts that the words around a name state with no verb: where it is, where it is from, what it is a part of."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from explorer.lang.ru import vocabulary as v
+from explorer.lang.ru.phrases import Layout, Link, Phrase
+from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
+from explorer.lang.word_lists import listed
+
+_REGIONS = listed("область край республика округ район губерния уезд штат провинция графство префектура")
+
+
+def find_places(layout: Layout) -> Iterator[Link]:
+    """«Тверь (Россия)», «село Горки Тверской области», «МИД Франции», «институт при МГУ», «Иванов из Твери»."""
+    line = layout.line
+    for entity in line.entities:
+        for outer, inner in pairwise(entity.with_inner()):
+            yield Link(outer, "located_in" if inner.type == "location" else "part_of", inner)
+        if entity.type == "concept":
+            continue
+        index = entity.stop + (line[entity.stop].text in QUOTES)
+        joint = line[index].lower if line[index].lower in ("(", ",", "в", "во", "на", "из", "при") else ""
+        following = layout.starting_at(index + bool(joint))
+        if following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
+            yield Link(entity, kind, following.entity)
+    yield from _capitals(layout)
+    yield from _life_dates(layout)
+
+
+def _tie(layout: Layout, entity: Entity, joint: str, following: Phrase) -> str | None:
+    line, other, own = layout.line, following.entity, layout.phrases[entity]
+    is_genitive = not joint and "gent" in following.cases
+    if entity.type == other.type == "organization":
+        return "part_of" if joint == "при" or (is_genitive and line[other.first].text.isupper()) else None
+    if entity.type == "person":
+        is_origin = joint == "из" and line[own.first - 1].pos != "VERB" and not own.preposition
+        return {"location": "lives_in", "organization": "works_at"}.get(other.type) if is_origin else None
+    if other.type != "location":
+        return None
+    is_inside = joint in ("в", "во", "на") and "loct" in following.cases and "accs" not in following.cases
+    if joint == "(":
+        holds = line[other.stop].text in ",)" and entity.name[:3] != other.name[:3]
+    elif entity.type == "organization":
+        holds = joint == "из" or (is_inside and bool(own.preposition))
+    elif joint == ",":
+        holds = _is_address(layout, entity, other)
+    else:
+        is_nested = _is_called(layout, other, _REGIONS) or _is_called(layout, entity, v.PLACE_KINDS)
+        holds = (is_genitive and is_nested) or (is_inside and (is_nested or bool(own.preposition)))
+    return "located_in" if holds else None
+
+
+def _is_called(layout: Layout, place: Entity, kinds: frozenset[str]) -> bool:
+    words = layout.line.tokens[layout.phrases[place].first : place.stop]
+    return any(token.is_russian and token.lemma in kinds for token in words)
+
+
+def _is_address(layout: Layout, place: Entity, wider: Entity) -> bool:
+    """«в Лидсе, Англия» changes case in the middle, which a list of places never does."""
+    line, own, end = layout.line, layout.phrases[place], layout.after(wider)
+    in_list = line[own.first - 1].lower in (",", "и") or (line[end].text == "," and layout.name_at(end + 1))
+    if "nomn" not in layout.phrases[wider].cases or line[end].text not in ",.)":
+        return False
+    if _is_called(layout, wider, _REGIONS) and not _is_called(layout, place, _REGIONS):
+        return True
+    return not in_list and "nomn" not in own.cases and line[wider.first].grammar.case == "nomn"
+
+
+def _life_dates(layout: Layout) -> Iterator[Link]:
+    """«Иванов (3 мая 1901, Тверь — 1980, Москва)», as reference books write it."""
+    line = layout.line
+    for person in line.entities:
+        if person.type != "person" or line[person.stop].text != "(":
+            continue
+        kind = "born_in"
+        for index in range(person.stop, min(person.stop + 40, len(line.tokens))):
+            if line[index].text == ")":
+                break
+            is_year = len(line[index].text) == 4 and line[index].text.isdigit()
+            is_dash = line[index].text in DASHES and line[index + 1].text.isdigit()
+            kind = "died_in" if is_dash or line[index].lower == "ум" else kind
+            comma = index + 1 + (line[index + 1].lower == "года")
+            place = layout.starting_at(comma + 1) if is_year and line[comma].text == "," else None
+            if place and place.entity.type == "location":
+                yield Link(person, kind, place.entity)
+
+
+def _capitals(layout: Layout) -> Iterator[Link]:
+    line = layout.line
+    for index, token in enumerate(line.tokens):
+        country = layout.name_at(index + 1)
+        if token.lower.startswith("столиц") and country and country.type == "location":
+            after = country.stop + (line[country.stop].text in DASHES)
+            phrase = layout.starting_at(after)
+            before = layout.ending_at(index - 1) if line[index - 1].text in DASHES | {","} else None
+            city = phrase.entity if phrase else before
+            if city and city.type == "location":
+                yield Link(city, "located_in", country)

@@ -1,0 +1,162 @@
+"""Facts stated by nouns: posts and kinship."""
+
+from collections.abc import Callable, Iterator
+
+from explorer.lang.ru import vocabulary as v
+from explorer.lang.ru.morphology import readings
+from explorer.lang.ru.phrases import Layout, Link, cases_of, role_of
+from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
+from explorer.lang.word_lists import listed
+
+REACH = 12
+_GOVERNING_BODIES = v.ORGANIZATION_KINDS | v.PLACE_KINDS | {"совет", "директор", "правление", "государство"}
+_FUNCTIONAL = listed("финансовый технический коммерческий спортивный креативный операционный региональный")
+_ROLES_OF_BODIES = {"supplies", "partner_of", "invested_in", "owns", "part_of"}
+_HOLDER_TYPES = {"part_of": "organization", "leads": "person", "works_at": "person"}
+_PLACE_ROLES = {"born_in", "lives_in", "citizen_of", "founded"}
+
+Holder = Callable[[int], tuple[list[Entity], bool]]
+"""Given a noun in a predicate, who is said to be it, and whether that is denied."""
+
+
+def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
+    line = layout.line
+    for index, token in enumerate(line.tokens):
+        role = "дочерний" if line[index - 1].lower.startswith("дочерн") else role_of(token)
+        if layout.name_at(index) or not role:
+            continue
+        if role in v.KIN:
+            yield from _kinship(layout, index, v.KIN[role], holders_of)
+            continue
+        target, stop, direct = _complement(layout, index)
+        target = target or _represented(layout, index)
+        kind = _relation(layout, index, role, target, direct) if target else None
+        if not target or not kind:
+            continue
+        apposed = _apposed(layout, index, stop, may_be_body=kind in _ROLES_OF_BODIES)
+        holders, negated = (apposed, False) if apposed else holders_of(index)
+        for holder in holders:
+            if holder.type == _HOLDER_TYPES.get(kind, holder.type):
+                yield Link(holder, kind, target, negated)
+
+
+def _represented(layout: Layout, role: int) -> Entity | None:
+    """The company of a contract's «ООО «X» в лице директора Y»."""
+    line = layout.line
+    phrase = next((i for i in range(role - 3, role - 1) if (line[i].lower, line[i + 1].lower) == ("в", "лице")), None)
+    parties = [e for e in line.entities if e.type == "organization" and phrase and e.stop <= phrase]
+    return next(
+        (e for e in reversed(parties) if line[e.first].lower in v.LEGAL_FORMS), parties[-1] if parties else None
+    )
+
+
+def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:
+    """The body named after a post, where that phrase ends, and whether the post is over the whole body."""
+    line, target, direct, index = layout.line, None, True, role + 1
+    preposition = ""
+    while index < role + REACH:
+        token, name = line[index], layout.name_at(index)
+        if name and name.type == "person":
+            break
+        if name:
+            is_its_own = preposition in ("", "по", "при", "от") or (preposition == "в" and name.type == "organization")
+            if is_its_own and (not target or (target.type, name.type) == ("location", "organization")):
+                target = name
+            index = layout.after(name)
+            continue
+        if token.lower in ("по", "при", "в", "от") or (token.lower == "и" and not target):
+            preposition = token.lower if token.lower != "и" else preposition
+            if token.lower == "и" and role_of(line[index + 1]) and index == role + 1:
+                index += 1
+            elif not target:
+                direct = False
+        elif token.pos in ("NOUN", "PROPN", "X") and (preposition or token.can_be("gent")):
+            if not target and role_of(token) in v.KIN:
+                break
+            direct = direct and (bool(target) or token.lemma in _GOVERNING_BODIES)
+        elif token.pos not in ("ADJ", "DET") and token.text not in QUOTES:
+            break
+        index += 1
+    return target, index, direct
+
+
+def _relation(layout: Layout, index: int, role: str, target: Entity, direct: bool) -> str | None:
+    line = layout.line
+    kind = v.ROLES.get(role)
+    if role in v.OUTSIDERS or line[index - 1].lemma == "кандидат" or line[index - 2].lemma == "кандидат":
+        return None
+    if role in v.LEADERS:
+        before = line[index - 1 - (line[index - 1].pos == "ADJ" and line[index - 1].lemma not in _FUNCTIONAL)]
+        is_deputy = before.lemma in v.DEPUTIES or before.lemma in _FUNCTIONAL
+        return "leads" if direct and not is_deputy else "works_at"
+    if target.type == "location":
+        return kind if kind in _PLACE_ROLES and direct else "works_at" if role in v.OFFICIALS else None
+    if kind in ("founded", "owns") and not direct:
+        return "works_at"
+    return "works_at" if kind is None else None if kind in _PLACE_ROLES - {"founded"} else kind
+
+
+def _apposed(layout: Layout, role: int, stop: int, may_be_body: bool = False) -> list[Entity]:
+    """«директор X Иванов», «директор X — Иванов», «Иванов, директор X» and «Иванов — директор X»."""
+    line = layout.line
+    number = line[role].grammar.number
+    cases = frozenset(r.case for r in readings(line[role].lower) if r.number == number) or cases_of(line[role])
+
+    def fits(entity: Entity | None) -> bool:
+        if not entity or not (entity.type == "person" or (may_be_body and entity.type == "organization")):
+            return False
+        return bool(cases & layout.phrases[entity].cases)
+
+    follows = layout.name_at(stop)
+    if follows and follows.type == "person":
+        # In «помощник президента Иванова Пётр Орлов» the first name is the president's.
+        second = layout.name_at(follows.stop)
+        is_outer = second and second.type == "person" and line[role].grammar.case != "gent"
+        holder = second if is_outer else follows
+        is_genitive = follows.case == "gent" and line[role].grammar.case not in ("gent", "accs") and not is_outer
+        if holder and fits(holder) and not is_genitive:
+            return list(layout.with_conjuncts(holder)) if line[role].grammar.number == "plur" else [holder]
+    first = role
+    while line[first - 1].pos in ("ADJ", "DET", "ADV") or (line[first - 1].lower == "и" and role_of(line[first - 2])):
+        first -= 2 if line[first - 1].lower == "и" else 1
+    if line[first - 1].lower == "из" and line[first - 2].lemma == "один":
+        first, cases = first - 2, cases_of(line[first - 2])
+    if line[first - 1].text in DASHES | {",", "("}:
+        before = layout.ending_at(first - 1) or layout.name_at(first - 2)
+        if before and (fits(before) or (line[first - 1].text == "(" and before.type == "person")):
+            return [before]
+    if line[stop].text in DASHES | {","} and (phrase := layout.starting_at(stop + 1)) and fits(phrase.entity):
+        is_closed = line[layout.after(phrase.entity)].text in ",.;\n"
+        if line[stop].text != "," or (is_closed and phrase.first == phrase.entity.first):
+            return [phrase.entity]
+    return []
+
+
+def _kinship(layout: Layout, index: int, kind: str, holders_of: Holder) -> Iterator[Link]:
+    """«сын Ивана Орлова Пётр», «Пётр, сын Ивана Орлова», «Орлов с женой Анной», «Орлов и его брат Пётр»."""
+    line = layout.line
+    _, stop, _ = _complement(layout, index)
+    first = index
+    while line[first - 1].pos == "ADJ":
+        first -= 1
+    named = layout.name_at(stop)
+    if line[first - 1].lower in ("его", "ее", "её", "с", "со") or line[first - 1].lemma == "свой":
+        gender = {"его": "masc", "ее": "femn", "её": "femn"}.get(line[first - 1].lower)
+        earlier = [e for e in line.entities if e.type == "person" and e.stop <= first and gender in (None, e.gender)]
+        # In «его мать Анна и его брат Пётр» both are relatives of a third person.
+        earlier = [e for e in earlier if not any(role_of(line[i]) in v.KIN for i in (e.first - 1, e.first - 2))]
+        is_genitive = named and named.case == "gent" and "gent" not in cases_of(line[index])
+        if not is_genitive:
+            owner = earlier[-1] if earlier else layout.earlier_person(gender) if gender else None
+            for relative in _apposed(layout, index, stop) if owner and stop < index + 5 else ():
+                if owner and owner.name != relative.name:
+                    yield _kin(relative, kind, owner)
+            return
+    if named and named.type == "person" and "gent" in layout.phrases[named].cases:
+        apposed = _apposed(layout, index, layout.after(named))
+        relatives, negated = (apposed, False) if apposed else holders_of(index)
+        yield from (_kin(relative, kind, named)._replace(negated=negated) for relative in relatives)
+
+
+def _kin(relative: Entity, kind: str, owner: Entity) -> Link:
+    return Link(owner, "parent_of", relative) if kind == "child_of" else Link(relative, kind, owner)
