@@ -2,9 +2,17 @@
 
 import sys
 
+from explorer.messages import Message
+
 
 class ExplorerError(Exception):
-    """Base of every expected failure. Front ends show the message with no traceback."""
+    """Base of every expected failure. Front ends show the message with no traceback.
+
+    It takes a message, or a template and its values: `InputError("No file {path}.", path=path)`.
+    """
+
+    def __init__(self, template: str = "", /, **values: object) -> None:
+        super().__init__(template if isinstance(template, Message) else Message(template, **values))
 
 
 class InputError(ExplorerError):
@@ -33,10 +41,10 @@ class MissingExtraError(ExplorerError):
     @classmethod
     def of(cls, feature: str, extra: str) -> "MissingExtraError":
         if getattr(sys, "frozen", False):
-            return cls(f"{feature} is not part of this bundle. It needs an installation with Python.")
+            return cls("{feature} is not part of this bundle. It needs an installation with Python.", feature=feature)
         # pip keeps the copy that is installed, however it came, and adds only what the extra needs.
         command = f'"{sys.executable}" -m pip install "graphrag-explorer[{extra}]"'
-        return cls(f"{feature} is not installed. To add it, run: {command}")
+        return cls("{feature} is not installed. To add it, run: {command}", feature=feature, command=command)
 
 
 class Cancelled(ExplorerError):
