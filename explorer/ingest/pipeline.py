@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from explorer.index_settings import IndexSettings
-from explorer.ingest.moves import find_moves, moved_forms
 from explorer.ingest.refine import with_refinements
-from explorer.ingest.scan import ScannedFile, scan
 from explorer.ingest.sources import Source, Sources
+from explorer.ingest.sources.moves import find_moves, moved_forms
+from explorer.ingest.sources.scan import ScannedFile, scan
 from explorer.ingest.workers import Job, analyse_files, unread
 from explorer.model.evidence import DocumentEvidence
 from explorer.progress import Progress, Report

@@ -104,7 +104,7 @@ class Indexer:
         )
 
     def watch(self, on_change: Callable[[IngestReport], object], vectors: bool, report: Report) -> NoReturn:
-        from explorer.ingest.watch import Watcher
+        from explorer.ingest.sources.watch import Watcher
 
         warnings: tuple[str, ...] = ()
         with Watcher(Sources(self._store).all, self._is_own) as watcher:

@@ -11,8 +11,8 @@ from typing import Self
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
-from explorer.ingest.scan import is_skipped
 from explorer.ingest.sources import Source
+from explorer.ingest.sources.scan import is_skipped
 
 _QUIET_SECONDS = 0.7
 _LONGEST_DELAY_SECONDS = 10
