@@ -23,15 +23,15 @@ from window_tools import StallMeter, generate_workspace, wait_until
 
 from explorer import Workspace
 from explorer.settings import samples_folder
-from explorer.ui import arranging
 from explorer.ui.app import make_shell, share_the_interpreter
 from explorer.ui.canvas.scene import Camera
 from explorer.ui.canvas.widget import Canvas
-from explorer.ui.ingesting import Ingestor
-from explorer.ui.navigator import Navigator
-from explorer.ui.shell import Shell
-from explorer.ui.stage import is_drawn
-from explorer.ui.state import Filters, View
+from explorer.ui.features.graph import jobs
+from explorer.ui.features.graph.navigator import Navigator
+from explorer.ui.features.graph.page import is_drawn
+from explorer.ui.features.ingest.ingestor import Ingestor
+from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import Filters, View
 
 Lines = Iterator[tuple[str, str]]
 
@@ -52,8 +52,8 @@ app.exec()
 """
 UNTIL_COMPLETE = """
 QMainWindow.paintEvent = lambda *_: None
-import explorer.ui.workspaces
-explorer.ui.workspaces.start = lambda *_: os._exit(0)
+import explorer.ui.features.workspaces.opening
+explorer.ui.features.workspaces.opening.start = lambda *_: os._exit(0)
 """
 OURS = "from explorer.cli import main; sys.argv[1:] = []; main()"
 
@@ -153,10 +153,8 @@ class Benchmark:
         read, node_from = set[str](), store.node_from
         store.node_from = lambda row: read.add((node := node_from(row)).id) or node
         with Workspace(file) as workspace:
-            themes = arranging.survey(workspace, print).themes
-            arranging.arrange(
-                workspace, print, arranging.Plan(View(), Filters(), choose=arranging.OVERVIEW_SIZE), themes
-            )
+            themes = jobs.survey(workspace, print).themes
+            jobs.arrange(workspace, print, jobs.Plan(View(), Filters(), choose=jobs.OVERVIEW_SIZE), themes)
         store.node_from = node_from
         yield "100,000 entities: nodes read to open it", f"{len(read):,}"
 

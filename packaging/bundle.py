@@ -13,7 +13,7 @@ from pathlib import Path
 import PyInstaller.__main__
 from PySide6.QtGui import QGuiApplication
 
-from explorer.ui.icons import application_icon
+from explorer.ui.widgets.icons import application_icon
 
 HERE = Path(__file__).resolve().parent
 

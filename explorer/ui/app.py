@@ -6,6 +6,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from types import TracebackType
 
@@ -14,16 +15,35 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from explorer.errors import ExplorerError, InputError
 from explorer.settings import APP_NAME
-from explorer.ui import workspaces
-from explorer.ui.engine_process import explained
-from explorer.ui.features import FIRST_PAINT, install_features
-from explorer.ui.i18n import language, set_language
-from explorer.ui.icons import application_icon
-from explorer.ui.shell import Shell, preferences
-from explorer.ui.stage import is_drawn
-from explorer.ui.theme import apply_theme
+from explorer.ui.features.graph.page import is_drawn
+from explorer.ui.features.workspaces import opening
+from explorer.ui.locale import language, set_language
+from explorer.ui.shell.engine_process import explained
+from explorer.ui.shell.shell import Shell, preferences
+from explorer.ui.widgets.icons import application_icon
+from explorer.ui.widgets.theme import apply_theme
 
 _RESTART = 75
+
+# Modules of `features/` with `install(shell)`. Menus and panels keep this order.
+_BEFORE_FIRST_PAINT = ("ingest.ingestor", "workspaces.opening", "graph.page")
+_AFTER_FIRST_PAINT = (
+    "corrections.actions",
+    "export.dialog",
+    "search.panel",
+    "explore.panel",
+    "paths.panel",
+    "filters.panel",
+    "review.panel",
+    "files.panel",
+    "inspector.panel",
+    "reader.panel",
+    "tables.panel",
+    "assistant.feature",
+    "storage.feature",
+    "evaluation.panel",
+    "appearance.menus",
+)
 
 
 def make_shell() -> Shell:
@@ -42,16 +62,21 @@ def _begin() -> Shell:
     if translator.load(f"qtbase_{language()}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
         QApplication.installTranslator(translator)
         shell.closing.connect(lambda: QApplication.removeTranslator(translator))
-    install_features(shell, slice(FIRST_PAINT))
+    _install(shell, _BEFORE_FIRST_PAINT)
     return shell
 
 
 def _complete(shell: Shell) -> None:
-    install_features(shell, slice(FIRST_PAINT, None))
+    _install(shell, _AFTER_FIRST_PAINT)
     shell.window.finish()
     # A text field would take a dropped folder for its address.
     for field in (*shell.window.findChildren(QLineEdit), *shell.window.findChildren(QPlainTextEdit)):
         field.setAcceptDrops(False)
+
+
+def _install(shell: Shell, features: tuple[str, ...]) -> None:
+    for name in features:
+        import_module(f"explorer.ui.features.{name}").install(shell)
 
 
 def _show_at_once(shell: Shell) -> None:
@@ -80,7 +105,7 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
         if screenshot:
             _save_when_drawn(shell, screenshot, failures)
         try:
-            workspaces.start(shell, workspace, failures.append if screenshot else None)
+            opening.start(shell, workspace, failures.append if screenshot else None)
             code = app.exec()
         finally:
             sys.excepthook = sys.__excepthook__

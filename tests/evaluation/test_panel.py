@@ -1,8 +1,8 @@
 from PySide6.QtWidgets import QPushButton
 
 from explorer.llm.connections import Connections
-from explorer.ui.assistant.trace import TraceView
-from explorer.ui.evaluation.comparison import Comparison
+from explorer.ui.features.assistant.trace import TraceView
+from explorer.ui.features.evaluation.comparison import Comparison
 from tests.evaluation.models import capable
 from tests.llm.fake_server import Say, Silence
 from tests.ui.conftest import launch  # noqa: F401

@@ -9,8 +9,8 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.ui.app import make_shell
-from explorer.ui.i18n import set_language
-from explorer.ui.shell import preferences
+from explorer.ui.locale import set_language
+from explorer.ui.shell.shell import preferences
 from tests.ui.driving import Driver
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from explorer.ui.canvas.widget import Canvas
-from explorer.ui.stage import is_drawn
+from explorer.ui.features.graph.page import is_drawn
 from explorer.ui.widgets import Card, Text
 
 PATIENCE = 120_000

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
-from explorer.ui.state import Selection
+from explorer.ui.shell.state import Selection
 from tests.llm.fake_server import Fail, Say
 from tests.ui.assisting import app, words  # noqa: F401
 

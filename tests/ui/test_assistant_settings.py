@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton
 
 from explorer.llm.connections import Connections
-from explorer.ui.assistant.picker import whereabouts
-from explorer.ui.assistant.preview import PreviewDialog
+from explorer.ui.features.assistant.connections import whereabouts
+from explorer.ui.features.assistant.preview import PreviewDialog
 from tests.llm.fake_server import MODEL, Fail, Silence
 from tests.ui.assisting import FileKeyring, send_to_llm, words
 from tests.ui.assisting import choose as pick

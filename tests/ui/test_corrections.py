@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QPlainTextEdit
 
-from explorer.ui.state import Selection
+from explorer.ui.shell.state import Selection
 
 ORVANE = "Orvane Logistics"
 

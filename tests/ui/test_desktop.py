@@ -2,11 +2,11 @@ from collections import Counter
 
 from PySide6.QtGui import QAction
 
-from explorer.ui import workspaces
-from explorer.ui.appearance import set_theme
-from explorer.ui.locations import location_name
-from explorer.ui.samples import sample_location
-from explorer.ui.theme import DARK, LIGHT
+from explorer.ui.features.appearance.menus import set_theme
+from explorer.ui.features.workspaces import opening
+from explorer.ui.shell.locations import location_name
+from explorer.ui.shell.samples import sample_location
+from explorer.ui.widgets.theme import DARK, LIGHT
 
 
 def test_the_next_start_is_as_the_last_one_ended(opened, launch, tmp_path):
@@ -26,7 +26,7 @@ def test_the_next_start_is_as_the_last_one_ended(opened, launch, tmp_path):
     opened.window.close()
 
     again = launch()
-    workspaces.start(again.shell, None)
+    opening.start(again.shell, None)
     again.settle()
     assert again.shell.location == location
     assert again.window.panels["files"].isVisible()
@@ -37,7 +37,7 @@ def test_the_next_start_is_as_the_last_one_ended(opened, launch, tmp_path):
 def test_the_first_start_is_on_the_samples(launch, monkeypatch):
     app, asked = launch(), []
     monkeypatch.setattr(app.shell, "open", lambda location, **how: asked.append((location, how["create"])))
-    workspaces.start(app.shell, None)
+    opening.start(app.shell, None)
     assert asked == [(sample_location("due-diligence"), True)]
 
 

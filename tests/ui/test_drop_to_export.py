@@ -6,13 +6,13 @@ from PySide6.QtGui import QImage
 
 from explorer.graph.palette import type_color
 from explorer.settings import samples_folder
-from explorer.ui.welcome import Welcome
+from explorer.ui.features.workspaces.welcome import Welcome
 
 
 def test_from_a_dropped_folder_to_an_exported_result(launch, qtbot, tmp_path):
     folder = shutil.copytree(samples_folder() / "due-diligence", tmp_path / "досье")
     app = launch()
-    assert isinstance(app.window.stage.currentWidget(), Welcome)
+    assert isinstance(app.window.centre.currentWidget(), Welcome)
     progress = []
     app.window.activity.changed.connect(lambda: progress.append(app.window.activity.text.text()))
 

@@ -1,7 +1,7 @@
 import os
 
 from explorer.errors import Cancelled
-from explorer.ui import background
+from explorer.ui.shell import background
 from tests.ui import engine_jobs
 
 

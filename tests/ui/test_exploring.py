@@ -5,9 +5,9 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.model.search import Filter
-from explorer.ui.canvas.overlays import Heading, Legend
-from explorer.ui.navigator import Navigator
-from explorer.ui.state import Filters
+from explorer.ui.features.graph.navigator import Navigator
+from explorer.ui.features.graph.overlays import Heading, Legend
+from explorer.ui.shell.state import Filters
 
 LEFT, SHIFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.NoModifier
 ORVANE, TARNWICK = "Orvane Logistics", "Tarnwick Holdings"

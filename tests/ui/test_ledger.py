@@ -1,4 +1,4 @@
-from explorer.ui.ingesting import Ingestor
+from explorer.ui.features.ingest.ingestor import Ingestor
 
 
 def test_the_ledger_retry_watching_and_removing_a_folder(launch, write_folder):

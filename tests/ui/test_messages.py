@@ -9,9 +9,9 @@ import pytest
 import explorer
 from explorer.model.answer import LeftOut
 from explorer.query.inquiry import room_warning
-from explorer.ui.assistant.wording import is_about_room
-from explorer.ui.i18n import catalogue, set_language
-from explorer.ui.messages import localised
+from explorer.ui.features.assistant.wording import is_about_room
+from explorer.ui.locale import catalogue, set_language
+from explorer.ui.locale.messages import localised
 
 PLACEHOLDER = re.compile(r"\{\w+\}")
 NAMES = re.compile(r"\{names\}|\{kept\}")

@@ -7,8 +7,8 @@ from explorer.errors import InputError
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.settings import samples_folder
-from explorer.ui import excerpts
-from explorer.ui.navigator import Navigator
+from explorer.ui.features.graph.navigator import Navigator
+from explorer.ui.shell import excerpts
 from explorer.ui.widgets import menu_text, tooltip
 from explorer.workspace.page_images import page_image
 

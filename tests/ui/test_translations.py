@@ -2,7 +2,6 @@ import ast
 import re
 import string
 import tomllib
-from collections import Counter
 from pathlib import Path
 from typing import get_args
 
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit
 
 import explorer.ui
 from explorer.model.parsed import State
-from explorer.ui.i18n import catalogue, number, term, trn
+from explorer.ui.locale import catalogue, number, term, trn
 from explorer.ui.widgets import Text
 
 UI = Path(explorer.ui.__file__).parent
@@ -40,10 +39,11 @@ def test_every_string_has_a_russian_form_with_the_same_fields():
         assert all(fields(form) == fields(text) for form in forms), text
 
 
-def test_no_catalogue_holds_a_string_that_is_gone_or_that_another_has():
-    listed = Counter(key for file in UI.rglob("ru.toml") for key in tomllib.loads(file.read_text("utf-8")))
-    assert listed.keys() - {text for _, text in calls()} == {"terms", "messages"}
-    assert [key for key, count in listed.items() if count > 1] == []
+def test_no_catalogue_holds_a_string_that_is_gone_or_that_another_translates_differently():
+    russian = catalogue("ru")
+    assert russian.keys() - {text for _, text in calls()} == {"terms", "messages"}
+    for file in UI.rglob("ru.toml"):
+        assert [key for key, value in tomllib.loads(file.read_text("utf-8")).items() if value != russian[key]] == []
 
 
 def test_russian_numbers_and_terms(russian):

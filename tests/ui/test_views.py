@@ -11,9 +11,9 @@ from explorer import Workspace
 from explorer.model.evidence import form_id
 from explorer.model.graph import Node, Relation
 from explorer.store.sqlite import SqliteStore
-from explorer.ui.arranging import OVERVIEW_SIZE, Plan, arrange, minor_relations, survey
-from explorer.ui.navigator import Navigator
-from explorer.ui.state import Filters, View
+from explorer.ui.features.graph.jobs import OVERVIEW_SIZE, Plan, arrange, minor_relations, survey
+from explorer.ui.features.graph.navigator import Navigator
+from explorer.ui.shell.state import Filters, View
 
 GROUPS, MEMBERS = 10, 80
 IDS = [form_id(str(number), "") for number in range(GROUPS * MEMBERS)]

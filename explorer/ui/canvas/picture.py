@@ -12,7 +12,7 @@ from explorer.model.graph import RELATED
 from explorer.ui.canvas.labels import Room
 from explorer.ui.canvas.scene import Camera, Emphasis, Indices, Scene
 from explorer.ui.canvas.writer import MOST_LABELS, Label, Writer
-from explorer.ui.theme import colours, mixed, translucent
+from explorer.ui.widgets.theme import colours, mixed, translucent
 
 _DETAILED_EDGES = 900
 _DETAILED_NODES = 700

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from explorer.graph.palette import theme_color, type_color
 from explorer.model.graph import Relation, Theme
-from explorer.ui.arranging import LEAF_ROOM
-from explorer.ui.state import Colouring, Filters, Highlight, Selection, View, visible
+from explorer.ui.canvas import LEAF_ROOM
+from explorer.ui.shell.state import Colouring, Filters, Highlight, Selection, View, visible
 
 Points = NDArray[np.complex128]
 Floats = NDArray[np.float64]

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAni
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from explorer.ui.shell import Shell
-from explorer.ui.theme import colours
+from explorer.ui.shell.shell import Shell
+from explorer.ui.widgets.theme import colours
 
 if TYPE_CHECKING:
     from explorer.ui.canvas.picture import Picture

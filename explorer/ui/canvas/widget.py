@@ -21,11 +21,11 @@ from PySide6.QtWidgets import QToolTip
 from explorer.model.graph import Node, Relation, Theme
 from explorer.text import shortened
 from explorer.ui.canvas.surface import Surface
-from explorer.ui.i18n import relation_words, term, tr
-from explorer.ui.shell import Shell
-from explorer.ui.state import Highlight, Selection
-from explorer.ui.theme import colours, translucent
+from explorer.ui.locale import relation_words, term, tr
+from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import Highlight, Selection
 from explorer.ui.widgets import tooltip
+from explorer.ui.widgets.theme import colours, translucent
 
 _ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 _DIRECTIONS: dict[int, complex] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Up: -1j, Qt.Key.Key_Down: 1j}

@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter
 
 from explorer.model.graph import Theme
-from explorer.ui.arranging import LEAF_ROOM
+from explorer.ui.canvas import LEAF_ROOM
 from explorer.ui.canvas.labels import Lettering, Room, around
 from explorer.ui.canvas.scene import Camera, Emphasis, Floats, Indices, Mask, Points, Scene, along
-from explorer.ui.i18n import relation_words
-from explorer.ui.theme import colours, mixed, scaled_font, translucent
+from explorer.ui.locale import relation_words
+from explorer.ui.widgets.theme import colours, mixed, scaled_font, translucent
 
 Label = tuple[QRectF, Literal["node", "edge", "theme"], int | Theme]
 

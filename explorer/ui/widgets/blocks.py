@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QScrollArea, QWidget
 
-from explorer.ui.icons import icon
 from explorer.ui.widgets.controls import button
+from explorer.ui.widgets.icons import icon
 from explorer.ui.widgets.layout import Part, column, restyle, row
 from explorer.ui.widgets.text import Text, label, menu_text
 

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.ui.i18n import tr
-from explorer.ui.icons import icon
+from explorer.ui.locale import tr
+from explorer.ui.widgets.icons import icon
 from explorer.ui.widgets.layout import having, row
 from explorer.ui.widgets.text import menu_text, tooltip
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QTextLayout, QTe
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
 from explorer.text import shortened
-from explorer.ui.theme import colours, scaled_font
+from explorer.ui.widgets.theme import colours, scaled_font
 
 Kind = Literal["", "title", "heading", "strong", "muted", "caption", "small", "source", "link", "error"]
 Span = tuple[int, int]

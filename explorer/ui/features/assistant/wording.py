@@ -1,0 +1,85 @@
+"""Words for what the workspace reports: its names for things in the window's language."""
+
+from explorer.model.answer import LeftOut, Usage
+from explorer.ui.locale import number, tr, trn
+from explorer.ui.locale.messages import localised
+
+
+def provider_names() -> dict[str, str]:
+    return {"ollama": "Ollama", "openai": tr("OpenAI-compatible"), "gigachat": "GigaChat"}
+
+
+def strategies() -> dict[str, tuple[str, str]]:
+    """Each one's name, and what it does."""
+    return {
+        "rag": (tr("One search"), tr("One request, with the best passages and the graph's facts behind them.")),
+        "adaptive": (tr("Adaptive"), tr("Rewrites the question, grades the passages and searches again if need be.")),
+        "agent": (tr("Agent"), tr("The model searches and walks the graph by itself, step by step.")),
+        "direct": (tr("No search"), tr("The model answers from what it knows, so nothing can be checked.")),
+    }
+
+
+def memories() -> dict[str, tuple[str, str]]:
+    return {
+        "buffer-summary": (tr("Recent + summary"), tr("Recent turns whole, and older ones summarised.")),
+        "buffer": (tr("Recent turns"), tr("The last turns, as many as fit.")),
+        "summary": (tr("Summary"), tr("A running summary, which costs one more request for each answer.")),
+        "vector": (tr("Similar turns"), tr("The earlier turns that are nearest in meaning to the question.")),
+        "graph": (tr("Facts about me"), tr("What you say of yourself. Use strengthens a fact, and disuse fades it.")),
+        "episodic": (tr("Traits and events"), tr("What you say of yourself. Traits last, while events fade.")),
+    }
+
+
+def status_title(status: str) -> str:
+    return {
+        "cut_off": tr("Incomplete: cut off"),
+        "refused": tr("The model refused"),
+        "empty": tr("No answer"),
+        "interrupted": tr("Incomplete: broken off"),
+        "stopped": tr("Incomplete: stopped"),
+    }[status]
+
+
+def step_title(action: str) -> str:
+    titles = {
+        "route": tr("Sorted the question"),
+        "rewrite": tr("Rewrote the query"),
+        "search": tr("Searched"),
+        "grade": tr("Graded the passages"),
+        "retry": tr("Tried again"),
+        "limit": tr("Reached a limit"),
+        "entity": tr("Looked up an entity"),
+        "neighbours": tr("Read its relations"),
+        "paths": tr("Looked for paths"),
+        "themes": tr("Read the themes"),
+        "read_passage": tr("Read a passage"),
+    }
+    return titles.get(action, action.replace("_", " "))
+
+
+def usage_words(usage: Usage) -> str:
+    counts = tr(
+        "Tokens: {sent} in, {got} out",
+        sent=_about(usage.prompt_tokens, usage),
+        got=_about(usage.completion_tokens, usage),
+    )
+    return f"{counts} · {trn('{n} request', '{n} requests', usage.requests)}" if usage.requests > 1 else counts
+
+
+def left_out_words(left: LeftOut) -> str:
+    reasons = {"unticked": tr("unticked"), "no room": tr("no room"), "shortened": tr("shortened")}
+    is_of_the_chat = left.label.endswith(("the memory note", "of the conversation"))  # any other quotes the documents
+    return f"{localised(left.label) if is_of_the_chat else left.label} — {reasons[left.reason]}"
+
+
+def is_about_room(warning: str) -> bool:
+    """That warning lists what was left out, which the window shows in a place of its own."""
+    return warning.startswith("Left out to fit")
+
+
+def warning_words(warning: str) -> str:
+    return tr("Not everything fitted the model's window.") if is_about_room(warning) else localised(warning)
+
+
+def _about(count: int, usage: Usage) -> str:
+    return "≈" * usage.estimated + number(count)

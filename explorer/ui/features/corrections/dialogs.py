@@ -1,0 +1,168 @@
+"""The question that each correction asks. Every function takes the shell, the selected nodes and `apply`."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QRadioButton,
+)
+
+from explorer.model.graph import NOT_FACTS, Node, Quote
+from explorer.text import shortened
+from explorer.ui.locale import number, term, tr, trn
+from explorer.ui.shell.dialogs import Dialog, ask_text, form
+from explorer.ui.shell.finder import Finder
+from explorer.ui.shell.shell import Shell
+from explorer.ui.widgets import Text, column, having, icon_button, menu_text, narrow_drop_down, row
+
+Apply = Callable[..., None]
+
+_ENTITY_TYPES = ("person", "organization", "location", "concept", "product", "event")
+_FACTS = ("works_at", "leads", "founded", "owns", "acquired", "part_of", "located_in", "member_of", "created", "uses")
+_MOST_MENTIONS = 3_000
+
+
+def rename(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    ask_text(shell.window, tr("Rename"), tr("Rename"), nodes[0].name, partial(apply, "rename", nodes[0].id))
+
+
+def tag(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    ask_text(shell.window, tr("Add a tag"), tr("Add"), "", partial(apply, "tag", nodes[0].id))
+
+
+def note(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    field = having(QPlainTextEdit(tabChangesFocus=True), accessibleName=tr("Note"))
+    field.setPlainText(nodes[0].note)
+    dialog = Dialog(shell.window, tr("Note"), tr("Save"))
+    dialog.present(_name(nodes[0]), field, accepted=lambda: apply("note", nodes[0].id, field.toPlainText().strip()))
+    field.setFocus()
+
+
+def retype(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    counts = shell.state.counts.value
+    kinds = _type_box([nodes[0].type, *_ENTITY_TYPES, *(counts.node_types if counts else ())])
+    dialog = Dialog(shell.window, tr("Change type"), tr("Save"))
+    dialog.present(
+        _name(nodes[0]), kinds, _own_type_hint(), accepted=lambda: apply("retype", nodes[0].id, _chosen(kinds))
+    )
+    kinds.setFocus()
+
+
+def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    dialog = Dialog(shell.window, tr("Merge"), tr("Merge"))
+    if len(nodes) == 1:
+        other = _required_node(shell, dialog, None)
+
+        def absorb() -> None:
+            if other.node:
+                apply("merge", nodes[0].id, other.node.id)
+
+        words = Text(tr("Which other node is the same as “{name}”?", name=shortened(nodes[0].name, 80)))
+        dialog.present(words, other, accepted=absorb)
+        other.setFocus()
+        return
+    nodes = sorted(nodes, key=lambda node: -node.importance)
+    choices = [QRadioButton(f"{menu_text(node.name, 44)}  ({number(node.mentions)})") for node in nodes]
+    choices[0].setChecked(True)
+
+    def accepted() -> None:
+        keep = next(node for node, choice in zip(nodes, choices, strict=True) if choice.isChecked())
+        apply("merge", keep.id, *(node.id for node in nodes if node is not keep))
+
+    dialog.present(
+        Text(tr("Which name stays? The others become its spellings."), "muted"), column(*choices), accepted=accepted
+    )
+
+
+def relate(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    dialog, counts = Dialog(shell.window, tr("Add a relation"), tr("Add")), shell.state.counts.value
+    source, target = (_required_node(shell, dialog, node) for node in [*nodes, None][:2])
+    known = [kind for kind in (counts.relation_types if counts else ()) if kind not in NOT_FACTS]
+    kinds, denied = _type_box([*_FACTS, *known]), QCheckBox(tr("This is denied"))
+
+    def swap() -> None:
+        first, second = source.node, target.node
+        source.set_node(second)
+        target.set_node(first)
+
+    def accepted() -> None:
+        if source.node and target.node:
+            apply("relate", source.node.id, _chosen(kinds), target.node.id, negated=denied.isChecked())
+
+    fields = form((tr("From"), source), (tr("Relation"), kinds), (tr("To"), target), ("", denied))
+    dialog.present(row(fields, icon_button("swap", tr("Swap"), swap)), _own_type_hint(), accepted=accepted)
+    (kinds if target.node else target).setFocus()
+
+
+def split(shell: Shell, nodes: list[Node], apply: Apply) -> None:
+    node = nodes[0]
+
+    def ask(mentions: list[Quote]) -> None:
+        dialog = Dialog(shell.window, tr("Split namesakes"), tr("Split"), 520)
+        name, choices = (
+            QLineEdit(placeholderText=shortened(node.name, 60)),
+            having(QListWidget(), accessibleName=tr("Documents")),
+        )
+        lines = [
+            (f"{path}  ·  {trn('{n} mention', '{n} mentions', count)}", "documents", path)
+            for path, count in Counter(mention.document for mention in mentions).items()
+        ] + [(tr("Wherever it is written “{name}”", name=alias), "aliases", alias) for alias in node.aliases]
+        choices.setSpacing(3)
+        for text, _, _ in lines:
+            QListWidgetItem(text, choices).setCheckState(Qt.CheckState.Unchecked)
+
+        def ticked() -> dict[str, list[str]]:
+            chosen = [line for i, line in enumerate(lines) if choices.item(i).checkState() == Qt.CheckState.Checked]
+            return {field: [value for _, kind, value in chosen if kind == field] for field in ("documents", "aliases")}
+
+        choices.itemChanged.connect(lambda _: dialog.confirm.setEnabled(any(ticked().values())))
+        dialog.confirm.setEnabled(False)
+        dialog.present(
+            Text(tr("Tick the places where “{name}” means someone or something else.", name=shortened(node.name, 80))),
+            choices,
+            form((tr("Name of the other"), name)),
+            accepted=lambda: apply("split", node.id, name=name.text(), **ticked()),
+        )
+
+    shell.read(lambda workspace: workspace.graph.mentions(node.id, _MOST_MENTIONS), ask)
+
+
+def _name(node: Node) -> Text:
+    return Text(node.name, "muted", lines=2)
+
+
+def _own_type_hint() -> Text:
+    return Text(tr("You can also type your own, in Latin letters."), "small")
+
+
+def _type_box(kinds: Iterable[str]) -> QComboBox:
+    box = narrow_drop_down(tr("Type"), editable=True)
+    for kind in dict.fromkeys(kinds):
+        box.addItem(term(kind), kind)
+    return box
+
+
+def _chosen(box: QComboBox) -> str:
+    listed = box.findText(box.currentText())
+    return str(box.itemData(listed)) if listed >= 0 else box.currentText()
+
+
+def _required_node(shell: Shell, dialog: Dialog, node: Node | None) -> Finder:
+    finder = Finder(shell, tr("Start typing a name"))
+    finder.set_node(node)
+
+    def check() -> None:
+        dialog.confirm.setEnabled(all(each.node for each in dialog.findChildren(Finder)))
+
+    for signal in (finder.chosen, finder.textEdited):
+        signal.connect(check)
+    dialog.confirm.setEnabled(dialog.confirm.isEnabled() and node is not None)
+    return finder

@@ -1,0 +1,15 @@
+"""Engine jobs: each takes the workspace and `emit`, and runs in a child process."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from explorer.ui.shell.engine_process import Emit
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+    from explorer.workspace.corrections import Correction
+
+
+def correct(workspace: "Workspace", emit: Emit, verb: str, arguments: Sequence[Any], options: Any) -> "Correction":
+    correction: Correction = getattr(workspace.edits, verb)(*arguments, **options)
+    return correction

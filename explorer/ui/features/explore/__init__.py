@@ -1,0 +1,1 @@
+"""Saved views, themes and main entities."""

@@ -1,0 +1,166 @@
+"""Export of the view, the selection, an answer or the whole workspace."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QStandardPaths, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QComboBox, QLineEdit
+
+from explorer.errors import InputError
+from explorer.model.graph import Subgraph
+from explorer.ui.canvas.widget import Canvas
+from explorer.ui.features.export import jobs
+from explorer.ui.locale import tr, trn
+from explorer.ui.locale.messages import localised
+from explorer.ui.shell.dialogs import Dialog, choose_path, confirm, form
+from explorer.ui.shell.locations import location_name
+from explorer.ui.shell.shell import Shell
+from explorer.ui.widgets import Text, action_button, drop_down, icon_button, row
+
+if TYPE_CHECKING:
+    from explorer.export import ExportReport
+
+Answer = tuple[Subgraph, str, str]
+
+
+class ExportDialog(Dialog):
+    def __init__(self, shell: Shell, answer: Answer | None = None) -> None:
+        super().__init__(shell.window, tr("Export"), tr("Export"), 560)
+        self._shell, self._answer, state = shell, answer, shell.state
+        self._confirmed: Path | None = None
+        self.scope = QComboBox()
+        if answer:
+            self.scope.addItem(tr("The answer and the graph behind it"), "answer")
+        self.scope.addItem(trn("The view: {n} node", "The view: {n} nodes", len(state.visible()[0])), "view")
+        if chosen := len(state.selection.value.nodes):
+            self.scope.addItem(trn("The selection: {n} node", "The selection: {n} nodes", chosen), "selection")
+        self.scope.addItem(tr("The whole workspace"), "all")
+        formats = {
+            "html": tr("Web page with search and quotes (HTML)"),
+            "png": tr("Picture of what is on screen (PNG)"),
+            "svg": tr("Drawing (SVG)"),
+            "graphml": "GraphML",
+            "gexf": tr("GEXF, for Gephi"),
+            "csv": tr("Tables of relations and nodes (CSV)"),
+            "json": tr("JSON, with the documents' text"),
+        }
+        self.format = drop_down(formats)
+        self._title = answer[1] if answer else state.view.value.title or location_name(shell.location or "")
+        self.file = QLineEdit(str(suggested_file(shell, self._title, "html")))
+        self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
+        self.format.currentIndexChanged.connect(self._format_changed)
+        self.file.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
+        fields = form(
+            (tr("What"), self.scope),
+            (tr("Format"), self.format),
+            (tr("Leave out sources"), self.excluded),
+            (tr("Save as"), row(self.file, icon_button("folder", tr("Browse…"), self._browse))),
+        )
+        note = tr("Hidden nodes and left-out sources are absent from the file, and so are paths on this computer.")
+        self.present(fields, Text(note, "small"), accepted=self._export)
+
+    def accept(self) -> None:
+        def replace() -> None:
+            self._confirmed = out
+            self.accept()
+
+        out = self._out()
+        if out.is_file() and out != self._confirmed:
+            confirm(self, tr("Replace the file?"), tr("Replace"), tr("{file} already exists.", file=out), replace)
+        else:
+            super().accept()
+
+    def _out(self) -> Path:
+        out = Path(self.file.text().strip()).expanduser().absolute()
+        return out if out.suffix or out.is_dir() else out.with_suffix(f".{self.format.currentData()}")
+
+    def _format_changed(self) -> None:
+        ending = self.format.currentData()
+        self.file.setText(re.sub(r"\.\w+$", "", self.file.text()) + f".{ending}")
+        for field in (self.scope, self.excluded):
+            field.setEnabled(ending != "png")
+
+    def _browse(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            self._confirmed = paths[0]
+            self.file.setText(str(paths[0]))
+
+        choose_path(self, "save", tr("Export"), chosen, start=self._out(), suffix=self.format.currentData())
+
+    def _selection(self) -> dict[str, Any]:
+        state, scope = self._shell.state, self.scope.currentData()
+        view, filters = state.view.value, state.filters.value
+        chosen: dict[str, Any] = {
+            "title": self._title,
+            "hidden": state.hidden.value,
+            "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
+        }
+        if scope == "all":
+            return chosen
+        if scope == "answer" and self._answer:
+            graph, _, text = self._answer
+            keys = [relation.key for relation in graph.relations]
+            return chosen | {
+                "nodes": [node.id for node in graph.nodes],
+                "relations": keys,
+                "answer": text,
+                "within": filters.within,
+            }
+        nodes, relations = state.visible()
+        everything = scope == "selection" or filters.every_tie or view.layout == "tree"
+        return chosen | {
+            "nodes": state.selection.value.nodes if scope == "selection" else [node.id for node in nodes],
+            "relations": [relation.key for relation in relations if everything or relation.key not in view.minor],
+            "positions": dict(view.positions),
+            "within": filters.within,
+        }
+
+    def _export(self) -> None:
+        shell, out, ending = self._shell, self._out(), self.format.currentData()
+
+        def done(report: "ExportReport") -> None:
+            others = (tr("Saved {file}.", file=file.name) for file in report.files if file != out)
+            tell_saved(shell, out, *others, *map(localised, report.left_out))
+
+        def save_picture() -> None:
+            if out.suffix.lower() != ".png" or not image.save(str(out)):
+                raise InputError(
+                    tr("Cannot write {file}. Choose a .png file in a folder that you can write to.", file=out)
+                )
+
+        canvas = shell.part(Canvas)
+        if ending == "png" and canvas.scene:
+            image = canvas.snapshot(max(2, canvas.devicePixelRatioF()))
+            shell.call(save_picture, lambda _: tell_saved(shell, out))
+        else:
+            shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
+
+
+def suggested_file(shell: Shell, title: str, ending: str) -> Path:
+    """In the folder of the last export, and named after the title."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    folder = Path(str(shell.settings.value("export_folder", documents)))
+    stem = " ".join(re.findall(r"[\w-]+", title))[:60].strip() or "export"
+    return (folder if folder.is_dir() else Path.home()) / f"{stem}.{ending}"
+
+
+def tell_saved(shell: Shell, file: Path, *notes: str) -> None:
+    shell.settings.setValue("export_folder", str(file.parent))
+    opening = tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file))
+    shell.show_notice(" ".join((tr("Saved {file}.", file=file.name), *notes)), opening)
+
+
+def install(shell: Shell) -> None:
+    action = shell.add_action(
+        "file",
+        tr("Export…"),
+        lambda: ExportDialog(shell),
+        shortcut="Ctrl+E",
+        icon="export",
+        name="export",
+        separated=True,
+    )
+    shell.window.bar_end.addWidget(action_button(action, with_text=True))
+    shell.export_requested.connect(lambda graph, question, answer: ExportDialog(shell, (graph, question, answer)))

@@ -1,0 +1,1 @@
+"""Filters on the graph and its sources."""

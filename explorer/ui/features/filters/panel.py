@@ -1,0 +1,159 @@
+"""Narrowing the graph by type, relation, weight, tag, source and date."""
+
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import PurePosixPath
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLineEdit, QSlider
+
+from explorer.graph.palette import type_color
+from explorer.ui.locale import decimal, number, relation_words, term, tr
+from explorer.ui.shell.panel import Panel, titled
+from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import Filters
+from explorer.ui.widgets import (
+    Dot,
+    Feed,
+    Part,
+    Text,
+    button,
+    column,
+    having,
+    label,
+    menu_text,
+    narrow_drop_down,
+    row,
+    section,
+)
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+
+_MOST_CHOICES = 400
+
+
+def read_choices(workspace: "Workspace") -> tuple[list[str], list[str]]:
+    """Tags, and the folders and then the files that a filter can name."""
+    paths = [document.path for document in workspace.status()]
+    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
+    tags = sorted(node.name for node in workspace.graph.top_nodes(_MOST_CHOICES, roles=["tag"]))
+    return tags, [*(f"{folder}/" for folder in sorted(folders)), *paths][:_MOST_CHOICES]
+
+
+class FiltersPanel(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._mine = Filters()
+        self.boxes: dict[tuple[str, str], QCheckBox] = {}
+        self.state.counts.watch(self.invalidate)
+        self.state.filters.watch(lambda filters: None if filters == self._mine else self.invalidate())
+
+    def build(self) -> None:
+        self.feed = Feed(spacing=4)
+        self.setLayout(titled(tr("Filters"), [], self.feed))
+
+    def load(self) -> None:
+        if not self.shell.workspace:
+            self._show([], [])
+        self.shell.read(read_choices, lambda choices: self._show(*choices), key="filters")
+
+    def _show(self, tags: list[str], paths: list[str]) -> None:
+        filters = self._mine = self.state.filters.value
+        counts, within = self.state.counts.value, filters.within
+        self.source = self._choice(tr("Any folder, file or pattern"), paths, "paths", within.paths)
+        self.tag = self._choice(tr("Any tag"), tags, "tags", within.tags)
+        self.since, self.until = self._date(tr("From"), "since"), self._date(tr("To"), "until")
+        self._bad_date = Text(tr("Write a date as 2024-03-31, or just the year."), "error")
+        self._bad_date.hide()
+        self.weight = having(QSlider(Qt.Orientation.Horizontal), maximum=50, accessibleName=tr("Least weight"))
+        self.weight.setValue(round(filters.least_weight * 10))
+        weight = label(decimal(filters.least_weight), "small")
+        self.weight.valueChanged.connect(lambda tenths: weight.setText(decimal(tenths / 10)))
+        self.weight.valueChanged.connect(lambda tenths: self._set(least_weight=tenths / 10))
+        self.every_tie = having(QCheckBox(tr("Draw every co-mention")), checked=filters.every_tie)
+        self.every_tie.toggled.connect(lambda on: self._set(every_tie=on))
+        self.boxes = {}
+        self.feed.fill(
+            section(tr("Sources"), button(tr("Reset filters"), lambda: self.state.filters.set(Filters()), "link")),
+            column(self.source, self.tag, row(self.since, label("–", "muted"), self.until), self._bad_date),
+            Text(tr("These also narrow questions. A date leaves out undated documents."), "small"),
+            section(tr("Least weight"), weight),
+            self.weight,
+            self.every_tie,
+            *self._group(tr("Node types"), "node_types", counts.node_types if counts else {}),
+            *self._group(tr("Relations"), "relation_types", counts.relation_types if counts else {}),
+            keep_place=True,
+        )
+
+    def _group(self, title: str, field: str, counts: dict[str, int]) -> list[Part]:
+        def everything(on: bool) -> None:
+            self._set(**{field: frozenset(() if on else counts)})
+            self.load()
+
+        links = (
+            button(tr("All"), partial(everything, True), "link"),
+            button(tr("None"), partial(everything, False), "link"),
+        )
+        kinds = sorted(counts, key=lambda kind: -counts[kind])
+        return [section(title, *links), *(self._box(field, kind, counts[kind]) for kind in kinds)] if counts else []
+
+    def _box(self, field: str, kind: str, count: int) -> QBoxLayout:
+        def switch(on: bool) -> None:
+            off = getattr(self.state.filters.value, field)
+            self._set(**{field: off - {kind} if on else off | {kind}})
+
+        is_node = field == "node_types"
+        box = self.boxes[field, kind] = QCheckBox(menu_text(term(kind) if is_node else relation_words(kind), 28))
+        box.setChecked(kind not in getattr(self._mine, field))
+        box.toggled.connect(switch)
+        return row(box, None, label(number(count), "small"), *([Dot(type_color(kind))] if is_node else []))
+
+    def _choice(self, placeholder: str, choices: list[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
+        box = narrow_drop_down(placeholder, editable=True)
+        box.addItems(["", *choices])
+        box.setEditText("; ".join(chosen))
+        line = box.lineEdit()
+        assert line
+        line.setPlaceholderText(placeholder)
+
+        def apply() -> None:
+            values = (value.strip() for value in line.text().split(";"))
+            self._narrow(**{field: tuple(value.lstrip("#") if field == "tags" else value for value in values if value)})
+
+        line.editingFinished.connect(apply)
+        box.activated.connect(apply)
+        return box
+
+    def _date(self, name: str, field: str) -> QLineEdit:
+        line = having(
+            QLineEdit(getattr(self._mine.within, field) or "", placeholderText=tr("YYYY-MM-DD")), accessibleName=name
+        )
+
+        def apply() -> None:
+            text = line.text().strip()
+            text += ("-01-01" if field == "since" else "-12-31") if len(text) == 4 else ""
+            try:
+                day = date.fromisoformat(text).isoformat() if text else None
+            except ValueError:
+                self._bad_date.show()
+                return
+            self._bad_date.hide()
+            line.setText(day or "")
+            self._narrow(**{field: day})
+
+        line.editingFinished.connect(apply)
+        return line
+
+    def _narrow(self, **changes: Any) -> None:
+        self._set(within=replace(self.state.filters.value.within, **changes))
+
+    def _set(self, **changes: Any) -> None:
+        self._mine = replace(self.state.filters.value, **changes)
+        self.state.filters.set(self._mine)
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("filters", tr("Filters"), FiltersPanel(shell), icon="filter")

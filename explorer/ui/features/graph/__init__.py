@@ -1,0 +1,1 @@
+"""The graph page: choosing, laying out and moving through a view."""

@@ -1,0 +1,135 @@
+"""What to do with dropped folders and files."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QSpinBox, QWidget
+
+from explorer.index_settings import IndexSettings
+from explorer.profile import built_in_profiles
+from explorer.settings import DEFAULT_EMBEDDING_MODEL, LARGEST_CHUNK, SMALLEST_CHUNK, app_folder
+from explorer.ui.locale import tr, trn
+from explorer.ui.shell.dialogs import Dialog, choose_path, form
+from explorer.ui.widgets import Card, Text, boxed, button, column, having, icon_button, menu_text, row
+
+Stored = tuple[IndexSettings, str | None]
+"""A workspace's settings and embedding model."""
+
+_LISTED = 4
+
+
+class IngestDialog(Dialog):
+    """Calls `then(new workspace or None, options of Workspace.ingest)`. With no `paths` it edits the settings."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: Sequence[Path],
+        current: tuple[str, Stored] | None,
+        prefer_current: bool,
+        then: Callable[[Path | None, dict[str, Any]], object],
+    ) -> None:
+        title, verb = (tr("Build a graph"), tr("Build")) if paths else (tr("Index settings"), tr("Apply"))
+        super().__init__(parent, title, verb, 540)
+        self._stored = current[1] if current else (IndexSettings(), None)
+        self._file = free_workspace_file(paths[0].stem if paths else "")
+        self.new = QRadioButton(tr("Make a new workspace"))
+        self.add = QRadioButton(menu_text(tr("Add to “{name}”", name=current[0] if current else "")))
+        self._where = Text(str(self._file), "small", lines=1)
+        self._change = button(tr("Change…"), self._choose_file, "link")
+        self.profile = QComboBox()
+        self.chunk_size = QSpinBox(minimum=SMALLEST_CHUNK, maximum=LARGEST_CHUNK, singleStep=20, suffix=tr(" tokens"))
+        self.overlap = QSpinBox(singleStep=10, suffix=tr(" tokens"))
+        self.chunk_size.valueChanged.connect(lambda size: self.overlap.setMaximum(size // 2))
+        self.thorough = QCheckBox(tr("Find names thoroughly (much slower)"))
+        self.vectors = having(QCheckBox(tr("Compute vectors, for search by meaning")), checked=True)
+        self.model = QLineEdit(placeholderText=tr("A Hugging Face name, or a folder"))
+        self.vectors.toggled.connect(self.model.setEnabled)
+        model_folder = icon_button("folder", tr("Choose a model's folder"), self._choose_model)
+        own_profile = icon_button("folder", tr("Choose a profile file"), self._choose_profile)
+        choice = row(self.profile, own_profile, grow=self.profile)
+        self._fields = form(
+            (tr("Profile"), choice),
+            (tr("Chunk size"), self.chunk_size),
+            (tr("Overlap"), self.overlap),
+            (tr("Embedding model"), row(self.model, model_folder)),
+            ("", column(self.vectors, self.thorough)),
+        )
+        self._unfold = button(tr("Advanced…"), self._show_advanced, "link")
+
+        listed = [Text(str(path), lines=1) for path in paths[:_LISTED]]
+        if len(paths) > _LISTED:
+            listed.append(Text(trn("and {n} more", "and {n} more", len(paths) - _LISTED), "small"))
+        place = row(23, self._where, self._change, grow=self._where)
+        target = boxed(column(self.new, place, self.add, spacing=2))
+        if not current:
+            self.add.hide()
+        (self.add if current and (prefer_current or not paths) else self.new).setChecked(True)
+        self.new.toggled.connect(self._load)
+        self._load()
+        if not paths:
+            target.hide()
+        self.present(
+            Card(*listed) if paths else Text(tr("After a change, every file is read again."), "muted"),
+            target,
+            self._fields,
+            row(self._unfold, None),
+            accepted=lambda: then(self._file if self.new.isChecked() else None, self._options()),
+        )
+        self._show_advanced(not paths)
+
+    def _load(self) -> None:
+        settings, model = (IndexSettings(), None) if self.new.isChecked() else self._stored
+        names = {"default": tr("Any documents"), "checklist": tr("Checklists: article → layer → set → test")}
+        self.profile.clear()
+        for name in sorted({*built_in_profiles(), settings.profile.name}, key=lambda name: (name != "default", name)):
+            # The workspace's own profile is passed as None, since its file may be gone.
+            self.profile.addItem(names.get(name, name), None if name == settings.profile.name else name)
+            if name == settings.profile.name:
+                self.profile.setCurrentIndex(self.profile.count() - 1)
+        self.chunk_size.setValue(settings.chunk_size)
+        self.overlap.setValue(settings.chunk_overlap)
+        self.thorough.setChecked(settings.thorough)
+        self.model.setText(model or DEFAULT_EMBEDDING_MODEL)
+        self._change.setEnabled(self.new.isChecked())
+
+    def _options(self) -> dict[str, Any]:
+        return {
+            "profile": self.profile.currentData(),
+            "chunk_size": self.chunk_size.value(),
+            "chunk_overlap": self.overlap.value(),
+            "thorough": self.thorough.isChecked(),
+            "vectors": self.vectors.isChecked(),
+            "embedding_model": (self.model.text().strip() or None) if self.vectors.isChecked() else None,
+        }
+
+    def _show_advanced(self, shown: bool = True) -> None:
+        self._unfold.setVisible(not shown)
+        for index in range(1, self._fields.rowCount()):
+            self._fields.setRowVisible(index, shown)
+        self.fit()
+
+    def _choose_file(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            self._file = paths[0]
+            self._where.setText(str(self._file))
+
+        choose_path(self, "save", tr("Where to keep the workspace"), chosen, start=self._file, suffix="graph")
+
+    def _choose_model(self) -> None:
+        choose_path(self, "folder", tr("Choose a model's folder"), lambda paths: self.model.setText(str(paths[0])))
+
+    def _choose_profile(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            self.profile.addItem(paths[0].name, str(paths[0]))
+            self.profile.setCurrentIndex(self.profile.count() - 1)
+
+        choose_path(self, "file", tr("Choose a profile file"), chosen, pattern="*.toml")
+
+
+def free_workspace_file(name: str) -> Path:
+    folder, name = app_folder("data"), name or "workspace"
+    files = (folder / (f"{name}.graph" if number == 1 else f"{name} {number}.graph") for number in count(1))
+    return next(file for file in files if not file.exists())

@@ -1,0 +1,225 @@
+"""From a drop to a graph: the dialog, the progress, Cancel, and watching the folders."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.errors import Cancelled, EmbeddingModelChangedError, ExplorerError
+from explorer.progress import Progress
+from explorer.text import stable_id
+from explorer.ui.features.ingest import jobs
+from explorer.ui.locale import number, tr, trn
+from explorer.ui.locale.messages import localised
+from explorer.ui.shell.background import Job
+from explorer.ui.shell.dialogs import choose_path, confirm
+from explorer.ui.shell.locations import location_name
+from explorer.ui.shell.samples import sample_at
+from explorer.ui.shell.shell import Shell
+
+if TYPE_CHECKING:
+    from explorer.ui.features.ingest.dialog import Stored
+    from explorer.workspace import Workspace
+    from explorer.workspace.indexing import IngestReport
+
+
+class Ingestor(QObject):
+    changed = Signal()
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._jobs: list[Job] = []
+        self._watcher: Job | None = None
+        shell.window.dropped.connect(self.offer)
+        shell.workspace_changed.connect(self._start_afresh)
+
+    @property
+    def busy(self) -> bool:
+        return any(job.running for job in self._jobs)
+
+    @property
+    def watching(self) -> bool:
+        return self._remembered("watch", False)
+
+    def browse(self) -> None:
+        choose_path(self._shell.window, "folder", tr("Choose a folder of documents"), self.offer)
+
+    def browse_files(self) -> None:
+        choose_path(self._shell.window, "files", tr("Choose documents"), self.offer)
+
+    def offer(self, paths: Sequence[Path]) -> None:
+        """Ask where these go and with what settings. A dropped workspace is simply opened."""
+        from explorer.ui.features.ingest.dialog import IngestDialog
+
+        shell = self._shell
+
+        def stored(workspace: "Workspace") -> "tuple[Stored, bool]":
+            sources = workspace.sources()
+            is_own = sample_at(workspace.location) is None
+            belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in paths)
+            return (workspace.settings(), workspace.embedding_model()), belongs or not sources
+
+        def ask(found: "tuple[Stored, bool] | None") -> None:
+            current = (location_name(shell.location or ""), found[0]) if found else None
+            IngestDialog(shell.window, paths, current, bool(found and found[1]), go)
+
+        def go(new: Path | None, options: dict[str, Any]) -> None:
+            def begin() -> None:
+                self._remember("vectors", options["vectors"])
+                self.start(paths, options)
+
+            if new:
+                shell.open(str(new), create=True, then=begin)
+            else:
+                begin()
+
+        if len(paths) == 1 and paths[0].suffix.lower() == ".graph":
+            shell.open(str(paths[0]))
+        elif shell.workspace:
+            shell.read(stored, ask, failed=lambda error: ask(None))
+        else:
+            ask(None)
+
+    def start(
+        self,
+        paths: Sequence[Path] = (),
+        options: Mapping[str, Any] | None = None,
+        job: Callable[..., "IngestReport"] = jobs.ingest,
+    ) -> None:
+        options = {"vectors": self._remembered("vectors", True), **(options or {})}
+
+        def failed(error: ExplorerError) -> None:
+            self._finished()
+            if isinstance(error, EmbeddingModelChangedError):
+                self._offer_reembedding(lambda: self.start(paths, {**options, "reembed": True}))
+            elif isinstance(error, Cancelled):
+                words = tr("Stopped. What was read so far is kept.")
+                self._shell.show_notice(words, (tr("Continue"), lambda: self.start(paths, options)))
+            else:
+                self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options)))
+
+        def done(report: "IngestReport") -> None:
+            if report.embedded:
+                self._shell.rest("ingest")
+            self._finished()
+            self._tell(report, quietly=job is not jobs.ingest)
+
+        self._enqueue(job, list(paths), options, done=done, failed=failed)
+
+    def add_vectors(self) -> None:
+        self._remember("vectors", True)
+        self.start()
+
+    def forget(self, source: Path) -> None:
+        def failed(error: ExplorerError) -> None:
+            self._finished()
+            self._shell.show_error(error)
+
+        self._enqueue(jobs.forget, source, done=lambda _: self._finished(), failed=failed)
+
+    def cancel(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+
+    def set_watching(self, on: bool) -> None:
+        self._remember("watch", on)
+        self._stop_watcher()
+        self._resume_watching()
+        self.changed.emit()
+
+    def _enqueue(self, function: Callable[..., Any], *arguments: Any, **callbacks: Any) -> None:
+        self._stop_watcher()
+        job = self._shell.run(
+            function, *arguments, engine="ingest", on_event=lambda p: self._progress(job, p), **callbacks
+        )
+        if not self.busy:
+            self._progress(job, Progress("scan"))
+        self._jobs = [*(other for other in self._jobs if other.running), job]
+        self.changed.emit()
+
+    def _progress(self, job: Job, progress: Progress) -> None:
+        # The graph is read again when it is ready, not at every batch of files or vectors.
+        self._shell.poll.stop()
+        if progress.stage == "ready":
+            self._shell.refresh()
+        self._shell.show_progress(job, progress, cancellable=job is not self._watcher)
+
+    def _finished(self) -> None:
+        self._shell.poll.start()
+        self._shell.refresh()
+        self._resume_watching()
+        self.changed.emit()
+
+    def _tell(self, report: "IngestReport", *, quietly: bool) -> None:
+        files = (tr("Show files"), lambda: self._shell.show_panel("files"))
+        if report.warnings:
+            self._shell.show_error("\n".join(map(localised, report.warnings)))
+        elif report.problems and report.read:
+            words = trn(
+                "{n} file could not be read in full.", "{n} files could not be read in full.", len(report.problems)
+            )
+            self._shell.show_notice(words, files)
+        elif not quietly:
+            counts = {name: number(getattr(report, name)) for name in ("read", "unchanged", "removed")}
+            self._shell.show_notice(
+                tr("Up to date. Files read: {read}, unchanged: {unchanged}, removed: {removed}.", **counts)
+            )
+
+    def _offer_reembedding(self, reembed: Callable[[], object]) -> None:
+        explanation = tr(
+            "This workspace's vectors were made by another model, and the two kinds cannot be compared. "
+            "Nothing has been changed yet. Switching computes the vector of every passage again."
+        )
+        confirm(self._shell.window, tr("Switch the embedding model?"), tr("Embed again"), explanation, reembed)
+
+    def _resume_watching(self) -> None:
+        def on_event(event: "Progress | IngestReport") -> None:
+            if not isinstance(event, Progress):
+                self._tell(event, quietly=True)
+            elif event.stage == "watch":
+                self._rest(watcher)
+            elif event.stage != "scan" and (event.total or event.stage != "read"):
+                self._progress(watcher, event)
+
+        def failed(error: ExplorerError) -> None:
+            self.set_watching(False)
+            self._shell.show_error(error, (tr("Watch again"), lambda: self.set_watching(True)))
+
+        if self.watching and not self.busy and not self._watcher:
+            vectors = self._remembered("vectors", True)
+            watcher = self._shell.run(jobs.watch, vectors, engine="ingest", on_event=on_event, failed=failed)
+            self._watcher = watcher
+
+    def _rest(self, watcher: Job) -> None:
+        self._shell.window.activity.end(watcher)
+        if not self._shell.poll.isActive():
+            self._shell.poll.start()
+
+    def _stop_watcher(self) -> None:
+        if self._watcher:
+            self._watcher.cancel()
+            self._watcher.discard()
+            self._rest(self._watcher)
+            self._watcher = None
+
+    def _start_afresh(self) -> None:
+        self._jobs, self._watcher = [], None
+        self._resume_watching()
+        self.changed.emit()
+
+    def _remembered(self, name: str, default: bool) -> bool:
+        return bool(self._shell.settings.value(f"{name}/{stable_id(self._shell.location)}", default, bool))
+
+    def _remember(self, name: str, value: bool) -> None:
+        self._shell.settings.setValue(f"{name}/{stable_id(self._shell.location)}", value)
+
+
+def install(shell: Shell) -> None:
+    ingestor = Ingestor(shell)
+    add = shell.add_action
+    add("file", tr("Add folder…"), ingestor.browse, shortcut="Ctrl+N", icon="add", name="add", needs_workspace=False)
+    add("file", tr("Add files…"), ingestor.browse_files, needs_workspace=False)
+    add("file", tr("Update from the folders"), ingestor.start, shortcut="F5", name="update")
+    add("file", tr("Index settings…"), lambda: ingestor.offer([]), name="settings")

@@ -1,0 +1,232 @@
+"""The selection, and the quotes behind it."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QBoxLayout
+
+from explorer.graph.palette import type_color
+from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey
+from explorer.model.search import Filter
+from explorer.text import shortened
+from explorer.ui.features.graph.page import show_menu
+from explorer.ui.locale import decimal, number, relation_words, term, tr, trn
+from explorer.ui.shell import excerpts
+from explorer.ui.shell.cards import node_row, quote_card
+from explorer.ui.shell.excerpts import Excerpt
+from explorer.ui.shell.panel import Panel
+from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import Selection
+from explorer.ui.widgets import (
+    Card,
+    Dot,
+    Feed,
+    Part,
+    Text,
+    action_button,
+    below,
+    button,
+    column,
+    empty_state,
+    icon_button,
+    label,
+    link_row,
+    row,
+    section,
+)
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+
+_STEP = 8
+
+
+@dataclass(frozen=True)
+class Dossier:
+    """Each list holds up to one more than is shown, which tells whether there are more."""
+
+    node: Node
+    facts: list[tuple[Relation, Node, Excerpt | None]]
+    ties: list[tuple[Relation, Node]]
+    mentions: list[Excerpt]
+    more_mentions: bool
+
+
+def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter | None) -> Dossier | None:
+    graph = workspace.graph
+    around = graph.relations([node_id], 20 * limit, within)
+    nodes = {node.id: node for node in around.nodes}
+    if not (node := nodes.get(node_id)):
+        return None
+    pairs = [(relation, nodes[relation.other_end(node_id)]) for relation in around.relations]
+    facts = []
+    for relation, other in [pair for pair in pairs if pair[0].is_fact][: limit + 1]:
+        quotes = graph.evidence(relation.key, 1, within)
+        facts.append((relation, other, excerpts.of_quote(quotes[0], [other.name, *other.aliases]) if quotes else None))
+    stated = {other.id for _, other, _ in facts}
+    ties = [
+        (relation, other)
+        for relation, other in pairs
+        if not relation.is_fact
+        and other.id not in stated
+        and not (relation.type == "mentions" and node.role == "entity")
+    ]
+    ties.sort(key=lambda pair: pair[0].type in (RELATED, "mentions"))
+    mentions = excerpts.most_telling(graph.mentions(node_id, 40 * limit, within), limit + 1)
+    return Dossier(
+        node, facts, ties[: limit + 1], excerpts.of_mentions(workspace, mentions[:limit]), len(mentions) > limit
+    )
+
+
+def read_relation(
+    workspace: "Workspace", key: RelationKey, limit: int, within: Filter | None
+) -> tuple[Relation, Node, Node, list[Quote]] | None:
+    between = workspace.graph.subgraph([key.source, key.target])
+    relation = next((relation for relation in between.relations if relation.key == key), None)
+    return relation and (relation, between.nodes[0], between.nodes[1], workspace.graph.evidence(key, limit + 1, within))
+
+
+class Inspector(Panel):
+    def __init__(self, shell: Shell) -> None:
+        super().__init__(shell)
+        self._limit = _STEP
+        self.state.selection.watch(self._selected)
+        self.state.filters.watch(self.invalidate)
+
+    def build(self) -> None:
+        self.feed = Feed()
+        self.setLayout(column(self.feed))
+
+    def load(self) -> None:
+        selection, within, limit = self.state.selection.value, self.state.filters.value.within or None, self._limit
+        read = partial(self.shell.read, key="inspector")
+        if relation := selection.relation:
+            read(lambda workspace: read_relation(workspace, relation.key, limit, within), self._show_relation)
+        elif len(selection.nodes) == 1:
+            read(lambda workspace: read_node(workspace, selection.nodes[0], limit, within), self._show_node)
+        elif selection.nodes:
+            read(lambda workspace: list(workspace.graph.nodes(selection.nodes[: 4 * limit]).values()), self._show_many)
+        else:
+            self.shell.discard("inspector")
+            advice = tr("Click a node or a line to see the sentences behind it. Double-click a node to expand it.")
+            self.feed.fill(empty_state("graph", tr("Nothing selected"), advice))
+
+    def _selected(self, selection: Selection) -> None:
+        self._limit = _STEP
+        self.invalidate()
+        if selection:
+            self.shell.show_panel("inspector")
+
+    def _show_node(self, dossier: Dossier | None) -> None:
+        if not dossier:
+            self.state.select()
+            return
+        node, limit = dossier.node, self._limit
+        counts = trn("{n} mention", "{n} mentions", node.mentions), trn("{n} document", "{n} documents", node.documents)
+        about = Text(
+            " · ".join((term(node.type), *(counts if node.role in ("entity", "tag") else ()))), "small", lines=1
+        )
+        parts: list[Part] = [
+            4,
+            Text("#" * (node.role == "tag") + shortened(node.name, 400), "heading"),
+            row(Dot(type_color(node.type)), about),
+        ]
+        if node.aliases:
+            parts.append(Text(tr("Also written: {names}", names=", ".join(node.aliases[:12])), "small", lines=3))
+        if node.description:
+            parts.append(Text(node.description, lines=6))
+        parts.append(self._buttons("expand", "tie"))
+        if node.note:
+            parts += [section(tr("Your note")), Card(Text(node.note), on_click=self.shell.actions["note"].trigger)]
+        if dossier.facts:
+            parts += [section(tr("Stated facts")), *(self._fact(node, *fact) for fact in dossier.facts[:limit])]
+            parts += self._more(len(dossier.facts) > limit)
+        if dossier.mentions:
+            parts += [section(tr("In the documents")), *(quote_card(self.shell, each) for each in dossier.mentions)]
+            parts += self._more(dossier.more_mentions)
+        if dossier.ties:
+            rows = (self._tie(node, relation, other) for relation, other in dossier.ties[:limit])
+            parts += [section(tr("Other ties")), column(*rows, spacing=0), *self._more(len(dossier.ties) > limit)]
+        self.feed.fill(*parts, keep_place=limit > _STEP)
+
+    def _fact(self, node: Node, relation: Relation, other: Node, excerpt: Excerpt | None) -> Card:
+        words = relation_words(relation.type, relation.negated)
+        name = button(shortened(other.name, 26), partial(self.shell.show_node, other.id), "link")
+        verb = label(words, "error" if relation.negated else "strong")
+        head = row(verb, label("→", "muted"), name, None, spacing=5)
+        if relation.target == node.id:
+            head = row(name, label("→", "muted"), verb, None, spacing=5)
+        if excerpt:
+            return quote_card(self.shell, excerpt, above=head, lines=4)
+        return Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))
+
+    def _tie(self, node: Node, relation: Relation, other: Node) -> Card:
+        words = relation_words(relation.type)
+        aside = "" if relation.type == RELATED else words if relation.source == node.id else f"{words} →"
+        return node_row(other, partial(self._select, relation), aside)
+
+    def _show_relation(self, found: tuple[Relation, Node, Node, list[Quote]] | None) -> None:
+        if not found:
+            self.state.select()
+            return
+        relation, source, target, quotes = found
+        words = ("↕  " if relation.type == RELATED else "↓  ") + relation_words(relation.type, relation.negated)
+        first, last = (
+            node_row(n, partial(self.shell.show_node, n.id), term(n.type), strong=True) for n in (source, target)
+        )
+        origins = {"user": tr("Added by you"), "llm": tr("Found by an LLM")}
+        support = trn("{n} independent sentence", "{n} independent sentences", relation.support)
+        about = tr("Weight {weight}", weight=decimal(relation.weight, ".2f")), origins.get(relation.origin, support)
+        names = (source.name, *source.aliases, target.name, *target.aliases)
+        cards = [quote_card(self.shell, excerpts.of_quote(quote, names), lines=10) for quote in quotes[: self._limit]]
+        evidence: list[Part] = [section(tr("Evidence")), *cards] if cards else []
+        self.feed.fill(
+            4,
+            column(first, row(6, Text(words, "error" if relation.negated else "muted")), last, spacing=2),
+            row(
+                6,
+                Text(" · ".join(about), "small"),
+                None,
+                button(tr("Reject"), self.shell.actions["reject"].trigger, "link"),
+            ),
+            *evidence,
+            *self._more(len(quotes) > self._limit),
+            keep_place=self._limit > _STEP,
+        )
+
+    def _show_many(self, nodes: list[Node]) -> None:
+        count = len(self.state.selection.value.nodes)
+        rows = (node_row(node, partial(self.shell.show_node, node.id), term(node.type)) for node in nodes)
+        title = Text(tr("Selected: {count}", count=number(count)), "heading")
+        actions = self._buttons("tie" if count == 2 else "isolate", "merge")
+        self.feed.fill(4, title, actions, column(*rows, spacing=0), *self._more(count > 4 * self._limit))
+
+    def _buttons(self, *names: str) -> QBoxLayout:
+        more = icon_button("more", tr("More actions"), lambda: show_menu(self.shell, below(more)))
+        buttons = [action_button(self.shell.actions[name], with_text=True) for name in names]
+        for each in (*buttons, more):
+            each.setProperty("kind", "outlined")
+        return row(*buttons, more, None, spacing=4)
+
+    def _more(self, there_is_more: bool) -> list[Part]:
+        def more() -> None:
+            self._limit += 2 * _STEP
+            self.load()
+
+        return [link_row(tr("Show more"), more)] if there_is_more else []
+
+    def _select(self, relation: Relation) -> None:
+        self.state.selection.set(Selection(relation=relation))
+
+
+def install(shell: Shell) -> None:
+    shell.add_panel("inspector", tr("Details"), Inspector(shell), area="right")
+    shell.add_action(
+        "view",
+        tr("Show or hide the right panel"),
+        lambda: shell.window.toggle_area("right"),
+        shortcut="Ctrl+I",
+        needs_workspace=False,
+        separated=True,
+    )

@@ -1,0 +1,1 @@
+"""Suggested merges and past corrections."""

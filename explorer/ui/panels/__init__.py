@@ -1,1 +1,0 @@
-"""The panels around the graph. Each module has an `install(shell)`."""
