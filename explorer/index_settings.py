@@ -28,7 +28,9 @@ class IndexSettings(BaseModel):
     @model_validator(mode="after")
     def _check_sizes(self) -> Self:
         if not SMALLEST_CHUNK <= self.chunk_size <= LARGEST_CHUNK:
-            raise InputError(f"The chunk size must be from {SMALLEST_CHUNK} to {LARGEST_CHUNK} tokens.")
+            raise InputError(
+                "The chunk size must be from {least} to {most} tokens.", least=SMALLEST_CHUNK, most=LARGEST_CHUNK
+            )
         if not 0 <= self.chunk_overlap <= self.chunk_size // 2:
             raise InputError("The chunk overlap must be from 0 to half of the chunk size.")
         return self

@@ -58,9 +58,13 @@ def load_profile(name_or_file: str | Path) -> Profile:
         return Profile.model_validate({"name": Path(name_or_file).stem} | table)
     except OSError as error:
         known = ", ".join(built_in_profiles())
-        raise InputError(f"No profile {name_or_file}: give a TOML file or one of {known}.") from error
+        raise InputError(
+            "No profile {name}: give a TOML file or one of {known}.", name=name_or_file, known=known
+        ) from error
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise InputError(f"The profile {name_or_file} is not valid UTF-8 TOML: {error}") from error
+        raise InputError(
+            "The profile {name} is not valid UTF-8 TOML: {cause}", name=name_or_file, cause=error
+        ) from error
     except ValidationError as error:
         faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise InputError(f"The profile {name_or_file} cannot be used. {faults}") from error
+        raise InputError("The profile {name} cannot be used. {faults}", name=name_or_file, faults=faults) from error

@@ -13,6 +13,7 @@ from explorer.ingest.sources import Source, Sources
 from explorer.ingest.sources.moves import find_moves, moved_forms
 from explorer.ingest.sources.scan import ScannedFile, scan
 from explorer.ingest.workers import Job, analyse_files, unread
+from explorer.messages import Message
 from explorer.model.evidence import DocumentEvidence
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
@@ -69,13 +70,17 @@ class Pipeline:
         found = scan(source, self.is_own, self.report)
         # Asked after the scan, so that a drive unplugged during it deletes nothing either.
         if source.is_missing():
-            changes.warnings.append(f"{source.root} is missing. Its documents were kept.")
+            changes.warnings.append(Message("{path} is missing. Its documents were kept.", path=source.root))
             return {}
         for path, reason in found.closed.items():
-            changes.warnings.append(f"Cannot open {source.file(path)}: {reason}. Its documents were kept.")
+            changes.warnings.append(
+                Message("Cannot open {path}: {cause}. Its documents were kept.", path=source.file(path), cause=reason)
+            )
         for top in {path.partition("/")[0] for path in found.files}:
             if sources.owner(top) != source:
-                changes.warnings.append(f"{source.file(top)} was not read: another source has that name. Rename it.")
+                changes.warnings.append(
+                    Message("{path} was not read: another source has that name. Rename it.", path=source.file(top))
+                )
                 found.files = {path: file for path, file in found.files.items() if path.partition("/")[0] != top}
         unknown = tuple(f"{path}/".lstrip("/") for path in found.closed)
         changes.removed += [
@@ -99,7 +104,13 @@ class Pipeline:
                 content = f"{version}:{_content_hash(file) if size <= _LARGEST_HASHED_BYTES else signature}:"
             except OSError as error:
                 # With no stamp it is tried again next time: a lock or a permission is not in the content.
-                closed.append(unread(Job(file, path, size, ""), "failed", f"It cannot be opened: {error.strerror}."))
+                closed.append(
+                    unread(
+                        Job(file, path, size, ""),
+                        "failed",
+                        Message("It cannot be opened: {cause}.", cause=error.strerror),
+                    )
+                )
                 continue
             if stamp.startswith(content):
                 changes.unchanged += 1

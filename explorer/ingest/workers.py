@@ -18,6 +18,7 @@ import psutil
 from explorer.batches import batches
 from explorer.errors import ExplorerError
 from explorer.index_settings import IndexSettings
+from explorer.messages import Message
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.model.parsed import State
 from explorer.processes import start_process
@@ -163,14 +164,20 @@ class _Supervisor(threading.Thread):
                         return message
                     deadline = time.monotonic() + self._limits.silent_seconds + message
                 elif time.monotonic() > deadline:
-                    raise _Overrun("failed", f"Reading it made no progress for {self._limits.silent_seconds:g} s.")
+                    raise _Overrun(
+                        "failed",
+                        Message("Reading it made no progress for {seconds:g} s.", seconds=self._limits.silent_seconds),
+                    )
                 if time.monotonic() - checked >= _TICK_SECONDS:
                     checked = time.monotonic()
                     if child.memory_info().rss > self._limits.memory_bytes:
                         megabytes = self._limits.memory_bytes >> 20
-                        raise _Overrun("too_large", f"Reading it took over {megabytes} MB of memory. Split the file.")
+                        raise _Overrun(
+                            "too_large",
+                            Message("Reading it took over {size} MB of memory. Split the file.", size=megabytes),
+                        )
         except (EOFError, OSError, psutil.Error) as error:
-            raise _Overrun("failed", "Its parser crashed. The file may be damaged: save it again.") from error
+            raise _Overrun("failed", Message("Its parser crashed. The file may be damaged: save it again.")) from error
         return None
 
     def _deliver(self, result: DocumentEvidence | Exception) -> None:
@@ -193,7 +200,11 @@ def _serve(connection: Connection, analyser: Analyser, settings: IndexSettings) 
             except ExplorerError as error:
                 result = error  # A missing model is no fault of this file, and would fail them all.
             except MemoryError:
-                result = unread(job, "too_large", "Reading it ran out of memory. Split the file.")
+                result = unread(job, "too_large", Message("Reading it ran out of memory. Split the file."))
             except Exception as error:
-                result = unread(job, "failed", f"It could not be analysed ({type(error).__name__}: {error}).")
+                result = unread(
+                    job,
+                    "failed",
+                    Message("It could not be analysed ({kind}: {cause}).", kind=type(error).__name__, cause=error),
+                )
             connection.send(result)

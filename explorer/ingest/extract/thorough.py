@@ -9,6 +9,7 @@ from explorer.errors import ModelError, first_line
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Sentence, Span
 from explorer.llm.embeddings import require_torch
 from explorer.llm.model_files import model_folder
+from explorer.messages import Message
 from explorer.progress import Report, silent
 
 MODEL = "dslim/distilbert-NER"
@@ -20,7 +21,7 @@ _PIECE = re.compile(r"\S.{0,499}(?!\S)|\S{1,500}", re.DOTALL)
 
 def fetch_tagger(report: Report) -> None:
     """Called before the first file is read, so that the download shows its progress and a failure changes nothing."""
-    require_torch("The thorough tagger")
+    require_torch(Message("The thorough tagger"))
     model_folder(MODEL, report)
 
 
@@ -48,7 +49,9 @@ def _load(name: str) -> tuple[Any, Any]:
         return AutoTokenizer.from_pretrained(folder, local_files_only=True), model.float().eval()
     except Exception as error:  # A damaged model fails in any of several libraries.
         raise ModelError(
-            f"The name tagger {name} cannot be loaded ({first_line(error)}). Ingest with --no-thorough."
+            "The name tagger {name} cannot be loaded ({cause}). Ingest with --no-thorough.",
+            name=name,
+            cause=first_line(error),
         ) from error
 
 

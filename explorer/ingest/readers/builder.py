@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
+from explorer.messages import sentences
 from explorer.model.parsed import Block, BlockKind, Mark, Parsed
 from explorer.text import HAN
 
@@ -181,7 +182,7 @@ class Builder:
             date=date,
             encoding=encoding,
             state="partial" if self.problems else "indexed",
-            reason=" ".join(dict.fromkeys(self.problems)) or None,
+            reason=sentences(*dict.fromkeys(self.problems)) or None,
         )
 
     def _mark(self, marks: Iterable[Mark], shift: int) -> None:

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from explorer.ingest.readers.source import Refusal
+from explorer.messages import Message
 
 _BOMS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -63,7 +64,11 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
     except UnicodeDecodeError:
         text = data.decode(encoding, "replace")
         lost = text.count("\ufffd")
-        problem = f"{lost:,} of its characters could not be read as {encoding}. Save the file again as UTF-8."
+        problem = Message(
+            "{count:,} of its characters could not be read as {encoding}. Save the file again as UTF-8.",
+            count=lost,
+            encoding=encoding,
+        )
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return Decoded(text, "big5" if encoding == "cp950" else encoding, problem)

@@ -3,6 +3,7 @@
 import re
 
 from explorer.ingest.readers.source import MAX_FILE_BYTES, Refusal, Source
+from explorer.messages import Message
 
 _SIGNATURES = (
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-"), "pdf"),
@@ -45,9 +46,11 @@ def reader_for(source: Source) -> str:
     if not head:
         raise Refusal("empty", "The file is empty.")
     if _NO_DOCUMENT.fullmatch(suffix):
-        raise Refusal("unsupported", f"{suffix} files are not documents. If this is one, save it as PDF or text.")
+        raise Refusal(
+            "unsupported", "{suffix} files are not documents. If this is one, save it as PDF or text.", suffix=suffix
+        )
     if source.size > MAX_FILE_BYTES:
-        raise Refusal.over_limit("The file", MAX_FILE_BYTES)
+        raise Refusal.over_limit(Message("The file"), MAX_FILE_BYTES)
     for signature, reader in _SIGNATURES:
         if signature.match(head):
             return reader
@@ -77,5 +80,5 @@ def reader_for(source: Source) -> str:
         try:
             decode(head)
         except Refusal:
-            raise Refusal.damaged(f"it does not begin as a {suffix} file does") from None
+            raise Refusal.damaged(Message("it does not begin as a {suffix} file does", suffix=suffix)) from None
     return "delimited" if suffix.startswith(".xls") else "plain"

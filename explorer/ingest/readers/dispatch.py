@@ -7,6 +7,7 @@ from importlib import import_module
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.detect import reader_for
 from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Refusal, Source
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 
@@ -20,7 +21,9 @@ def read_source(source: Source) -> Parsed:
     except MemoryError:
         raise
     except ImportError as error:
-        refusal = Refusal("failed", f"A library for this format is missing ({error}). Install the product again.")
+        refusal = Refusal(
+            "failed", "A library for this format is missing ({cause}). Install the product again.", cause=error
+        )
     except Exception as error:  # Parsers raise all kinds of errors on damaged input.
         refusal = Refusal.damaged(" ".join(str(error).split())[:160] or type(error).__name__)
     else:
@@ -28,19 +31,22 @@ def read_source(source: Source) -> Parsed:
             return parsed
         if parsed.reason:
             return replace(parsed, state="failed" if parsed.state == "partial" else parsed.state)
-        return replace(parsed, state="empty", reason="The file holds no text.")
+        return replace(parsed, state="empty", reason=Message("The file holds no text."))
     return Parsed(state=refusal.state, reason=refusal.reason)
 
 
 def read_embedded(builder: Builder, outer: Source, name: str, data: bytes, titled: bool = True) -> None:
     """Append a file held inside another. One that cannot be read makes the outer file partial."""
     if outer.depth >= MAX_ATTACHMENT_DEPTH:
-        parsed = Parsed(state="too_large", reason=f"It is nested over {MAX_ATTACHMENT_DEPTH} deep. Save it apart.")
+        parsed = Parsed(
+            state="too_large",
+            reason=Message("It is nested over {depth} deep. Save it apart.", depth=MAX_ATTACHMENT_DEPTH),
+        )
     else:
         parsed = read_source(replace(outer, name=name, stream=io.BytesIO(data), size=len(data), depth=outer.depth + 1))
     if titled:
         builder.add("heading", name, 2)
     builder.include(parsed, demote=2 if titled else 0)
     if parsed.state not in ("indexed", "empty"):
-        builder.problems.append(f"In {name}: {parsed.reason}")
+        builder.problems.append(Message("In {name}: {reason}", name=name, reason=parsed.reason))
     outer.alive()

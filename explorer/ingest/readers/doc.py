@@ -10,6 +10,7 @@ from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.ingest.readers.wordlike import Writer, field_link
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _FIRST_WORD_97 = 0xC1
@@ -114,7 +115,7 @@ def _tokens(data: bytes, table: bytes) -> Iterator[tuple[str, int, dict[int, int
         for start, end in ((first, min(last, skip_from)), (max(first, skip_to), last)):
             at, stop = position + (start - first) * width, position + (end - first) * width
             if at < stop > len(data):
-                raise Refusal.damaged("its text is cut short")
+                raise Refusal.damaged(Message("its text is cut short"))
             while at < stop:
                 index = bisect_right(characters.ends, at)
                 until = min(stop, characters.ends[index]) if index < len(characters.ends) else stop

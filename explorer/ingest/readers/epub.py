@@ -5,6 +5,7 @@ from explorer.ingest.readers.metadata import iso_date, trusted_title
 from explorer.ingest.readers.package import Package, attribute, resolve
 from explorer.ingest.readers.source import Refusal
 from explorer.ingest.readers.webpage import add_fragment, decode_markup
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 
@@ -29,7 +30,7 @@ def read_package(package: Package, main: str) -> Parsed:
         if part in package:
             add_fragment(builder, decode_markup(package.data(part)).text)
         else:
-            builder.problems.append(f"The chapter {part} is missing. Get another copy of the book.")
+            builder.problems.append(Message("The chapter {name} is missing. Get another copy of the book.", name=part))
     return builder.finish(
         title=trusted_title(book.findtext("{*}metadata//{*}title")),
         date=iso_date(book.findtext("{*}metadata//{*}date")),

@@ -9,6 +9,7 @@ from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.ocr import LONGEST_SIDE, Ocr
 from explorer.ingest.readers.page_prose import add_pages
 from explorer.ingest.readers.source import Refusal, Source
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _ICON_PIXELS = 40_000
@@ -23,7 +24,7 @@ def read(source: Source) -> Parsed:
     except Image.DecompressionBombError:
         raise Refusal("too_large", "The picture is over the limit of 178 megapixels. Scale it down.") from None
     except UnidentifiedImageError:
-        raise Refusal.damaged("the picture cannot be decoded") from None
+        raise Refusal.damaged(Message("the picture cannot be decoded")) from None
     with image:
         if image.width * image.height < _ICON_PIXELS:
             raise Refusal("empty", "The picture is too small to hold text.")

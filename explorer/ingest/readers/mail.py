@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from email.errors import HeaderParseError
 from email.header import decode_header
-from email.message import Message
+from email.message import Message as Mail
 from email.utils import parsedate_to_datetime
 
 from explorer.ingest.readers import plain
@@ -16,6 +16,7 @@ from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.dispatch import read_embedded, read_source
 from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Source
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 # A mailbox's "From " line has a date, or in Thunderbird nothing at all, and a header follows it.
@@ -54,7 +55,7 @@ def read(source: Source) -> Parsed:
     return builder.finish(title=_header(message, "subject"), date=_date(message), encoding=encoding)
 
 
-def _read_web_archive(source: Source, pages: list[Message]) -> Parsed:
+def _read_web_archive(source: Source, pages: list[Mail]) -> Parsed:
     """The first page, unless it only holds the others in frames, as a workbook saved by Excel does."""
     first = _payload(pages[0])
     if len(pages) == 1 or b"<frameset" not in first.lower():
@@ -69,7 +70,7 @@ def _read_web_archive(source: Source, pages: list[Message]) -> Parsed:
     return builder.finish()
 
 
-def _header(message: Message, name: str) -> str:
+def _header(message: Mail, name: str) -> str:
     values = [value for key, value in message.raw_items() if key.lower() == name]
     return ", ".join(_words(value, message.get_content_charset()) for value in values)
 
@@ -88,26 +89,26 @@ def _decoded_words(found: re.Match[str]) -> str:
     return "".join(piece if isinstance(piece, str) else decode(piece, label).text for piece, label in pieces)
 
 
-def _date(message: Message) -> str | None:
+def _date(message: Mail) -> str | None:
     try:
         return parsedate_to_datetime(_header(message, "date")).date().isoformat()
     except (ValueError, OverflowError):
         return None
 
 
-def _payload(part: Message) -> bytes:
+def _payload(part: Mail) -> bytes:
     if transfer := part["content-transfer-encoding"]:  # The library does not know the name with a space after it.
         part.replace_header("content-transfer-encoding", str(transfer).strip())
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
 
 
-def _children(part: Message) -> list[Message]:
+def _children(part: Mail) -> list[Mail]:
     payload = part.get_payload()
-    return [child for child in payload if isinstance(child, Message)] if isinstance(payload, list) else []
+    return [child for child in payload if isinstance(child, Mail)] if isinstance(payload, list) else []
 
 
-def _leaves(part: Message) -> Iterator[Message]:
+def _leaves(part: Mail) -> Iterator[Mail]:
     """The parts to read. Of alternatives, that is the richest one that holds anything."""
     if part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
@@ -120,12 +121,12 @@ def _leaves(part: Message) -> Iterator[Message]:
             yield from _leaves(child)
 
 
-def _is_body(part: Message) -> bool:
+def _is_body(part: Mail) -> bool:
     is_text = part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
     return is_text and not part.get_filename()
 
 
-def _add_message(builder: Builder, source: Source, message: Message, rank: int) -> str | None:
+def _add_message(builder: Builder, source: Source, message: Mail, rank: int) -> str | None:
     """Returns the encoding of the message's body."""
     # Among other messages, one with no heading would read as a part of the one before.
     builder.add("heading", _header(message, "subject") or (_header(message, "from") if source.depth else ""), rank)
@@ -138,7 +139,9 @@ def _add_message(builder: Builder, source: Source, message: Message, rank: int) 
     for part in _leaves(message):
         kind, charset = part.get_content_type(), part.get_content_charset()
         if kind == "message/rfc822" and source.depth >= MAX_ATTACHMENT_DEPTH:
-            builder.problems.append(f"Messages nested over {MAX_ATTACHMENT_DEPTH} deep were not read. Save them apart.")
+            builder.problems.append(
+                Message("Messages nested over {depth} deep were not read. Save them apart.", depth=MAX_ATTACHMENT_DEPTH)
+            )
         elif kind == "message/rfc822":
             for inner in _children(part):
                 if part.get("content-transfer-encoding", "").lower() == "base64" and not inner.keys():
@@ -146,7 +149,9 @@ def _add_message(builder: Builder, source: Source, message: Message, rank: int) 
                     inner = email.message_from_bytes(_payload(inner))
                 _add_message(builder, replace(source, depth=source.depth + 1), inner, rank=2)
         elif kind.endswith(("pkcs7-mime", "pgp-encrypted")):
-            builder.problems.append("The message is encrypted. Open it in a mail program and save a decrypted copy.")
+            builder.problems.append(
+                Message("The message is encrypted. Open it in a mail program and save a decrypted copy.")
+            )
             break
         elif _is_body(part):
             text, encoding, problem = decode(_payload(part), charset)
@@ -160,20 +165,20 @@ def _add_message(builder: Builder, source: Source, message: Message, rank: int) 
     return encoding
 
 
-def _file_name(part: Message) -> str:
-    headers = Message()
+def _file_name(part: Mail) -> str:
+    headers = Mail()
     for key, value in part.raw_items():
         headers[key] = decode(value.encode("utf-8", "surrogateescape")).text
     return _words(headers.get_filename(""), None)
 
 
-def _is_decoration(part: Message) -> bool:
+def _is_decoration(part: Mail) -> bool:
     """A logo or a picture inside the body, as opposed to an attached scan."""
     is_inline = part.get_content_disposition() != "attachment" and bool(part["content-id"] or part["content-location"])
     return part.get_content_maintype() == "image" and is_inline
 
 
-def _add_body(builder: Builder, part: Message, text: str) -> None:
+def _add_body(builder: Builder, part: Mail, text: str) -> None:
     if part.get_content_type() == "text/html":
         from explorer.ingest.readers.webpage import add_fragment
 

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.page_layout import Page, Span
+from explorer.messages import Message, sentences
 from explorer.model.parsed import Parsed
 
 _DPI = 300
@@ -23,7 +24,7 @@ LONGEST_SIDE = 3400
 _PAGE_SECONDS = 180
 _SURE, _LEGIBLE = 75, 50
 _LANGUAGE_SETS = (("eng", "rus"), ("rus", "eng"), ("chi_sim", "eng"), ("chi_tra", "eng"))
-_INSTALL = (
+_INSTALL = Message(
     "OCR needs Tesseract. Install it with Russian and Chinese data (apt install tesseract-ocr tesseract-ocr-rus "
     "tesseract-ocr-chi-sim; brew install tesseract-lang; on Windows, the UB Mannheim installer), then retry."
 )
@@ -73,13 +74,14 @@ class Ocr:
             self.miss(page, _INSTALL)
         except (OSError, subprocess.SubprocessError):
             self._needs_setup = True
-            self.miss(page, "Tesseract failed or ran out of time. Check that it runs, then retry.")
+            self.miss(page, Message("Tesseract failed or ran out of time. Check that it runs, then retry."))
         return Page([], 0)
 
     def finish(self, builder: Builder) -> Parsed:
         for cause, pages in self._missed.items():
-            listed = ", ".join(map(str, pages[:10])) + (f" and {len(pages) - 10} more" if len(pages) > 10 else "")
-            builder.problems.append(f"No text was read from page{'s' * (len(pages) > 1)} {listed}: {cause}")
+            builder.problems.append(
+                Message("No text was read from {pages}: {cause}", pages=_listed(pages), cause=cause)
+            )
         parsed = builder.finish()
         return replace(parsed, state="needs_ocr") if self._needs_setup and not parsed.blocks else parsed
 
@@ -123,8 +125,12 @@ class Ocr:
         if len(best) > 20:
             self._needs_setup = True
             missing = " and ".join(sorted({"eng", "rus", "chi_sim"} - (self._installed or set())))
-            remedy = f"Install Tesseract's {missing} data, then retry." if missing else "Scan it again more sharply."
-            self.miss(page, f"OCR could not make it out. {remedy}")
+            remedy = (
+                Message("Install Tesseract's {languages} data, then retry.", languages=missing)
+                if missing
+                else Message("Scan it again more sharply.")
+            )
+            self.miss(page, sentences(Message("OCR could not make it out."), remedy))
         return Page([], 0)
 
     def _run(self, arguments: list[str], image: Any = None) -> str:
@@ -156,6 +162,12 @@ def _words(table: str) -> list[_Word]:
         for row in rows
         if len(row) == 12 and row[11].strip(" |_")
     ]
+
+
+def _listed(pages: list[int]) -> Message:
+    if len(pages) > 10:
+        return Message("pages {pages} and {count} more", pages=pages[:10], count=len(pages) - 10)
+    return Message("pages {pages}", pages=pages) if len(pages) > 1 else Message("page {page}", page=pages[0])
 
 
 def _confidence(words: list[_Word]) -> float:

@@ -10,6 +10,7 @@ from lxml import etree
 
 from explorer.ingest.readers.detect import archive_refusal
 from explorer.ingest.readers.source import MAX_UNPACKED_BYTES, Refusal, Source
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _OFFICE_READERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
@@ -61,7 +62,7 @@ class Package:
         try:
             self.archive = zipfile.ZipFile(source.stream)
         except zipfile.BadZipFile:
-            raise Refusal.damaged("its table of contents is missing") from None
+            raise Refusal.damaged(Message("its table of contents is missing")) from None
         self.parts = {info.filename.replace("\\", "/").lower(): info for info in self.archive.infolist()}
         self._unpacked = 0
 
@@ -71,11 +72,11 @@ class Package:
     def count(self, size: int) -> None:
         self._unpacked += size
         if self._unpacked > MAX_UNPACKED_BYTES:
-            raise Refusal.over_limit("Unpacked, the file", MAX_UNPACKED_BYTES)
+            raise Refusal.over_limit(Message("Unpacked, the file"), MAX_UNPACKED_BYTES)
 
     def data(self, name: str) -> bytes:
         if name not in self:
-            raise Refusal.damaged(f"its part {name} is missing")
+            raise Refusal.damaged(Message("its part {name} is missing", name=name))
         info = self.parts[name.lower()]
         if info.flag_bits & 1:
             raise Refusal.locked()
@@ -124,7 +125,7 @@ def read(source: Source) -> Parsed:
     elif main.partition("/")[0] in _OFFICE_READERS:
         reader = _OFFICE_READERS[main.partition("/")[0]]
     elif source.suffix in (".docx", ".xlsx", ".pptx", ".odt", ".epub"):
-        raise Refusal.damaged("its main part is missing")
+        raise Refusal.damaged(Message("its main part is missing"))
     elif main or source.suffix in (".pages", ".numbers", ".xps"):
         raise Refusal("unsupported", "This kind of document is not read. Export it as PDF.")
     else:

@@ -19,6 +19,7 @@ from explorer.ingest.readers.page_layout import Page, Span
 from explorer.ingest.readers.page_prose import add_pages
 from explorer.ingest.readers.pdf_links import Link, link_marks, links_on
 from explorer.ingest.readers.source import Refusal, Source
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 # PDFium writes a hyphen at a line's end as U+0002 or U+FFFE, with no line break after it.
@@ -48,7 +49,7 @@ def read(source: Source) -> Parsed:
     except pypdfium2.PdfiumError as error:
         if re.search("password|security", str(error), re.IGNORECASE):
             raise Refusal.locked() from None
-        raise Refusal.damaged("its PDF structure cannot be read") from None
+        raise Refusal.damaged(Message("its PDF structure cannot be read")) from None
     builder, ocr = Builder(source.alive), Ocr(source.alive)
     pages: list[Page] = []
     links: list[list[Link]] = []
@@ -61,7 +62,7 @@ def read(source: Source) -> Parsed:
                     linked = list(links_on(page, layer, characters))
             except pypdfium2.PdfiumError:
                 printed, linked = Page([], 0), []
-                ocr.miss(index + 1, "the page is damaged. Get another copy of the file.")
+                ocr.miss(index + 1, Message("the page is damaged. Get another copy of the file."))
             pages.append(printed)
             links.append(linked)
             source.alive()

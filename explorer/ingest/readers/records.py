@@ -10,6 +10,7 @@ from explorer.ingest.readers.cells import cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _VALUE_START = re.compile(r"[^\s,]")
@@ -33,8 +34,11 @@ def read(source: Source) -> Parsed:
     if bad_lines and not values and source.suffix not in (".json", ".jsonl", ".ndjson"):
         return plain.read(source)
     if bad_lines:
-        more = f" (and {len(bad_lines) - 1} more)" if values and len(bad_lines) > 1 else ""
-        builder.problems.append(f"Line {bad_lines[0][0]}{more} is not valid JSON, and was read as plain text. Mend it.")
+        first, others = bad_lines[0][0], len(bad_lines) - 1 if values else 0
+        where = Message("{line} (and {count} more)", line=first, count=others) if others else first
+        builder.problems.append(
+            Message("Line {line} is not valid JSON, and was read as plain text. Mend it.", line=where)
+        )
     _add(builder, values[0] if len(values) == 1 else values, "", 0)
     for line in [line for _, line in bad_lines] if values else text.split("\n") if bad_lines else ():
         builder.add("paragraph", line)

@@ -8,6 +8,7 @@ from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.wordlike import Writer, field_link, style_rank
+from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}]++)++)|\\(.)|([{}])", re.DOTALL)
@@ -94,7 +95,7 @@ class _Document:
             else:
                 break
         else:
-            self.writer.problems.append("The file ends too early. Copy it again.")
+            self.writer.problems.append(Message("The file ends too early. Copy it again."))
         self.groups[-1].in_table = False
         self._end_paragraph()
         return self.writer.document()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import BinaryIO
 
+from explorer.messages import Message
 from explorer.model.parsed import State
 
 MB = 1024 * 1024
@@ -18,26 +19,39 @@ MAX_NESTING = 200
 class Refusal(Exception):
     """A file that gives no text. The reason names the cause and the remedy."""
 
-    def __init__(self, state: State, reason: str) -> None:
-        super().__init__(reason)
+    def __init__(self, state: State, template: str, /, **values: object) -> None:
         self.state: State = state
-        self.reason = reason
+        self.reason = Message(template, **values)
+        super().__init__(self.reason)
 
-    @classmethod
-    def over_limit(cls, what: str, limit: int) -> "Refusal":
-        return cls("too_large", f"{what} is over the limit of {limit // MB:,} MB. Split it into smaller files.")
+    @staticmethod
+    def over_limit(what: Message, limit: int) -> "Refusal":
+        return Refusal(
+            "too_large",
+            "{what} is over the limit of {size:,} MB. Split it into smaller files.",
+            what=what,
+            size=limit // MB,
+        )
 
-    @classmethod
-    def too_deep(cls) -> "Refusal":
-        return cls("too_large", f"Its content is nested over {MAX_NESTING} levels deep. Save it as PDF or plain text.")
+    @staticmethod
+    def too_deep() -> "Refusal":
+        return Refusal(
+            "too_large",
+            "Its content is nested over {depth} levels deep. Save it as PDF or plain text.",
+            depth=MAX_NESTING,
+        )
 
-    @classmethod
-    def locked(cls) -> "Refusal":
-        return cls("locked", "The file is protected by a password. Open it and save a copy without one.")
+    @staticmethod
+    def locked() -> "Refusal":
+        return Refusal("locked", "The file is protected by a password. Open it and save a copy without one.")
 
-    @classmethod
-    def damaged(cls, detail: str) -> "Refusal":
-        return cls("failed", f"The file is damaged or incomplete ({detail}). Copy it again, or open and re-save it.")
+    @staticmethod
+    def damaged(detail: str) -> "Refusal":
+        return Refusal(
+            "failed",
+            "The file is damaged or incomplete ({detail}). Copy it again, or open and re-save it.",
+            detail=detail,
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +72,6 @@ class Source:
     def whole(self) -> bytes:
         """The bytes of a format that is held in memory at once."""
         if self.size > MAX_TEXT_BYTES:
-            raise Refusal.over_limit("The file", MAX_TEXT_BYTES)
+            raise Refusal.over_limit(Message("The file"), MAX_TEXT_BYTES)
         self.stream.seek(0)
         return self.stream.read()

@@ -67,7 +67,7 @@ class Sources:
         for root in roots:
             known = self.covering(root)
             if not os.path.exists(root) and (not known or known.is_missing()):
-                raise InputError(f"{root} does not exist. Nothing was changed.")
+                raise InputError("{path} does not exist. Nothing was changed.", path=root)
 
     def follow(self, roots: Sequence[Path]) -> list[Source]:
         """The sources that cover these paths, adding any that are new."""

@@ -20,10 +20,11 @@ def open_folder(path: Path, *, create: bool) -> Store:
         if create and (not path.exists() or (path.is_dir() and not any(path.iterdir()))):
             return OwnDirectory(path, create=True)
     except OSError as error:
-        raise WorkspaceError(f"Cannot use {path}: {error.strerror}.") from error
+        raise WorkspaceError("Cannot use {path}: {cause}.", path=path, cause=error.strerror) from error
     if not path.exists():
-        raise WorkspaceError(f"There is no workspace at {path}. Ingest a folder to make one.")
+        raise WorkspaceError("There is no workspace at {path}. Ingest a folder to make one.", path=path)
     raise WorkspaceError(
-        f"{path} is not a fast-graphrag working directory, and was left untouched. "
-        "For a new workspace, name a .graph file or an empty folder."
+        "{path} is not a fast-graphrag working directory, and was left untouched. "
+        "For a new workspace, name a .graph file or an empty folder.",
+        path=path,
     )

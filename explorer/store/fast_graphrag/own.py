@@ -37,8 +37,10 @@ class OwnDirectory(SqliteStore):
             folder = stock_folder(self.directory)
             if folder and fingerprint(folder) not in (self.records.get(*_WRITTEN) or ()):
                 raise WorkspaceError(
-                    f"Another program has changed the fast-graphrag files in {folder}, and writing would overwrite "
-                    f"them. Move them to a folder of their own, or delete them; {WORKSPACE_FILE} holds all of ours."
+                    "Another program has changed the fast-graphrag files in {folder}, and writing would overwrite "
+                    "them. Move them to a folder of their own, or delete them; {workspace_file} holds all of ours.",
+                    folder=folder,
+                    workspace_file=WORKSPACE_FILE,
                 )
             yield
 
@@ -59,7 +61,11 @@ class OwnDirectory(SqliteStore):
                     written = fingerprint(staging)
                     self.records.put([Record(*_WRITTEN, [previous, written])])
             except OSError as error:
-                raise WorkspaceError(f"Cannot write the fast-graphrag files in {self.directory}: {error}") from error
+                raise WorkspaceError(
+                    "Cannot write the fast-graphrag files in {directory}: {cause}",
+                    directory=self.directory,
+                    cause=error,
+                ) from error
             self.records.put([Record(*_PUBLISHED, [*state, written])])
 
 

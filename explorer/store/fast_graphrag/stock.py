@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer.batches import batches
+from explorer.messages import Message
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, form_id
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
@@ -101,5 +102,7 @@ def _descriptions(graph: StockGraph) -> DocumentEvidence:
         ends = names[source.name].form, RELATED, names[target.name].form
         statements.append(Statement(*ends, start, start + len(line), False, 0.1, "llm", "", stable_id(line)))
         start += len(line) + 1
-    document = Document(DESCRIPTIONS, DESCRIPTIONS, "indexed", "Written by a model: shown on edges, never searched.")
+    document = Document(
+        DESCRIPTIONS, DESCRIPTIONS, "indexed", Message("Written by a model: shown on edges, never searched.")
+    )
     return DocumentEvidence(document, "\n".join(lines), findings=Findings(tuple(names.values()), (), tuple(statements)))

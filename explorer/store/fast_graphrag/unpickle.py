@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from explorer.errors import WorkspaceError
+from explorer.messages import Message
 from explorer.store.fast_graphrag.files import CHUNKS_FILE, GRAPH_FILE
 from explorer.text import well_formed
 
@@ -62,7 +63,9 @@ class _Unpickler(pickle.Unpickler):
             return type(name, (_Inert,), {})
         if module in ("numpy.core.multiarray", "numpy._core.multiarray") and name == "scalar":
             return lambda dtype, content: _integer(dtype, content)
-        raise pickle.UnpicklingError(f"it names {module}.{name}, which is not on the list of safe types")
+        raise pickle.UnpicklingError(
+            Message("it names {module}.{name}, which is not on the list of safe types", module=module, name=name)
+        )
 
 
 def read_stock(folder: Path) -> StockGraph:
@@ -71,18 +74,22 @@ def read_stock(folder: Path) -> StockGraph:
         with gzip.open(file) as packed:
             content = packed.read(_LARGEST_GRAPH_BYTES + 1)
         if len(content) > _LARGEST_GRAPH_BYTES:
-            raise pickle.UnpicklingError(f"it unpacks to more than {_LARGEST_GRAPH_BYTES >> 30} GB")
+            raise pickle.UnpicklingError(Message("it unpacks to more than {size} GB", size=_LARGEST_GRAPH_BYTES >> 30))
         entities, edges = _graph(_Unpickler(io.BytesIO(content)).load())
         file = folder / CHUNKS_FILE
         return StockGraph(entities, edges, _chunks(_Unpickler(io.BytesIO(file.read_bytes())).load()))
     except FileNotFoundError as error:
-        raise WorkspaceError(f"{file} is missing, so the working directory cannot be read.") from error
+        raise WorkspaceError("{file} is missing, so the working directory cannot be read.", file=file) from error
     except (EOFError, pickle.UnpicklingError, gzip.BadGzipFile, zlib.error) as error:
         cut_off = isinstance(error, EOFError) or "truncated" in str(error)
-        reason = "it is cut off" if cut_off else error
-        raise WorkspaceError(f"{file} was refused: {reason}. Nothing in it was run or changed.") from error
+        reason = Message("it is cut off") if cut_off else error
+        raise WorkspaceError(
+            "{file} was refused: {reason}. Nothing in it was run or changed.", file=file, reason=reason
+        ) from error
     except (AttributeError, LookupError, TypeError, ValueError, OverflowError, MemoryError) as error:
-        raise WorkspaceError(f"{file} was refused: it is not laid out as fast-graphrag 0.0.5 writes it.") from error
+        raise WorkspaceError(
+            "{file} was refused: it is not laid out as fast-graphrag 0.0.5 writes it.", file=file
+        ) from error
 
 
 def _graph(graph: _Inert) -> tuple[list[Entity], list[Edge]]:

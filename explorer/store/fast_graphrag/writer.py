@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from explorer.batches import batches
 from explorer.errors import WorkspaceError
+from explorer.messages import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import Node
 from explorer.progress import Progress, Report
@@ -43,7 +44,7 @@ class _Edges(NamedTuple):
 
 def write_stock_files(store: Store, folder: Path, embed: Embed | None, report: Report) -> None:
     """With no embedder the entity index is empty, and the library finds nothing."""
-    report(Progress("publish", detail="Writing the fast-graphrag files"))
+    report(Progress("publish", detail=Message("Writing the fast-graphrag files")))
     nodes = store.graph.top_nodes(sum(store.graph.counts().node_types.values()))
     entities, edges = _entities(nodes), _edges(store, nodes, report)
     vectors = _vectors(store, [entity.to_str() for entity in entities], embed, report) if embed and nodes else None
@@ -54,7 +55,7 @@ def write_stock_files(store: Store, folder: Path, embed: Embed | None, report: R
         try:
             thread.submit(asyncio.run, _write(folder, entities, edges, chunks, vectors)).result()
         except Exception as error:
-            raise WorkspaceError(f"fast-graphrag could not write its files: {error}") from error
+            raise WorkspaceError("fast-graphrag could not write its files: {cause}", cause=error) from error
     # The library only logs a failure to save these two.
     if not all((folder / f"map_{name}_blob_data.pkl").read_bytes().endswith(b".") for name in ("e2r", "r2c")):
         raise WorkspaceError("fast-graphrag could not write its files. Is the disk full?")
@@ -79,7 +80,7 @@ def _edges(store: Store, nodes: Sequence[Node], report: Report) -> _Edges:
     index = {node.id: position for position, node in enumerate(nodes)}
     edges, relations = _Edges([], [], []), store.graph.relations_among(index)
     for batch in batches(relations, 5_000):
-        report(Progress("publish", len(edges.ends), len(relations), "Writing the fast-graphrag files"))
+        report(Progress("publish", len(edges.ends), len(relations), Message("Writing the fast-graphrag files")))
         evidence = store.graph.evidence([relation.key for relation in batch])
         for relation in batch:
             quotes = evidence.get(relation.key, [])
@@ -108,7 +109,7 @@ def _vectors(store: Store, texts: Sequence[str], embed: Embed, report: Report) -
     store.records.delete(VECTOR_RECORDS, known.keys() - set(keys))
     missing = sorted((item for item in zip(keys, texts, strict=True) if item[0] not in known), key=lambda i: len(i[1]))
     for number, batch in enumerate(batches(missing, 500)):
-        report(Progress("publish", number * 500, len(missing), "Embedding entities for fast-graphrag"))
+        report(Progress("publish", number * 500, len(missing), Message("Embedding entities for fast-graphrag")))
         vectors = embed.embed([text for _, text in batch]).astype("<f2")
         made = {key: base64.b64encode(row.tobytes()).decode() for (key, _), row in zip(batch, vectors, strict=True)}
         store.records.put([Record(VECTOR_RECORDS, key, value) for key, value in made.items()])

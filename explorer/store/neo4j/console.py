@@ -38,9 +38,11 @@ def run_query(database: Database, query: str, most_rows: int, seconds: float) ->
             rows = [list(map(cells.plain, record)) for record in records[:most_rows]]
         except exceptions.Neo4jError as error:
             if "TransactionTimedOut" in (error.code or ""):
-                raise InputError(f"The query ran for more than {seconds:g} s, and was stopped.") from error
+                raise InputError(
+                    "The query ran for more than {seconds:g} s, and was stopped.", seconds=seconds
+                ) from error
             if isinstance(error, exceptions.ClientError) and "Security" not in (error.code or ""):
-                raise InputError(f"Neo4j cannot run this query: {error.message}") from error
+                raise InputError("Neo4j cannot run this query: {cause}", cause=error.message) from error
             raise
     return Table(columns, rows, len(records) > most_rows, *cells.ours(database))
 

@@ -96,8 +96,9 @@ class Database:
                 transaction.number, writer = state[0]
                 if token and token != writer:
                     raise WorkspaceBusyError(
-                        f"Another writer took over {self.server.address} while this one was out of reach. "
-                        "What was saved is intact: run this again."
+                        "Another writer took over {address} while this one was out of reach. "
+                        "What was saved is intact: run this again.",
+                        address=self.server.address,
                     )
                 return work(transaction)
 
@@ -110,4 +111,4 @@ class Database:
         return self.change(lambda transaction: transaction.run(query, **parameters), revises=revises)
 
     def _deleted(self) -> WorkspaceError:
-        return WorkspaceError(f"The workspace {self.server.address} has been deleted from the server.")
+        return WorkspaceError("The workspace {address} has been deleted from the server.", address=self.server.address)

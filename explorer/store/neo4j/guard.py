@@ -56,7 +56,7 @@ def check_text(query: str) -> None:
         _check_procedure(name.replace(" ", ""))
     for name in (name.replace(" ", "") for name in _FUNCTION_CALL.findall(code)):
         if name not in PROCEDURES and name.lower() not in _FUNCTIONS:
-            raise InputError(f"The function {name} is not allowed here: only Neo4j's built-in functions are.")
+            raise InputError("The function {name} is not allowed here: only Neo4j's built-in functions are.", name=name)
 
 
 def check_plan(query_type: str | None, plan: Mapping[str, Any] | None) -> None:
@@ -89,7 +89,9 @@ def _operators(plan: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 def _check_procedure(name: str) -> None:
     if name not in PROCEDURES:
-        raise InputError(f"The procedure {name} is not allowed here. These are: {', '.join(sorted(PROCEDURES))}.")
+        raise InputError(
+            "The procedure {name} is not allowed here. These are: {allowed}.", name=name, allowed=sorted(PROCEDURES)
+        )
 
 
 def _loads_files() -> InputError:

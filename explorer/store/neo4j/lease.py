@@ -56,8 +56,8 @@ class Lease:
             waited_out = time.monotonic() > deadline + LEASE_SECONDS
             if waited_out or (time.monotonic() > deadline and len(ends_seen) > 2):
                 raise WorkspaceBusyError(
-                    f"Another ingest or correction is writing to {self._database.server.address}. "
-                    "Try again when it has finished."
+                    "Another ingest or correction is writing to {name}. Try again when it has finished.",
+                    name=self._database.server.address,
                 )
             time.sleep(_POLL_SECONDS)
 

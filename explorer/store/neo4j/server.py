@@ -10,6 +10,7 @@ import neo4j
 from neo4j import exceptions
 
 from explorer.errors import WorkspaceError
+from explorer.messages import Message, sentences
 from explorer.store.neo4j.address import Address
 from explorer.store.neo4j.credentials import Credentials, SignInError
 
@@ -39,7 +40,7 @@ class Server:
 
     def session(self, *, writes: bool, fetch_size: int = -1) -> neo4j.Session:
         if self._closed:
-            raise WorkspaceError(f"The workspace {self.address} is closed.")
+            raise WorkspaceError("The workspace {name} is closed.", name=self.address)
         return self._driver.session(
             database=self.address.database,
             default_access_mode=neo4j.WRITE_ACCESS if writes else neo4j.READ_ACCESS,
@@ -80,28 +81,49 @@ class Server:
             kind = SignInError if isinstance(error, exceptions.AuthError) else WorkspaceError
             raise kind(self._explain(error)) from error
 
-    def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> str:
-        where, code = f"Neo4j at {self.address.server}", getattr(error, "code", None) or ""
+    def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> Message:
+        address, code = self.address.server, getattr(error, "code", None) or ""
         if code.endswith("AuthenticationRateLimit"):
-            return f"{where} has seen too many wrong passwords. Wait a few seconds and try again."
+            return Message(
+                "Neo4j at {address} has seen too many wrong passwords. Wait a few seconds and try again.",
+                address=address,
+            )
         if code.endswith("CredentialsExpired"):
-            return f"{where} wants this user's first password changed. Change it in Neo4j Browser or cypher-shell."
+            return Message(
+                "Neo4j at {address} wants this user's first password changed. "
+                "Change it in Neo4j Browser or cypher-shell.",
+                address=address,
+            )
         if isinstance(error, exceptions.AuthError):
-            problem = "refused the user name or the password" if self._credentials else "asks for a password"
-            return f"{where} {problem}. Set NEO4J_USERNAME and NEO4J_PASSWORD, or sign in from the window."
+            remedy = Message("Set NEO4J_USERNAME and NEO4J_PASSWORD, or sign in from the window.")
+            if self._credentials:
+                return sentences(
+                    Message("Neo4j at {address} refused the user name or the password.", address=address), remedy
+                )
+            return sentences(Message("Neo4j at {address} asks for a password.", address=address), remedy)
         if _caused_by(error, ssl.SSLCertVerificationError):
-            return (
-                f"The TLS certificate of {where} is not trusted. Name its authority's certificate in SSL_CERT_FILE, "
-                "or use +ssc in the address to accept a self-signed one."
+            return Message(
+                "The TLS certificate of Neo4j at {address} is not trusted. "
+                "Name its authority's certificate in SSL_CERT_FILE, or use +ssc in the address to accept a "
+                "self-signed one.",
+                address=address,
             )
         if isinstance(error, exceptions.ServiceUnavailable | exceptions.SessionExpired | exceptions.IncompleteCommit):
-            return (
-                f"{where} does not answer. Check that it is running, its Bolt port, and whether the address needs +s "
-                "for TLS. What was saved is intact: run this again when the server is back."
+            return Message(
+                "Neo4j at {address} does not answer. "
+                "Check that it is running, its Bolt port, and whether the address needs +s for TLS. "
+                "What was saved is intact: run this again when the server is back.",
+                address=address,
             )
         if "OutOfMemory" in code:
-            return f"{where} ran out of memory. What was saved is intact: give it a larger heap and run this again."
-        return f"{where} failed: {getattr(error, 'message', None) or error}"
+            return Message(
+                "Neo4j at {address} ran out of memory. "
+                "What was saved is intact: give it a larger heap and run this again.",
+                address=address,
+            )
+        return Message(
+            "Neo4j at {address} failed: {cause}", address=address, cause=getattr(error, "message", None) or error
+        )
 
 
 def _caused_by(error: BaseException | None, *kinds: type[BaseException]) -> bool:

@@ -70,11 +70,18 @@ class Neo4jStore:
         formats = database.column(f"{WORKSPACE} RETURN w.format")
         if not formats and not create:
             known = ", ".join(_workspace_names(database.server)) or "none"
-            raise WorkspaceError(f"There is no workspace at {address}. Ingest a folder to make one. It has: {known}.")
+            raise WorkspaceError(
+                "There is no workspace at {address}. Ingest a folder to make one. It has: {known}.",
+                address=address,
+                known=known,
+            )
         if formats and formats[0] > FORMAT:
             raise WorkspaceError(
-                f"{address} has format {formats[0]}, and this version reads up to {FORMAT}. "
-                "Upgrade GraphRAG Explorer to open it. It was left untouched."
+                "{path} has format {found}, and this version reads up to {known}. "
+                "Upgrade GraphRAG Explorer to open it. It was left untouched.",
+                path=address,
+                found=formats[0],
+                known=FORMAT,
             )
         self._make_indexes()
         if not formats:
@@ -124,4 +131,8 @@ def _workspace_names(server: Server) -> list[str]:
 def _require_version(server: Server) -> None:
     agent = server.attempt(lambda session: session.run("RETURN 1").consume().server.agent, writes=False)
     if tuple(map(int, re.findall(r"\d+", agent.partition("/")[2])[:2])) < _OLDEST_SERVER:
-        raise WorkspaceError(f"The server at {server.address.server} is {agent}. Neo4j 5.26 or later is needed.")
+        raise WorkspaceError(
+            "The server at {address} is {version}. Neo4j 5.26 or later is needed.",
+            address=server.address.server,
+            version=agent,
+        )

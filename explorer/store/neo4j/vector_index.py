@@ -9,6 +9,7 @@ import time
 from collections.abc import Mapping
 
 from explorer.errors import WorkspaceError
+from explorer.messages import Message
 from explorer.progress import Progress, Report, silent
 from explorer.store.neo4j.database import WORKSPACE, Database
 from explorer.store.neo4j.layout import seek
@@ -72,10 +73,10 @@ class VectorIndex:
         )
         asking = "SHOW VECTOR INDEXES YIELD name, state WHERE name = $name RETURN state"
         while (states := server.run(asking, {"name": name}, writes=True)) == [("POPULATING",)]:
-            report(Progress("index", detail="Building the vector index"))
+            report(Progress("index", detail=Message("Building the vector index")))
             time.sleep(_POLL_SECONDS)
         if states != [("ONLINE",)]:
-            raise WorkspaceError(f"Neo4j could not build the vector index {name}. Its log has the reason.")
+            raise WorkspaceError("Neo4j could not build the vector index {name}. Its log has the reason.", name=name)
 
     def _drop(self, slot: int) -> None:
         self._database.server.run(f"DROP INDEX {self.name(slot)} IF EXISTS", writes=True)

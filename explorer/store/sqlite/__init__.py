@@ -21,9 +21,9 @@ WRITER_WAIT_SECONDS = 5
 class SqliteStore:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         if path.is_dir():
-            raise WorkspaceError(f"{path} is a folder, not a workspace file.")
+            raise WorkspaceError("{path} is a folder, not a workspace file.", path=path)
         if not create and not path.exists():
-            raise WorkspaceError(f"There is no workspace at {path}. Ingest a folder to make one.")
+            raise WorkspaceError("There is no workspace at {path}. Ingest a folder to make one.", path=path)
         self.path = path.resolve()
         self._database = Database(self.path)
         try:
@@ -47,10 +47,13 @@ class SqliteStore:
             held = self._writer.acquire(timeout=WRITER_WAIT_SECONDS)
         except Timeout as error:
             raise WorkspaceBusyError(
-                f"Another ingest or correction is writing to {self.path.name}. Try again when it has finished."
+                "Another ingest or correction is writing to {name}. Try again when it has finished.",
+                name=self.path.name,
             ) from error
         except OSError as error:
-            raise WorkspaceError(f"Cannot write beside {self.path}: {error.strerror}.") from error
+            raise WorkspaceError(
+                "Cannot write beside {path}: {cause}.", path=self.path, cause=error.strerror
+            ) from error
         with held:
             yield
 

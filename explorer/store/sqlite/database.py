@@ -36,7 +36,7 @@ class Database:
     def connection(self) -> Iterator[sqlite3.Connection]:
         """A connection outside any transaction, which no other thread uses meanwhile."""
         if self._closed:
-            raise WorkspaceError(f"The workspace {self.path.name} is closed.")
+            raise WorkspaceError("The workspace {name} is closed.", name=self.path.name)
         try:
             try:
                 sql = self._idle.pop()
@@ -108,21 +108,29 @@ class Database:
         return sql
 
     def _damaged(self) -> WorkspaceError:
-        return WorkspaceError(f"{self.path} is damaged. Restore a copy, or ingest into a new workspace.")
+        return WorkspaceError("{path} is damaged. Restore a copy, or ingest into a new workspace.", path=self.path)
 
     def _explain(self, error: sqlite3.DatabaseError) -> WorkspaceError:
         match getattr(error, "sqlite_errorcode", 0) & 0xFF:
             case sqlite3.SQLITE_NOTADB:
-                return WorkspaceError(f"{self.path} is not a GraphRAG Explorer workspace. It was left untouched.")
+                return WorkspaceError(
+                    "{path} is not a GraphRAG Explorer workspace. It was left untouched.", path=self.path
+                )
             case sqlite3.SQLITE_CORRUPT:
                 return self._damaged()
             case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
                 return WorkspaceError(
-                    f"The disk that holds {self.path} is full or failing ({error}). What was saved is intact: "
-                    "free some space and run this again."
+                    "The disk that holds {path} is full or failing ({cause}). "
+                    "What was saved is intact: free some space and run this again.",
+                    path=self.path,
+                    cause=error,
                 )
             case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-                return WorkspaceBusyError(f"Another program is writing to {self.path.name}. Try again shortly.")
+                return WorkspaceBusyError(
+                    "Another program is writing to {name}. Try again shortly.", name=self.path.name
+                )
             case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY:
-                return WorkspaceError(f"Cannot write to {self.path}. Check that its folder exists and is writable.")
-        return WorkspaceError(f"Cannot use the workspace {self.path}: {error}.")
+                return WorkspaceError(
+                    "Cannot write to {path}. Check that its folder exists and is writable.", path=self.path
+                )
+        return WorkspaceError("Cannot use the workspace {path}: {cause}.", path=self.path, cause=error)

@@ -102,10 +102,13 @@ def _version(database: Database, sql: sqlite3.Connection, create: bool) -> int:
     if not (application or version or tables) and (create or sql.execute("PRAGMA journal_mode").fetchone()[0] == "wal"):
         return 0
     if application != APPLICATION_ID:
-        raise WorkspaceError(f"{database.path} is not a GraphRAG Explorer workspace. It was left untouched.")
+        raise WorkspaceError("{path} is not a GraphRAG Explorer workspace. It was left untouched.", path=database.path)
     if version > len(STEPS):
         raise WorkspaceError(
-            f"{database.path} has format {version}, and this version reads up to {len(STEPS)}. "
-            "Upgrade GraphRAG Explorer to open it. It was left untouched."
+            "{path} has format {found}, and this version reads up to {known}. Upgrade GraphRAG Explorer to open it. "
+            "It was left untouched.",
+            path=database.path,
+            found=version,
+            known=len(STEPS),
         )
     return int(version)
