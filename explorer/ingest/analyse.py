@@ -17,7 +17,9 @@ _MENTION_STRENGTH = 0.25
 
 def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings) -> DocumentEvidence:
     structure = outline(parsed, path, settings.profile.levels)
-    document = Document(path, structure.title, parsed.state, parsed.reason, parsed.encoding, parsed.date, stamp)
+    document = Document(
+        path, structure.title, parsed.state, parsed.reason, parsed.encoding, parsed.date, stamp, hidden=parsed.hidden
+    )
     if not parsed.blocks:
         return DocumentEvidence(document)
     passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))

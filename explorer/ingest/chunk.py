@@ -22,7 +22,10 @@ class _Piece(NamedTuple):
 
 
 def chunk(parsed: Parsed, path: str, outline: Outline, size: int, overlap: int) -> list[Passage]:
-    """No passage crosses a heading or a page. A block is split only if it is too long, and then between sentences."""
+    """No passage crosses a heading, a page or the edge of hidden text.
+
+    A block is split only if it is too long, and then between sentences.
+    """
     passages = []
     for (_, page), group in groupby(_pieces(parsed, outline, size), key=lambda piece: piece.place):
         pieces = list(group)
@@ -47,9 +50,11 @@ def _pieces(parsed: Parsed, outline: Outline, size: int) -> Iterator[_Piece]:
     section = 0
     for index, (block, owner) in enumerate(zip(parsed.blocks, outline.owners, strict=True)):
         heading = _heading(owner, size)
+        if block.hidden != parsed.blocks[index - 1].hidden:
+            section += 1
         if block.kind == "heading":
             section += 1
-            following = parsed.blocks[index + 1 : index + 2]
+            following = [after for after in parsed.blocks[index + 1 : index + 2] if after.hidden == block.hidden]
             has_body = bool(following) and following[0].kind != "heading"
             # Passages carry their heading. One with no text of its own is a passage itself, to be found.
             if has_body and heading and not owner.headings[-1].endswith("…"):

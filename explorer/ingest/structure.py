@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -21,6 +21,7 @@ _SHEET_ERROR = r"(?-i:(?:N/A|Н/Д)\b|(?:DIV/0|REF|VALUE|NUM|NULL|ДЕЛ/0|СС�
 _HASHTAG = re.compile(
     rf"(?<![^\s(,;，。；：])#(?!{_COLOUR}|{_SHEET_ERROR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I
 )
+_CHECKBOX = re.compile(r"(?:\[[ xX\u0445\u0425]?\]|[☐☑☒□✓✔✅])\s*")
 _EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.I)
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.I)
 
@@ -82,7 +83,14 @@ class _Outliner:
         spare_rank = not title_block and len(ranks) > len(self.levels.sections) > 1
         sections, owners = [root], []
         items: list[Part] = []
+        shown: tuple[list[Part], list[Part]] | None = None
         for block in self.parsed.blocks:
+            # Hidden text hangs below the outline: its headings and tags must not reach the passages that are shown.
+            if block.hidden and not shown:
+                shown = sections, items
+                sections, items = [replace(part, tags=set(part.tags)) for part in sections], []
+            elif shown and not block.hidden:
+                (sections, items), shown = shown, None
             if block is title_block:
                 owner = root
             elif block.kind == "heading":
@@ -105,7 +113,7 @@ class _Outliner:
 
     def _title_block(self) -> Block | None:
         """The first heading, if it opens the text and outranks all the others."""
-        headings = [block for block in self.parsed.blocks if block.kind == "heading"]
+        headings = [block for block in self.parsed.blocks if block.kind == "heading" and not block.hidden]
         if not headings or any(other.level <= headings[0].level for other in headings[1:]):
             return None
         first = headings[0]
@@ -149,6 +157,8 @@ class _Outliner:
 
     def _name(self, block: Block) -> str:
         text, pieces, position = self.parsed.text, [], block.start
+        if block.kind == "item" and (checkbox := _CHECKBOX.match(text, block.start, block.end)):
+            position = checkbox.end()
         for hashtag in self._hashtags(block):
             pieces.append(text[position : hashtag.start()])
             position = hashtag.end()
@@ -161,7 +171,7 @@ class _Outliner:
 
     def _hashtags(self, block: Block) -> list[re.Match[str]]:
         content = self.parsed.text[block.start : block.end]
-        if block.kind == "code" or "#" not in content:
+        if block.kind in ("code", "struck") or "#" not in content:
             return []
         code = (self.marks[index] for index in self._marks_in(block) if self.marks[index].kind == "code")
         in_code = {offset for mark in code for offset in range(mark.start, mark.end)}

@@ -1,6 +1,7 @@
 """What is stored for one document. It depends on that document alone; the graph is derived from it."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -36,7 +37,11 @@ def block_of(form_or_node_id: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A line of the ledger. `path` is relative, with forward slashes. `stamp` tells whether to read it again."""
+    """A line of the ledger. `path` is relative, with forward slashes. `stamp` tells whether to read it again.
+
+    A message in a mailbox, an attachment or a file in an archive has the path of its `container`, and lies below it.
+    `hidden` has the spans of text that the file holds but does not show. No passage crosses the edge of one.
+    """
 
     path: str
     title: str
@@ -45,6 +50,13 @@ class Document:
     encoding: str | None = None
     date: str | None = None
     stamp: str = ""
+    container: str = ""
+    hidden: tuple[tuple[int, int], ...] = ()
+
+    def hides(self, start: int, end: int) -> bool:
+        """Whether any of this span of its text is hidden."""
+        following = bisect_right(self.hidden, start, key=lambda span: span[1])
+        return following < len(self.hidden) and self.hidden[following][0] < end
 
     @property
     def is_problem(self) -> bool:

@@ -2,17 +2,19 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 State = Literal["indexed", "partial", "empty", "locked", "needs_ocr", "unsupported", "too_large", "failed"]
-BlockKind = Literal["heading", "paragraph", "item", "header", "row", "code"]
+BlockKind = Literal["heading", "paragraph", "item", "header", "row", "code", "struck"]
 
 
 class Block(NamedTuple):
     """One stretch of text. Blocks are in order and never overlap.
 
-    `level` is a heading's rank or a list item's depth, from 1. An item's span leaves out its bullet and checkbox.
+    `level` is a heading's rank or a list item's depth, from 1. An item's span leaves out its bullet.
     A table is a `header` and the `row`s after it, and `cells` holds the span of each cell, empty ones included.
+    What the file holds but does not show is in `hidden` blocks, and what it shows crossed out is in `struck` ones.
     """
 
     kind: BlockKind
@@ -20,6 +22,7 @@ class Block(NamedTuple):
     end: int
     level: int = 0
     cells: tuple[tuple[int, int], ...] = ()
+    hidden: bool = False
 
 
 class Mark(NamedTuple):
@@ -29,6 +32,32 @@ class Mark(NamedTuple):
     start: int
     end: int
     target: str = ""
+
+
+class Address(NamedTuple):
+    """A sender or a recipient. `email` is in lower case, and either it or `name` may be empty.
+
+    The offsets are those of the whole address in the message's text, which begins with the name if there is one.
+    """
+
+    name: str
+    email: str
+    start: int
+    end: int
+
+
+class MailHeaders(NamedTuple):
+    """`sent` is ISO 8601, in the sender's time zone. Ids have no angle brackets. `body` is the offset of the body."""
+
+    senders: tuple[Address, ...] = ()
+    to: tuple[Address, ...] = ()
+    cc: tuple[Address, ...] = ()
+    bcc: tuple[Address, ...] = ()
+    sent: str | None = None
+    message_id: str = ""
+    in_reply_to: str = ""
+    references: tuple[str, ...] = ()
+    body: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +74,13 @@ class Parsed:
     encoding: str | None = None
     state: State = "indexed"
     reason: str | None = None
+    mail: MailHeaders | None = None
+
+    @property
+    def hidden(self) -> tuple[tuple[int, int], ...]:
+        """The span of each run of hidden blocks."""
+        runs = (list(run) for is_hidden, run in groupby(self.blocks, lambda block: block.hidden) if is_hidden)
+        return tuple((run[0].start, run[-1].end) for run in runs)
 
     def page_at(self, offset: int) -> int | None:
         return page_at(self.page_starts, offset)

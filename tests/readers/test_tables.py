@@ -10,13 +10,13 @@ from tests.readers.files import compound, outline, parse, saved, unzipped, zippe
 CHECKLIST = """# Shop
 ## UI
 ### Cart
-- [ ] Empty cart #smoke #high-risk
-- [ ] Add, then remove
+- Empty cart #smoke #high-risk
+- Add, then remove
 ### Login
-- [ ] Wrong password #negative
+- Wrong password #negative
 ## API
 ### Cart
-- [ ] Create #smoke
+- Create #smoke
 """
 ROWS = [
     ["UI", "Cart", "Empty cart", "smoke, high risk"],

@@ -48,7 +48,7 @@ def test_plain_text_is_kept_and_its_blocks_inferred(tmp_path):
     assert parsed.text == text
     first, second, *rest = outline(parsed)
     assert first == "paragraph: Acme buys Orion" and second.count("\n") == 2
-    assert rest == ["heading2: Terms", "item1: cash", "item2: at once", "item1: shares"]
+    assert rest == ["heading2: Terms", "item1: [x] cash", "item2: at once", "item1: shares"]
 
 
 def test_markdown_structure_and_marks(tmp_path):
@@ -63,7 +63,7 @@ def test_markdown_structure_and_marks(tmp_path):
     assert outline(parsed) == [
         "heading1: Sale & lease #deal",
         "paragraph: Ida wrote this, that and a<b> for List<String>.",
-        "item1: one #smoke",
+        "item1: [ ] one #smoke",
         "item2: two",
         "header: A | B",
         "row: x; Y | ",

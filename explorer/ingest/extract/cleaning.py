@@ -18,6 +18,8 @@ LONGEST_SENTENCE = 1500
 _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _STRESS = "\u0300\u0301"
 _BLANK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\xa0\u2000-\u200a\u202f\ud800-\udfff]")
+# Checkboxes, and the raised number of a footnote.
+_NO_WORD = re.compile(r"[☐☑☒□✓✔✅]|\[[ xX]\]|[⁰¹²³⁴-⁹](?:(?<=[^\W\d]{3}.)|(?<=[.,;:)»”].))[⁰¹²³⁴-⁹]*")
 _ADDRESS = re.compile(
     r"(?:\b(?:https?|ftp|file)://|\bwww\.)[^\s<>«»\u3000-\u9fff\uff00-\uffef]*[^\s<>«».,;:!?)\]\"'\u3000-\uffef]"
     r"|(?<![\w.+-])[a-zA-Z0-9][a-zA-Z0-9_.+-]{0,63}@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+"
@@ -41,7 +43,7 @@ class Cleaned:
     def __init__(self, parsed: Parsed) -> None:
         text, self._removed = _without_invisibles(parsed.text)
         self._gaps = [offset - index for index, offset in enumerate(self._removed)]
-        text = _BLANK.sub(" ", text)
+        text = _NO_WORD.sub(lambda mark: " " * len(mark[0]), _BLANK.sub(" ", text))
         self._masks: set[int] = set()
         if "://" in text or "www." in text or "@" in text or "#" in text:
             text = _ADDRESS.sub(self._mask, text)
@@ -71,7 +73,7 @@ class Cleaned:
         return offset + bisect_right(self._gaps, offset) if self._gaps else offset
 
     def sentences(self) -> list[Sentence]:
-        """Everything but code, boilerplate and the running heads of pages."""
+        """Everything but code, struck-out text, boilerplate and the running heads of pages."""
         found = []
         mark_starts = [mark.start for mark in self.marks]
         seen: Counter[str] = Counter()
@@ -93,7 +95,7 @@ class Cleaned:
         return found
 
     def _stretches(self, block: Block) -> Iterator[tuple[int, int]]:
-        if block.kind == "code":
+        if block.kind in ("code", "struck"):
             return
         for cell in block.cells or ((block.start, block.end),):
             for line in _unwrapped_lines(self.text, *cell):

@@ -27,7 +27,7 @@ def read_source(source: Source) -> Parsed:
     except Exception as error:  # Parsers raise all kinds of errors on damaged input.
         refusal = Refusal.damaged(" ".join(str(error).split())[:160] or type(error).__name__)
     else:
-        if parsed.blocks:
+        if parsed.blocks or source.attachments:
             return parsed
         if parsed.reason:
             return replace(parsed, state="failed" if parsed.state == "partial" else parsed.state)

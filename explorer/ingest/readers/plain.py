@@ -10,7 +10,7 @@ from explorer.model.parsed import Block, BlockKind, Parsed
 
 BULLET = re.compile(
     r"(?:[-*+–]\s+|[•◦▪▫■●○‣⁃·∙➢►✓✔\uf0a7\uf0b7\uf0d8\uf0fc\uf02d]\s*|\(?(?:\d{1,3}|[a-zа-я])\)\s+|\d{1,3}\.\s+"
-    r"|\d{1,2}、\s*|（\d{1,2}）\s*|(?=[☐☑☒□]|\[[ xX]\] ))(?:(?:\[[ xXхХ]?\]|[☐☑☒□])\s*)?(?=\S)"
+    r"|\d{1,2}、\s*|（\d{1,2}）\s*|(?=[☐☑☒□]|\[[ xX]\] ))(?=\S)"
 )
 SENTENCE_END = re.compile(r"[.!?…:;。！？：；][\"'»”’)\]」』）]*$")
 LABEL = re.compile(r"[A-ZА-ЯЁ][\w -]{1,30}:\s|\w{1,8}：")

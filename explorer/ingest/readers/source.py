@@ -1,9 +1,9 @@
 """What every reader is given, the limits it works within, and how it declines a file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from explorer.messages import Message
 from explorer.model.parsed import State
@@ -54,9 +54,18 @@ class Refusal(Exception):
         )
 
 
+class Attachment(NamedTuple):
+    """A file inside another. `load` may raise a `Refusal`, and works while the outer file is open."""
+
+    name: str
+    load: Callable[[], bytes]
+    charset: str | None
+    hidden: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file or an attachment. `depth` counts the messages around it; `charset` is what they declare for it."""
+    """A file or an attachment. `depth` counts the files around it; `charset` is what they declare for it."""
 
     name: str
     stream: BinaryIO
@@ -64,6 +73,14 @@ class Source:
     alive: Callable[[], None]
     depth: int = 0
     charset: str | None = None
+    attachments: list[Attachment] = field(default_factory=list)
+
+    def attach(
+        self, name: str, content: bytes | Callable[[], bytes], charset: str | None = None, hidden: bool = False
+    ) -> None:
+        """Hand over a file that this one holds. It becomes a document of its own, after the reader has returned."""
+        load = content if callable(content) else lambda: content
+        self.attachments.append(Attachment(name, load, charset, hidden))
 
     @property
     def suffix(self) -> str:

@@ -28,6 +28,7 @@ def add_table(builder: Builder, rows: Rows) -> None:
     """A table inside a document. Its first row is the header."""
     for index, row in enumerate(row for row in rows if any(row)):
         builder.row(row, header=index == 0)
+    builder.end_table()
 
 
 def add_sheets(builder: Builder, sheets: Sequence[tuple[str, Rows]]) -> None:
