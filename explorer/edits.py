@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from explorer.graph.weights import relation_key
+from explorer.messages import StoredMessage
 from explorer.model.evidence import Claim, Identity, block_of, tag_form
 from explorer.model.graph import RelationKey
 from explorer.store.protocol import Record, Store
@@ -30,7 +31,7 @@ class Edit(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     kind: EditKind
-    summary: str
+    summary: StoredMessage
     nodes: tuple[Anchor, ...]
     value: str = ""
     negated: bool = False

@@ -1,8 +1,8 @@
 """Errors, warnings and reasons: English text that remembers its template and values, so the window can translate it."""
 
 import re
-from collections.abc import Callable
-from typing import Any, Self, TypeAlias
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any, Self, TypeAlias
 
 Value: TypeAlias = str | int | float | tuple["Value", ...]
 
@@ -14,7 +14,8 @@ class Message(str):
     """`Message("No file {path}.", path=path)`. The template is a literal, and text from outside is only ever a value.
 
     A value may be a message, an error or a list, which is written with commas. A number may take the formats `,`, `g`
-    and `.1f`. Any string operation gives plain text, so join messages with `sentences`.
+    and `.1f`, and `{type:term}` marks a node's or relation's type. Any string operation gives plain text, so join
+    messages with `sentences`.
     """
 
     template: str
@@ -22,7 +23,7 @@ class Message(str):
 
     def __new__(cls, template: str, /, **values: object) -> Self:
         kept = {name: _value(value) for name, value in values.items()}
-        message = super().__new__(cls, filled(template, kept, format))
+        message = super().__new__(cls, filled(template, kept, _in_english))
         message.template, message.values = template, kept
         return message
 
@@ -38,6 +39,11 @@ def sentences(*parts: object) -> Message:
     """Messages, errors or plain text, with spaces between them. Empty parts are left out."""
     values = {f"part{i}": part for i, part in enumerate(parts) if part}
     return Message(" ".join(f"{{{name}}}" for name in values), **values)
+
+
+def quoted(names: Iterable[str]) -> list[Message]:
+    """Each language has its own quotation marks."""
+    return [Message("“{name}”", name=name) for name in names]
 
 
 def filled(template: str, values: dict[str, Value], write: Callable[[str | int | float, str], str]) -> str:
@@ -60,6 +66,22 @@ def message_from_json(stored: Any) -> Any:
     if isinstance(stored, dict):
         return Message(stored["template"], **{k: message_from_json(v) for k, v in stored["values"].items()})
     return [message_from_json(each) for each in stored] if isinstance(stored, list) else stored
+
+
+class _KeepsTemplate:
+    def __get_pydantic_core_schema__(self, source: object, handler: object) -> Any:
+        from pydantic_core import core_schema
+
+        writer = core_schema.plain_serializer_function_ser_schema(message_to_json, when_used="json")
+        return core_schema.no_info_plain_validator_function(message_from_json, serialization=writer)
+
+
+StoredMessage = Annotated[str, _KeepsTemplate()]
+"""A field that pydantic stores: a message with its template and values, or plain text."""
+
+
+def _in_english(value: str | int | float, style: str) -> str:
+    return value if isinstance(value, str) else format(value, style)
 
 
 def _value(value: object) -> Value:

@@ -13,15 +13,17 @@ _WORKSPACE_HEADER = b"SQLite format 3\0"
 def check_target(path: Path) -> None:
     try:
         if not path.parent.is_dir():
-            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+            raise InputError("Cannot write {path}: there is no folder {folder}.", path=path, folder=path.parent)
         if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder. Give the name of a file.")
+            raise InputError("Cannot write {path}: it is a folder. Give the name of a file.", path=path)
         if path.exists():
             if not path.is_file():
-                raise InputError(f"Cannot write {path}: it is not an ordinary file.")
+                raise InputError("Cannot write {path}: it is not an ordinary file.", path=path)
             with path.open("rb") as file:
                 if file.read(len(_WORKSPACE_HEADER)) == _WORKSPACE_HEADER:
-                    raise InputError(f"{path} is a workspace or another database. Export to a different file.")
+                    raise InputError(
+                        "{path} is a workspace or another database. Export to a different file.", path=path
+                    )
     except (OSError, ValueError) as error:
         raise _unwritable(path, error) from error
 
@@ -48,4 +50,8 @@ def write_files(contents: Mapping[Path, Iterable[str] | bytes]) -> None:
 
 def _unwritable(path: Path, error: Exception) -> InputError:
     reason = getattr(error, "strerror", None) or error
-    return InputError(f"Cannot write {path}: {reason}. Choose another place, or close the program that has it open.")
+    return InputError(
+        "Cannot write {path}: {reason}. Choose another place, or close the program that has it open.",
+        path=path,
+        reason=reason,
+    )

@@ -15,6 +15,7 @@ from explorer.export.json_graph import json_graph
 from explorer.export.selection import Limits, Scope, matching_paths, select
 from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
+from explorer.messages import Message
 from explorer.model.graph import Point, RelationKey, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
@@ -61,7 +62,9 @@ def export(
     with all that only they say. CSV makes a second file, for the nodes.
     """
     if format not in FORMATS:
-        raise InputError(f"There is no export format {format!r}. Choose one of {', '.join(FORMATS)}.")
+        raise InputError(
+            "There is no export format {format}. Choose one of {known}.", format=repr(format), known=list(FORMATS)
+        )
     check_target(out)
     matches = matching_paths(store, excluded)
     scope = Scope(nodes, relations, frozenset(hidden), within or None, frozenset().union(*matches.values()))
@@ -76,7 +79,11 @@ def export(
     preparation.clear(scope, content, redact)
     files = _render(format, content, out)
     write_files(files)
-    unmatched = [f"No document matches {glob}, so it excluded nothing." for glob in matches if not matches[glob]]
+    unmatched = [
+        Message("No document matches {mask}, so it excluded nothing.", mask=glob)
+        for glob in matches
+        if not matches[glob]
+    ]
     left_out = (*_left_out(scope, content), *unmatched)
     return ExportReport(tuple(files), len(content.nodes), len(content.relations), left_out)
 
@@ -89,10 +96,10 @@ def _render(format: str, content: Content, out: Path) -> dict[Path, Iterable[str
 
 
 def _left_out(scope: Scope, content: Content) -> list[str]:
-    counts = {
-        "Less important nodes over this format's limit": content.nodes_over_limit,
-        "Weaker relations over this format's limit": content.relations_over_limit,
-        "Hidden nodes, their names blotted out": len(scope.hidden),
-        "Excluded documents": len(scope.excluded),
-    }
-    return [f"{what}: {count:,}." for what, count in counts.items() if count]
+    notes = (
+        Message("Less important nodes over this format's limit: {count:,}.", count=content.nodes_over_limit),
+        Message("Weaker relations over this format's limit: {count:,}.", count=content.relations_over_limit),
+        Message("Hidden nodes, their names blotted out: {count:,}.", count=len(scope.hidden)),
+        Message("Excluded documents: {count:,}.", count=len(scope.excluded)),
+    )
+    return [note for note in notes if note.values["count"]]

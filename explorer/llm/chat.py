@@ -16,6 +16,7 @@ from explorer.llm.openai import OpenAICompatible
 from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.llm.tokens import count_tokens, request_tokens
+from explorer.messages import Message, sentences
 from explorer.model.answer import Event, OnEvent, ToolCall, Usage, ignore
 from explorer.text import well_formed
 
@@ -56,7 +57,8 @@ class Chat:
         said = ThinkingSplitter()
         calls: tuple[ToolCall, ...] = ()
         warnings: dict[str, None] = {}
-        finish, usage, broke = None, None, "The stream ended early."
+        finish, usage = None, None
+        broke: str = Message("The stream ended early.")
         try:
             with closing(listen(lambda line: self._deltas(request, line))) as deltas:
                 for delta in deltas:
@@ -74,7 +76,10 @@ class Chat:
         for event in said.finish():
             on_event(event)
         if finish is None and not (said.text or said.reasoning):
-            raise ServiceError(f"The server at {self.connection.address} ended its reply early.", transient=True)
+            raise ServiceError(
+                Message("The server at {address} ended its reply early.", address=self.connection.address),
+                transient=True,
+            )
         text = said.text.strip()
         finish = "empty" if finish == "complete" and not (text or calls) else finish or "interrupted"
         usage = usage or Usage(request_tokens(request), count_tokens(said.reasoning + text), 1, estimated=True)
@@ -87,18 +92,24 @@ class Chat:
                 yield replace(delta, text=well_formed(delta.text), reasoning=well_formed(delta.reasoning))
 
     def _fault(self, reply: Reply, broke: str) -> str:
-        limit = f"the output length of {self.connection.reply_tokens} tokens"
+        count = self.connection.reply_tokens
         match reply.finish:
             case "cut_off" if not reply.text and reply.reasoning:
-                return f"The reply was cut off: reasoning used up {limit}. Raise it, or switch thinking off."
+                return Message(
+                    "The reply was cut off: reasoning used up the output length of {count} tokens. "
+                    "Raise it, or switch thinking off.",
+                    count=count,
+                )
             case "cut_off":
-                return f"The reply was cut off at {limit} and is incomplete."
+                return Message(
+                    "The reply was cut off at the output length of {count} tokens and is incomplete.", count=count
+                )
             case "refused":
-                return "The model or its content filter refused to answer."
+                return Message("The model or its content filter refused to answer.")
             case "empty":
-                return "The model gave an empty reply."
+                return Message("The model gave an empty reply.")
             case "interrupted":
-                return f"The reply broke off and is incomplete. {broke}"
+                return sentences(Message("The reply broke off and is incomplete."), broke)
         return ""
 
 
@@ -115,6 +126,6 @@ def with_retries(connection: Connection, attempt: Callable[[], T], on_event: OnE
                 raise
             resume = time.monotonic() + (error.retry_after or min(LONGEST_PAUSE, FIRST_PAUSE * 2**tried))
             while (left := resume - time.monotonic()) > 0:
-                on_event(Event("waiting", f"{error} Trying again."))
+                on_event(Event("waiting", sentences(error, Message("Trying again."))))
                 time.sleep(min(left, HEARTBEAT))
     return attempt()

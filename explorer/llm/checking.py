@@ -9,7 +9,8 @@ from explorer.llm.chat import Chat, provider_for
 from explorer.llm.connections import Connection
 from explorer.llm.failures import explained
 from explorer.llm.protocol import ModelInfo, Request, ServiceError
-from explorer.model.answer import Message, OnEvent, ignore
+from explorer.messages import Message, sentences
+from explorer.model.answer import ChatMessage, OnEvent, ignore
 
 LIST_TIMEOUT = 20
 
@@ -34,7 +35,12 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
     try:
         if not connection.model:
             names = tuple(list_models(connection))
-            return Checked(True, f"The server answers. Choose a model: it has {len(names)}.", connection, names)
+            return Checked(
+                True,
+                Message("The server answers. Choose a model: it has {count}.", count=len(names)),
+                connection,
+                names,
+            )
         # Some servers have no list. If the fault is a real one, the chat below meets it too.
         with suppress(ServiceError):
             models = _models(connection)
@@ -43,10 +49,13 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
                 connection = connection.changed(relayed_to=model.relayed_to)
         started = time.monotonic()
         brief = Chat(connection.changed(max_tokens=16, retries=0))
-        reply = brief.complete(Request([Message("user", "Say OK.")]), on_event)
+        reply = brief.complete(Request([ChatMessage("user", "Say OK.")]), on_event)
         ok = reply.finish in ("complete", "cut_off")
-        verdict = f"Answered in {time.monotonic() - started:.1f} s: {connection.destination}." if ok else reply.fault
-        message = " ".join([verdict, *reply.warnings])
+        seconds = time.monotonic() - started
+        answered = Message(
+            "Answered in {seconds:.1f} s: {destination}.", seconds=seconds, destination=connection.destination
+        )
+        message: str = sentences(answered if ok else reply.fault, *reply.warnings)
     except Cancelled:
         raise
     except ExplorerError as error:

@@ -10,6 +10,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from explorer.errors import InputError
+from explorer.messages import Message
 from explorer.settings import app_folder
 
 ProviderName = Literal["ollama", "openai", "gigachat"]
@@ -63,7 +64,7 @@ class Connection(BaseModel):
             return validate(settings)
         except ValidationError as error:
             faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
-            raise InputError(f"The connection cannot be used. {faults}") from None
+            raise InputError("The connection cannot be used. {faults}", faults=faults) from None
 
     def changed(self, **settings: Any) -> Self:
         moved = any(
@@ -132,9 +133,16 @@ class Connection(BaseModel):
     def destination(self) -> str:
         """Where text goes, as a phrase to show before sending."""
         if not self.is_remote:
-            return f"{self.model} at {self.address}, on this machine"
-        relay = f", which passes it to {self.relayed_to or 'the Ollama cloud'}" if self.is_loopback else ""
-        return f"{self.model} at {self.address}{relay}: the text leaves this machine"
+            return Message("{model} at {address}, on this machine", model=self.model, address=self.address)
+        if not self.is_loopback:
+            return Message("{model} at {address}: the text leaves this machine", model=self.model, address=self.address)
+        relay = self.relayed_to or Message("the Ollama cloud")
+        return Message(
+            "{model} at {address}, which passes it to {relay}: the text leaves this machine",
+            model=self.model,
+            address=self.address,
+            relay=relay,
+        )
 
 
 class Connections:
@@ -153,7 +161,9 @@ class Connections:
     def get(self, name: str) -> Connection:
         saved = self._read()[0]
         if name not in saved:
-            raise InputError(f"No connection is named {name}. Saved: {', '.join(sorted(saved)) or 'none'}.")
+            raise InputError(
+                "No connection is named {name}. Saved: {known}.", name=name, known=", ".join(sorted(saved)) or "none"
+            )
         return saved[name]
 
     def default(self) -> Connection | None:
@@ -190,7 +200,9 @@ class Connections:
         except FileNotFoundError:
             return {}, ""
         except (OSError, ValueError, TypeError, KeyError, AttributeError, InputError) as error:
-            raise InputError(f"The saved connections in {self.path} cannot be read: {error}") from error
+            raise InputError(
+                "The saved connections in {path} cannot be read: {cause}", path=self.path, cause=error
+            ) from error
 
     def _write(self, saved: dict[str, Connection], default: str) -> None:
         stored = [connection.model_dump(mode="json", exclude_defaults=True) for connection in saved.values()]
@@ -200,4 +212,6 @@ class Connections:
             draft.write_text(text, encoding="utf-8")
             draft.replace(self.path)
         except OSError as error:
-            raise InputError(f"The connections cannot be saved to {self.path}: {error.strerror}.") from error
+            raise InputError(
+                "The connections cannot be saved to {path}: {cause}.", path=self.path, cause=error.strerror
+            ) from error

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from explorer.errors import MissingExtraError, ModelError, first_line
 from explorer.llm.fast_encoder import FastEncoder
 from explorer.llm.model_files import model_folder
+from explorer.messages import Message
 from explorer.progress import Progress, Report, silent
 from explorer.text import well_formed
 
@@ -44,7 +45,7 @@ class _TorchEncoder:
     """Any sentence-transformers model, on the best device that torch finds."""
 
     def __init__(self, folder: Path) -> None:
-        require_torch("Support for this kind of model")
+        require_torch(Message("Support for this kind of model"))
         with warnings.catch_warnings(action="ignore"):
             import torch
             import transformers
@@ -91,11 +92,13 @@ class LocalEmbedder:
             if self._encoder is not None:
                 return
             self._folder = model_folder(self.name, report)
-            report(Progress("model", detail=f"Loading {self.name}"))
+            report(Progress("model", detail=Message("Loading {name}", name=self.name)))
             try:
                 self._encoder = FastEncoder.of(self._folder) or _TorchEncoder(self._folder)
             except Exception as error:  # A damaged or foreign model fails in any of several libraries.
-                raise self._failure("could not be loaded", error) from error
+                raise ModelError(
+                    "The embedding model {name} could not be loaded: {cause}", name=self.name, cause=first_line(error)
+                ) from error
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if not texts:
@@ -107,7 +110,9 @@ class LocalEmbedder:
         try:
             return self._encoder.encode(texts)
         except Exception as error:
-            raise self._failure("failed", error) from error
+            raise ModelError(
+                "The embedding model {name} failed: {cause}", name=self.name, cause=first_line(error)
+            ) from error
 
     def _load_for_use(self) -> None:
         """Without a network each try is slow, so a failure stands for a while. `load` always tries."""
@@ -131,6 +136,3 @@ class LocalEmbedder:
                         self._encoder = encoder
                 except Exception:  # A driver that does not suit this build of torch, or a GPU with no memory left.
                     logging.getLogger(__name__).info("The GPU cannot be used; staying on the processor.", exc_info=True)
-
-    def _failure(self, what: str, error: Exception) -> ModelError:
-        return ModelError(f"The embedding model {self.name} {what}: {first_line(error)}")

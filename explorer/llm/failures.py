@@ -12,6 +12,7 @@ import httpx
 from explorer.llm.connections import Connection
 from explorer.llm.keys import USUAL_VARIABLES
 from explorer.llm.protocol import NoToolsError, ServiceError, TooLongError
+from explorer.messages import Message, sentences
 
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|(prompt|input).{0,20}too (long|large)|too many tokens|tokens limit", re.IGNORECASE
@@ -30,35 +31,46 @@ def refusal(
     """The error for an HTTP failure, or for an error object that came under status 200."""
     said = _message_in(body)
     said = " ".join((said.replace(key, "***") if len(key) > 3 else said).split())[:400]
-    where = f"The server at {connection.address}"
-    its_words = f" It said: {said}" if said else ""
+    address, model = connection.address, connection.model
+    its_words = Message("It said: {words}", words=said) if said else ""
     if status in (401, 403):
-        source = connection.key_variable or USUAL_VARIABLES[connection.provider]
-        advice = "Check the connection's key." if connection.name else f"Put a valid key in {source}."
-        return ServiceError(f"{where} refused access ({status}). {advice}{its_words}", status=status, said=said)
-    if status == 413 or (status != 429 and _TOO_LONG.search(said)):
-        return TooLongError(
-            f"The request is too long for {connection.model}. Set the context length to what it really has.{its_words}",
-            status=status,
-            said=said,
+        variable = connection.key_variable or USUAL_VARIABLES[connection.provider]
+        fault = Message("The server at {address} refused access ({status}).", address=address, status=status)
+        advice = (
+            Message("Check the connection's key.")
+            if connection.name
+            else Message("Put a valid key in {variable}.", variable=variable)
         )
+        return ServiceError(sentences(fault, advice, its_words), status=status, said=said)
+    if status == 413 or (status != 429 and _TOO_LONG.search(said)):
+        fault = Message(
+            "The request is too long for {model}. Set the context length to what it really has.", model=model
+        )
+        return TooLongError(sentences(fault, its_words), status=status, said=said)
     if _NO_TOOLS.search(said):
-        return NoToolsError(f"{connection.model} cannot call tools.{its_words}", status=status, said=said)
+        fault = Message("{model} cannot call tools.", model=model)
+        return NoToolsError(sentences(fault, its_words), status=status, said=said)
     if status == 404:
-        pull = f" (ollama pull {connection.model})" if connection.provider == "ollama" and connection.model else ""
-        advice = f"Check the address and the model's name{pull}."
-        return ServiceError(f"{where} has no such model or path (404). {advice}{its_words}", status=status, said=said)
+        fault = Message("The server at {address} has no such model or path (404).", address=address)
+        advice = Message("Check the address and the model's name.")
+        if connection.provider == "ollama" and model:
+            advice = Message("Check the address and the model's name (ollama pull {model}).", model=model)
+        return ServiceError(sentences(fault, advice, its_words), status=status, said=said)
     if 300 <= status < 400:
-        return ServiceError(f"{where} redirects elsewhere ({status}). Give the final address.", status=status)
+        fault = Message(
+            "The server at {address} redirects elsewhere ({status}). Give the final address.",
+            address=address,
+            status=status,
+        )
+        return ServiceError(fault, status=status)
+    if status == 200:
+        fault = Message("The server at {address} failed.", address=address)
+    else:
+        fault = Message("The server at {address} failed ({status}).", address=address, status=status)
     wait = retry_after((headers or {}).get("retry-after", ""))
-    code = "" if status == 200 else f" ({status})"
-    later = f" It asks to wait {wait:.0f} s." if wait >= 1 else ""
+    later = Message("It asks to wait {seconds:.0f} s.", seconds=wait) if wait >= 1 else ""
     return ServiceError(
-        f"{where} failed{code}.{later}{its_words}",
-        status=status,
-        said=said,
-        transient=status in _TRANSIENT,
-        retry_after=wait,
+        sentences(fault, later, its_words), status=status, said=said, transient=status in _TRANSIENT, retry_after=wait
     )
 
 
@@ -81,21 +93,47 @@ def explained(connection: Connection) -> Iterator[None]:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         if "CERTIFICATE_VERIFY_FAILED" in str(error):
-            root = "the Russian Trusted Root CA" if connection.provider == "gigachat" else "its root certificate"
-            advice = f"Give {root} as the connection's certificate file (ca_bundle_file)."
-            raise ServiceError(f"The certificate of {address} is not trusted. {advice}") from error
-        advice = "Is Ollama running?" if connection.provider == "ollama" else "Check the address and the network."
-        raise ServiceError(f"Cannot connect to the LLM server at {address}. {advice}") from error
+            root = (
+                Message("the Russian Trusted Root CA")
+                if connection.provider == "gigachat"
+                else Message("its root certificate")
+            )
+            advice = Message("Give {root} as the connection's certificate file (ca_bundle_file).", root=root)
+            raise ServiceError(
+                sentences(Message("The certificate of {address} is not trusted.", address=address), advice)
+            ) from error
+        advice = (
+            Message("Is Ollama running?")
+            if connection.provider == "ollama"
+            else Message("Check the address and the network.")
+        )
+        raise ServiceError(
+            sentences(Message("Cannot connect to the LLM server at {address}.", address=address), advice)
+        ) from error
     except httpx.TimeoutException as error:
-        raise ServiceError(f"The server at {address} did not answer in time: it timed out.") from error
+        raise ServiceError(
+            Message("The server at {address} did not answer in time: it timed out.", address=address)
+        ) from error
     except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise ServiceError(f"The connection to {address} broke: {error}", transient=True) from error
+        raise ServiceError(
+            Message("The connection to {address} broke: {cause}", address=address, cause=error), transient=True
+        ) from error
     except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise ServiceError(
-            f"The reply from {address} is not in the {connection.provider} protocol. Check the address and provider."
+            Message(
+                "The reply from {address} is not in the {provider} protocol. Check the address and provider.",
+                address=address,
+                provider=connection.provider,
+            )
         ) from error
     except OSError as error:
-        raise ServiceError(f"Cannot set up a connection to {address}. Check the certificate file: {error}") from error
+        raise ServiceError(
+            Message(
+                "Cannot set up a connection to {address}. Check the certificate file: {cause}",
+                address=address,
+                cause=error,
+            )
+        ) from error
 
 
 def _message_in(body: object) -> str:

@@ -12,7 +12,8 @@ from explorer.llm.failures import refusal
 from explorer.llm.keys import find_key
 from explorer.llm.line import Line
 from explorer.llm.protocol import Delta, Finish, Json, ModelInfo, Request, tool_arguments, without_unset
-from explorer.model.answer import Message, ToolCall, Usage
+from explorer.messages import Message
+from explorer.model.answer import ChatMessage, ToolCall, Usage
 
 if TYPE_CHECKING:
     from gigachat import GigaChatSyncClient
@@ -53,7 +54,9 @@ class GigaChat:
 
     def stream(self, request: Request, line: Line) -> Iterator[Delta]:
         if unsupported := [name for name in _UNSUPPORTED if getattr(self._connection, name) not in (None, ())]:
-            yield Delta(warning=f"GigaChat does not take these settings: {', '.join(unsupported)}.")
+            yield Delta(
+                warning=Message("GigaChat does not take these settings: {settings}.", settings=list(unsupported))
+            )
         call, state = None, ""
         with self._client() as client:
             if line.hung_up:
@@ -85,7 +88,7 @@ class GigaChat:
             from gigachat.exceptions import ResponseError
             from gigachat.settings import Settings
         except ImportError as error:
-            raise MissingExtraError.of("GigaChat support", "gigachat") from error
+            raise MissingExtraError.of(Message("GigaChat support"), "gigachat") from error
 
         connection, key, from_environment = self._connection, find_key(self._connection), Settings()
         if not (key or from_environment.access_token or from_environment.user):
@@ -109,7 +112,7 @@ class GigaChat:
                 raise refusal(connection, error.status_code, error.content, error.headers, key) from None
 
 
-def _message(message: Message) -> Json:
+def _message(message: ChatMessage) -> Json:
     """Its functions differ from OpenAI's tools: one call a message, arguments as an object, results as JSON."""
     if message.answers:
         result = json.dumps({"result": message.content}, ensure_ascii=False)

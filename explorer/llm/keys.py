@@ -16,7 +16,7 @@ def find_key(connection: Connection) -> str:
     if connection.key_variable:
         if key := os.environ.get(connection.key_variable):
             return _checked(key)
-        raise InputError(f"The key should be in the variable {connection.key_variable}, which is not set.")
+        raise InputError("The key should be in the variable {name}, which is not set.", name=connection.key_variable)
     if connection.name and (key := _stored_key(connection)):
         return _checked(key)
     # A saved connection to one company must not be handed the key meant for another.

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer.errors import ModelError, first_line
+from explorer.messages import Message
 from explorer.progress import Progress, Report
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
@@ -19,7 +20,7 @@ def model_folder(name: str, report: Report) -> Path:
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if folder.is_absolute() or name.startswith((".", "~")) or "\\" in name or name.count("/") > 1:
-        raise ModelError(f"There is no model in {name}: the folder does not exist.")
+        raise ModelError("There is no model in {path}: the folder does not exist.", path=name)
     repository = name if "/" in name else f"sentence-transformers/{name}"
     return cached_model(repository) or _download(repository, report)
 
@@ -87,12 +88,21 @@ def _download(repository: str, report: Report) -> Path:
             thread.join(_REPORT_SECONDS)
             running = thread.is_alive()
             done, total = max(((int(bar.n), int(bar.total or 0)) for bar in list(byte_counts)), default=(0, 0))
-            report(Progress("model", done, total and max(done, total), f"Downloading {repository}"))
+            report(
+                Progress(
+                    "model",
+                    done,
+                    total and max(done, total),
+                    Message("Downloading {repository}", repository=repository),
+                )
+            )
     finally:
         abandoned.set()
     if isinstance(result := outcome[0], Exception):
         raise ModelError(
-            f"The model {repository} could not be downloaded ({first_line(result)}). "
-            "Check the name and the connection, or name a folder that holds the model."
+            "The model {name} could not be downloaded ({cause}). "
+            "Check the name and the connection, or name a folder that holds the model.",
+            name=repository,
+            cause=first_line(result),
         ) from result
     return result

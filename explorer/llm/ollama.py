@@ -7,7 +7,8 @@ from explorer.llm.connections import Connection
 from explorer.llm.http import Http, byte_lines
 from explorer.llm.line import Line
 from explorer.llm.protocol import Delta, Finish, Json, ModelInfo, Request, function_tools, tool_arguments, without_unset
-from explorer.model.answer import Message, ToolCall, Usage
+from explorer.messages import Message
+from explorer.model.answer import ChatMessage, ToolCall, Usage
 
 
 class Ollama:
@@ -51,7 +52,11 @@ class Ollama:
                 )
                 yield Delta(message.get("content") or "", message.get("thinking") or "", calls)
                 if part.get("remote_host") and not self._connection.is_remote:
-                    yield Delta(warning=f"Ollama passed this request to {part['remote_host']}: it left this machine.")
+                    yield Delta(
+                        warning=Message(
+                            "Ollama passed this request to {host}: it left this machine.", host=part["remote_host"]
+                        )
+                    )
                 if part.get("done"):
                     finish: Finish = "cut_off" if part.get("done_reason") == "length" else "complete"
                     counted = Usage(int(part.get("prompt_eval_count") or 0), int(part.get("eval_count") or 0), 1)
@@ -67,7 +72,7 @@ class Ollama:
         return list(self._http.call(f"{self._api}/embed", body)["embeddings"])
 
 
-def _message(message: Message) -> Json:
+def _message(message: ChatMessage) -> Json:
     calls = [{"function": {"name": call.name, "arguments": call.arguments or {}}} for call in message.calls]
     tool_name = message.answers.name if message.answers else None
     return without_unset(

@@ -21,7 +21,8 @@ from explorer.llm.protocol import (
     tool_arguments,
     without_unset,
 )
-from explorer.model.answer import Message, ToolCall, Usage
+from explorer.messages import Message
+from explorer.model.answer import ChatMessage, ToolCall, Usage
 
 _SAMPLING = {"temperature", "top_k", "top_p", "min_p", "seed", "stop", "presence_penalty", "frequency_penalty"}
 # llama.cpp knows the first name and vLLM the second.
@@ -81,7 +82,9 @@ class OpenAICompatible:
                     raise
                 self._rejected |= named
                 for name in sorted(named - {"max_tokens", "stream_options", "response_format"}):
-                    yield Delta(warning=f"The server does not take the setting {name}, so it was left out.")
+                    yield Delta(
+                        warning=Message("The server does not take the setting {name}, so it was left out.", name=name)
+                    )
 
     def models(self) -> list[ModelInfo]:
         listed = self._http.call(f"{self._api}/models")
@@ -145,7 +148,7 @@ def _text(content: str | list[Json] | None) -> str:
     return "".join(part.get("text") or "" for part in content) if isinstance(content, list) else content or ""
 
 
-def _message(message: Message) -> Json:
+def _message(message: ChatMessage) -> Json:
     calls = [
         {
             "id": call.id,

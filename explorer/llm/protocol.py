@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from explorer.errors import ModelError
 from explorer.llm.line import Line
-from explorer.model.answer import Message, ToolCall, Usage
+from explorer.model.answer import ChatMessage, ToolCall, Usage
 
 Finish = Literal["complete", "cut_off", "refused", "empty", "interrupted"]
 Json = dict[str, Any]
@@ -25,13 +25,13 @@ class ToolSpec(NamedTuple):
 class Request:
     """`schema` asks for JSON of that shape. Not every server can enforce it, so the prompt must ask too."""
 
-    messages: Sequence[Message]
+    messages: Sequence[ChatMessage]
     tools: Sequence[ToolSpec] = ()
     schema: Json | None = None
 
     @classmethod
     def of(cls, instructions: str, text: str, schema: Json | None = None) -> Self:
-        return cls([Message("system", instructions), Message("user", text)], schema=schema)
+        return cls([ChatMessage("system", instructions), ChatMessage("user", text)], schema=schema)
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,7 @@ class RemoteEmbedder:
                 starts = range(0, len(texts), EMBEDDING_BATCH)
                 return np.concatenate([self._batch(texts[start : start + EMBEDDING_BATCH]) for start in starts])
         except ExplorerError as error:
-            raise ModelError(f"The embedding model {self.name} failed. {error}") from error
+            raise ModelError("The embedding model {name} failed. {cause}", name=self.name, cause=error) from error
 
     def _batch(self, texts: Sequence[str]) -> NDArray[np.float32]:
         try:

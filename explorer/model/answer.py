@@ -1,10 +1,11 @@
 """What is said to an LLM and what comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from explorer.errors import Cancelled
+from explorer.messages import Message, StoredMessage
 from explorer.model.graph import Quote
 from explorer.model.search import SearchResult
 
@@ -24,7 +25,7 @@ class ToolCall:
 
 
 @dataclass(frozen=True, slots=True)
-class Message:
+class ChatMessage:
     """An assistant's message may make `calls`; a tool's message gives the result of the call it `answers`."""
 
     role: Literal["system", "user", "assistant", "tool"]
@@ -41,7 +42,7 @@ class Conversation:
     `query` is searched for in place of the question, which as a follow-up may not stand alone.
     """
 
-    history: tuple[Message, ...] = ()
+    history: tuple[ChatMessage, ...] = ()
     note: str = ""
     query: str = ""
 
@@ -81,9 +82,22 @@ class Source:
 class LeftOut:
     """`passage` is the passage's id, or empty for a fact, a path or a part of the conversation."""
 
-    label: str
+    label: StoredMessage
     reason: Literal["unticked", "no room", "shortened"]
     passage: str = ""
+
+
+def room_warning(left_out: Sequence[LeftOut]) -> str:
+    """Empty if everything fitted."""
+    labels = [
+        f"{left.label} (in part)" if left.reason == "shortened" else left.label
+        for left in left_out
+        if left.reason != "unticked"
+    ]
+    listed = "; ".join(labels[:3])
+    if len(labels) > 3:
+        listed = Message("{items}, and {count} more", items=listed, count=len(labels) - 3)
+    return Message("Left out to fit the model's window: {items}.", items=listed) if labels else ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,7 +113,7 @@ class Preview:
     url: str
     destination: str
     remote: bool
-    messages: tuple[Message, ...] = ()
+    messages: tuple[ChatMessage, ...] = ()
     body: dict[str, Any] = field(default_factory=dict)
     sources: tuple[Source, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
@@ -131,8 +145,8 @@ class Step:
     """One line of a trace. `action` is a tool's name, or route, rewrite, search, grade, retry or limit."""
 
     action: str
-    detail: str = ""
-    observation: str = ""
+    detail: StoredMessage = ""
+    observation: StoredMessage = ""
     thought: str = ""
 
 
@@ -169,7 +183,7 @@ class Answer:
     text: str
     status: Status = "complete"
     citations: tuple[Citation, ...] = ()
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[StoredMessage, ...] = ()
     reasoning: str = ""
     sources: tuple[Source, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
@@ -177,7 +191,7 @@ class Answer:
     usage: Usage = Usage()
     strategy: Strategy = "rag"
     model: str = ""
-    search_warnings: tuple[str, ...] = ()
+    search_warnings: tuple[StoredMessage, ...] = ()
     nearest: tuple[Quote, ...] = ()
 
     @property

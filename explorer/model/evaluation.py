@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from explorer.messages import StoredMessage
 from explorer.model.answer import Answer, Strategy, Usage
 from explorer.model.evidence import Passage
 from explorer.model.search import Mode
@@ -27,9 +28,9 @@ class Question:
 class QuestionSet:
     """`problems` name what was left out, such as a malformed row. `usage` is what generating the questions cost."""
 
-    name: str
+    name: StoredMessage
     questions: tuple[Question, ...]
-    problems: tuple[str, ...] = ()
+    problems: tuple[StoredMessage, ...] = ()
     usage: Usage = field(default_factory=Usage)
 
 
@@ -46,7 +47,7 @@ class Run:
     """`done` of `total` steps have a result. `started` is an ISO time in UTC."""
 
     id: str
-    name: str
+    name: StoredMessage
     started: str
     questions: int
     modes: tuple[Mode, ...]
@@ -56,7 +57,7 @@ class Run:
     revision: int = 0
     done: int = 0
     total: int = 0
-    warnings: tuple[str, ...] = ()
+    warnings: tuple[StoredMessage, ...] = ()
 
     @property
     def finished(self) -> bool:
@@ -80,9 +81,9 @@ class Outcome:
     missed: tuple[str, ...] = ()
     answer: Answer | None = None
     verdict: Verdict | None = None
-    judge_reasoning: str = ""
+    judge_reasoning: StoredMessage = ""
     judge_usage: Usage = field(default_factory=Usage)
-    error: str = ""
+    error: StoredMessage = ""
 
 
 class Estimate(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Any
 from explorer.llm.protocol import STRING, array_of, object_of
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
+from explorer.messages import Message
 from explorer.model.answer import Answer, Step
 from explorer.model.search import SearchResult
 from explorer.query.inquiry import Inquiry
@@ -65,7 +66,9 @@ def _route(inquiry: Inquiry) -> tuple[str, list[str]]:
     reply = inquiry.send_fitted(lambda: inquiry.compose(ROUTE), ROUTE_SCHEMA)
     plan = json_in(reply.text) or {}
     if (route := plan.get("route")) not in ROUTES:
-        inquiry.warnings.append("The model's plan could not be read, so the question was taken as a simple one.")
+        inquiry.warnings.append(
+            Message("The model's plan could not be read, so the question was taken as a simple one.")
+        )
         route = "simple"
     inquiry.step(Step("route", str(route), reply.fault or reply.text, reply.reasoning))
     queries = [query.strip() for query in _listed(plan.get("queries")) if isinstance(query, str) and query.strip()]
@@ -78,7 +81,7 @@ def _route(inquiry: Inquiry) -> tuple[str, list[str]]:
 def _search(inquiry: Inquiry, query: str) -> SearchResult:
     found = inquiry.search(query)
     documents = ", ".join(dict.fromkeys(hit.passage.document for hit in found.hits))
-    inquiry.step(Step("search", found.question, documents or "Nothing found."))
+    inquiry.step(Step("search", found.question, documents or Message("Nothing found.")))
     return found
 
 
@@ -91,13 +94,17 @@ def _grade(inquiry: Inquiry, kept: Material, fresh: Sequence[SearchResult]) -> t
     reply = inquiry.send_fitted(lambda: inquiry.compose(GRADE, candidates), GRADE_SCHEMA)
     verdict = json_in(reply.text) or {}
     if not isinstance(verdict.get("relevant"), list):
-        inquiry.warnings.append("The model's grades could not be read, so every passage was kept.")
+        inquiry.warnings.append(Message("The model's grades could not be read, so every passage was kept."))
         inquiry.step(Step("grade", "unreadable", reply.fault or reply.text, reply.reasoning))
         return merged([kept, *map(inquiry.material, fresh)]), ""
     numbers = {str(number).strip("[]") for number in verdict["relevant"]}
     graded = inquiry.context.sources
     chosen = [source.quote.passage for source in graded if str(source.number) in numbers]
-    inquiry.step(Step("grade", f"{len(chosen)} of {len(graded)} kept", reply.text, reply.reasoning))
+    inquiry.step(
+        Step(
+            "grade", Message("{kept} of {count} kept", kept=len(chosen), count=len(graded)), reply.text, reply.reasoning
+        )
+    )
     ids = list(dict.fromkeys([*(passage.id for passage in kept.passages), *chosen]))
     passages = inquiry.library.passages(ids)
     chains = (

@@ -9,7 +9,8 @@ from explorer.llm.protocol import NoToolsError, Request, TooLongError, ToolSpec,
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, request_tokens
-from explorer.model.answer import Answer, Message, Step, ToolCall
+from explorer.messages import Message
+from explorer.model.answer import Answer, ChatMessage, Step, ToolCall
 from explorer.query.context import ANSWER_RULES, Context, compose
 from explorer.query.inquiry import Inquiry
 from explorer.query.library import Material, merged
@@ -63,10 +64,12 @@ class Agent:
         inquiry.unsay()
         if len(self._turns) >= MOST_STEPS:
             inquiry.step(Step("limit", f"{MOST_STEPS} steps"))
-            inquiry.warnings.append(f"The agent used all {MOST_STEPS} steps, and answered from what it had by then.")
+            inquiry.warnings.append(
+                Message("The agent used all {count} steps, and answered from what it had by then.", count=MOST_STEPS)
+            )
         if not self._sources.numbered:
             # What the model says with no source is no answer from the documents.
-            inquiry.warnings.append("The agent gathered no evidence, so the question itself was searched for.")
+            inquiry.warnings.append(Message("The agent gathered no evidence, so the question itself was searched for."))
             found = inquiry.search()
             self._gathered.append(inquiry.material(found))
             inquiry.step(Step("search", found.question))
@@ -85,11 +88,11 @@ class Agent:
         for turn in self._turns:
             call, result = turn.call, turn.result.text
             if self._native:
-                messages += [Message("assistant", turn.thought, (call,)), Message("tool", result, answers=call)]
+                messages += [ChatMessage("assistant", turn.thought, (call,)), ChatMessage("tool", result, answers=call)]
             else:
                 written = {"thought": turn.thought, "tool": call.name, "arguments": call.arguments or {}}
-                messages.append(Message("assistant", json.dumps(written, ensure_ascii=False)))
-                messages.append(Message("user", f"Result of {call.name}:\n{result}"))
+                messages.append(ChatMessage("assistant", json.dumps(written, ensure_ascii=False)))
+                messages.append(ChatMessage("user", f"Result of {call.name}:\n{result}"))
         return Request(messages, tool_specs() if self._native else ())
 
     def _next_reply(self) -> Reply | None:
@@ -109,11 +112,13 @@ class Agent:
                 if not self._native:
                     raise
                 self._native = False
-                inquiry.step(Step("retry", "The model has no native tool calls, so they are asked for as text."))
+                inquiry.step(
+                    Step("retry", Message("The model has no native tool calls, so they are asked for as text."))
+                )
             except TooLongError as error:
                 inquiry.shrink(request, error)
-        inquiry.step(Step("limit", "the model's window"))
-        inquiry.warnings.append("The model's window had no room for more steps of the agent.")
+        inquiry.step(Step("limit", Message("the model's window")))
+        inquiry.warnings.append(Message("The model's window had no room for more steps of the agent."))
         return None
 
     def _act(self, thought: str, call: ToolCall) -> None:

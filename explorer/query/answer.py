@@ -3,14 +3,15 @@
 from explorer.errors import Cancelled
 from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
-from explorer.model.answer import Answer, Preview, Stopped
+from explorer.messages import Message
+from explorer.model.answer import Answer, Preview, Stopped, room_warning
 from explorer.query import adaptive
 from explorer.query.agent import Agent
 from explorer.query.context import FROM_MEMORY
-from explorer.query.inquiry import OFF_TOPIC, Inquiry, room_warning
+from explorer.query.inquiry import OFF_TOPIC, Inquiry
 
-_MORE_TO_COME = "This is the first request. Later ones carry the passages that are found on the way."
-_NO_EVIDENCE = "There is no evidence to send, so no request is made and the answer is: not found."
+_MORE_TO_COME = Message("This is the first request. Later ones carry the passages that are found on the way.")
+_NO_EVIDENCE = Message("There is no evidence to send, so no request is made and the answer is: not found.")
 
 
 def answer(inquiry: Inquiry) -> Answer:
@@ -32,7 +33,7 @@ def answer(inquiry: Inquiry) -> Answer:
 
 def preview(inquiry: Inquiry) -> Preview:
     """Built by the code that builds the real request. It makes no request to the LLM."""
-    note = _MORE_TO_COME
+    note: str = _MORE_TO_COME
     match inquiry.strategy:
         case "direct":
             context = inquiry.compose(FROM_MEMORY)

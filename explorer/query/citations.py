@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from explorer.messages import Message
 from explorer.model.answer import Citation, Source
 from explorer.text import HAN, fold, name_key, sentences, tokens, trimmed, words
 
@@ -47,15 +48,17 @@ def check_citations(
     for marker in _MARKER.finditer(prose):
         for number in _numbers(marker[1]):
             claims[number] += " " + _claim_before(prose, marker.start())
-    warnings = [
-        f"The answer cites [{number}], which is not among its sources." for number in claims if number not in by_number
+    warnings: list[str] = [
+        Message("The answer cites [{number}], which is not among its sources.", number=number)
+        for number in claims
+        if number not in by_number
     ]
     if not claims:
-        warnings.append("The answer cites no source, so it cannot be checked against the documents.")
+        warnings.append(Message("The answer cites no source, so it cannot be checked against the documents."))
     known = [also_known, *(f"{s.quote.document} {s.quote.page or ''} {s.heading}\n{s.quote.text}" for s in sources)]
     warnings += _unfounded_quotations(prose, known, by_number)
     if figures := _unfounded_figures(without_citations(prose), "\n".join(known)):
-        warnings.append(f"These figures are not in the sources: {', '.join(figures)}.")
+        warnings.append(Message("These figures are not in the sources: {figures}.", figures=list(figures)))
     cited = sorted(claims.keys() & by_number.keys())
     return tuple(_citation(by_number[number], claims[number]) for number in cited), warnings
 
@@ -113,9 +116,13 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
         # Russian puts names in quotation marks, and declines them.
         is_name = len(words(quotation)) <= 3 and any(mentions(text, quotation) for text in known)
         if not (holders or is_name):
-            yield f"This quotation is not in the sources: “{quotation}”"
+            yield Message("This quotation is not in the sources: “{quotation}”", quotation=quotation)
         elif cited and holders - {0} and not (holders & cited or is_name):
-            yield f"This quotation is not in the source that it cites, but in [{min(holders - {0})}]: “{quotation}”"
+            yield Message(
+                "This quotation is not in the source that it cites, but in [{number}]: “{quotation}”",
+                number=min(holders - {0}),
+                quotation=quotation,
+            )
 
 
 def _letters(text: str) -> str:

@@ -7,7 +7,8 @@ from explorer.errors import InputError
 from explorer.llm.protocol import Request
 from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.tokens import PER_MESSAGE, clip, count_tokens, request_tokens
-from explorer.model.answer import Conversation, LeftOut, Message, Source
+from explorer.messages import Message
+from explorer.model.answer import ChatMessage, Conversation, LeftOut, Source
 from explorer.query.citations import without_citations
 from explorer.query.library import Material
 from explorer.query.sources import Sources
@@ -26,7 +27,7 @@ FROM_MEMORY = "Answer briefly, in the language of the question. Say so if you do
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    messages: tuple[Message, ...]
+    messages: tuple[ChatMessage, ...]
     sources: tuple[Source, ...] = ()
     left_out: tuple[LeftOut, ...] = ()
 
@@ -49,9 +50,9 @@ def compose(
     history, forgotten = _fit_history(conversation.history, share - count_tokens(note))
     sources = sources or Sources()
     rendering = sources.render(material or Material(), room - count_tokens(note) - request_tokens(Request(history)))
-    last = Message("user", "\n\n".join(filter(None, [note, rendering.text, asked])))
+    last = ChatMessage("user", "\n\n".join(filter(None, [note, rendering.text, asked])))
     return Context(
-        (Message("system", instructions), *history, last),
+        (ChatMessage("system", instructions), *history, last),
         tuple(sources.numbered),
         (*rendering.left_out, *left_out, *forgotten),
     )
@@ -59,13 +60,13 @@ def compose(
 
 def _fit_note(note: str, room: int) -> tuple[str, list[LeftOut]]:
     kept = clip(note, max(0, room - count_tokens(quoted("memory", "")) - 1))
-    left_out = [] if kept == note else [LeftOut("the memory note", "shortened" if kept else "no room")]
+    left_out = [] if kept == note else [LeftOut(Message("the memory note"), "shortened" if kept else "no room")]
     return quoted("memory", kept) if kept else "", left_out
 
 
-def _fit_history(history: Sequence[Message], room: int) -> tuple[list[Message], list[LeftOut]]:
+def _fit_history(history: Sequence[ChatMessage], room: int) -> tuple[list[ChatMessage], list[LeftOut]]:
     """The latest turns that fit, starting with the user's."""
-    kept: list[Message] = []
+    kept: list[ChatMessage] = []
     for message in reversed(history):
         if message.role == "assistant":
             # Its numbers pointed at the sources of an earlier question.
@@ -77,4 +78,5 @@ def _fit_history(history: Sequence[Message], room: int) -> tuple[list[Message], 
     while kept and kept[0].role != "user":
         del kept[0]
     dropped = len(history) - len(kept)
-    return kept, [LeftOut(f"{dropped} earlier messages of the conversation", "no room")] if dropped else []
+    label = Message("{count} earlier messages of the conversation", count=dropped)
+    return kept, [LeftOut(label, "no room")] if dropped else []

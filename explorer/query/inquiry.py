@@ -8,18 +8,19 @@ from explorer.errors import InputError
 from explorer.llm.chat import Chat, Reply
 from explorer.llm.protocol import Json, Request, TooLongError
 from explorer.llm.tokens import request_tokens
+from explorer.messages import Message
 from explorer.model.answer import (
     NOT_FOUND,
     Answer,
     Conversation,
     Event,
-    LeftOut,
     OnEvent,
     Status,
     Step,
     Strategy,
     Usage,
     ignore,
+    room_warning,
 )
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote, quote_of
@@ -31,7 +32,7 @@ from explorer.query.sources import Sources
 
 SHRINK, MOST_SHRINKS = 0.6, 4
 MOST_NEAREST = 3
-OFF_TOPIC = (
+OFF_TOPIC = Message(
     "The search judged the question off-topic, so no passage was sent. That estimate can be wrong. "
     "To send the nearest ones, use Send to LLM in the window, --anyway in a command, or anyway=True in Python."
 )
@@ -118,7 +119,7 @@ class Inquiry:
         if self._shrinks > MOST_SHRINKS:
             raise error
         self.budget = int(min(self.budget, request_tokens(request)) * SHRINK)
-        self.warnings.append("The server found the request too long, so a shorter one was sent.")
+        self.warnings.append(Message("The server found the request too long, so a shorter one was sent."))
 
     def answer_from(self, material: Material) -> Answer:
         self.context = self.evidence(material)
@@ -149,7 +150,7 @@ class Inquiry:
 
     def stopped(self) -> Answer:
         self.on_event = ignore
-        fault = "The answer was stopped and is incomplete."
+        fault = Message("The answer was stopped and is incomplete.")
         answer = self._end(self._shown, "stopped", fault)
         return replace(answer, citations=check_citations(answer.text, answer.sources)[0])
 
@@ -197,13 +198,3 @@ class Inquiry:
             model=self.chat.connection.model,
             search_warnings=tuple(dict.fromkeys(self.search_warnings)),
         )
-
-
-def room_warning(left_out: Sequence[LeftOut]) -> str:
-    labels = [
-        f"{left.label} (in part)" if left.reason == "shortened" else left.label
-        for left in left_out
-        if left.reason != "unticked"
-    ]
-    more = f", and {len(labels) - 3} more" if len(labels) > 3 else ""
-    return f"Left out to fit the model's window: {'; '.join(labels[:3])}{more}." if labels else ""

@@ -92,7 +92,7 @@ def read_passage(
     """Read a whole passage."""
     found = library.passages([passage.strip()])
     if not found:
-        raise InputError(f"No passage has the id {passage}.")
+        raise InputError("No passage has the id {passage}.", passage=passage)
     return Material(tuple(found.values()))
 
 
@@ -121,13 +121,14 @@ def tool_specs() -> tuple[ToolSpec, ...]:
 def run_tool(library: Library, call: ToolCall) -> Material:
     """A call that cannot be made raises an `InputError` from which a model can learn."""
     if call.name not in TOOLS:
-        raise InputError(f"There is no tool {call.name}. The tools are: {', '.join(TOOLS)}.")
+        raise InputError("There is no tool {name}. The tools are: {known}.", name=call.name, known=list(TOOLS))
     if call.arguments is None:
         raise InputError("The arguments must be a JSON object.")
     try:
         arguments = _arguments(call.name)(**{key: value for key, value in call.arguments.items() if value is not None})
     except ValidationError as error:
-        raise InputError("; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())) from error
+        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+        raise InputError("{faults}", faults=faults) from error
     return TOOLS[call.name](library, **dict(arguments))
 
 
@@ -143,7 +144,7 @@ def _arguments(name: str) -> type[BaseModel]:
 def _matches(library: Library, name: str) -> list[Node]:
     if matches := list(library.find(name)):
         return matches
-    raise InputError(f"No entity is named {name}. Try another spelling, or search.")
+    raise InputError("No entity is named {name}. Try another spelling, or search.", name=name)
 
 
 def _label(node: Node) -> str:

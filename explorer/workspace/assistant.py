@@ -71,7 +71,11 @@ class Assistant:
         if not question.strip():
             raise InputError("The question is empty.")
         if (strategy := options.get("strategy", "rag")) not in get_args(Strategy):
-            raise InputError(f"There is no strategy {strategy}. Choose from: {', '.join(get_args(Strategy))}.")
+            raise InputError(
+                "There is no strategy {strategy}. Choose from: {known}.",
+                strategy=strategy,
+                known=list(get_args(Strategy)),
+            )
         found, unticked = options.get("found"), set(options.get("unticked", ()))
         # A search made before the file changed may hold passages that the workspace no longer has.
         withheld = [hit.passage for hit in (found.hits if found else ()) if hit.passage.id in unticked]

@@ -6,6 +6,7 @@ from rapidfuzz import fuzz
 
 from explorer.errors import InputError
 from explorer.graph.paths import find_paths
+from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
 from explorer.model.search import Filter
@@ -60,13 +61,16 @@ class Browser:
             return found[name_or_id]
         named = self._store.graph.nodes_named(name_or_id) or ([] if sure else self._sounding_like(name_or_id))
         if not named:
-            similar = ", ".join(f"“{node.name}”" for node in self.find(name_or_id, 3))
-            raise InputError(f"No node is called “{name_or_id}”." + (f" Similar: {similar}." if similar else ""))
+            similar = quoted(node.name for node in self.find(name_or_id, 3))
+            hint = Message("Similar: {names}.", names=similar) if similar else ""
+            raise InputError(sentences(Message("No node is called “{name}”.", name=name_or_id), hint))
         exact = [node for node in named if fold(node.name) == fold(name_or_id)]
         named = [node for node in exact or named if node.role == "entity"] or exact or named
         if sure and len(named) > 1:
             choices = "; ".join(f"{node.id} ({node.type} “{node.name}”)" for node in named[:10])
-            raise InputError(f"Several nodes are called “{name_or_id}”. Give one of these ids: {choices}.")
+            raise InputError(
+                "Several nodes are called “{name}”. Give one of these ids: {ids}.", name=name_or_id, ids=choices
+            )
         return named[0]
 
     def ids(self, names_or_ids: Collection[str]) -> set[str]:

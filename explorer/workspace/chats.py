@@ -103,7 +103,7 @@ class Chats:
         with self._changing:
             turn = next((turn for turn in self.read(name) if turn.id == turn_id), None)
             if turn is None:
-                raise InputError(f"The chat {name} has no such answer.")
+                raise InputError("The chat {name} has no such answer.", name=name)
             if good and not turn.answer.complete:
                 raise InputError("This answer is incomplete, so it cannot serve as a reference.")
             turn = replace(turn, good=good)
@@ -122,7 +122,7 @@ class Chats:
         with self._changing:
             facts = self.facts()
             if unknown := set(fact_ids) - {fact.id for fact in facts}:
-                raise InputError(f"No remembered fact has the id {min(unknown)}.")
+                raise InputError("No remembered fact has the id {unknown}.", unknown=min(unknown))
             erased = [fact for fact in facts if fact.id in fact_ids]
             for info in self._archive.chats():
                 self._blank(info, erased)
@@ -145,15 +145,17 @@ class Chats:
 
     def _existing(self, name: str) -> ChatInfo:
         if (info := self._archive.chat(name.strip())) is None:
-            raise InputError(f"There is no chat named {name}.")
+            raise InputError("There is no chat named {name}.", name=name)
         return info
 
     def _session(self, name: str, question: str, memory: MemoryKind | None) -> Session:
         name = name.strip()
         if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
-            raise InputError(f"A chat's name is one line of 1 to {_LONGEST_NAME} characters.")
+            raise InputError("A chat's name is one line of 1 to {count} characters.", count=_LONGEST_NAME)
         if memory is not None and memory not in get_args(MemoryKind):
-            raise InputError(f"There is no memory {memory}. Choose from: {', '.join(get_args(MemoryKind))}.")
+            raise InputError(
+                "There is no memory {memory}. Choose from: {known}.", memory=memory, known=list(get_args(MemoryKind))
+            )
         info = self._archive.chat(name) or ChatInfo(name)
         return Session(self._archive, replace(info, memory=memory or info.memory), question.strip(), find_names)
 

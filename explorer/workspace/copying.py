@@ -58,7 +58,7 @@ def copy_workspace(source: Store, location: str, kind: str | None, report: Repor
 
 def _require_room(target: Store, location: str) -> None:
     if not target.records.get(*UNFINISHED_COPY) and (target.evidence.documents() or _records(target)):
-        raise InputError(f"{location} already holds a workspace, and was left untouched. Copy to a new one.")
+        raise InputError("{path} already holds a workspace, and was left untouched. Copy to a new one.", path=location)
 
 
 def _records(store: Store) -> list[Record]:

@@ -8,6 +8,7 @@ from typing import Any
 from explorer.edits import Anchor, Edit, EditKind, Journal
 from explorer.errors import InputError
 from explorer.graph.weights import relation_key
+from explorer.messages import Message, quoted
 from explorer.model.graph import Node
 from explorer.profile import TYPE_PATTERN
 from explorer.store.protocol import Store
@@ -36,7 +37,9 @@ class Corrections:
             raise InputError("A merge needs two different nodes.")
         if len({node.role for node in nodes}) > 1 or nodes[0].role not in ("entity", "tag"):
             raise InputError("Only entities can be merged with entities, and tags with tags.")
-        return self._record("merge", f"Merge {_names(nodes[1:])} into {_names(nodes[:1])}", nodes)
+        return self._record(
+            "merge", Message("Merge {names} into {kept}", names=_names(nodes[1:]), kept=_names(nodes[:1])), nodes
+        )
 
     def split(
         self, node: str, *, documents: Collection[str] = (), aliases: Collection[str] = (), name: str = ""
@@ -46,47 +49,53 @@ class Corrections:
         uses = [use for use in self._store.derivation.uses(whole.id) if use.name.mentions]
         spelled = set(map(fold, aliases))
         if unknown := set(documents) - {use.document for use in uses}:
-            raise InputError(f"“{whole.name}” is not named in {', '.join(sorted(unknown))}.")
+            raise InputError("“{name}” is not named in {documents}.", name=whole.name, documents=sorted(unknown))
         forms = {use.name.form for use in uses if spelled & set(map(fold, (use.name.name, *use.name.spellings)))}
         taken = [use for use in uses if use.document in documents or use.name.form in forms]
         if not 0 < len(taken) < len(uses):
-            raise InputError(f"Choose some, but not all, of the documents or spellings of “{whole.name}”.")
+            raise InputError("Choose some, but not all, of the documents or spellings of “{name}”.", name=whole.name)
         name = " ".join(name.split()) or max(sorted(use.name.name for use in taken), key=len)
         parts = {"documents": tuple(sorted(documents)), "forms": tuple(sorted(forms))}
-        return self._record("split", f"Split “{name}” from “{whole.name}”", [whole], value=name, **parts)
+        return self._record(
+            "split", Message("Split “{name}” from “{whole}”", name=name, whole=whole.name), [whole], value=name, **parts
+        )
 
     def rename(self, node: str, name: str) -> Correction:
-        nodes, name = self._nodes(node), _not_blank(name, "name")
-        return self._record("rename", f"Rename {_names(nodes)} to “{name}”", nodes, value=name)
+        nodes, name = self._nodes(node), _not_blank(name, Message("A name cannot be empty."))
+        return self._record(
+            "rename", Message("Rename {names} to “{name}”", names=_names(nodes), name=name), nodes, value=name
+        )
 
     def retype(self, node: str, type: str) -> Correction:
         nodes, type = self._nodes(node), _type_name(type)
-        return self._record("retype", f"Give {_names(nodes)} the type {type}", nodes, value=type)
+        return self._record(
+            "retype", Message("Give {names} the type {type:term}", names=_names(nodes), type=type), nodes, value=type
+        )
 
     def reject(self, node: str, *others: str) -> Correction:
         nodes = self._nodes(node, *others)
-        return self._record("reject", f"Reject {_names(nodes)}", nodes)
+        return self._record("reject", Message("Reject {names}", names=_names(nodes)), nodes)
 
     def note(self, node: str, text: str) -> Correction:
         nodes = self._nodes(node)
-        return self._record("note", f"Change the note on {_names(nodes)}", nodes, value=text)
+        return self._record("note", Message("Change the note on {names}", names=_names(nodes)), nodes, value=text)
 
     def tag(self, node: str, tag: str) -> Correction:
-        nodes, tag = self._nodes(node), _not_blank(tag.lstrip("#"), "tag")
-        return self._record("tag", f"Tag {_names(nodes)} with #{tag}", nodes, value=tag)
+        nodes, tag = self._nodes(node), _not_blank(tag.lstrip("#"), Message("A tag cannot be empty."))
+        return self._record("tag", Message("Tag {names} with #{tag}", names=_names(nodes), tag=tag), nodes, value=tag)
 
     def relate(self, source: str, type: str, target: str, *, negated: bool = False) -> Correction:
         nodes, type = self._pair(source, target), _type_name(type)
-        summary = f"Add “{nodes[0].name}” {'not ' * negated}{type} “{nodes[1].name}”"
+        summary = Message("Add {relation}", relation=_relation(nodes, type, negated))
         return self._record("relate", summary, nodes, value=type, negated=negated)
 
     def unrelate(self, source: str, type: str, target: str, *, negated: bool = False) -> Correction:
         nodes, type = self._pair(source, target), _type_name(type)
-        words = f"“{nodes[0].name}” {'not ' * negated}{type} “{nodes[1].name}”"
+        words = _relation(nodes, type, negated)
         between = self._store.graph.relations_among([node.id for node in nodes])
         if relation_key(nodes[0].id, type, nodes[1].id, negated) not in {relation.key for relation in between}:
-            raise InputError(f"There is no relation {words}.")
-        return self._record("unrelate", f"Reject {words}", nodes, value=type, negated=negated)
+            raise InputError("There is no relation {relation}.", relation=words)
+        return self._record("unrelate", Message("Reject {names}", names=words), nodes, value=type, negated=negated)
 
     def suggestions(self, limit: int = 100) -> list[tuple[Node, Node]]:
         """Pairs that may be one thing, the more important node first. Answer with `merge` or `dismiss`."""
@@ -102,13 +111,13 @@ class Corrections:
 
     def dismiss(self, first: str, second: str) -> Correction:
         nodes = self._pair(first, second)
-        return self._record("dismiss", f"Keep {_names(nodes)} apart", nodes)
+        return self._record("dismiss", Message("Keep {names} apart", names=_names(nodes)), nodes)
 
     def undo(self) -> Correction:
-        return self._change(Journal.undo, "There is nothing to undo.")
+        return self._change(Journal.undo, Message("There is nothing to undo."))
 
     def redo(self) -> Correction:
-        return self._change(Journal.redo, "There is nothing to redo.")
+        return self._change(Journal.redo, Message("There is nothing to redo."))
 
     def history(self) -> list[Correction]:
         """Oldest first. Those that can be redone come last."""
@@ -144,18 +153,27 @@ def _correction(edit: Edit) -> Correction:
     return Correction(edit.kind, edit.summary, (*(anchor.id for anchor in edit.nodes), *made), edit.undone)
 
 
-def _names(nodes: Sequence[Node]) -> str:
-    return ", ".join(f"“{node.name}”" for node in nodes)
+def _names(nodes: Sequence[Node]) -> list[Message]:
+    return quoted(node.name for node in nodes)
 
 
-def _not_blank(text: str, what: str) -> str:
+def _relation(nodes: Sequence[Node], type: str, negated: bool) -> Message:
+    source, target = _names(nodes)
+    if negated:
+        return Message("{source} not {type:term} {target}", source=source, type=type, target=target)
+    return Message("{source} {type:term} {target}", source=source, type=type, target=target)
+
+
+def _not_blank(text: str, fault: Message) -> str:
     if not text.strip():
-        raise InputError(f"A {what} cannot be empty.")
+        raise InputError(fault)
     return " ".join(text.split())
 
 
 def _type_name(text: str) -> str:
     name = "_".join(text.lower().split())
     if not re.fullmatch(TYPE_PATTERN, name):
-        raise InputError(f"“{text}” cannot be a type: use up to 40 Latin letters, digits and _, as in works_at.")
+        raise InputError(
+            "“{text}” cannot be a type: use up to 40 Latin letters, digits and _, as in works_at.", text=text
+        )
     return name

@@ -27,7 +27,7 @@ class CypherResult:
 
 def run_cypher(store: Store, query: str, rows: int, seconds: float) -> CypherResult:
     if not query.strip() or len(query) > _LONGEST_QUERY:
-        raise InputError(f"A query takes from 1 to {_LONGEST_QUERY:,} characters.")
+        raise InputError("A query takes from 1 to {count:,} characters.", count=_LONGEST_QUERY)
     if not (1 <= rows <= 100_000 and 0.001 <= seconds <= 3_600):
         raise InputError("The limits must be from 1 to 100,000 rows, and above 0 up to 3,600 seconds.")
     if not (run := getattr(store, "cypher", None)):

@@ -36,8 +36,10 @@ def choose_model(store: Store, asked: str | None, *, reembed: bool) -> str:
         asked = str(Path(asked).resolve())
     if asked and stored and asked != stored and not reembed:
         raise EmbeddingModelChangedError(
-            f"This workspace's vectors were made by {stored}, and cannot be compared with those of {asked}. "
-            "Nothing was changed. To switch, embed everything again (--reembed)."
+            "This workspace's vectors were made by {stored}, and cannot be compared with those of {asked}. "
+            "Nothing was changed. To switch, embed everything again (--reembed).",
+            stored=stored,
+            asked=asked,
         )
     return asked or stored or DEFAULT_EMBEDDING_MODEL
 

@@ -10,6 +10,7 @@ from explorer.export.files import check_target, write_files
 from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.xlsx import shown_value
+from explorer.messages import Message
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
 from explorer.text import typed
@@ -24,21 +25,27 @@ def read_questions(file: Path) -> QuestionSet:
     try:
         data = file.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+        raise InputError("Cannot read {path}: {cause}.", path=file, cause=error.strerror) from error
     if data.startswith(_OLD_OFFICE):
-        raise InputError(f"{name} is an old or password-protected workbook. Save it as plain .xlsx or CSV.")
+        raise InputError("{name} is an old or password-protected workbook. Save it as plain .xlsx or CSV.", name=name)
     if data.startswith(_ZIP):
         return question_files.from_workbook(name, data, shown_value)
     text, _, problem = decode(data)
     bare = unfenced(text)
     # The fence's line still counts, so that rows keep their numbers.
     read = question_files.from_text(name, bare if bare is text else f"\n{bare}")
-    return replace(read, problems=(f"{name}: {problem}", *read.problems)) if problem else read
+    if not problem:
+        return read
+    return replace(read, problems=(Message("{name}: {problem}", name=name, problem=problem), *read.problems))
 
 
 def check_output(path: Path) -> None:
     if path.suffix.lower() not in OUTPUT_SUFFIXES:
-        raise InputError(f"Cannot tell a format from the name {path.name}. End it in {', '.join(OUTPUT_SUFFIXES)}.")
+        raise InputError(
+            "Cannot tell a format from the name {name}. End it in {endings}.",
+            name=path.name,
+            endings=list(OUTPUT_SUFFIXES),
+        )
     check_target(path)
 
 

@@ -12,6 +12,7 @@ from explorer.errors import InputError, ModelError
 from explorer.export.files import write_files
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection, Connections
+from explorer.messages import Message
 from explorer.model.answer import Answer, OnEvent, Strategy
 from explorer.model.evaluation import Case, ModelUsed, Question, QuestionSet, Run, Scorecard
 from explorer.model.search import Mode
@@ -32,8 +33,8 @@ from explorer.workspace.evaluation_files import read_questions, write_table
 AnyPath = str | os.PathLike[str]
 
 DEFAULT_STRATEGIES: tuple[Strategy, ...] = ("direct", "rag")
-SELF_JUDGED = "The model judges its own answers, and may favour them. Choose another model as the judge."
-_CHANGED = "The workspace changed before this run was resumed, so its results mix two states."
+SELF_JUDGED = Message("The model judges its own answers, and may favour them. Choose another model as the judge.")
+_CHANGED = Message("The workspace changed before this run was resumed, so its results mix two states.")
 # These change nothing in a reply, so a run may be resumed with other values.
 _TRANSPORT = {"name", "base_url", "timeout", "retries", "key_variable", "ca_bundle_file", "auth_url", "relayed_to"}
 
@@ -60,7 +61,7 @@ class Evaluations:
         )
         if not questions:
             raise InputError("No answer is marked good yet. Mark some in a chat first.")
-        return QuestionSet("Answers marked good", questions)
+        return QuestionSet(Message("Answers marked good"), questions)
 
     def generate(self, count: int, llm: Connection, *, progress: Report = silent) -> QuestionSet:
         """One-hop and two-hop questions that the LLM writes from passages. They are marked as model-labelled."""
@@ -70,7 +71,9 @@ class Evaluations:
         """Refuses what `start` would, so that it can be asked before questions are paid for."""
         for given, known in ((modes, get_args(Mode)), (strategies, get_args(Strategy))):
             if unknown := set(given) - set(known):
-                raise InputError(f"There is no {min(unknown)}. Choose from: {', '.join(known)}.")
+                raise InputError(
+                    "There is no {unknown}. Choose from: {known}.", unknown=min(unknown), known=list(known)
+                )
         if "vector" in modes and not self._store.search.totals().embedded:
             raise ModelError("The workspace has no vectors yet: ingest it with vectors to score that mode.")
 
@@ -94,7 +97,7 @@ class Evaluations:
         chosen_modes = tuple(mode for mode in get_args(Mode) if mode in (modes or get_args(Mode)))
         if "vector" in chosen_modes and not self._store.search.totals().embedded:
             chosen_modes = tuple(mode for mode in chosen_modes if mode != "vector")
-            warnings.append("The workspace has no vectors, so the vector mode is left out.")
+            warnings.append(Message("The workspace has no vectors, so the vector mode is left out."))
         chosen = tuple(each for each in get_args(Strategy) if llm and each in (strategies or DEFAULT_STRATEGIES))
         if llm and judge and _same_model(llm.model, judge.model):
             warnings.append(SELF_JUDGED)
@@ -120,12 +123,13 @@ class Evaluations:
             writer = _matching(run.llm, [llm] if llm else Connections().all())
             if run.llm and not writer:
                 raise InputError(
-                    f"This run began with {run.llm.model}. Resume it with that model and the same settings."
+                    "This run began with {model}. Resume it with that model and the same settings.", model=run.llm.model
                 )
             assessor = _matching(run.judge, [judge] if judge else [writer, *Connections().all()])
             if run.judge and not assessor:
                 raise InputError(
-                    f"This run's judge was {run.judge.model}. Resume it with that judge and the same settings."
+                    "This run's judge was {model}. Resume it with that judge and the same settings.",
+                    model=run.judge.model,
                 )
 
             def ask(question: str, strategy: Strategy, on_event: OnEvent) -> Answer:
@@ -155,7 +159,7 @@ class Evaluations:
         """One question, numbered from 1, under each mode and strategy that has come to it."""
         run = self._ledger.run(run_id)
         if not (outcomes := self._ledger.outcomes_of(run, number)):
-            raise InputError(f"Run {run.id} has no result for question {number}.")
+            raise InputError("Run {id} has no result for question {number}.", id=run.id, number=number)
         question = self._ledger.questions(run).questions[number - 1]
         found = self._store.evidence.passages({key for outcome in outcomes for key in outcome.passages})
         return [Case(question, o, tuple(found[key] for key in o.passages if key in found)) for o in outcomes]
@@ -175,8 +179,8 @@ class Evaluations:
     def _doubts(self, questions: QuestionSet) -> list[str]:
         known = {name for document in self._store.evidence.documents() for name in names_of(document.path)}
         absent = sorted({name for q in questions.questions for name in q.documents if file_key(name) not in known})
-        more = f", and {len(absent) - 5} more" if len(absent) > 5 else ""
-        return [f"Not in the workspace, so counted as missed: {', '.join(absent[:5])}{more}."] if absent else []
+        files = Message("{items}, and {count} more", items=absent[:5], count=len(absent) - 5) if absent[5:] else absent
+        return [Message("Not in the workspace, so counted as missed: {files}.", files=files)] if absent else []
 
 
 def _used(connection: Connection) -> ModelUsed:

@@ -167,7 +167,7 @@ class Workspace:
         ending = out.suffix.lower().lstrip(".")
         format = format or (ending if ending in FORMATS else "html")
         if out.resolve() in own_paths(self.location):
-            raise InputError(f"{out} is the workspace itself. Export to another file.")
+            raise InputError("{path} is the workspace itself. Export to another file.", path=out)
         themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
         chosen = None if nodes is None else self.graph.ids(nodes)
         return export(self._store, format, out, nodes=chosen, hidden=self.graph.ids(hidden), themes=themes, **more)

@@ -15,6 +15,7 @@ from explorer.ingest.pipeline import Changes, Pipeline
 from explorer.ingest.refine_themes import drop_summaries
 from explorer.ingest.sources import Sources
 from explorer.ingest.vectors import embed_passages
+from explorer.messages import Message, sentences
 from explorer.model.evidence import Document
 from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
@@ -96,7 +97,9 @@ class Indexer:
                 embedder = adopt_model(self._store, model, report, reembed=request.reembed)
                 embedded = embed_passages(self._store, embedder, report)
             except ModelError as error:
-                changes.warnings.append(f"{error} Keyword and graph search work; ingest again to add the vectors.")
+                changes.warnings.append(
+                    sentences(error, Message("Keyword and graph search work; ingest again to add the vectors."))
+                )
         changes.warnings += publish(self._store, stored_settings(self._store).profile, report)
         unread = _problems(self._store)
         return IngestReport(
@@ -125,7 +128,9 @@ class Indexer:
             chosen = [source for source in sources.all if source.root == root]
             if not chosen:
                 known = ", ".join(str(source.root) for source in sources.all) or "none"
-                raise InputError(f"{root} is not a source of this workspace. Its sources: {known}.")
+                raise InputError(
+                    "{root} is not a source of this workspace. Its sources: {known}.", root=root, known=known
+                )
             sources.forget(chosen)
             refresh_graph(self._store)
 

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from explorer.errors import InputError, MissingExtraError, WorkspaceError
+from explorer.messages import Message
 from explorer.store.neo4j.address import Address, is_address
 from explorer.store.neo4j.credentials import DEFAULT_USERNAME, Credentials, remember_credentials
 from explorer.store.protocol import Store
@@ -19,7 +20,8 @@ def open_store(location: str, *, create: bool, kind: str | None) -> Store:
     try:
         if store.records.get(*UNFINISHED_COPY):
             raise WorkspaceError(
-                f"{location} is a copy that is still running or was interrupted. Wait for it, or run the copy again."
+                "{path} is a copy that is still running or was interrupted. Wait for it, or run the copy again.",
+                path=location,
             )
     except BaseException:
         store.close()
@@ -30,11 +32,13 @@ def open_store(location: str, *, create: bool, kind: str | None) -> Store:
 def open_any_store(location: str, *, create: bool, kind: str | None) -> Store:
     """Even an unfinished copy."""
     if kind not in (None, *STORE_KINDS):
-        raise InputError(f"There is no store called {kind}. Choose from {', '.join(STORE_KINDS)}.")
+        raise InputError("There is no store called {kind}. Choose from {known}.", kind=kind, known=list(STORE_KINDS))
     if kind == "neo4j" or is_address(location):
         address = Address.parse(location)
         if kind not in (None, "neo4j"):
-            raise InputError(f"{address} is a Neo4j address, and cannot hold a {kind} workspace.")
+            raise InputError(
+                "{address} is a Neo4j address, and cannot hold a {kind} workspace.", address=address, kind=kind
+            )
         _require_driver()
         from explorer.store.neo4j.store import Neo4jStore
 
@@ -71,4 +75,4 @@ def remember_password(location: str, username: str, password: str) -> bool:
 
 def _require_driver() -> None:
     if not find_spec("neo4j"):
-        raise MissingExtraError.of("The Neo4j driver", "neo4j")
+        raise MissingExtraError.of(Message("The Neo4j driver"), "neo4j")

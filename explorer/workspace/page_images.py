@@ -35,7 +35,7 @@ def page_image(file: Path, number: int, width: int, quote: str = "", before: str
     try:
         document = pdfium.PdfDocument(file)
     except (pdfium.PdfiumError, OSError) as error:
-        raise InputError(f"{file.name} cannot be shown as pages: {error}") from error
+        raise InputError("{name} cannot be shown as pages: {cause}", name=file.name, cause=error) from error
     try:
         number = max(1, min(number, len(document)))
         page = document[number - 1]

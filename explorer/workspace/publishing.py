@@ -1,6 +1,7 @@
 """Keeps a fast-graphrag working directory's own files in step with the workspace."""
 
 from explorer.errors import InputError
+from explorer.messages import Message
 from explorer.profile import Profile
 from explorer.progress import Report
 from explorer.store.fast_graphrag import OwnDirectory, StockDirectory
@@ -21,12 +22,14 @@ def publish(store: Store, profile: Profile, report: Report) -> list[str]:
     }
     embedder = stored_embedder(store)
     store.publish(arguments, Embed(embedder.name, embedder.embed) if embedder else None, report)
-    return [] if embedder else ["fast-graphrag searches by vectors only, so it will find nothing until they are added."]
+    warning = Message("fast-graphrag searches by vectors only, so it will find nothing until they are added.")
+    return [] if embedder else [warning]
 
 
 def refuse_new_sources(store: Store) -> None:
     if isinstance(store, StockDirectory):
         raise InputError(
-            f"{store.directory} was built by fast-graphrag itself and is never modified. "
-            "To add documents, first copy it to a workspace of your own."
+            "{path} was built by fast-graphrag itself and is never modified. "
+            "To add documents, first copy it to a workspace of your own.",
+            path=store.directory,
         )

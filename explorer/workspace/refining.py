@@ -14,6 +14,7 @@ from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection
 from explorer.llm.protocol import Request, ServiceError, TooLongError
 from explorer.llm.tokens import count_tokens, request_tokens
+from explorer.messages import Message, sentences
 from explorer.model.answer import Usage
 from explorer.model.evidence import Passage
 from explorer.model.graph import Theme
@@ -174,7 +175,7 @@ class Refiner:
         for glob in documents:
             matching = set(filter(re.compile(Filter((glob,)).path_pattern).fullmatch, known))
             if not matching:
-                raise InputError(f"No document of this workspace matches {glob}.")
+                raise InputError("No document of this workspace matches {mask}.", mask=glob)
             paths |= matching
         named = {quote.passage for name in entities for quote in self._browser.mentions(self._browser.node(name).id)}
         passages = self._browser.passages(named)
@@ -193,7 +194,7 @@ class _Run:
     def reply(self, request: Request, step: Progress) -> str:
         self._progress(step)
         if request_tokens(request) > self.chat.connection.prompt_tokens:
-            raise TooLongError("The passage does not fit the model's window. Raise the context length.")
+            raise TooLongError(Message("The passage does not fit the model's window. Raise the context length."))
         reply = self.chat.complete(request, lambda _: self._progress(step))
         self._faults_in_a_row = 0
         self.report.usage += reply.usage
@@ -211,5 +212,7 @@ class _Run:
                 self._faults_in_a_row += 1
                 hopeless = error.status in (0, 401, 402, 403, 404) and not error.transient
                 if hopeless or self._faults_in_a_row >= _MOST_FAULTS_IN_A_ROW:
-                    raise ModelError(f"{error} What was refined is kept: run it again to go on.") from error
+                    raise ModelError(
+                        sentences(error, Message("What was refined is kept: run it again to go on."))
+                    ) from error
             self.report.failures.append(Failure(place, str(error), passage))

@@ -9,7 +9,7 @@ import pytest
 from explorer.errors import Cancelled, InputError
 from explorer.llm.protocol import TooLongError
 from explorer.llm.tokens import count_tokens
-from explorer.model.answer import NOT_FOUND, Conversation, Message, Stopped
+from explorer.model.answer import NOT_FOUND, ChatMessage, Conversation, Stopped
 from explorer.model.search import Filter
 from explorer.query.agent import MOST_STEPS
 from explorer.query.inquiry import OFF_TOPIC
@@ -142,7 +142,9 @@ class TestRag:
             assistant.ask(FOUNDER, server.connection(), found=found)
 
     def test_a_follow_up_is_searched_by_its_own_query(self, assistant, server):
-        earlier = Conversation((Message("user", "Hi"), Message("assistant", "Hello")), query="Mercer barometers")
+        earlier = Conversation(
+            (ChatMessage("user", "Hi"), ChatMessage("assistant", "Hello")), query="Mercer barometers"
+        )
         assistant.ask("And his hobby?", server.connection(), conversation=earlier)
         *_, user, assistant_turn, last = server.chats[0].body["messages"]
         assert (user["content"], assistant_turn["content"]) == ("Hi", "Hello")

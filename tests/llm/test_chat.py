@@ -13,10 +13,10 @@ from explorer.llm.failures import retry_after
 from explorer.llm.protocol import Request, ServiceError, TooLongError
 from explorer.llm.reply_text import json_in
 from explorer.llm.thinking import ThinkingSplitter
-from explorer.model.answer import Message, Usage
+from explorer.model.answer import ChatMessage, Usage
 from tests.llm.fake_server import Fail, FakeServer, Raw, Say, Silence
 
-HELLO = Request([Message("user", "Привет, 北京")])
+HELLO = Request([ChatMessage("user", "Привет, 北京")])
 
 
 def test_text_and_reasoning_stream_apart_and_tokens_are_counted(server, llm):

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from explorer.errors import InputError
 from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
-from explorer.model.answer import Conversation, Message
+from explorer.model.answer import ChatMessage, Conversation
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.query.context import FROM_SOURCES, compose
@@ -33,7 +33,7 @@ def test_it_always_fits_and_every_passage_is_sent_or_accounted_for(passages, fac
         tuple(passage(f"p{n}", text) for n, text in enumerate(passages)),
         tuple((Fact("A (owns) B", (Quote(f"f{n}.md", 1, 0, len(text), text),)),) for n, text in enumerate(facts)),
     )
-    history = tuple(Message("assistant" if n % 2 else "user", text) for n, text in enumerate(turns))
+    history = tuple(ChatMessage("assistant" if n % 2 else "user", text) for n, text in enumerate(turns))
     context = composed(material, budget, Conversation(history, note="".join(turns[:1])))
     assert request_tokens(Request(context.messages)) <= budget
     assert [source.number for source in context.sources] == list(range(1, len(context.sources) + 1))
@@ -72,8 +72,8 @@ def test_a_document_cannot_close_its_tag_or_start_a_turn():
 
 
 def test_the_latest_turns_are_kept_without_their_old_numbers():
-    old = [Message("user", "old " * 900), Message("assistant", "Old.")]
-    recent = [Message("user", "Who leads Acme?"), Message("assistant", "Berg [3].")]
+    old = [ChatMessage("user", "old " * 900), ChatMessage("assistant", "Old.")]
+    recent = [ChatMessage("user", "Who leads Acme?"), ChatMessage("assistant", "Berg [3].")]
     context = composed(
         Material((passage("a", "Text."),)), conversation=Conversation((*old, *recent), "Her name is Olya.")
     )

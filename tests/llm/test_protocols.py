@@ -12,10 +12,10 @@ import pytest
 from explorer.errors import Cancelled, InputError, ModelError
 from explorer.llm.chat import Chat
 from explorer.llm.protocol import NoToolsError, Request, ToolSpec
-from explorer.model.answer import Message, ToolCall, Usage
+from explorer.model.answer import ChatMessage, ToolCall, Usage
 from tests.llm.fake_server import Fail, FakeServer, Raw, Say
 
-HELLO = Request([Message("user", "Hello")])
+HELLO = Request([ChatMessage("user", "Hello")])
 SHAPED = Request(HELLO.messages, schema={"type": "object"})
 SEARCH = ToolSpec("search", "Search.", {"type": "object", "properties": {"query": {"type": "string"}}})
 SAMPLING = {"temperature": 0.5, "top_k": 20, "top_p": 0.9, "min_p": 0.05, "presence_penalty": 0.3, "stop": ["END"]}
@@ -35,7 +35,9 @@ def round_trip(server, llm):
     chat = Chat(llm)
     [call] = chat.complete(Request(HELLO.messages, [SEARCH])).calls
     assert (call.name, call.arguments) == ("search", {"query": "рыба"})
-    chat.complete(Request([*HELLO.messages, Message("assistant", "", (call,)), Message("tool", "Cod", answers=call)]))
+    chat.complete(
+        Request([*HELLO.messages, ChatMessage("assistant", "", (call,)), ChatMessage("tool", "Cod", answers=call)])
+    )
     return server.chats[1].body["messages"][1:]
 
 
@@ -43,7 +45,7 @@ class TestOllama:
     def test_settings_go_in_options_with_a_constant_context_and_no_truncation(self, server):
         chat = Chat(server.connection(context_length=16384, max_tokens=300, **SAMPLING))
         chat.complete(HELLO)
-        chat.complete(Request([Message("user", "Longer " * 500)]))
+        chat.complete(Request([ChatMessage("user", "Longer " * 500)]))
         for request in server.chats:
             assert request.body["options"] == SAMPLING | {"num_ctx": 16384, "num_predict": 300}
             assert request.body["truncate"] is False and request.body["think"] is False

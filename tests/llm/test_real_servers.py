@@ -7,10 +7,10 @@ from explorer.llm.chat import Chat
 from explorer.llm.checking import check_connection
 from explorer.llm.protocol import Request, TooLongError
 from explorer.llm.reply_text import json_in
-from explorer.model.answer import Message
+from explorer.model.answer import ChatMessage
 from tests.llm.real_servers import MODEL, real_llama_cpp, real_ollama  # noqa: F401
 
-STORY = Request([Message("user", "Tell a long story about a fox.")])
+STORY = Request([ChatMessage("user", "Tell a long story about a fox.")])
 
 
 @pytest.fixture(scope="module", params=["real_ollama", "real_llama_cpp"])
@@ -49,7 +49,7 @@ def test_a_schema_is_enforced(real):
 
 def test_a_long_prompt_is_refused_rather_than_cut(real):
     with pytest.raises(TooLongError):
-        Chat(real).complete(Request([Message("user", "fox " * 3000)]))
+        Chat(real).complete(Request([ChatMessage("user", "fox " * 3000)]))
 
 
 def test_the_server_goes_on_serving_after_a_stop(real):

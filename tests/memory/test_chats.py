@@ -10,7 +10,7 @@ from explorer import Workspace
 from explorer.errors import Cancelled, InputError, ModelError
 from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
-from explorer.model.answer import NOT_FOUND, Message, Stopped
+from explorer.model.answer import NOT_FOUND, ChatMessage, Stopped
 from explorer.model.chat import MemoryKind
 from tests.firms import VAGUE
 from tests.llm.fake_server import Fail, Say
@@ -85,7 +85,7 @@ def test_every_memory_stays_inside_a_small_window(chats, server, memory):
         assert turn.answer.sources
         assert not [left for left in turn.answer.left_out if "conversation" in left.label or "memory" in left.label]
     for request in server.chats:
-        assert request_tokens(Request([Message(**m) for m in request.body["messages"]])) <= llm.prompt_tokens
+        assert request_tokens(Request([ChatMessage(**m) for m in request.body["messages"]])) <= llm.prompt_tokens
     assert len(chats.prepare("c", ACQUIRED, llm).text.split("Topic")) > 1 or memory == "summary"
 
 

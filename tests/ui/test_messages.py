@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 
 import explorer
-from explorer.model.answer import LeftOut
-from explorer.query.inquiry import room_warning
+from explorer.model.answer import LeftOut, room_warning
 from explorer.ui.features.assistant.wording import is_about_room
 from explorer.ui.locale import catalogue, set_language
 from explorer.ui.locale.messages import localised

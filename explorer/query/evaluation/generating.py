@@ -12,6 +12,7 @@ from explorer.llm.protocol import STRING, Request, object_of
 from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, count_tokens
+from explorer.messages import Message
 from explorer.model.answer import Usage
 from explorer.model.evaluation import Question, QuestionSet
 from explorer.model.evidence import Passage
@@ -76,10 +77,19 @@ def generated(store: Store, chat: Chat, count: int, report: Report) -> QuestionS
     if not usage.requests:
         raise InputError("The workspace has no passage long enough to write a question from.")
     if not made:
-        raise ModelError(f"None of the model's {rejected} questions could be checked against its passages.")
+        raise ModelError("None of the model's {count} questions could be checked against its passages.", count=rejected)
     if len(made) < count:
-        problems.append(f"Only {len(made)} of {count} questions were written; {rejected} more failed their check.")
-    return QuestionSet(f"Written by {chat.connection.model}", tuple(made.values()), tuple(problems), usage)
+        problems.append(
+            Message(
+                "Only {done} of {total} questions were written; {count} more failed their check.",
+                done=len(made),
+                total=count,
+                count=rejected,
+            )
+        )
+    return QuestionSet(
+        Message("Written by {model}", model=chat.connection.model), tuple(made.values()), tuple(problems), usage
+    )
 
 
 def _singles(store: Store) -> Iterator[_Seed]:

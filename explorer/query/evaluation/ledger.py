@@ -22,7 +22,7 @@ class Ledger:
 
     def run(self, run_id: str) -> Run:
         if (stored := self._records.get(_RUN, run_id)) is None:
-            raise InputError(f"There is no evaluation run {run_id}.")
+            raise InputError("There is no evaluation run {run_id}.", run_id=run_id)
         return _runs.validate_python(stored)
 
     def questions(self, run: Run) -> QuestionSet:

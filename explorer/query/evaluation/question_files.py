@@ -10,6 +10,7 @@ from itertools import islice
 from typing import get_args
 
 from explorer.errors import InputError
+from explorer.messages import Message, sentences
 from explorer.model.evaluation import Label, Question, QuestionSet
 from explorer.query.evaluation.metrics import file_key
 from explorer.text import well_formed, words
@@ -23,7 +24,6 @@ _COLUMNS = {
 }
 _FIELD_OF = {heading: name for name, headings in _COLUMNS.items() for heading in headings}
 _HEADER_WITHIN = 30
-_NO_HEADER = "has no header row with the column question, and answer or documents."
 # A comma parts two files only after an extension: a name may hold one too.
 _BETWEEN_FILES = re.compile(r"[;|\n；]|(\.[A-Za-z]\w{0,7})\s*[,，]")
 
@@ -49,11 +49,13 @@ def from_workbook(name: str, data: bytes, cell_text: Callable[[object], str]) ->
                 sheet.reset_dimensions()
                 sheets.append([["" if c.value is None else cell_text(c) for c in row] for row in sheet.iter_rows()])
     except Exception as error:
-        raise InputError(f"{name} cannot be read as a workbook ({error}). Save it again as .xlsx or CSV.") from error
+        raise InputError(
+            "{name} cannot be read as a workbook ({cause}). Save it again as .xlsx or CSV.", name=name, cause=error
+        ) from error
     for rows in sheets:
         if any(map(_header, rows[:_HEADER_WITHIN])):
             return _collected(name, _table_rows(enumerate(rows, 1)))
-    raise InputError(f"{name} {_NO_HEADER}")
+    raise _no_header(name)
 
 
 def as_json_lines(questions: Iterable[Question]) -> Iterator[str]:
@@ -61,6 +63,10 @@ def as_json_lines(questions: Iterable[Question]) -> Iterator[str]:
         answer = each.answers[0] if len(each.answers) == 1 else each.answers
         row = {"question": each.question, "answer": answer, "documents": each.documents, "label": each.label}
         yield json.dumps(row | ({"hops": each.hops} if each.hops else {}), ensure_ascii=False) + "\n"
+
+
+def _no_header(name: str) -> InputError:
+    return InputError("{name} has no header row with the column question, and answer or documents.", name=name)
 
 
 def _collected(name: str, rows: Iterable[Row]) -> QuestionSet:
@@ -71,20 +77,20 @@ def _collected(name: str, rows: Iterable[Row]) -> QuestionSet:
                 raise ValueError(row)
             questions.append(_question(line, row))
         except ValueError as fault:
-            problems.append(f"{name}, line {line}: {fault}")
+            problems.append(Message("{name}, line {line}: {fault}", name=name, line=line, fault=fault))
     if not questions:
-        raise InputError(" ".join([f"{name} holds no usable question.", *problems[:3]]))
+        raise InputError(sentences(Message("{name} holds no usable question.", name=name), *problems[:3]))
     return QuestionSet(name, tuple(questions), tuple(problems))
 
 
 def _question(line: int, row: Mapping[str, object]) -> Question:
     fields = {_field(key): value for key, value in reversed(list(row.items()))}
     if not isinstance(text := fields.get("question"), str) or not text.strip():
-        raise ValueError("there is no question.")
+        raise ValueError(Message("there is no question."))
     answers = _texts(fields.get("answer"), "answer")
     documents = {file_key(name): name for name in _texts(_files(fields.get("documents")), "documents")}
     if not (answers or documents):
-        raise ValueError("there is neither an answer nor a document to score against.")
+        raise ValueError(Message("there is neither an answer nor a document to score against."))
     label: Label = next((label for label in get_args(Label) if label == fields.get("label")), "file")
     hops = {"1": 1, "2": 2}.get(str(fields.get("hops")), 0)
     return Question(" ".join(_texts(text, "question")[0].split()), answers, (*documents.values(),), label, hops, line)
@@ -93,7 +99,7 @@ def _question(line: int, row: Mapping[str, object]) -> Question:
 def _texts(value: object, name: str) -> tuple[str, ...]:
     items = [item for item in (value if isinstance(value, list) else [value]) if item is not None]
     if not all(isinstance(item, str | int | float) for item in items):
-        raise ValueError(f"{name} must be text, or a list of texts.")
+        raise ValueError(Message("{name} must be text, or a list of texts.", name=name))
     texts = (("yes" if item else "no") if isinstance(item, bool) else str(item).strip() for item in items)
     return tuple(well_formed(text) for text in texts if text)
 
@@ -120,9 +126,12 @@ def _json_rows(text: str) -> Iterator[Row]:
         line, counted = line + text.count("\n", counted, position), position
         try:
             value, position = decoder.raw_decode(text, position)
-            yield line, value if isinstance(value, dict) else "this is not a JSON object."
+            yield line, value if isinstance(value, dict) else Message("this is not a JSON object.")
         except (ValueError, RecursionError) as error:
-            yield line, f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
+            yield (
+                line,
+                Message("this is not valid JSON ({cause}).", cause=getattr(error, "msg", "too deep or too long")),
+            )
             position = text.find("\n", position) + 1 or len(text)
 
 
@@ -132,7 +141,7 @@ def _csv_rows(name: str, text: str) -> Iterator[Row]:
         opening = islice(_records(lines, separator), _HEADER_WITHIN)
         if any(not isinstance(cells, str) and _header(cells) for _, cells in opening):
             return _table_rows(_records(lines, separator))
-    raise InputError(f"{name} {_NO_HEADER}")
+    raise _no_header(name)
 
 
 def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[int, Sequence[str] | str]]:
@@ -146,7 +155,7 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[tuple[int, Sequen
             yield start + 1, next(reader)
             start += reader.line_num
         except csv.Error:
-            yield start + 1, "a quotation mark is unclosed or out of place."
+            yield start + 1, Message("a quotation mark is unclosed or out of place.")
             start += 1
 
 
@@ -163,6 +172,9 @@ def _table_rows(records: Iterable[tuple[int, Sequence[str] | str]]) -> Iterator[
         elif _header(cells):
             header = cells
         elif header and any(cell.strip() for cell in cells[len(header) :]):
-            yield line, "it has more cells than the header. Put text that holds the separator in quotation marks."
+            yield (
+                line,
+                Message("it has more cells than the header. Put text that holds the separator in quotation marks."),
+            )
         elif header and any(cell.strip() for cell in cells):
             yield line, dict(zip(header, cells, strict=False))

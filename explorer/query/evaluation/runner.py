@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.chat import Chat
+from explorer.messages import Message
 from explorer.model.answer import Answer, OnEvent, Strategy
 from explorer.model.evaluation import Outcome, Question, Run
 from explorer.model.search import Mode, SearchResult
@@ -77,14 +78,18 @@ class Runner:
             try:
                 if outcome.answer is None:
                     outcome = self._answered(number, question, strategy)
-                    self._keep(replace(outcome, error="The judge has not seen this answer yet."))
+                    self._keep(replace(outcome, error=Message("The judge has not seen this answer yet.")))
                 outcome, errors = self._judged(replace(outcome, error=""), question), 0
             except (ModelError, InputError) as error:
                 outcome, errors = replace(outcome, error=str(error)), errors + 1
             self._keep(outcome)
             self._save()
             if errors == _MOST_ERRORS_RUNNING:
-                raise ModelError(f"{outcome.error} Run {self._run.id} is saved as far as it came, and can be resumed.")
+                raise ModelError(
+                    "{error} Run {id} is saved as far as it came, and can be resumed.",
+                    error=outcome.error,
+                    id=self._run.id,
+                )
 
     def _answered(self, number: int, question: Question, strategy: Strategy) -> Outcome:
         self._tell(label := f"Answering: {strategy}")
@@ -99,7 +104,7 @@ class Runner:
         if not (self._subject.judge and question.answers and outcome.answer):
             return outcome
         if not (text := outcome.answer.text):
-            outcome = replace(outcome, verdict="incorrect", judge_reasoning="There was no answer to judge.")
+            outcome = replace(outcome, verdict="incorrect", judge_reasoning=Message("There was no answer to judge."))
         else:
             self._save()
             said = judged(self._subject.judge, question, text, lambda _: self._tell("Judging"))

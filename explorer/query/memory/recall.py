@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.llm.tokens import PER_MESSAGE, clip, count_tokens
-from explorer.model.answer import Conversation, Message
+from explorer.model.answer import ChatMessage, Conversation
 from explorer.model.chat import MemoryKind, Turn, UserFact
 from explorer.query.citations import without_citations
 from explorer.query.context import CONVERSATION_SHARE, FROM_SOURCES
@@ -115,8 +115,8 @@ def _size(turn: Turn) -> int:
     return 2 * PER_MESSAGE + count_tokens(turn.question) + count_tokens(_reply(turn))
 
 
-def _messages(turn: Turn, room: int) -> tuple[Message, ...]:
+def _messages(turn: Turn, room: int) -> tuple[ChatMessage, ...]:
     room = max(0, room - 2 * PER_MESSAGE)
     question = clip(turn.question, max(room // 2, room - count_tokens(_reply(turn))))
     reply = clip(_reply(turn), room - count_tokens(question))
-    return (Message("user", question), Message("assistant", reply)) if question and reply else ()
+    return (ChatMessage("user", question), ChatMessage("assistant", reply)) if question and reply else ()

@@ -12,6 +12,7 @@ from explorer.errors import Cancelled, ModelError
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection
 from explorer.llm.embeddings import Embedder
+from explorer.messages import Message, sentences
 from explorer.model.answer import Answer, Conversation, OnEvent
 from explorer.model.chat import ChatInfo, Turn
 from explorer.query.citations import mentions
@@ -26,7 +27,7 @@ from explorer.text import tokens
 
 TITLE_LENGTH = 80
 _LONGEST_EMBEDDED = 1200
-_BY_WORDS = "Earlier turns were matched by their words, not their meaning."
+_BY_WORDS = Message("Earlier turns were matched by their words, not their meaning.")
 
 
 class Session:
@@ -81,7 +82,9 @@ class Session:
             return turn
         except ModelError as error:
             summary = before
-            answer = replace(answer, warnings=(*answer.warnings, f"The chat's summary was not updated. {error}"))
+            answer = replace(
+                answer, warnings=(*answer.warnings, sentences(Message("The chat's summary was not updated."), error))
+            )
         # If the chat was deleted or edited meanwhile, saving would bring erased text back.
         if answer != turn.answer and self._archive.turns(name) == self._turns:
             self._archive.save_summary(name, summary)
@@ -105,7 +108,7 @@ class Session:
             missing = [key for key in texts if key not in known]
             asked, *made = embedder.embed([self._question, *(texts[key] for key in missing)])
         except ModelError as error:
-            self.warnings.append(f"{_BY_WORDS} {error}")
+            self.warnings.append(sentences(_BY_WORDS, error))
             wanted = set(tokens(self._question))
             shared = {key: wanted.intersection(tokens(text)) for key, text in texts.items()}
             rarity = {word: 1 / max(1, sum(word in words for words in shared.values())) for word in wanted}

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.embeddings import Embedder
+from explorer.messages import Message, sentences
 from explorer.model.graph import Theme
 from explorer.model.search import Filter, Hit, Mode, SearchResult
 from explorer.query.retrieve import relevance
@@ -66,7 +67,9 @@ class Retriever:
         text = well_formed(question[:_LONGEST_QUESTION])
         query = _Query(text, k, within or None, self._store.search.totals())
         if len(question) > _LONGEST_QUESTION:
-            query.warnings.append(f"Only the first {_LONGEST_QUESTION:,} characters of the question were used.")
+            query.warnings.append(
+                Message("Only the first {count:,} characters of the question were used.", count=_LONGEST_QUESTION)
+            )
         hits, relevant = self._find(query, mode, max_distance)
         graph = graph_behind(self._store, hits)
         elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
@@ -74,23 +77,23 @@ class Retriever:
 
     def _find(self, query: _Query, mode: Mode, max_distance: float | None) -> tuple[list[Hit], bool]:
         if not query.totals.passages:
-            query.warnings.append("The workspace has no text to search yet.")
+            query.warnings.append(Message("The workspace has no text to search yet."))
             return [], False
         if mode in ("hybrid", "vector") or max_distance is not None:
             self._embed(query, required=mode == "vector")
         if max_distance is not None:
             query.least_cosine = 1 - max_distance - 1e-6
             if query.vector is None:
-                query.warnings.append("The distance cut-off needs vectors, and was not applied.")
+                query.warnings.append(Message("The distance cut-off needs vectors, and was not applied."))
         if mode in ("hybrid", "graph") and is_broad(query.text) and (hits := self._by_theme(query)):
             return hits, True
         query.text = as_indexed(query.text, self._store.search, every_case=mode == "keyword")
         hits = self._by_one_index(query, mode) if mode in ("keyword", "vector") else self._by_chains(query, mode)
         if not hits:
             if query.within or (max_distance is not None and query.vector is not None):
-                query.warnings.append("No passage that matches is within the filters.")
+                query.warnings.append(Message("No passage that matches is within the filters."))
             elif mode == "graph":
-                query.warnings.append("The question names nothing in the graph. Try the hybrid mode.")
+                query.warnings.append(Message("The question names nothing in the graph. Try the hybrid mode."))
             return [], False
         best = [hit.passage for hit in hits[:_HITS_JUDGED]]
         return hits, mode == "graph" or relevance.is_relevant(
@@ -105,17 +108,21 @@ class Retriever:
                 raise ModelError("The workspace has no vectors yet: ingest it with vectors to search by meaning.")
             vector = embedder.embed([query.text])[0]
             if len(vector) != dimensions:
-                raise ModelError(f"The workspace's vectors were not made by {embedder.name}. Embed it again.")
+                raise ModelError(
+                    "The workspace's vectors were not made by {model}. Embed it again.", model=embedder.name
+                )
             if embedder.name not in self._chance_cosines:
                 self._chance_cosines[embedder.name] = relevance.chance_cosine(embedder)
         except ModelError as error:
             if required:
                 raise
-            query.warnings.append(f"{error} Vectors were not used.")
+            query.warnings.append(sentences(error, Message("Vectors were not used.")))
             return
         query.vector, query.chance_cosine = vector, self._chance_cosines[embedder.name]
         if embedded < passages:
-            query.warnings.append(f"Only {embedded:,} of {passages:,} passages have vectors so far.")
+            query.warnings.append(
+                Message("Only {done:,} of {total:,} passages have vectors so far.", done=embedded, total=passages)
+            )
 
     def _by_chains(self, query: _Query, mode: Mode) -> list[Hit]:
         search = ChainSearch(
@@ -182,7 +189,9 @@ def _check(question: str, mode: Mode, k: int, max_distance: float | None) -> Non
     if not question.strip():
         raise InputError("The question is empty.")
     if mode not in get_args(Mode):
-        raise InputError(f"There is no search mode {mode!r}. Choose from {', '.join(get_args(Mode))}.")
+        raise InputError(
+            "There is no search mode {mode}. Choose from {known}.", mode=repr(mode), known=list(get_args(Mode))
+        )
     if k < 1:
         raise InputError("Ask for one passage at least.")
     if max_distance is not None and not 0 <= max_distance <= 2:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from explorer.messages import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import Relation, Subgraph, ends_of
 from explorer.model.search import Hit
@@ -10,7 +11,7 @@ from explorer.query.retrieve.names import Lead
 from explorer.query.retrieve.spotting import Word, is_chinese
 from explorer.store.protocol import Store
 
-SIMILAR_MEANING = "similar meaning"
+SIMILAR_MEANING = Message("similar meaning")
 
 _MOST_REASONS = 5
 _HITS_DRAWN = 5
@@ -31,8 +32,12 @@ def matched_words(question: str, words: Sequence[Word], held: Collection[str], s
 
 
 def hit(passage: Passage, score: float, labels: Iterable[str], names: Iterable[Lead] = ()) -> Hit:
-    why = list({label.casefold(): " ".join(label.split()) for label in labels}.values())[:_MOST_REASONS]
+    why = list({label.casefold(): _tidied(label) for label in labels}.values())[:_MOST_REASONS]
     return Hit(passage, score, tuple(why), tuple(dict.fromkeys(node.id for name in names for node in name.nodes[:1])))
+
+
+def _tidied(label: str) -> str:
+    return label if isinstance(label, Message) else " ".join(label.split())
 
 
 def chain_hit(search: ChainSearch, question: str, telling: set[str], passage: Passage, chance: float) -> Hit:
