@@ -1,33 +1,100 @@
 """Child processes that behave alike on every platform and never outlive their parent."""
 
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
+from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
+_TICK_SECONDS = 0.05
 _starting = threading.Lock()
 
 
-def start_process(serve: Callable[..., None], *arguments: Any) -> tuple[BaseProcess, Connection]:
-    """Run `serve(connection, *arguments)` in a new process. Returns it with the other end of the connection."""
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_run, args=(serve, theirs, *arguments))
-    with _starting:
-        # A spawned child runs the main module again, and with it any script that has no `__main__` guard.
-        main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+class ChildDied(Exception):
+    pass
+
+
+class ChildSilent(Exception):
+    pass
+
+
+class ChildTooLarge(Exception):
+    pass
+
+
+class Child:
+    """Runs `serve(connection, *arguments)` in a new process, and watches it while waiting for what it sends.
+
+    Whoever starts one must `stop` it, also after it has died or broken a limit.
+    """
+
+    def __init__(self, serve: Callable[..., None], *arguments: Any, memory_bytes: float = math.inf) -> None:
+        import psutil
+
+        context = multiprocessing.get_context("spawn")
+        self._connection, theirs = context.Pipe()
+        self._process = context.Process(target=_run, args=(serve, theirs, *arguments))
+        with _starting:
+            # A spawned child runs the main module again, and with it any script that has no `__main__` guard.
+            main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+            try:
+                self._process.start()
+            finally:
+                sys.modules["__main__"] = main
+        theirs.close()
+        self._watched, self._memory_bytes, self._measured_at = psutil.Process(self._process.pid), memory_bytes, 0.0
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.is_alive()
+
+    def send(self, message: Any) -> None:
         try:
-            process.start()
-        finally:
-            sys.modules["__main__"] = main
-    theirs.close()
-    return process, ours
+            self._connection.send(message)
+        except OSError as error:
+            raise ChildDied from error
+
+    def receive(self, meanwhile: Callable[[], object], seconds: float = math.inf) -> Any:
+        """Its next message, due within `seconds`. `meanwhile` is called often, and raises to give up the wait."""
+        import psutil
+
+        deadline = time.monotonic() + seconds
+        try:
+            while True:
+                meanwhile()
+                if time.monotonic() > self._measured_at + _TICK_SECONDS:
+                    self._measured_at = time.monotonic()
+                    if self._watched.memory_info().rss > self._memory_bytes:
+                        raise ChildTooLarge
+                if self._connection.poll(_TICK_SECONDS):
+                    return self._connection.recv()
+                if time.monotonic() > deadline:
+                    raise ChildSilent
+        except (EOFError, OSError, psutil.Error) as error:
+            raise ChildDied from error
+
+    def stop(self, patience: float = 0) -> None:
+        """An idle child ends when its pipe closes. After `patience` seconds it is killed, with what it has started."""
+        import psutil
+
+        helpers = []
+        with suppress(psutil.Error):
+            helpers = self._watched.children(recursive=True)
+        with suppress(OSError):
+            self._connection.close()
+        self._process.join(patience)
+        self._process.kill()
+        for helper in helpers:
+            with suppress(psutil.Error):
+                helper.kill()
+        self._process.join()
+        self._process.close()
 
 
 def _run(serve: Callable[..., None], *arguments: Any) -> None:

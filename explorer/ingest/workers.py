@@ -3,7 +3,6 @@
 import gc
 import os
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
@@ -16,12 +15,12 @@ from typing import NamedTuple
 import psutil
 
 from explorer.batches import batches
-from explorer.errors import ExplorerError
+from explorer.errors import Cancelled, ExplorerError
 from explorer.index_settings import IndexSettings
 from explorer.messages import Message
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.model.parsed import State
-from explorer.processes import start_process
+from explorer.processes import Child, ChildDied, ChildSilent, ChildTooLarge
 
 _TICK_SECONDS = 0.2
 _BUNDLE_BYTES = 200_000
@@ -75,7 +74,7 @@ def analyse_files(
     results: Queue[DocumentEvidence | Exception] = Queue(maxsize=500)
     stop = threading.Event()
     workers = min(len(bundles), os.cpu_count() or 1, _MOST_WORKERS, max(1, psutil.virtual_memory().total >> 31))
-    threads = [_Supervisor(bundles, results, stop, (analyser, settings), limits) for _ in range(workers)]
+    threads = [_Feeder(bundles, results, stop, (analyser, settings), limits) for _ in range(workers)]
     try:
         for thread in threads:
             thread.start()
@@ -97,11 +96,7 @@ def analyse_files(
                 thread.join()
 
 
-class _Overrun(Exception):
-    """A child broke a limit or died. The arguments are the file's state and the reason."""
-
-
-class _Supervisor(threading.Thread):
+class _Feeder(threading.Thread):
     """Feeds one child process, and replaces it when a file brings it down."""
 
     def __init__(
@@ -117,68 +112,53 @@ class _Supervisor(threading.Thread):
 
     def run(self) -> None:
         try:
-            while self._bundles and not self._stopping.is_set():
+            while self._bundles:
+                self._check_wanted()
                 self._run_child()
         except Exception as error:
             self._deliver(error)
 
     def _run_child(self) -> None:
-        process, connection = start_process(_serve, *self._task)
-        child = psutil.Process(process.pid)
-        bundle: deque[Job] = deque()
+        child, bundle = Child(_serve, *self._task, memory_bytes=self._limits.memory_bytes), deque[Job]()
         try:
-            try:
-                connection.recv()
-            except (EOFError, OSError) as error:
-                raise ExplorerError("The process that reads files could not start. Try reinstalling.") from error
-            while not self._stopping.is_set():
-                if not bundle:
-                    try:
-                        bundle.extend(self._bundles.popleft())
-                    except IndexError:
-                        return
-                    connection.send(list(bundle))
-                if result := self._receive(connection, child):
-                    self._deliver(result)
+            child.receive(self._check_wanted)
+            while True:
+                try:
+                    bundle.extend(self._bundles.popleft())
+                except IndexError:
+                    return
+                child.send(list(bundle))
+                while bundle:
+                    self._deliver(self._result(child))
                     bundle.popleft()
-        except _Overrun as overrun:
-            self._deliver(unread(bundle.popleft(), *overrun.args))
+        except (ChildDied, ChildSilent, ChildTooLarge) as fault:
+            if not bundle:
+                raise ExplorerError("The process that reads files could not start. Try reinstalling.") from fault
+            self._deliver(self._blamed(bundle.popleft(), fault))
             if bundle:
                 self._bundles.appendleft(list(bundle))
         finally:
-            with suppress(psutil.Error):
-                for helper in child.children(recursive=True):
-                    helper.kill()
-            process.kill()
-            process.join()
-            connection.close()
+            child.stop()
 
-    def _receive(self, connection: Connection, child: psutil.Process) -> DocumentEvidence | Exception | None:
-        deadline = time.monotonic() + self._limits.silent_seconds
-        checked = time.monotonic()
-        try:
-            while not self._stopping.is_set():
-                if connection.poll(_TICK_SECONDS):
-                    message = connection.recv()
-                    if isinstance(message, DocumentEvidence | Exception):
-                        return message
-                    deadline = time.monotonic() + self._limits.silent_seconds + message
-                elif time.monotonic() > deadline:
-                    raise _Overrun(
-                        "failed",
-                        Message("Reading it made no progress for {seconds:g} s.", seconds=self._limits.silent_seconds),
-                    )
-                if time.monotonic() - checked >= _TICK_SECONDS:
-                    checked = time.monotonic()
-                    if child.memory_info().rss > self._limits.memory_bytes:
-                        megabytes = self._limits.memory_bytes >> 20
-                        raise _Overrun(
-                            "too_large",
-                            Message("Reading it took over {size} MB of memory. Split the file.", size=megabytes),
-                        )
-        except (EOFError, OSError, psutil.Error) as error:
-            raise _Overrun("failed", Message("Its parser crashed. The file may be damaged: save it again.")) from error
-        return None
+    def _result(self, child: Child) -> DocumentEvidence | Exception:
+        """Before it come any number of signs of life, each of which asks for extra seconds."""
+        message: DocumentEvidence | Exception | float = 0
+        while isinstance(message, int | float):
+            message = child.receive(self._check_wanted, self._limits.silent_seconds + message)
+        return message
+
+    def _blamed(self, job: Job, fault: Exception) -> DocumentEvidence:
+        seconds, size = self._limits.silent_seconds, self._limits.memory_bytes >> 20
+        if isinstance(fault, ChildSilent):
+            return unread(job, "failed", Message("Reading it made no progress for {seconds:g} s.", seconds=seconds))
+        if isinstance(fault, ChildTooLarge):
+            reason = Message("Reading it took over {size} MB of memory. Split the file.", size=size)
+            return unread(job, "too_large", reason)
+        return unread(job, "failed", Message("Its parser crashed. The file may be damaged: save it again."))
+
+    def _check_wanted(self) -> None:
+        if self._stopping.is_set():
+            raise Cancelled("Cancelled.")
 
     def _deliver(self, result: DocumentEvidence | Exception) -> None:
         while not self._stopping.is_set():

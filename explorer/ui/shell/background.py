@@ -5,22 +5,18 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from explorer.errors import Cancelled, ExplorerError
-from explorer.processes import start_process
+from explorer.processes import Child, ChildDied
 from explorer.ui.locale import tr
 from explorer.ui.shell.engine_process import CANCEL, explained, serve
 
 _GRACE_SECONDS = 6
-_POLL_SECONDS = 0.05
 _REST = "rest"
 
 
@@ -97,7 +93,7 @@ class Engine:
     def __init__(self, dispatcher: Dispatcher, location: str | None) -> None:
         self._dispatcher, self._location = dispatcher, location
         self._jobs: queue.SimpleQueue[Job | str | None] = queue.SimpleQueue()
-        self._child: tuple[BaseProcess, Connection] | None = None
+        self._child: Child | None = None
         self._closing = False
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
         self._thread.start()
@@ -124,9 +120,7 @@ class Engine:
                 continue
             try:
                 self._dispatcher.send(job, *self._run(job))
-            except Cancelled as cancelled:
-                self._dispatcher.send(job, "failed", cancelled)
-            except (EOFError, OSError):
+            except ChildDied:
                 self._stop_child()
                 message = tr(
                     "A background process stopped unexpectedly, perhaps for lack of memory. "
@@ -140,32 +134,29 @@ class Engine:
 
     def _run(self, job: Job) -> tuple[str, Any]:
         if job.discarded or job.cancelled_at or self._closing:
-            raise Cancelled(tr("Cancelled."))
-        if not (self._child and self._child[0].is_alive()):
+            return "failed", Cancelled(tr("Cancelled."))
+        if not (self._child and self._child.is_alive):
             self._stop_child()
-            self._child = start_process(serve, self._location)
-        connection, told = self._child[1], False
-        connection.send((job.function, job.arguments))
-        while True:
+            self._child = Child(serve, self._location)
+        child, told = self._child, False
+
+        def pass_on_cancellation() -> None:
+            nonlocal told
             if self._closing or (job.cancelled_at and time.monotonic() > job.cancelled_at + _GRACE_SECONDS):
-                self._stop_child()
                 raise Cancelled(tr("Cancelled."))
             if job.cancelled_at and not told:
-                connection.send(CANCEL)
+                child.send(CANCEL)
                 told = True
-            if connection.poll(_POLL_SECONDS):
-                kind, value = connection.recv()
-                if kind != "event":
-                    return kind, value
-                self._dispatcher.send(job, kind, value)
+
+        child.send((job.function, job.arguments))
+        while True:
+            kind, value = child.receive(pass_on_cancellation)
+            if kind != "event":
+                return kind, value
+            self._dispatcher.send(job, kind, value)
 
     def _stop_child(self, patience: float = 0) -> None:
-        """An idle child closes the workspace when its pipe closes. A workspace also survives a killed writer."""
+        """An idle child closes the workspace as it ends. A workspace also survives a killed writer."""
         if self._child:
-            (process, connection), self._child = self._child, None
-            with suppress(OSError):
-                connection.close()
-            process.join(patience)
-            process.kill()
-            process.join()
-            process.close()
+            child, self._child = self._child, None
+            child.stop(patience)
