@@ -48,6 +48,11 @@ def words(text: str) -> list[str]:
     return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
+def is_han(text: str) -> bool:
+    """Whether it begins with a character of the script that has no spaces or letter case."""
+    return "\u3400" <= text[:1] <= "\ufaff" and bool(_HAN_RUN.match(text))
+
+
 def tokens(text: str) -> list[str]:
     """What the keyword index holds: stemmed words, and Chinese as overlapping pairs of characters."""
     return [token for word in words(text) for token in _word_tokens(word)]

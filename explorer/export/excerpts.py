@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from explorer.export.content import Content, Excerpt
 from explorer.export.redaction import Redactor
+from explorer.lang import SMALL
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.store.protocol import Store
@@ -15,7 +16,7 @@ _SHOWN = 3
 _CONSIDERED = 7
 _CONTEXT = 200
 # A line break inside a sentence is followed by a small letter; any other ends a heading, an item or a row.
-_BREAK = re.compile(r"\n(?![a-zа-яё])")
+_BREAK = re.compile(rf"\n(?![{SMALL}])")
 _WHOLE = re.compile(r"[^…].{15,}[.!?。！？][\"»”)]?", re.DOTALL)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from explorer.export.content import Content, Excerpt, line_width
 from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
+from explorer.lang import LANGUAGES
 from explorer.model.graph import RELATED, Node
 from explorer.text import name_key
 
@@ -62,6 +63,7 @@ def html_page(content: Content) -> list[str]:
             "quotes": list(quotes.rows),
             "types": {node.type: type_color(node.type) for node in content.nodes},
             "themes": [[theme.label, theme_color(number)] for number, theme in enumerate(content.themes)],
+            "endings": "|".join(language.declension.ending for language in LANGUAGES if language.declension),
             "neutral": NEUTRAL,
             "denial": DENIAL,
             "answer": content.answer,

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from explorer.lang import ANY
 from explorer.lang.found import Span
 from explorer.text import words
 
-_OPENS = re.compile(r"[»”\"]?\s*[(（]\s*(?:(?:далее|сокр\.|сокращённо|hereinafter|or|简称|以下简称)[\s—–:,-]*)?[«“\"]?")
+_OPENS = re.compile(rf"[»”\"]?\s*[(（]\s*(?:(?:{ANY.names.hereinafter}|{ANY.names.in_short})[\s—–:,-]*)?[«“\"]?")
 _CLOSES = re.compile(r"[»”\"]?\s*[)）,;，]")
-_MINOR_WORDS = frozenset(words("of the and for in on at de to и по при в на для с о"))
+_MINOR_WORDS = ANY.names.minor_words
 
 
 def is_abbreviation(name: str) -> bool:
@@ -39,7 +40,7 @@ def definitions(spans: Sequence[Span], text: str) -> Iterator[tuple[Span, Span]]
             yield inside, before
         elif is_abbreviation(before.name) and abbreviates(before.name, inside.name):
             yield before, inside
-        elif re.search("далее|hereinafter|简称", text[before.end : inside.start]) and is_abbreviation(inside.name):
+        elif re.search(ANY.names.hereinafter, text[before.end : inside.start]) and is_abbreviation(inside.name):
             yield inside, before
 
 

@@ -4,58 +4,59 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Literal
 
+from explorer.lang import DEFAULT, LANGUAGES
 from explorer.lang.found import Sentence
-from explorer.text import HAN
+from explorer.lang.protocol import Language
 
-Language = Literal["english", "russian", "chinese"]
-
-_SCRIPTS: dict[Language, tuple[re.Pattern[str], float]] = {
-    "english": (re.compile("[A-Za-z]+"), 1.0),
-    "russian": (re.compile("[А-Яа-яЁё]+"), 1.0),
-    "chinese": (re.compile(f"[{HAN}]+"), 3.0),
-}
+_OTHERS = [language for language in LANGUAGES if language is not DEFAULT]
+_RUNS = {language.code: re.compile(f"[{language.script.letters}]+") for language in LANGUAGES}
+_NOT_LATIN = re.compile(f"[{''.join(language.script.letters for language in _OTHERS)}]")
+_LATIN_PROSE = re.compile(DEFAULT.prose)
+_LARGELY = 0.35
 
 
-_NOT_LATIN = re.compile(f"[А-я{HAN}]")
-_ENGLISH_PROSE = re.compile(r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b")
+def by_language(sentences: Sequence[Sentence]) -> list[tuple[Language, list[Sentence]]]:
+    """Text in other scripts is full of Latin terms, while English text quotes a foreign name only in passing.
 
-
-def by_language(sentences: Sequence[Sentence]) -> dict[Language, list[Sentence]]:
-    """Russian and Chinese text is full of Latin terms, while English text quotes a foreign name only in passing.
-
-    So a sentence with Cyrillic or Han in it goes to that language if the document or its own block is largely in it.
-    In a Russian document, a Latin heading, cell or title is one more term; only English prose goes to English.
+    So a sentence with such a script in it goes to that language if the document or its own block is largely in it.
     """
     if all(sentence.text.isascii() or not _NOT_LATIN.search(sentence.text) for sentence in sentences):
-        return {"english": list(sentences)} if sentences else {}
+        return [(DEFAULT, list(sentences))] if sentences else []
     document = _shares(" ".join(sentence.text for sentence in sentences))
-    sorted_out: dict[Language, list[Sentence]] = defaultdict(list)
+    host = next((other for other in _OTHERS if other.takes_latin_terms and document[other.code] > _LARGELY), None)
+    sorted_out: dict[str, list[Sentence]] = defaultdict(list)
     for _, group in groupby(sentences, key=lambda sentence: sentence.block):
         block = list(group)
         text = " ".join(sentence.text for sentence in block)
-        if document["russian"] <= 0.35 and not _NOT_LATIN.search(text):
-            sorted_out["english"] += block
+        if not host and not _NOT_LATIN.search(text):
+            sorted_out[DEFAULT.code] += block
             continue
         shares = _shares(text)
         for sentence in block:
             own = shares if len(block) == 1 else _shares(sentence.text)
-            language: Language = "russian" if own["russian"] > own["chinese"] else "chinese"
-            is_prose = own[language] > 0.8 and len(sentence.text) > 15 and sentence.text[-1] in ".!?。！？"
-            fits = own[language] > 0.1 and (document[language] > 0.35 or shares[language] > 0.55 or is_prose)
-            if (
-                not fits
-                and document["russian"] > 0.35
-                and not own["chinese"]
-                and not _ENGLISH_PROSE.search(sentence.text)
-            ):
-                language, fits = "russian", True
-            sorted_out[language if fits else "english"].append(sentence)
-    return sorted_out
+            sorted_out[_reader(sentence.text, own, shares, document, host).code].append(sentence)
+    languages = {language.code: language for language in LANGUAGES}
+    return [(languages[code], own) for code, own in sorted_out.items()]
 
 
-def _shares(text: str) -> dict[Language, float]:
-    letters = {name: weight * sum(map(len, script.findall(text))) for name, (script, weight) in _SCRIPTS.items()}
+def _reader(
+    text: str, own: dict[str, float], block: dict[str, float], document: dict[str, float], host: Language | None
+) -> Language:
+    language = max(reversed(_OTHERS), key=lambda other: own[other.code])
+    code = language.code
+    is_prose = own[code] > 0.8 and len(text) > 15 and text[-1] in ".!?。！？"
+    if own[code] > 0.1 and (document[code] > _LARGELY or block[code] > 0.55 or is_prose):
+        return language
+    if host and not any(own[other.code] for other in _OTHERS if other is not host) and not _LATIN_PROSE.search(text):
+        return host
+    return DEFAULT
+
+
+def _shares(text: str) -> dict[str, float]:
+    letters = {
+        language.code: language.script.weight * sum(map(len, _RUNS[language.code].findall(text)))
+        for language in LANGUAGES
+    }
     total = sum(letters.values()) or 1
-    return {name: count / total for name, count in letters.items()}
+    return {code: count / total for code, count in letters.items()}

@@ -3,30 +3,24 @@
 import re
 from functools import lru_cache
 
-from explorer.lang import legal_forms
-from explorer.text import HAN, words
+from explorer.lang import ANY, LANGUAGES, language_of
+from explorer.text import words
 
-_LEGAL_FORMS = {form.replace(".", "").lower() for form in (*legal_forms.LATIN, *legal_forms.RUSSIAN, "Corporation")}
-_LEADING_LEGAL_FORMS = {form.lower() for form in (*legal_forms.RUSSIAN, *legal_forms.FROM_RUSSIAN, "LLC", "LLP")}
-_HONORIFICS = frozenset(words("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Rev"))
-_CHINESE_LEGAL_FORM = re.compile(f"(?<=[{HAN}]{{2}})(?:{'|'.join(legal_forms.CHINESE)}|公司)$")
+_NAMES = ANY.names
+_JOINED_LEGAL_FORM = re.compile(f"{_NAMES.joined_legal_forms}$")
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}$")
-_CYRILLIC = re.compile("[а-яё]", re.IGNORECASE)
-_LATIN = str.maketrans(
-    dict(zip("абвгдезийклмнопрстуфыэіїєґ", "abvgdeziiklmnoprstufieiieg", strict=True))
-    | {"ж": "zh", "х": "h", "ц": "ts", "ч": "ch", "ш": "sh", "щ": "sh", "ю": "iu", "я": "ia", "ъ": "", "ь": ""}
-)
+_LATIN = {ord(letter): latin for language in LANGUAGES for letter, latin in language.script.to_latin.items()}
 _SOUNDS = {"shch": "sh", "sch": "sh", "tch": "ch", "ch": "ch", "dzh": "j", "kh": "h", "ph": "f", "th": "t", "ck": "k"}
 _SOUNDS |= {"x": "ks", "w": "v", "q": "k", "c": "k", "y": "i", "ee": "i", "oo": "u"}
 _SOUND = re.compile("|".join(_SOUNDS))
 _GLIDE = re.compile(r"(?<![^aeiou])i(?=e)")
 _DOUBLED = re.compile(r"([a-z])(?=\1)")
 _VOWEL = re.compile("[aeiou]")
-_RUSSIAN_ENDING = re.compile(r"(?<=...)(?:[ая]ми|[ое]го|[ое]му|[ыи]ми|[аяыи]х|[аяоеыи]м|[ое]в|[аеиоуыэюяйь]{1,2})$")
 
 
-def is_cyrillic(text: str) -> bool:
-    return not text.isascii() and bool(_CYRILLIC.search(text))
+def is_declined(text: str) -> bool:
+    """Whether it is in a language whose names change with their case."""
+    return language_of(text).declension is not None
 
 
 @lru_cache(maxsize=100_000)
@@ -37,14 +31,14 @@ def name_words(name: str, type: str) -> tuple[str, ...]:
     parts = words(name.replace("&", " and "))
     if len(parts) > 1 and parts[0] == "the":
         del parts[0]
-    while type == "person" and len(parts) > 1 and parts[0] in _HONORIFICS:
+    while type == "person" and len(parts) > 1 and parts[0] in _NAMES.honorifics:
         del parts[0]
     if type == "organization" and parts:
-        while len(parts) > 1 and (parts[-1] in _LEGAL_FORMS or parts[-1] == "and"):
+        while len(parts) > 1 and (parts[-1] in _NAMES.legal_forms or parts[-1] == "and"):
             parts.pop()
-        if len(parts) > 1 and parts[0] in _LEADING_LEGAL_FORMS:
+        if len(parts) > 1 and parts[0] in _NAMES.leading_legal_forms:
             del parts[0]
-        parts[-1] = _CHINESE_LEGAL_FORM.sub("", parts[-1])
+        parts[-1] = _JOINED_LEGAL_FORM.sub("", parts[-1])
     return tuple(parts)
 
 
@@ -63,5 +57,6 @@ def consonants(word: str) -> str:
 
 @lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
-    """A Russian word without its case ending. Cruder than a dictionary, and so the same for unknown words."""
-    return word if word.isascii() else _RUSSIAN_ENDING.sub("", _RUSSIAN_ENDING.sub("", word))
+    """A word without its case ending."""
+    declension = language_of(word).declension
+    return re.sub(declension.ending, "", re.sub(declension.ending, "", word)) if declension else word

@@ -13,12 +13,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from explorer.lang import ANY
 from explorer.llm.onnx_graph import OnnxGraph
 
 Array = NDArray[np.float32]
 
 _FAITHFUL_COSINE = 0.99
-_PROBE = "Ida Berg founded Acme in 1998. Компания открыла офис в Москве. 该公司位于北京。"
+_PROBE = " ".join(ANY.grammar.sample)
 
 
 class Unsupported(Exception):

@@ -4,15 +4,12 @@ import json
 import math
 import re
 
+from explorer.lang import LANGUAGES
 from explorer.llm.protocol import Request
-from explorer.text import HAN
 
-# Chat models spend more on Russian, Chinese and digits than the multilingual embedder of `estimate_tokens` does.
 _COSTS = (
-    (re.compile("[A-Za-z]"), 0.24),
     (re.compile(" "), 0.1),
-    (re.compile("[А-яЁё]"), 0.42),
-    (re.compile(f"[{HAN}]"), 1.1),
+    *((re.compile(f"[{language.script.letters}]"), language.script.llm_tokens) for language in LANGUAGES),
 )
 PER_MESSAGE = 8
 

@@ -9,7 +9,7 @@ from explorer.llm.connections import Connections
 from explorer.model.answer import Source
 from explorer.model.graph import Quote
 from explorer.query.citations import check_citations
-from explorer.query.memory.wordings import RELATIONS
+from explorer.query.memory.relations import RELATIONS
 from explorer.query.tools import TOOLS
 from explorer.ui.features.assistant.answer_text import AnswerText
 from explorer.ui.features.assistant.wording import step_title

@@ -175,8 +175,8 @@ function refresh() {
 }
 
 function matches(query) {
-  // A long word may lose its ending, so that one case of a Russian name finds another.
-  const stem = (word) => (word.length > 4 ? word.replace(/(?:[аеиоуыэюяь]+(?:м|ми|х|го|му)?|[ое]в)$/, "") : word);
+  // A long word may lose its ending, so that one case of a name finds another.
+  const stem = (word) => (word.length > 4 ? word.replace(new RegExp(about.endings), "") : word);
   const stems = folded(query).split(/\s+/).filter(Boolean).map(stem);
   const found = nodes.filter((node) => {
     node.spellings ??= folded([node.name, ...node.aliases].join("\n"));

@@ -9,8 +9,9 @@ from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.custom import find_custom
 from explorer.ingest.extract.short_forms import titled_person
 from explorer.ingest.extract.tables import find_table_facts
-from explorer.lang.detection import Language, by_language
+from explorer.lang.detection import by_language
 from explorer.lang.found import Found, Sentence, Span, apart, overlapping
+from explorer.lang.protocol import Language
 from explorer.model.evidence import Findings
 from explorer.model.parsed import Parsed
 from explorer.profile import Profile
@@ -26,7 +27,7 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
     cleaned = Cleaned(parsed)
     sentences = cleaned.sentences()
     found = Found()
-    for language, own in by_language(sentences).items():
+    for language, own in by_language(sentences):
         for part in batches(own, CHARACTERS_AT_ONCE, lambda sentence: len(sentence.text)):
             found.extend(_read(language, part, thorough))
     custom = find_custom(sentences, profile)
@@ -40,22 +41,11 @@ def extract(parsed: Parsed, path: str, profile: Profile, *, thorough: bool = Fal
 
 
 def _read(language: Language, sentences: Sequence[Sentence], thorough: bool) -> Found:
-    """A language's models are loaded only when a sentence needs them."""
-    if language == "russian":
-        from explorer.lang.ru import rules as russian
-
-        return russian.find(sentences)
-    if language == "chinese":
-        from explorer.lang.zh import rules as chinese
-
-        return chinese.find(sentences)
-    from explorer.lang.en import rules as english
-
-    if thorough:
+    if thorough and language.tagger:
         from explorer.ingest.extract.thorough import retag
 
-        return english.find(sentences, tagged=retag(sentences))
-    return english.find(sentences)
+        return language.find(sentences, retag(sentences, language.tagger))
+    return language.find(sentences)
 
 
 def _settled(found: Found, preferred: Sequence[Span]) -> Found:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+from explorer.lang import language_of
 from explorer.lang.alphabets import in_one_alphabet
 from explorer.lang.found import Sentence, Span, apart
 from explorer.profile import Profile
@@ -11,8 +12,7 @@ from explorer.text import HAN, tokens, trimmed
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 _GAP = re.compile(r"[\s\-‐‑–/_&'’·«»\"“”]*|\.\s?")
-_RUSSIAN_TAIL = re.compile(r"(?<=[а-я]{3})(?:[ао]м|[еои]в|[аеийоуыьюя])$")
-_FLEETING_VOWEL = re.compile(r"(?<=[а-я]{2})[ео](?=[кцл]$)")
+
 
 _Key = tuple[str, ...]
 
@@ -32,11 +32,10 @@ def find_custom(sentences: Sequence[Sentence], profile: Profile) -> list[Span]:
 
 @lru_cache(maxsize=100_000)
 def _stem(word: str) -> str:
-    """The stemmer cuts some forms of a Russian noun deeper than others, so their stems are evened out."""
+    """The stemmer cuts some forms of a declined noun deeper than others, so their stems are evened out."""
     stem = "".join(tokens(word))
-    while (shorter := _RUSSIAN_TAIL.sub("", stem)) != stem:
-        stem = shorter
-    return _FLEETING_VOWEL.sub("", stem)
+    declension = language_of(stem).declension
+    return declension.even_stem(stem) if declension else stem
 
 
 @lru_cache(maxsize=8)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.resolve.keys import SUBJECT_SALIENCE
+from explorer.lang import ANY
 from explorer.lang.found import Sentence, Span
 from explorer.text import words
 
@@ -13,7 +14,7 @@ IN_HEADING, DEFINED, BOLD, IN_LINK = 2.0, 2.0, 1.5, 0.5
 CITED = 0.3
 """A name that only ever stands in brackets after a finished sentence is a source, not a topic."""
 
-_DEFINES = re.compile(r"\s*(?:\([^()]{0,120}\)\s*)?(?:[—–-]\s*это\b|(?:is|are) defined as\b|refers to\b|是指)")
+_DEFINES = re.compile(rf"\s*(?:\([^()]{{0,120}}\)\s*)?{ANY.grammar.defines}")
 _CLOSED = re.compile(r"[.»”\"]\s*\($")
 _CITATION_END = re.compile(r"[\d\s,.:-]{0,20}\)")
 _BRACKETS = re.compile(r"\([^()]*\)")

@@ -5,20 +5,16 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
 
-from explorer.ingest.resolve.sameness import GENERATIONS, shortens
+from explorer.ingest.resolve.sameness import shortens
+from explorer.lang import ANY
 from explorer.lang.found import Sentence, Span
 from explorer.lang.spelling import name_words
-from explorer.text import words
 
 Words = tuple[str, ...]
 
 MOST_CANDIDATES = 30
 _ENDS_IN_ABBREVIATION = re.compile(r"[a-z] (?![IVX]+$)[A-Z]{2,4}$")
 OPENING = 100
-_COMPANY_WORDS = frozenset(
-    words("Holdings Holding Group Company Industries Technologies Systems Partners Enterprises Solutions Labs")
-    + words("International Motors Airlines Airways Electronics Software Logistics Capital холдинг групп")
-)
 
 
 def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
@@ -38,9 +34,9 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
     companies: dict[Words, list[Words]] = defaultdict(list)
     for full, span in first_use.items():
         if span.type == "person" and not _ENDS_IN_ABBREVIATION.search(span.name):
-            surnames[full[-2] if full[-1] in GENERATIONS else full[-1]].append(full)
+            surnames[full[-2] if full[-1] in ANY.names.generations else full[-1]].append(full)
             given_names[full[0]].append(full)
-        elif span.type == "organization" and full[-1] in _COMPANY_WORDS:
+        elif span.type == "organization" and full[-1] in ANY.names.company_words:
             companies[full[:-1]].append(full)
 
     def nearest(candidates: Sequence[Words], offset: int) -> Words:
@@ -93,6 +89,6 @@ def titled_person(heading: Sentence, spans: Sequence[Span]) -> list[Span]:
 
 def _is_part_of(short: Words, full: Words) -> bool:
     """Besides initials and dropped middle names: a given name with a patronymic, and a double surname alone."""
-    if full[-1] in GENERATIONS or len(short) > len(full):
+    if full[-1] in ANY.names.generations or len(short) > len(full):
         return False
     return shortens(short, full) or (len(short) > 1 and short in (full[: len(short)], full[-len(short) :]))

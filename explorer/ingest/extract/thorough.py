@@ -1,4 +1,4 @@
-"""A transformer tagger for English names: slower than the rules, and better on names that nothing explains."""
+"""A transformer tagger for names: slower than the rules, and better on names that nothing explains."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any
 
 from explorer.errors import ModelError, first_line
+from explorer.lang import LANGUAGES
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Sentence, Span
 from explorer.llm.embeddings import require_torch
 from explorer.llm.model_files import model_folder
 from explorer.messages import Message
 from explorer.progress import Report, silent
 
-MODEL = "dslim/distilbert-NER"
 _TYPES = {"PER": PERSON, "ORG": ORGANIZATION, "LOC": LOCATION}
 _BATCH = 16
 # The model reads 512 tokens, so a longer sentence is cut between words.
@@ -22,10 +22,12 @@ _PIECE = re.compile(r"\S.{0,499}(?!\S)|\S{1,500}", re.DOTALL)
 def fetch_tagger(report: Report) -> None:
     """Called before the first file is read, so that the download shows its progress and a failure changes nothing."""
     require_torch(Message("The thorough tagger"))
-    model_folder(MODEL, report)
+    for language in LANGUAGES:
+        if language.tagger:
+            model_folder(language.tagger, report)
 
 
-def retag(sentences: Sequence[Sentence]) -> list[Span]:
+def retag(sentences: Sequence[Sentence], name: str) -> list[Span]:
     """People, organisations and places, in order. Raises ModelError if the model cannot be loaded."""
     pieces = [
         (sentence.start + piece.start(), piece.group())
@@ -34,7 +36,8 @@ def retag(sentences: Sequence[Sentence]) -> list[Span]:
         if not piece.group().islower()
     ]
     pieces.sort(key=lambda piece: len(piece[1]))  # Padding costs as much as text.
-    return sorted(span for first in range(0, len(pieces), _BATCH) for span in _tag(pieces[first : first + _BATCH]))
+    batches = (pieces[first : first + _BATCH] for first in range(0, len(pieces), _BATCH))
+    return sorted(span for batch in batches for span in _tag(batch, name))
 
 
 @cache
@@ -55,8 +58,8 @@ def _load(name: str) -> tuple[Any, Any]:
         ) from error
 
 
-def _tag(pieces: Sequence[tuple[int, str]]) -> Iterator[Span]:
-    tokenizer, model = _load(MODEL)
+def _tag(pieces: Sequence[tuple[int, str]], name: str) -> Iterator[Span]:
+    tokenizer, model = _load(name)
     import torch
 
     batch = tokenizer([text for _, text in pieces], padding=True, truncation=True, max_length=512, return_tensors="pt")

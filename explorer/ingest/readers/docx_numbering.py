@@ -5,11 +5,12 @@ from typing import Any
 
 from explorer.ingest.readers.numbering import Counter, Level
 from explorer.ingest.readers.package import attribute, value_at
+from explorer.lang import ANY
 
 _FIRST = {
     "decimalZero": "01", "lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I",
-    "russianLower": "а", "russianUpper": "А", "chineseCounting": "一", "chineseCountingThousand": "一",
-    "japaneseCounting": "一", "taiwaneseCounting": "一", "taiwaneseCountingThousand": "一", "none": "", "bullet": "",
+    "none": "", "bullet": "",
+    **{name: one for numerals in ANY.documents.numerals for name, one in numerals.word_formats.items()},
 }  # fmt: skip
 
 

@@ -12,6 +12,7 @@ from explorer.ingest.readers.metadata import iso_date, split_tags
 from explorer.ingest.readers.plain import LABEL
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.tables import add_table
+from explorer.lang import ANY
 from explorer.model.parsed import BlockKind, Parsed
 
 if TYPE_CHECKING:
@@ -42,8 +43,8 @@ def read(source: Source) -> Parsed:
     title = meta.get("title")
     return builder.finish(
         title=title if isinstance(title, str) else "",
-        tags=[tag for key in ("tags", "tag", "keywords", "теги", "标签") for tag in split_tags(meta.get(key))],
-        date=iso_date(meta.get("date") or meta.get("created") or meta.get("дата")),
+        tags=[tag for key in ANY.documents.keys["tags"] for tag in split_tags(meta.get(key))],
+        date=iso_date(next(filter(None, map(meta.get, ANY.documents.keys["date"])), None)),
         encoding=encoding,
     )
 

@@ -3,15 +3,15 @@
 import datetime
 import re
 
+from explorer.lang import ANY
+
 _PLACEHOLDER = re.compile(
-    r"^(?:microsoft (?:office )?(?:word|powerpoint|excel)\b|untitled|no title$|без (?:имени|названия)|无标题|未命名"
-    r"|(?:powerpoint |word )?(?:presentation|document|slide|title|book|sheet|презентация|документ|слайд"
-    r"|演示文稿|幻灯片)(?: powerpoint)?[ \d]*$|[a-z]:\\|/|\(?anonymous|unknown(?: title)?$|none$|index$|layout \d"
-    r"|print$|[\W\d_]*$)"
+    rf"^(?:microsoft (?:office )?(?:word|powerpoint|excel)\b|{ANY.documents.untitled}|[a-z]:\\|/|[\W\d_]*$"
+    rf"|(?:powerpoint |word )?{ANY.documents.default_title}(?: powerpoint)?[ \d]*$)"
     r"|\.(?:docx?|rtf|odt|pdf|pptx?|xlsx?|tex|dvi|indd|qxd|qxp|cdr|html?|txt|ps|tiff?|jpe?g|png)$|\ufffd|[À-ÿ]{4}",
     re.IGNORECASE,
 )
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
+_YEAR_FIRST = re.compile(r"(\d{4})[^\d\s](\d{1,2})[^\d\s](\d{1,2})")
 _DAY_FIRST = re.compile(r"(\d{1,2})\.(\d{1,2})\.(\d{4})")
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.plain import BULLET
+from explorer.lang import ANY
+from explorer.lang.word_lists import lettered
 
 _ROMAN = (
     (1000, "m"), (900, "cm"), (500, "d"), (400, "cd"), (100, "c"), (90, "xc"), (50, "l"), (40, "xl"),
     (10, "x"), (9, "ix"), (5, "v"), (4, "iv"), (1, "i"),
 )  # fmt: skip
-_ALPHABETS = {"a": ascii_lowercase, "а": "абвгдежзиклмнопрстуфхцчшщыэюя"}
-_HAN_DIGITS = "〇一二三四五六七八九"
+_NUMERALS = {"a": lettered(ascii_lowercase)} | {numerals.one: numerals.write for numerals in ANY.documents.numerals}
 
 
 class Level(NamedTuple):
@@ -62,13 +63,8 @@ def _written(number: int, first: str) -> str:
         for value, letters in _ROMAN:
             count, number = divmod(number, value)
             text += letters * count
-    elif style in _ALPHABETS and 0 < number < 800:
-        rounds, index = divmod(number - 1, len(_ALPHABETS[style]))
-        text = _ALPHABETS[style][index] * (rounds + 1)
-    elif style == "一" and 0 < number < 1000:
-        places = zip(f"{number:03}", ("百", "十", ""), strict=True)
-        text = "".join(_HAN_DIGITS[int(digit)] + unit if digit != "0" else "零" for digit, unit in places)
-        text = text.strip("零").removeprefix("一" if 10 <= number < 20 else "")
+    elif style in _NUMERALS and number > 0:
+        text = _NUMERALS[style](number)
     else:
         text = str(number).zfill(2 if first == "01" else 1)
     return text.upper() if first.isupper() else text

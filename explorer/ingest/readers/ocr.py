@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.page_layout import Page, Span
+from explorer.lang import ANY
 from explorer.messages import Message, sentences
 from explorer.model.parsed import Parsed
 
@@ -23,7 +24,7 @@ _DPI = 300
 LONGEST_SIDE = 3400
 _PAGE_SECONDS = 180
 _SURE, _LEGIBLE = 75, 50
-_LANGUAGE_SETS = (("eng", "rus"), ("rus", "eng"), ("chi_sim", "eng"), ("chi_tra", "eng"))
+
 _INSTALL = Message(
     "OCR needs Tesseract. Install it with Russian and Chinese data (apt install tesseract-ocr tesseract-ocr-rus "
     "tesseract-ocr-chi-sim; brew install tesseract-lang; on Windows, the UB Mannheim installer), then retry."
@@ -89,7 +90,7 @@ class Ocr:
         self._program = find_tesseract()
         self._installed = set(self._run(["--list-langs"]).split()) if self._program else set()
         # All languages at once are slow and confuse each other. The set that last worked is tried first.
-        sets = ["+".join(name for name in names if name in self._installed) for names in _LANGUAGE_SETS]
+        sets = ["+".join(name for name in names if name in self._installed) for names in ANY.documents.ocr_sets]
         self._languages = list(dict.fromkeys(filter(None, sets)))
 
     def _attempt(self, image: Any, languages: str) -> list[_Word]:

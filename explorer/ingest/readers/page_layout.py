@@ -8,8 +8,11 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from explorer.lang import ANY
+
 _PAGE_NUMBER = re.compile(
-    r"[-–—\s]*(?:page|p\.|стр\.?|страница|第)?\s*(?:\d{1,4}|[ivx]{1,5})\s*页?(?:\s*(?:/|of|из|共)\s*\d{1,4}\s*页?)?[-–—\s]*",
+    rf"[-–—\s]*{ANY.documents.page_before}?\s*(?:\d{{1,4}}|[ivx]{{1,5}})\s*{ANY.documents.page_after}?"
+    rf"(?:\s*(?:/|{ANY.documents.page_of})\s*\d{{1,4}}\s*{ANY.documents.page_after}?)?[-–—\s]*",
     re.IGNORECASE,
 )
 _EDGE_ROWS = 3

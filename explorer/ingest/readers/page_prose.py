@@ -12,11 +12,11 @@ from explorer.ingest.readers.builder import Builder, Line, is_unspaced
 from explorer.ingest.readers.page_layout import Page, Span, regions, without_running_text
 from explorer.ingest.readers.page_tables import Table, lines_and_tables
 from explorer.ingest.readers.plain import BULLET, LABEL, SENTENCE_END
+from explorer.lang import ANY, CAPITAL
 
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*(?=\.?\s+\w)")
-_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.?\s+[^\W\d]|\[\d+\] [A-ZА-Я]")
-_PARTICLES = frozenset({"то", "либо", "нибудь", "таки"})
-_PREFIXES = frozenset({"кое", "self", "well", "non"})
+_CLAUSE = re.compile(rf"\d{{1,2}}(?:\.\d{{1,2}})+\.?\s+[^\W\d]|\[\d+\] [{CAPITAL}]")
+_HYPHENATED = re.compile(ANY.grammar.hyphenated)
 
 
 class _Printed(NamedTuple):
@@ -221,10 +221,6 @@ class _Writer:
         head, tail = head.lower(), tail.lower()
         if head + tail in self.vocabulary:
             return False
-        if changes_case or f"{head}-{tail}" in self.vocabulary or head in _PREFIXES:
+        if changes_case or f"{head}-{tail}" in self.vocabulary or _HYPHENATED.fullmatch(f"{head}-{tail}"):
             return True
-        if tail in _PARTICLES:
-            return bool(re.fullmatch(r"как\w*|к[то]\w+|ч[тье]\w+|где|куда|вс[её]|почему", head))
-        return (head, tail) in (("из", "за"), ("из", "под")) or all(
-            len(part) > 3 and part in self.vocabulary for part in (head, tail)
-        )
+        return all(len(part) > 3 and part in self.vocabulary for part in (head, tail))

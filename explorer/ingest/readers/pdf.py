@@ -19,6 +19,7 @@ from explorer.ingest.readers.page_layout import Page, Span
 from explorer.ingest.readers.page_prose import add_pages
 from explorer.ingest.readers.pdf_links import Link, link_marks, links_on
 from explorer.ingest.readers.source import Refusal, Source
+from explorer.lang import ANY
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
@@ -26,13 +27,10 @@ from explorer.model.parsed import Parsed
 _WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
 _HYPHEN = re.compile("[\x02\ufffe\u00ad]$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
-# Fonts share one glyph between these radicals and characters, and Unicode normalisation does not link them.
-_RADICALS = str.maketrans(
-    "⻓⻔⻅⻉⻋⻙⻚⻛⻜⻢⻥⻦⻧⻨⻩⻬⻮⻰⻳⺠⻄⻘⻝⻣⻤⻆⻁", "长门见贝车韦页风飞马鱼鸟卤麦黄齐齿龙龟民西青食骨鬼角虎"
-)
+_RADICALS = str.maketrans(dict(ANY.documents.glyph_twins))
 _TEX_LIGATURE = re.compile("(?<=[a-zA-Z])↵")
 _ACCENTS = {"¨": "\u0308", "´": "\u0301", "˘": "\u0306", "ˇ": "\u030c", "˜": "\u0303", "ˆ": "\u0302"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])([aeiouygczAEIOUCSZиИеЕ])")
+_LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])({ANY.documents.accented})")
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|\.B$", re.IGNORECASE)
 _STAMP_CHARACTERS = 120

@@ -8,9 +8,10 @@ from explorer.ingest.readers.metadata import shown_title
 from explorer.ingest.readers.numbering import numbered
 from explorer.ingest.readers.plain import BULLET, SENTENCE_END
 from explorer.ingest.readers.tables import Rows, add_table
+from explorer.lang import ANY
 from explorer.model.parsed import Parsed
 
-_HEADING_STYLE = re.compile(r"(?:heading|заголовок|标题)[ _]*(?:20_)?([1-9])|title$", re.IGNORECASE)
+_HEADING_STYLE = re.compile(rf"{ANY.documents.heading_style}[ _]*(?:20_)?([1-9])|title$", re.IGNORECASE)
 _FIELD_LINK = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _LONGEST_HEADING = 300
 

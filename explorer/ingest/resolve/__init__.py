@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from explorer.ingest.resolve.keys import SCOPE, SUBJECT_SALIENCE, key_words
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
-from explorer.lang.spelling import is_cyrillic, name_words
+from explorer.lang.spelling import is_declined, name_words
 from explorer.model.evidence import Identity, Name, NameUse, block_of
 
 __all__ = ["resolve"]
@@ -111,8 +111,8 @@ def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups
 
 def _form(uses: Sequence[NameUse]) -> Form:
     name, type = uses[0].name, _type(uses)
-    # Only people and Russian names are matched by how they were written.
-    written = {s for use in uses for s in use.name.spellings} if type == "person" or is_cyrillic(name.key) else ()
+    # Only people and declined names are matched by how they were written.
+    written = {s for use in uses for s in use.name.spellings} if type == "person" or is_declined(name.key) else ()
     spellings = frozenset([name_words(spelling, type) for spelling in written])
     return Form.of(name.form, name.key, type, spellings, any(use.name.salience >= SUBJECT_SALIENCE for use in uses))
 

@@ -15,7 +15,7 @@ COMMON = "~"
 SUBJECT_SALIENCE = 3.0
 """The salience of a name that its document is about."""
 
-_WHOLE_CHINESE_NAME = re.compile("[\u3400-\U0010ffff].")
+_UNSPACED_NAME = re.compile("[\u3400-\U0010ffff].")
 
 
 def block(parts: tuple[str, ...]) -> str:
@@ -31,8 +31,8 @@ def form_key(name: str, type: str) -> str:
 
 
 def scoped(key: str, type: str, document: str) -> str:
-    """A surname or a given name alone means one person only within its document. A Chinese name has no spaces."""
-    is_bare = type == "person" and " " not in key and not _WHOLE_CHINESE_NAME.match(key)
+    """A surname or a given name alone means one person only within its document. Some scripts have no spaces."""
+    is_bare = type == "person" and " " not in key and not _UNSPACED_NAME.match(key)
     return key + SCOPE + document if is_bare else key
 
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from explorer.ingest.resolve.keys import COMMON, SCOPE, key_words
-from explorer.lang.spelling import consonants, is_cyrillic, sound, stem
+from explorer.lang import ANY
+from explorer.lang.spelling import consonants, is_declined, sound, stem
 
 NAMED_TYPES = frozenset({"person", "organization", "location"})
-GENERATIONS = frozenset({"jr", "sr", "ii", "iii", "iv", "младший", "старший"})
 _PLURAL = re.compile("ies$|(?<![siu])s$")
 _SQUASHED = attrgetter("squashed")
 _NUMERAL = re.compile("x{0,2}(?:ix|iv|v?i{0,3})")
@@ -35,12 +35,12 @@ class Form(NamedTuple):
     squashed: str
     scoped: bool
     common: bool
-    cyrillic: bool
+    declined: bool
 
     @classmethod
     def of(cls, id: str, key: str, type: str, spellings: frozenset[tuple[str, ...]], subject: bool) -> "Form":
         words = key_words(key)
-        traits = SCOPE in key, key.startswith(COMMON), is_cyrillic(key)
+        traits = SCOPE in key, key.startswith(COMMON), is_declined(key)
         return cls(id, key, type, spellings, subject, words, squashed(words), *traits)
 
 
@@ -59,7 +59,7 @@ def shortens(short: Sequence[str], full: Sequence[str]) -> bool:
 
 
 def _abbreviates(short: str, full: str) -> bool:
-    return short == full or ((len(short) == 1 or short == "дж") and full.startswith(short))
+    return short == full or ((len(short) == 1 or short in ANY.names.long_initials) and full.startswith(short))
 
 
 def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
@@ -71,10 +71,10 @@ def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
         for group in _groups([form for form in shared if form.common or form.type not in NAMED_TYPES], _singular):
             if any(form.common for form in group):
                 yield from _chain(group)
-    if russian := [form for form in proper if form.cyrillic]:
+    if declined := [form for form in proper if form.declined]:
         for group in _groups(proper, lambda form: tuple(map(sound, form.words))):
             yield from _across_scripts(group)
-        yield from _inflections(russian)
+        yield from _inflections(declined)
     yield from _fuller_names([form for form in shared if form.type == "person"])
     # One word is a whole name, as Aristotle is, when a document is about a person of that name.
     for group in _groups(forms, _SQUASHED) if len(shared) < len(forms) else ():
@@ -99,7 +99,10 @@ def _singular(form: Form) -> str:
 
 def squashed(words: Sequence[str]) -> str:
     """Spaces and hyphens do not count, except before a number."""
-    return "".join([f" {word}" if word[0].isdigit() else word for word in words]).replace("э", "е")
+    text = "".join([f" {word}" if word[0].isdigit() else word for word in words])
+    for letter, same in ANY.names.same_letters:
+        text = text.replace(letter, same)
+    return text
 
 
 def _groups(forms: Sequence[Form], key: Callable[[Form], Hashable]) -> list[list[Form]]:
@@ -121,14 +124,14 @@ def _agree(a: Form, b: Form) -> bool:
 
 def _across_scripts(group: Sequence[Form]) -> Iterator[Pair]:
     """Short words sound alike by chance, and so do two Cyrillic names that one Latin spelling would join."""
-    cyrillic = [form for form in group if form.cyrillic]
-    if len({form.squashed for form in cyrillic}) == 1 and len(cyrillic[0].squashed) > 3:
-        yield from ((cyrillic[0], form) for form in group if _agree(cyrillic[0], form))
+    declined = [form for form in group if form.declined]
+    if len({form.squashed for form in declined}) == 1 and len(declined[0].squashed) > 3:
+        yield from ((declined[0], form) for form in group if _agree(declined[0], form))
 
 
-def _inflections(russian: Sequence[Form]) -> Iterator[Pair]:
-    """Russian names whose dictionary forms were guessed differently, as those of unknown words can be."""
-    for group in _groups(russian, lambda form: tuple(map(stem, form.words))):
+def _inflections(declined: Sequence[Form]) -> Iterator[Pair]:
+    """Names whose dictionary forms were guessed differently, as those of unknown words can be."""
+    for group in _groups(declined, lambda form: tuple(map(stem, form.words))):
         for a, b in combinations(group[:MOST_COMPARED], 2):
             # A man's name in the genitive is spelled as a woman's, so people need the same given name too.
             if "person" in (a.type, b.type) and (len(a.words) < 2 or a.words[0] != b.words[0]):
@@ -144,7 +147,7 @@ def _fuller_names(people: Sequence[Form]) -> Iterator[Pair]:
             fuller = [form for form in group if form is not short and shortens(short.words, form.words)]
             # A document that calls a person by the short name settles it, unless another does so for someone else.
             called_so = [form for form in fuller if short.words in form.spellings]
-            fuller = called_so if called_so and not short.cyrillic else fuller
+            fuller = called_so if called_so and not short.declined else fuller
             fullest = max(fuller, key=lambda form: len(form.key), default=None)
             if fullest and all(shortens(f.words, fullest.words) for f in fuller) and _is_safely_short(short, fuller):
                 yield short, fullest
@@ -152,9 +155,9 @@ def _fuller_names(people: Sequence[Form]) -> Iterator[Pair]:
 
 def _is_safely_short(short: Form, fuller: Sequence[Form]) -> bool:
     """One initial is too little. A patronymic is often dropped, but a middle name may tell a son from his father."""
-    if len(short.words[0]) == 1 or short.words[0] == "дж":
+    if len(short.words[0]) == 1 or short.words[0] in ANY.names.long_initials:
         return len(short.words) > 2
-    if short.cyrillic or any(short.words in form.spellings for form in fuller):
+    if short.declined or any(short.words in form.spellings for form in fuller):
         return True
     only_initials = all(len(word) == 1 for form in fuller for word in form.words[1:-1])
     return not short.subject and (only_initials or all(len(form.words) == len(short.words) for form in fuller))
@@ -169,7 +172,7 @@ def _look_alike(a: Form, b: Form) -> bool:
         return True
     if len(a.words) != len(b.words) or min(len(a.key), len(b.key)) < 5:
         return False
-    if a.cyrillic != b.cyrillic:
+    if a.declined != b.declined:
         ours, theirs = list(map(consonants, a.words)), list(map(consonants, b.words))
         return ours == theirs and (a.type in NAMED_TYPES or len("".join(ours)) > 3)
     for x, y in zip(a.words, b.words, strict=True):

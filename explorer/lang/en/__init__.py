@@ -1,1 +1,14 @@
 """English."""
+
+from explorer.lang.en.chat import CHAT
+from explorer.lang.en.words import DOCUMENTS, GRAMMAR, NAMES, QUESTIONS
+from explorer.lang.protocol import Language, Script, Words
+
+LANGUAGE = Language(
+    code="en",
+    script=Script("A-Za-z", small="a-z", capital="A-Z", llm_tokens=0.24),
+    words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT),
+    stemmer="english",
+    prose=r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b",
+    tagger="dslim/distilbert-NER",
+)

@@ -1,9 +1,9 @@
 """The English words that say where a name ends and what it names."""
 
-from explorer.lang import legal_forms
+from explorer.lang.en import words
 from explorer.lang.word_lists import by_word, listed
 
-LEGAL_FORMS = legal_forms.LATIN
+LEGAL_FORMS = words.LEGAL_FORMS
 
 HEADS = by_word(
     organization="""Academy Administration Agency Airlines Airways Alliance Analytics Army Assembly Associates

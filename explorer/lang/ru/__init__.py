@@ -1,1 +1,15 @@
 """Russian."""
+
+from explorer.lang.protocol import Language, Script, Words
+from explorer.lang.ru.chat import CHAT
+from explorer.lang.ru.endings import DECLENSION
+from explorer.lang.ru.words import DOCUMENTS, GRAMMAR, NAMES, QUESTIONS, TO_LATIN
+
+LANGUAGE = Language(
+    code="ru",
+    script=Script("А-яЁё", small="а-яё", capital="А-ЯЁ", llm_tokens=0.42, to_latin=TO_LATIN),
+    words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT),
+    stemmer="russian",
+    declension=DECLENSION,
+    takes_latin_terms=True,
+)

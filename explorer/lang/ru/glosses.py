@@ -7,7 +7,7 @@ from explorer.lang.definitions import abbreviates, is_abbreviation
 from explorer.lang.found import Span
 from explorer.lang.ru.tokens import DASHES, QUOTES, Entity, Line
 from explorer.lang.ru.vocabulary import STANDARD_ABBREVIATIONS
-from explorer.lang.spelling import consonants, is_cyrillic
+from explorer.lang.spelling import consonants, is_declined
 from explorer.text import words
 
 # In «Тестирование интернета вещей (Internet of Things)» the bracket glosses the object of the action alone.
@@ -39,7 +39,7 @@ def find_glosses(line: Line) -> Iterator[tuple[Entity, Entity]]:
         is_about_it = any(entity.name in term.name.split() for entity in short)
         if len(spelled_out) == 1 and not is_about_it and _translates(line, term, spelled_out[0], bool(short)):
             gloss = spelled_out[0]
-            yield (gloss, term) if is_cyrillic(term.name) else (term, gloss)
+            yield (gloss, term) if is_declined(term.name) else (term, gloss)
 
 
 def standard_abbreviations(spans: Sequence[Span]) -> list[tuple[Span, Span]]:
@@ -49,7 +49,7 @@ def standard_abbreviations(spans: Sequence[Span]) -> list[tuple[Span, Span]]:
 
 def _translates(line: Line, term: Entity, gloss: Entity, abbreviated: bool) -> bool:
     """A bracket may as well hold an example, «браузер (Firefox)», or gloss more words than the term has."""
-    if is_cyrillic(term.name) == is_cyrillic(gloss.name):
+    if is_declined(term.name) == is_declined(gloss.name):
         return False
     ours, theirs = words(term.name), words(gloss.name)
     if consonants("".join(ours))[:3] == consonants("".join(theirs))[:3] and len(ours) == len(theirs):

@@ -1,6 +1,6 @@
 """The Russian words that the rules know, as lemmas spelled with е for ё."""
 
-from explorer.lang import legal_forms
+from explorer.lang.ru import words
 from explorer.lang.word_lists import by_word, listed
 
 GOVERNED_CASES = {
@@ -17,7 +17,7 @@ GOVERNED_CASES = {
     for preposition in group.split()
 }
 
-LEGAL_FORMS = legal_forms.RUSSIAN | {"гк", "нпо"}
+LEGAL_FORMS = words.LEGAL_FORMS | {"гк", "нпо"}
 LATIN_COMPANY_ENDINGS = listed("""inc ltd llc corp corporation company co group holdings gmbh ag plc bank university
     airlines institute foundation""")
 ORGANIZATION_KINDS = LEGAL_FORMS | listed("""компания корпорация госкорпорация фирма холдинг концерн группа банк завод

@@ -1,7 +1,7 @@
 """The Chinese characters and words that say where a name ends and what it names."""
 
-from explorer.lang import legal_forms
 from explorer.lang.word_lists import by_word, listed
+from explorer.lang.zh import words
 
 SURE_SURNAMES = frozenset(
     "王李张刘陈杨赵吴徐孙朱郭郑谢韩冯邓曹彭肖蔡潘袁蒋杜魏吕苏卢沈姚崔谭廖贾邹邱秦薛郝邵孟宋罗梁唐董萧"
@@ -39,7 +39,7 @@ COMPASS_NAMES = listed("东方 南方 北方 中原")
 TRADE_NAMES = COMPASS_NAMES | listed("西方 东部 西部 南部 北部 中部 东南 西南 东北 西北 中外 未来 现代 当代 联合")
 """Everyday words that begin many a company's full name, and seldom stand before one by chance."""
 
-LEGAL_FORMS = legal_forms.CHINESE
+LEGAL_FORMS = words.LEGAL_FORMS
 ENDINGS = by_word(
     organization="""股份有限公司 有限责任公司 有限公司 公司 集团 控股 资本 银行 证券 基金 基金会 保险 科技 实业 航空
     大学 学院 学校 中学 小学 研究院 研究所 科学院 实验室 医院 法院 检察院 委员会 协会 学会 联合会 商会 工会 议会 国会

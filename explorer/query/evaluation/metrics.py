@@ -1,23 +1,22 @@
 """Scores of one question, each from 0 to 1, and confidence intervals for their means."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from statistics import NormalDist, fmean
 
+from explorer.lang import ANY
+from explorer.lang.spelling import is_declined
 from explorer.model.answer import Answer
 from explorer.model.evaluation import Estimate, Question
 from explorer.query.citations import check_citations, without_citations
-from explorer.text import HAN, fold, tokens, words
+from explorer.text import fold, is_han, tokens, words
 
 PASSAGES_SEARCHED = 20
 CUTOFFS = (1, 2, 5, 10)
 PASS_MARK = 5
 
 _Z = NormalDist().inv_cdf(0.975)
-_ARTICLES = frozenset({"a", "an", "the"})
-_HAS_HAN, _CYRILLIC = re.compile(f"[{HAN}]"), re.compile("[а-я]")
 
 
 def names_of(path: str) -> set[str]:
@@ -75,13 +74,13 @@ def paired_difference(differences: Sequence[float]) -> Estimate:
 
 
 def _terms(text: str) -> list[str]:
-    """Words without case, punctuation or articles. Russian loses its endings, and Chinese counts by character."""
+    """Words without case, punctuation or articles. Case endings go, and Han characters count singly."""
     terms = [
         term
         for word in words(text)
-        for term in (word if _HAS_HAN.match(word) else tokens(word) if _CYRILLIC.search(word) else [word])
+        for term in (word if is_han(word) else tokens(word) if is_declined(word) else [word])
     ]
-    return [term for term in terms if term not in _ARTICLES] or terms or text.split()
+    return [term for term in terms if term not in ANY.grammar.articles] or terms or text.split()
 
 
 def _f1(said: Sequence[str], reference: Sequence[str]) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from explorer.lang import ANY
 from explorer.model.chat import Turn
 from explorer.query.citations import mentions, without_citations
 from explorer.query.memory.names import FindNames, Named
@@ -11,36 +12,19 @@ from explorer.text import tokens
 _MOST_NAMES, _LONGEST_CONTEXT, _LONGEST_READ, _FEW_WORDS = 3, 300, 600, 3
 _PROPER = ("person", "organization", "location")
 
-_POINTS_BACK = re.compile(
-    r"\b(?:it|its|he|him|his|she|her|they|them|their|(?<!is )(?<!are )(?<!was )there|these|those|this"
-    r"|(?:^|(?<=is )|(?<=was )|(?<=of )|(?<=did )|(?<=about )|(?<=does ))that|that(?=\W*$)|the (?:same|latter|former)"
-    r"|он[аои]?|н?его|н?е[её]|н?ему|н?ей|н?ею|н?их|н?им|н?ими|н[её]м|эт(?:о|от|а|и|у|ой|ого|ому|ом|им|их)|там|туда|тогда)\b"
-    r"|(?<!其)[他她它]|[这那该]|其(?!他)",
-    re.IGNORECASE,
-)
-_SAME_OF_ANOTHER = re.compile(r"^\W*(?:(?:and )?(?:what|how) about|а (?:что |как )?насч[её]т)\b|呢\W*$", re.IGNORECASE)
-_GOES_ON = re.compile(
-    r"^\W*(?:(?:and|but|so|also|then|а|и|но|ещ[её])\b|还有)|\b(?:else|more|подробнее)\b", re.IGNORECASE
-)
-_ABOUT_US = re.compile(
-    r"(?:(?:and|so|а|и) )?(?:(?:do you (?:remember|know)|remind me|напомни(?:те)?|(?:ты )?помнишь),? )?(?:"
-    r"who am i|(?:what(?: is|['’]s| are) )?my (?:name|job|employer|interests?|hobb(?:y|ies))|who is my employer"
-    r"|(?:what|where|who|which languages?) (?:(?:do|did|am) )?i (?:work|live|study|like|speak|use|from|go|meet|visit"
-    r"|interested in|working on|learning)(?: for| at)?|what do you (?:know|remember) about me"
-    r"|what (?:did i (?:just )?(?:ask|say|tell you)|was my (?:first|last|previous) question"
-    r"|did we (?:discuss|talk about))"
-    r"|кто я|как меня зовут|(?:где|кем|чем|что|откуда|куда|над чем)(?: я)? (?:работаю|живу|учусь|люблю|интересуюсь"
-    r"|увлекаюсь|изучаю|еду)|(?:откуда|куда|где|что|о ч[её]м) я(?: ездила?| была?| спрашивала?| спросила?)?"
-    r"|что (?:ты|вы) (?:обо мне (?:зна|помн)\w+|(?:зна|помн)\w+ обо мне)|о ч[её]м мы говорили"
-    r"|我是谁|我叫什么(?:名字)?|我在哪[里儿]?(?:工作|上班)|我住在?哪[里儿]?|我喜欢什么"
-    r"|我对什么感兴趣|我刚才问了什么)",
-    re.IGNORECASE,
+_CHAT = ANY.chat
+_POINTS_BACK = re.compile(_CHAT.points_back, re.IGNORECASE)
+_SAME_OF_ANOTHER = re.compile(_CHAT.same_of_another, re.IGNORECASE)
+_GOES_ON = re.compile(_CHAT.goes_on, re.IGNORECASE)
+_ABOUT_US = re.compile(f"(?:{_CHAT.opener} )?(?:{_CHAT.reminder},? )?{_CHAT.about_us}", re.IGNORECASE)
+_QUESTION_END = re.compile(
+    f"[?？.!。，]|,? (?:{'|'.join(sorted(ANY.grammar.and_words))}) |, (?={_CHAT.next_question})", re.IGNORECASE
 )
 
 
 def is_about_us(question: str) -> bool:
     """Whether all of it asks about the user or the chat, of which the documents know nothing."""
-    parts = [part.strip() for part in re.split(r"(?i)[?？.!。，]|,? (?:and|и) |, (?=wh|где|чем|кем)", question)]
+    parts = [part.strip() for part in _QUESTION_END.split(question)]
     return any(parts) and all(_ABOUT_US.fullmatch(part) for part in parts if part)
 
 

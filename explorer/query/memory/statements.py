@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from explorer.lang import ANY
 from explorer.query.memory.names import FindNames
-from explorer.query.memory.wordings import RELATIONS, WORDINGS
-from explorer.text import HAN, sentences
+from explorer.query.memory.relations import RELATIONS
+from explorer.text import is_han, sentences
 
 _MOST_WORDS, _MOST_CHARACTERS, _LONGEST_CLAUSE = 6, 60, 300
 
@@ -15,51 +16,25 @@ def _pattern(text: str) -> re.Pattern[str]:
     return re.compile(text, re.IGNORECASE)
 
 
+_CHAT = ANY.chat
+_AND = "|".join(sorted(ANY.grammar.and_words))
+_WORDINGS = [(relation, _pattern(clause)) for relation, clause in _CHAT.statements]
 _CLAUSE_END = _pattern(
-    r"(\s*[,;:，；：、]\s*(?:(?:and|but|so|и|а|но)\s+)?|\s+(?:and|but|и|но)\s+|\s+[—–]\s+(?=i\b|я ))"
+    rf"(\s*[,;:，；：、]\s*(?:{_CHAT.opener}\s+)?|\s+{_CHAT.joiner}\s+|\s+[—–]\s+(?={_CHAT.speaker}))"
 )
-_QUOTED = _pattern(r'["“«「][^"”»」]*(?:\bi\b|\bmy\b|\bя\b|\bменя\b|ю\b|我)[^"”»」]*["”»」]')
-_ASKS = _pattern(
-    r"^(?:who|what|where|when|why|how|which|do|did|am i|is|are|can|should|кто|что|где|когда|почему|как|какой|чем|кем"
-    r"|разве|неужели)\b|\bли\b|[吗呢]|什么|哪|谁|是否"
-)
-_UNREAL = _pattern(
-    r"\b(?:if|suppose|imagine|pretend|assuming|wish|maybe|perhaps|translate|said|says|wrote|writes|если|бы|допустим"
-    r"|представь\w*|предположим|возможно|переведи\w*|сказала?|говорит|пишет|написала?)\b|如果|假如|假设|要是|也许|翻译|[他她]说"
-)
-_FILLER = _pattern(
-    r"\b(?:actually|really|also|still|now|currently|just|recently|already|anymore|any more|any longer|too|very much"
-    r"|these days|yesterday|today|tomorrow|(?:last|next|this) (?:week|month|year)|by the way|вообще-то|на самом деле"
-    r"|кстати|теперь|сейчас|уже|больше|ещ[её]|тоже|также|очень|давно|недавно|раньше|никогда|вчера|сегодня|завтра"
-    r"|(?:на|в) (?:прошло|следующе|это)[йм] (?:неделе|месяце|году))\b"
-    r"|其实|现在|目前|已经|非常|[昨今明]天|[上下]周|最近"
-    r"|(?<=我)[也很还]|^[也很还]|了$"
-)
-_CONTRACTIONS = [(_pattern(short), full) for short, full in (
-    (r"\bi['’]m\b", "I am"), (r"\bi['’]ve\b", "I have"), (r"\bi['’]ll\b", "I will"), (r"\bwon['’]t\b", "will not"),
-    (r"n['’]t\b", " not"), (r"\bname['’]s\b", "name is"),
-)]  # fmt: skip
-_SELF = _pattern(r"^(?:(?:and|but|а|и|но) )?(?:i |я |我)")
-# These open a clause about the speaker with no "I" before them.
-_IMPLIES_SELF = _pattern(
-    r"(?:my |(?:please |you can |do not )?call me|мо[еёйя] |меня |мне |зови|(?:не )?\w+(?:ю|у|[юу]сь) )"
-)
-_PAST_RU = _pattern(r"(?:не )?(?:уволил|уш[её]?л|устроил|переш|переехал|работал|родил|разлюбил|ездил|съездил)\w* ")
-_GREETING = _pattern(
-    r"(?:hi|hello|hey|thanks|thank you|ok|no|yes|sorry"
-    r"|привет|здравствуй(?:те)?|добрый день|спасибо|нет|да|[你您]好|谢谢)?"
-)
-_NOT_A_THING = _pattern(
-    r"(?:it|this|that|these|those|them|you|your|him|her|to|how|what|whether|why|who|when|where|which|knowing|finding"
-    r"|эт\w{1,3}|его|е[её]|их|тебя|вас|тво\w+|ваш\w*|как\w*|что|кто|где|когда|почему|сколько)\b"
-    r"|[这那它他她你]"
-)
-_TAIL = _pattern(r"\s+(?:since|because|for \d|when|which|who|that|where|while|потому|с \d|уже \d|котор\w+)\b.*")
-_DENIED = _pattern(r"(?:not|не) (?:(?:at|in|for|во?|на) )?")
-_PREPOSITION = _pattern(r"(?:at|in|for|во?|на) ")
-_NOW = _pattern(r"\b(?:now|теперь|сейчас)\b")
+_QUOTED = _pattern(f'["“«「][^"”»」]*{_CHAT.quoted_speaker}[^"”»」]*["”»」]')
+_ASKS, _UNREAL, _FILLER = _pattern(_CHAT.asks), _pattern(_CHAT.unreal), _pattern(_CHAT.filler)
+_CONTRACTIONS = [(_pattern(short), full) for short, full in _CHAT.contractions]
+_SELF = _pattern(f"^(?:{_CHAT.opener} )?{_CHAT.speaker}")
+_IMPLIES_SELF, _OWN_JOB = _pattern(_CHAT.implies_speaker), _pattern(_CHAT.own_job)
+_GREETING = _pattern(f"{_CHAT.greeting}?")
+_NOT_A_THING = _pattern(_CHAT.not_a_thing)
+_ARTICLE = _pattern(f"^(?:{'|'.join(sorted(ANY.grammar.articles))}) ")
+_TAIL = _pattern(rf"\s+{_CHAT.tail}\b.*")
+_DENIED = _pattern(f"{_CHAT.negation} (?:{_CHAT.preposition} )?")
+_PREPOSITION, _AS_ROLE = _pattern(f"{_CHAT.preposition} "), _pattern(_CHAT.as_role)
+_NOW = _pattern(rf"\b{_CHAT.now}\b")
 _LISTED = frozenset({"interested_in", "likes", "speaks", "uses", "learns", "visited", "met", "worked_at", "works_on"})
-_IS_HAN = re.compile(f"[{HAN}]")
 
 
 class Stated(NamedTuple):
@@ -129,7 +104,7 @@ def _split(sentence: str) -> list[str]:
     first, *rest = _CLAUSE_END.split(sentence)
     clauses = [first]
     for joint, clause in zip(rest[::2], rest[1::2], strict=True):
-        is_name = joint.strip() in ("and", "и") and clause.istitle()
+        is_name = joint.strip() in ANY.grammar.and_words and clause.istitle()
         if is_name and any(c.relation == "works_at" for c in _claims(_plain(clauses[-1]), speaking=True)):
             clauses[-1] += joint + clause
         else:
@@ -149,15 +124,15 @@ def _claims(clause: str, *, speaking: bool) -> list[_Claim]:
     """`speaking` is true after a clause about the speaker, whose "I" carries over."""
     rest = _SELF.sub("", clause)
     explicit = rest != clause
-    if not (explicit or speaking or _IMPLIES_SELF.match(rest) or _PAST_RU.match(rest)):
+    if not (explicit or speaking or _IMPLIES_SELF.match(rest)):
         return []
-    for relation, wording in WORDINGS:
+    for relation, wording in _WORDINGS:
         if not (found := wording.fullmatch(rest)):
             continue
         parts = {name: text for name, text in found.groupdict().items() if text}
         needs = next(name for name in ("x", "named", "person") if name in parts)
         if not explicit and (
-            needs == "person" or (relation == "works_as" and not speaking and "работаю" not in rest.lower())
+            needs == "person" or (relation == "works_as" and not speaking and not _OWN_JOB.search(rest))
         ):
             continue
         lead = clause[: len(clause) - len(rest) + found.start(needs)]
@@ -165,7 +140,7 @@ def _claims(clause: str, *, speaking: bool) -> list[_Claim]:
         if more := parts.get("rest"):
             word, _, value = more.strip().partition(" ")
             claims.append(
-                _Claim("works_as" if word.lower() == "as" else "works_at", value, False, "x", clause[: -len(value)])
+                _Claim("works_as" if _AS_ROLE.fullmatch(word) else "works_at", value, False, "x", clause[: -len(value)])
             )
             return claims[:1] if claims[0].negated else claims
         return claims
@@ -187,7 +162,7 @@ def _continued(clause: str, written: str, last: _Claim | None) -> list[_Claim]:
 
 
 def _fact(claim: _Claim, clause: str, find_names: FindNames) -> Stated | None:
-    words = re.sub(r"(?i)^(?:the|an?) ", "", _TAIL.sub("", claim.words)).strip(" \"'«»“”")
+    words = _ARTICLE.sub("", _TAIL.sub("", claim.words)).strip(" \"'«»“”")
     if not words or (_NOT_A_THING.match(words) and not words.isupper()):
         return None
     # The next item of a list is read after the list's own verb, which tells its grammatical case.
@@ -196,7 +171,7 @@ def _fact(claim: _Claim, clause: str, find_names: FindNames) -> Stated | None:
     inside = [name for name in find_names(context) if name.start >= start]
     type = RELATIONS[claim.relation].type
     name = next((n for n in inside if n.end - n.start >= len(words) - 1), None)
-    if type != "concept" and not re.search(" (?:and|и|&) ", words):
+    if type != "concept" and not re.search(f" (?:{_AND}|&) ", words):
         name = name or next((n for n in inside if n.type == type), None)
         name = name or next((n for n in inside if n.start == start and n.type != "location"), None)
     if claim.needs == "person" and not (name and name.type == "person" and name.start == start):
@@ -204,7 +179,7 @@ def _fact(claim: _Claim, clause: str, find_names: FindNames) -> Stated | None:
     if claim.relation in ("works_at", "worked_at") and claim.needs == "named" and name and name.type == "location":
         return None
     if name is None:
-        capitalised = words[0].isupper() or bool(_IS_HAN.match(words))
+        capitalised = words[0].isupper() or is_han(words)
         if claim.needs == "named" and not capitalised:
             return None
         if claim.needs == "whole" and len(words.split()) > (2 if capitalised else 1):

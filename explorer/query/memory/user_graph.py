@@ -4,23 +4,24 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from explorer.lang import ANY
 from explorer.model.chat import Said, UserFact
 from explorer.query.citations import mentions
+from explorer.query.memory.relations import RELATIONS
 from explorer.query.memory.statements import Stated
-from explorer.query.memory.wordings import RELATIONS
 from explorer.text import name_key, stable_id
 
 FIRST_WEIGHT, GAIN, HEAVIEST, LIGHTEST = 1.0, 0.5, 3.0, 0.2
 FADING, EVENT_FADING = 0.95, 0.85
 
-_FIRST_PERSON = re.compile(r"\b(?:i|me|my|our|we|я|меня|мне|мо[йяеёию]\w*|наш\w*)\b|我", re.IGNORECASE)
+_FIRST_PERSON = re.compile(ANY.chat.first_person, re.IGNORECASE)
 
 
 def called_for(facts: Iterable[UserFact], question: str) -> list[UserFact]:
     """Those that the question refers to without naming them, as "my employer" does."""
     if not _FIRST_PERSON.search(question):
         return []
-    return [fact for fact in facts if re.search(RELATIONS[fact.relation].cues, question, re.IGNORECASE)]
+    return [fact for fact in facts if re.search(ANY.chat.cues[fact.relation], question, re.IGNORECASE)]
 
 
 def after_message(

@@ -12,9 +12,10 @@ from explorer.query.retrieve import weights
 from explorer.query.retrieve.names import Lead, NameFinder
 from explorer.query.retrieve.pool import Pool
 from explorer.query.retrieve.signals import Reading, Signals
-from explorer.query.retrieve.spotting import is_chinese, scan
+from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
+from explorer.text import is_han
 
 Chain = tuple[int, ...]
 """Rows of the pool, ascending: the order in which passages were found does not matter."""
@@ -107,7 +108,7 @@ class ChainSearch:
             self.reading = self._read()
 
     def _read(self) -> Reading:
-        length = sum(0.5 if is_chinese(word.token) else 1 for word in self.words)
+        length = sum(0.5 if is_han(word.token) else 1 for word in self.words)
         neighbours = [neighbour for _, neighbour in self.neighbours]
         return Reading(self.pool, self.names, neighbours, self.leads, self._embedded_share, length)
 

@@ -13,17 +13,16 @@ from explorer.model.evidence import Passage
 from explorer.model.graph import Node
 from explorer.model.search import Filter
 from explorer.query.retrieve.spotting import (
-    Stretch,
+    Phrase,
     Word,
-    is_chinese,
     longest_first,
-    passage_stretches,
-    question_stretches,
+    passage_phrases,
+    question_phrases,
 )
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Holders, NodeMention
 from explorer.store.subjects import subjects_of
-from explorer.text import name_key
+from explorer.text import is_han, name_key
 
 MOST_HOLDERS = 150
 """A name in more passages than this ties none of them together."""
@@ -79,13 +78,13 @@ class NameFinder:
         self._mentioning: dict[str, Sequence[str]] = {}
 
     def in_question(self, question: str, words: list[Word]) -> list[Lead]:
-        stretches = question_stretches(words)
-        keys = {stretch.key for stretch in stretches}
+        phrases = question_phrases(words)
+        keys = {phrase.key for phrase in phrases}
         entities = self._index.entities_named(keys, _NAMESAKES)
         self._find_subjects(keys.union(*(_full_names(node) for nodes in entities.values() for node in nodes)))
         self._find_holders(key for key in keys if key in entities or self._about[key])
-        known = [s for s in stretches if self._is_subject(s) or self._is_entity(s, entities.get(s.key, ()))]
-        titles = longest_first([stretch for stretch in known if self._about[stretch.key]])
+        known = [s for s in phrases if self._is_subject(s) or self._is_entity(s, entities.get(s.key, ()))]
+        titles = longest_first([phrase for phrase in known if self._about[phrase.key]])
         leads: dict[str, Lead] = {}
         for key, start, end, marked in sorted({*longest_first(known), *titles}):
             lead = Lead(question[start:end], key, start, end, tuple(entities.get(key, ())), 1 if marked else 0.5)
@@ -122,19 +121,19 @@ class NameFinder:
 
     def in_passages(self, passages: Collection[Passage]) -> dict[str, list[Lead]]:
         mentions = self._index.mentions_in([passage.id for passage in passages])
-        runs = {passage.id: passage_stretches(passage.text) for passage in passages}
+        runs = {passage.id: passage_phrases(passage.text) for passage in passages}
         nodes = {node.id: node for own in mentions.values() for _, _, node in own if node}.values()
         subjects = {p.id: [key for keys in subjects_of(p) for key in keys] for p in passages}
         certain = {_key(node.name) for node in nodes}.union(*subjects.values())
         self._find_subjects(certain.union((run[0] for own in runs.values() for run in own), *map(_full_names, nodes)))
-        stretches = {id_: [Stretch(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
-        self._find_holders(certain.union(stretch.key for own in stretches.values() for stretch in own))
-        found = {p.id: self._in_passage(p, mentions.get(p.id, ()), stretches[p.id], subjects[p.id]) for p in passages}
+        phrases = {id_: [Phrase(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
+        self._find_holders(certain.union(phrase.key for own in phrases.values() for phrase in own))
+        found = {p.id: self._in_passage(p, mentions.get(p.id, ()), phrases[p.id], subjects[p.id]) for p in passages}
         self._complete([lead for leads in found.values() for lead in leads])
         return found
 
     def _in_passage(
-        self, passage: Passage, mentions: Sequence[NodeMention], stretches: list[Stretch], subjects: list[str]
+        self, passage: Passage, mentions: Sequence[NodeMention], phrases: list[Phrase], subjects: list[str]
     ) -> list[Lead]:
         leads: list[Lead] = []
         rejected = set()
@@ -145,7 +144,7 @@ class NameFinder:
             else:
                 leads.append(Lead(node.name, _key(node.name), start, end, (node,), _certainty(node)))
         spans = {(lead.start, lead.end): lead for lead in leads}
-        for key, start, end, _ in longest_first(list(filter(self._is_subject, stretches))):
+        for key, start, end, _ in longest_first(list(filter(self._is_subject, phrases))):
             if same := spans.get((start, end)):
                 same.keys, same.certainty = (key,), 1
             else:
@@ -160,13 +159,13 @@ class NameFinder:
                 earlier.certainty = max(earlier.certainty, lead.certainty)
         return list(first.values())
 
-    def _is_subject(self, stretch: Stretch) -> bool:
-        about = self._about[stretch.key]
-        return bool(about) and (stretch.marked or self._total(stretch.key) <= _USES_PER_SUBJECT * len(about))
+    def _is_subject(self, phrase: Phrase) -> bool:
+        about = self._about[phrase.key]
+        return bool(about) and (phrase.marked or self._total(phrase.key) <= _USES_PER_SUBJECT * len(about))
 
-    def _is_entity(self, stretch: Stretch, nodes: Sequence[Node]) -> bool:
+    def _is_entity(self, phrase: Phrase, nodes: Sequence[Node]) -> bool:
         uses = sum(node.mentions for node in nodes)
-        return bool(nodes) and (stretch.marked or self._total(stretch.key) <= 3 * uses)
+        return bool(nodes) and (phrase.marked or self._total(phrase.key) <= 3 * uses)
 
     def _total(self, key: str) -> int:
         return self._holders[key].total
@@ -203,7 +202,7 @@ class NameFinder:
 
 
 def _certainty(node: Node) -> float:
-    return 0.5 if node.name.islower() or (node.type == "concept" and is_chinese(node.name)) else 1
+    return 0.5 if node.name.islower() or (node.type == "concept" and is_han(node.name)) else 1
 
 
 def _full_names(node: Node) -> list[str]:

@@ -6,22 +6,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from explorer.lang import ANY, LANGUAGES
 from explorer.llm.embeddings import Embedder
 from explorer.model.evidence import Passage
 from explorer.query.retrieve.intent import content_tokens
 from explorer.query.retrieve.names import inverse_frequency
 from explorer.store.search_protocol import SearchIndex, Vector
-from explorer.text import HAN, tokens
+from explorer.text import tokens
 
-_UNRELATED = (
-    "How long should rice be boiled?",
-    "The committee approved the annual budget on Tuesday.",
-    "Почему зимой замерзает река?",
-    "Скрипач дал концерт в старом театре.",
-    "火车明天早上几点出发？",
-    "这种鸟生活在热带雨林里。",
-)
-_SCRIPTS = tuple(map(re.compile, ("[a-zA-Z]+", "[а-яёА-ЯЁ]+", f"[{HAN}]{{1,2}}")))
+_SCRIPTS = [
+    re.compile(f"[{language.script.letters}]{'+' if language.script.spaced else '{1,2}'}") for language in LANGUAGES
+]
 _SCRIPT_SAMPLE = 300
 # Calling an answerable question irrelevant is the worse mistake, so these are lenient.
 _ENOUGH_WORDS_ALONE = 0.27
@@ -33,7 +28,7 @@ _WORDS_IN_TRANSLATION = 0.26
 
 def chance_cosine(embedder: Embedder) -> float:
     """The cosine that this model gives to unrelated texts: near 0 for some models, and 0.7 for others."""
-    vectors = embedder.embed(_UNRELATED)
+    vectors = embedder.embed(ANY.grammar.unrelated)
     return float((vectors @ vectors.T)[np.triu_indices(len(vectors), 1)].mean())
 
 

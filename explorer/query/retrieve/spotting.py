@@ -1,4 +1,4 @@
-"""Stretches of a text that might be a known name."""
+"""Phrases of a text that might be a known name."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from explorer.query.retrieve.cases import nominative_stem
 from explorer.query.retrieve.intent import is_function_word
-from explorer.text import HAN, tokens
+from explorer.text import HAN, is_han, tokens
 
 _LETTERS = rf"[^\W_{HAN}]"
 _WORD = re.compile(rf"([{HAN}]+|{_LETTERS}+(?:[\u0300-\u036f\u00ad]{_LETTERS}*)*(?:\+\+|#(?!\w))?)")
@@ -28,7 +28,7 @@ class Word(NamedTuple):
     follows_stop: bool
 
 
-class Stretch(NamedTuple):
+class Phrase(NamedTuple):
     """`marked` is false if it has no capital, or only the one that opens its sentence."""
 
     key: str
@@ -40,10 +40,6 @@ class Stretch(NamedTuple):
 @lru_cache(maxsize=50_000)
 def _tokens(word: str) -> tuple[str, ...]:
     return tuple(tokens(word))
-
-
-def is_chinese(text: str) -> bool:
-    return "\u3400" <= text[:1] <= "\ufaff"
 
 
 def scan(text: str) -> list[Word]:
@@ -63,7 +59,7 @@ def _scan(text: str) -> list[tuple[str, int, int, bool, bool, bool]]:
             opens = previous_length > 2 and bool(_SENTENCE_GAP.search(gap))
             stop = opens or gap not in _WITHIN_A_NAME
         previous_length, initial = len(written), written[0]
-        if initial >= "\u3400" and is_chinese(initial):
+        if initial >= "\u3400" and is_han(initial):
             pairs = enumerate(tokens(written), start)
             found += ((pair, at, at + len(pair), True, False, stop and at == start) for at, pair in pairs)
         else:
@@ -72,9 +68,9 @@ def _scan(text: str) -> list[tuple[str, int, int, bool, bool, bool]]:
     return found
 
 
-def question_stretches(words: list[Word]) -> list[Stretch]:
-    """Every run of words, since people type names in any letter case. A Russian name is also tried as a nominative."""
-    runs = [stretch for first in range(len(words)) for stretch in _runs(words, first)]
+def question_phrases(words: list[Word]) -> list[Phrase]:
+    """Every run of words, since people type names in any letter case. A declined name is also tried as a nominative."""
+    runs = [phrase for first in range(len(words)) for phrase in _runs(words, first)]
     shorter = {word.token: nominative_stem(word.token) for word in words}
     if all(token == stem for token, stem in shorter.items()):
         return runs
@@ -82,24 +78,24 @@ def question_stretches(words: list[Word]) -> list[Stretch]:
     return list(dict.fromkeys([*runs, *restemmed]))
 
 
-def _runs(words: list[Word], first: int) -> Iterator[Stretch]:
+def _runs(words: list[Word], first: int) -> Iterator[Phrase]:
     key, marked, start = "", False, words[first].start
     for token, _, end, is_marked, opens, _ in words[first : first + _LONGEST_IN_QUESTION]:
         key = f"{key} {token}" if key else token
         marked = marked or (is_marked and not opens and not token.isdigit())
         if marked or not is_function_word(key):
-            yield Stretch(key, start, end, marked)
+            yield Phrase(key, start, end, marked)
 
 
-def passage_stretches(text: str) -> list[tuple[str, int, int, bool]]:
+def passage_phrases(text: str) -> list[tuple[str, int, int, bool]]:
     """Runs that begin as a name does, and end as one does or at a stop. Chinese is left to the extractor.
 
-    They are many and few are names, so they come as the bare fields of a `Stretch`.
+    They are many and few are names, so they come as the bare fields of a `Phrase`.
     """
     words, found = _scan(text), []
     can_end = [word[3] or following[5] for word, following in pairwise(words)] + [True]
     for first, (key, start, end, is_marked, opens, _) in enumerate(words):
-        if not is_marked or is_chinese(key):
+        if not is_marked or is_han(key):
             continue
         marked = not opens and not key.isdigit()
         if marked or not is_function_word(key):
@@ -115,10 +111,13 @@ def passage_stretches(text: str) -> list[tuple[str, int, int, bool]]:
     return found
 
 
-def longest_first(stretches: list[Stretch]) -> list[Stretch]:
-    """Reading from the left, the longest stretch at each place, and none that lies inside another."""
-    kept: list[Stretch] = []
-    for stretch in sorted(stretches, key=lambda stretch: (stretch.start, -stretch.end)):
-        if not kept or stretch.end > kept[-1].end:
-            kept.append(stretch)
+def longest_first(phrases: list[Phrase]) -> list[Phrase]:
+    """Reading from the left, the longest phrase at each place, and none that lies inside another."""
+    kept: list[Phrase] = []
+    for phrase in sorted(phrases, key=lambda phrase: (phrase.start, -phrase.end)):
+        if not kept or phrase.end > kept[-1].end:
+            kept.append(phrase)
     return kept
+
+
+is_chinese = is_han

@@ -1,11 +1,10 @@
 """The sample workspaces: where they are kept, what they are called, and questions to try."""
 
 import json
-import re
 from typing import TYPE_CHECKING
 
+from explorer.lang import language_of
 from explorer.settings import app_folder, samples_folder
-from explorer.text import HAN
 from explorer.ui.locale import language, tr
 
 if TYPE_CHECKING:
@@ -37,6 +36,5 @@ def _sample_questions() -> list[str]:
     lines = (samples_folder() / "questions.jsonl").read_text("utf-8").splitlines()
     by_script: dict[str, list[str]] = {language(): []}
     for question in (json.loads(line)["question"] for line in lines if line.strip()):
-        script = "en" if question.isascii() else "zh" if re.search(f"[{HAN}]", question) else "ru"
-        by_script.setdefault(script, []).append(question)
+        by_script.setdefault(language_of(question).code, []).append(question)
     return [question for questions in by_script.values() for question in questions[:2]]

@@ -8,10 +8,11 @@ from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
 from PySide6.QtWidgets import QTextBrowser
 
+from explorer.lang import ANY
 from explorer.ui.locale import tr
 from explorer.ui.widgets.theme import colours
 
-_NUMBER = r"(?:source\s*|источник\s*|\^)?\d{1,4}"
+_NUMBER = rf"(?:{ANY.questions.source}\s*|\^)?\d{{1,4}}"
 _INLINE = re.compile(
     rf"`(?P<code>[^`\n]+)`|\*\*(?P<bold>\S.*?)\*\*"
     rf"|(?P<marker>[\[【［]\s*{_NUMBER}(?:\s*[,;，、–-]\s*{_NUMBER})*\s*[\]】］])(?!\(\w+:)",
