@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from explorer.export.content import Content, Excerpt
 from explorer.export.redaction import Redactor
 from explorer.lang import SMALL
+from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.store.protocol import Store
-from explorer.text import sentence_around
 
 _SHOWN = 3
 _CONSIDERED = 7

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from explorer.text import HAN, fold, tokens
+from explorer.lang.tokens import tokens
+from explorer.text import HAN, fold
 
 BLOT = "█"
 

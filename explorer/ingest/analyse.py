@@ -7,10 +7,11 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
+from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage
 from explorer.model.facts import Statement
 from explorer.model.parsed import Parsed
-from explorer.text import sentence_around, stable_id, words
+from explorer.text import stable_id, words
 
 _MENTION_STRENGTH = 0.25
 

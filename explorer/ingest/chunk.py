@@ -6,9 +6,10 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from explorer.ingest.structure import Outline, Part
+from explorer.lang.sentences import sentences
 from explorer.model.evidence import Passage
 from explorer.model.parsed import Parsed
-from explorer.text import estimate_tokens, sentences, stable_id, trimmed
+from explorer.text import estimate_tokens, stable_id, trimmed
 
 
 class _Piece(NamedTuple):

@@ -8,16 +8,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
+from explorer.lang import ANY
+from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Findings, Mention, Name, Role, form_id, tag_form
 from explorer.model.facts import Statement
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Levels
-from explorer.text import fold, last_gap, sentence_around
+from explorer.text import fold, last_gap
 
 LONGEST_NAME = 200
 _SALIENCE: dict[Role, float] = {"document": 1.0, "section": 0.4, "item": 0.1}
 _COLOUR = r"(?:(?=[a-f]*\d)(?:[\da-f]{3}){1,2}|(?P<digit>[a-f])(?P=digit){2,5})\b"
-_SHEET_ERROR = r"(?-i:(?:N/A|Н/Д)\b|(?:DIV/0|REF|VALUE|NUM|NULL|ДЕЛ/0|ССЫЛКА|ЗНАЧ|ЧИСЛО|ПУСТО)!|(?:NAME|ИМЯ)\?)"
+_SHEET_ERROR = f"(?-i:{ANY.documents.sheet_error})"
 _HASHTAG = re.compile(
     rf"(?<![^\s(,;，。；：])#(?!{_COLOUR}|{_SHEET_ERROR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I
 )

@@ -4,14 +4,17 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from explorer.lang import ANY
+from explorer.lang.sentences import sentences
+from explorer.lang.tokens import name_key, tokens
 from explorer.messages import Message
 from explorer.model.answer import Citation, Source
-from explorer.text import HAN, fold, name_key, sentences, tokens, trimmed, words
+from explorer.text import HAN, fold, trimmed, words
 
 MOST_IN_A_RANGE = 50
 SHORTEST_QUOTE = 8
 
-_REFERENCE = r"(?:source\s*|источник\s*|\^)?\d{1,4}"
+_REFERENCE = rf"(?:{ANY.questions.source}\s*|\^)?\d{{1,4}}"
 _MARKER = re.compile(
     rf" ?[\[【［]\s*({_REFERENCE}(?:\s*[,;，、–-]\s*{_REFERENCE})*)\s*[\]】］](?!\(\w+:)", re.IGNORECASE
 )

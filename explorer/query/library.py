@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, combinations, zip_longest
 from typing import NamedTuple, Protocol
 
+from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.search import SearchResult
-from explorer.text import tokens
 
 MOST_FACTS = 16
 MOST_PATH_ENDS = 3

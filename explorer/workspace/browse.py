@@ -6,12 +6,13 @@ from rapidfuzz import fuzz
 
 from explorer.errors import InputError
 from explorer.graph.paths import find_paths
+from explorer.lang.tokens import name_key, tokens
 from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
-from explorer.text import fold, name_key, tokens, words
+from explorer.text import fold, words
 from explorer.workspace.themes import themes
 
 _CANDIDATES = 300

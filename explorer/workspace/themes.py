@@ -8,9 +8,10 @@ from dataclasses import astuple
 
 from explorer.errors import WorkspaceError
 from explorer.ingest.refine_themes import with_summaries
+from explorer.lang.tokens import tokens
 from explorer.model.graph import Node, Quote, Theme
 from explorer.store.protocol import Record, Store
-from explorer.text import shortened, stable_id, tokens
+from explorer.text import shortened, stable_id
 
 _KIND, _KEY = "cache", "themes"
 _METHOD = 1

@@ -1,6 +1,8 @@
 import pytest
 
-from explorer.text import fold, name_key, sentence_around, sentences, tokens
+from explorer.lang.sentences import sentence_around, sentences
+from explorer.lang.tokens import name_key, tokens
+from explorer.text import fold
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Runs one language's rules on a text, and gives their results in short form."""
 
 from explorer.lang.found import Sentence
-from explorer.text import sentences
+from explorer.lang.sentences import sentences
 
 
 def split(text, start=0):

@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
+from explorer.lang.tokens import name_key, tokens
 from explorer.model.evidence import Passage
 from explorer.model.search import Filter
 from explorer.store.subjects import Subjects, subjects_of
-from explorer.text import name_key, tokens
 
 PHRASES = [*map(name_key, ["film", "Odile Verhaegen", "a film director", "Ковригиной", "北京大学", "C++", "film film"])]
 

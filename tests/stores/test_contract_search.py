@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
+from explorer.lang.tokens import name_key, tokens
 from explorer.model.evidence import block_of
 from explorer.model.search import Filter
 from explorer.store.subjects import subjects_of
-from explorer.text import name_key, tokens
 from tests.stores.evidence import ACME, FOLDER, IDA, OSLO, PETR, document, fill, passage, unit
 
 EVERY = [p for file in FOLDER for p in file.passages]

@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from explorer.lang import ANY, SMALL
 from explorer.lang.alphabets import in_one_alphabet
 from explorer.lang.found import Sentence
+from explorer.lang.sentences import sentences
 from explorer.model.parsed import Block, Mark, Parsed
-from explorer.text import sentences, trimmed
+from explorer.text import trimmed
 
 LONGEST_SENTENCE = 1500
 """Text with no full stops is cut at this length, which bounds both a quote and the work of any rule."""
@@ -25,13 +27,9 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+-])[a-zA-Z0-9][a-zA-Z0-9_.+-]{0,63}@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+"
     r"|(?<!\S)#[^\W\d][\w/-]*"
 )
-_BOILERPLATE = re.compile(
-    r"©|all rights reserved|все права защищены|版权所有|^copyright\b|^sent from my |^отправлено с (?:моего )?i"
-    r"|^(?:page|страница|стр\.) \d+(?: (?:of|из) \d+)?$|^(?:table of )?contents$|^(?:содержание|оглавление)$",
-    re.IGNORECASE,
-)
+_BOILERPLATE = re.compile(f"©|{ANY.documents.boilerplate}", re.IGNORECASE)
 _LINE = re.compile(r"[^\n]+")
-_UNFINISHED = re.compile(r"(?:[,(«“—–-]|\b(?:[a-zа-яё]{1,3}|from|with))$")
+_UNFINISHED = re.compile(rf"(?:[,(«“—–-]|\b(?:[{SMALL}]{{1,3}}|{ANY.grammar.unfinished}))$")
 
 
 class Cleaned:

@@ -7,8 +7,9 @@ from functools import lru_cache
 from explorer.lang import language_of
 from explorer.lang.alphabets import in_one_alphabet
 from explorer.lang.found import Sentence, Span, apart
+from explorer.lang.tokens import tokens
 from explorer.profile import Profile
-from explorer.text import HAN, tokens, trimmed
+from explorer.text import HAN, trimmed
 
 _WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 _GAP = re.compile(r"[\s\-‐‑–/_&'’·«»\"“”]*|\.\s?")

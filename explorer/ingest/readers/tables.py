@@ -5,22 +5,14 @@ from collections.abc import Sequence
 
 from explorer.ingest.readers.builder import Builder, Line
 from explorer.ingest.readers.metadata import split_tags
+from explorer.lang import ANY
 from explorer.text import fold
 
 Rows = Sequence[Sequence[Line]]
 
-_ROLES = {
-    "article": "article|articles|статья|статьи|文章|条目|條目",
-    "layer": "layer|layers|test layer|слой|слои|уровень|层|層|层级|層級|层次|分层|测试层|测试层级",
-    "set": "set|sets|test set|suite|test suite|набор|наборы|набор тестов|тестовый набор|сет|группа"
-    "|集|集合|测试集|測試集|套件|测试套件|用例集|组|分组",
-    "test": "test|tests|test case|test name|testcase|check|тест|тесты|тест кейс|название теста|проверка|проверки"
-    "|测试|測試|用例|测试用例|測試用例|测试项|检查项",
-    "tags": "tags|tag|labels|теги|тег|тэги|метки|标签|標籤",
-}
-_ROLE_OF = {name: role for role, names in _ROLES.items() for name in names.split("|")}
+_ROLE_OF = {name: role for role, names in ANY.documents.checklist_headers.items() for name in names}
 _LEVELS = ("article", "layer", "set")
-_DEFAULT_NAME = re.compile(r"(?:Sheet|Лист|工作表) ?\d*")
+_DEFAULT_NAME = re.compile(rf"{ANY.documents.default_sheet} ?\d*")
 _HEADER_WITHIN = 20
 
 

@@ -7,6 +7,8 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from explorer.errors import InputError, ModelError
+from explorer.lang import ANY
+from explorer.lang.tokens import name_key, tokens
 from explorer.llm.chat import Chat
 from explorer.llm.protocol import STRING, Request, object_of
 from explorer.llm.quoting import DATA_RULE, quoted
@@ -19,7 +21,6 @@ from explorer.model.evidence import Passage
 from explorer.progress import Progress, Report
 from explorer.query.citations import mentions
 from explorer.store.protocol import Store
-from explorer.text import name_key, tokens
 
 _RULES = (
     "Write it in the sources' language, so that it makes sense to someone who has not seen them. "
@@ -37,11 +38,7 @@ _TRIES_EACH = 3
 _FEWEST_TOKENS, _FRAMING = 8, 90
 _BRIDGES_SEEN, _MOST_FILES, _MENTIONS_SEEN = 5000, 6, 30
 # Such a question means nothing to a search, which is not shown the passages.
-_POINTS_AT_SOURCE = re.compile(
-    r"\b(?:first|second|both) (?:source|passage)s?\b|\b(?:in|to) (?:the|this) (?:source|passage|text)s?(?=\s*[,?]|$)"
-    r"|\b(?:перв|втор|обо)\w+ (?:источник|фрагмент)|第[一二][个段]?(?:来源|资料)",
-    re.IGNORECASE,
-)
+_POINTS_AT_SOURCE = re.compile(ANY.questions.points_at_source, re.IGNORECASE)
 
 
 class _Seed(NamedTuple):

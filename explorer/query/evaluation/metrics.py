@@ -7,10 +7,11 @@ from statistics import NormalDist, fmean
 
 from explorer.lang import ANY
 from explorer.lang.spelling import is_declined
+from explorer.lang.tokens import tokens
 from explorer.model.answer import Answer
 from explorer.model.evaluation import Estimate, Question
 from explorer.query.citations import check_citations, without_citations
-from explorer.text import fold, is_han, tokens, words
+from explorer.text import fold, is_han, words
 
 PASSAGES_SEARCHED = 20
 CUTOFFS = (1, 2, 5, 10)

@@ -10,18 +10,13 @@ from itertools import islice
 from typing import get_args
 
 from explorer.errors import InputError
+from explorer.lang import ANY
 from explorer.messages import Message, sentences
 from explorer.model.evaluation import Label, Question, QuestionSet
 from explorer.query.evaluation.metrics import file_key
 from explorer.text import well_formed, words
 
-_COLUMNS = {
-    "question": ("question", "questions", "query", "вопрос", "вопросы", "问题"),
-    "answer": ("answer", "answers", "reference", "reference answer", "expected answer", "ответ", "ответы", "答案"),
-    "documents": ("documents", "document", "files", "file", "документы", "документ", "файлы", "файл", "文档", "文件"),
-    "label": ("label",),
-    "hops": ("hops",),
-}
+_COLUMNS = {**ANY.questions.file_headers, "label": ("label",), "hops": ("hops",)}
 _FIELD_OF = {heading: name for name, headings in _COLUMNS.items() for heading in headings}
 _HEADER_WITHIN = 30
 # A comma parts two files only after an extension: a name may hold one too.

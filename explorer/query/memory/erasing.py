@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from explorer.lang.tokens import tokens
 from explorer.model.answer import Answer
 from explorer.model.chat import Turn, UserFact
-from explorer.text import HAN, tokens
+from explorer.text import HAN
 
 ERASED = "[…]"
 _WORD = re.compile(rf"[^\W_{HAN}]+(?:\+\+|#(?!\w))?")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from explorer.lang import ANY
+from explorer.lang.tokens import tokens
 from explorer.model.chat import Turn
 from explorer.query.citations import mentions, without_citations
 from explorer.query.memory.names import FindNames, Named
-from explorer.text import tokens
 
 _MOST_NAMES, _LONGEST_CONTEXT, _LONGEST_READ, _FEW_WORDS = 3, 300, 600, 3
 _PROPER = ("person", "organization", "location")

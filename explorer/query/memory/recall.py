@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from explorer.lang.sentences import sentences
 from explorer.llm.tokens import PER_MESSAGE, clip, count_tokens
 from explorer.model.answer import ChatMessage, Conversation
 from explorer.model.chat import MemoryKind, Turn, UserFact
 from explorer.query.citations import without_citations
 from explorer.query.context import CONVERSATION_SHARE, FROM_SOURCES
 from explorer.query.memory import user_graph
-from explorer.text import sentences
 
 RECENT_TURNS, BUFFER_TURNS, SIMILAR_TURNS = 4, 12, 4
 _FRAMING, _DIGEST_TOKENS = 24, 50

@@ -9,6 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from explorer.errors import Cancelled, ModelError
+from explorer.lang.tokens import tokens
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection
 from explorer.llm.embeddings import Embedder
@@ -23,7 +24,6 @@ from explorer.query.memory.names import FindNames
 from explorer.query.memory.recall import Past, exchange, memory_budget, recall
 from explorer.query.memory.statements import only_introduces, stated_facts
 from explorer.query.memory.summarising import summarised
-from explorer.text import tokens
 
 TITLE_LENGTH = 80
 _LONGEST_EMBEDDED = 1200

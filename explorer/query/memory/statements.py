@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from explorer.lang import ANY
+from explorer.lang.sentences import sentences
 from explorer.query.memory.names import FindNames
 from explorer.query.memory.relations import RELATIONS
-from explorer.text import is_han, sentences
+from explorer.text import is_han
 
 _MOST_WORDS, _MOST_CHARACTERS, _LONGEST_CLAUSE = 6, 60, 300
 

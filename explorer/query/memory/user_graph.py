@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from explorer.lang import ANY
+from explorer.lang.tokens import name_key
 from explorer.model.chat import Said, UserFact
 from explorer.query.citations import mentions
 from explorer.query.memory.relations import RELATIONS
 from explorer.query.memory.statements import Stated
-from explorer.text import name_key, stable_id
+from explorer.text import stable_id
 
 FIRST_WEIGHT, GAIN, HEAVIEST, LIGHTEST = 1.0, 0.5, 3.0, 0.2
 FADING, EVENT_FADING = 0.95, 0.85

@@ -4,8 +4,8 @@ import re
 
 from explorer.lang import LANGUAGES, language_of
 from explorer.lang.spelling import is_declined
+from explorer.lang.tokens import name_key
 from explorer.store.search_protocol import SearchIndex
-from explorer.text import name_key
 
 _DECLINED_LETTERS = "".join(language.script.letters for language in LANGUAGES if language.declension)
 _DECLINED_WORD = re.compile(rf"\b[{_DECLINED_LETTERS}]{{4,}}\b")

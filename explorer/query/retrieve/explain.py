@@ -8,8 +8,9 @@ from explorer.model.graph import Relation, Subgraph, ends_of
 from explorer.model.search import Hit
 from explorer.query.retrieve.chains import ChainSearch
 from explorer.query.retrieve.names import Lead
-from explorer.query.retrieve.spotting import Word, is_chinese
+from explorer.query.retrieve.spotting import Word
 from explorer.store.protocol import Store
+from explorer.text import is_han
 
 SIMILAR_MEANING = Message("similar meaning")
 
@@ -26,7 +27,7 @@ def matched_words(question: str, words: Sequence[Word], held: Collection[str], s
     for word in words:
         if word.token in held and not any(name.start <= word.start < name.end for name in skip):
             # Pairs of Chinese characters overlap, and read better joined.
-            start = spans.pop()[0] if spans and is_chinese(word.token) and word.start < spans[-1][1] else word.start
+            start = spans.pop()[0] if spans and is_han(word.token) and word.start < spans[-1][1] else word.start
             spans.append((start, word.end))
     return [question[start:end] for start, end in spans]
 

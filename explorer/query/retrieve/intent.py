@@ -3,7 +3,8 @@
 import re
 
 from explorer.lang import ANY
-from explorer.text import fold, tokens
+from explorer.lang.tokens import tokens
+from explorer.text import fold
 
 _BROAD = re.compile(ANY.questions.broad)
 _FUNCTION_PATTERN, _WHOLE_PATTERN = re.compile(ANY.questions.function_pattern), re.compile(ANY.questions.whole_pattern)

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from explorer.lang.tokens import name_key
 from explorer.model.evidence import Passage
 from explorer.model.graph import Node
 from explorer.model.search import Filter
@@ -22,7 +23,7 @@ from explorer.query.retrieve.spotting import (
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Holders, NodeMention
 from explorer.store.subjects import subjects_of
-from explorer.text import is_han, name_key
+from explorer.text import is_han
 
 MOST_HOLDERS = 150
 """A name in more passages than this ties none of them together."""

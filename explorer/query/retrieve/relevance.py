@@ -7,12 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.lang import ANY, LANGUAGES
+from explorer.lang.tokens import tokens
 from explorer.llm.embeddings import Embedder
 from explorer.model.evidence import Passage
 from explorer.query.retrieve.intent import content_tokens
 from explorer.query.retrieve.names import inverse_frequency
 from explorer.store.search_protocol import SearchIndex, Vector
-from explorer.text import tokens
 
 _SCRIPTS = [
     re.compile(f"[{language.script.letters}]{'+' if language.script.spaced else '{1,2}'}") for language in LANGUAGES

@@ -6,9 +6,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from explorer.lang.tokens import tokens
 from explorer.query.retrieve.cases import nominative_stem
 from explorer.query.retrieve.intent import is_function_word
-from explorer.text import HAN, is_han, tokens
+from explorer.text import HAN, is_han
 
 _LETTERS = rf"[^\W_{HAN}]"
 _WORD = re.compile(rf"([{HAN}]+|{_LETTERS}+(?:[\u0300-\u036f\u00ad]{_LETTERS}*)*(?:\+\+|#(?!\w))?)")
@@ -118,6 +119,3 @@ def longest_first(phrases: list[Phrase]) -> list[Phrase]:
         if not kept or phrase.end > kept[-1].end:
             kept.append(phrase)
     return kept
-
-
-is_chinese = is_han

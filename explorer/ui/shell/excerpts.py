@@ -5,9 +5,11 @@ from collections.abc import Collection, Sequence
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
+from explorer.lang.sentences import sentence_around, sentences
+from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
-from explorer.text import HAN, sentence_around, sentences, tokens
+from explorer.text import HAN
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
