@@ -17,16 +17,21 @@ LIST_TIMEOUT = 20
 
 @dataclass(frozen=True, slots=True)
 class Checked:
-    """`connection` is the one tested, with what the test learnt about where its text goes: save this one."""
+    """`connection` is the one tested, with what the test learnt about where its text goes: save this one.
+
+    If the model answered, `seconds` is how long it took, and `message` tells that and the `warnings`.
+    """
 
     ok: bool
     message: str
     connection: Connection
     models: tuple[str, ...] = ()
+    seconds: float | None = None
+    warnings: tuple[str, ...] = ()
 
 
 def list_models(connection: Connection) -> list[str]:
-    return sorted(model.name for model in _models(connection))
+    return list(_names(_models(connection)))
 
 
 def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Checked:
@@ -35,12 +40,8 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
     try:
         if not connection.model:
             names = tuple(list_models(connection))
-            return Checked(
-                True,
-                Message("The server answers. Choose a model: it has {count}.", count=len(names)),
-                connection,
-                names,
-            )
+            message = Message("The server answers. Choose a model: it has {count}.", count=len(names))
+            return Checked(True, message, connection, names)
         # Some servers have no list. If the fault is a real one, the chat below meets it too.
         with suppress(ServiceError):
             models = _models(connection)
@@ -50,17 +51,19 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
         started = time.monotonic()
         brief = Chat(connection.changed(max_tokens=16, retries=0))
         reply = brief.complete(Request([ChatMessage("user", "Say OK.")]), on_event)
-        ok = reply.finish in ("complete", "cut_off")
-        seconds = time.monotonic() - started
-        answered = Message(
-            "Answered in {seconds:.1f} s: {destination}.", seconds=seconds, destination=connection.destination
-        )
-        message: str = sentences(answered if ok else reply.fault, *reply.warnings)
     except Cancelled:
         raise
     except ExplorerError as error:
-        ok, message = False, str(error)
-    return Checked(ok, message, connection, tuple(sorted(model.name for model in models)))
+        return Checked(False, str(error), connection, _names(models))
+    if reply.finish not in ("complete", "cut_off"):
+        return Checked(False, sentences(reply.fault, *reply.warnings), connection, _names(models))
+    seconds = time.monotonic() - started
+    message = sentences(f"Answered in {seconds:.1f} s: {connection.destination}.", *reply.warnings)
+    return Checked(True, message, connection, _names(models), seconds, reply.warnings)
+
+
+def _names(models: list[ModelInfo]) -> tuple[str, ...]:
+    return tuple(sorted(model.name for model in models))
 
 
 def _models(connection: Connection) -> list[ModelInfo]:

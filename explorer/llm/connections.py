@@ -10,7 +10,6 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from explorer.errors import InputError
-from explorer.messages import Message
 from explorer.settings import app_folder
 
 ProviderName = Literal["ollama", "openai", "gigachat"]
@@ -133,16 +132,9 @@ class Connection(BaseModel):
     def destination(self) -> str:
         """Where text goes, as a phrase to show before sending."""
         if not self.is_remote:
-            return Message("{model} at {address}, on this machine", model=self.model, address=self.address)
-        if not self.is_loopback:
-            return Message("{model} at {address}: the text leaves this machine", model=self.model, address=self.address)
-        relay = self.relayed_to or Message("the Ollama cloud")
-        return Message(
-            "{model} at {address}, which passes it to {relay}: the text leaves this machine",
-            model=self.model,
-            address=self.address,
-            relay=relay,
-        )
+            return f"{self.model} at {self.address}, on this machine"
+        relay = f", which passes it to {self.relayed_to or 'the Ollama cloud'}" if self.is_loopback else ""
+        return f"{self.model} at {self.address}{relay}: the text leaves this machine"
 
 
 class Connections:

@@ -92,7 +92,7 @@ class LocalEmbedder:
             if self._encoder is not None:
                 return
             self._folder = model_folder(self.name, report)
-            report(Progress("model", detail=Message("Loading {name}", name=self.name)))
+            report(Progress("model", detail=f"Loading {self.name}"))
             try:
                 self._encoder = FastEncoder.of(self._folder) or _TorchEncoder(self._folder)
             except Exception as error:  # A damaged or foreign model fails in any of several libraries.

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from explorer.errors import ModelError, first_line
-from explorer.messages import Message
 from explorer.progress import Progress, Report
 
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
@@ -88,14 +87,7 @@ def _download(repository: str, report: Report) -> Path:
             thread.join(_REPORT_SECONDS)
             running = thread.is_alive()
             done, total = max(((int(bar.n), int(bar.total or 0)) for bar in list(byte_counts)), default=(0, 0))
-            report(
-                Progress(
-                    "model",
-                    done,
-                    total and max(done, total),
-                    Message("Downloading {repository}", repository=repository),
-                )
-            )
+            report(Progress("model", done, total and max(done, total), f"Downloading {repository}"))
     finally:
         abandoned.set()
     if isinstance(result := outcome[0], Exception):

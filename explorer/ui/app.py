@@ -146,7 +146,9 @@ def _save_when_drawn(shell: Shell, file: Path, failures: list[ExplorerError]) ->
         if failures or is_drawn(shell):
             timer.stop()
             if not failures and not shell.window.grab().save(str(file), None if file.suffix else "PNG"):
-                failures.append(InputError(f"Cannot save a picture as {file}. Check its folder and its ending."))
+                failures.append(
+                    InputError("Cannot save a picture as {file}. Check its folder and its ending.", file=file)
+                )
             QApplication.exit(0)
 
     # A warning is only text, and leaves a graph to draw.

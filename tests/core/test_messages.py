@@ -4,9 +4,12 @@ import pickle
 from pathlib import PurePosixPath
 
 import pytest
+from pydantic import TypeAdapter
 
+from explorer.edits import Edit
 from explorer.errors import InputError
 from explorer.messages import Message, message_from_json, message_to_json, sentences
+from explorer.model.answer import Answer
 
 NAMES = [Message("“{name}”", name=name) for name in ("A", "{count}")]
 ERROR = InputError("No {names} in {path} among {count:,}.", names=NAMES, path=PurePosixPath("a/b"), count=1200)
@@ -35,5 +38,12 @@ def test_template_and_values_survive_the_journey(carry):
     assert arrived.values["part0"].values["names"][1].template == "“{name}”"
 
 
-def test_plain_text_is_stored_as_it_is():
-    assert message_from_json(message_to_json("The file is empty.")) == "The file is empty."
+def test_records_store_a_message_with_its_template_and_plain_text_as_it_is():
+    answers = TypeAdapter(Answer)
+    stored = answers.dump_python(Answer("Who?", "", warnings=(MESSAGE, "Plain.")), mode="json")
+    assert stored["warnings"][1] == "Plain."
+    message, plain = answers.validate_python(json.loads(json.dumps(stored))).warnings
+    assert (message, message.values.keys(), plain) == (MESSAGE, MESSAGE.values.keys(), "Plain.")
+
+    edit = Edit(kind="reject", summary=NAMES[0], nodes=())
+    assert Edit.model_validate(edit.model_dump(mode="json")).summary.values == {"name": "A"}

@@ -41,7 +41,7 @@ def test_every_string_has_a_russian_form_with_the_same_fields():
 
 def test_no_catalogue_holds_a_string_that_is_gone_or_that_another_translates_differently():
     russian = catalogue("ru")
-    assert russian.keys() - {text for _, text in calls()} == {"terms", "messages"}
+    assert russian.keys() - {text for _, text in calls()} == {"terms"}
     for file in UI.rglob("ru.toml"):
         assert [key for key, value in tomllib.loads(file.read_text("utf-8")).items() if value != russian[key]] == []
 

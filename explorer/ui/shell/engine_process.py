@@ -21,7 +21,11 @@ def explained(error: Exception) -> ExplorerError:
     if isinstance(error, ExplorerError):
         return error
     logging.getLogger(__name__).error("Unexpected failure", exc_info=error)
-    return ExplorerError(f"Unexpected {type(error).__name__}: {error}. Details are in the log (see the Help menu).")
+    return ExplorerError(
+        "Unexpected {kind}: {cause}. Details are in the log (see the Help menu).",
+        kind=type(error).__name__,
+        cause=error,
+    )
 
 
 def sparingly(emit: Emit) -> Report:

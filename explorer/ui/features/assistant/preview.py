@@ -113,7 +113,7 @@ class PreviewDialog(Dialog):
         self.exact.setPlainText(preview.text)
         body = json.dumps(preview.body, ensure_ascii=False, indent=2)
         self.body.setPlainText(f"POST {preview.url}\n\n{body}" if preview.messages else "")
-        self.notes.tell(" ".join(map(warning_words, preview.warnings)), "card")
+        self.notes.tell(" ".join(warning_words(warning, preview) for warning in preview.warnings), "card")
         self.notes.setVisible(bool(preview.warnings))
         size = tr(
             "About {tokens} of {budget} tokens, to {url}",

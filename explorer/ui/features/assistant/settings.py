@@ -12,7 +12,7 @@ from explorer.ui.features.assistant import connection_jobs as jobs
 from explorer.ui.features.assistant.connection_form import ConnectionForm, FieldError
 from explorer.ui.features.assistant.connections import SavedConnections, Whereabouts
 from explorer.ui.features.assistant.wording import provider_names
-from explorer.ui.locale import tr, trn
+from explorer.ui.locale import decimal, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.background import Job
 from explorer.ui.shell.dialogs import Dialog, confirm
@@ -144,7 +144,10 @@ class ConnectionDialog(Dialog):
             if checked.models:
                 self.form.offer_models(list(checked.models))
             self.whereabouts.show_for(self.form.target())
-            message = localised(checked.message).replace(f": {checked.connection.destination}.", ".")
+            message = localised(checked.message)
+            if checked.seconds is not None:  # The line above says where the text goes.
+                answered = tr("Answered in {seconds} s.", seconds=decimal(checked.seconds))
+                message = " ".join([answered, *map(localised, checked.warnings)])
             self._tell(message, "notice" if checked.ok else "error")
 
         if connection := self._connection():

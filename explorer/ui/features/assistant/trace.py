@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from explorer.model.answer import Step
 from explorer.ui.features.assistant.wording import step_title
 from explorer.ui.locale import tr
+from explorer.ui.locale.messages import localised
 from explorer.ui.widgets import Card, Text, column, label, row
 
 _LONGEST_OBSERVATION = 4000
@@ -32,7 +33,9 @@ class TraceView(QWidget):
 
 
 def _step_card(place: int, step: Step) -> Card:
-    observation = step.observation[:_LONGEST_OBSERVATION] + "…" * (len(step.observation) > _LONGEST_OBSERVATION)
+    observation = localised(step.observation)
+    if len(observation) > _LONGEST_OBSERVATION:
+        observation = observation[:_LONGEST_OBSERVATION] + "…"
     told = ((tr("Thought"), step.thought), (tr("Result"), observation))
     details = [part for title, text in told if text.strip() for part in (Text(title, "caption"), Text(text, "small"))]
     more = QWidget()
@@ -51,4 +54,4 @@ def _detail(step: Step) -> str:
     with suppress(ValueError):
         if isinstance(arguments := json.loads(step.detail), dict):
             return " · ".join(map(str, arguments.values()))
-    return step.detail
+    return localised(step.detail)

@@ -7,14 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from explorer.model.answer import Answer, Citation, Event, Source, Step
+from explorer.model.answer import Answer, Citation, Event, Source, Step, room_warning
 from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.answer_text import AnswerText
 from explorer.ui.features.assistant.trace import TraceView
 from explorer.ui.features.assistant.wording import (
-    is_about_room,
     left_out_words,
     status_title,
     strategies,
@@ -98,9 +97,9 @@ class TurnView(QWidget):
             self._add_step(step)
         self.trace_fold.set_open(False)
         resolved = {citation.number for citation in answer.citations} if answer.sources else None
-        self.text.settle(localised(answer.text) if answer.status == "not_found" else answer.text, resolved)
+        self.text.settle(tr("Not found in the documents.") if answer.status == "not_found" else answer.text, resolved)
         self.text.setVisible(bool(answer.text))
-        warnings = [localised(warning) for warning in answer.warnings if not is_about_room(warning)]
+        warnings = [localised(warning) for warning in answer.warnings if warning != room_warning(answer.left_out)]
         if not answer.complete:
             why = warnings.pop(0) if warnings else ""
             self.verdict.tell("" if answer.status == "stopped" else why, "error", status_title(answer.status))
@@ -161,7 +160,9 @@ class TurnView(QWidget):
         if answer.left_out:
             title = tr("Left out: {count}", count=number(len(answer.left_out)))
             folds.append(Fold(title, lambda: _stack(Text(left_out_words(left), "small") for left in answer.left_out)))
-        limits = [warning_words(limit) for limit in (*filter(is_about_room, answer.warnings), *answer.search_warnings)]
+        limits = [
+            warning_words(limit, answer) for limit in (room_warning(answer.left_out), *answer.search_warnings) if limit
+        ]
         if answer.strategy == "direct" and answer.text:
             limits.append(tr("Answered without the documents."))
         return [*parts, column(*folds, spacing=0), *(Text(limit, "small") for limit in limits), *self._footer(answer)]
@@ -232,7 +233,7 @@ def written_out(answer: Answer, *, quotes: bool = True) -> str:
         + (f": “{' '.join(citation.quote.split())}”" if quotes else "")
         for citation in answer.citations
     )
-    doubts = (f"⚠ {warning_words(warning)}" for warning in answer.warnings)
+    doubts = (f"⚠ {warning_words(warning, answer)}" for warning in answer.warnings)
     return "\n\n".join(filter(None, (answer.text, "\n".join(doubts), "\n".join(references))))
 
 

@@ -1,6 +1,6 @@
 """Words for what the workspace reports: its names for things in the window's language."""
 
-from explorer.model.answer import LeftOut, Usage
+from explorer.model.answer import Answer, LeftOut, Preview, Usage, room_warning
 from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 
@@ -68,17 +68,14 @@ def usage_words(usage: Usage) -> str:
 
 def left_out_words(left: LeftOut) -> str:
     reasons = {"unticked": tr("unticked"), "no room": tr("no room"), "shortened": tr("shortened")}
-    is_of_the_chat = left.label.endswith(("the memory note", "of the conversation"))  # any other quotes the documents
-    return f"{localised(left.label) if is_of_the_chat else left.label} — {reasons[left.reason]}"
+    return f"{localised(left.label)} — {reasons[left.reason]}"
 
 
-def is_about_room(warning: str) -> bool:
-    """That warning lists what was left out, which the window shows in a place of its own."""
-    return warning.startswith("Left out to fit")
-
-
-def warning_words(warning: str) -> str:
-    return tr("Not everything fitted the model's window.") if is_about_room(warning) else localised(warning)
+def warning_words(warning: str, of: Answer | Preview) -> str:
+    """The window lists what was left out in a place of its own."""
+    return (
+        tr("Not everything fitted the model's window.") if warning == room_warning(of.left_out) else localised(warning)
+    )
 
 
 def _about(count: int, usage: Usage) -> str:

@@ -30,7 +30,7 @@ def case_parts(shell: Shell, case: Case) -> list[Part]:
         parts += [Text(localised(warning), "error") for warning in answer.warnings]
         parts.append(Text(usage_words(answer.usage), "small"))
     if outcome.verdict:
-        parts.append(Callout(outcome.judge_reasoning, title=reason_words(outcome.verdict).capitalize()))
+        parts.append(Callout(localised(outcome.judge_reasoning), title=reason_words(outcome.verdict).capitalize()))
     if answer and answer.trace:
         parts += [section(tr("Trace")), TraceView(answer.trace)]
     found = map(quote_of, case.passages)

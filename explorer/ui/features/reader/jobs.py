@@ -50,7 +50,7 @@ def render_page(
     from explorer.workspace.page_images import page_image
 
     if not file.is_file():
-        raise InputError(f"{file} is no longer there.")
+        raise InputError("{file} is no longer there.", file=file)
     image = page_image(file, page, width, quote, before)
     if quote and not image.boxes and seek and page < image.pages:
         # A hit knows only the page on which its passage begins.

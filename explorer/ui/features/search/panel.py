@@ -103,7 +103,7 @@ class QuestionPanel(QWidget):
     def _card(self, hit: Hit, excerpt: Excerpt) -> Card:
         heading = Text(hit.passage.heading, "strong", lines=1) if hit.passage.heading else 0
         why = (
-            Text(tr("Found through: {reasons}", reasons=" · ".join(map(_reason, hit.why))), "small", lines=2)
+            Text(tr("Found through: {reasons}", reasons=" · ".join(map(localised, hit.why))), "small", lines=2)
             if hit.why
             else 0
         )
@@ -158,11 +158,6 @@ class QuestionPanel(QWidget):
                 *others,
             ]
         self.feed.fill(*parts)
-
-
-def _reason(why: str) -> str:
-    """All the others are words of the documents or of the question."""
-    return localised(why) if why == "similar meaning" else why
 
 
 def install(shell: Shell) -> None:
