@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
 from explorer.errors import InputError
+from explorer.model.schema import SCHEMA, RelationType, Schema
 
 TYPE_PATTERN = r"^[a-z][a-z0-9_]{0,39}$"
 """Types become labels in Neo4j, so their alphabet is fixed."""
@@ -44,6 +45,11 @@ class Profile(_Table):
     entity_types: tuple[TypeName, ...] = ("person", "organization", "location", "concept")
     levels: Levels = Levels()
     entities: dict[TypeName, EntityRule] = {}
+    relations: dict[TypeName, RelationType] = {}
+
+    @property
+    def relation_types(self) -> Schema:
+        return {**SCHEMA, **self.relations}
 
 
 def built_in_profiles() -> list[str]:

@@ -11,7 +11,8 @@ from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_
 from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError
 from explorer.model.evidence import place
-from explorer.model.graph import RELATED, Hop
+from explorer.model.graph import Hop
+from explorer.model.schema import is_directed
 from explorer.model.search import Mode, SearchResult
 from explorer.text import typed
 
@@ -118,7 +119,7 @@ def path(
     for rank, hops in enumerate(paths, 1):
         say(f"Path {rank}")
         for hop in hops:
-            arrow = "—" if hop.relation.type == RELATED else "→"
+            arrow = "→" if is_directed(hop.relation.type) else "—"
             say(f"  {hop.source.name} —{'NOT ' * hop.relation.negated}{hop.relation.type}{arrow} {hop.target.name}")
             for quote in hop.quotes[:1]:
                 say(f"    “{' '.join(quote.text.split())}” ({place(quote.document, quote.page)})")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from explorer.model.evidence import Document
 from explorer.model.graph import Node, Point, Quote, Relation, RelationKey, Theme
+from explorer.model.schema import SCHEMA, Schema, label_of
 
 
 class Excerpt(NamedTuple):
@@ -35,6 +36,10 @@ class Content:
     answer: str = ""
     nodes_over_limit: int = 0
     relations_over_limit: int = 0
+    schema: Schema = field(default_factory=lambda: SCHEMA)
+
+    def label(self, relation: Relation) -> str:
+        return label_of(relation.type, schema=self.schema) + (" (denied)" if relation.negated else "")
 
     @cached_property
     def positions(self) -> dict[str, Point]:
@@ -85,10 +90,6 @@ class Content:
             side = (-1) ** earlier * (1 if relation.source < relation.target else -1)
             bends[relation.key] = side * 0.25 * ((earlier + 1) // 2)
         return bends
-
-
-def relation_label(relation: Relation) -> str:
-    return relation.type.replace("_", " ") + (" (denied)" if relation.negated else "")
 
 
 def line_width(relation: Relation) -> float:

@@ -17,6 +17,7 @@ from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
 from explorer.messages import Message
 from explorer.model.graph import Point, RelationKey, Theme
+from explorer.model.schema import SCHEMA, Schema
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 
@@ -55,6 +56,7 @@ def export(
     themes: Sequence[Theme] = (),
     title: str = "",
     answer: str = "",
+    schema: Schema = SCHEMA,
 ) -> ExportReport:
     """Write the whole graph, or the given `nodes` and `relations`, to `out`.
 
@@ -70,6 +72,7 @@ def export(
     scope = Scope(nodes, relations, frozenset(hidden), within or None, frozenset().union(*matches.values()))
     content = select(store, scope, _LIMITS[format])
     content.title, content.answer, content.placed = title, answer, positions or {}
+    content.schema = schema
     redact = preparation.redactor_for(store, scope)
     if format == "json":
         preparation.add_documents(store, scope, content)

@@ -9,6 +9,7 @@ from explorer.export.content import Content, Excerpt, line_width
 from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
 from explorer.lang import LANGUAGES
 from explorer.model.graph import RELATED, Node
+from explorer.model.schema import is_directed
 from explorer.text import name_key
 
 _ASSETS = Path(__file__).parent / "page"
@@ -64,6 +65,9 @@ def html_page(content: Content) -> list[str]:
             "types": {node.type: type_color(node.type) for node in content.nodes},
             "themes": [[theme.label, theme_color(number)] for number, theme in enumerate(content.themes)],
             "endings": "|".join(language.declension.ending for language in LANGUAGES if language.declension),
+            "labels": {
+                r.type: dict(content.schema[r.type].labels) for r in content.relations if r.type in content.schema
+            },
             "neutral": NEUTRAL,
             "denial": DENIAL,
             "answer": content.answer,
@@ -115,6 +119,7 @@ def _edges(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
                 "from": numbers[relation.source],
                 "to": numbers[relation.target],
                 "type": relation.type,
+                "mutual": not is_directed(relation.type, content.schema),
                 "kind": "denial" if relation.negated else kind,
                 "weight": round(relation.weight, 2),
                 "support": relation.support,

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from html import escape
 
-from explorer.export.content import Content, line_width, relation_label
+from explorer.export.content import Content, line_width
 from explorer.export.tables import printable
 from explorer.graph.palette import DENIAL, type_color
 from explorer.model.graph import Relation
+from explorer.model.schema import is_directed
 from explorer.text import shortened
 
 _INK, _FACT, _FAINT = "#1d2430", "#5b6575", "#c5cbd5"
@@ -87,7 +88,8 @@ def _line(relation: Relation, content: Content, at: dict[str, complex], labels: 
     color = DENIAL if relation.negated else _FACT if relation.is_fact else _FAINT
     width, head = line_width(relation), ""
     if relation.is_fact:
-        labels.write(relation_label(relation), 11, color, (start + end) / 4 + control / 2)
+        labels.write(content.label(relation), 11, color, (start + end) / 4 + control / 2)
+    if relation.is_fact and is_directed(relation.type, content.schema):
         heading = (end - control) / (abs(end - control) or 1)
         tip = end - heading * (content.radii[relation.target] + 1)
         end = tip - heading * (6 + 2 * width)

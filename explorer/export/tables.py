@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.export.content import Content, relation_label
+from explorer.export.content import Content
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Also after a semicolon or a tab, where a spreadsheet set for another country begins a new cell.
@@ -72,7 +72,7 @@ def relation_rows(content: Content) -> Iterator[RelationRow]:
             source=relation.source,
             target=relation.target,
             source_name=names[relation.source],
-            label=printable(relation_label(relation)),
+            label=printable(content.label(relation)),
             target_name=names[relation.target],
             relation=printable(relation.type),
             negated=bool(relation.negated),

@@ -63,7 +63,7 @@ class Pipeline:
             self.store.evidence.remove(deleted)
         with closing(analyse_files(jobs, self.settings)) as results:
             for batch in self._in_batches(results, len(jobs), changes):
-                self._store(with_refinements(self.store, batch), moves)
+                self._store(with_refinements(self.store, batch, self.settings.profile), moves)
         return changes
 
     def _scan(self, sources: Sources, source: Source, changes: Changes) -> dict[str, ScannedFile]:

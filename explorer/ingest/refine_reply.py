@@ -19,7 +19,6 @@ from explorer.text import HAN, fold, sentence_around, words
 
 Span = tuple[int, int]
 LONGEST_DESCRIPTION = 300
-USUAL_RELATIONS = "works_at, leads, founded, owns, acquired, part_of, located_in, member_of, created, uses, is_a"
 
 _WORD = re.compile(rf"[{HAN}]|(?:[^\W_{HAN}]|[\u0300-\u036f\u00ad])+(?:\+\+|#(?!\w))?")
 
@@ -74,6 +73,9 @@ def entity_types(profile: Profile) -> list[str]:
 
 def instructions(profile: Profile) -> str:
     questions = " ".join(profile.example_questions)
+    relations = "; ".join(
+        f"{name} ({type.meaning})" if type.meaning else name for name, type in profile.relation_types.items()
+    )
     lines = [
         "Extract a knowledge graph from one passage.",
         f"The documents: {profile.domain}" if profile.domain else "",
@@ -83,7 +85,7 @@ def instructions(profile: Profile) -> str:
         f"An entity's type is one of: {', '.join(entity_types(profile))}. Its name is the passage's own words in "
         "their dictionary form, never translated. Its description is one short sentence in the passage's language.",
         "A relation leads from one entity's name to another's. Its type is an English verb in snake_case; where one "
-        f"of these fits, use it: {USUAL_RELATIONS}. Set negated if the passage denies the relation.",
+        f"of these fits, use it: {relations}. Set negated if the passage denies the relation.",
         "Its quote is the sentence that states it, copied exactly. Add nothing that the passage does not say.",
         DATA_RULE,
     ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from explorer.model.facts import Origin, Qualifiers
 from explorer.model.parsed import BlockKind, Mark
 
 PERSON, ORGANIZATION, LOCATION = "person", "organization", "location"
@@ -55,6 +56,9 @@ class Fact(NamedTuple):
     start: int
     end: int
     negated: bool = False
+    qualifiers: Qualifiers = Qualifiers()
+    confidence: float = 1.0
+    origin: Origin = "rules"
 
 
 @dataclass(slots=True)
@@ -67,6 +71,8 @@ class Found:
     """Pairs that the text declares to be one thing: the first of each stands for the second."""
     nested: list[Span] = field(default_factory=list)
     """Names at the end of a longer one, such as the country of a ministry. Facts may use them."""
+    descriptions: dict[str, str] = field(default_factory=dict)
+    """A line on a thing, by its name."""
 
     def extend(self, other: "Found") -> None:
         self.spans += other.spans

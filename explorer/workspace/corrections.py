@@ -10,11 +10,12 @@ from explorer.errors import InputError
 from explorer.graph.weights import relation_key
 from explorer.messages import Message, quoted
 from explorer.model.graph import Node
+from explorer.model.schema import is_directed
 from explorer.profile import TYPE_PATTERN
 from explorer.store.protocol import Store
 from explorer.text import fold
 from explorer.workspace.browse import Browser
-from explorer.workspace.indexing import refresh_graph
+from explorer.workspace.indexing import refresh_graph, stored_settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,10 +93,14 @@ class Corrections:
     def unrelate(self, source: str, type: str, target: str, *, negated: bool = False) -> Correction:
         nodes, type = self._pair(source, target), _type_name(type)
         words = _relation(nodes, type, negated)
-        between = self._store.graph.relations_among([node.id for node in nodes])
-        if relation_key(nodes[0].id, type, nodes[1].id, negated) not in {relation.key for relation in between}:
-            raise InputError("There is no relation {relation}.", relation=words)
-        return self._record("unrelate", Message("Reject {names}", names=words), nodes, value=type, negated=negated)
+        between = {relation.key for relation in self._store.graph.relations_among([node.id for node in nodes])}
+        schema = stored_settings(self._store).profile.relation_types
+        for ends in (nodes,) if is_directed(type, schema) else (nodes, nodes[::-1]):
+            if relation_key(ends[0].id, type, ends[1].id, negated) in between:
+                return self._record(
+                    "unrelate", Message("Reject {names}", names=words), ends, value=type, negated=negated
+                )
+        raise InputError("There is no relation {relation}.", relation=words)
 
     def suggestions(self, limit: int = 100) -> list[tuple[Node, Node]]:
         """Pairs that may be one thing, the more important node first. Answer with `merge` or `dismiss`."""

@@ -170,7 +170,8 @@ class Workspace:
             raise InputError("{path} is the workspace itself. Export to another file.", path=out)
         themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
         chosen = None if nodes is None else self.graph.ids(nodes)
-        return export(self._store, format, out, nodes=chosen, hidden=self.graph.ids(hidden), themes=themes, **more)
+        hidden, schema = self.graph.ids(hidden), self.settings().profile.relation_types
+        return export(self._store, format, out, nodes=chosen, hidden=hidden, themes=themes, schema=schema, **more)
 
     @cached_property
     def refiner(self) -> "Refiner":

@@ -146,7 +146,7 @@ class Refiner:
         with store.writing():
             for batch in batches(sorted(paths), _DOCUMENTS_AT_ONCE):
                 stored = store.evidence.load(batch)
-                pairs = zip(stored, with_refinements(store, stored), strict=True)
+                pairs = zip(stored, with_refinements(store, stored, stored_settings(store).profile), strict=True)
                 if changed := [after for before, after in pairs if after != before]:
                     store.evidence.replace(changed)
             refresh_graph(store)

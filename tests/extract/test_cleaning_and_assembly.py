@@ -125,6 +125,6 @@ def test_a_name_has_clean_edges(text, name):
 
 
 def test_a_text_that_is_read_in_parts_keeps_its_names_whole(monkeypatch):
-    monkeypatch.setattr("explorer.ingest.extract.CHARACTERS_AT_ONCE", 20)
+    monkeypatch.setattr("explorer.ingest.extract.rules.CHARACTERS_AT_ONCE", 20)
     graph = SmallGraph("Edith Marlowe lives in Leeds. It rained all week there. Marlowe founded Tessel Group.")
     assert graph.facts == {("Edith Marlowe", "lives_in", "Leeds"), ("Edith Marlowe", "founded", "Tessel Group")}

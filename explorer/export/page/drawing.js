@@ -42,7 +42,7 @@ function asLine(edge) {
     width: edge.width,
     color: { color: lineColor(edge), inherit: false },
     dashes: edge.kind === "denial" && [6, 5],
-    arrows: { to: { enabled: isStated(edge), scaleFactor: 0.6 } },
+    arrows: { to: { enabled: isStated(edge) && !edge.mutual, scaleFactor: 0.6 } },
     smooth: edge.bend !== 0 && { enabled: true, type: edge.bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(edge.bend) },
   };
 }

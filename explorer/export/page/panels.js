@@ -64,7 +64,7 @@ function showNode(node) {
   const ties = node.edges.filter(edgeShown).sort((a, b) => isStated(b) - isStated(a) || b.weight - a.weight);
   const far = (edge) => nodes[edge.from === node.id ? edge.to : edge.from];
   const tieRow = (edge) => {
-    const arrow = edge.kind === "near" ? "" : edge.from === node.id ? "→ " : "← ";
+    const arrow = edge.mutual ? "" : edge.from === node.id ? "→ " : "← ";
     const kind = element("small", { className: edge.kind }, arrow + verb(edge));
     return row(() => showEdge(edge), dot(nodeColor(far(edge))), named(far(edge).name), kind);
   };
@@ -92,7 +92,7 @@ function showEdge(edge) {
     { nodes: ends, edges: [edge] },
     element("p", { className: "kind" }, element("span", { className: `line ${edge.kind}` }), words[edge.kind]),
     source,
-    element("p", { className: `verb ${edge.kind}` }, `${edge.kind === "near" ? "↕" : "↓"} ${verb(edge)}`),
+    element("p", { className: `verb ${edge.kind}` }, `${edge.mutual ? "↕" : "↓"} ${verb(edge)}`),
     target,
     soft(`${counted(edge.support, words.sentences)} · ${words.weight} ${figure(edge.weight)}`),
     heading(words.quotes),

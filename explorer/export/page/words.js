@@ -30,5 +30,5 @@ const plurals = new Intl.PluralRules(language);
 const figure = (number) => number.toLocaleString(language);
 const counted = (number, forms) => `${figure(number)} ${forms[{ one: 0, few: 2 }[plurals.select(number)] ?? 1]}`;
 const spaced = (type) => type.replaceAll("_", " ");
-const verb = (edge) => spaced(edge.type) + (edge.kind === "denial" ? ` (${words.denied})` : "");
+const verb = (edge) => (about.labels[edge.type]?.[language] ?? spaced(edge.type)) + (edge.kind === "denial" ? ` (${words.denied})` : "");
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from explorer.ingest.extract.cleaning import Cleaned
+from explorer.ingest.extract.merger import RELATED_STRENGTH, Merger
 from explorer.ingest.extract.salience import Prominence
 from explorer.ingest.extract.short_forms import expand_short_forms
 from explorer.ingest.resolve.keys import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
@@ -15,15 +16,17 @@ from explorer.lang.found import Found, Sentence, Span
 from explorer.model.evidence import Findings, Mention, Name
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
+from explorer.model.schema import Schema
 
 NEIGHBOURS = 2
 """Each name is `related` to at most this many that follow it in its sentence."""
 
-RELATED_STRENGTH = 0.3
 MOST_SPELLINGS = 12
 
 
-def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, title: str) -> Findings:
+def assemble(
+    found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, title: str, schema: Schema
+) -> Findings:
     """`found.spans` are in order and do not overlap, and the facts and synonyms use no others."""
     prominence = Prominence(cleaned, sentences, title)
     synonyms = [*found.synonyms, *definitions(found.spans, cleaned.text), *undeclared(found.spans)]
@@ -51,22 +54,19 @@ def assemble(found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path
             names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
 
     kept = [span for span in every_span if span.start in form_at]
-    thing = {form: _chain(form, names)[-1] if name.stands_for else form for form, name in names.items()}
-    at = cleaned.original
-    statements = {
-        Statement(subject, fact.type, object, at(fact.start), at(fact.end), fact.negated): None
-        for fact in found.facts
-        if (subject := form_at.get(fact.subject.start))
-        and (object := form_at.get(fact.object.start))
-        and thing[subject] != thing[object]
-    }
+    merger, at = Merger(schema, names), cleaned.original
+    for fact in found.facts:
+        if (subject := form_at.get(fact.subject.start)) and (object := form_at.get(fact.object.start)):
+            merger.add_fact(fact._replace(start=at(fact.start), end=at(fact.end)), subject, object)
+    thing = {form: merger.meaning(form) for form in names}
+    statements = merger.statements
     stated = {(thing[statement.subject], thing[statement.object]) for statement in statements}
     for sentence, inside in _by_sentence(kept, sentences):
         forms = list(dict.fromkeys(thing[form_at[span.start]] for span in inside))
         start, end = at(sentence.start), at(sentence.end)
         for a, b, strength in _neighbours(forms):
             if (a, b) not in stated and (b, a) not in stated:
-                statements[Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength)] = None
+                statements.append(Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength))
     mentions = tuple(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept)
     return Findings(tuple(names.values()), mentions, tuple(statements))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK, Fact, Found, Span
+from explorer.model.facts import Origin
 from explorer.model.parsed import Block
 from explorer.text import HAN, fold, trimmed
 
@@ -91,6 +92,18 @@ _LOWER_CASE = re.compile(r"\b[a-zа-яё]{3,}")
 _LIST_PART = re.compile(r"[^;；、\n(（]+(?:[(（][^)）]*[)）])?")
 _LEADING_ROLE = re.compile(_LEADER.headers)
 _MEMBER_ROLE = re.compile("board member|non executive director|член совета директоров|董事|独立董事")
+
+
+class Tables:
+    origin: Origin = "rules"
+
+    def __init__(self, blocks: Sequence[Block], text: str) -> None:
+        self._blocks, self._text = blocks, text
+
+    def find(self, earlier: Found) -> Found:
+        if all(block.kind != "row" for block in self._blocks):
+            return Found()
+        return find_table_facts(self._blocks, self._text, earlier.spans)
 
 
 def find_table_facts(blocks: Sequence[Block], text: str, spans: Sequence[Span]) -> Found:

@@ -8,10 +8,10 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from explorer.graph.palette import DENIAL
-from explorer.model.graph import RELATED
 from explorer.ui.canvas.labels import Room
 from explorer.ui.canvas.scene import Camera, Emphasis, Indices, Scene
 from explorer.ui.canvas.writer import MOST_LABELS, Label, Writer
+from explorer.ui.locale import has_arrow
 from explorer.ui.widgets.theme import colours, mixed, translucent
 
 _DETAILED_EDGES = 900
@@ -99,7 +99,7 @@ class Picture:
                 pen.setDashPattern([4, 3])
             heading = (end - second) / (abs(end - second) or 1)
             gap, head = float(self._radii[scene.targets[edge]]) + 2, 4.5 + 2 * width
-            if relation.type != RELATED and not scene.is_tree and abs(end - start) > 2 * gap + head:
+            if has_arrow(relation.type) and not scene.is_tree and abs(end - start) > 2 * gap + head:
                 tip = end - heading * gap
                 end = tip - heading * head
                 painter.setPen(Qt.PenStyle.NoPen)

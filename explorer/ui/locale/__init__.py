@@ -11,13 +11,26 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from explorer.model.schema import SCHEMA, RelationType, Schema, is_directed, label_of
+
 LANGUAGES = {"en": "English", "ru": "Русский"}
 _language = "en"
+relation_types: dict[str, RelationType] = dict(SCHEMA)
+"""Those of the open workspace, whose profile may add its own."""
 
 
 def set_language(code: str) -> None:
     global _language
     _language = code if code in LANGUAGES else "en"
+
+
+def set_relation_types(schema: Schema) -> None:
+    relation_types.clear()
+    relation_types.update(schema)
+
+
+def has_arrow(type: str) -> bool:
+    return is_directed(type, relation_types)
 
 
 def language() -> str:
@@ -53,8 +66,7 @@ def decimal(value: float, style: str = ".1f") -> str:
 
 def term(name: str) -> str:
     """A node type, relation type or file state, such as works_at, in words. Unknown ones keep their own."""
-    words: str = catalogue(_language).get("terms", {}).get(name, name.replace("_", " "))
-    return words
+    return catalogue(_language).get("terms", {}).get(name) or label_of(name, _language, relation_types)
 
 
 def mode_names() -> dict[str, str]:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from explorer.model.graph import NOT_FACTS, Node, Quote
 from explorer.text import shortened
-from explorer.ui.locale import number, term, tr, trn
+from explorer.ui.locale import number, relation_types, term, tr, trn
 from explorer.ui.shell.dialogs import Dialog, ask_text, form
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.shell import Shell
@@ -26,7 +26,6 @@ from explorer.ui.widgets import Text, column, having, icon_button, menu_text, na
 Apply = Callable[..., None]
 
 _ENTITY_TYPES = ("person", "organization", "location", "concept", "product", "event")
-_FACTS = ("works_at", "leads", "founded", "owns", "acquired", "part_of", "located_in", "member_of", "created", "uses")
 _MOST_MENTIONS = 3_000
 
 
@@ -86,7 +85,7 @@ def relate(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     dialog, counts = Dialog(shell.window, tr("Add a relation"), tr("Add")), shell.state.counts.value
     source, target = (_required_node(shell, dialog, node) for node in [*nodes, None][:2])
     known = [kind for kind in (counts.relation_types if counts else ()) if kind not in NOT_FACTS]
-    kinds, denied = _type_box([*_FACTS, *known]), QCheckBox(tr("This is denied"))
+    kinds, denied = _type_box([*relation_types, *known]), QCheckBox(tr("This is denied"))
 
     def swap() -> None:
         first, second = source.node, target.node

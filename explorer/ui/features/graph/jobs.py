@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from explorer.model.graph import RELATED, Counts, Node, Point, Relation, RelationKey, Subgraph, Theme
+from explorer.model.schema import Schema
 from explorer.ui.canvas import LEAF_ROOM
 from explorer.ui.shell.engine_process import Emit
 from explorer.ui.shell.state import Filters, View
@@ -50,14 +51,16 @@ class Survey:
     counts: Counts
     themes: tuple[Theme, ...]
     is_hierarchy: bool
+    relation_types: Schema
 
 
 def survey(workspace: "Workspace", emit: Emit) -> Survey:
     """A profile that names its own levels is about the hierarchy, so the window starts from the tree."""
     from explorer.profile import Profile
 
-    levels = workspace.settings().profile.levels
-    return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), levels != Profile().levels)
+    profile = workspace.settings().profile
+    is_hierarchy = profile.levels != Profile().levels
+    return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), is_hierarchy, profile.relation_types)
 
 
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:

@@ -10,7 +10,7 @@ from explorer.model.graph import Point, Subgraph, Theme
 from explorer.ui.features.graph import jobs
 from explorer.ui.features.graph.history import History, Place
 from explorer.ui.features.graph.jobs import LARGEST_VIEW, OVERVIEW_SIZE, Plan, Survey
-from explorer.ui.locale import tr
+from explorer.ui.locale import set_relation_types, tr
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Filters, Highlight, Layout, View
 
@@ -269,6 +269,7 @@ class Navigator(QObject):
     def _surveyed(self, survey: Survey) -> None:
         state, before = self._state, self._state.counts.value
         self._is_hierarchy, self.busy = survey.is_hierarchy, True
+        set_relation_types(survey.relation_types)
         state.themes.set(survey.themes)
         state.counts.set(survey.counts)
         much_changed = before is not None and abs(survey.counts.passages - before.passages) > before.passages / 4

@@ -11,7 +11,7 @@ from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.text import shortened
 from explorer.ui.features.graph.page import show_menu
-from explorer.ui.locale import decimal, number, relation_words, term, tr, trn
+from explorer.ui.locale import decimal, has_arrow, number, relation_words, term, tr, trn
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row, quote_card
 from explorer.ui.shell.excerpts import Excerpt
@@ -171,7 +171,7 @@ class Inspector(Panel):
             self.state.select()
             return
         relation, source, target, quotes = found
-        words = ("↕  " if relation.type == RELATED else "↓  ") + relation_words(relation.type, relation.negated)
+        words = ("↓  " if has_arrow(relation.type) else "↕  ") + relation_words(relation.type, relation.negated)
         first, last = (
             node_row(n, partial(self.shell.show_node, n.id), term(n.type), strong=True) for n in (source, target)
         )

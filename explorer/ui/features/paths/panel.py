@@ -3,10 +3,10 @@
 from functools import partial
 
 from explorer.errors import ExplorerError
-from explorer.model.graph import RELATED, Hop, Node, Subgraph
+from explorer.model.graph import Hop, Node, Subgraph
 from explorer.text import shortened
 from explorer.ui.features.paths import jobs
-from explorer.ui.locale import relation_words, tr, trn
+from explorer.ui.locale import has_arrow, relation_words, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row, quote_card
@@ -89,7 +89,7 @@ class PathsPanel(Panel):
 
     def _hop(self, hop: Hop, reached: Node) -> Card:
         relation = hop.relation
-        arrow = "↕" if relation.type == RELATED else "↓" if relation.target == reached.id else "↑"
+        arrow = "↕" if not has_arrow(relation.type) else "↓" if relation.target == reached.id else "↑"
         words = Text(
             f"{arrow}  {relation_words(relation.type, relation.negated)}", "error" if relation.negated else "caption"
         )
