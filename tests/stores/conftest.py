@@ -33,13 +33,16 @@ class Neo4j:
         patch.setenv("NEO4J_PASSWORD", self.password)
         patch.setenv("GRAPHRAG_EXPLORER_SIGN_INS", "{}")
 
-    def fresh(self, name):
-        """A location with nothing in it. Names are used again, since a new index makes the server plan anew."""
+    def empty(self, workspace):
         self.run(
             """MATCH (w:GraphRAG_Workspace {workspace: $name}) WITH w._key AS prefix
             MATCH (n) WHERE n._key STARTS WITH prefix DETACH DELETE n""",
-            name=f"{RUN}-{name}",
+            name=workspace,
         )
+
+    def fresh(self, name):
+        """A location with nothing in it. Names are used again, since a new index makes the server plan anew."""
+        self.empty(f"{RUN}-{name}")
         return f"{self.uri}#{RUN}-{name}"
 
 
@@ -62,7 +65,7 @@ def any_server(request):
     yield (named := Neo4j(uri, os.environ.get("NEO4J_USERNAME", "neo4j"), os.environ.get("NEO4J_PASSWORD", "")))
     made = "MATCH (w:GraphRAG_Workspace) WHERE w.workspace STARTS WITH $run RETURN w.workspace, w._key"
     for name, prefix in named.run(made, run=RUN):
-        named.fresh(name.removeprefix(f"{RUN}-"))
+        named.empty(name)
         for (index,) in named.run("SHOW INDEXES YIELD name WHERE name CONTAINS $prefix RETURN name", prefix=prefix):
             named.run(f"DROP INDEX {index}")
 
