@@ -24,7 +24,7 @@ datas += [
     if file.is_file() and file.suffix not in (".py", ".pyc")
 ]
 datas += [(str(distribution("jieba").locate_file("jieba/dict.txt")), "jieba")]
-for package in ("natasha", "pymorphy2_dicts_ru", "pyvis"):
+for package in ("chardet", "natasha", "pymorphy2_dicts_ru", "pyvis"):
     datas += collect_data_files(package)
 # For the versions that `doctor` reports, and the licences.
 for name in (NAME, "jieba", "PySide6-Essentials", "natasha", "onnxruntime", "pypdfium2", "neo4j", "gigachat", "mcp"):
@@ -37,7 +37,7 @@ analysis = Analysis(
     [str(CHECKOUT / "explorer" / "__main__.py")],
     pathex=[str(CHECKOUT)],
     datas=datas,
-    hiddenimports=collect_submodules("explorer", lambda name: name not in LEFT_OUT),
+    hiddenimports=collect_submodules("explorer", lambda name: name not in LEFT_OUT) + collect_submodules("chardet"),
     excludes=LEFT_OUT,
 )
 archive = PYZ(analysis.pure)

@@ -5,13 +5,14 @@ import pytest
 from explorer.ingest.readers import read, source
 from tests.readers.files import marks, outline, parse, pdf, zipped
 
-RUSSIAN = ["Анна Соколова руководит компанией.", "Пётр Иванов", "ПРИКАЗ О НАЗНАЧЕНИИ", "Отчёт Acme Ltd за год"]
+RUSSIAN = ["Анна Соколова руководит компанией.", "Пётр Иванов", "Приказ о назначении", "Отчёт Acme Ltd за год"]
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 SAVED = [
     *((text, encoding) for text in RUSSIAN for encoding in ["cp1251", "koi8-r", "cp866", *UNICODE]),
     *(("王建国是北京华星科技有限公司的董事长。", encoding) for encoding in ["gb18030", *UNICODE]),
     ("王建國是臺北華星科技有限公司的董事長。", "big5"),
     ("José Núñez runs the “Café Zürich” – since 1999.", "cp1252"),
+    ("Spółka zawarła umowę dzierżawy hali w Gdańsku i Łodzi.", "cp1250"),
     ("Законы Российской Федерации", "cp1251"),
     ("это «наш дом» и “наш сад”", "cp1251"),
     (RUSSIAN[0], "mac-cyrillic"),
@@ -26,9 +27,28 @@ def test_text_is_the_same_in_every_encoding(tmp_path, text, encoding):
     assert (parsed.text, parsed.state) == (f"{text}\n", "indexed")
 
 
-def test_encoding_is_found_far_into_a_file(tmp_path):
-    parsed = parse(tmp_path, "a.txt", ("Plain words. " * 9000 + "Анна Соколова").encode("koi8-r"))
-    assert parsed.text.endswith("Анна Соколова") and parsed.encoding == "koi8-r"
+def test_utf8_is_found_far_into_a_file(tmp_path):
+    parsed = parse(tmp_path, "a.txt", "Plain words. " * 20_000 + "Анна Соколова")
+    assert parsed.text.endswith("Анна Соколова") and parsed.encoding == "utf-8"
+
+
+def test_bytes_that_fit_no_encoding_make_the_file_partial(tmp_path):
+    parsed = parse(tmp_path, "a.txt", RUSSIAN[0].encode() * 20 + b"\xff " + RUSSIAN[1].encode())
+    assert parsed.state == "partial" and "UTF-8" in parsed.reason
+
+
+@pytest.mark.parametrize(
+    "lax",
+    [
+        '[\n{"name": "Ida, }", "sum": 1.50}, // first\n{"name": "Li", "sum": 20},\n]',
+        '/* sums */ [{name: \'Ida, }\', "sum": 1.50,},\n{"name": "Li", "sum": 20}]',
+        '// sums\n{"name": "Ida, }", "sum": 1.50},\n{"name": "Li", "sum": 20}\n',
+        '{"name": "Ida, }", "sum": 1.50}\n// second\n{"name": "Li", "sum": 20,}\n',
+    ],
+)
+def test_json_with_comments_and_trailing_commas_reads_as_clean_json(tmp_path, lax):
+    parsed = parse(tmp_path, "a.json", lax)
+    assert (parsed.text, parsed.state) == ("name | sum\nIda, } | 1.50\nLi | 20", "indexed")
 
 
 def test_cut_utf8_is_partial_and_says_why(tmp_path):

@@ -2,7 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any
+
+import pyjson5
 
 from explorer.ingest.readers import plain
 from explorer.ingest.readers.builder import Builder, Line
@@ -15,10 +18,7 @@ from explorer.model.parsed import Parsed
 
 _VALUE_START = re.compile(r"[^\s,]")
 _BLOB = re.compile(r"(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=]{500,}")
-# Comments and trailing commas, which editors allow; a string is matched so that it is passed over.
-_LAX = re.compile(
-    r'("(?:[^"\\\n]|\\.)*+"?)|^[ \t]*+(?://|#).*|(?<=[\s,{\[])//.*|,(?=\s*+[}\]])|(?<=\}),$', re.MULTILINE
-)
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _TITLE_KEYS = ("title", "headline", "subject", "заголовок", "标题")
 _LONG_VALUE = 200
 _MOST_COLUMNS = 60
@@ -29,8 +29,6 @@ def read(source: Source) -> Parsed:
     builder = Builder(source.alive, problem)
     text = unfenced(text)
     values, bad_lines = _values(text)
-    if bad_lines:
-        values, bad_lines = _values(_LAX.sub(lambda found: found[1] or "", text))
     if bad_lines and not values and source.suffix not in (".json", ".jsonl", ".ndjson"):
         return plain.read(source)
     if bad_lines:
@@ -57,16 +55,33 @@ def _values(text: str) -> tuple[list[Any], list[tuple[int, str]]]:
         first_fault = error.lineno
     else:
         return values, []
+    with suppress(pyjson5.Json5Exception):
+        return _lax_values(text), []
     values, bad_lines = [], []
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            if line.strip():
-                values.append(decoder.decode(line))
-        except json.JSONDecodeError:
+            values += _lax_values(line)
+        except pyjson5.Json5Exception:
             bad_lines.append((number, line))
     if len(values) <= len(bad_lines) and len(bad_lines) > 1:
         return [], [(first_fault, "")]
     return values, bad_lines
+
+
+def _lax_values(text: str) -> list[Any]:
+    """JSON5, which allows the comments and trailing commas that editors do."""
+    written = {float(number): number for number in _DECIMAL.findall(text)}
+
+    def as_written(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: as_written(inner) for key, inner in value.items()}
+        if isinstance(value, list):
+            return list(map(as_written, value))
+        if isinstance(value, float):
+            return written.get(value, str(value))
+        return str(value) if type(value) is int else value
+
+    return list(map(as_written, pyjson5.decode(f"[{text}\n]", MAX_NESTING)))
 
 
 def _scalar(value: Any) -> str | None:
