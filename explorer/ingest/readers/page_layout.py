@@ -1,29 +1,19 @@
-"""From positioned text to reading order: running headers go, columns are read in turn, tables become cells."""
+"""From positioned text to reading order: columns are read in turn, tables become cells."""
 
-import re
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from explorer.lang import ANY
-
-_PAGE_NUMBER = re.compile(
-    rf"[-–—\s]*{ANY.documents.page_before}?\s*(?:\d{{1,4}}|[ivx]{{1,5}})\s*{ANY.documents.page_after}?"
-    rf"(?:\s*(?:/|{ANY.documents.page_of})\s*\d{{1,4}}\s*{ANY.documents.page_after}?)?[-–—\s]*",
-    re.IGNORECASE,
-)
-_EDGE_ROWS = 3
-ASIDE = 8
-"""A `turn` that no real text has, for a line to be read after the rest of its page."""
+from explorer.ingest.readers.builder import PLAIN, Look, Script, scripted
 
 
 class Span(NamedTuple):
     """Words that follow each other closely on one baseline.
 
-    `order` is their place in the file, and `turn` their direction in quarter turns, plus 4 if slanted.
+    `order` is their place in the file, and `turn` their direction in quarter turns.
     """
 
     text: str
@@ -37,9 +27,21 @@ class Span(NamedTuple):
     after_rule: bool = False
 
 
+class Note(NamedTuple):
+    """Text that belongs to no line of its page, and is read after it. A watermark is read only `once` a document."""
+
+    text: str
+    look: Look = PLAIN
+    once: bool = False
+
+
 class Page(NamedTuple):
+    """`top` is the `y` of its upper edge."""
+
     spans: list[Span]
     height: float
+    notes: tuple[Note, ...] = ()
+    top: float = 0
 
 
 Row = list[Span]
@@ -57,13 +59,22 @@ def rows_of(spans: list[Span]) -> list[Row]:
     return rows
 
 
+def script_of(y: float, size: float, line: Span) -> Script:
+    """Whether type of this size, on this baseline, is raised or lowered in the line."""
+    rise = (line.y - y) / line.size
+    if size < 0.9 * line.size and (rise > 0.15 or rise < -0.07):
+        return "super" if rise > 0 else "sub"
+    return "super" if rise > 0.3 and size == line.size else ""
+
+
 def merged(row: Row) -> Span:
     if len(row) == 1:
         return row[0]
     text = row[0].text
     for before, span in pairwise(row):
         if span.text != before.text or abs(span.left - before.left) > 0.2 * span.size:  # else overprinted for bold
-            text += " " * (abs(span.left - before.right) > 0.1 * span.size) + span.text
+            touches = abs(span.left - before.right) <= 0.1 * span.size
+            text += scripted(span.text, script_of(span.y, span.size, before)) if touches else f" {span.text}"
     main = max(row, key=lambda span: len(span.text))
     right = max(span.right for span in row)
     return main._replace(
@@ -71,58 +82,9 @@ def merged(row: Row) -> Span:
     )
 
 
-def without_running_text(pages: list[Page], body_size: float) -> list[list[Span]]:
-    """Each page's spans, less page numbers and lines repeated in the margins. A first page keeps its letterhead."""
-    places: dict[tuple[str, int], list[tuple[int, Row]]] = defaultdict(list)
-    letterhead: dict[int, Span] = {}
-    dropped: set[tuple[int, int]] = set()
-    for number, page in enumerate(pages):
-        for row in _margin_rows(page, body_size):
-            text = merged(row).text
-            if _PAGE_NUMBER.fullmatch(text) and not (text.isdecimal() and int(text) > len(pages) + 1500):
-                dropped.update((number, span.order) for span in row)
-                continue
-            if len(row) > 1 and str(number + 1) in (row[0].text, row[-1].text) and row[0].size < 0.95 * body_size:
-                is_top = all(span.y > row[0].y - 1 for span in page.spans if span.turn == row[0].turn)
-                dropped.update((number, span.order) for span in row if is_top and number > 0)
-            height = round(row[0].y / max(1, page.height) * 30)
-            # Besides exact repeats, a number that keeps step with the page is part of a running line.
-            keys = {text} | {
-                f"{text[: found.start()]}\0{int(found.group()) - number}\0{text[found.end() :]}"
-                for found in re.finditer(r"\d{1,5}", text[:200])
-            }
-            for key in keys:
-                places[key, height].append((number, row))
-    for seen in places.values():
-        if len(seen) >= (2 if len(pages) <= 5 else 3):
-            for number, row in seen:
-                dropped.update((number, span.order) for span in row)
-                if number == 0 and all(span.y > row[0].y - 4 * span.size for span in pages[0].spans):
-                    letterhead[row[0].order] = merged(row)._replace(turn=ASIDE)
-    kept = [[span for span in page.spans if (n, span.order) not in dropped] for n, page in enumerate(pages)]
-    return [[*spans, *letterhead.values()] for spans in kept[:1]] + kept[1:]
-
-
-def _margin_rows(page: Page, body_size: float) -> Iterator[Row]:
-    """Rows at the top or the bottom that a gap sets apart from the body."""
-    turn = Counter(span.turn for span in page.spans).most_common(1)
-    rows = rows_of([span for span in page.spans if span.turn == turn[0][0]])
-    for edge in (rows, rows[::-1]):
-        for count in range(1, min(_EDGE_ROWS + 1, len(rows))):
-            if abs(edge[count][0].y - edge[count - 1][0].y) > 1.9 * min(body_size, edge[count - 1][0].size):
-                yield from (row for row in edge[:count] if _may_run(row, body_size))
-                break
-
-
-def _may_run(row: Row, body_size: float) -> bool:
-    line = merged(row)
-    is_sentence = line.size >= body_size and line.text.endswith((".", "。")) and len(line.text) > 25
-    return line.size <= 1.15 * body_size and not is_sentence
-
-
 def _justified(spans: list[Span]) -> Iterator[Span]:
     """Rejoin lines that were stretched to the margin. Their evenly spread words would pass for cells."""
-    margins = sorted(span.right for span in spans if _is_prose(span) and " " in span.text)
+    margins = sorted(span.right for span in spans if is_prose(span) and " " in span.text)
     run: Row = []
     for span in spans:
         if run and (abs(span.y - run[0].y) > 0.3 * span.size or span.left < run[-1].right or span.text.count(" ") > 1):
@@ -147,7 +109,7 @@ def regions(spans: list[Span]) -> Iterator[list[Row]]:
     """Stretches of a page that are each read from top to bottom."""
     spans = list(_justified(spans))
     turns = Counter(span.turn for span in spans)
-    for turn in sorted(turns, key=lambda turn: (turn == ASIDE, -turns[turn])):
+    for turn in sorted(turns, key=lambda turn: -turns[turn]):
         yield from _columns([span for span in spans if span.turn == turn], 4)
 
 
@@ -196,7 +158,7 @@ def _drawn_as_columns(rows: list[Row], edge: float) -> bool:
         return False
     left, right = ([span for side, group in sides if side == wanted for span in group] for wanted in (False, True))
     side_by_side = min(span.y for span in right) < max(span.y for span in left) - left[0].size
-    return side_by_side and all(sum(_is_prose(span) for span in side) >= 2 for side in (left, right))
+    return side_by_side and all(sum(is_prose(span) for span in side) >= 2 for side in (left, right))
 
 
 def _filled_as_columns(rows: list[Row], edge: float) -> bool:
@@ -209,12 +171,12 @@ def _filled_as_columns(rows: list[Row], edge: float) -> bool:
         if len(side) < 3:
             return False
         widths.append(max(span.right - span.left for span in side))
-        full = sum(_is_prose(span) and span.right - span.left > 0.7 * widths[-1] for span in side)
+        full = sum(is_prose(span) and span.right - span.left > 0.7 * widths[-1] for span in side)
         running_on = sum(span.text[0].islower() or span.text[0] >= "\u3400" for span in side)
         if full < 0.6 * len(side) or running_on < 0.3 * len(side):
             return False
     return min(widths) > 0.65 * max(widths)
 
 
-def _is_prose(span: Span) -> bool:
+def is_prose(span: Span) -> bool:
     return span.right - span.left > 8 * span.size

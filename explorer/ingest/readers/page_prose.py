@@ -9,7 +9,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from explorer.ingest.readers.builder import Builder, Line, is_unspaced
-from explorer.ingest.readers.page_layout import Page, Span, regions, without_running_text
+from explorer.ingest.readers.page_layout import Note, Page, Span, regions
+from explorer.ingest.readers.page_margins import without_margins
 from explorer.ingest.readers.page_tables import Table, lines_and_tables
 from explorer.ingest.readers.plain import BULLET, LABEL, SENTENCE_END
 from explorer.lang import ANY, CAPITAL
@@ -44,8 +45,9 @@ def add_pages(builder: Builder, pages: list[Page], alive: Callable[[], None]) ->
             bold += len(span.text) * span.bold
     body = sizes.most_common(1)[0][0] if sizes else 10
     units: list[_Paragraph | tuple[int, Table]] = []
-    for number, spans in enumerate(without_running_text(pages, body)):
-        for found in _printed(spans, number):
+    pages = without_margins(pages, body)
+    for number, page in enumerate(pages):
+        for found in _printed(page.spans, number):
             if not isinstance(found, _Printed):
                 units.append((number, found))
             elif units and isinstance(last := units[-1], _Paragraph) and _continues(last.lines, found, body):
@@ -59,9 +61,12 @@ def add_pages(builder: Builder, pages: list[Page], alive: Callable[[], None]) ->
     writer = _Writer(builder, pages, sorted({p.heading_rank for p in paragraphs} - {0}, reverse=True))
     for unit in units:
         if isinstance(unit, _Paragraph):
+            # Notes go before a paragraph that leaves their page, so that they are found on it.
+            writer.notes_before(min(unit.lines[0].page + 1, unit.lines[-1].page))
             writer.paragraph(unit)
         else:
             writer.table(*unit)
+    writer.notes_before(len(pages))
     writer.reach(len(pages) - 1, builder.size)
 
 
@@ -152,6 +157,8 @@ class _Writer:
         self.indents: list[float] = []
         self.header: list[str] = []
         self.table_end = (0, -1)
+        self.noted_pages = 0
+        self.said: set[Note] = set()
 
     @cached_property
     def vocabulary(self) -> set[str]:
@@ -169,12 +176,28 @@ class _Writer:
         while len(self.builder.page_starts) <= page:
             self.builder.page(offset)
 
+    def notes_before(self, page: int) -> None:
+        for number in range(self.noted_pages, page):
+            for note in self.pages[number].notes:
+                if not (note.once and note in self.said):
+                    self.said.add(note)
+                    self.reach(number, self.builder.size)
+                    line = Line()
+                    line.add(note.text, look=note.look)
+                    self.builder.add("paragraph", line)
+            self.noted_pages = number + 1
+
     def table(self, page: int, table: Table) -> None:
-        self.reach(page, self.builder.size)
         rows = [[self._joined(cell)[0] for cell in row] for row in table]
         header = [cell.text for cell in rows[0]]
         # A table that runs over a page break goes on under the header it had, whether or not that is repeated.
         runs_on = self.table_end == (page - 1, self.builder.size) and len(header) == len(self.header)
+        size = self.builder.size
+        self.notes_before(page)
+        is_interrupted = self.builder.size > size
+        self.reach(page, self.builder.size)
+        if runs_on and is_interrupted:
+            self.builder.row([Line(name) for name in self.header], header=True)
         for index, row in enumerate(rows[runs_on and header == self.header :]):
             self.builder.row(row, header=index == 0 and not runs_on)
         self.header = self.header if runs_on else header
