@@ -23,6 +23,10 @@ class WorkspaceError(ExplorerError):
     """A workspace that cannot be opened, read or written."""
 
 
+class DamagedWorkspaceError(WorkspaceError):
+    """Its file is corrupt. What can still be read may be salvaged."""
+
+
 class WorkspaceBusyError(WorkspaceError):
     """Another writer holds the workspace."""
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from explorer.model.evidence import Claim, NameUse
 from explorer.model.facts import Origin
 from explorer.model.graph import RELATED, Relation, RelationKey
+from explorer.model.history import values_of
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
 _Key = tuple[str, str, str, bool]
@@ -27,7 +28,7 @@ def weigh(claims: Iterable[Claim]) -> list[Relation]:
     """
     grouped: dict[_Key, list[Claim]] = defaultdict(list)
     for claim in claims:
-        key: _Key = claim[:4]
+        key: _Key = claim.source, claim.type, claim.target, claim.negated
         if claim.source != claim.target:
             grouped[relation_key(*key) if claim.type == RELATED and claim.target < claim.source else key].append(claim)
     return [_relation(key, grouped[key]) for key in sorted(grouped)]
@@ -40,7 +41,7 @@ def _weight(evidence: float) -> float:
 
 def _relation(key: _Key, claims: list[Claim]) -> Relation:
     if len(claims) == 1:
-        return Relation(*key, _weight(claims[0].strength), 1, claims[0].origin)
+        return Relation(*key, _weight(claims[0].strength), 1, claims[0].origin, claims[0].qualifiers)
     seen: set[str] = set()
     repeats: dict[str, int] = defaultdict(int)
     evidence = 0.0
@@ -50,7 +51,7 @@ def _relation(key: _Key, claims: list[Claim]) -> Relation:
             repeats[claim.document] += 1
             evidence += claim.strength / repeats[claim.document]
     origin = min({claim.origin for claim in claims}, key=_ORIGINS.index)
-    return Relation(*key, _weight(evidence), len(seen), origin)
+    return Relation(*key, _weight(evidence), len(seen), origin, *values_of(claims))
 
 
 def importance(uses: Iterable[NameUse]) -> float:

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from explorer.model.facts import Origin, Statement
+from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.parsed import State
 from explorer.text import fold, stable_id
 
@@ -150,7 +150,7 @@ class NameUse(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """A stored `Statement` between two nodes, reduced to what a weight needs."""
+    """A stored `Statement` between two nodes, reduced to what a relation needs. `date` is its document's."""
 
     source: str
     type: str
@@ -160,6 +160,8 @@ class Claim(NamedTuple):
     origin: Origin
     document: str
     fingerprint: str
+    date: str | None = None
+    qualifiers: Qualifiers = Qualifiers()
 
 
 @dataclass(slots=True)

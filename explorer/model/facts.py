@@ -1,6 +1,6 @@
 """What a sentence says of two things."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Origin = Literal["structure", "rules", "llm", "user"]
 
@@ -19,6 +19,11 @@ class Qualifiers(NamedTuple):
     amount: float | None = None
     currency: str | None = None
     title: str | None = None
+
+    @property
+    def stated(self) -> dict[str, Any]:
+        """The fields that are set, by name."""
+        return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
 
 
 class Statement(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.model.evidence import Passage, Role
-from explorer.model.facts import Origin
+from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.text import fold, name_key
 
 RELATED = "related"
@@ -53,7 +53,10 @@ class RelationKey(NamedTuple):
 
 
 class Relation(NamedTuple):
-    """`support` counts the independent sentences behind it."""
+    """`support` counts the independent sentences behind it.
+
+    `qualifiers` is its latest value, and `history` holds the earlier ones, oldest first.
+    """
 
     source: str
     type: str
@@ -62,6 +65,8 @@ class Relation(NamedTuple):
     weight: float = 1.0
     support: int = 1
     origin: Origin = "rules"
+    qualifiers: Qualifiers = Qualifiers()
+    history: tuple[Qualifiers, ...] = ()
 
     @property
     def key(self) -> RelationKey:
@@ -82,7 +87,10 @@ def ends_of(relations: Iterable[Relation | RelationKey]) -> list[str]:
 
 
 class Quote(NamedTuple):
-    """`text` is exactly the document's text from `start` to `end`."""
+    """`text` is exactly the document's text from `start` to `end`.
+
+    As evidence of a relation, it has the `statement` that it makes and its document's `date`.
+    """
 
     document: str
     page: int | None
@@ -90,6 +98,32 @@ class Quote(NamedTuple):
     end: int
     text: str
     passage: str = ""
+    statement: Statement | None = None
+    date: str | None = None
+
+    @property
+    def bare(self) -> "Quote":
+        """Only the place and the text."""
+        return self._replace(statement=None, date=None)
+
+    @property
+    def qualifiers(self) -> Qualifiers:
+        return self.statement.qualifiers if self.statement else Qualifiers()
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.statement.origin if self.statement else None
+
+    @property
+    def confidence(self) -> float:
+        return self.statement.confidence if self.statement else 1.0
+
+
+class Fact(NamedTuple):
+    """One sentence's word on a relation. The quote's qualifiers are its own, and may differ from the relation's."""
+
+    relation: Relation
+    quote: Quote
 
 
 def quote_of(passage: Passage) -> Quote:

@@ -88,7 +88,7 @@ class Sources:
             if fact.quotes and not quotes:
                 return
             known = [source for quote in quotes if (source := self._holding(quote, needed))]
-            new = [Source(max((s.number for s in self.numbered + needed), default=0) + 1, q) for q in quotes[:1]]
+            new = [Source(max((s.number for s in self.numbered + needed), default=0) + 1, q.bare) for q in quotes[:1]]
             cited = (sorted(known, key=lambda source: source.number not in page.visible) or new)[:1]
             needed += [source for source in cited if source.number not in page.visible and source not in needed]
             parts.append(one_line(fact.text) + "".join(f" [{source.number}]" for source in cited))

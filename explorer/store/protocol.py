@@ -4,18 +4,20 @@ Results come in a stated order with ties broken by id, so that stores agree with
 Failures are raised as `WorkspaceError`.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
-from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey
+from explorer.model.graph import Counts, Fact, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
 
+T = TypeVar("T")
+
 
 def heaviest_first(relations: Iterable[Relation]) -> list[Relation]:
-    return sorted(relations, key=lambda relation: (-relation.weight, relation))
+    return sorted(relations, key=lambda relation: (-relation.weight, relation.key))
 
 
 class EvidenceStore(Protocol):
@@ -106,7 +108,23 @@ class GraphStore(Protocol):
     def evidence(
         self, keys: Collection[RelationKey], limit_each: int | None = None, within: Filter | None = None
     ) -> dict[RelationKey, list[Quote]]:
-        """By document and offset. A relation with none, such as one that the user added, is left out."""
+        """Quotes with their statements: those of the latest value first, and otherwise by document and offset.
+
+        A relation with none, such as one that the user added, is left out.
+        """
+
+    def facts(
+        self,
+        node_ids: Collection[str] | None = None,
+        types: Collection[str] = (),
+        since: str | None = None,
+        until: str | None = None,
+        within: Filter | None = None,
+    ) -> list[Fact]:
+        """The sentences that state or deny something of these nodes, or of any, by relation key.
+
+        With dates, which may be partial, only those that may have held on some day from `since` to `until`.
+        """
 
 
 class Record(NamedTuple):
@@ -155,6 +173,12 @@ class Store(Protocol):
 
     def writing(self) -> AbstractContextManager[None]:
         """Be the one writer of evidence and graph, or raise `WorkspaceBusyError` after a short wait. Re-entrant."""
+
+    def snapshot(self, work: Callable[[], T]) -> T:
+        """Run `work`, whose reads in this thread all see one revision. It may be run twice, and must not write."""
+
+    def after_snapshot(self, action: Callable[[], object]) -> None:
+        """Run `action`, which may write, when this thread's snapshot is over; with none, at once."""
 
     def check(self) -> list[str]:
         """Faults in the storage itself, a sentence each."""

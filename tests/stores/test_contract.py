@@ -153,7 +153,10 @@ def test_mentions_and_evidence_in_order_with_limits(store):
         DENIAL: ["Пётр never leads Acme."],
         LIKES: ["Oslo likes Ida.", "Ida likes Oslo too."],
     }
-    assert graph.evidence([LEADS], 1) == {LEADS: [Quote("a.md", 1, 0, 15, "Ida leads Acme.", passage("Ida leads").id)]}
+    said = FOLDER[0].findings.statements[0]
+    assert graph.evidence([LEADS], 1) == {
+        LEADS: [Quote("a.md", 1, 0, 15, "Ida leads Acme.", said.passage, said, "2024-01-05")]
+    }
 
 
 @pytest.mark.parametrize(

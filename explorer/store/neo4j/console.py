@@ -10,6 +10,7 @@ from explorer.errors import InputError
 from explorer.model.graph import Relation
 from explorer.store.neo4j.database import Database
 from explorer.store.neo4j.guard import check_plan, check_text
+from explorer.store.neo4j.rows import RELATIONS
 
 
 @dataclass(slots=True)
@@ -85,9 +86,8 @@ class _Cells:
         for r in self._relationships:
             source, target = (ids.get(end.element_id) if end is not None else None for end in r.nodes)
             if source and target and "_type" in r:
-                relations.append(
-                    Relation(source, r["_type"], target, r["negated"], r["weight"], r["support"], r["origin"])
-                )
+                row = [source, r["_type"], target, *(r[name] for name in RELATIONS.columns), r.get("_extra", "")]
+                relations.append(RELATIONS.record(row))
         return list(ids.values()), relations
 
     def _properties(self, entity: graph.Entity) -> dict[str, Any]:

@@ -1,4 +1,6 @@
-"""Reads and transactions within one workspace. Every query gets `$w`, the prefix of its keys, and `$workspace`."""
+"""Reads and transactions within one workspace. Every query gets `$w`, the prefix of its keys, `$workspace`
+and `$lease`, the key of the writer's lease.
+"""
 
 import threading
 import time
@@ -8,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import neo4j
 
 from explorer.errors import WorkspaceBusyError, WorkspaceError
-from explorer.store.neo4j.layout import PREFIX_LENGTH, fields
+from explorer.store.neo4j.layout import PREFIX_LENGTH
 from explorer.store.neo4j.server import Row, Server
 from explorer.text import stable_id
 
@@ -16,6 +18,7 @@ T = TypeVar("T")
 
 _FRESH_SECONDS = 1
 _SETTLING_SECONDS = 5
+_LONGEST_SNAPSHOT_SECONDS = 600
 WORKSPACE = "MATCH (w:GraphRAG_Workspace {_key: $w})"
 
 
@@ -46,11 +49,16 @@ class Database:
     def __init__(self, server: Server) -> None:
         self.server = server
         self.prefix = stable_id("workspace", server.address.name, length=PREFIX_LENGTH)
-        self.scope = {"w": self.prefix, "workspace": server.address.name}
+        self.format = 1
         self.writer = threading.local()
         """Its `token` is set in the thread that holds the writer's lease."""
         self._seen: tuple[float, State] | None = None
         self._first_seen = -1, 0.0
+
+    @property
+    def scope(self) -> dict[str, str]:
+        lease = self.prefix if self.format == 1 else f"{self.prefix}{self.format}"
+        return {"w": self.prefix, "workspace": self.server.address.name, "lease": lease}
 
     def read(self, query: str, **parameters: Any) -> list[Row]:
         """Queries return no nulls of their own, so a row with one is of something that a writer has just deleted."""
@@ -65,13 +73,7 @@ class Database:
         return [row[0] for row in self.read(query, **parameters)]
 
     def state(self) -> State:
-        if not (rows := self.read(f"{WORKSPACE} RETURN {fields('w', State._fields[:-1])}")):
-            raise self._deleted()
-        now, (revision, dimensions, slot, has_leftovers) = time.monotonic(), rows[0]
-        if revision != self._first_seen[0]:
-            self._first_seen = revision, now
-        state = State(revision, dimensions, slot, has_leftovers, now - self._first_seen[1] > _SETTLING_SECONDS)
-        self._seen = now, state
+        state, _ = self._read_state()
         return state
 
     def seen_state(self) -> State:
@@ -88,12 +90,14 @@ class Database:
                 transaction = Transaction(opened, self.scope)
                 state = transaction.run(
                     f"{WORKSPACE} SET w.changes = w.changes + 1, w.revision = w.revision + $step"
-                    " RETURN w.changes, w.writer",
+                    " RETURN w.changes, w.writer, w.format",
                     step=int(revises),
                 )
                 if not state:
                     raise self._deleted()
-                transaction.number, writer = state[0]
+                [(transaction.number, writer, stored_format)] = state
+                if stored_format != self.format:
+                    raise self.newer(stored_format, self.format)
                 if token and token != writer:
                     raise WorkspaceBusyError(
                         "Another writer took over {address} while this one was out of reach. "
@@ -109,6 +113,54 @@ class Database:
 
     def write(self, query: str, *, revises: bool = True, **parameters: Any) -> list[Row]:
         return self.change(lambda transaction: transaction.run(query, **parameters), revises=revises)
+
+    def isolated(self, work: Callable[[], T]) -> T:
+        """Neo4j has no snapshots. If a writer is about, or comes meanwhile, `work` is done while changes wait."""
+        if getattr(self.writer, "token", None):
+            return work()
+        before, has_writer = self._read_state()
+        if not has_writer:
+            try:
+                result = work()
+            except Exception:
+                if self.state().revision == before.revision:
+                    raise
+            else:
+                if self.state().revision == before.revision:
+                    return result
+        with self.server.explaining(), self.server.session(writes=True) as session:
+            # It is never committed. Its time limit frees the writers if this client falls asleep.
+            lock = session.begin_transaction(timeout=_LONGEST_SNAPSHOT_SECONDS)
+            lock.run(f"{WORKSPACE} SET w.changes = w.changes + 1", self.scope).consume()
+            before = self.state()
+            result = work()
+            if self.state().revision != before.revision:
+                raise WorkspaceBusyError("The workspace changed while it was being read. Try again.")
+            return result
+
+    def newer(self, found: int, known: int) -> WorkspaceError:
+        return WorkspaceError(
+            "{path} has format {found}, and this version reads up to {known}. "
+            "Upgrade GraphRAG Explorer to open it. It was left untouched.",
+            path=self.server.address,
+            found=found,
+            known=known,
+        )
+
+    def _read_state(self) -> tuple[State, bool]:
+        """With whether a writer holds the lease."""
+        rows = self.read(
+            f"""{WORKSPACE} RETURN w.revision, w.dimensions, w.vector_slot, w.has_leftovers,
+            EXISTS {{ (l:GraphRAG_Lease {{_key: $lease}}) WHERE l.until > timestamp() }}"""
+        )
+        if not rows:
+            raise self._deleted()
+        now, [(revision, dimensions, slot, has_leftovers, has_writer)] = time.monotonic(), rows
+        if revision != self._first_seen[0]:
+            self._first_seen = revision, now
+        state = State(revision, dimensions, slot, has_leftovers, now - self._first_seen[1] > _SETTLING_SECONDS)
+        self._seen = now, state
+        return state, has_writer
 
     def _deleted(self) -> WorkspaceError:
         return WorkspaceError("The workspace {address} has been deleted from the server.", address=self.server.address)

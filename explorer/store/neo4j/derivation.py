@@ -19,14 +19,15 @@ from explorer.store.neo4j.layout import (
     uses_of,
 )
 from explorer.store.neo4j.marks import PENDING_BLOCKS, STALE_NODES
-from explorer.store.neo4j.uses import name_from, statements_from
+from explorer.store.neo4j.rows import NODES, RELATIONS, written
+from explorer.store.neo4j.statements import read_groups
+from explorer.store.neo4j.uses import name_from
 
-_USE = "u.document, u.name, coalesce(u.node, '')"
-_NODE_PROPERTIES = ", ".join(
-    f"{name}: row[{index}]" for index, name in enumerate((*Node._fields, "_folded", "_names", "_rank"))
-)
-_CREATE_NODE = "CREATE (n:GraphRAG_Node {_key: $w + row[0], workspace: $workspace})"
-_SET_NODE = f"""SET n += {{{_NODE_PROPERTIES}, _doubt: CASE WHEN row[10] <> [] THEN row[14] END}}, n:$(row[15])"""
+_USE = "u.document, u._name, coalesce(u.node, '')"
+_CREATE_NODE = "CREATE (n:GraphRAG_Node {_key: $w + row.id, workspace: $workspace})"
+_SET_NODE = f"""SET n += {{
+    {written("row.node", NODES)}, _folded: row.folded, _names: row.names, _rank: row.rank, _doubt: row.doubt
+}}, n:$(row.label)"""
 
 
 class Neo4jDerivation:
@@ -56,7 +57,7 @@ class Neo4jDerivation:
         return [NameUse(document, name_from(name), node) for document, name, node in rows]
 
     def replace_nodes(self, blocks: Collection[str], nodes: Sequence[Node], moved: Sequence[NameUse]) -> None:
-        rows = {node.id: _node_row(self._database.prefix, node) for node in sorted(nodes)}
+        rows = {node.id: _node_row(self._database.prefix, node) for node in sorted(nodes, key=lambda node: node.id)}
         owners = [[use.name.form + document_id(use.document), use.node or None] for use in moved]
 
         def work(transaction: Transaction) -> None:
@@ -66,9 +67,9 @@ class Neo4jDerivation:
             if gone:
                 transaction.run(f"UNWIND $ids AS id {seek('n', 'Node', '= $w + id')} DETACH DELETE n", ids=gone)
             # A node that stays is changed in place, so whatever a user of the database attached to it stays too.
-            if kept := [[*row, old[id_]] for id_, row in rows.items() if id_ in old]:
-                matched = seek("n", "Node", "= $w + row[0]")
-                transaction.run(f"UNWIND $rows AS row {matched} REMOVE n:$(row[16]) {_SET_NODE}", rows=kept)
+            if kept := [row | {"was": old[id_]} for id_, row in rows.items() if id_ in old]:
+                matched = seek("n", "Node", "= $w + row.id")
+                transaction.run(f"UNWIND $rows AS row {matched} REMOVE n:$(row.was) {_SET_NODE}", rows=kept)
             transaction.run(
                 f"UNWIND $rows AS row {_CREATE_NODE} {_SET_NODE}",
                 rows=[row for id_, row in rows.items() if id_ not in old],
@@ -87,25 +88,34 @@ class Neo4jDerivation:
         return STALE_NODES.read(self._database)
 
     def claims(self, node_ids: Collection[str]) -> list[Claim]:
-        ids = set(node_ids)
-        rows = self._database.table(
-            f"UNWIND $ids AS id {uses_of('u', 'id')} AND u.statements <> '[]'",
-            f"substring(u._key, {PREFIX_LENGTH}), id, u.document, u.statements",
-            ids=list(ids),
+        uses = self._database.table(
+            f"UNWIND $ids AS id {uses_of('u', 'id')} AND u._stated_in <> ''",
+            f"substring(u._key, {PREFIX_LENGTH}), id, u.document, coalesce(u.date, ''), u._stated_in",
+            ids=list(set(node_ids)),
         )
-        node_of = {use: node for use, node, _, _ in rows}
-        ends = [
-            (node, document, statement, statement.other + use[-DOCUMENT_ID_LENGTH:])
-            for use, node, document, stored in rows
-            for statement in statements_from(stored)
+        node_of, groups, documents = {}, set[str](), {}
+        for use, node, path, date, stated_in in uses:
+            node_of[use], document = node, use[-DOCUMENT_ID_LENGTH:]
+            documents[document] = path, date or None
+            groups.update(document + group for group in stated_in.split())
+        stated = [
+            (document, s)
+            for document, statements in read_groups(self._database, groups)
+            for s in statements
+            if s.subject + document in node_of or s.object + document in node_of
         ]
-        node_of |= self._owners({other for *_, other in ends} - node_of.keys())
+        ends = {form + document for document, s in stated for form in (s.subject, s.object)}
+        node_of |= self._owners(ends - node_of.keys())
         claims = []
-        for node, document, s, other_use in ends:
-            other = node_of.get(other_use)
-            if other and (s.outward or other not in ids):
-                source, target = (node, other) if s.outward else (other, node)
-                claims.append(Claim(source, s.type, target, s.negated, s.strength, s.origin, document, s.fingerprint))
+        for document, s in stated:
+            source, target = node_of.get(s.subject + document), node_of.get(s.object + document)
+            if source and target:
+                path, date = documents[document]
+                claims.append(
+                    Claim(
+                        source, s.type, target, s.negated, s.strength, s.origin, path, s.fingerprint, date, s.qualifiers
+                    )
+                )
         return claims
 
     def _owners(self, uses: Collection[str]) -> dict[str, str]:
@@ -118,10 +128,10 @@ class Neo4jDerivation:
         return dict(pair.split() for pair in found)
 
     def replace_relations(self, node_ids: Collection[str], relations: Sequence[Relation]) -> None:
-        kinds: dict[tuple[Any, ...], list[str]] = {}
+        # Most relations differ only in their ends.
+        kinds: dict[Relation, list[str]] = {}
         for relation in relations:
-            kind = (relationship_type(relation.type, relation.negated), relation.type, *relation[3:])
-            kinds.setdefault(kind, []).append(f"{relation.source} {relation.target}")
+            kinds.setdefault(relation._replace(source="", target=""), []).append(f"{relation.source} {relation.target}")
 
         def work(transaction: Transaction) -> None:
             transaction.run(
@@ -130,20 +140,38 @@ class Neo4jDerivation:
                 ids=list(node_ids),
             )
             transaction.run(
-                f"""UNWIND $rows AS row UNWIND split(row[6], ',') AS pair WITH row, split(pair, ' ') AS ends
+                f"""UNWIND $rows AS row UNWIND split(row.pairs, ',') AS pair WITH row, split(pair, ' ') AS ends
                 {seek("a", "Node", "= $w + ends[0]")} WITH row, ends, a {seek("b", "Node", "= $w + ends[1]")}
-                CREATE (a)-[:$(row[0]) {{
-                    _type: row[1], negated: row[2], weight: row[3], support: row[4], origin: row[5]
-                }}]->(b)""",
-                rows=[[*kind, ",".join(pairs)] for kind, pairs in kinds.items()],
+                CREATE (a)-[r:$(row.label) {{_type: row.type, {written("row.relation", RELATIONS)}}}]->(b)
+                SET r += row.qualifiers""",
+                rows=[_relation_row(kind) | {"pairs": ",".join(pairs)} for kind, pairs in kinds.items()],
             )
             STALE_NODES.change(transaction, remove=node_ids)
 
         self._database.change(work)
 
 
-def _node_row(prefix: str, node: Node) -> list[Any]:
+def _relation_row(relation: Relation) -> dict[str, Any]:
+    """The plain qualifiers are there for those who write Cypher. We read them from the codec's row."""
+    plain = {name: value for name, value in relation.qualifiers.stated.items() if isinstance(value, str | int | float)}
+    return {
+        "label": relationship_type(relation.type, relation.negated),
+        "type": relation.type,
+        "relation": RELATIONS.row(relation),
+        "qualifiers": {"ended": False} | plain if relation.is_fact else {},
+    }
+
+
+def _node_row(prefix: str, node: Node) -> dict[str, Any]:
     # The bits of a float that is not negative sort as it does. Inverted, they put the most important first.
     rank = bytes(255 - byte for byte in struct.pack(">d", max(0.0, node.importance))).hex()
     names = " ".join(sorted(name_token(prefix, key) for key in node.keys))
-    return [*node, node.folded_names, names, prefix + rank + node.id, node_label(node.type)]
+    return {
+        "id": node.id,
+        "label": node_label(node.type),
+        "node": NODES.row(node),
+        "folded": node.folded_names,
+        "names": names,
+        "rank": prefix + rank + node.id,
+        "doubt": prefix + rank + node.id if node.lookalikes else None,
+    }

@@ -5,17 +5,18 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, Counts, Node, Relation
+from explorer.model.graph import NOT_FACTS, Counts, Fact, Node, Relation
+from explorer.model.search import Filter
+from explorer.store.evidence_order import facts_of
 from explorer.store.neo4j.database import State
-from explorer.store.neo4j.layout import NAMES_INDEX, OURS, fields, name_token, seek
+from explorer.store.neo4j.layout import NAMES_INDEX, OURS, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
+from explorer.store.neo4j.rows import NODE, NODES, RELATION, RELATIONS
 from explorer.store.protocol import heaviest_first
 from explorer.text import name_key
 
-NODE = fields("n", Node._fields)
 _ALL = seek("n", "Node", "STARTS WITH $w")
 _CHOSEN = f"UNWIND $ids AS id {seek('n', 'Node', '= $w + id')}"
-RELATION = "startNode(r).id, r._type, endNode(r).id, r.negated, r.weight, r.support, r.origin"
 
 
 class Neo4jGraph(Neo4jQuotes):
@@ -81,19 +82,32 @@ class Neo4jGraph(Neo4jQuotes):
                 startNode(r).id, r._type, endNode(r).id, r.negated LIMIT $limit }}"""
         query = f"{_CHOSEN} WITH n {touching} WITH DISTINCT r"
         rows = self._database.table(query, RELATION, ids=list(node_ids), limit=limit_each, not_facts=NOT_FACTS)
-        return heaviest_first(map(Relation._make, rows))
+        return heaviest_first(map(RELATIONS.record, rows))
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         query = f"{_CHOSEN} WITH n MATCH (n)-[r]->(m) WHERE m.id IN $ids AND {OURS}"
-        return heaviest_first(map(Relation._make, self._database.table(query, RELATION, ids=list(set(node_ids)))))
+        return heaviest_first(map(RELATIONS.record, self._database.table(query, RELATION, ids=list(set(node_ids)))))
+
+    def facts(
+        self,
+        node_ids: Collection[str] | None = None,
+        types: Collection[str] = (),
+        since: str | None = None,
+        until: str | None = None,
+        within: Filter | None = None,
+    ) -> list[Fact]:
+        rows = self._database.table(
+            f"""{_ALL if node_ids is None else _CHOSEN} WITH n MATCH (n)-[r]-()
+            WHERE {"" if types else "NOT"} r._type IN $types WITH DISTINCT r""",
+            RELATION,
+            ids=list(node_ids or ()),
+            types=list(types or NOT_FACTS),
+        )
+        return facts_of(self, list(map(RELATIONS.record, rows)), since, until, within)
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         query = f"{_CHOSEN} RETURN id, COUNT {{ (n)-[r]-() WHERE {OURS} }}"
         return dict.fromkeys(node_ids, 0) | dict(self._database.read(query, ids=list(node_ids)))
 
     def _nodes(self, query: str, **parameters: Any) -> list[Node]:
-        return list(map(node_from, self._database.table(query, NODE, **parameters)))
-
-
-def node_from(row: Sequence[Any]) -> Node:
-    return Node._make((*row[:4], tuple(row[4]), *row[5:10], tuple(row[10]), row[11]))
+        return list(map(NODES.record, self._database.table(query, NODE, **parameters)))

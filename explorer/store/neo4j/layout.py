@@ -1,13 +1,13 @@
 """Labels, keys and indexes. Every key starts with its workspace's prefix, so workspaces share the range indexes.
 
 The graph proper is `GraphRAG_Node`s and the relationships among them. The rest has no relationships and stays out of
-a browser's way: a `Document` with its `Text` segments and `Passage`s, and a `Use` for each name in each document,
-which carries that name's mentions and statements as JSON. A node for each of those would make ingest far slower.
+a browser's way: a `Document` with its `Text` segments and `Passage`s, a `Use` for each name in each document,
+which carries that name's mentions as JSON, and the `Statements` of each passage. A node for each mention or
+statement would make ingest far slower.
 """
 
-import json
 import re
-from collections.abc import Iterable
+from functools import lru_cache
 
 from explorer.profile import TYPE_PATTERN
 from explorer.text import stable_id
@@ -22,6 +22,7 @@ INDEXED = {
     "Text": ("_key",),
     "Use": ("_key", "_owner", "_target"),
     "Passage": ("_key", "_digest"),
+    "Statements": ("_key",),
     "Subject": ("_key",),
     "Vector": ("_key",),
     "Marks": ("_key",),
@@ -31,8 +32,6 @@ MOST_CLAUSES = 1_000
 """Lucene refuses a query with more than 1,024."""
 OURS = "r._type IS NOT NULL"
 """Tells our relationships from any that a user of the database drew between our nodes."""
-
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
 
 
 def seek(variable: str, kind: str, test: str, key: str = "_key") -> str:
@@ -51,6 +50,7 @@ def name_token(prefix: str, name_key: str) -> str:
     return stable_id(prefix, name_key)
 
 
+@lru_cache(maxsize=1_000)
 def document_id(path: str) -> str:
     return stable_id(path, length=DOCUMENT_ID_LENGTH)
 
@@ -66,7 +66,7 @@ def node_label(type_: str) -> str:
 
 def relationship_type(type_: str, negated: bool) -> str:
     """A denial gets a type of its own, so that a plain MATCH does not take it for the fact."""
-    return "NOT_" * negated + (type_.upper() if re.fullmatch(TYPE_PATTERN, type_) else "OTHER")
+    return ("NOT_" if negated else "") + (type_.upper() if re.fullmatch(TYPE_PATTERN, type_) else "OTHER")
 
 
 def fulltext_index(name: str, label: str, property_: str) -> str:
@@ -88,7 +88,3 @@ def shared_schema() -> dict[str, str]:
         name = f"graphrag_{kind.lower()}"
         schema[name] = f"CREATE CONSTRAINT {name} IF NOT EXISTS FOR (n:GraphRAG_{kind}) REQUIRE n._key IS UNIQUE"
     return schema
-
-
-def fields(variable: str, names: Iterable[str]) -> str:
-    return ", ".join(f"{variable}.{name}" for name in names)

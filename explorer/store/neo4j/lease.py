@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from explorer.errors import WorkspaceBusyError, WorkspaceError
-from explorer.store.neo4j.database import WORKSPACE, Database
+from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 
 WRITER_WAIT_SECONDS = 5.0
 LEASE_SECONDS = 10.0
@@ -19,7 +19,7 @@ _RENEWALS_IN_A_LEASE = 10
 _POLL_SECONDS = 0.1
 
 # The lease is a node of its own, since a long change keeps the workspace's node locked. The clock is the server's.
-_LEASE = "MATCH (l:GraphRAG_Lease {_key: $w})"
+_LEASE = "MATCH (l:GraphRAG_Lease {_key: $lease})"
 
 
 class Lease:
@@ -45,6 +45,12 @@ class Lease:
             renewer.join()
             self._extend(token, 0)
 
+    def hand_over_to_next_format(self, transaction: Transaction) -> None:
+        """The old format's lease is kept for good, so a client of an older release that is still open cannot write."""
+        transaction.run(
+            f"{WORKSPACE} {_LEASE} SET w.format = w.format + 1, l.token = 'migrated', l.until = $never", never=2**62
+        )
+
     def _acquire(self, token: str) -> None:
         """Gives up only on a holder that shows signs of life. A silent one is waited out."""
         deadline, ends_seen = time.monotonic() + WRITER_WAIT_SECONDS, set()
@@ -64,7 +70,7 @@ class Lease:
     def _take(self, token: str) -> bool:
         return bool(
             self._database.write(
-                f"""{WORKSPACE} MERGE (l:GraphRAG_Lease {{_key: $w}}) SET l.workspace = $workspace
+                f"""{WORKSPACE} MERGE (l:GraphRAG_Lease {{_key: $lease}}) SET l.workspace = $workspace
                 WITH w, l WHERE coalesce(l.until, 0) <= timestamp() OR l.token = $token
                 SET l.token = $token, l.until = timestamp() + $span, w.writer = $token RETURN true""",
                 revises=False,

@@ -1,19 +1,20 @@
 """From passages to the graph and back."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection
 
 from explorer.batches import batches
-from explorer.model.evidence import block_of
+from explorer.model.evidence import Mention, block_of
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
+from explorer.store.codec import decode_all
 from explorer.store.neo4j.database import Database
 from explorer.store.neo4j.filters import filter_values, passage_condition
-from explorer.store.neo4j.graph import NODE, RELATION, node_from
 from explorer.store.neo4j.layout import MOST_CLAUSES, NAMES_INDEX, name_token, seek, uses_of
 from explorer.store.neo4j.marks import PENDING_BLOCKS
 from explorer.store.neo4j.memory import Memory
+from explorer.store.neo4j.rows import NODE, NODES, RELATION, RELATIONS
+from explorer.store.neo4j.statements import statements_from
 from explorer.store.search_protocol import NodeMention
 
 _CHOSEN = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
@@ -34,13 +35,13 @@ class Neo4jLinks:
         found: dict[str, list[Node]] = defaultdict(list)
         for tokens, *node in rows:
             for token in by_token.keys() & tokens.split():
-                found[by_token[token]].append(node_from(node))
+                found[by_token[token]].append(NODES.record(node))
         return {phrase: nodes[:limit_each] for phrase, nodes in found.items()}
 
     def mentions_in(self, ids: Collection[str]) -> dict[str, list[NodeMention]]:
         rows = self._database.table(
             _CHOSEN,
-            f"""id, p._mentions, COLLECT {{
+            f"""id, p._entities, COLLECT {{
                 UNWIND split(p._forms, ' ') AS form {seek("u", "Use", "= $w + form + p._document")}
                 WITH form, u {seek("n", "Node", "= $w + u.node")} AND n.role = 'entity' RETURN [form, {NODE}]
             }}""",
@@ -49,12 +50,12 @@ class Neo4jLinks:
         found = {}
         pending: set[str] | None = None
         for id_, stored, named in rows:
-            nodes = {row[0]: node_from(row[1:]) for row in named if None not in row}
-            spans = json.loads(stored)
-            if any(form not in nodes for _, _, form in spans):
+            nodes = {form: NODES.record(row) for form, *row in named if None not in row}
+            spans = decode_all(Mention, stored)
+            if any(span.form not in nodes for span in spans):
                 pending = set(PENDING_BLOCKS.read(self._database)) if pending is None else pending
-                spans = [span for span in spans if span[2] in nodes or block_of(span[2]) not in pending]
-            if mentions := [NodeMention(start, end, nodes.get(form)) for start, end, form in spans]:
+                spans = [span for span in spans if span.form in nodes or block_of(span.form) not in pending]
+            if mentions := [NodeMention(span.start, span.end, nodes.get(span.form)) for span in spans]:
                 found[id_] = sorted(mentions, key=lambda m: (m.start, m.end, m.node.id if m.node else ""))
         return found
 
@@ -73,13 +74,15 @@ class Neo4jLinks:
         return self._memory.recall(("mentioning", limit_each, within), node_ids, fetch)
 
     def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
+        groups = f"{_CHOSEN} WITH p {seek('s', 'Statements', '= $w + p._document + p.id')}"
+        kinds: dict[tuple[str, bool], set[str]] = defaultdict(set)
+        for document, stored in self._database.table(groups, "p._document, s.statements", ids=list(ids)):
+            for s in statements_from(stored):
+                kinds[s.type, s.negated].add(f"{s.subject}{document} {s.object}{document}")
         rows = self._database.table(
-            f"""{_CHOSEN} UNWIND split(p._statements, '\\n') AS line
-            WITH p._document AS document, line, split(line, ' ') AS s
-            {seek("u", "Use", "= $w + s[0] + document")} WITH document, line, s, u
-            {seek("v", "Use", "= $w + s[1] + document")}
-            WITH u.node AS source, v.node AS target, s[2] = '1' AS negated,
-                substring(line, size(s[0]) + size(s[1]) + 4) AS type
+            f"""UNWIND $kinds AS kind UNWIND split(kind.pairs, ',') AS pair WITH kind, split(pair, ' ') AS uses
+            {seek("u", "Use", "= $w + uses[0]")} WITH kind, uses, u {seek("v", "Use", "= $w + uses[1]")}
+            WITH u.node AS source, v.node AS target, kind.negated AS negated, kind.type AS type
             WITH DISTINCT type, negated,
                 CASE WHEN type = $related AND target < source THEN [target, source] ELSE [source, target] END AS ends
             {seek("a", "Node", "= $w + ends[0]")} WITH type, negated, ends, a {seek("b", "Node", "= $w + ends[1]")}
@@ -87,9 +90,12 @@ class Neo4jLinks:
             WITH r ORDER BY type IN $structure, type = $related, r.weight DESC, a.id, type, b.id, negated
             LIMIT $limit""",
             RELATION,
-            ids=list(ids),
+            kinds=[
+                {"type": type_, "negated": negated, "pairs": ",".join(pairs)}
+                for (type_, negated), pairs in kinds.items()
+            ],
             limit=limit,
             related=RELATED,
             structure=list(STRUCTURE_RELATIONS),
         )
-        return list(map(Relation._make, rows))
+        return list(map(RELATIONS.record, rows))

@@ -10,6 +10,8 @@ from explorer.store.protocol import Record
 from explorer.text import stable_id
 
 _CHOSEN = f"UNWIND $ids AS id {seek('n', 'Record', '= $w + id')}"
+PUT_RECORDS = """FOREACH (row IN $records | MERGE (n:GraphRAG_Record {_key: $w + row.id})
+    SET n.workspace = $workspace, n.kind = row.kind, n.key = row.key, n.value = row.value, n.digest = row.digest)"""
 
 
 class Neo4jRecords:
@@ -31,15 +33,14 @@ class Neo4jRecords:
         return [Record(kind, key, json.loads(value), digest) for kind, key, value, digest in sorted(rows)]
 
     def put(self, records: Sequence[Record]) -> None:
-        self._database.write(
-            """UNWIND $rows AS row MERGE (n:GraphRAG_Record {_key: $w + row[0]})
-            SET n.workspace = $workspace, n.kind = row[1], n.key = row[2], n.value = row[3], n.digest = row[4]""",
-            revises=False,
-            rows=[[_id(r.kind, r.key), r.kind, r.key, json.dumps(r.value), r.digest] for r in records],
-        )
+        self._database.write(PUT_RECORDS, revises=False, records=record_rows(records))
 
     def delete(self, kind: str, keys: Collection[str]) -> None:
         self._database.write(f"{_CHOSEN} DETACH DELETE n", revises=False, ids=list({_id(kind, key) for key in keys}))
+
+
+def record_rows(records: Sequence[Record]) -> list[dict[str, str]]:
+    return [r._asdict() | {"id": _id(r.kind, r.key), "value": json.dumps(r.value)} for r in records]
 
 
 def _id(kind: str, key: str) -> str:

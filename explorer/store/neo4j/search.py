@@ -123,7 +123,7 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         def fetch(new: list[str]) -> dict[str, _Entry]:
             [rows] = self._database.column(
                 f"""UNWIND $ids AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)}
-                RETURN collect([id, p._words, p._subjects, COLLECT {{ {ITS_VECTOR} RETURN v.packed }}])""",
+                RETURN collect([id, p._words, p._phrases, COLLECT {{ {ITS_VECTOR} RETURN v.packed }}])""",
                 ids=new,
                 **filter_values(within),
             )

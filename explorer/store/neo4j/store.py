@@ -1,7 +1,9 @@
 """Opening a workspace on the server."""
 
 import re
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from typing import TypeVar
 
 import neo4j
 
@@ -9,29 +11,34 @@ from explorer.errors import WorkspaceError
 from explorer.store.neo4j.address import Address
 from explorer.store.neo4j.console import Table, run_query
 from explorer.store.neo4j.credentials import Credentials, find_credentials
-from explorer.store.neo4j.database import WORKSPACE, Database
+from explorer.store.neo4j.database import Database
 from explorer.store.neo4j.derivation import Neo4jDerivation
 from explorer.store.neo4j.evidence import Neo4jEvidence
 from explorer.store.neo4j.graph import Neo4jGraph
 from explorer.store.neo4j.layout import seek, shared_schema
 from explorer.store.neo4j.lease import Lease
-from explorer.store.neo4j.records import Neo4jRecords
+from explorer.store.neo4j.migrations import current_format, migrate, stored_format
+from explorer.store.neo4j.records import PUT_RECORDS, Neo4jRecords, record_rows
 from explorer.store.neo4j.search import Neo4jSearch, search_schema
 from explorer.store.neo4j.server import Server
+from explorer.store.protocol import Record
+from explorer.store.snapshots import Snapshots
 
-FORMAT = 1
+T = TypeVar("T")
+
 _OLDEST_SERVER = (5, 26)
 
 
 class Neo4jStore:
-    def __init__(self, address: Address, *, create: bool = False) -> None:
+    def __init__(self, address: Address, *, create: bool = False, first_records: Sequence[Record] = ()) -> None:
         self.database = Database(Server(address, find_credentials(address)))
         try:
-            self._open(create)
+            self._open(create, first_records)
         except BaseException:
             self.close()
             raise
         self._lease = Lease(self.database)
+        self._snapshots = Snapshots()
         self.evidence = Neo4jEvidence(self.database)
         self.derivation = Neo4jDerivation(self.database)
         self.graph = Neo4jGraph(self.database)
@@ -43,6 +50,12 @@ class Neo4jStore:
 
     def writing(self) -> AbstractContextManager[None]:
         return self._lease.held()
+
+    def snapshot(self, work: Callable[[], T]) -> T:
+        return self._snapshots.run(self.database.isolated, work)
+
+    def after_snapshot(self, action: Callable[[], object]) -> None:
+        self._snapshots.after(action)
 
     def check(self) -> list[str]:
         states = self._index_states()
@@ -64,34 +77,31 @@ class Neo4jStore:
     def close(self) -> None:
         self.database.server.close()
 
-    def _open(self, create: bool) -> None:
+    def _open(self, create: bool, first_records: Sequence[Record]) -> None:
         database, address = self.database, self.database.server.address
         _require_version(database.server)
-        formats = database.column(f"{WORKSPACE} RETURN w.format")
-        if not formats and not create:
+        found = stored_format(database)
+        if not found and not create:
             known = ", ".join(_workspace_names(database.server)) or "none"
             raise WorkspaceError(
                 "There is no workspace at {address}. Ingest a folder to make one. It has: {known}.",
                 address=address,
                 known=known,
             )
-        if formats and formats[0] > FORMAT:
-            raise WorkspaceError(
-                "{path} has format {found}, and this version reads up to {known}. "
-                "Upgrade GraphRAG Explorer to open it. It was left untouched.",
-                path=address,
-                found=formats[0],
-                known=FORMAT,
-            )
+        if found and found > current_format():
+            raise database.newer(found, current_format())
         self._make_indexes()
-        if not formats:
-            database.server.run(
-                """MERGE (w:GraphRAG_Workspace {_key: $w}) ON CREATE SET w.workspace = $workspace, w.format = $format,
-                w.revision = 0, w.changes = 0, w.has_leftovers = false, w.dimensions = 0, w.vector_slot = 0,
-                w.vectors_added = 0""",
-                database.scope | {"format": FORMAT},
-                writes=True,
-            )
+        database.format = found or current_format()
+        if found:
+            migrate(database)
+            return
+        database.server.run(
+            f"""MERGE (w:GraphRAG_Workspace {{_key: $w}}) ON CREATE SET w.workspace = $workspace, w.format = $format,
+            w.revision = 0, w.changes = 0, w.has_leftovers = false, w.dimensions = 0, w.vector_slot = 0,
+            w.vectors_added = 0 WITH w WHERE w.changes = 0 {PUT_RECORDS}""",
+            database.scope | {"format": database.format, "records": record_rows(first_records)},
+            writes=True,
+        )
 
     def _make_indexes(self) -> None:
         schema, states = self._schema(), self._index_states()

@@ -1,78 +1,75 @@
-"""What a `Use` node holds as JSON: its name, its mentions, and the statements that it is an end of."""
+"""A `Use` node: one name in one document, with its mentions and the passages that state something of it."""
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from explorer.model.evidence import DocumentEvidence, Name, block_of
-from explorer.model.facts import Origin, Statement
+from explorer.model.evidence import DocumentEvidence, Mention, Name, block_of
 from explorer.model.parsed import page_at
-from explorer.store.neo4j.layout import to_json
+from explorer.store.codec import decode, decode_all, encode, encode_all, to_json
+from explorer.store.neo4j.rows import items
+from explorer.store.neo4j.statements import group_of
+
+
+class UseRow(NamedTuple):
+    """`target` is the block that it stands for."""
+
+    form: str
+    target: str | None
+    name: str
+    mentions: str
+    passages: str
+    stated_in: str
 
 
 class StoredMention(NamedTuple):
+    """With what a quote needs, so that listing a node's mentions reads no text."""
+
     start: int
     end: int
-    page: int | None
-    passage: str
     text: str
+    page: int | None = None
+    passage: str = ""
+
+    def of(self, form: str) -> Mention:
+        return Mention(form, self.start, self.end, self.passage)
 
 
-class StoredStatement(NamedTuple):
-    """A statement as one of its ends sees it. `position` is its place among those of the document."""
-
-    outward: bool
-    other: str
-    type: str
-    start: int
-    end: int
-    negated: bool
-    strength: float
-    origin: Origin
-    passage: str
-    fingerprint: str
-    page: int | None
-    position: int
-
-    def statement(self, subject: str) -> Statement:
-        return Statement(subject, self.type, self.other, *self[3:10])
+CREATE_USES = """FOREACH (u IN row.uses | CREATE (:GraphRAG_Use {{
+    _key: $w + {form} + id, _target: $w + {target}, document: path, date: date, _name: {name}, _mentions: {mentions},
+    passages: {passages}, _stated_in: {stated_in}
+}}))
+""".format_map(items("u", UseRow._fields))
 
 
-def use_rows(evidence: DocumentEvidence) -> list[list[Any]]:
-    """For each name: its form, the block it stands for, three pieces of JSON, how many statements, its passages."""
+def use_rows(evidence: DocumentEvidence) -> Iterator[list[Any]]:
     findings, pages = evidence.findings, evidence.page_starts
-    mentions: dict[str, dict[tuple[int, int], Any]] = defaultdict(dict)
-    for form, start, end, passage in findings.mentions:
-        mentions[form].setdefault((start, end), (start, end, page_at(pages, start), passage, evidence.text[start:end]))
-    statements: dict[str, list[Any]] = defaultdict(list)
-    for position, s in enumerate(findings.statements):
-        rest = (s.type, *s[3:], page_at(pages, s.start), position)
-        statements[s.subject].append((True, s.object, *rest))
-        if s.object != s.subject:
-            statements[s.object].append((False, s.subject, *rest))
-    return [
-        [
-            name.form,
-            block_of(name.stands_for) or None,
-            to_json(name),
-            to_json(sorted(mentions[name.form].values())),
-            to_json(statements[name.form]),
-            len(statements[name.form]),
-            " ".join(sorted({mention[3] for mention in mentions[name.form].values()})),
-        ]
-        for name in findings.names
-    ]
+    mentions: dict[str, dict[tuple[int, int], StoredMention]] = defaultdict(dict)
+    for m in findings.mentions:
+        stored = StoredMention(m.start, m.end, evidence.text[m.start : m.end], page_at(pages, m.start), m.passage)
+        mentions[m.form].setdefault((m.start, m.end), stored)
+    stated_in: dict[str, set[str]] = defaultdict(set)
+    for statement in findings.statements:
+        stated_in[statement.subject].add(group := group_of(statement))
+        stated_in[statement.object].add(group)
+    for name in findings.names:
+        own = sorted(mentions[name.form].values())
+        yield list(
+            UseRow(
+                name.form,
+                block_of(name.stands_for) or None,
+                to_json(encode(name)),
+                encode_all(StoredMention, own),
+                " ".join(sorted({mention.passage for mention in own})),
+                " ".join(sorted(stated_in[name.form])),
+            )
+        )
 
 
 def name_from(stored: str) -> Name:
-    values = json.loads(stored)
-    values[7] = tuple(values[7])
-    return Name._make(values)
+    return decode(Name, json.loads(stored))
 
 
 def mentions_from(stored: str) -> list[StoredMention]:
-    return list(map(StoredMention._make, json.loads(stored)))
-
-
-def statements_from(stored: str) -> list[StoredStatement]:
-    return list(map(StoredStatement._make, json.loads(stored)))
+    return decode_all(StoredMention, stored)

@@ -1,25 +1,32 @@
 """The default store: one SQLite file."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TypeVar
 
-from filelock import FileLock, Timeout
-
-from explorer.errors import WorkspaceBusyError, WorkspaceError
+from explorer.errors import WorkspaceError
+from explorer.store.protocol import Record
+from explorer.store.snapshots import Snapshots
 from explorer.store.sqlite.database import Database
 from explorer.store.sqlite.derivation import SqliteDerivation
 from explorer.store.sqlite.evidence import SqliteEvidence
 from explorer.store.sqlite.graph import SqliteGraph
-from explorer.store.sqlite.migrations import migrate
+from explorer.store.sqlite.migrations import prepare
 from explorer.store.sqlite.records import SqliteRecords
 from explorer.store.sqlite.search import SqliteSearch
+
+T = TypeVar("T")
 
 WRITER_WAIT_SECONDS = 5
 
 
 class SqliteStore:
-    def __init__(self, path: Path, *, create: bool = False) -> None:
+    """A new file is born with `first_records`. An `untouched` one is opened only to be read, and is not migrated."""
+
+    def __init__(
+        self, path: Path, *, create: bool = False, untouched: bool = False, first_records: Sequence[Record] = ()
+    ) -> None:
         if path.is_dir():
             raise WorkspaceError("{path} is a folder, not a workspace file.", path=path)
         if not create and not path.exists():
@@ -27,11 +34,11 @@ class SqliteStore:
         self.path = path.resolve()
         self._database = Database(self.path)
         try:
-            migrate(self._database, create=create)
+            prepare(self._database, create=create, untouched=untouched, first_records=first_records)
         except BaseException:
             self._database.close()
             raise
-        self._writer = FileLock(f"{self.path}.lock")
+        self._snapshots = Snapshots()
         self.evidence = SqliteEvidence(self._database)
         self.derivation = SqliteDerivation(self._database)
         self.graph = SqliteGraph(self._database)
@@ -41,26 +48,30 @@ class SqliteStore:
     def revision(self) -> int:
         return self._database.revision()
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        try:
-            held = self._writer.acquire(timeout=WRITER_WAIT_SECONDS)
-        except Timeout as error:
-            raise WorkspaceBusyError(
-                "Another ingest or correction is writing to {name}. Try again when it has finished.",
-                name=self.path.name,
-            ) from error
-        except OSError as error:
-            raise WorkspaceError(
-                "Cannot write beside {path}: {cause}.", path=self.path, cause=error.strerror
-            ) from error
-        with held:
-            yield
+    def writing(self) -> AbstractContextManager[None]:
+        return self._database.writer(WRITER_WAIT_SECONDS)
+
+    def snapshot(self, work: Callable[[], T]) -> T:
+        return self._snapshots.run(self._isolated, work)
+
+    def after_snapshot(self, action: Callable[[], object]) -> None:
+        self._snapshots.after(action)
+
+    def back_up(self, target: Path) -> None:
+        """A damaged file is refused, so that it cannot take the place of a good backup."""
+        self._database.verify()
+        self._database.back_up(target)
 
     def check(self) -> list[str]:
         with self._database.reading() as sql:
             faults = [line for (line,) in sql.execute("PRAGMA integrity_check") if line != "ok"]
+        if faults:
+            self._database.damaged()
         return faults or self.search.check()
 
     def close(self) -> None:
         self._database.close()
+
+    def _isolated(self, work: Callable[[], T]) -> T:
+        with self._database.reading():
+            return work()

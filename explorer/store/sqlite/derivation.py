@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from explorer.model.evidence import Claim, NameUse
 from explorer.model.graph import Node, Relation
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NAME_COLUMNS, name_from
+from explorer.store.sqlite.rows import NAME_COLUMNS, NAMES, NODES, RELATIONS, STATEMENTS, insert
 
 # Ids are hex digits that start with their block, so a block is a range of an index.
 _IN_BLOCK = "BETWEEN block.value AND block.value || 'g'"
@@ -38,10 +38,10 @@ class SqliteDerivation:
         query = f"SELECT d.path, n.node, {NAME_COLUMNS} FROM names n JOIN documents d ON d.number = n.document"
         with self._database.reading() as sql:
             rows = sql.execute(f"{query} WHERE {condition}", (value,))
-            return [NameUse(row[0], name_from(row[2:]), row[1]) for row in rows]
+            return [NameUse(path, NAMES.record(name), node) for path, node, *name in rows]
 
     def replace_nodes(self, blocks: Collection[str], nodes: Sequence[Node], moved: Sequence[NameUse]) -> None:
-        nodes = sorted(nodes)
+        nodes = sorted(nodes, key=lambda node: node.id)
         with self._database.changing() as sql:
             rows = sql.execute(
                 f"SELECT nodes.id FROM json_each(?) block CROSS JOIN nodes ON nodes.id {_IN_BLOCK}", (listed(blocks),)
@@ -52,8 +52,7 @@ class SqliteDerivation:
             sql.execute(f"DELETE FROM nodes WHERE id IN {LISTED}", (listed(old),))
             sql.execute(f"DELETE FROM node_keys WHERE node IN {LISTED}", (listed(old),))
             sql.executemany(
-                "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                ((*n[:4], listed(n.aliases), *n[5:10], listed(n.lookalikes), n.origin, n.folded_names) for n in nodes),
+                insert("nodes", "folded_names", *NODES.written), ((n.folded_names, *NODES.row(n)) for n in nodes)
             )
             sql.executemany(
                 "INSERT INTO node_keys (node, key) VALUES (?, ?)", ((n.id, key) for n in nodes for key in n.keys)
@@ -70,10 +69,11 @@ class SqliteDerivation:
             return [node for (node,) in sql.execute("SELECT node FROM stale_nodes ORDER BY node")]
 
     def claims(self, node_ids: Collection[str]) -> list[Claim]:
+        qualifiers = STATEMENTS.reader("qualifiers")
         with self._database.reading() as sql:
             rows = sql.execute(
                 f"""WITH chosen AS MATERIALIZED (SELECT number FROM names WHERE node IN {LISTED})
-                SELECT a.node, s.type, b.node, s.negated, s.strength, s.origin, d.path, s.fingerprint
+                SELECT a.node, s.type, b.node, s.negated, s.strength, s.origin, d.path, s.fingerprint, d.date, s.extra
                 FROM statements s JOIN names a ON a.number = s.subject JOIN names b ON b.number = s.object
                 JOIN documents d ON d.number = a.document
                 WHERE a.node != '' AND b.node != '' AND s.number IN (
@@ -83,14 +83,14 @@ class SqliteDerivation:
                 (listed(node_ids),),
             )
             return [
-                Claim(a, kind, b, negated == 1, strength, origin, path, fingerprint)
-                for a, kind, b, negated, strength, origin, path, fingerprint in rows
+                Claim(a, kind, b, negated == 1, strength, origin, path, fingerprint, date, qualifiers(extra))
+                for a, kind, b, negated, strength, origin, path, fingerprint, date, extra in rows
             ]
 
     def replace_relations(self, node_ids: Collection[str], relations: Sequence[Relation]) -> None:
         with self._database.changing() as sql:
             _forget_relations(sql, node_ids)
-            sql.executemany("INSERT INTO relations VALUES (?, ?, ?, ?, ?, ?, ?)", relations)
+            sql.executemany(insert("relations", *RELATIONS.written), map(RELATIONS.row, relations))
 
 
 def _forget_relations(sql: sqlite3.Connection, node_ids: Collection[str]) -> None:

@@ -1,18 +1,28 @@
 """Documents with their text, passages, names, mentions and statements."""
 
-import json
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
-from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Mention, Passage
-from explorer.model.facts import Statement
+from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Passage
 from explorer.store.sqlite import search
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NAME_COLUMNS, PASSAGE_COLUMNS, SEGMENT_LENGTH, name_from, passage_from
+from explorer.store.sqlite.rows import (
+    CONTENTS,
+    DOCUMENTS,
+    MENTIONS,
+    NAME_COLUMNS,
+    NAMES,
+    PASSAGES,
+    SEGMENT_LENGTH,
+    STATEMENT_COLUMNS,
+    STATEMENTS,
+    columns,
+    insert,
+)
 
-_DOCUMENT_COLUMNS = "path, title, state, reason, encoding, date, stamp"
-_PASSAGES = f"SELECT {PASSAGE_COLUMNS} FROM passages p JOIN documents d ON d.number = p.document"
+_DOCUMENT_COLUMNS = columns("d", DOCUMENTS)
+_PASSAGES = f"SELECT d.path, {columns('p', PASSAGES)} FROM passages p JOIN documents d ON d.number = p.document"
 
 
 class SqliteEvidence:
@@ -21,7 +31,9 @@ class SqliteEvidence:
 
     def documents(self) -> list[Document]:
         with self._database.reading() as sql:
-            return [Document(*row) for row in sql.execute(f"SELECT {_DOCUMENT_COLUMNS} FROM documents ORDER BY path")]
+            return list(
+                map(DOCUMENTS.record, sql.execute(f"SELECT {_DOCUMENT_COLUMNS} FROM documents d ORDER BY path"))
+            )
 
     def text(self, path: str) -> str:
         with self._database.reading() as sql:
@@ -30,15 +42,15 @@ class SqliteEvidence:
     def load(self, paths: Collection[str]) -> list[DocumentEvidence]:
         with self._database.reading() as sql:
             rows = sql.execute(
-                f"SELECT number, page_starts, {_DOCUMENT_COLUMNS} FROM documents WHERE path IN {LISTED} ORDER BY path",
+                f"SELECT number, {_DOCUMENT_COLUMNS} FROM documents d WHERE path IN {LISTED} ORDER BY path",
                 (listed(paths),),
             ).fetchall()
-            return [_load(sql, number, Document(*rest), tuple(json.loads(pages))) for number, pages, *rest in rows]
+            return [_load(sql, number, DOCUMENTS.record(row)) for number, *row in rows]
 
     def passages(self, ids: Collection[str]) -> dict[str, Passage]:
         with self._database.reading() as sql:
             rows = sql.execute(f"{_PASSAGES} WHERE p.id IN {LISTED}", (listed(ids),))
-            return {row[0]: passage_from(row) for row in rows}
+            return {passage.id: passage for passage in map(PASSAGES.record, rows)}
 
     def replace(self, batch: Sequence[DocumentEvidence]) -> None:
         with self._database.changing() as sql:
@@ -61,7 +73,6 @@ class SqliteEvidence:
             sql.execute("DELETE FROM records WHERE digest != '' AND digest NOT IN (SELECT digest FROM passages)")
             search.prune(sql)
             sql.execute("UPDATE state SET has_leftovers = 0")
-        self._database.empty_log()
 
 
 def _text(sql: sqlite3.Connection, path: str) -> str:
@@ -72,27 +83,29 @@ def _text(sql: sqlite3.Connection, path: str) -> str:
     return "".join(content for (content,) in segments)
 
 
-def _load(sql: sqlite3.Connection, number: int, document: Document, page_starts: tuple[int, ...]) -> DocumentEvidence:
+def _load(sql: sqlite3.Connection, number: int, document: Document) -> DocumentEvidence:
     passages = sql.execute(f"{_PASSAGES} WHERE p.document = ? ORDER BY p.number", (number,))
     names = sql.execute(f"SELECT {NAME_COLUMNS} FROM names n WHERE document = ? ORDER BY number", (number,))
     mentions = sql.execute(
-        """SELECT n.form, m.start, m.end, coalesce(p.id, '') FROM names n JOIN mentions m ON m.name = n.number
-        LEFT JOIN passages p ON p.number = m.passage WHERE n.document = ? ORDER BY m.start, m.end, n.form""",
+        f"""SELECT n.form, coalesce(p.id, ''), {columns("m", MENTIONS)} FROM names n
+        JOIN mentions m ON m.name = n.number LEFT JOIN passages p ON p.number = m.passage
+        WHERE n.document = ? ORDER BY m.start, m.end, n.form""",
         (number,),
     )
     statements = sql.execute(
-        """SELECT a.form, s.type, b.form, s.start, s.end, s.negated, s.strength, s.origin, coalesce(p.id, ''),
-        s.fingerprint FROM names a JOIN statements s ON s.subject = a.number JOIN names b ON b.number = s.object
-        LEFT JOIN passages p ON p.number = s.passage WHERE a.document = ? ORDER BY s.number""",
+        f"""SELECT {STATEMENT_COLUMNS} FROM names a JOIN statements s ON s.subject = a.number
+        JOIN names b ON b.number = s.object LEFT JOIN passages p ON p.number = s.passage
+        WHERE a.document = ? ORDER BY s.number""",
         (number,),
     )
     findings = Findings(
-        tuple(map(name_from, names)),
-        tuple(map(Mention._make, mentions)),
-        tuple(Statement(*row)._replace(negated=bool(row[5])) for row in statements),
+        tuple(map(NAMES.record, names)),
+        tuple(map(MENTIONS.record, mentions)),
+        tuple(map(STATEMENTS.record, statements)),
     )
-    text = _text(sql, document.path)
-    return DocumentEvidence(document, text, page_starts, tuple(map(passage_from, passages)), findings)
+    parts = document, _text(sql, document.path), tuple(map(PASSAGES.record, passages)), findings
+    rest = sql.execute("SELECT page_starts, contents_extra FROM documents WHERE number = ?", (number,)).fetchone()
+    return CONTENTS.record([*parts, *rest])
 
 
 def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[int]:
@@ -104,13 +117,13 @@ def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[
     indexed: dict[int, Passage] = {}
     for evidence, number in zip(batch, next_document, strict=False):
         numbers.append(number)
-        d, findings = evidence.document, evidence.findings
+        findings = evidence.findings
         passages = {passage.id: next(next_passage) for passage in evidence.passages}
         names = {name.form: next(next_name) for name in findings.names}
         indexed.update(zip(passages.values(), evidence.passages, strict=True))
         sql.execute(
-            "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (number, d.path, d.title, d.state, d.reason, d.encoding, d.date, d.stamp, listed(evidence.page_starts)),
+            insert("documents", "number", *DOCUMENTS.written, "page_starts", "contents_extra"),
+            (number, *DOCUMENTS.row(evidence.document), *CONTENTS.row(evidence)),
         )
         sql.executemany(
             "INSERT INTO texts VALUES (?, ?, ?)",
@@ -120,24 +133,21 @@ def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[
             ),
         )
         sql.executemany(
-            "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            insert("passages", "number", "document", "digest", *PASSAGES.written),
+            ((passages[p.id], number, p.digest, *PASSAGES.row(p)) for p in evidence.passages),
+        )
+        sql.executemany(
+            insert("names", "number", "document", "node", *NAMES.written),
+            ((names[n.form], number, "", *NAMES.row(n)) for n in findings.names),
+        )
+        sql.executemany(
+            insert("mentions", "name", "passage", *MENTIONS.written, verb="INSERT OR IGNORE"),
+            ((names[m.form], passages.get(m.passage), *MENTIONS.row(m)) for m in findings.mentions),
+        )
+        sql.executemany(
+            insert("statements", "subject", "object", "passage", *STATEMENTS.written),
             (
-                (passages[p.id], p.id, number, p.digest, p.start, p.end, p.page, listed(p.tags), p.heading, p.text)
-                for p in evidence.passages
-            ),
-        )
-        sql.executemany(
-            "INSERT INTO names VALUES (?, ?, '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((names[n.form], number, *n[:7], listed(n.spellings), *n[8:]) for n in findings.names),
-        )
-        sql.executemany(
-            "INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?)",
-            ((names[m.form], m.start, m.end, passages.get(m.passage)) for m in findings.mentions),
-        )
-        sql.executemany(
-            "INSERT INTO statements VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (names[s.subject], s.type, names[s.object], *s[3:8], passages.get(s.passage), s.fingerprint)
+                (names[s.subject], names[s.object], passages.get(s.passage), *STATEMENTS.row(s))
                 for s in findings.statements
             ),
         )

@@ -1,17 +1,29 @@
 """Reading nodes, relations and the quotes behind them."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, RELATED, Counts, Node, Quote, Relation, RelationKey, ends_of
+from explorer.model.graph import NOT_FACTS, RELATED, Counts, Fact, Node, Quote, Relation, RelationKey, ends_of
 from explorer.model.search import Filter
+from explorer.store.evidence_order import facts_of, ordered_evidence
 from explorer.store.protocol import heaviest_first
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, Quoter, filter_condition, node_from, relation_from
+from explorer.store.sqlite.rows import (
+    NODE_COLUMNS,
+    NODES,
+    RELATION_COLUMNS,
+    RELATIONS,
+    STATEMENT_COLUMNS,
+    STATEMENTS,
+    Quoter,
+    filter_condition,
+)
 from explorer.text import name_key
 
 _BY_IMPORTANCE = "importance DESC, id"
 _NO_LIMIT = -1
+_RELATIONS = f"SELECT {RELATION_COLUMNS} FROM relations r"
 
 
 class SqliteGraph:
@@ -54,19 +66,19 @@ class SqliteGraph:
     def relations(self, node_ids: Collection[str], limit_each: int | None = None) -> list[Relation]:
         with self._database.reading() as sql:
             if limit_each is None:
-                query = f"SELECT * FROM relations WHERE source IN {LISTED} OR target IN {LISTED}"
-                return heaviest_first(map(relation_from, sql.execute(query, (listed(node_ids),) * 2)))
-            query = f"""SELECT * FROM relations WHERE source = ?1 OR target = ?1
+                query = f"{_RELATIONS} WHERE source IN {LISTED} OR target IN {LISTED}"
+                return heaviest_first(map(RELATIONS.record, sql.execute(query, (listed(node_ids),) * 2)))
+            query = f"""{_RELATIONS} WHERE source = ?1 OR target = ?1
                 ORDER BY type IN {LISTED}, weight DESC, source, type, target, negated LIMIT ?"""
             not_facts = listed(NOT_FACTS)
             rows = {row for node in node_ids for row in sql.execute(query, (node, not_facts, limit_each))}
-            return heaviest_first(map(relation_from, rows))
+            return heaviest_first(map(RELATIONS.record, rows))
 
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         with self._database.reading() as sql:
             # The plus keeps SQLite from probing the index with every pair of ids.
-            query = f"SELECT * FROM relations WHERE source IN {LISTED} AND +target IN {LISTED}"
-            return heaviest_first(map(relation_from, sql.execute(query, (listed(node_ids),) * 2)))
+            query = f"{_RELATIONS} WHERE source IN {LISTED} AND +target IN {LISTED}"
+            return heaviest_first(map(RELATIONS.record, sql.execute(query, (listed(node_ids),) * 2)))
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         with self._database.reading() as sql:
@@ -81,7 +93,8 @@ class SqliteGraph:
         self, node_ids: Collection[str], limit_each: int | None = None, within: Filter | None = None
     ) -> dict[str, list[Quote]]:
         condition, values = filter_condition(within)
-        query = f"""SELECT d.number, d.path, m.start, m.end, p.id FROM names n JOIN mentions m ON m.name = n.number
+        query = f"""SELECT d.number, d.path, m.start, m.end, coalesce(p.id, '')
+            FROM names n JOIN mentions m ON m.name = n.number
             JOIN documents d ON d.number = n.document LEFT JOIN passages p ON p.number = m.passage
             WHERE n.node = ? AND {condition} ORDER BY d.path, m.start, m.end LIMIT ?"""
         limit = _NO_LIMIT if limit_each is None else limit_each
@@ -103,22 +116,54 @@ class SqliteGraph:
                 # Walking from the rarer end keeps a hub's relations cheap.
                 near, far = sorted((key.source, key.target), key=lambda end: spread.get(end, 0))
                 outward = near == key.source
-                rows: set[tuple[int, str, int, int, str]] = set()
+                rows: list[tuple[Any, ...]] = []
                 for from_subject in (True, False) if key.type == RELATED else (outward,):
                     query = _evidence_query(from_subject, condition)
-                    rows.update(sql.execute(query, (near, far, key.type, key.negated, *values)))
+                    rows += sql.execute(query, (near, far, key.type, key.negated, *values))
                 if rows:
-                    found[key] = [quoter.quote(*row) for row in sorted(rows, key=lambda row: row[1:4])[:limit_each]]
+                    found[key] = _quotes(quoter, sorted(rows), limit_each)
         return found
+
+    def facts(
+        self,
+        node_ids: Collection[str] | None = None,
+        types: Collection[str] = (),
+        since: str | None = None,
+        until: str | None = None,
+        within: Filter | None = None,
+    ) -> list[Fact]:
+        query = f"{_RELATIONS} WHERE type {'IN' if types else 'NOT IN'} {LISTED}"
+        values = [listed(types or NOT_FACTS)]
+        if node_ids is not None:
+            query += f" AND (source IN {LISTED} OR target IN {LISTED})"
+            values += [listed(node_ids)] * 2
+        with self._database.reading() as sql:
+            return facts_of(self, list(map(RELATIONS.record, sql.execute(query, values))), since, until, within)
 
     def _nodes(self, condition: str, *values: object) -> list[Node]:
         with self._database.reading() as sql:
-            return list(map(node_from, sql.execute(f"SELECT {NODE_COLUMNS} FROM nodes WHERE {condition}", values)))
+            return list(map(NODES.record, sql.execute(f"SELECT {NODE_COLUMNS} FROM nodes WHERE {condition}", values)))
 
 
 def _evidence_query(from_subject: bool, condition: str) -> str:
-    near, far = ("subject", "object") if from_subject else ("object", "subject")
-    return f"""SELECT d.number, d.path, s.start, s.end, p.id
-        FROM names near CROSS JOIN statements s ON s.{near} = near.number CROSS JOIN names far ON far.number = s.{far}
-        CROSS JOIN documents d ON d.number = near.document LEFT JOIN passages p ON p.number = s.passage
-        WHERE near.node = ? AND far.node = ? AND s.type = ? AND s.negated = ? AND {condition}"""
+    near, far = ("a", "b") if from_subject else ("b", "a")
+    ends = {"a": "s.subject", "b": "s.object"}
+    return f"""SELECT s.number, d.number, d.path, d.date, {STATEMENT_COLUMNS}
+        FROM names {near} CROSS JOIN statements s ON {ends[near]} = {near}.number
+        CROSS JOIN names {far} ON {far}.number = {ends[far]}
+        CROSS JOIN documents d ON d.number = {near}.document LEFT JOIN passages p ON p.number = s.passage
+        WHERE {near}.node = ? AND {far}.node = ? AND s.type = ? AND s.negated = ? AND {condition}"""
+
+
+def _quotes(quoter: Quoter, rows: Sequence[Sequence[Any]], limit: int | None) -> list[Quote]:
+    """Text is cut only for those within the limit."""
+    numbers, bare = {}, []
+    for _, document, path, date, *row in rows:
+        numbers[path], s = document, STATEMENTS.record(row)
+        bare.append(Quote(path, None, s.start, s.end, "", s.passage, s, date))
+    return [
+        quoter.quote(numbers[q.document], q.document, q.start, q.end, q.passage)._replace(
+            statement=q.statement, date=q.date
+        )
+        for q in ordered_evidence(bare)[:limit]
+    ]

@@ -1,11 +1,14 @@
 """The file format. A workspace's version is the number of steps applied; released steps never change."""
 
 import sqlite3
-from collections.abc import Callable
+import stat
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from explorer.errors import WorkspaceError
+from explorer.store.protocol import Record
 from explorer.store.sqlite.database import Database
-from explorer.store.sqlite.search import SEARCH_TABLES
+from explorer.store.sqlite.records import put_records
 
 APPLICATION_ID = 0x47524147
 
@@ -69,27 +72,76 @@ CREATE INDEX relations_by_target ON relations (target);
 CREATE TABLE records (
     kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, digest TEXT NOT NULL, PRIMARY KEY (kind, key)
 );
+
+CREATE TABLE search_state (text_version INTEGER NOT NULL, vector_epoch INTEGER NOT NULL);
+INSERT INTO search_state VALUES (0, 0);
+CREATE TABLE search_entries (
+    passage INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, start INTEGER NOT NULL,
+    length INTEGER NOT NULL, subjects TEXT NOT NULL
+);
+CREATE VIRTUAL TABLE passage_words USING fts5(words, columnsize=0, tokenize="ascii tokenchars '+#'");
+CREATE VIRTUAL TABLE passage_places USING fts5vocab(passage_words, instance);
+CREATE TABLE vectors (number INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
+CREATE INDEX statements_by_passage ON statements (passage);
 """
 
 
 def create_first_tables(sql: sqlite3.Connection) -> None:
-    for statement in (_FIRST_TABLES + SEARCH_TABLES).split(";"):
+    for statement in _FIRST_TABLES.split(";"):
         sql.execute(statement)
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables]
+def add_extra_columns(sql: sqlite3.Connection) -> None:
+    """For the fields that have no column of their own."""
+    for table in ("documents", "passages", "names", "mentions", "statements", "nodes", "relations"):
+        sql.execute(f"ALTER TABLE {table} ADD COLUMN extra TEXT NOT NULL DEFAULT ''")
+    sql.execute("ALTER TABLE documents ADD COLUMN contents_extra TEXT NOT NULL DEFAULT ''")
 
 
-def migrate(database: Database, *, create: bool) -> None:
-    """Bring the file to the current version in one transaction, or refuse it without writing."""
+STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns]
+
+
+def prepare(database: Database, *, create: bool, untouched: bool, first_records: Sequence[Record]) -> None:
+    """Make the file or bring it to the current version, in one transaction; or refuse it without writing.
+
+    An older file that is read-only, or must stay `untouched`, is read through a migrated temporary copy.
+    """
     with database.reading() as sql:
-        if _version(database, sql, create) == len(STEPS):
+        version = _version(database, sql, create)
+    if version and (untouched or database.is_read_only):
+        if version < len(STEPS):
+            database.move_to_scratch_copy()
+            _apply_steps(database, ())
+            database.refuse_changes()
+        return
+    database.choose_journal(is_new=not version)
+    if not version:
+        _apply_steps(database, first_records)
+    elif version < len(STEPS):
+        _upgrade(database)
+
+
+def _upgrade(database: Database) -> None:
+    with database.writer():
+        with database.reading() as sql:
+            version = _version(database, sql, create=False)
+        if version == len(STEPS):  # Another program was first.
             return
-    with database.connection() as sql:
-        sql.execute("PRAGMA journal_mode = WAL").fetchall()
-    with database.changing() as sql:
-        for step in STEPS[_version(database, sql, create) :]:
+        database.verify()
+        database.back_up(Path(f"{database.path}.format-{version}.bak"))
+        _apply_steps(database, ())
+    # Format 1 was made readable by all. Any other mode is somebody's choice.
+    if version == 1 and stat.S_IMODE(database.path.stat().st_mode) == 0o644:
+        database.make_private()
+
+
+def _apply_steps(database: Database, first_records: Sequence[Record]) -> None:
+    with database.changing(revises=False) as sql:
+        version = _version(database, sql, create=True)
+        for step in STEPS[version:]:
             step(sql)
+        if not version:
+            put_records(sql, first_records)
         sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         sql.execute(f"PRAGMA user_version = {len(STEPS)}")
 
@@ -98,8 +150,10 @@ def _version(database: Database, sql: sqlite3.Connection, create: bool) -> int:
     application, version, tables = sql.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
     ).fetchone()
-    # A file with no tables but a journal mode is ours too: its maker was stopped before the first commit.
-    if not (application or version or tables) and (create or sql.execute("PRAGMA journal_mode").fetchone()[0] == "wal"):
+    # Its maker was stopped before the first commit.
+    if not (application or version or tables):
+        if not create:
+            raise WorkspaceError("There is no workspace at {path}. Ingest a folder to make one.", path=database.path)
         return 0
     if application != APPLICATION_ID:
         raise WorkspaceError("{path} is not a GraphRAG Explorer workspace. It was left untouched.", path=database.path)

@@ -1,6 +1,7 @@
 """Small JSON values by kind and key."""
 
 import json
+import sqlite3
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -30,13 +31,15 @@ class SqliteRecords:
 
     def put(self, records: Sequence[Record]) -> None:
         with self._database.changing(revises=False) as sql:
-            sql.executemany(
-                "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
-                ((record.kind, record.key, json.dumps(record.value), record.digest) for record in records),
-            )
+            put_records(sql, records)
 
     def delete(self, kind: str, keys: Collection[str]) -> None:
         with self._database.changing(revises=False) as sql:
-            deleted = sql.execute(f"DELETE FROM records WHERE kind = ? AND key IN {LISTED}", (kind, listed(keys)))
-        if deleted.rowcount:
-            self._database.empty_log()
+            sql.execute(f"DELETE FROM records WHERE kind = ? AND key IN {LISTED}", (kind, listed(keys)))
+
+
+def put_records(sql: sqlite3.Connection, records: Sequence[Record]) -> None:
+    sql.executemany(
+        "INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)",
+        ((record.kind, record.key, json.dumps(record.value), record.digest) for record in records),
+    )

@@ -2,39 +2,45 @@
 
 import json
 import sqlite3
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from explorer.model.evidence import Name, Passage
+from explorer.model.evidence import Document, DocumentEvidence, Mention, Name, Passage
+from explorer.model.facts import Statement
 from explorer.model.graph import Node, Quote, Relation
 from explorer.model.parsed import page_at
 from explorer.model.search import Filter
-from explorer.store.sqlite.database import LISTED, listed, unlisted
+from explorer.store.codec import Codec
+from explorer.store.sqlite.database import LISTED, listed
 
 SEGMENT_LENGTH = 16_384
 """A document's text is kept in segments, so that a quote does not load all of a large file."""
 
-NAME_COLUMNS = ", ".join(f"n.{field}" for field in Name._fields)
-NODE_COLUMNS = ", ".join(f"nodes.{field}" for field in Node._fields)
-PASSAGE_COLUMNS = "p.id, d.path, p.start, p.end, p.page, p.heading, p.text, p.tags"
+DOCUMENTS = Codec(Document, "path title state reason encoding date stamp", flat=True)
+CONTENTS = Codec(DocumentEvidence, "page_starts", joined="document text passages findings", flat=True)
+PASSAGES = Codec(Passage, "id start end page heading text tags", joined="document", flat=True)
+NAMES = Codec(Name, "form key name type role mentions salience spellings stands_for description origin", flat=True)
+MENTIONS = Codec(Mention, "start end", joined="form passage", flat=True)
+STATEMENTS = Codec(
+    Statement, "type start end negated strength origin fingerprint", joined="subject object passage", flat=True
+)
+NODES = Codec(
+    Node, "id name type role aliases mentions documents importance description note lookalikes origin", flat=True
+)
+RELATIONS = Codec(Relation, "source type target negated weight support origin", flat=True)
 
 
-def name_from(row: Sequence[Any]) -> Name:
-    return Name._make((*row[:7], unlisted(row[7]), *row[8:]))
+def columns(table: str, codec: Codec[Any]) -> str:
+    return ", ".join(f"{table}.{name}" for name in codec.written)
 
 
-def node_from(row: Sequence[Any]) -> Node:
-    return Node._make((*row[:4], unlisted(row[4]), *row[5:10], unlisted(row[10]), row[11]))
+def insert(table: str, *names: str, verb: str = "INSERT") -> str:
+    return f"{verb} INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
 
 
-def passage_from(row: Sequence[Any]) -> Passage:
-    id_, document, start, end, page, heading, text, tags = row
-    return Passage(id_, document, start, end, page, heading, text, unlisted(tags))
-
-
-def relation_from(row: Sequence[Any]) -> Relation:
-    return Relation._make((*row[:3], bool(row[3]), *row[4:]))
+NAME_COLUMNS, NODE_COLUMNS, RELATION_COLUMNS = columns("n", NAMES), columns("nodes", NODES), columns("r", RELATIONS)
+STATEMENT_COLUMNS = f"a.form, b.form, coalesce(p.id, ''), {columns('s', STATEMENTS)}"
+"""Of `statements s`, its subject `names a`, its object `names b` and its `passages p`."""
 
 
 def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
@@ -69,8 +75,8 @@ class Quoter:
 
         self._segment, self._page_starts = segment, page_starts
 
-    def quote(self, document: int, path: str, start: int, end: int, passage: str | None) -> Quote:
+    def quote(self, document: int, path: str, start: int, end: int, passage: str) -> Quote:
         first, offset = divmod(start, SEGMENT_LENGTH)
         text = "".join(self._segment(document, index) for index in range(first, (end - 1) // SEGMENT_LENGTH + 1))
         page = page_at(self._page_starts(document), start)
-        return Quote(path, page, start, end, text[offset : offset + end - start], passage or "")
+        return Quote(path, page, start, end, text[offset : offset + end - start], passage)

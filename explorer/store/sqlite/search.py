@@ -19,23 +19,10 @@ from explorer.model.search import Filter
 from explorer.progress import Report
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, node_from, relation_from
+from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS
 from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
 from explorer.store.subjects import subjects_of
 from explorer.text import tokens
-
-SEARCH_TABLES = """
-CREATE TABLE search_state (text_version INTEGER NOT NULL, vector_epoch INTEGER NOT NULL);
-INSERT INTO search_state VALUES (0, 0);
-CREATE TABLE search_entries (
-    passage INTEGER PRIMARY KEY, id TEXT NOT NULL, digest TEXT NOT NULL, start INTEGER NOT NULL,
-    length INTEGER NOT NULL, subjects TEXT NOT NULL
-);
-CREATE VIRTUAL TABLE passage_words USING fts5(words, columnsize=0, tokenize="ascii tokenchars '+#'");
-CREATE VIRTUAL TABLE passage_places USING fts5vocab(passage_words, instance);
-CREATE TABLE vectors (number INTEGER PRIMARY KEY AUTOINCREMENT, digest TEXT NOT NULL UNIQUE, vector BLOB NOT NULL);
-CREATE INDEX statements_by_passage ON statements (passage);
-"""
 
 
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
@@ -178,24 +165,24 @@ class SqliteSearch:
                 CROSS JOIN nodes ON nodes.id = k.node WHERE role = 'entity' ORDER BY importance DESC, nodes.id""",
                 (listed(set(phrases)),),
             )
-            for row in rows:
-                if len(found[row[0]]) < limit_each:
-                    found[row[0]].append(node_from(row[1:]))
+            for phrase, *node in rows:
+                if len(found[phrase]) < limit_each:
+                    found[phrase].append(NODES.record(node))
         return dict(found)
 
     def mentions_in(self, ids: Collection[str]) -> dict[str, list[NodeMention]]:
         found: dict[str, list[NodeMention]] = defaultdict(list)
         with self._database.reading() as sql:
             rows = sql.execute(
-                f"""SELECT p.id, m.start, m.end, {NODE_COLUMNS} FROM passages p
+                f"""SELECT p.id, m.start, m.end, nodes.id NOT NULL, {NODE_COLUMNS} FROM passages p
                 CROSS JOIN mentions m ON m.passage = p.number CROSS JOIN names n ON n.number = m.name
                 LEFT JOIN nodes ON nodes.id = n.node WHERE p.id IN {LISTED} AND n.role = 'entity' AND (
                     nodes.id NOT NULL OR substr(n.form, 1, {BLOCK_LENGTH}) NOT IN (SELECT block FROM pending_blocks)
                 ) ORDER BY m.start, m.end, nodes.id""",
                 (listed(ids),),
             )
-            for row in rows:
-                found[row[0]].append(NodeMention(row[1], row[2], node_from(row[3:]) if row[3] else None))
+            for passage, start, end, has_node, *node in rows:
+                found[passage].append(NodeMention(start, end, NODES.record(node) if has_node else None))
         return dict(found)
 
     def mentioning(
@@ -218,7 +205,7 @@ class SqliteSearch:
     def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
         with self._database.reading() as sql:
             rows = sql.execute(
-                f"""SELECT DISTINCT r.* FROM passages p CROSS JOIN statements s ON s.passage = p.number
+                f"""SELECT DISTINCT {RELATION_COLUMNS} FROM passages p CROSS JOIN statements s ON s.passage = p.number
                 CROSS JOIN names a ON a.number = s.subject CROSS JOIN names b ON b.number = s.object
                 CROSS JOIN relations r ON r.source = iif(s.type = ?2, min(a.node, b.node), a.node)
                 AND r.target = iif(s.type = ?2, max(a.node, b.node), b.node)
@@ -228,7 +215,7 @@ class SqliteSearch:
                 LIMIT ?""",
                 (listed(ids), RELATED, listed(STRUCTURE_RELATIONS), limit),
             )
-            return list(map(relation_from, rows))
+            return list(map(RELATIONS.record, rows))
 
     def unembedded(self) -> list[str]:
         with self._database.reading() as sql:

@@ -1,0 +1,116 @@
+"""From all that is said of one relation to its values in order of time."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, TypeVar
+
+from explorer.model.facts import Qualifiers
+
+UNQUALIFIED = Qualifiers()
+_LAST = "~"
+"""Sorts after every date, and after a partial date it means the end of that year or month."""
+
+
+class Testimony(Protocol):
+    """What one sentence says. `date` is its document's."""
+
+    @property
+    def qualifiers(self) -> Qualifiers: ...
+
+    @property
+    def document(self) -> str: ...
+
+    @property
+    def date(self) -> str | None: ...
+
+
+T = TypeVar("T", bound=Testimony)
+
+
+class _Spell(NamedTuple):
+    value: Qualifiers
+    witnesses: list[int]
+
+
+def values_of(said: Sequence[Testimony]) -> tuple[Qualifiers, tuple[Qualifiers, ...]]:
+    """The latest value, and the earlier ones, oldest first."""
+    if all(one.qualifiers == UNQUALIFIED for one in said):
+        return UNQUALIFIED, ()
+    *earlier, latest = (spell.value for spell in _spells(said))
+    return latest, tuple(earlier)
+
+
+def latest_first(said: Sequence[T]) -> list[T]:
+    """First the sentence that says most of the latest value. With no qualifiers, the order stays."""
+    if all(one.qualifiers == UNQUALIFIED for one in said):
+        return list(said)
+
+    def telling(index: int) -> tuple[bool, int, int]:
+        qualifiers = said[index].qualifiers
+        return not qualifiers.ended, -len(qualifiers.stated), index
+
+    return [said[index] for spell in reversed(_spells(said)) for index in sorted(spell.witnesses, key=telling)]
+
+
+def may_have_held(said: Testimony, since: str | None, until: str | None) -> bool:
+    """Whether nothing rules out that it held on some day of this period. An undated ending precedes its document."""
+    value = said.qualifiers
+    end = value.until or (said.date if value.ended else None)
+    return not ((since and end and end + _LAST < since) or (until and value.since and value.since > until + _LAST))
+
+
+def _spells(said: Sequence[Testimony]) -> list[_Spell]:
+    """Sentences that follow each other in time and do not disagree make one spell: "joined in 2010", "left in 2015"."""
+    moments = _moments(said)
+    order = sorted(range(len(said)), key=lambda index: (moments[index], repr(said[index].qualifiers)))
+    dated = {said[index].qualifiers for index in order if moments[index]}
+    spells: list[_Spell] = []
+    echoes = []
+    for index in order:
+        value = said[index].qualifiers
+        if not moments[index] and any(_joined(value, other) == other for other in dated):
+            echoes.append(index)
+        elif spells and (joined := _joined(spells[-1].value, value)) is not None:
+            spells[-1].witnesses.append(index)
+            spells[-1] = spells[-1]._replace(value=joined)
+        else:
+            spells.append(_Spell(value, [index]))
+    # An undated sentence that only repeats a dated value belongs with the last such value.
+    for index in echoes:
+        holders = [spell for spell in spells if _joined(said[index].qualifiers, spell.value) == spell.value]
+        (holders or spells)[-1].witnesses.append(index)
+    return spells
+
+
+def _moments(said: Sequence[Testimony]) -> list[str]:
+    """The time that each sentence speaks of: its own date, or else its document's, or else "" for long ago."""
+    endings = [one for one in said if one.qualifiers.ended]
+    last_ending = max((one.qualifiers.until or "" for one in endings), default="")
+    ended_in = {one.document for one in endings}
+    ended_shares = {one.qualifiers.share for one in endings}
+
+    def moment(one: Testimony) -> str:
+        value = one.qualifiers
+        if value.ended:
+            # "Former" with no date at all is the ending that others date, or else it follows all that is known.
+            return (value.until or one.date or last_ending) + _LAST
+        if endings and value.share is not None and ended_shares.isdisjoint((value.share, None)):
+            # "Held 51% until 2019", and "owns 82%": what ended was another stake.
+            return value.since or (one.date or last_ending) + 2 * _LAST
+        # A document that tells of the ending does not revive the fact by naming it once more.
+        return value.since or (one.date if one.document not in ended_in else None) or ""
+
+    return list(map(moment, said))
+
+
+def _joined(earlier: Qualifiers, later: Qualifiers) -> Qualifiers | None:
+    """The one value that both describe, if they can."""
+    if earlier.ended and not later.ended:
+        return None
+    joined = earlier.stated
+    for name, value in later.stated.items():
+        known = joined.setdefault(name, value)
+        if name in ("since", "until") and (known.startswith(value) or value.startswith(known)):
+            joined[name] = max(known, value, key=len)
+        elif known != value:
+            return None
+    return Qualifiers(**joined)
