@@ -1,6 +1,3 @@
-import pytest
-
-
 def test_the_russian_window_gives_errors_in_russian(launch, tmp_path):
     app = launch(language="ru")
     (tmp_path / "notes.graph").write_text("Not a database. " * 100)
@@ -8,7 +5,6 @@ def test_the_russian_window_gives_errors_in_russian(launch, tmp_path):
     assert app.banner().endswith("notes.graph — не проект GraphRAG Explorer. Файл не изменён.")
 
 
-@pytest.mark.xfail(reason="The stores keep only the English text of a document's reason.")
 def test_the_russian_window_gives_a_stored_reason_in_russian(launch, write_folder):
     app = launch(language="ru")
     app.drop(write_folder({"a.md": "Alice Mercer works at Pellam Audit.", "broken.pdf": b"%PDF-1.4 and no more"}))
