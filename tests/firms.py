@@ -9,4 +9,4 @@ DOCUMENTS = {
 }
 
 # It shares one word with them, which is too little for the search to trust its own hit.
-VAGUE = "Could barometers hint towards anything shady, hidden, illicit, dubious?"
+ELSEWHERE = "How do barometers forecast monsoons, typhoons, blizzards, droughts?"

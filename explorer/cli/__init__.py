@@ -63,7 +63,8 @@ def main() -> None:
             from explorer.ui.app import run
 
             sys.exit(run(None, None))
-        app(prog_name="graphrag-explorer")
+        # On Windows, `--exclude "*.eml"` would otherwise become the names of the files in the current folder.
+        app(prog_name="graphrag-explorer", windows_expand_args=False)
     except ExplorerError as error:
         note(f"Error: {error}")
         sys.exit(1)

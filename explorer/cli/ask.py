@@ -113,7 +113,11 @@ def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
     if as_json:
         say_json(answer_json(answer))
     else:
-        say(marked_text(answer).removeprefix(answer.text if streamed else "") + "\n" * bool(answer.citations))
+        if streamed and answer.unsupported:
+            say("\n\nThe same, checked against its sources:")
+        say(marked_text(answer).removeprefix(answer.text if streamed and not answer.unsupported else ""))
+        if answer.citations:
+            say("")
         for citation in answer.citations:
             say(f"[{citation.number}] {place(citation.document, citation.page)}: “{brief(citation.quote)}”")
         for warning in answer.warnings[failed:] + answer.search_warnings:
@@ -127,7 +131,7 @@ def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
 
 
 def marked_text(answer: Answer) -> str:
-    return answer.text if answer.complete else f"{answer.text} [incomplete]"
+    return answer.flagged() if answer.complete else f"{answer.flagged()} [incomplete]"
 
 
 def brief(text: str) -> str:

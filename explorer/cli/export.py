@@ -40,7 +40,7 @@ def export(
     within = make_filter(paths, tags, None, since, until)
     with open_workspace(workspace) as opened:
         graph = opened.graph
-        chosen = list(graph.neighbours([graph.node(name).id for name in around or ()], 100).nodes)
+        chosen = list(graph.neighbours([graph.meant(name).id for name in around or ()], 100).nodes)
         if question:
             chosen += opened.search(question, within=within).graph.nodes
         report = opened.export(

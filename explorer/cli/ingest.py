@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from explorer.cli import llm_options
-from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_workspace
-from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
+from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, YesOption, open_workspace
+from explorer.cli.output import SOME_FAILED, note, progress_display, require_yes, say, say_json
 from explorer.cli.refine import run_refinement
-from explorer.errors import InputError, WorkspaceError
+from explorer.errors import InputError, ModelError, WorkspaceError
 from explorer.model.evidence import Document
 from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 
@@ -55,6 +55,7 @@ def ingest(
     model: llm_options.ModelOption = None,
     base_url: llm_options.BaseUrlOption = None,
     llm_settings: llm_options.SetOption = None,
+    yes: YesOption = False,
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -89,10 +90,19 @@ def ingest(
                 progress=progress,
             )
 
+        if llm and llm.is_remote and watch and not yes:
+            require_yes(f"Send every passage, now and as files change, to {llm.destination}?")
+
         def finish(report: "IngestReport") -> bool:
             """Whether everything was read, by the rules and by the model."""
             _tell(report, as_json)
-            failures = run_refinement(opened.refiner, llm, themes=True).failures if llm else []
+            try:
+                failures = run_refinement(opened.refiner, llm, themes=True, yes=yes or watch).failures if llm else []
+            except ModelError as error:
+                if not watch:
+                    raise
+                note(f"Warning: {error} It is tried again at the next change.")
+                return False
             return not (report.problems or failures)
 
         whole = finish(report)

@@ -6,8 +6,11 @@ import re
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+import typer
+
+from explorer.errors import InputError
 from explorer.progress import Progress, Report
 
 SOME_FAILED = 3
@@ -77,3 +80,11 @@ def _progress_lines() -> Report:
             note(f"{label}: {100 * progress.done // progress.total}%" if progress.total else label)
 
     return report
+
+
+def require_yes(question: str) -> None:
+    """No terminal and no answer is a no."""
+    with suppress(typer.Abort):
+        if typer.confirm(question, err=True):
+            return
+    raise InputError("Nothing was done, because the answer was not yes. In a script, add --yes.")

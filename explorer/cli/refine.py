@@ -1,16 +1,15 @@
 """`refine`: an LLM's entities, relations and summaries, added to the graph."""
 
-import sys
 from collections.abc import Collection
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli import llm_options
+from explorer.cli import llm_options, options
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
-from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
+from explorer.cli.output import SOME_FAILED, note, progress_display, require_yes, say, say_json
 from explorer.errors import ModelError
 from explorer.text import typed
 
@@ -40,7 +39,7 @@ def refine(
     ] = None,
     themes: Annotated[bool, typer.Option("--themes", help="Also summarise the workspace's themes.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the estimate and send nothing.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before sending to a remote model.")] = False,
+    yes: options.YesOption = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take out everything that an LLM added.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -77,8 +76,8 @@ def run_refinement(
     """The estimate, the run and its outcome, all on standard error. A run in which nothing succeeded is an error."""
     estimate = refiner.estimate(llm, documents=documents, entities=entities, themes=themes)
     note(str(estimate))
-    if estimate.remote and estimate.usage.requests and not yes and sys.stdin.isatty():
-        typer.confirm("Send?", abort=True, err=True)
+    if estimate.remote and estimate.usage.requests and not yes:
+        require_yes("Send?")
     with progress_display() as progress:
         report = refiner.refine(llm, documents=documents, entities=entities, themes=themes, progress=progress)
     for failure in report.failures[:_MOST_FAILURES_LISTED]:

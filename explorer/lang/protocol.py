@@ -2,9 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, cast
 
 from explorer.lang.found import Found, Sentence, Span
+
+if TYPE_CHECKING:
+    from explorer.lang.quantities import DateReader, Numbers, ShareReader, SumReader
 
 Regex: TypeAlias = str
 """The source of a regular expression. Those of several languages are joined as alternatives."""
@@ -82,6 +85,8 @@ class NameWords(NamedTuple):
     """Declares a short form."""
     in_short: Regex = ""
     """May stand before a short form in brackets, and declares nothing by itself."""
+    same_person: Regex = ""
+    """Shows that a sentence goes on about the person named before it."""
 
 
 class DocumentWords(NamedTuple):
@@ -123,6 +128,10 @@ class QuestionWords(NamedTuple):
     whole_words: frozenset[str] = frozenset()
     """A broad question that has only these besides is about the whole folder."""
     whole_pattern: Regex = ""
+    open_ended: Regex = ""
+    """Asks for a judgement, in words that the documents themselves would not use. Matched against folded text."""
+    how_to: Regex = ""
+    """Opens a question on how a thing is done. Matched against folded text."""
     source: Regex = ""
     """What a model may write before a source's number."""
     points_at_source: Regex = ""
@@ -185,6 +194,15 @@ class Words(NamedTuple):
     chat: ChatWords = ChatWords()
 
 
+class Quantities(Protocol):
+    """A language's `quantities.py`."""
+
+    NUMBERS: "Numbers"
+    find_dates: "DateReader"
+    find_sums: "SumReader"
+    find_shares: "ShareReader"
+
+
 class Language(NamedTuple):
     """`code` is also the name of its folder, whose `__init__.py` holds this as `LANGUAGE`."""
 
@@ -200,6 +218,12 @@ class Language(NamedTuple):
     """Whether its rules read the Latin headings, cells and titles of its documents."""
     tagger: str = ""
     """The model that `--thorough` adds."""
+    name_forms: Callable[[str], set[str]] = lambda word: {word}
+    """Every way in which a folded word of a person's name may be inflected, and some in which it never is."""
+
+    @property
+    def quantities(self) -> Quantities:
+        return cast(Quantities, import_module(f"explorer.lang.{self.code}.quantities"))
 
     def find(self, sentences: Sequence[Sentence], tagged: Sequence[Span] | None = None) -> Found:
         """Names, terms and facts, by `find` in the folder's `rules.py`. Its models load at the first call."""

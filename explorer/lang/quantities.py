@@ -87,6 +87,10 @@ class Numbers:
         scaled = rf"{scale}(?:\.(?=\s?[a-z\u0430-\u044f]))?(?:\s?(?:{digits})(?=\s?{scale}))?"
         self.pattern = rf"(?:{first})(?:[\s-]?(?:{scaled}|{word}))*"
 
+    def scaled(self, text: str) -> list[re.Match[str]]:
+        """The numbers that have digits and a scale, such as "9 billion"."""
+        return [found for found in re.finditer(self.pattern, text) if found[0][0].isdigit() and found[0][-1].isalpha()]
+
     def value(self, text: str) -> float:
         terms: list[Decimal] = []
         for part in self._part.findall(text):

@@ -1,14 +1,14 @@
 """One way to talk to any provider: streamed, stoppable, retried within bounds and counted."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from explorer.errors import InputError
 from explorer.llm.connections import Connection
-from explorer.llm.failures import explained
+from explorer.llm.failures import explained, timed_out
 from explorer.llm.gigachat import GigaChat
 from explorer.llm.line import HEARTBEAT, Line, listen
 from explorer.llm.ollama import Ollama
@@ -22,6 +22,7 @@ from explorer.text import well_formed
 
 T = TypeVar("T")
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 60.0
+_LONGEST_TOKEN, _LONGEST_REASONING, _TIMEOUTS_IN_A_REPLY = 16, 1_000_000, 12
 _PROVIDERS: dict[str, Callable[[Connection], Provider]] = {
     "ollama": Ollama,
     "openai": OpenAICompatible,
@@ -61,7 +62,7 @@ class Chat:
         broke: str = Message("The stream ended early.")
         try:
             with closing(listen(lambda line: self._deltas(request, line))) as deltas:
-                for delta in deltas:
+                for delta in _bounded(deltas, self.connection):
                     if delta is None:
                         on_event(Event("waiting"))
                         continue
@@ -111,6 +112,22 @@ class Chat:
             case "interrupted":
                 return sentences(Message("The reply broke off and is incomplete."), broke)
         return ""
+
+
+def _bounded(deltas: Iterable[Delta | None], connection: Connection) -> Iterator[Delta | None]:
+    """A server may ignore the output length, or keep the line alive and say nothing."""
+    began = last_word = time.monotonic()
+    text = reasoning = 0
+    for delta in deltas:
+        yield delta
+        now = time.monotonic()
+        if delta and (delta.text or delta.reasoning):
+            last_word, text, reasoning = now, text + len(delta.text), reasoning + len(delta.reasoning)
+        if text > _LONGEST_TOKEN * connection.reply_tokens or reasoning > _LONGEST_REASONING:
+            yield Delta(finish="cut_off")
+            return
+        if now - last_word > connection.timeout or now - began > _TIMEOUTS_IN_A_REPLY * connection.timeout:
+            raise timed_out(connection)
 
 
 def provider_for(connection: Connection) -> Provider:

@@ -66,10 +66,14 @@ class Connection(BaseModel):
             raise InputError("The connection cannot be used. {faults}", faults=faults) from None
 
     def changed(self, **settings: Any) -> Self:
+        """A key variable stays with its server, unless it is named again."""
         moved = any(
             settings.get(key, getattr(self, key)) != getattr(self, key) for key in ("provider", "model", "base_url")
         )
-        return self.model_validate(self.model_dump() | ({"relayed_to": ""} if moved else {}) | settings)
+        changed = self.model_validate(self.model_dump() | ({"relayed_to": ""} if moved else {}) | settings)
+        if (changed.server, changed.auth_url) != (self.server, self.auth_url) and "key_variable" not in settings:
+            return changed.model_copy(update={"key_variable": ""})
+        return changed
 
     @field_validator("base_url", "auth_url")
     @classmethod
@@ -96,6 +100,11 @@ class Connection(BaseModel):
     @property
     def address(self) -> str:
         return self.base_url or DEFAULT_ADDRESSES[self.provider]
+
+    @property
+    def server(self) -> str:
+        address = urlsplit(self.address)
+        return f"{address.scheme}://{address.netloc}"
 
     @property
     def host(self) -> str:

@@ -10,7 +10,7 @@ from email.utils import parsedate_to_datetime
 import httpx
 
 from explorer.llm.connections import Connection
-from explorer.llm.keys import USUAL_VARIABLES
+from explorer.llm.keys import usual_variable
 from explorer.llm.protocol import NoToolsError, ServiceError, TooLongError
 from explorer.messages import Message, sentences
 
@@ -34,13 +34,14 @@ def refusal(
     address, model = connection.address, connection.model
     its_words = Message("It said: {words}", words=said) if said else ""
     if status in (401, 403):
-        variable = connection.key_variable or USUAL_VARIABLES[connection.provider]
+        variable = connection.key_variable or usual_variable(connection)
         fault = Message("The server at {address} refused access ({status}).", address=address, status=status)
-        advice = (
-            Message("Check the connection's key.")
-            if connection.name
-            else Message("Put a valid key in {variable}.", variable=variable)
-        )
+        if connection.name:
+            advice = Message("Check the connection's key.")
+        elif variable:
+            advice = Message("Put a valid key in {variable}.", variable=variable)
+        else:
+            advice = Message("Put its key in an environment variable, and name that with --set key_variable=NAME.")
         return ServiceError(sentences(fault, advice, its_words), status=status, said=said)
     if status == 413 or (status != 429 and _TOO_LONG.search(said)):
         fault = Message(
@@ -72,6 +73,11 @@ def refusal(
     return ServiceError(
         sentences(fault, later, its_words), status=status, said=said, transient=status in _TRANSIENT, retry_after=wait
     )
+
+
+def timed_out(connection: Connection) -> ServiceError:
+    address = connection.address
+    return ServiceError(Message("The server at {address} did not answer in time: it timed out.", address=address))
 
 
 def retry_after(header: str) -> float:
@@ -111,9 +117,7 @@ def explained(connection: Connection) -> Iterator[None]:
             sentences(Message("Cannot connect to the LLM server at {address}.", address=address), advice)
         ) from error
     except httpx.TimeoutException as error:
-        raise ServiceError(
-            Message("The server at {address} did not answer in time: it timed out.", address=address)
-        ) from error
+        raise timed_out(connection) from error
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise ServiceError(
             Message("The connection to {address} broke: {cause}", address=address, cause=error), transient=True

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from explorer.errors import InputError, MissingExtraError
 from explorer.llm.connections import Connection
 from explorer.llm.failures import refusal
-from explorer.llm.keys import find_key
+from explorer.llm.keys import find_key, usual_variable
 from explorer.llm.line import Line
 from explorer.llm.protocol import Delta, Finish, Json, ModelInfo, Request, tool_arguments, without_unset
 from explorer.messages import Message
@@ -91,10 +91,15 @@ class GigaChat:
             raise MissingExtraError.of(Message("GigaChat support"), "gigachat") from error
 
         connection, key, from_environment = self._connection, find_key(self._connection), Settings()
+        is_own_server = bool(usual_variable(connection))
+        if not key and not is_own_server:
+            raise InputError("This server needs its own key: save one with the connection, or set key_variable.")
         if not (key or from_environment.access_token or from_environment.user):
             raise InputError(
                 "GigaChat needs an authorization key: save one with the connection, or set GIGACHAT_CREDENTIALS."
             )
+        # The SDK takes these from the environment unless they are given.
+        no_others = {} if is_own_server else dict.fromkeys(("access_token", "user", "password"), "")
         options = {
             "base_url": connection.address,
             "auth_url": connection.auth_url or from_environment.auth_url,
@@ -105,7 +110,7 @@ class GigaChat:
         }
         with _one_at_a_time:
             if (identity := json.dumps(options)) not in _clients:
-                _clients[identity] = GigaChatSyncClient(**without_unset(options), max_retries=0)
+                _clients[identity] = GigaChatSyncClient(**without_unset(options), **no_others, max_retries=0)
             try:
                 yield _clients[identity]
             except ResponseError as error:

@@ -2,6 +2,7 @@
 
 import json
 import ssl
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
@@ -10,12 +11,14 @@ from typing import Any
 import httpx
 
 from explorer.llm.connections import Connection
-from explorer.llm.failures import refusal
+from explorer.llm.failures import refusal, timed_out
 from explorer.llm.keys import find_key
 from explorer.llm.line import Line
-from explorer.llm.protocol import Json
+from explorer.llm.protocol import Json, ServiceError
+from explorer.messages import Message
 
 CONNECT_TIMEOUT = 10
+LONGEST_REPLY_MB = 64
 
 
 class Http:
@@ -25,7 +28,7 @@ class Http:
     def call(self, url: str, body: Json | None = None) -> Any:
         """POST the body, or GET with none."""
         with self.open(url, body, Line()) as response:
-            return self.parse(response.read())
+            return self.parse(self._whole(response))
 
     @contextmanager
     def open(self, url: str, body: Json | None, line: Line) -> Iterator[httpx.Response]:
@@ -42,7 +45,7 @@ class Http:
         content = None if body is None else json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
         with client, client.stream(method, url, content=content, extensions={"trace": line.trace}) as response:
             if response.status_code != httpx.codes.OK:
-                raise refusal(connection, response.status_code, response.read(), response.headers, self._key)
+                raise refusal(connection, response.status_code, self._whole(response), response.headers, self._key)
             yield response
 
     def parse(self, data: bytes) -> Any:
@@ -52,6 +55,14 @@ class Http:
             raise refusal(self._connection, httpx.codes.OK, parsed, key=self._key)
         return parsed
 
+    def _whole(self, response: httpx.Response) -> bytes:
+        deadline, chunks = time.monotonic() + self._connection.timeout, []
+        for chunk in _chunks(response):
+            if time.monotonic() > deadline:
+                raise timed_out(self._connection)
+            chunks.append(chunk)
+        return b"".join(chunks)
+
     @cached_property
     def _key(self) -> str:
         return find_key(self._connection)
@@ -59,12 +70,22 @@ class Http:
 
 def byte_lines(response: httpx.Response) -> Iterator[bytes]:
     """Split as bytes: decoded text would also break at U+2028 and the like, which JSON leaves unescaped."""
-    rest = b""
-    for chunk in response.iter_bytes():
-        *lines, rest = (rest + chunk).split(b"\n")
-        yield from (line.rstrip(b"\r") for line in lines)
+    rest = bytearray()
+    for chunk in _chunks(response):
+        rest += chunk
+        if b"\n" in chunk:
+            *lines, rest = rest.split(b"\n")
+            yield from (bytes(line.rstrip(b"\r")) for line in lines)
     if rest:
-        yield rest
+        yield bytes(rest)
+
+
+def _chunks(response: httpx.Response) -> Iterator[bytes]:
+    size = 0
+    for chunk in response.iter_bytes():
+        if (size := size + len(chunk)) > LONGEST_REPLY_MB * 2**20:
+            raise ServiceError(Message("The server sent over {size} MB, and was cut off.", size=LONGEST_REPLY_MB))
+        yield chunk
 
 
 @cache

@@ -9,6 +9,11 @@ from explorer.llm.connections import DEFAULT_ADDRESSES, Connection, Connections
 from explorer.settings import APP_NAME
 
 USUAL_VARIABLES = {"ollama": "OLLAMA_API_KEY", "openai": "OPENAI_API_KEY", "gigachat": "GIGACHAT_CREDENTIALS"}
+_OWN_DOMAINS = {
+    "ollama": (".ollama.com",),
+    "openai": (".api.openai.com",),
+    "gigachat": (".giga.chat", ".devices.sberbank.ru"),
+}
 
 
 def find_key(connection: Connection) -> str:
@@ -19,11 +24,16 @@ def find_key(connection: Connection) -> str:
         raise InputError("The key should be in the variable {name}, which is not set.", name=connection.key_variable)
     if connection.name and (key := _stored_key(connection)):
         return _checked(key)
-    # A saved connection to one company must not be handed the key meant for another.
-    usual = connection.address == DEFAULT_ADDRESSES[connection.provider] or connection.host == "ollama.com"
-    if usual or not connection.name or connection.provider == "gigachat":
-        return _checked(os.environ.get(USUAL_VARIABLES[connection.provider], ""))
-    return ""
+    return _checked(os.environ.get(usual_variable(connection), ""))
+
+
+def usual_variable(connection: Connection) -> str:
+    """Its key was given for the provider's own servers. For any other there is no usual variable."""
+    addresses = map(urlsplit, filter(None, (connection.address, connection.auth_url)))
+    domains = _OWN_DOMAINS[connection.provider]
+    is_own = all(each.scheme == "https" and f".{each.hostname}".endswith(domains) for each in addresses)
+    is_default = connection.address == DEFAULT_ADDRESSES[connection.provider] and not connection.auth_url
+    return USUAL_VARIABLES[connection.provider] if is_own or is_default else ""
 
 
 def save_connection(connection: Connection, key: str = "", *, forget: bool = False, make_default: bool = False) -> None:
@@ -42,7 +52,7 @@ def remove_connection(name: str) -> None:
 
 
 def same_server(one: Connection, other: Connection) -> bool:
-    return _server(one) == _server(other)
+    return one.server == other.server
 
 
 def _store_key(connection: Connection, key: str) -> None:
@@ -75,12 +85,7 @@ def _stored_key(connection: Connection) -> str:
 
 def _account(connection: Connection) -> str:
     """With the server in it, so that a key does not follow its connection to another address."""
-    return f"llm {connection.name} {_server(connection)}"
-
-
-def _server(connection: Connection) -> str:
-    address = urlsplit(connection.address)
-    return f"{address.scheme}://{address.netloc}"
+    return f"llm {connection.name} {connection.server}"
 
 
 def _checked(key: str) -> str:

@@ -44,9 +44,11 @@ def _has_weights(folder: Path) -> bool:
 
 def _download(repository: str, report: Report) -> Path:
     """Fetches on another thread, so that `report` is called on this one and can cancel a stalled connection."""
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import constants, snapshot_download
+    from huggingface_hub.errors import RepositoryNotFoundError
     from tqdm import tqdm
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     byte_counts: list[Any] = []
     outcome: list[Path | Exception] = []
@@ -66,7 +68,11 @@ def _download(repository: str, report: Report) -> Path:
 
     def fetch(patterns: list[str]) -> Path:
         options: dict[str, Any] = {"allow_patterns": patterns, "ignore_patterns": _OTHER_RUNTIMES}
-        return Path(snapshot_download(repository, tqdm_class=Counter, **options))
+        try:
+            return Path(snapshot_download(repository, tqdm_class=Counter, token=False, **options))
+        except RepositoryNotFoundError:
+            # Only a private or gated model is worth telling the hub who asks for it.
+            return Path(snapshot_download(repository, tqdm_class=Counter, **options))
 
     def fetch_all() -> None:
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, Literal
 
 from explorer.errors import Cancelled
@@ -12,6 +13,7 @@ from explorer.model.search import SearchResult
 Strategy = Literal["direct", "rag", "adaptive", "agent"]
 Status = Literal["complete", "not_found", "cut_off", "refused", "empty", "interrupted", "stopped"]
 
+UNSUPPORTED = Message("[not in the cited source]")
 NOT_FOUND = "Not found in the documents."
 
 
@@ -176,7 +178,8 @@ class Answer:
     """`warnings` are reasons to doubt it; when it is not `complete`, the first says why.
 
     `search_warnings` tell how the search was limited, as by missing vectors. `nearest` are the best passages of a
-    question that the search judged off-topic; the model did not see them.
+    question that the search judged off-topic; the model did not see them. `unsupported` are the spans of `text` with a
+    number, date or name that the sources cited there do not have.
     """
 
     question: str
@@ -193,6 +196,14 @@ class Answer:
     model: str = ""
     search_warnings: tuple[StoredMessage, ...] = ()
     nearest: tuple[Quote, ...] = ()
+    unsupported: tuple[tuple[int, int], ...] = ()
+
+    def flagged(self, flag: str = UNSUPPORTED) -> str:
+        """The text with a flag after each unsupported span."""
+        if not self.unsupported:
+            return self.text
+        ends = [0, *(end for _, end in self.unsupported), len(self.text)]
+        return f" {flag}".join(self.text[start:end] for start, end in pairwise(ends))
 
     @property
     def complete(self) -> bool:

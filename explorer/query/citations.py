@@ -3,13 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from explorer.lang import ANY
 from explorer.lang.sentences import sentences
 from explorer.lang.tokens import name_key, tokens
 from explorer.messages import Message
 from explorer.model.answer import Citation, Source
-from explorer.text import HAN, fold, trimmed, words
+from explorer.query.details import Known, details_in
+from explorer.text import HAN, trimmed, words
 
 MOST_IN_A_RANGE = 50
 SHORTEST_QUOTE = 8
@@ -23,9 +26,13 @@ _QUOTATION = re.compile(
     r'"([^"\n]+)"|“([^”\n]+)”|«((?:[^«»\n]|«[^«»\n]*»)+)»|„([^“”\n]+)[“”]|「([^」\n]+)」|^> ?(.+)', re.M
 )
 _ELLIPSIS = re.compile(r"…|\.{3}|\[[^\]]*\]")
-_LIST_NUMBER = re.compile(r"^[\s#*]*\d+[.)、](?!\d)", re.MULTILINE)
-_FIGURE = re.compile(r"\d{1,3}(?:[ ,.'\u00a0\u202f]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*")
 _HAS_HAN = re.compile(f"[{HAN}]")
+
+
+class Checked(NamedTuple):
+    citations: tuple[Citation, ...]
+    warnings: list[str]
+    unsupported: tuple[tuple[int, int], ...]
 
 
 def without_citations(text: str) -> str:
@@ -38,10 +45,8 @@ def mentions(text: str, name: str) -> bool:
     return bool(wanted) and f" {wanted} " in f" {name_key(text)} "
 
 
-def check_citations(
-    answer: str, sources: Sequence[Source], also_known: str = ""
-) -> tuple[tuple[Citation, ...], list[str]]:
-    """The citations that resolve, and a warning for each source number, quotation or figure that does not.
+def check_citations(answer: str, sources: Sequence[Source], also_known: str = "") -> Checked:
+    """The citations that resolve, and a warning for each source number, quotation, figure, date or name that does not.
 
     `also_known` is the rest of what the model was told, such as the question: repeating that invents nothing.
     """
@@ -58,12 +63,36 @@ def check_citations(
     ]
     if not claims:
         warnings.append(Message("The answer cites no source, so it cannot be checked against the documents."))
-    known = [also_known, *(f"{s.quote.document} {s.quote.page or ''} {s.heading}\n{s.quote.text}" for s in sources)]
+    known = [also_known, *map(_whole, sources)]
     warnings += _unfounded_quotations(prose, known, by_number)
-    if figures := _unfounded_figures(without_citations(prose), "\n".join(known)):
-        warnings.append(Message("These figures are not in the sources: {figures}.", figures=list(figures)))
+    unsupported = sorted(_unsupported(prose, by_number, also_known))
+    if unsupported:
+        items = list(dict.fromkeys(answer[start:end] for start, end in unsupported))
+        warnings.append(Message("These are not in the sources that are cited for them: {items}.", items=items))
     cited = sorted(claims.keys() & by_number.keys())
-    return tuple(_citation(by_number[number], claims[number]) for number in cited), warnings
+    return Checked(
+        tuple(_citation(by_number[number], claims[number]) for number in cited), warnings, tuple(unsupported)
+    )
+
+
+def _whole(source: Source) -> str:
+    return f"{source.quote.document} {source.quote.page or ''} {source.heading}\n{source.quote.text}"
+
+
+def _unsupported(answer: str, sources: dict[int, Source], also_known: str) -> Iterator[tuple[int, int]]:
+    """A sentence rests on the sources that it cites, or else on the next cited in its line, or else on any."""
+    bare = _MARKER.sub(lambda marker: " " * len(marker[0]), answer)
+    details = details_in(bare)
+    for line in re.finditer(".+", bare):
+        markers = list(_MARKER.finditer(answer, *line.span()))
+        starts = [start for start, _ in sentences(bare, *line.span())]
+        cited: list[int] = []
+        for start, end in reversed(list(pairwise([line.start(), *starts[1:], line.end()]))):
+            own = [number for marker in markers if start <= marker.start() < end for number in _numbers(marker[1])]
+            cited = [number for number in own if number in sources] or cited
+            if inside := [detail for detail in details if start <= detail.start < end]:
+                known = Known("\n".join([also_known, *(_whole(sources[number]) for number in cited or sources)]))
+                yield from ((detail.start, detail.end) for detail in inside if not known.has(detail))
 
 
 def _numbers(references: str) -> Iterator[int]:
@@ -131,27 +160,3 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
 def _letters(text: str) -> str:
     """What is left of a text when case, spacing and punctuation do not matter."""
     return "".join(words(text))
-
-
-def _unfounded_figures(answer: str, known: str) -> list[str]:
-    """A single digit is let pass: it is mostly the model's own counting."""
-    known = fold(known)
-    stated = {_value(figure) for figure in (*_FIGURE.findall(known), *re.findall(r"\d+", known))}
-    unfounded = (
-        figure
-        for figure in _FIGURE.findall(fold(_LIST_NUMBER.sub("", answer)))
-        if len(figure) > 1 and _value(figure) not in stated and not _is_date_of(figure, stated)
-    )
-    return list(dict.fromkeys(unfounded))
-
-
-def _value(figure: str) -> str:
-    """The same for 1,200.50 and 1 200,5."""
-    whole, _, fraction = re.sub(r"(?<=\d)(?<!^0)\D(?=\d{3}(?!\d))", "", figure).replace(",", ".").partition(".")
-    return f"{whole.lstrip('0')}.{fraction.rstrip('0')}"
-
-
-def _is_date_of(figure: str, stated: set[str]) -> bool:
-    """12.03.2021 may stand for "12 March 2021"."""
-    date = re.fullmatch(r"(\d\d?)\.\d\d?\.(\d{4})", figure)
-    return date is not None and {_value(part) for part in date.groups()} <= stated

@@ -27,7 +27,8 @@ from explorer.model.graph import Quote, quote_of
 from explorer.model.search import SearchResult
 from explorer.query.citations import check_citations, without_citations
 from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
-from explorer.query.library import Library, Material, is_off_topic, search_material
+from explorer.query.library import Library, Material, is_off_topic, merged, search_material, theme_material
+from explorer.query.retrieve.intent import is_vague
 from explorer.query.sources import Sources
 
 SHRINK, MOST_SHRINKS = 0.6, 4
@@ -79,6 +80,9 @@ class Inquiry:
 
     def material(self, found: SearchResult) -> Material:
         """Nothing if the search doubts its own hits, unless the user wants them `anyway`."""
+        if not found.relevant and is_vague(found):
+            # Its words lead nowhere in particular, so the model gets the folder's key passages too.
+            return merged([search_material(self.library, found), theme_material(self.library)])
         if self.anyway or not is_off_topic(found):
             return search_material(self.library, found)
         self.nearest = self.nearest or tuple(quote_of(hit.passage) for hit in found.hits[:MOST_NEAREST])
@@ -143,16 +147,16 @@ class Inquiry:
             return self._not_found()
         told = [self.question, self.conversation.note, also_known]
         told += [message.content for message in self.conversation.history if message.role == "user"]
-        citations, doubts = check_citations(reply.text, self.context.sources, "\n".join(told))
+        citations, doubts, unsupported = check_citations(reply.text, self.context.sources, "\n".join(told))
         if reply.text and reply.finish != "refused":
             self.warnings += doubts
-        return replace(self._end(reply.text, reply.finish, reply.fault), citations=citations)
+        return replace(self._end(reply.text, reply.finish, reply.fault), citations=citations, unsupported=unsupported)
 
     def stopped(self) -> Answer:
         self.on_event = ignore
         fault = Message("The answer was stopped and is incomplete.")
         answer = self._end(self._shown, "stopped", fault)
-        return replace(answer, citations=check_citations(answer.text, answer.sources)[0])
+        return replace(answer, citations=check_citations(answer.text, answer.sources).citations)
 
     def unsay(self) -> None:
         shown, self._text, self._shown = self._shown, "", ""

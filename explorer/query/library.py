@@ -9,6 +9,7 @@ from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.search import SearchResult
+from explorer.query.retrieve.intent import is_vague
 
 MOST_FACTS = 16
 MOST_PATH_ENDS = 3
@@ -65,7 +66,7 @@ def merged(parts: Sequence[Material]) -> Material:
 
 def is_off_topic(found: SearchResult) -> bool:
     """Whether there are hits that the search itself doubts. It can be wrong, so whoever obeys it offers a way round."""
-    return bool(found.hits) and not found.relevant
+    return bool(found.hits) and not found.relevant and not is_vague(found)
 
 
 def search_material(library: Library, found: SearchResult) -> Material:

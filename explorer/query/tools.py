@@ -65,7 +65,7 @@ def neighbours(
     limit: Annotated[int, Field(ge=1, le=50, description="How many relations, up to 50")] = 12,
 ) -> Material:
     """List what an entity is tied to, stated facts first, with the sentence behind each tie."""
-    node = _matches(library, name)[0]
+    node = _one(library, name)
     around = library.neighbours(node.id, 3 * limit)
     roles = {other.id: other.role for other in around.nodes}
     ties = [link for link in around.relations if node.id in (link.source, link.target)]
@@ -75,7 +75,7 @@ def neighbours(
 
 def paths(library: Library, source: Entity, target: Entity) -> Material:
     """Show how two entities are tied, with a sentence for each hop."""
-    first, last = _matches(library, source)[0], _matches(library, target)[0]
+    first, last = _one(library, source), _one(library, target)
     found = library.paths(first.id, last.id)[:MOST_PATHS]
     return Material(chains=path_chains(found), notes=() if found else (f"No path ties {first.name} to {last.name}.",))
 
@@ -145,6 +145,14 @@ def _matches(library: Library, name: str) -> list[Node]:
     if matches := list(library.find(name)):
         return matches
     raise InputError("No entity is named {name}. Try another spelling, or search.", name=name)
+
+
+def _one(library: Library, name: str) -> Node:
+    best, *others = _matches(library, name)
+    if namesakes := [node for node in others if (node.name, node.role) == (best.name, best.role)]:
+        choices = "; ".join(map(_label, (best, *namesakes)))
+        raise InputError("Several nodes are called “{name}”. Give one of these ids: {ids}.", name=name, ids=choices)
+    return best
 
 
 def _label(node: Node) -> str:

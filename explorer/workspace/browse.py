@@ -18,6 +18,7 @@ from explorer.workspace.themes import themes
 _CANDIDATES = 300
 _MOST_FRAGMENTS = 40
 _LEAST_LIKENESS = 70
+_MOST_NAMESAKES = 10
 _MOST_TIES = 400
 
 
@@ -58,21 +59,12 @@ class Browser:
 
     def node(self, name_or_id: str, *, sure: bool = False) -> Node:
         """The node with this id or name. Of namesakes it is the most important, unless the caller must be `sure`."""
-        if found := self._store.graph.nodes([name_or_id]):
-            return found[name_or_id]
-        named = self._store.graph.nodes_named(name_or_id) or ([] if sure else self._sounding_like(name_or_id))
-        if not named:
-            similar = quoted(node.name for node in self.find(name_or_id, 3))
-            hint = Message("Similar: {names}.", names=similar) if similar else ""
-            raise InputError(sentences(Message("No node is called “{name}”.", name=name_or_id), hint))
-        exact = [node for node in named if fold(node.name) == fold(name_or_id)]
-        named = [node for node in exact or named if node.role == "entity"] or exact or named
-        if sure and len(named) > 1:
-            choices = "; ".join(f"{node.id} ({node.type} “{node.name}”)" for node in named[:10])
-            raise InputError(
-                "Several nodes are called “{name}”. Give one of these ids: {ids}.", name=name_or_id, ids=choices
-            )
-        return named[0]
+        named = self._named(name_or_id, by_sound=not sure)
+        return self._only(name_or_id, named) if sure else named[0]
+
+    def meant(self, name_or_id: str) -> Node:
+        """The one node that a typed name means, in either script. Namesakes are listed in an error."""
+        return self._only(name_or_id, self._named(name_or_id, by_sound=True))
 
     def ids(self, names_or_ids: Collection[str]) -> set[str]:
         """A name must mean exactly one node. An id need not: its node may have gone since it was chosen."""
@@ -117,13 +109,34 @@ class Browser:
     def paths(self, start: str, goal: str, limit: int = 5) -> list[list[Hop]]:
         """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie."""
         graph = self._store.graph
-        ends = self.node(start).id, self.node(goal).id
+        ends = self.meant(start).id, self.meant(goal).id
         found = find_paths(*ends, lambda ids: graph.relations(ids, _MOST_TIES), graph.degrees, limit=limit)
         relations = {relation for path in found for relation in path}
         nodes, quotes = graph.nodes(ends_of(relations)), graph.evidence([r.key for r in relations], 3)
         return [
             [Hop(r, nodes[r.source], nodes[r.target], tuple(quotes.get(r.key, ()))) for r in path] for path in found
         ]
+
+    def _named(self, name_or_id: str, *, by_sound: bool) -> list[Node]:
+        if found := self._store.graph.nodes([name_or_id]):
+            return [found[name_or_id]]
+        named = self._store.graph.nodes_named(name_or_id) or (self._sounding_like(name_or_id) if by_sound else [])
+        if not named:
+            similar = quoted(node.name for node in self.find(name_or_id, 3))
+            hint = Message("Similar: {names}.", names=similar) if similar else ""
+            raise InputError(sentences(Message("No node is called “{name}”.", name=name_or_id), hint))
+        exact = [node for node in named if fold(node.name) == fold(name_or_id)]
+        return [node for node in exact or named if node.role == "entity"] or exact or named
+
+    def _only(self, name: str, named: Sequence[Node]) -> Node:
+        if len(named) == 1:
+            return named[0]
+        first = self._store.graph.mentions([node.id for node in named[:_MOST_NAMESAKES]], 1)
+        choices = "; ".join(
+            f"{node.id} ({node.type} “{node.name}”{''.join(f', {quote.document}' for quote in first.get(node.id, ()))})"
+            for node in named[:_MOST_NAMESAKES]
+        )
+        raise InputError("Several nodes are called “{name}”. Give one of these ids: {ids}.", name=name, ids=choices)
 
     def _sounding_like(self, name: str) -> list[Node]:
         """Nodes with this name in the other script, the most important first."""

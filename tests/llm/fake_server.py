@@ -110,7 +110,8 @@ class FakeServer:
     def connection(self, provider="ollama", **settings):
         """GigaChat also needs GIGACHAT_CREDENTIALS to be set, to any base64 text."""
         own = {"provider": provider, "model": MODEL, "base_url": self.url + ROOTS[provider]}
-        return Connection(**own | ({"auth_url": f"{self.url}/oauth"} if provider == "gigachat" else {}) | settings)
+        sign_in = {"auth_url": f"{self.url}/oauth", "key_variable": "GIGACHAT_CREDENTIALS"}
+        return Connection(**own | (sign_in if provider == "gigachat" else {}) | settings)
 
     def flags(self, provider="ollama"):
         return ["--llm", provider, "--model", MODEL, "--base-url", self.url + ROOTS[provider]]

@@ -13,7 +13,7 @@ from explorer.model.answer import NOT_FOUND, ChatMessage, Conversation, Stopped
 from explorer.model.search import Filter
 from explorer.query.agent import MOST_STEPS
 from explorer.query.inquiry import OFF_TOPIC
-from tests.firms import VAGUE
+from tests.firms import ELSEWHERE
 from tests.llm.fake_server import Fail, Say
 
 FOUNDER = "Who founded Orvane Logistics?"
@@ -85,7 +85,7 @@ class TestRag:
         assert not server.requests
 
     def test_a_question_judged_off_topic_is_told_why_and_can_be_sent_anyway(self, assistant, server):
-        answer = assistant.ask(VAGUE, server.connection())
+        answer = assistant.ask(ELSEWHERE, server.connection())
         assert (answer.text, answer.status, answer.sources, answer.warnings) == (
             NOT_FOUND,
             "not_found",
@@ -93,9 +93,9 @@ class TestRag:
             (OFF_TOPIC,),
         )
         assert answer.nearest[0].document == "private/mercer.md"
-        assert OFF_TOPIC in assistant.prepare(VAGUE, server.connection()).warnings and not server.requests
+        assert OFF_TOPIC in assistant.prepare(ELSEWHERE, server.connection()).warnings and not server.requests
         server.reply(citing("He collects barometers", "private/mercer.md"))
-        answer = assistant.ask(VAGUE, server.connection(), anyway=True)
+        answer = assistant.ask(ELSEWHERE, server.connection(), anyway=True)
         assert (answer.citations[0].quote, answer.warnings, answer.nearest) == ("He collects barometers.", (), ())
 
     def test_the_model_may_find_nothing_too(self, assistant, server):
@@ -193,9 +193,9 @@ class TestAdaptive:
 
     def test_the_model_s_grades_outrank_the_off_topic_estimate(self, assistant, server):
         plan = {"route": "simple", "queries": []}
-        assert self.ask(assistant, server, VAGUE, plan, {"relevant": [1], "next_query": ""}, "Yes [1].").citations
-        assert self.ask(assistant, server, VAGUE, plan, {"relevant": [], "next_query": ""}).warnings == ()
-        ungraded = self.ask(assistant, server, VAGUE, plan, "Er")
+        assert self.ask(assistant, server, ELSEWHERE, plan, {"relevant": [1], "next_query": ""}, "Yes [1].").citations
+        assert self.ask(assistant, server, ELSEWHERE, plan, {"relevant": [], "next_query": ""}).warnings == ()
+        ungraded = self.ask(assistant, server, ELSEWHERE, plan, "Er")
         assert ungraded.status == "not_found" and OFF_TOPIC in ungraded.warnings
 
     def test_a_whole_folder_question_reads_the_themes(self, assistant, server):
@@ -263,8 +263,8 @@ class TestAgent:
 
     def test_an_answer_from_no_source_is_not_accepted(self, assistant, server):
         server.default = "It was Napoleon."
-        server.reply(Say(calls=[("search", {"query": VAGUE})]))
-        answer = assistant.ask(VAGUE, server.connection(), strategy="agent", on_event=(screen := Screen()))
+        server.reply(Say(calls=[("search", {"query": ELSEWHERE})]))
+        answer = assistant.ask(ELSEWHERE, server.connection(), strategy="agent", on_event=(screen := Screen()))
         assert answer.status == "not_found" and screen.text == NOT_FOUND and OFF_TOPIC in answer.warnings
         assert "anyway=true" in answer.trace[0].observation
 

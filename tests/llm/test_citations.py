@@ -23,7 +23,7 @@ SOURCES = [Source(n, Quote(f"{n}.pdf", n + 4, 100, 100 + len(t), t, f"p{n}")) fo
     ],
 )
 def test_a_citation_resolves_to_file_page_and_the_sentence_meant(answer, number, quote):
-    [citation], warnings = check_citations(answer, SOURCES)
+    [citation], warnings, _ = check_citations(answer, SOURCES)
     assert (citation.number, citation.document, citation.page) == (number, f"{number}.pdf", number + 4)
     assert citation.quote == quote == TEXTS[number - 1][citation.start - 100 : citation.end - 100]
     assert not warnings
@@ -51,8 +51,7 @@ def test_lists_and_ranges(markers):
     ],
 )
 def test_what_is_not_in_the_sources_is_flagged(answer, warning):
-    [found] = check_citations(answer, SOURCES)[1]
-    assert warning in found
+    assert warning in check_citations(answer, SOURCES).warnings[0]
 
 
 @pytest.mark.parametrize(
@@ -69,3 +68,33 @@ def test_what_is_not_in_the_sources_is_flagged(answer, warning):
 )
 def test_other_ways_to_write_the_same_are_not_flagged(answer):
     assert check_citations(answer, SOURCES, "What of the year 1999?")[1] == []
+
+
+DEAL = "Norvik Holdings bought Pellam Audit for $9 million on 4 May 2021. Ivo Marrak, who owns five percent, signed."
+TABLE = "Revenue, in millions of dollars\nYear | Revenue\n2022 | 4,310"
+DEALS = [Source(n, Quote("a.md", None, 0, len(t), t)) for n, t in enumerate([DEAL, TABLE, *TEXTS[1:]], 1)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "unsupported"),
+    [
+        ("Norvik bought Pellam Audit for 9 billion [1].", ["9 billion"]),
+        ("Norvik paid $7 [1].", ["7"]),
+        ("It was signed on 4 June 2021 [1].", ["4 June 2021"]),
+        ("Rita Oakhurst signed it for Norvik Holdings [1].", ["Rita Oakhurst"]),
+        ("Revenue was 4,310 [1].", ["4,310"]),
+        ("Revenue was 4,310. It was 2022 [1]. Ivo Marrak signed [2].", ["4,310", "2022", "Ivo Marrak"]),
+        ("Сделку на 9 млрд долларов подписал Пётр Волков [1].", ["9 млрд", "Пётр Волков"]),
+        ("Её купил «Орван» за 3,5 млн рублей [3].", ["3,5 млн"]),
+        ("王建国创立了海澜公司[4]。", ["王建国"]),
+        ("Norvik Holdings Ltd paid 9,000,000 dollars in May 2021; Mr Marrak owns 5% [1].", []),
+        ("It cost $9m. [1] Revenue was $4,310 million in 2022 [2].", []),
+        ("Иво Маррак подписал сделку на 9 млн долларов 04.05.2021 [1].", []),
+        ("«Орваном» уплачено 3,4 млн рублей [3].", []),
+        ("Chen Wei founded it in Qingdao [4].", []),
+    ],
+)
+def test_a_number_date_or_name_that_the_cited_source_lacks_is_found_in_place(answer, unsupported):
+    checked = check_citations(answer, DEALS)
+    assert [answer[start:end] for start, end in checked.unsupported] == unsupported
+    assert bool(checked.warnings) is bool(unsupported)

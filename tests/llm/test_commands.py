@@ -7,25 +7,11 @@ import pytest
 
 from explorer import cli
 from explorer.llm.connections import Connection, Connections
-from tests.firms import DOCUMENTS, VAGUE
+from tests.firms import DOCUMENTS, ELSEWHERE
 from tests.llm.fake_server import MODEL, Fail, Say
 from tests.llm.test_refine import NOTHING, about_the_notary
 
 FOUNDER = "Who founded Orvane Logistics?"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """The command line in this process: exit code, standard output, standard error."""
-    monkeypatch.setattr(cli, "start_logging", lambda: None)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["graphrag-explorer", *words])
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run
 
 
 @pytest.fixture
@@ -90,7 +76,7 @@ def test_ctrl_c_keeps_what_had_come(ask, firms, server, monkeypatch):
 
 
 def test_an_off_topic_question_is_no_dead_end(run, firms, server):
-    ask = ["ask", VAGUE, "-w", firms.location, *server.flags()]
+    ask = ["ask", ELSEWHERE, "-w", firms.location, *server.flags()]
     code, out, err = run(*ask)
     assert (code, out) == (0, "Not found in the documents.\n") and "--anyway" in err and "collects barometers" in err
     assert json.loads(run(*ask, "--json")[1])["nearest"][0]["document"] == "private/mercer.md"

@@ -9,7 +9,7 @@ from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
 from explorer.query.tools import tool_specs
-from tests.firms import VAGUE
+from tests.firms import ELSEWHERE
 
 
 def talk(conversation, *words):
@@ -27,7 +27,7 @@ def talk(conversation, *words):
 def test_the_agents_tools_are_served_and_work_in_parallel(firms):
     calls = [
         ("search", {"query": "Who collects barometers?"}, "He collects barometers."),
-        ("search", {"query": VAGUE, "anyway": True}, "He collects barometers."),
+        ("search", {"query": ELSEWHERE, "anyway": True}, "He collects barometers."),
         ("entity", {"name": "Halvorsen"}, "Ingrid Halvorsen (person"),
         ("neighbours", {"name": "Tarnwick Holdings", "limit": 5}, "Daniel Mercer (leads) Tarnwick Holdings"),
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),

@@ -158,7 +158,7 @@ class TestOpenAICompatible:
         monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret\n")
         server.reply(Fail(401, "Incorrect key sk-very-secret"))
         with pytest.raises(ModelError, match="OPENAI_API_KEY") as raised:
-            Chat(server.connection("openai", base_url=server.url)).complete(HELLO)
+            Chat(server.connection("openai", base_url=server.url, key_variable="OPENAI_API_KEY")).complete(HELLO)
         assert server.chats[0].headers["Authorization"] == "Bearer sk-very-secret"
         assert "very-secret" not in str(raised.value)
 

@@ -12,7 +12,7 @@ from explorer.llm.protocol import Request
 from explorer.llm.tokens import request_tokens
 from explorer.model.answer import NOT_FOUND, ChatMessage, Stopped
 from explorer.model.chat import MemoryKind
-from tests.firms import VAGUE
+from tests.firms import ELSEWHERE
 from tests.llm.fake_server import Fail, Say
 
 ACQUIRED = "Who acquired Orvane Logistics?"
@@ -239,8 +239,8 @@ def test_a_stopped_answer_is_kept_and_a_failed_one_is_not(chats, server, llm):
 
 
 def test_a_question_sent_anyway_does_not_carry_its_own_not_found(chats, server, llm):
-    assert chats.ask("c", VAGUE, llm).answer.nearest == chats.read("c")[0].answer.nearest != ()
-    chats.ask("c", VAGUE, llm, anyway=True)
+    assert chats.ask("c", ELSEWHERE, llm).answer.nearest == chats.read("c")[0].answer.nearest != ()
+    chats.ask("c", ELSEWHERE, llm, anyway=True)
     assert "barometers" in server.chats[0].prompt and NOT_FOUND not in server.chats[0].prompt
 
 

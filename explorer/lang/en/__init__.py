@@ -10,5 +10,6 @@ LANGUAGE = Language(
     words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT),
     stemmer="english",
     prose=r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b",
+    name_forms=lambda word: {word, word + "s", word + "es"},
     tagger="dslim/distilbert-NER",
 )

@@ -30,7 +30,7 @@ find_dates = DateReader(
     ),
 )
 
-_NUMBERS = Numbers(
+NUMBERS = Numbers(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?",
     ",",
     {word: value for value, word in enumerate(_UNITS.split(), 1)}
@@ -41,7 +41,7 @@ _NUMBERS = Numbers(
 )
 
 find_sums = SumReader(
-    _NUMBERS,
+    NUMBERS,
     {
         "CAD": "canadian dollars?",
         "AUD": "australian dollars?",
@@ -60,7 +60,7 @@ find_sums = SumReader(
 )
 
 find_shares = ShareReader(
-    _NUMBERS,
+    NUMBERS,
     (r"{number}[\s-]?(?:per[\s-]?cent|pct)\b",),
     {
         r"\b(?:wholly|fully)(?=[\s-]+own)": 100,

@@ -35,6 +35,7 @@ NAMES = NameWords(
     minor_words=listed("of the and for in on at de to"),
     hereinafter="hereinafter",
     in_short="or",
+    same_person=r"\b(?:s?he|hi[ms]|hers?|(?:him|her)self)\b|^(?:born|married|educated|aged|lives|worked|joined)\b",
 )
 
 DOCUMENTS = DocumentWords(
@@ -75,6 +76,11 @@ QUESTIONS = QuestionWords(
         everything whole entire most document docs file folder collection corpus workspace dataset data text material
         notes archive sources
     """),
+    open_ended=r"\b(?:anything|something|risk\w*|flags?|concern\w*|worr\w+|suspic\w+|unusual|odd|strange|wrong"
+    r"|problem\w*|issues?|weak\w*|threat\w*|danger\w*|interesting|important|notable|surpris\w+|stands? out|missing"
+    r"|(?:in)?consisten\w+|contradict\w+|conflicts?|recommend\w*|advi[sc]e|attention|careful|should (?:i|we)"
+    r"|here|these|this|documents?|files?|folder)\b",
+    how_to=r"^\W*how (?:to|do|does|can|long|many|much)\b",
     source="source",
     points_at_source=r"\b(?:first|second|both) (?:source|passage)s?\b"
     r"|\b(?:in|to) (?:the|this) (?:source|passage|text)s?(?=\s*[,?]|$)",

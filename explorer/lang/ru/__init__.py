@@ -2,7 +2,7 @@
 
 from explorer.lang.protocol import Language, Script, Words
 from explorer.lang.ru.chat import CHAT
-from explorer.lang.ru.endings import DECLENSION
+from explorer.lang.ru.endings import DECLENSION, name_forms
 from explorer.lang.ru.words import DOCUMENTS, GRAMMAR, NAMES, QUESTIONS, TO_LATIN
 
 LANGUAGE = Language(
@@ -11,5 +11,6 @@ LANGUAGE = Language(
     words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT),
     stemmer="russian",
     declension=DECLENSION,
+    name_forms=name_forms,
     takes_latin_terms=True,
 )

@@ -29,7 +29,7 @@ def _declined(stem: str, value: float) -> dict[str, float]:
     return {stem + ending: value for ending in ("", "а", "у", "и", "ов", "ами", "ах")}
 
 
-_NUMBERS = Numbers(
+NUMBERS = Numbers(
     r"\d{1,3}(?:[ \u00a0\u202f]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,]\d+)?",
     r"\s",
     {word: value for value, word in enumerate(_UNITS.split(), 1)}
@@ -44,7 +44,7 @@ _NUMBERS = Numbers(
 )
 
 find_sums = SumReader(
-    _NUMBERS,
+    NUMBERS,
     {
         "BYN": r"белорусских рубл\w+",
         "RUB": r"(?:российских )?руб(?:л[а-я]+|\.)?|р\.",
@@ -61,7 +61,7 @@ find_sums = SumReader(
 )
 
 find_shares = ShareReader(
-    _NUMBERS,
+    NUMBERS,
     (r"{number}\s?(?:\([А-яё ]+\)\s?)?(?:%|процент(?:ами|ов|ом|а|ы)?(?![а-яё]))", r"{number}-процентн[а-я]+"),
     {
         r"\bполовин[а-я]+(?= акций| дол| уставн)": 50,

@@ -20,7 +20,7 @@ find_dates = DateReader(
     ),
 )
 
-_NUMBERS = Numbers(
+NUMBERS = Numbers(
     r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?",
     ",",
     _DIGITS | {digit: value for value, digit in enumerate("壹贰叁肆伍陆柒捌玖", 1)} | {"两": 2, "十": 10},
@@ -28,7 +28,7 @@ _NUMBERS = Numbers(
 )
 
 find_sums = SumReader(
-    _NUMBERS,
+    NUMBERS,
     {
         "USD": "美元|美金",
         "EUR": "[欧歐]元",
@@ -43,4 +43,4 @@ find_sums = SumReader(
     },
 )
 
-find_shares = ShareReader(_NUMBERS, ("百分之{number}",), {"全[资資]": 100, "一半(?=的?股)": 50})
+find_shares = ShareReader(NUMBERS, ("百分之{number}",), {"全[资資]": 100, "一半(?=的?股)": 50})

@@ -30,6 +30,7 @@ GRAMMAR = Grammar(
 NAMES = NameWords(
     joined_legal_forms=f"(?<=[{HAN}]{{2}})(?:{'|'.join(LEGAL_FORMS)}|公司)",
     hereinafter="简称|以下简称",
+    same_person="(?<!其)[他她](?!们)|^(?:其|曾|现任|现居|历任|毕业|出生|生于|[男女][，,])",
 )
 
 DOCUMENTS = DocumentWords(
@@ -61,6 +62,8 @@ QUESTIONS = QuestionWords(
     broad="主题|话题|概述|概括|概览|总结|摘要|主要内容|要点|讲(?:了|的是)?(?:些)?什么|关于什么",
     whole_pattern="这些|这个|哪些|一下|文件夹|主要|核心|关键|整体|所有|全部|文档|文件|资料|材料|文本|内容|涉及|讨论"
     "|包含|简要|[中里都些给我对做个]",
+    open_ended="风险|问题|异常|可疑|隐患|疑点|不对|矛盾|弱点|危险|注意|建议|重要|这里|这些|文件|文档|资料",
+    how_to="怎么|如何|怎样|多少",
     points_at_source="第[一二][个段]?(?:来源|资料)",
     file_headers={"question": ("问题",), "answer": ("答案",), "documents": ("文档", "文件")},
 )

@@ -52,7 +52,7 @@ def answer_scores(answer: Answer, question: Question) -> dict[str, float]:
         scores["f1"] = max(_f1(said, reference) for reference in references)
         scores["contains"] = float(any(f" {' '.join(each)} " in f" {' '.join(said)} " for each in references))
     if answer.strategy != "direct" and answer.status != "not_found" and answer.text:
-        citations, doubts = check_citations(answer.text, answer.sources, question.question)
+        citations, doubts, _ = check_citations(answer.text, answer.sources, question.question)
         scores["citation_validity"] = float(bool(citations) and not doubts)
     return scores
 

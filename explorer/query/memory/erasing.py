@@ -52,4 +52,5 @@ def without_facts(turn: Turn, facts: Sequence[UserFact]) -> Turn:
 
 def _blanked_answer(answer: Answer, facts: Sequence[UserFact]) -> Answer:
     warnings = tuple(blanked(warning, facts) for warning in answer.warnings)
-    return replace(answer, text=blanked(answer.text, facts), warnings=warnings)
+    text = blanked(answer.text, facts)
+    return replace(answer, text=text, warnings=warnings, unsupported=answer.unsupported if text == answer.text else ())

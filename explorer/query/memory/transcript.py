@@ -18,7 +18,7 @@ def as_markdown(name: str, turns: Sequence[Turn]) -> str:
 def _blocks(turn: Turn) -> Iterator[str]:
     answer = turn.answer
     yield f"## {_plain(turn.question)}"
-    yield _ACTIVE.sub(r"\\\g<0>", answer.text)
+    yield _ACTIVE.sub(r"\\\g<0>", answer.flagged())
     for citation in answer.citations:
         yield f"> [{citation.number}] {place(_plain(citation.document), citation.page)}: “{_plain(citation.quote)}”"
     for warning in answer.warnings:

@@ -9,7 +9,9 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QTextBlockFormat, QTextC
 from PySide6.QtWidgets import QTextBrowser
 
 from explorer.lang import ANY
+from explorer.model.answer import UNSUPPORTED
 from explorer.ui.locale import tr
+from explorer.ui.locale.messages import localised
 from explorer.ui.widgets.theme import colours
 
 _NUMBER = rf"(?:{ANY.questions.source}\s*|\^)?\d{{1,4}}"
@@ -89,7 +91,15 @@ class AnswerText(QTextBrowser):
                 cursor.insertBlock(block)
             gap, is_first = 0, False
             self._write_line(cursor, line, in_code)
+        self._colour_flags()
         cursor.endEditBlock()
+
+    def _colour_flags(self) -> None:
+        look, found = QTextCharFormat(), QTextCursor(self.document())
+        look.setForeground(QColor(colours().danger))
+        look.setBackground(QColor(colours().danger_tint))
+        while not (found := self.document().find(localised(UNSUPPORTED), found)).isNull():
+            found.mergeCharFormat(look)
 
     def _write_line(self, cursor: QTextCursor, line: str, in_code: bool) -> None:
         if in_code:

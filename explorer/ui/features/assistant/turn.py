@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from explorer.model.answer import Answer, Citation, Event, Source, Step, room_warning
+from explorer.model.answer import UNSUPPORTED, Answer, Citation, Event, Source, Step, room_warning
 from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.ui.features.assistant import jobs
@@ -97,7 +97,8 @@ class TurnView(QWidget):
             self._add_step(step)
         self.trace_fold.set_open(False)
         resolved = {citation.number for citation in answer.citations} if answer.sources else None
-        self.text.settle(tr("Not found in the documents.") if answer.status == "not_found" else answer.text, resolved)
+        words = answer.flagged(localised(UNSUPPORTED))
+        self.text.settle(tr("Not found in the documents.") if answer.status == "not_found" else words, resolved)
         self.text.setVisible(bool(answer.text))
         warnings = [localised(warning) for warning in answer.warnings if warning != room_warning(answer.left_out)]
         if not answer.complete:
@@ -234,7 +235,7 @@ def written_out(answer: Answer, *, quotes: bool = True) -> str:
         for citation in answer.citations
     )
     doubts = (f"⚠ {warning_words(warning, answer)}" for warning in answer.warnings)
-    return "\n\n".join(filter(None, (answer.text, "\n".join(doubts), "\n".join(references))))
+    return "\n\n".join(filter(None, (answer.flagged(localised(UNSUPPORTED)), "\n".join(doubts), "\n".join(references))))
 
 
 def _stack(parts: Iterable[QWidget]) -> QWidget:
