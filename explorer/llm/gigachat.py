@@ -110,7 +110,7 @@ class GigaChat:
         }
         with _one_at_a_time:
             if (identity := json.dumps(options)) not in _clients:
-                _clients[identity] = GigaChatSyncClient(**without_unset(options), **no_others, max_retries=0)
+                _clients[identity] = GigaChatSyncClient(**without_unset(options | no_others), max_retries=0)
             try:
                 yield _clients[identity]
             except ResponseError as error:

@@ -33,13 +33,10 @@ class Detail(NamedTuple):
 def details_in(answer: str) -> list[Detail]:
     """In order, with no overlaps. A bare single digit is let pass: it is mostly the model's own counting."""
     answer = _LIST_NUMBER.sub(lambda number: " " * len(number[0]), answer)
-    measured = {
-        offset
-        for quantities in (language.quantities for language in LANGUAGES)
-        for found in (*quantities.find_sums(answer), *quantities.find_shares(answer))
-        for offset in range(found.start, found.end)
-    }
-    figures = (figure for figure in _figures(answer) if len(figure.text) > 1 or figure.start in measured)
+    readers = [language.quantities for language in LANGUAGES]
+    measured = [(found.start, found.end) for each in readers for found in each.find_sums(answer)]
+    measured += [(found.start, found.end) for each in readers for found in each.find_shares(answer)]
+    figures = (f for f in _figures(answer) if len(f.text) > 1 or any(a <= f.start < b for a, b in measured))
     details: list[Detail] = []
     for detail in (*_longest_first(_dates(answer)), *_longest_first(_scaled(answer)), *_names(answer), *figures):
         if all(detail.end <= other.start or other.end <= detail.start for other in details):
