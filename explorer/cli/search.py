@@ -14,6 +14,7 @@ from explorer.model.evidence import place
 from explorer.model.graph import Hop
 from explorer.model.schema import is_directed
 from explorer.model.search import Mode, SearchResult
+from explorer.model.wording import qualified
 from explorer.text import typed
 
 
@@ -120,20 +121,17 @@ def path(
         say(f"Path {rank}")
         for hop in hops:
             arrow = "→" if is_directed(hop.relation.type) else "—"
-            say(f"  {hop.source.name} —{'NOT ' * hop.relation.negated}{hop.relation.type}{arrow} {hop.target.name}")
+            verb = f"NOT {hop.relation.type}" if hop.relation.negated else hop.relation.type
+            words = qualified(verb, hop.relation.type, hop.relation.qualifiers)
+            say(f"  {hop.source.name} —{words}{arrow} {hop.target.name}")
             for quote in hop.quotes[:1]:
                 say(f"    “{' '.join(quote.text.split())}” ({place(quote.document, quote.page)})")
 
 
 def _hop_json(hop: Hop) -> dict[str, object]:
-    evidence = [
-        {"document": q.document, "page": q.page, "quote": q.text, "start": q.start, "end": q.end} for q in hop.quotes
-    ]
-    return hop.relation._asdict() | {
-        "source_name": hop.source.name,
-        "target_name": hop.target.name,
-        "evidence": evidence,
-    }
+    from explorer.export.json_graph import relation_json
+
+    return relation_json(hop.relation, hop.quotes) | {"source_name": hop.source.name, "target_name": hop.target.name}
 
 
 def themes(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from explorer.model.evidence import Document
 from explorer.model.graph import Node, Point, Quote, Relation, RelationKey, Theme
 from explorer.model.schema import SCHEMA, Schema, label_of
+from explorer.model.wording import qualified
 
 
 class Excerpt(NamedTuple):
@@ -39,7 +40,9 @@ class Content:
     schema: Schema = field(default_factory=lambda: SCHEMA)
 
     def label(self, relation: Relation) -> str:
-        return label_of(relation.type, schema=self.schema) + (" (denied)" if relation.negated else "")
+        verb = label_of(relation.type, schema=self.schema)
+        words = qualified(verb, relation.type, relation.qualifiers, schema=self.schema, brief=True)
+        return f"{words} (denied)" if relation.negated else words
 
     @cached_property
     def positions(self) -> dict[str, Point]:

@@ -45,7 +45,7 @@ def _graph(content: Content, look: Callable[[Node, Point | None], dict[str, Any]
     for node, row in zip(content.nodes, node_rows(content), strict=True):
         graph.add_node(node.id, **_filled(row._asdict(), "id"), **look(node, positions.get(node.id)))
     for number, edge in enumerate(relation_rows(content)):
-        fields = _filled(edge._asdict(), "source", "target", "source_name", "target_name")
+        fields = _filled(edge.cells, "source", "target", "source_name", "target_name")
         graph.add_edge(edge.source, edge.target, number, **fields)
     return graph
 

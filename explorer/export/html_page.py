@@ -8,8 +8,9 @@ from typing import Any
 from explorer.export.content import Content, Excerpt, line_width
 from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
 from explorer.lang import LANGUAGES
-from explorer.model.graph import RELATED, Node
-from explorer.model.schema import is_directed
+from explorer.model.graph import RELATED, Node, Relation
+from explorer.model.schema import Schema, is_directed, label_of
+from explorer.model.wording import WORDS, qualified
 from explorer.text import name_key
 
 _ASSETS = Path(__file__).parent / "page"
@@ -113,6 +114,7 @@ def _edges(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
     edges = []
     for relation in content.relations:
         kind = "fact" if relation.is_fact else "near" if relation.type == RELATED else "structure"
+        kind = "denial" if relation.negated else "past" if relation.qualifiers.ended else kind
         cited = (quotes.number(q.document, q.page, q.text) for q in content.evidence.get(relation.key, ()))
         edges.append(
             {
@@ -120,12 +122,29 @@ def _edges(content: Content, quotes: _Quotes) -> list[dict[str, Any]]:
                 "to": numbers[relation.target],
                 "type": relation.type,
                 "mutual": not is_directed(relation.type, content.schema),
-                "kind": "denial" if relation.negated else kind,
+                "kind": kind,
                 "weight": round(relation.weight, 2),
                 "support": relation.support,
                 "width": round(line_width(relation), 1),
                 "bend": content.bends[relation.key] or 0,
                 "quotes": list(dict.fromkeys(cited)),
+                **_wordings(relation, content.schema),
             }
         )
     return edges
+
+
+def _wordings(relation: Relation, schema: Schema) -> dict[str, Any]:
+    """In each of the page's languages, for a relation that has qualifiers."""
+    if not (relation.qualifiers.stated or relation.history):
+        return {}
+
+    def wording(language: str) -> dict[str, Any]:
+        verb, value = label_of(relation.type, language, schema), relation.qualifiers
+        return {
+            "brief": qualified(verb, relation.type, value, language, schema, brief=True),
+            "full": qualified(verb, relation.type, value, language, schema),
+            "history": [qualified(verb, relation.type, old, language, schema) for old in reversed(relation.history)],
+        }
+
+    return {"wording": {language: wording(language) for language in WORDS}}

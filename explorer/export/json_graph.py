@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from explorer.export.content import Content
-from explorer.model.graph import Node, Relation
+from explorer.model.facts import Qualifiers
+from explorer.model.graph import Node, Quote, Relation
 
 _FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
@@ -25,7 +26,7 @@ def json_graph(content: Content) -> Iterator[str]:
     yield f'{{"format": {_FORMAT}'
     yield from _array("documents", documents)
     yield from _array("nodes", (_node(node, content) for node in content.nodes))
-    yield from _array("relations", (_relation(relation, content) for relation in content.relations))
+    yield from _array("relations", (relation_json(r, content.evidence.get(r.key, ())) for r in content.relations))
     yield "}\n"
 
 
@@ -44,21 +45,33 @@ def _node(node: Node, content: Content) -> dict[str, Any]:
     return {"id": node.id, "name": node.name, "type": node.type, "aliases": node.aliases, "mentions": mentions}
 
 
-def _relation(relation: Relation, content: Content) -> dict[str, Any]:
+def relation_json(relation: Relation, quotes: Iterable[Quote]) -> dict[str, Any]:
     return {
         "source": relation.source,
         "target": relation.target,
         "type": relation.type,
         "weight": relation.weight,
         "negated": relation.negated,
-        "evidence": [
-            {
-                "document": quote.document,
-                "page": quote.page,
-                "quote": quote.text,
-                "start": quote.start,
-                "end": quote.end,
-            }
-            for quote in content.evidence.get(relation.key, ())
-        ],
+        "support": relation.support,
+        "origin": relation.origin,
+        **_qualifiers(relation.qualifiers),
+        "history": list(map(_qualifiers, relation.history)),
+        "evidence": list(map(_evidence, quotes)),
     }
+
+
+def _evidence(quote: Quote) -> dict[str, Any]:
+    return {
+        "document": quote.document,
+        "page": quote.page,
+        "quote": quote.text,
+        "start": quote.start,
+        "end": quote.end,
+        "origin": quote.origin,
+        "confidence": quote.confidence,
+        **_qualifiers(quote.qualifiers),
+    }
+
+
+def _qualifiers(value: Qualifiers) -> dict[str, Any]:
+    return value.stated | {"ended": value.ended}

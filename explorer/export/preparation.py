@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from explorer.export.content import Content
 from explorer.export.redaction import Redactor, without_folders, without_home
 from explorer.export.selection import Scope
+from explorer.model.facts import Qualifiers
 from explorer.model.graph import Quote, Theme
 from explorer.store.protocol import Store
 
@@ -66,9 +67,16 @@ def clear(scope: Scope, content: Content, redact: Redactor) -> None:
     path = _Paths(redact)
     texts = {document.path: redact(text) for document, text in content.documents}
 
+    def blotted(value: Qualifiers) -> Qualifiers:
+        return Qualifiers(**{name: redact(v) if isinstance(v, str) else v for name, v in value.stated.items()})
+
     def cleared(quotes: Sequence[Quote]) -> list[Quote]:
         return [
-            q._replace(document=path[q.document], text=texts[q.document][q.start : q.end] if texts else redact(q.text))
+            q._replace(
+                document=path[q.document],
+                text=texts[q.document][q.start : q.end] if texts else redact(q.text),
+                statement=q.statement and q.statement._replace(qualifiers=blotted(q.qualifiers)),
+            )
             for q in quotes
         ]
 
@@ -84,6 +92,9 @@ def clear(scope: Scope, content: Content, redact: Redactor) -> None:
             note=redact(node.note),
         )
         for node in content.nodes
+    ]
+    content.relations = [
+        r._replace(qualifiers=blotted(r.qualifiers), history=tuple(map(blotted, r.history))) for r in content.relations
     ]
     content.mentions = {node: cleared(quotes) for node, quotes in content.mentions.items()}
     content.evidence = {key: cleared(quotes) for key, quotes in content.evidence.items()}

@@ -9,6 +9,7 @@ from itertools import islice
 from explorer.batches import batches
 from explorer.export.content import Content
 from explorer.model.graph import Node, Quote, Relation, RelationKey, ends_of
+from explorer.model.history import as_told_by
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 from explorer.text import name_key
@@ -155,7 +156,7 @@ def _still_supported(
         kept = scope.permitted(evidence.get(relation.key, ()))
         if kept or relation.origin == "user":
             content.evidence[relation.key] = kept[:limit]
-            supported.append(relation._replace(support=min(relation.support, len(kept))))
+            supported.append(as_told_by(relation, kept)._replace(support=min(relation.support, len(kept))))
     return supported
 
 

@@ -13,6 +13,7 @@ from explorer.model.schema import is_directed
 from explorer.text import shortened
 
 _INK, _FACT, _FAINT = "#1d2430", "#5b6575", "#c5cbd5"
+_DOTTED = ' stroke-dasharray="0.1 5" stroke-linecap="round"'
 _MARGIN = 40
 _LONGEST_LABEL = 36
 _CELL = 6
@@ -95,7 +96,7 @@ def _line(relation: Relation, content: Content, at: dict[str, complex], labels: 
         end = tip - heading * (6 + 2 * width)
         wing = 1j * heading * (2.5 + width)
         head = f'<path d="M{_xy(tip)}L{_xy(end + wing)}L{_xy(end - wing)}Z" fill="{color}"/>'
-    dashes = ' stroke-dasharray="6 4"' if relation.negated else ""
+    dashes = ' stroke-dasharray="6 4"' if relation.negated else _DOTTED if relation.qualifiers.ended else ""
     course = f"M{_xy(start)}Q{_xy(control)} {_xy(end)}"
     return f'<path d="{course}" fill="none" stroke="{color}" stroke-width="{width:.1f}"{dashes}/>{head}\n'
 

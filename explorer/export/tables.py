@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.export.content import Content
+from explorer.model.facts import Qualifiers
+from explorer.model.wording import qualified
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Also after a semicolon or a tab, where a spreadsheet set for another country begins a new cell.
@@ -41,6 +43,22 @@ class RelationRow(NamedTuple):
     document: str
     page: int | None
     quote: str
+    origin: str
+    confidence: float | None
+    history: str
+    qualifiers: Qualifiers
+
+    @property
+    def cells(self) -> dict[str, Any]:
+        """By the names of `RELATION_COLUMNS`."""
+        cells = self._asdict()
+        for name, value in cells.pop("qualifiers")._asdict().items():
+            # GraphML gives a column one type, so a whole number must not pass for an integer.
+            cells[name] = float(value) if type(value) is int else printable(value) if isinstance(value, str) else value
+        return cells
+
+
+RELATION_COLUMNS = (*(name for name in RelationRow._fields if name != "qualifiers"), *Qualifiers._fields)
 
 
 def printable(text: str) -> str:
@@ -81,6 +99,12 @@ def relation_rows(content: Content) -> Iterator[RelationRow]:
             document=printable(quote.document) if quote else "",
             page=quote.page if quote else None,
             quote=printable(quote.text) if quote else "",
+            origin=relation.origin,
+            confidence=float(quote.confidence) if quote else None,
+            history=printable(
+                " | ".join(qualified("", relation.type, v, schema=content.schema) for v in relation.history)
+            ),
+            qualifiers=relation.qualifiers,
         )
 
 
@@ -89,7 +113,7 @@ def node_table(content: Content) -> list[str]:
 
 
 def relation_table(content: Content) -> list[str]:
-    return csv_lines(RelationRow._fields, relation_rows(content))
+    return csv_lines(RELATION_COLUMNS, (list(row.cells.values()) for row in relation_rows(content)))
 
 
 def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

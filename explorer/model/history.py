@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeVar
 
 from explorer.model.facts import Qualifiers
+from explorer.model.graph import Relation
 
 UNQUALIFIED = Qualifiers()
 _LAST = "~"
@@ -37,6 +38,12 @@ def values_of(said: Sequence[Testimony]) -> tuple[Qualifiers, tuple[Qualifiers, 
         return UNQUALIFIED, ()
     *earlier, latest = (spell.value for spell in _spells(said))
     return latest, tuple(earlier)
+
+
+def as_told_by(relation: Relation, said: Sequence[Testimony]) -> Relation:
+    """With the values that these sentences give it. Whoever leaves sources out must not show what only those say."""
+    latest, earlier = values_of(said)
+    return relation._replace(qualifiers=latest, history=earlier)
 
 
 def latest_first(said: Sequence[T]) -> list[T]:

@@ -49,8 +49,13 @@ def test_json_holds_the_whole_graph_with_exact_quotes(store, tmp_path):
         "type": "owns",
         "weight": 1.0,
         "negated": True,
+        "support": 1,
+        "origin": "rules",
+        "ended": False,
+        "history": [],
         "evidence": [
             {"document": "plans/q3.pdf", "page": 3, "quote": "Berg does not own Acme.", "start": 42, "end": 65}
+            | {"origin": "rules", "confidence": 1.0, "ended": False}
         ],
     }
     quotes = [quote for relation in graph["relations"] for quote in relation["evidence"]]

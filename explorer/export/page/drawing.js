@@ -20,7 +20,8 @@ const lines = new vis.DataSet();
 options.interaction.hideEdgesOnDrag = options.interaction.hideEdgesOnZoom = edges.length > 2000;
 const network = new vis.Network(container, { nodes: dots, edges: lines }, options);
 
-const isStated = (edge) => edge.kind === "fact" || edge.kind === "denial";
+const isFact = (edge) => edge.kind === "fact" || edge.kind === "past";
+const isStated = (edge) => isFact(edge) || edge.kind === "denial";
 const nodeShown = (node) => !view.offTypes.has(node.type);
 const edgeShown = (edge) => !view.offKinds.has(edge.kind) && nodeShown(nodes[edge.from]) && nodeShown(nodes[edge.to]);
 const nodeColor = (node) => (view.byTheme ? (about.themes[node.theme]?.[1] ?? about.neutral) : typeColors.get(node.type));
@@ -29,9 +30,9 @@ const radius = (node, scale) => Math.max(node.size * scale, node.size * Math.sqr
 function lineColor(edge) {
   if (edge.kind === "denial") return about.denial;
   // The more lines there are, the paler each one is.
-  const opacity = edge.kind === "fact" ? 22 / Math.sqrt(view.nodes.length) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
-  const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), edge.kind === "fact" ? 1 : 0.6));
-  return (edge.kind === "fact" ? view.ink.fact : view.ink.faint) + alpha.toString(16);
+  const opacity = isFact(edge) ? 22 / Math.sqrt(view.nodes.length) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
+  const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), isFact(edge) ? 1 : 0.6));
+  return (isFact(edge) ? view.ink.fact : view.ink.faint) + alpha.toString(16);
 }
 
 function asLine(edge) {
@@ -41,7 +42,7 @@ function asLine(edge) {
     to: edge.to,
     width: edge.width,
     color: { color: lineColor(edge), inherit: false },
-    dashes: edge.kind === "denial" && [6, 5],
+    dashes: { denial: [6, 5], past: [1, 5] }[edge.kind] ?? false,
     arrows: { to: { enabled: isStated(edge) && !edge.mutual, scaleFactor: 0.6 } },
     smooth: edge.bend !== 0 && { enabled: true, type: edge.bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(edge.bend) },
   };
@@ -184,7 +185,7 @@ function paintLine(context, edge) {
   if (!line) return;
   const { color } = line.options;
   const usual = color.color;
-  if (edge.kind !== "denial") color.color = edge.kind === "fact" ? view.ink.fact : `${view.ink.faint}b0`;
+  if (edge.kind !== "denial") color.color = isFact(edge) ? view.ink.fact : `${view.ink.faint}b0`;
   line.draw(context);
   line.drawArrows(context);
   color.color = usual;

@@ -88,13 +88,15 @@ function showEdge(edge) {
   const [source, target] = ends.map((node) =>
     element("h2", {}, element("button", { className: "link", onclick: () => visit(node) }, node.name)),
   );
+  const history = edge.wording?.[language].history ?? [];
   showDetails(
     { nodes: ends, edges: [edge] },
     element("p", { className: "kind" }, element("span", { className: `line ${edge.kind}` }), words[edge.kind]),
     source,
-    element("p", { className: `verb ${edge.kind}` }, `${edge.mutual ? "↕" : "↓"} ${verb(edge)}`),
+    element("p", { className: `verb ${edge.kind}` }, `${edge.mutual ? "↕" : "↓"} ${verb(edge, "full")}`),
     target,
     soft(`${counted(edge.support, words.sentences)} · ${words.weight} ${figure(edge.weight)}`),
+    history.length > 0 && [heading(words.earlier), ...history.map(soft)],
     heading(words.quotes),
     edge.quotes.length ? edge.quotes.map((number) => quotation(number)) : soft(words.noQuote),
   );
