@@ -68,7 +68,7 @@ def clear(scope: Scope, content: Content, redact: Redactor) -> None:
     texts = {document.path: redact(text) for document, text in content.documents}
 
     def blotted(value: Qualifiers) -> Qualifiers:
-        return Qualifiers(**{name: redact(v) if isinstance(v, str) else v for name, v in value.stated.items()})
+        return Qualifiers._make(redact(field) if isinstance(field, str) else field for field in value)
 
     def cleared(quotes: Sequence[Quote]) -> list[Quote]:
         return [

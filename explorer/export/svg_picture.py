@@ -45,7 +45,7 @@ class _Labels:
             if self.reserve(around + offset, width, size * 1.2):
                 at = around + offset + 0.35j * size
                 # A halo of its own, since not every editor knows `paint-order`.
-                self.elements.append(_text(text, at, size, "#fff", 'stroke="#fff" stroke-width="3" aria-hidden="true"'))
+                self.elements.append(_text(text, at, size, "#fff", 'stroke="#fff" stroke-width="5" aria-hidden="true"'))
                 self.elements.append(_text(text, at, size, color))
                 return
 

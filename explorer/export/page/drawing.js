@@ -194,7 +194,7 @@ function paintLine(context, edge) {
 function paintLabels(context, front, onScreen, room) {
   const { focus, ink } = view;
   const scale = network.getScale();
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 3.5, strokeStyle: ink.canvas });
+  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 5.5, strokeStyle: ink.canvas });
   const write = (text, size, weight, color, [x, y], clearance, side) => {
     context.font = `${weight} ${size}px ${view.font}`;
     const width = context.measureText(text).width + 10;

@@ -97,6 +97,9 @@ class Picture:
             pen = QPen(ink, width, c=Qt.PenCapStyle.FlatCap)
             if relation.negated:
                 pen.setDashPattern([4, 3])
+            elif relation.qualifiers.ended:
+                pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+                pen.setDashPattern([0.1, 3])
             heading = (end - second) / (abs(end - second) or 1)
             gap, head = float(self._radii[scene.targets[edge]]) + 2, 4.5 + 2 * width
             if has_arrow(relation.type) and not scene.is_tree and abs(end - start) > 2 * gap + head:
@@ -116,7 +119,7 @@ class Picture:
         """Opaque, one pixel wide and not smoothed: the only kind of line that is cheap by the thousand."""
         scene = self.scene
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        facts, denials = scene.facts[edges], scene.denials[edges]
+        facts, denials = scene.facts[edges] & ~scene.ended[edges], scene.denials[edges]
         for chosen, colour, strength in (
             (~facts & ~denials, self._colours.edge, 0.24),
             (facts & ~denials, self._colours.edge, 0.42),

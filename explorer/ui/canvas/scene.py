@@ -64,6 +64,7 @@ class Scene:
         self.targets: Indices = np.array([self.index[r.target] for r in self.relations], np.intp)
         self.major: Mask = np.array([filters.every_tie or r.key not in view.minor for r in self.relations], bool)
         self.facts: Mask = np.array([r.is_fact for r in self.relations], bool)
+        self.ended: Mask = np.array([r.qualifiers.ended for r in self.relations], bool)
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)
         self._contains: Mask = np.array([r.type == "contains" for r in self.relations], bool)
         self.widths: Floats = np.clip(0.6 + 0.6 * np.array([r.weight for r in self.relations], float), 0.9, 3.4)

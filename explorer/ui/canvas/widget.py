@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QToolTip
 from explorer.model.graph import Node, Relation, Theme
 from explorer.text import shortened
 from explorer.ui.canvas.surface import Surface
-from explorer.ui.locale import relation_words, term, tr
+from explorer.ui.locale import relation_label, term, tr
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Highlight, Selection
 from explorer.ui.widgets import tooltip
@@ -219,7 +219,7 @@ class Canvas(Surface):
             return f"{shortened(thing.name, 300)}\n{term(thing.type)}"
         if isinstance(thing, Relation) and self.scene:
             source, target = (self.scene.nodes[self.scene.index[end]].name for end in (thing.source, thing.target))
-            return f"{shortened(source, 80)} — {relation_words(thing.type, thing.negated)} — {shortened(target, 80)}"
+            return f"{shortened(source, 80)} — {relation_label(thing)} — {shortened(target, 80)}"
         return tr("Open this theme") if thing else ""
 
 

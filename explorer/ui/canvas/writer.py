@@ -12,7 +12,7 @@ from explorer.model.graph import Theme
 from explorer.ui.canvas import LEAF_ROOM
 from explorer.ui.canvas.labels import Lettering, Room, around
 from explorer.ui.canvas.scene import Camera, Emphasis, Floats, Indices, Mask, Points, Scene, along
-from explorer.ui.locale import relation_words
+from explorer.ui.locale import relation_label
 from explorer.ui.widgets.theme import colours, mixed, scaled_font, translucent
 
 Label = tuple[QRectF, Literal["node", "edge", "theme"], int | Theme]
@@ -109,7 +109,7 @@ class Writer:
         spots = np.array([along(curve, t) for t in (0.5, 0.42, 0.58, 0.34, 0.66, 0.26)]).T.tolist()
         for edge, run, places in zip(edges.tolist(), (curve[3] - curve[0]).tolist(), spots, strict=True):
             relation = scene.relations[edge]
-            text, width, height = letters.fit(relation_words(relation.type, relation.negated), 130)
+            text, width, height = letters.fit(relation_label(relation, brief=True), 220)
             choices = [QRectF(p.real - width / 2, p.imag - height / 2, width, height) for p in places]
             if (abs(run.real) > width + 30 or abs(run.imag) > height + 30) and (box := self._room.take(choices)):
                 ink = self._colours.danger if relation.negated else self._colours.muted

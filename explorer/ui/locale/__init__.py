@@ -11,7 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from explorer.model.facts import Qualifiers
+from explorer.model.graph import Relation
 from explorer.model.schema import SCHEMA, RelationType, Schema, is_directed, label_of
+from explorer.model.wording import qualified
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 _language = "en"
@@ -76,3 +79,14 @@ def mode_names() -> dict[str, str]:
 def relation_words(type: str, negated: bool = False) -> str:
     words = tr("named with") if type == "related" else term(type)
     return tr("denied: {relation}", relation=words) if negated else words
+
+
+def relation_label(relation: Relation, *, brief: bool = False) -> str:
+    """With its latest value, as in "owns 82% (since 2021)"."""
+    verb = relation_words(relation.type, relation.negated)
+    return qualified(verb, relation.type, relation.qualifiers, _language, relation_types, brief=brief)
+
+
+def value_words(type: str, value: Qualifiers) -> str:
+    """Without the verb, as in "82%, since 2021"."""
+    return qualified("", type, value, _language, relation_types)

@@ -107,6 +107,7 @@ class Legend(QWidget):
                     )
         for text, shape, present in (
             (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in view.relations)),
+            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in view.relations)),
             (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in view.relations)),
             (tr("denied"), "dashes", any(r.negated for r in view.relations)),
         ):
@@ -157,7 +158,8 @@ class Legend(QWidget):
                     draw_shape(painter, "entity" if shape == "off" else shape, complex(x + 4, y), 4)
                 else:
                     ink.setAlphaF(0.45 if shape == "line" else 1)
-                    painter.setPen(QPen(ink, 1.4, Qt.PenStyle.DashLine if shape == "dashes" else Qt.PenStyle.SolidLine))
+                    broken = {"dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
+                    painter.setPen(QPen(ink, 1.4, broken.get(shape, Qt.PenStyle.SolidLine)))
                     painter.drawLine(QPointF(x, y), QPointF(x + 19, y))
                     if shape == "arrow":
                         painter.drawPolyline([QPointF(x + 15, y - 3), QPointF(x + 20, y), QPointF(x + 15, y + 3)])

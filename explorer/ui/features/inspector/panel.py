@@ -11,7 +11,7 @@ from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey
 from explorer.model.search import Filter
 from explorer.text import shortened
 from explorer.ui.features.graph.page import show_menu
-from explorer.ui.locale import decimal, has_arrow, number, relation_words, term, tr, trn
+from explorer.ui.locale import decimal, has_arrow, number, relation_label, relation_words, term, tr, trn, value_words
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row, quote_card
 from explorer.ui.shell.excerpts import Excerpt
@@ -154,9 +154,11 @@ class Inspector(Panel):
         words = relation_words(relation.type, relation.negated)
         name = button(shortened(other.name, 26), partial(self.shell.show_node, other.id), "link")
         verb = label(words, "error" if relation.negated else "strong")
-        head = row(verb, label("→", "muted"), name, None, spacing=5)
+        head: QBoxLayout = row(verb, label("→", "muted"), name, None, spacing=5)
         if relation.target == node.id:
             head = row(name, label("→", "muted"), verb, None, spacing=5)
+        if value := value_words(relation.type, relation.qualifiers):
+            head = column(head, Text(value, "caption"), spacing=2)
         if excerpt:
             return quote_card(self.shell, excerpt, above=head, lines=4)
         return Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))
@@ -171,7 +173,7 @@ class Inspector(Panel):
             self.state.select()
             return
         relation, source, target, quotes = found
-        words = ("↓  " if has_arrow(relation.type) else "↕  ") + relation_words(relation.type, relation.negated)
+        words = ("↓  " if has_arrow(relation.type) else "↕  ") + relation_label(relation)
         first, last = (
             node_row(n, partial(self.shell.show_node, n.id), term(n.type), strong=True) for n in (source, target)
         )
@@ -179,7 +181,9 @@ class Inspector(Panel):
         support = trn("{n} independent sentence", "{n} independent sentences", relation.support)
         about = tr("Weight {weight}", weight=decimal(relation.weight, ".2f")), origins.get(relation.origin, support)
         names = (source.name, *source.aliases, target.name, *target.aliases)
-        cards = [quote_card(self.shell, excerpts.of_quote(quote, names), lines=10) for quote in quotes[: self._limit]]
+        cards = [self._evidence(relation, excerpts.of_quote(quote, names)) for quote in quotes[: self._limit]]
+        earlier = [Text(relation_label(relation._replace(qualifiers=old)), "muted") for old in relation.history]
+        history: list[Part] = [section(tr("Earlier")), column(*reversed(earlier), spacing=2)] if earlier else []
         evidence: list[Part] = [section(tr("Evidence")), *cards] if cards else []
         self.feed.fill(
             4,
@@ -190,10 +194,21 @@ class Inspector(Panel):
                 None,
                 button(tr("Reject"), self.shell.actions["reject"].trigger, "link"),
             ),
+            *history,
             *evidence,
             *self._more(len(quotes) > self._limit),
             keep_place=self._limit > _STEP,
         )
+
+    def _evidence(self, relation: Relation, excerpt: Excerpt) -> Card:
+        """Above the sentence stand its own qualifiers, and below it any doubt."""
+        quote = excerpt.quote
+        value = value_words(relation.type, quote.qualifiers)
+        notes = [tr("Found by an LLM")] if quote.origin == "llm" else []
+        if quote.confidence < 1:
+            notes.append(tr("Confidence {value}", value=decimal(quote.confidence, ".2f")))
+        above, below = Text(value, "caption") if value else 0, Text(" · ".join(notes), "small") if notes else 0
+        return quote_card(self.shell, excerpt, above=above, below=below, lines=10)
 
     def _show_many(self, nodes: list[Node]) -> None:
         count = len(self.state.selection.value.nodes)

@@ -6,7 +6,7 @@ from explorer.errors import ExplorerError
 from explorer.model.graph import Hop, Node, Subgraph
 from explorer.text import shortened
 from explorer.ui.features.paths import jobs
-from explorer.ui.locale import has_arrow, relation_words, tr, trn
+from explorer.ui.locale import has_arrow, relation_label, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row, quote_card
@@ -76,8 +76,9 @@ class PathsPanel(Panel):
         for index, other in enumerate(self.paths):
             if index != chosen:
                 between = " › ".join(shortened(node.name, 40) for node in _stops(start, other)[1:-1])
-                route = between or relation_words(other[0].relation.type, other[0].relation.negated)
-                steps = Text(trn("{n} step", "{n} steps", len(other)), "small")
+                route = between or relation_label(other[0].relation, brief=True)
+                past = [tr("through a past tie")] if any(hop.relation.qualifiers.ended for hop in other) else []
+                steps = Text(" · ".join([trn("{n} step", "{n} steps", len(other)), *past]), "small")
                 parts.append(Card(Text(route), steps, on_click=partial(self._show, start, goal, index)))
         self.feed.fill(*parts)
         if highlight:
@@ -90,9 +91,7 @@ class PathsPanel(Panel):
     def _hop(self, hop: Hop, reached: Node) -> Card:
         relation = hop.relation
         arrow = "↕" if not has_arrow(relation.type) else "↓" if relation.target == reached.id else "↑"
-        words = Text(
-            f"{arrow}  {relation_words(relation.type, relation.negated)}", "error" if relation.negated else "caption"
-        )
+        words = Text(f"{arrow}  {relation_label(relation)}", "error" if relation.negated else "caption")
         if not hop.quotes:
             return Card(words, Text(tr("Added by you"), "small"))
         names = [name for node in (hop.source, hop.target) for name in (node.name, *node.aliases)]

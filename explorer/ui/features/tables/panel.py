@@ -11,7 +11,7 @@ from explorer.model.graph import Node
 from explorer.text import shortened
 from explorer.ui.features.graph.page import show_menu
 from explorer.ui.features.tables import jobs
-from explorer.ui.locale import decimal, number, relation_words, term, tr
+from explorer.ui.locale import decimal, number, relation_label, term, tr
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Selection
@@ -39,7 +39,7 @@ def _columns(kind: Kind) -> list[Column]:
         ]
     return [
         ("source", tr("From"), lambda row: row.source),
-        ("type", tr("Relation"), lambda row: relation_words(row.relation.type, row.relation.negated)),
+        ("type", tr("Relation"), lambda row: relation_label(row.relation)),
         ("target", tr("To"), lambda row: row.target),
         ("support", tr("Sentences"), lambda row: number(row.relation.support)),
         ("weight", tr("Weight"), lambda row: decimal(row.relation.weight, ".2f")),
