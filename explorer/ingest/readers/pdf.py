@@ -89,7 +89,7 @@ def _read_page(page: Any, layer: Layer, drawings: Drawings, annotations: Annotat
     typed = _in_its_own_alphabet(typed)
     turn = max(typed.spans, key=lambda span: len(span.text)).turn if typed.spans else 0
     *_, top, bottom = drawings.shown.upright(turn)
-    typed = typed._replace(spans=with_entries(typed.spans, annotations.entries), top=top, height=bottom - top)
+    typed = with_entries(typed._replace(top=top, height=bottom - top), annotations.entries)
     return typed if hidden.has_scan_layer else with_scanned_text(typed, page, drawings, number, ocr)
 
 
@@ -105,7 +105,8 @@ def _passages(layer: Layer, indexes: set[int]) -> Iterator[str]:
         between = layer.characters[word.end() : following.start()] if following else ""
         box = layer.box(word.end() - 1)
         if not following or between.strip() or abs(layer.box(following.start()).top - box.top) > 2 * box.height:
-            yield mended(line.text)
+            if any(map(str.isalnum, line.text)):
+                yield mended(line.text)
             line = Line()
         elif between:
             line.wrap()

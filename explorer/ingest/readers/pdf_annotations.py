@@ -10,10 +10,11 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from explorer.ingest.readers.builder import HIDDEN, PLAIN
-from explorer.ingest.readers.page_layout import Note, Span
+from explorer.ingest.readers.page_layout import Note, Page, Span
 from explorer.ingest.readers.pdf_drawings import Box
 
 TICKED, UNTICKED = "☑", "☐"
+_BLANK = re.compile(r"_{3,}|\.{5,}")
 _NOT_SHOWN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD_FIELD = 1 << 13
 # A link's contents describe it, and a pop-up repeats those of its parent.
@@ -32,6 +33,7 @@ class Entry(NamedTuple):
 
     text: str
     box: Box
+    is_remark: bool
 
 
 class Annotations:
@@ -67,7 +69,7 @@ class Annotations:
             text = _value(annotation, b"Contents") or rich
         if text := " ".join(text.split()):
             if shown and kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
-                self.entries.append(Entry(text, box))
+                self.entries.append(Entry(text, box, kind == pdfium.FPDF_ANNOT_FREETEXT))
             elif shown or text not in (TICKED, UNTICKED):
                 self.notes.append(Note(text, PLAIN if shown else HIDDEN))
         if kind == pdfium.FPDF_ANNOT_FILEATTACHMENT and (held := pdfium.FPDFAnnot_GetFileAttachment(annotation)):
@@ -88,27 +90,48 @@ def attached_file(attachment: Any) -> tuple[str, bytes]:
         return name, b""
 
 
-def with_entries(spans: list[Span], entries: list[Entry]) -> list[Span]:
-    """Each entry stands in the line that it was typed on, and a box stays with the label that follows it."""
+def with_entries(page: Page, entries: list[Entry]) -> Page:
+    """Each entry stands in the line that it was typed on. A remark that is written across the text follows the page."""
     if not entries:
-        return spans
-    typical = max(spans, key=lambda span: len(span.text), default=Span("", 0, 0, 0, 10, False, 0))
-    spans = list(spans)
-    for text, box in sorted(entries, key=lambda entry: entry.box.upright(typical.turn)):
-        left, right, top, bottom = box.upright(typical.turn)
+        return page
+    typical = max(page.spans, key=lambda span: len(span.text), default=Span("", 0, 0, 0, 10, False, 0))
+    spans, remarks = list(page.spans), []
+    for entry in sorted(entries, key=lambda entry: entry.box.upright(typical.turn)):
+        left, right, top, bottom = entry.box.upright(typical.turn)
         beside = [span for span in spans if span.turn == typical.turn and top < span.y - 0.3 * span.size < bottom]
-        nearest = min(beside, key=lambda span: (span.y - top) // span.size * 1000 + abs(span.left - left), default=None)
-        y, size = (nearest.y, nearest.size) if nearest else (min(bottom, top + typical.size), typical.size)
-        line = [span for span in beside if abs(span.y - y) < 0.5 * size]
-        label = min((span for span in line if span.left > left), key=lambda span: span.left, default=None)
-        if text in (TICKED, UNTICKED) and label and label.left - right < 1.2 * size:
-            spans[spans.index(label)] = label._replace(text=f"{text} {label.text}", left=left)
-            continue
-        before = [span for span in line if span.left <= left] or [span for span in spans if span.y < y]
-        place = spans.index(max(before, key=lambda span: (round(span.y), span.left))) + 1 if before else 0
-        right = min(right, left + 0.5 * size * len(text))
-        spans.insert(place, Span(text, left + 0.3 * size, right, y, size, False, 0, typical.turn))
-    return [span._replace(order=order) for order, span in enumerate(spans)]
+        under = [span for span in beside if span.left < right and left + span.size < span.right]
+        if entry.text not in (TICKED, UNTICKED) and (blank := next((s for s in under if _BLANK.search(s.text)), None)):
+            spans[spans.index(blank)] = _filled_in(blank, entry.text, left)
+        elif under and entry.is_remark:
+            remarks.append(Note(entry.text))
+        else:
+            span = Span(entry.text, left, right, min(bottom, top + typical.size), typical.size, False, 0, typical.turn)
+            if nearest := min(beside, key=lambda s: ((s.y - top) // s.size, abs(s.left - left)), default=None):
+                span = span._replace(y=nearest.y, size=nearest.size)
+            _insert(spans, span)
+    spans = [span._replace(order=order) for order, span in enumerate(spans)]
+    return page._replace(spans=spans, notes=(*remarks, *page.notes))
+
+
+def _filled_in(span: Span, text: str, x: float) -> Span:
+    place = len(span.text) * (x - span.left) / (span.right - span.left)
+    blank = min(_BLANK.finditer(span.text), key=lambda found: abs(found.start() - place))
+    return span._replace(
+        text=f"{span.text[: blank.start()]} {text} {span.text[blank.end() :]}".strip().replace(" ,", ",")
+    )
+
+
+def _insert(spans: list[Span], entry: Span) -> None:
+    """A box stays with the label that follows it."""
+    line = [span for span in spans if span.turn == entry.turn and abs(span.y - entry.y) < 0.5 * entry.size]
+    label = min((span for span in line if span.left > entry.left), key=lambda span: span.left, default=None)
+    if entry.text in (TICKED, UNTICKED) and label and label.left - entry.right < 1.2 * entry.size:
+        spans[spans.index(label)] = label._replace(text=f"{entry.text} {label.text}", left=entry.left)
+        return
+    before = [span for span in line if span.left <= entry.left] or [span for span in spans if span.y < entry.y]
+    place = spans.index(max(before, key=lambda span: (round(span.y), span.left))) + 1 if before else 0
+    right = min(entry.right, entry.left + 0.5 * entry.size * len(entry.text))
+    spans.insert(place, entry._replace(left=entry.left + 0.3 * entry.size, right=right))
 
 
 def _field_value(form: Any, widget: Any) -> str:

@@ -21,7 +21,8 @@ from explorer.text import HAN
 # Pictures fill at least this share of a scanned page.
 _SCAN_SHARE = 0.5
 # Text is hidden a word at a time, and in Chinese a character at a time.
-_UNIT = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]|[^{HAN}\u3001-\u303f\uff01-\uff5e]+")
+_UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff5e"
+_UNIT = re.compile(f"(?P<blank>_{{3,}})|[{_UNSPACED}]|(?:(?!___)[^{_UNSPACED}])+")
 _SMALLEST_LEGIBLE = 2
 # Steps of a colour channel, out of 255.
 _NOTICEABLE, _CLOSE_COLOUR, _PRINT_CONTRAST, _DARK = 12, 40, 60, 90
@@ -99,6 +100,8 @@ def _suspects(words: list[Word], areas: list[Area]) -> list[Word]:
 
 def _unseen_units(word: Word, layer: Layer, whole: "_Picture", ground: "_Picture") -> Iterator[Word]:
     for unit in _UNIT.finditer(layer.characters, word.start, word.end):
+        if unit["blank"]:  # A form's field covers the line that it stands on.
+            continue
         if not word.ink.opacity:
             yield layer.word(*unit.span())
             continue

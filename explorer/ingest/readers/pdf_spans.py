@@ -36,8 +36,8 @@ def spans_of(layer: Layer, characters: str, drawings: Drawings) -> list[Span]:
         first, last = pieces[0][0].start(), pieces[-1][0].start()
         longest = max((word for word, _ in pieces), key=lambda word: len(word.group()))
         typical = (longest.start() + longest.end()) // 2
-        if len(pieces) == 1 and layer.ink(first).size > layer.ink(typical).size:
-            typical = first
+        if not characters[typical].isalpha() and layer.ink(longest.start()).size > layer.ink(typical).size:
+            typical = longest.start()
         size, turn = layer.ink(typical).size, layer.ink(first).turn
         if not Box.around(map(layer.box, (first, pieces[-1][0].end() - 1))).touches(drawings.shown):
             continue  # Cropped off.
@@ -54,7 +54,7 @@ def _runs(
     pieces: list[_Piece] = []
     left = right = top = bottom = size = 0.0
     turn, after_rule = 0, False
-    for word in WORD.finditer(characters):
+    for word in _words(layer, characters):
         start, _, word_top, word_bottom = layer.box(word.start()).upright(turn)
         middle = (word_top + word_bottom) / 2
         same_line = bool(pieces) and top - 0.2 * size <= middle <= bottom + 0.2 * size
@@ -73,6 +73,21 @@ def _runs(
         right = max(left, layer.box(word.end() - 1).upright(turn)[1])
     if pieces:
         yield pieces, left, right, after_rule
+
+
+def _words(layer: Layer, characters: str) -> Iterator[re.Match[str]]:
+    """PDFium takes a column of numbers for one word that is written downwards."""
+    for word in WORD.finditer(characters):
+        start = word.start()
+        first, last = layer.box(start), layer.box(word.end() - 1)
+        if last.top <= first.bottom + 1 and word.group().isdecimal() and not layer.ink(start).turn:
+            for index in range(start + 1, word.end()):
+                if layer.box(index).centre[1] < layer.box(start).bottom:
+                    yield from WORD.finditer(characters, start, index)
+                    start = index
+            yield from WORD.finditer(characters, start, word.end())
+        else:
+            yield word
 
 
 def _text(layer: Layer, pieces: list[_Piece], span: Span, typical: int) -> str:
