@@ -113,7 +113,7 @@ def test_saved_article_loses_its_navigation(tmp_path):
         '<html><head><meta charset="windows-1251"><title>Сделка | Site</title><script>var x</script></head><body>'
         '<div><a href="/a">Home</a> <a href="/b">News</a> <a href="/c">Shop</a></div><nav>Menu</nav>'
         f'<h1>Сделка</h1><p>{story}<h2 id="related-parties">Related parties</h2><ul><li><p>Ida</p></ul>'
-        '<div class="cookie-banner">Accept</div><p hidden>Secret</p><footer>All rights</footer></body></html>'
+        '<div class="share"><a href=/x>Post</a> <a href=/m>Mail</a></div><footer>All rights</footer></body></html>'
     )
     parsed = parse(tmp_path, "a.doc", page.encode("cp1251"))
     assert parsed.title == "Сделка"

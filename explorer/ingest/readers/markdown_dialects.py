@@ -1,18 +1,17 @@
-"""What site generators add to Markdown: front matter, MDX components and template tags."""
+"""What site generators add to Markdown: MDX components, template tags and comments."""
 
+import html
 import re
 from collections.abc import Container
-from typing import Any
 
-_FRONT_MATTER = re.compile(r"\s{0,4}(---|\+\+\+)[ \t]*\n(.{0,20000}?)^(?:\1|\.\.\.)[ \t]*$\n?", re.DOTALL | re.M)
-_FIELD = re.compile(r"^([\w-]+) *[:=][ \t]*(.*)$", re.MULTILINE)
-_MAY_HOLD_TEMPLATES = re.compile(r"\{[%{]|<[A-Z]|:::|\[\^|^import ", re.MULTILINE)
+_MAY_HOLD_TEMPLATES = re.compile(r"\{[%{]|<[A-Z]|:::|%%|\[\^|^import ", re.MULTILINE)
 _CODE = r"(?P<code>^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)|`[^`\n]{1,500}`)"
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _COMMON = (
     rf"{_CODE}|(?P<template>\{{%[^{{}}]{{0,1000}}?%\}}|\{{\{{[<%][^{{}}]{{0,1000}}?[>%]\}}\}})"
     rf"|(?P<component></?[A-Z][\w.]*+(?:\s(?:[^<>{{\"]|\"[^\"]{{0,2000}}+\"|{_BRACES})*+)?/?>)"
     r"|^[ \t]*:::+[ \t]*\w*(?P<caption>.*)$|(?P<note>^\[\^[^\]\s]{1,40}\]:)|\[\^[^\]\s]{1,40}\]"
+    r"|(?<![\w%])%%(?P<comment>(?:[^%]|%(?!%)){1,20000}+)%%"
     r"|^import (?:[\w*, ]|\{[^{}]*+\})+ from ['\"].*$"
 )
 _TEMPLATES = re.compile(_COMMON, re.MULTILINE)
@@ -23,29 +22,6 @@ _MDX = re.compile(
 _CAPTION = re.compile(r"""\b(?:title|label|caption|url)=(?:"([^"]*)"|'([^']*)')""")
 _BARE_TAG = re.compile(r"<([\w.:-]+)>")
 _VOID_TAGS = frozenset({"br", "hr", "p", "li", "td", "tr", "wbr", "img"})
-
-
-def front_matter(text: str) -> tuple[dict[str, Any], str]:
-    """The fields of a YAML or TOML header, and the text after it."""
-    found = _FRONT_MATTER.match(text)
-    if not found or not _FIELD.search(found[2]):
-        return {}, text
-    import tomllib
-
-    import yaml
-
-    fields: object
-    try:
-        # The base loader keeps every value as text: a tag "no" or a title "1.10" stays as written.
-        fields = tomllib.loads(found[2]) if found[1] == "+++" else yaml.load(found[2], yaml.BaseLoader)
-    except (yaml.YAMLError, ValueError, RecursionError):
-        fields = None
-    written = {key: value.strip("\"'[] ") for key, value in _FIELD.findall(found[2])}
-    if not isinstance(fields, dict):
-        fields = written
-    # To YAML, "tags: #a #b" is an empty value and a comment.
-    meta = {str(key).lower(): value or written.get(key) for key, value in fields.items()}
-    return meta, text[found.end() :]
 
 
 def is_markup(tag: str, closed_tags: Container[str]) -> bool:
@@ -65,6 +41,9 @@ def strip_templates(text: str, mdx: bool) -> str:
             return found.group()
         if found["component"] and found["component"].strip("</>").split()[0].isupper():
             return found.group()  # HTML in capitals
+        if found["comment"]:  # Obsidian shows these only to the writer.
+            lines = (line.strip() for line in found["comment"].split("\n"))
+            return "".join(f"<span hidden>{html.escape(line)} </span>" for line in lines if line)
         if found["note"]:
             return "\n"
         if caption := _CAPTION.search(found["template"] or found["component"] or ""):

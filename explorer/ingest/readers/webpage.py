@@ -5,18 +5,20 @@ from typing import Any, NamedTuple
 
 from lxml import etree
 
-from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.builder import PLAIN, Builder, Line, Look
 from explorer.ingest.readers.cells import Merge, repeat_merged
 from explorer.ingest.readers.decoding import Decoded, decode
 from explorer.ingest.readers.metadata import iso_date, trusted_title
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.ingest.readers.tables import add_table
-from explorer.ingest.readers.webpage_article import article_of, text_of
+from explorer.ingest.readers.webpage_article import mark_furniture, text_of
+from explorer.ingest.readers.webpage_styles import looks_in
 from explorer.model.parsed import BlockKind, Parsed
 
 _CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
-_UNSEEN = re.compile(r"head|title|script|style|template|svg|canvas|iframe|object|select|button|rt|rp|annotation|xml")
-_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSEEN = re.compile(r"head|title|script|style|template|svg|canvas|iframe|datalist|rt|rp|annotation|xml|ix:header")
+_TYPED_INPUT = re.compile(r"text|email|tel|url|number|date|time|datetime-local|month|week")
+_BOXES = {False: "☐", True: "☑"}
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _BLOCK = re.compile(
     r"p|div|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|caption|section|article|main|aside|header|footer|nav|blockquote"
@@ -29,6 +31,7 @@ class _Style(NamedTuple):
     strong: bool = False
     code: bool = False
     link: str = ""
+    look: Look = PLAIN
 
 
 def read(source: Source) -> Parsed:
@@ -41,10 +44,11 @@ def read(source: Source) -> Parsed:
     }
     title = trusted_title(meta.get("og:title") or root.findtext(".//title"))
     date = iso_date(meta.get("article:published_time") or meta.get("datepublished") or meta.get("date"))
-    _Walk(builder).run(article_of(root))
+    mark_furniture(root)
+    _add(builder, root)
     if not builder.blocks:
         # What was taken for navigation is all that the page has.
-        _Walk(builder).run(parse(text))
+        add_fragment(builder, text)
     if not builder.blocks and "<script" in text:
         raise Refusal("empty", "The page gets its text from scripts. Open it in a browser and print it to PDF.")
     for block in builder.blocks:
@@ -62,7 +66,16 @@ def decode_markup(data: bytes, declared: str | None = None) -> Decoded:
 
 
 def add_fragment(builder: Builder, markup: str) -> None:
-    _Walk(builder).run(parse(markup))
+    _add(builder, parse(markup))
+
+
+def look_inside(start_tag: str) -> Look:
+    root = parse(start_tag + "<i id=inside>")
+    return looks_in(root).get(root.find(".//i[@id='inside']"), PLAIN)
+
+
+def _add(builder: Builder, root: Any) -> None:
+    _Walk(builder, looks_in(root)).run(root)
 
 
 def parse(markup: str) -> Any:
@@ -74,9 +87,10 @@ def parse(markup: str) -> Any:
         raise Refusal.too_deep()
     if root is None:
         return etree.Element("html")
-    for element in list(root.iter(etree.Element)):
-        hidden = element.get("hidden") in ("", "hidden") or _HIDDEN.search(element.get("style", ""))
-        if _UNSEEN.fullmatch(element.tag) or (hidden and element.tag not in ("html", "body")):
+    for element in root.iter(etree.Element):
+        # A button in a heading opens a section, and holds its title.
+        is_control = element.tag == "button" and not re.fullmatch("h[1-6]|dt|th", element.getparent().tag)
+        if is_control or _UNSEEN.fullmatch(element.tag):
             element.set("data-unseen", "1")
     return root
 
@@ -84,9 +98,10 @@ def parse(markup: str) -> Any:
 class _Walk:
     """Iterative, since tags that are never closed nest old pages hundreds of levels deep."""
 
-    def __init__(self, builder: Builder | None) -> None:
+    def __init__(self, builder: Builder | None, looks: dict[Any, Look]) -> None:
         # With no builder everything goes into one line, as a table's cell needs.
         self.builder = builder
+        self.looks = looks
         self.line = Line()
         self.kind: BlockKind = "paragraph"
         self.level = 0
@@ -97,8 +112,13 @@ class _Walk:
         walk = etree.iterwalk(root, events=("start", "end"))
         for event, element in walk:
             if event == "start":
-                styles.append(_styled(element, styles[-1]))
-                if self._open(element):
+                style = _styled(element, styles[-1])
+                look = self.looks.get(element, PLAIN)
+                styles.append(style if look == style.look else style._replace(look=look))
+                if (entered := _entered(element)) is not None:
+                    self._enter(element, entered, *styles[-2:])
+                    walk.skip_subtree()
+                elif self._open(element):
                     self._text(element.text, styles[-1])
                 else:
                     walk.skip_subtree()
@@ -116,25 +136,48 @@ class _Walk:
                 self.line.wrap()
             self.line.add(piece, *style)
 
+    def _enter(self, control: Any, entered: str, outer: _Style, own: _Style) -> None:
+        """Pages hide a form's own box and draw a prettier one. A hidden box with no name only opens a menu."""
+        is_box = entered in _BOXES.values()
+        opens_menu = control.get("role") == "button" or (own.look.hidden and not control.get("name"))
+        if not (is_box and opens_menu):
+            self._text(f" {entered} ", outer if is_box else own)
+
+    def _interrupts(self, element: Any) -> bool:
+        """Whether the element is a block. A hidden one does not break the line that is shown around it."""
+        is_aside = self.line.size and self.looks.get(element, PLAIN).hidden
+        if is_aside and _BLOCK.fullmatch(element.tag):
+            self.line.add("\n", look=self.looks[element])
+        return not is_aside and not element.get("data-unseen") and bool(_BLOCK.fullmatch(element.tag))
+
     def _open(self, element: Any) -> bool:
         """Whether the element's content is still to be walked."""
         tag = element.tag
         if element.get("data-unseen"):
             return False
-        if tag == "br" and self.kind == "heading":
-            self.line.add(" ")
-        elif tag == "br" or _BLOCK.fullmatch(tag):
-            self._flush()
+        if (ticked := element.get("aria-checked")) in ("true", "false"):
+            self.line.add(f" {_BOXES[ticked == 'true']} ", look=self.looks.get(element, PLAIN))
+        if tag == "mfrac":
+            _write_on_one_line(element)
+        if tag == "br" and (self.kind == "heading" or self.looks.get(element, PLAIN).hidden):
+            self.line.add(" ", look=self.looks.get(element, PLAIN))
+        elif tag == "br" or self._interrupts(element):
+            # A box belongs to the block that follows it.
+            if self.line.text not in _BOXES.values():
+                self._flush()
+        elif _BLOCK.fullmatch(tag):
+            return True
         if self.builder is None:
             return True
-        if tag == "pre":
+        if tag == "pre" and not any(inner in self.looks for inner in element.iter()):
             for line_break in element.iter("br"):
                 line_break.text = "\n"
             self.builder.code("".join(element.itertext()))
             return False
         if tag == "table" and _holds_data(element):
-            self.builder.add("paragraph", " ".join(map(text_of, element.findall("caption"))))
-            rows = [row for row in _rows(element) if any(row)]
+            for caption in element.findall("caption"):
+                self.builder.add("paragraph", _Walk(None, self.looks).run(caption))
+            rows = [row for row in _rows(element, self.looks) if any(row)]
             while rows and not any(rows[0][1:]):
                 self.builder.add("paragraph", rows.pop(0)[0])
             add_table(self.builder, rows)
@@ -149,7 +192,7 @@ class _Walk:
 
     def _close(self, element: Any) -> None:
         tag = element.tag
-        if _BLOCK.fullmatch(tag) and not element.get("data-unseen"):
+        if self._interrupts(element):
             self._flush()
             if tag in ("ul", "ol"):
                 self.list_depth -= 1
@@ -175,6 +218,26 @@ def _styled(element: Any, style: _Style) -> _Style:
     return style
 
 
+def _entered(element: Any) -> str | None:
+    """What a form's control shows, or None for any other element."""
+    if element.tag == "select":
+        options = list(element.iter("option"))
+        chosen = [option for option in options if option.get("selected") is not None]
+        return ", ".join(map(text_of, chosen or ([] if element.get("multiple") is not None else options[:1])))
+    if element.tag != "input":
+        return None
+    kind = element.get("type", "text").lower()
+    if kind in ("checkbox", "radio"):
+        return _BOXES[element.get("checked") is not None]
+    return str(element.get("value", "")) if _TYPED_INPUT.fullmatch(kind) else ""
+
+
+def _write_on_one_line(fraction: Any) -> None:
+    for part, before in zip(fraction, (" ", "/"), strict=False):
+        opening, closing = ("", "") if text_of(part).isalnum() else ("(", ")")
+        part.text, part.tail = before + opening + (part.text or "").strip(), closing
+
+
 def _holds_data(table: Any) -> bool:
     """Old pages and e-mails use tables for layout; those are read as running text."""
     if table.get("role") == "presentation" or next(table.iterdescendants("table", "h1", "h2", "h3"), None) is not None:
@@ -185,7 +248,7 @@ def _holds_data(table: Any) -> bool:
     return table.find(".//th") is not None or all(len(text_of(cell)) < 1000 for cell in table.iter("td"))
 
 
-def _rows(table: Any) -> list[list[Line]]:
+def _rows(table: Any, looks: dict[Any, Look]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     merges: list[Merge] = []
     covered_until: dict[int, int] = {}
@@ -198,7 +261,7 @@ def _rows(table: Any) -> list[list[Line]]:
                 cells.append(Line())
             bottom = len(rows) + _span(cell, "rowspan")
             merges.append((len(cells), len(rows), bottom))
-            for line in [_Walk(None).run(cell), *[Line()] * (_span(cell, "colspan") - 1)]:
+            for line in [_Walk(None, looks).run(cell), *[Line()] * (_span(cell, "colspan") - 1)]:
                 covered_until[len(cells)] = bottom
                 cells.append(line)
         rows.append(cells)

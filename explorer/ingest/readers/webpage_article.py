@@ -1,4 +1,4 @@
-"""Finds the article in a saved web page. When in doubt, text is kept."""
+"""A saved web page's menus and footers. A block goes for its tag or its links, never for its name alone."""
 
 import re
 from typing import Any
@@ -6,13 +6,13 @@ from typing import Any
 from lxml import etree
 
 _FURNITURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "dialog", "toolbar"})
-_FURNITURE_NAME = re.compile(
-    r"(?:^|[\s_-])(?:nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|cookies?|consent|share|sharing"
-    r"|social|advert|advertisement|ads?|promo|popup|modal|newsletter|subscribe|related|recommended|pagination|pager"
-    r"|toc|noprint|editsection|catlinks|printfooter|skip|sr-only|visually-hidden|hash-link|headerlink|dropdown"
-    r"|cite-backlink|portlet|site-header|topbar|comments)(?:$|[\s_-])",
+_MENU_NAME = re.compile(
+    r"(?:^|[\s_-])(?:nav|navbar|navbox|navigation|menu|sidebar|footer|breadcrumbs?|cookies?|share|sharing|social"
+    r"|advert|advertisement|ads?|promo|related|recommended|pagination|pager|toc|catlinks|printfooter|dropdown"
+    r"|portlet|site-header|topbar)(?:$|[\s_-])",
     re.IGNORECASE,
 )
+_ANCHOR_NAME = re.compile(r"editsection|hash-link|headerlink|cite-backlink|skip-?(?:link|to)|jump-link", re.IGNORECASE)
 _ARTICLE_CHARACTERS = 100
 _CONTAINERS = frozenset({"div", "ul", "ol", "table", "td", "section", "aside", "p", "header"})
 
@@ -21,33 +21,29 @@ def text_of(element: Any) -> str:
     return "".join(element.itertext()).strip()
 
 
-def article_of(root: Any) -> Any:
-    """The element that holds the content, with the furniture inside it marked as unseen."""
+def mark_furniture(root: Any) -> None:
+    """Outside the element that the page calls its content, less proof is needed."""
     prose, linked = _measure(root)
-    content = root
-    for query in ("//main | //*[@role='main']", "//article | //*[@itemprop='articleBody']"):
-        best = max(root.xpath(query), key=lambda element: prose.get(element, 0), default=None)
-        if best is not None and prose.get(best, 0) > (0.3 if content is root else 0.6) * prose[content]:
-            # One of several articles side by side is a post in a thread or a feed.
-            peers = [peer for peer in best.getparent().findall("article") if prose.get(peer, 0) > 0]
-            content = best if len(peers) < 2 else best.getparent()
-    headline = next((heading for heading in root.iter("h1") if heading in prose), None)
-    if headline is not None and content.find(".//h1") is None and prose[headline]:
-        headline.tail = None
-        heading = etree.Element("h1")
-        heading.text = text_of(headline)
-        heading.tail, content.text = content.text, None
-        content.insert(0, heading)
-    around_headline = set(headline.iterancestors()) if headline is not None and prose[headline] else set()
-    for element in content.iterdescendants(etree.Element):
-        if element not in prose or element in around_headline or prose[element] > 0.5 * prose[content]:
+    content = _content(root, prose)
+    inside = set() if content is None else set(content.iter())
+    headline = next((h1 for h1 in (root if content is None else content).iter("h1") if prose.get(h1)), None)
+    if headline is None:
+        headline = next((h1 for h1 in root.iter("h1") if prose.get(h1)), None)
+    kept = {outer for core in (content, headline) if core is not None for outer in (core, *core.iterancestors())}
+    for element, own in prose.items():
+        if element in kept or own > 0.5 * prose[content if element in inside else root]:
             continue
-        is_menu = (
-            content is root and prose[root] > _ARTICLE_CHARACTERS and _is_menu(element, prose[element], linked[element])
-        )
-        if is_menu or _is_furniture(element, content is root, prose[element], linked[element]):
+        is_outside = element not in inside
+        if _is_furniture(element, is_outside, own, linked[element]) or (
+            is_outside and prose[root] > _ARTICLE_CHARACTERS and _is_menu(element, own, linked[element])
+        ):
             element.set("data-unseen", "1")
-    return content
+
+
+def _content(root: Any, prose: dict[Any, int]) -> Any:
+    marked = root.xpath("//main | //*[@role='main'] | //article | //*[@itemprop='articleBody']")
+    best = max(marked, key=lambda element: prose.get(element, 0), default=None)
+    return best if best is not None and prose.get(best, 0) > 0.3 * prose[root] else None
 
 
 def _measure(root: Any) -> tuple[dict[Any, int], dict[Any, int]]:
@@ -68,30 +64,34 @@ def _measure(root: Any) -> tuple[dict[Any, int], dict[Any, int]]:
     return prose, linked
 
 
-def _is_furniture(element: Any, whole_page: bool, prose: int, linked: int) -> bool:
-    tag, classes = element.tag, element.get("class", "")
+def _is_furniture(element: Any, is_outside: bool, prose: int, linked: int) -> bool:
+    tag = element.tag
     if tag in ("nav", "dialog", "noscript") or element.get("role") in _FURNITURE_ROLES:
         return True
+    if tag == "footer" and is_outside and element.getparent().tag not in ("section", "article", "blockquote"):
+        return True
     if tag in ("header", "footer", "aside"):
-        return linked > prose or (
-            whole_page and (tag != "header" or linked > 0) and element.getparent().tag != "section"
-        )
-    if tag == "sup":
-        return "reference" in classes
-    if re.fullmatch("h[1-6]|code|tr|th|section", tag) or "token" in classes:
+        return linked > (prose / 2 if is_outside else prose)
+    if linked <= prose:
         return False
-    # An id is often made from a heading's words, as in "related-parties", so there the name is not enough.
-    by_id = _FURNITURE_NAME.search(element.get("id", "")) and tag in _CONTAINERS and (linked > prose or prose < 200)
-    by_class = _FURNITURE_NAME.search(classes) and (linked * 4 > prose or prose < 400 or "comments" in classes)
-    return bool(by_id or by_class)
+    if tag == "sup":  # A footnote's mark.
+        return all(
+            link.get("href", "").startswith("#") or "#cite" in link.get("href", "") for link in element.iter("a")
+        )
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    return bool(_ANCHOR_NAME.search(names) or (_MENU_NAME.search(names) and _link_count(element) >= 2))
 
 
 def _is_menu(element: Any, prose: int, linked: int) -> bool:
-    """A run of short links with next to nothing between them, and no heading to introduce it."""
-    if element.tag not in _CONTAINERS or linked <= 4 * prose:
-        return False
+    """A run of short links with next to nothing between them."""
+    return linked > 4 * prose and (links := _link_count(element)) >= 3 and linked < 30 * links
+
+
+def _link_count(element: Any) -> int:
+    """None are counted in what a heading or a paragraph introduces, or in a table of data: those links are content."""
+    if element.tag not in _CONTAINERS or element.xpath("ancestor-or-self::table[1]//th"):
+        return 0
     previous = element.getprevious()
     if previous is not None and re.fullmatch("h[1-6]|p", str(previous.tag)):
-        return False
-    links = sum(1 for _ in element.iter("a"))
-    return links >= 3 and linked < 30 * links
+        return 0
+    return sum(1 for _ in element.iter("a"))
