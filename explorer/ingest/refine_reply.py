@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.errors import ModelError
+from explorer.lang.sentences import sentence_around
 from explorer.lang.spelling import name_words, stem
 from explorer.llm.protocol import STRING, Request, array_of, object_of
 from explorer.llm.quoting import DATA_RULE, quoted
@@ -15,7 +16,7 @@ from explorer.llm.reply_text import json_in
 from explorer.model.evidence import Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS
 from explorer.profile import TYPE_PATTERN, Profile
-from explorer.text import HAN, fold, sentence_around, words
+from explorer.text import HAN, fold, words
 
 Span = tuple[int, int]
 LONGEST_DESCRIPTION = 300

@@ -40,6 +40,13 @@ def by_language(sentences: Sequence[Sentence]) -> list[tuple[Language, list[Sent
     return [(languages[code], own) for code, own in sorted_out.items()]
 
 
+def main_languages(text: str) -> list[Language]:
+    """Those that much of the text is in, the commonest first. There is always one."""
+    shares = _shares(text)
+    main = [language for language in LANGUAGES if shares[language.code] > _LARGELY]
+    return sorted(main, key=lambda language: -shares[language.code]) or [DEFAULT]
+
+
 def _reader(
     text: str, own: dict[str, float], block: dict[str, float], document: dict[str, float], host: Language | None
 ) -> Language:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, cast
 from explorer.lang.found import Found, Sentence, Span
 
 if TYPE_CHECKING:
+    from explorer.lang.card_rules import CardRules
     from explorer.lang.quantities import DateReader, Numbers, ShareReader, SumReader
 
 Regex: TypeAlias = str
@@ -224,6 +225,10 @@ class Language(NamedTuple):
     @property
     def quantities(self) -> Quantities:
         return cast(Quantities, import_module(f"explorer.lang.{self.code}.quantities"))
+
+    def card_rules(self) -> "CardRules":
+        """`CARD` in the folder's `card.py`, loaded at the first call."""
+        return cast("CardRules", import_module(f"explorer.lang.{self.code}.card").CARD)
 
     def find(self, sentences: Sequence[Sentence], tagged: Sequence[Span] | None = None) -> Found:
         """Names, terms and facts, by `find` in the folder's `rules.py`. Its models load at the first call."""

@@ -75,6 +75,8 @@ class Parsed:
     state: State = "indexed"
     reason: str | None = None
     mail: MailHeaders | None = None
+    created: str | None = None
+    """When a PDF or an Office file was made, by its own properties. It says less than `date` does."""
 
     @property
     def hidden(self) -> tuple[tuple[int, int], ...]:

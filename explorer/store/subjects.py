@@ -4,14 +4,15 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
+from explorer.lang import ANY
+from explorer.lang.tokens import name_key
 from explorer.model.evidence import Passage
-from explorer.text import name_key
 
 LONGEST_SUBJECT = 12
 """In tokens, for one taken from the text."""
 
 _BRACKETS = re.compile(r"\s*[(（][^()（）]*[)）]")
-_CLAUSE_END = re.compile(r"[,:;(（，：。是\n]|\.\s|\s[—–-]\s|\s(?:is|was|are|were)\s")
+_CLAUSE_END = re.compile(rf"[,:;(（，：。\n]|\.\s|\s[—–-]\s|{ANY.grammar.copula}")
 _OPENING_CHARACTERS, _OPENING_CLAUSES = 120, 3
 
 

@@ -7,10 +7,11 @@ from explorer.ingest.extract.merger import MENTION_STRENGTH, Merger
 from explorer.ingest.extract.protocol import Extractor
 from explorer.ingest.resolve.keys import form_key, form_of, scoped
 from explorer.lang.found import CONCEPT, Found, Span
+from explorer.lang.sentences import sentence_around
+from explorer.lang.tokens import name_key
 from explorer.model.evidence import DocumentEvidence, Findings, Mention, Name
 from explorer.model.facts import Origin, Statement
 from explorer.model.schema import Schema
-from explorer.text import name_key, sentence_around
 
 
 def with_extractor(evidence: DocumentEvidence, extractor: Extractor, schema: Schema) -> Findings:

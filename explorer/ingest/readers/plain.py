@@ -6,19 +6,18 @@ from collections.abc import Callable, Iterator
 from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.source import Source
+from explorer.lang import ANY, CAPITAL, SMALL
 from explorer.model.parsed import Block, BlockKind, Parsed
 
 BULLET = re.compile(
-    r"(?:[-*+–]\s+|[•◦▪▫■●○‣⁃·∙➢►✓✔\uf0a7\uf0b7\uf0d8\uf0fc\uf02d]\s*|\(?(?:\d{1,3}|[a-zа-я])\)\s+|\d{1,3}\.\s+"
-    r"|\d{1,2}、\s*|（\d{1,2}）\s*|(?=[☐☑☒□]|\[[ xX]\] ))(?=\S)"
+    r"(?:[-*+–]\s+|[•◦▪▫■●○‣⁃·∙➢►✓✔\uf0a7\uf0b7\uf0d8\uf0fc\uf02d]\s*|\d{1,3}\.\s+|\d{1,2}、\s*|（\d{1,2}）\s*"
+    rf"|\(?(?:\d{{1,3}}|[{SMALL}])\)\s+|(?=[☐☑☒□]|\[[ xX]\] ))(?:(?:\[(?: |{ANY.documents.tick})?\]|[☐☑☒□])\s*)?(?=\S)"
 )
 SENTENCE_END = re.compile(r"[.!?…:;。！？：；][\"'»”’)\]」』）]*$")
-LABEL = re.compile(r"[A-ZА-ЯЁ][\w -]{1,30}:\s|\w{1,8}：")
-_CHAPTER = re.compile(
-    r"(?:Chapter|CHAPTER|Part|PART|Глава|ГЛАВА|Раздел|РАЗДЕЛ|Часть|ЧАСТЬ)\s+(?:\d+|[IVXLC]+)(?:$|[.:]|\s+[^\sa-zа-я])"
-    r"|第[\d一二三四五六七八九十百]+[章篇](?:\s|$)"
-)
-_ROMAN = re.compile(r"[IVX]{2,5}\.\s+\w|I\.\s+[А-Я]")
+LABEL = re.compile(rf"[{CAPITAL}][\w -]{{1,30}}:\s|\w{{1,8}}：")
+_CHAPTER = re.compile(ANY.documents.chapter)
+# "I. Smith" is a name, unless a word in another script follows.
+_ROMAN = re.compile(rf"[IVX]{{2,5}}\.\s+\w|I\.\s+(?![A-Z])[{CAPITAL}]")
 _HASHES = re.compile(r"(#{1,6}) +(?=\S)")
 _RULE = re.compile(r"([-=_*~─═])(?: ?\1){2,}+$")
 _LINE = re.compile(r"[^\n\f]*[\n\f]?")

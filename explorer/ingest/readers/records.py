@@ -13,13 +13,14 @@ from explorer.ingest.readers.cells import cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
 from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
+from explorer.lang import ANY
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
 _VALUE_START = re.compile(r"[^\s,]")
 _BLOB = re.compile(r"(?:data:[\w/+.-]+;base64,)?[A-Za-z0-9+/=]{500,}")
 _DECIMAL = re.compile(r"-?\d+\.\d+")
-_TITLE_KEYS = ("title", "headline", "subject", "заголовок", "标题")
+_TITLE_KEYS = ANY.documents.keys["title"]
 _LONG_VALUE = 200
 _MOST_COLUMNS = 60
 

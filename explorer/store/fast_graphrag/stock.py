@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from explorer.batches import batches
+from explorer.lang import CAPITAL, SMALL
+from explorer.lang.sentences import sentences
 from explorer.messages import Message
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, form_id
 from explorer.model.facts import Statement
@@ -15,7 +17,7 @@ from explorer.store.fast_graphrag.files import fingerprint
 from explorer.store.fast_graphrag.unpickle import Chunk, Edge, Entity, StockGraph, read_stock
 from explorer.store.protocol import Record
 from explorer.store.sqlite import SqliteStore
-from explorer.text import fold, sentences, stable_id, well_formed
+from explorer.text import fold, stable_id, well_formed
 
 DESCRIPTIONS = "descriptions written by the LLM"
 _CONVERTED = ("fast-graphrag", "converted")
@@ -78,7 +80,7 @@ def _chunk_document(number: int, chunk: Chunk, edges: list[Edge]) -> DocumentEvi
     mentions: list[Mention] = []
     homes: dict[Entity, list[tuple[int, int]]] = {}
     for entity in dict.fromkeys(end for edge in edges for end in edge[:2]):
-        pattern = rf"(?<![A-Za-zА-я]){re.escape(entity.name)}(?![A-Za-z])"
+        pattern = rf"(?<![{SMALL}{CAPITAL}]){re.escape(entity.name)}(?![A-Za-z])"
         found = [match.span() for match in re.finditer(pattern, text, re.IGNORECASE) if match[0]]
         names[entity] = _name(entity, max(1, len(found)))
         mentions += [Mention(names[entity].form, start, end, passage.id) for start, end in found]

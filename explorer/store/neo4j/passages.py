@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from explorer.lang.tokens import tokens
 from explorer.model.evidence import DocumentEvidence, Mention
 from explorer.store.codec import decode, encode, encode_all, to_json
 from explorer.store.neo4j.rows import PASSAGES, written
 from explorer.store.subjects import Subjects, subjects_of
-from explorer.text import stable_id, tokens
+from explorer.text import stable_id
 
 CREATE_PASSAGES = f"""FOREACH (p IN row.passages |
     CREATE (:GraphRAG_Passage:$($searched) {{

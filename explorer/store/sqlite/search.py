@@ -13,6 +13,7 @@ from itertools import islice
 
 import numpy as np
 
+from explorer.lang.tokens import tokens
 from explorer.model.evidence import BLOCK_LENGTH, Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
@@ -22,7 +23,6 @@ from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS
 from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
 from explorer.store.subjects import subjects_of
-from explorer.text import tokens
 
 
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
