@@ -117,8 +117,8 @@ def _in_its_own_alphabet(page: Page) -> Page:
     text = "".join(span.text for span in page.spans)
     if len(re.findall("[À-ÿ]", text)) <= 0.4 * len(text):
         return page
-    cyrillic = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, 0xB9, *range(0xC0, 0x100))}
+    meant = {code: bytes([code]).decode("cp1251") for code in (0xA8, 0xB8, 0xB9, *range(0xC0, 0x100))}
     return page._replace(
-        spans=[span._replace(text=span.text.translate(cyrillic)) for span in page.spans],
-        notes=tuple(note._replace(text=note.text.translate(cyrillic)) for note in page.notes),
+        spans=[span._replace(text=span.text.translate(meant)) for span in page.spans],
+        notes=tuple(note._replace(text=note.text.translate(meant)) for note in page.notes),
     )
