@@ -17,6 +17,7 @@ from explorer.errors import Cancelled, ModelError
 from explorer.model.answer import Answer, Event, Preview, Source, Stopped, Strategy, ignore
 from explorer.model.chat import MemoryKind
 from explorer.model.evidence import place
+from explorer.model.graph import Quote
 from explorer.model.search import Mode
 from explorer.text import typed
 
@@ -141,12 +142,16 @@ def brief(text: str) -> str:
 
 def answer_json(answer: Answer) -> dict[str, object]:
     fields = asdict(answer)
-    quotes = {"sources": _sources(answer.sources), "nearest": [quote._asdict() for quote in answer.nearest]}
+    quotes = {"sources": _sources(answer.sources), "nearest": list(map(_quote_json, answer.nearest))}
     return {"answer": fields.pop("text"), **fields, "complete": answer.complete, **quotes}
 
 
 def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:
-    return [{"number": source.number, **source.quote._asdict()} for source in sources]
+    return [{"number": source.number, **_quote_json(source.quote)} for source in sources]
+
+
+def _quote_json(quote: Quote) -> dict[str, object]:
+    return {name: getattr(quote, name) for name in ("document", "page", "start", "end", "text", "passage")}
 
 
 def _tell_request(preview: Preview, as_json: bool) -> None:

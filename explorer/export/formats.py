@@ -68,18 +68,23 @@ def export(
             "There is no export format {format}. Choose one of {known}.", format=repr(format), known=list(FORMATS)
         )
     check_target(out)
-    matches = matching_paths(store, excluded)
-    scope = Scope(nodes, relations, frozenset(hidden), within or None, frozenset().union(*matches.values()))
-    content = select(store, scope, _LIMITS[format])
-    content.title, content.answer, content.placed = title, answer, positions or {}
-    content.schema = schema
-    redact = preparation.redactor_for(store, scope)
-    if format == "json":
-        preparation.add_documents(store, scope, content)
-    elif format == "html":
-        add_excerpts(store, content, redact)
-    preparation.add_themes(scope, content, themes)
-    preparation.clear(scope, content, redact)
+
+    def gather() -> tuple[dict[str, frozenset[str]], Scope, Content]:
+        matches = matching_paths(store, excluded)
+        scope = Scope(nodes, relations, frozenset(hidden), within or None, frozenset().union(*matches.values()))
+        content = select(store, scope, _LIMITS[format])
+        content.title, content.answer, content.placed = title, answer, positions or {}
+        content.schema = schema
+        redact = preparation.redactor_for(store, scope)
+        if format == "json":
+            preparation.add_documents(store, scope, content)
+        elif format == "html":
+            add_excerpts(store, content, redact)
+        preparation.add_themes(scope, content, themes)
+        preparation.clear(scope, content, redact)
+        return matches, scope, content
+
+    matches, scope, content = store.snapshot(gather)
     files = _render(format, content, out)
     write_files(files)
     unmatched = [

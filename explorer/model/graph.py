@@ -119,7 +119,7 @@ class Quote(NamedTuple):
         return self.statement.confidence if self.statement else 1.0
 
 
-class Fact(NamedTuple):
+class StatedFact(NamedTuple):
     """One sentence's word on a relation. The quote's qualifiers are its own, and may differ from the relation's."""
 
     relation: Relation

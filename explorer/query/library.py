@@ -7,11 +7,14 @@ from typing import NamedTuple, Protocol
 
 from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
+from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.search import SearchResult
+from explorer.model.wording import qualified
 from explorer.query.retrieve.intent import is_vague
 
 MOST_FACTS = 16
+MOST_VALUES = 4
 MOST_PATH_ENDS = 3
 
 
@@ -103,18 +106,34 @@ def fact_chains(library: Library, graph: Subgraph, relations: Sequence[Relation]
     nodes = {node.id: node for node in graph.nodes}
     evidence = library.evidence([relation.key for relation in relations])
     return tuple(
-        (_fact(relation, nodes, evidence[relation.key]),) for relation in relations if evidence.get(relation.key)
+        (fact,)
+        for relation in relations
+        if evidence.get(relation.key)
+        for fact in _facts(relation, nodes, evidence[relation.key])[:MOST_VALUES]
     )
 
 
 def path_chains(paths: Iterable[Sequence[Hop]]) -> tuple[tuple[Fact, ...], ...]:
     return tuple(
-        tuple(_fact(hop.relation, {hop.source.id: hop.source, hop.target.id: hop.target}, hop.quotes) for hop in path)
+        tuple(
+            _facts(hop.relation, {hop.source.id: hop.source, hop.target.id: hop.target}, hop.quotes)[0] for hop in path
+        )
         for path in paths
     )
 
 
-def _fact(relation: Relation, nodes: Mapping[str, Node], quotes: Sequence[Quote]) -> Fact:
+def _facts(relation: Relation, nodes: Mapping[str, Node], quotes: Sequence[Quote]) -> list[Fact]:
+    """One for each value, the latest first. Each says only what its own quotes do, so its source bears it out."""
     verb = "is named together with" if relation.type == RELATED else relation.type.replace("_", " ")
     verb = f"DENIED: {verb}" if relation.negated else verb
-    return Fact(f"{nodes[relation.source].name} ({verb}) {nodes[relation.target].name}", tuple(quotes))
+    by_value: dict[Qualifiers, list[Quote]] = {} if quotes else {Qualifiers(): []}
+    for quote in quotes:
+        by_value.setdefault(quote.qualifiers, []).append(quote)
+    source, target = nodes[relation.source].name, nodes[relation.target].name
+    return [
+        Fact(
+            f"{'Also stated: ' if rank else ''}{source} ({qualified(verb, relation.type, value)}) {target}", tuple(own)
+        )
+        for rank, (value, own) in enumerate(by_value.items())
+        if value.stated or not rank
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from explorer.model.graph import Fact, Quote, Relation
+from explorer.model.graph import Quote, Relation, StatedFact
 from explorer.model.history import latest_first, may_have_held
 from explorer.model.search import Filter
 from explorer.store.protocol import GraphStore
@@ -18,10 +18,10 @@ def ordered_evidence(quotes: Iterable[Quote]) -> list[Quote]:
 
 def facts_of(
     graph: GraphStore, relations: Sequence[Relation], since: str | None, until: str | None, within: Filter | None
-) -> list[Fact]:
+) -> list[StatedFact]:
     evidence = graph.evidence([relation.key for relation in relations], within=within)
     return [
-        Fact(relation, quote)
+        StatedFact(relation, quote)
         for relation in sorted(relations, key=lambda relation: relation.key)
         for quote in evidence.get(relation.key, ())
         if may_have_held(quote, since, until)

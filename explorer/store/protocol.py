@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
-from explorer.model.graph import Counts, Fact, Node, Quote, Relation, RelationKey
+from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey, StatedFact
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
 
@@ -120,7 +120,7 @@ class GraphStore(Protocol):
         since: str | None = None,
         until: str | None = None,
         within: Filter | None = None,
-    ) -> list[Fact]:
+    ) -> list[StatedFact]:
         """The sentences that state or deny something of these nodes, or of any, by relation key.
 
         With dates, which may be partial, only those that may have held on some day from `since` to `until`.

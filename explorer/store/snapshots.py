@@ -1,10 +1,23 @@
-"""What the stores' snapshots share."""
+"""Reads that see one revision, while others write."""
 
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 T = TypeVar("T")
+P = ParamSpec("P")
+
+
+def in_one_snapshot(method: Callable[Concatenate[Any, P], T]) -> Callable[Concatenate[Any, P], T]:
+    """For a method that reads its object's `_store` more than once."""
+
+    @wraps(method)
+    def isolated(self: Any, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        result: T = self._store.snapshot(lambda: method(self, *arguments, **keywords))
+        return result
+
+    return isolated
 
 
 class Snapshots(threading.local):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from explorer.query.inquiry import Inquiry
 
 _PASSAGES = 8
-_QUOTES_EACH = 3
+_QUOTES_EACH = 8
 _MATCHES = 5
 
 

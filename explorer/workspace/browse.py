@@ -9,9 +9,11 @@ from explorer.graph.paths import find_paths
 from explorer.lang.tokens import name_key, tokens
 from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
-from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
+from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, StatedFact, Subgraph, Theme, ends_of
+from explorer.model.history import as_told_by
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
+from explorer.store.snapshots import in_one_snapshot
 from explorer.text import fold, words
 from explorer.workspace.themes import themes
 
@@ -70,6 +72,7 @@ class Browser:
         """A name must mean exactly one node. An id need not: its node may have gone since it was chosen."""
         return {given if is_id(given) else self.node(given, sure=True).id for given in names_or_ids}
 
+    @in_one_snapshot
     def subgraph(self, ids: Collection[str], within: Filter | None = None) -> Subgraph:
         """These nodes and the relations among them; with a filter, those that have evidence inside it."""
         graph = self._store.graph
@@ -80,6 +83,7 @@ class Browser:
             nodes = {node_id: node for node_id, node in nodes.items() if node_id in kept}
         return Subgraph(tuple(nodes[i] for i in dict.fromkeys(ids) if i in nodes), tuple(relations), len(ids))
 
+    @in_one_snapshot
     def relations(self, ids: Collection[str], limit_each: int | None = None, within: Filter | None = None) -> Subgraph:
         """The relations that touch these nodes, with the nodes at both ends. A limit keeps facts first."""
         relations = self._inside(self._store.graph.relations(ids, limit_each), within)
@@ -87,6 +91,7 @@ class Browser:
         relations = [r for r in relations if r.source in nodes and r.target in nodes]
         return Subgraph(tuple(nodes.values()), tuple(relations), len(nodes))
 
+    @in_one_snapshot
     def neighbours(self, ids: Collection[str], limit_each: int = 25, within: Filter | None = None) -> Subgraph:
         """These nodes and their closest neighbours, with every relation among them."""
         relations = self._inside(self._store.graph.relations(ids, limit_each), within)
@@ -95,9 +100,23 @@ class Browser:
     def mentions(self, node_id: str, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
         return self._store.graph.mentions([node_id], limit, within).get(node_id, [])
 
+    @in_one_snapshot
     def evidence(self, key: RelationKey, limit: int | None = None, within: Filter | None = None) -> list[Quote]:
         return self._store.graph.evidence([key], limit, within).get(key, [])
 
+    @in_one_snapshot
+    def facts(
+        self,
+        ids: Collection[str] | None = None,
+        types: Collection[str] = (),
+        since: str | None = None,
+        until: str | None = None,
+        within: Filter | None = None,
+    ) -> list[StatedFact]:
+        """Each sentence that states or denies something of these nodes, or of any, and may hold in the period."""
+        return self._store.graph.facts(ids, types, since, until, within)
+
+    @in_one_snapshot
     def passages(self, ids: Collection[str], within: Filter | None = None) -> dict[str, Passage]:
         if within:
             ids = self._store.search.measure(list(ids), [], None, within).ids
@@ -106,6 +125,7 @@ class Browser:
     def text(self, document: str) -> str:
         return self._store.evidence.text(document)
 
+    @in_one_snapshot
     def paths(self, start: str, goal: str, limit: int = 5) -> list[list[Hop]]:
         """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie."""
         graph = self._store.graph
@@ -153,8 +173,11 @@ class Browser:
     def _inside(self, relations: Sequence[Relation], within: Filter | None) -> list[Relation]:
         if not within:
             return list(relations)
-        supported = self._store.graph.evidence([relation.key for relation in relations], 1, within)
-        return [relation for relation in relations if relation.key in supported]
+        evidence = self._store.graph.evidence
+        valued = {relation.key for relation in relations if relation.qualifiers.stated or relation.history}
+        said = evidence([relation.key for relation in relations if relation.key not in valued], 1, within)
+        said |= evidence(valued, None, within) if valued else {}
+        return [as_told_by(relation, said[relation.key]) for relation in relations if relation.key in said]
 
 
 def _likeness(typed: str, stems: Sequence[str], node: Node) -> float:

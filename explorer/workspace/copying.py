@@ -1,8 +1,8 @@
 """A whole workspace from one store to another. The graph is not copied: it is derived again from the evidence."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from explorer.batches import batches
@@ -34,51 +34,82 @@ class CopyReport:
 
 def copy_workspace(source: Store, location: str, kind: str | None, report: Report) -> CopyReport:
     """The target must be new, empty, or what an interrupted copy left."""
-    with closing(open_any_store(location, create=True, kind=kind)) as target:
+    with new_target(location, kind) as target:
+        return overwrite(target, source, report)
+
+
+def open_target(location: str, kind: str | None) -> closing[Store]:
+    """If it is new, it is born as an unfinished copy, so a kill can leave no empty workspace that opens."""
+    return closing(open_any_store(location, create=True, kind=kind, first_records=[Record(*UNFINISHED_COPY, True)]))
+
+
+@contextmanager
+def new_target(location: str, kind: str | None) -> Iterator[Store]:
+    with open_target(location, kind) as target:
         _require_room(target, location)
         with target.writing():
             # Someone may have filled it while we waited to be its writer.
             _require_room(target, location)
-            target.records.put([Record(*UNFINISHED_COPY, True)])
-            _empty(target, report)
-            revision = source.revision()
-            vectors = _copy_documents(source, target, report)
-            for records in batches(_records(source), _RECORDS_AT_ONCE):
-                target.records.put(records)
-            if source.revision() != revision:
-                raise WorkspaceBusyError("The workspace changed while it was being copied. Run the copy again.")
-            derive(target, Journal(target), report)
-            target.evidence.prune()
-            target.search.tidy_vectors(report)
-            warnings = publish(target, stored_settings(target).profile, report)
-            target.records.delete(UNFINISHED_COPY[0], UNFINISHED_COPY[1:])
-        counts = target.graph.counts()
-    return CopyReport(counts.documents, counts.passages, vectors, tuple(warnings))
+            yield target
 
 
-def _require_room(target: Store, location: str) -> None:
-    if not target.records.get(*UNFINISHED_COPY) and (target.evidence.documents() or _records(target)):
-        raise InputError("{path} already holds a workspace, and was left untouched. Copy to a new one.", path=location)
+def overwrite(target: Store, source: Store, report: Report) -> CopyReport:
+    """The caller holds the target's writer's lock, as for the two steps below."""
+    begin_copy(target, report)
+    revision = source.revision()
+    _copy_documents(source, target, report)
+    put_records(target, source.records.find())
+    if source.revision() != revision:
+        raise WorkspaceBusyError("The workspace changed while it was being copied. Run the copy again.")
+    return finish_copy(target, report)
 
 
-def _records(store: Store) -> list[Record]:
-    return [record for record in store.records.find() if not record.kind.startswith(_STORES_OWN_RECORDS)]
-
-
-def _empty(target: Store, report: Report) -> None:
+def begin_copy(target: Store, report: Report) -> None:
+    target.records.put([Record(*UNFINISHED_COPY, True)])
     if paths := [document.path for document in target.evidence.documents()]:
         target.evidence.remove(paths)
     derive(target, Journal(target), report)
+    target.evidence.prune()
     target.search.clear_vectors()
     keys = defaultdict(list)
-    for record in _records(target):
+    for record in _workspaces_own(target.records.find()):
         keys[record.kind].append(record.key)
     for kind in keys:
         target.records.delete(kind, keys[kind])
 
 
-def _copy_documents(source: Store, target: Store, report: Report) -> int:
-    """Returns the number of vectors."""
+def finish_copy(target: Store, report: Report) -> CopyReport:
+    derive(target, Journal(target), report)
+    target.evidence.prune()
+    target.search.tidy_vectors(report)
+    warnings = publish(target, stored_settings(target).profile, report)
+    kind, key = UNFINISHED_COPY
+    target.records.delete(kind, [key])
+    counts = target.graph.counts()
+    return CopyReport(counts.documents, counts.passages, target.search.totals().embedded, tuple(warnings))
+
+
+def put_records(target: Store, records: Sequence[Record]) -> None:
+    for batch in batches(_workspaces_own(records), _RECORDS_AT_ONCE):
+        target.records.put(batch)
+
+
+def holds_work(store: Store) -> bool:
+    if store.records.get(*UNFINISHED_COPY):
+        return False
+    return bool(store.evidence.documents() or _workspaces_own(store.records.find()))
+
+
+def _require_room(target: Store, location: str) -> None:
+    if holds_work(target):
+        raise InputError("{path} already holds a workspace, and was left untouched. Copy to a new one.", path=location)
+
+
+def _workspaces_own(records: Sequence[Record]) -> list[Record]:
+    return [record for record in records if not record.kind.startswith(_STORES_OWN_RECORDS)]
+
+
+def _copy_documents(source: Store, target: Store, report: Report) -> None:
     paths = [document.path for document in source.evidence.documents()]
     embedded: set[str] = set()
     done, step = 0, 1
@@ -87,15 +118,14 @@ def _copy_documents(source: Store, target: Store, report: Report) -> int:
         loaded = source.evidence.load(paths[done : done + step])
         for batch in batches(loaded, _CHARACTERS_AT_ONCE, lambda evidence: len(evidence.text)):
             target.evidence.replace(batch)
-            _copy_vectors(source, target, batch, embedded)
+            copy_vectors(source, target, batch, embedded)
         done += step
         # The ledger does not tell sizes, so the documents just seen stand in for the next ones.
         characters = sum(len(evidence.text) for evidence in loaded)
         step = max(1, min(4 * step, step * _CHARACTERS_AT_ONCE // (characters + 1), _MOST_DOCUMENTS_AT_ONCE))
-    return len(embedded)
 
 
-def _copy_vectors(source: Store, target: Store, batch: Sequence[DocumentEvidence], embedded: set[str]) -> None:
+def copy_vectors(source: Store, target: Store, batch: Sequence[DocumentEvidence], embedded: set[str]) -> None:
     digests = {passage.digest for evidence in batch for passage in evidence.passages} - embedded
     for part in batches(sorted(digests), _VECTORS_AT_ONCE):
         if vectors := source.search.vectors(part):

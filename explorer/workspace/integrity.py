@@ -14,6 +14,10 @@ _NODES_AT_ONCE = 5_000
 
 def faults(store: Store) -> list[str]:
     """A sentence for each fault. Work that an interrupted ingest left pending is not one."""
+    return store.snapshot(lambda: _faults(store))
+
+
+def _faults(store: Store) -> list[str]:
     if found := store.check():
         return found
     for batch in batches(store.evidence.documents(), _DOCUMENTS_AT_ONCE):

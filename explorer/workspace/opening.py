@@ -1,5 +1,6 @@
 """From what the user typed to an open store."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -7,8 +8,9 @@ from explorer.errors import InputError, MissingExtraError, WorkspaceError
 from explorer.messages import Message
 from explorer.store.neo4j.address import Address, is_address
 from explorer.store.neo4j.credentials import DEFAULT_USERNAME, Credentials, remember_credentials
-from explorer.store.protocol import Store
+from explorer.store.protocol import Record, Store
 from explorer.store.sqlite import SqliteStore
+from explorer.store.sqlite.files import side_files
 
 STORE_KINDS = ("sqlite", "neo4j", "fast-graphrag")
 UNFINISHED_COPY = ("unfinished-copy", "started")
@@ -18,19 +20,23 @@ UNFINISHED_COPY = ("unfinished-copy", "started")
 def open_store(location: str, *, create: bool, kind: str | None) -> Store:
     store = open_any_store(location, create=create, kind=kind)
     try:
-        if store.records.get(*UNFINISHED_COPY):
-            raise WorkspaceError(
-                "{path} is a copy that is still running or was interrupted. Wait for it, or run the copy again.",
-                path=location,
-            )
+        refuse_unfinished_copy(store, location)
     except BaseException:
         store.close()
         raise
     return store
 
 
-def open_any_store(location: str, *, create: bool, kind: str | None) -> Store:
-    """Even an unfinished copy."""
+def refuse_unfinished_copy(store: Store, location: str) -> None:
+    if store.records.get(*UNFINISHED_COPY):
+        raise WorkspaceError(
+            "{path} is a copy that is still running or was interrupted. Wait for it, or run the copy again.",
+            path=location,
+        )
+
+
+def open_any_store(location: str, *, create: bool, kind: str | None, first_records: Sequence[Record] = ()) -> Store:
+    """Even an unfinished copy. A new store has `first_records` from its first moment."""
     if kind not in (None, *STORE_KINDS):
         raise InputError("There is no store called {kind}. Choose from {known}.", kind=kind, known=list(STORE_KINDS))
     if kind == "neo4j" or is_address(location):
@@ -42,13 +48,13 @@ def open_any_store(location: str, *, create: bool, kind: str | None) -> Store:
         _require_driver()
         from explorer.store.neo4j.store import Neo4jStore
 
-        return Neo4jStore(address, create=create)
+        return Neo4jStore(address, create=create, first_records=first_records)
     path = Path(location).expanduser()
     if kind == "fast-graphrag" or (kind is None and path.is_dir()):
         from explorer.store.fast_graphrag import open_folder
 
-        return open_folder(path, create=create)
-    return SqliteStore(path, create=create)
+        return open_folder(path, create=create, first_records=first_records)
+    return SqliteStore(path, create=create, first_records=first_records)
 
 
 def own_paths(location: str) -> frozenset[Path]:
@@ -56,7 +62,7 @@ def own_paths(location: str) -> frozenset[Path]:
     if is_address(location):
         return frozenset()
     path = Path(location).expanduser().resolve()
-    return frozenset(Path(f"{path}{ending}") for ending in ("", "-wal", "-shm", "-journal", ".lock"))
+    return frozenset((path, *side_files(path)))
 
 
 def server_workspaces(location: str, username: str = "", password: str = "") -> list[str]:

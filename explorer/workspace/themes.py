@@ -4,7 +4,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import astuple
 
 from explorer.errors import WorkspaceError
 from explorer.ingest.refine_themes import with_summaries
@@ -29,7 +28,7 @@ _LABEL_LENGTH = 64
 
 def themes(store: Store) -> list[Theme]:
     """The weightiest first. A node is in one theme at most. Summaries are there only if an LLM has written them."""
-    return with_summaries(store, _cached_themes(store))
+    return store.snapshot(lambda: with_summaries(store, _cached_themes(store)))
 
 
 def _cached_themes(store: Store) -> list[Theme]:
@@ -40,14 +39,19 @@ def _cached_themes(store: Store) -> list[Theme]:
     if isinstance(cached, dict) and cached.get("basis") == basis:
         return [Theme(id, label, tuple(members), tuple(keys)) for id, label, members, keys in cached["themes"]]
     found = _find(store, nodes) if nodes else []
+    if found:
+        store.after_snapshot(lambda: _remember(store, revision, basis, found))
+    return found
+
+
+def _remember(store: Store, revision: int, basis: str, found: Sequence[Theme]) -> None:
     # A workspace that is read-only or busy still has themes.
     with suppress(WorkspaceError):
-        if found and store.revision() == revision:
-            rows = [astuple(theme)[:4] for theme in found]
+        if store.revision() == revision:
+            rows = [(theme.id, theme.label, theme.nodes, theme.passages) for theme in found]
             store.records.put([Record(_KIND, _KEY, {"basis": basis, "themes": rows})])
             if store.revision() != revision:
                 forget_themes(store)
-    return found
 
 
 def forget_themes(store: Store) -> None:

@@ -21,6 +21,7 @@ from explorer.query.retrieve.intent import content_tokens, is_broad
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
+from explorer.store.snapshots import in_one_snapshot
 from explorer.text import well_formed
 
 __all__ = ["Retriever"]
@@ -52,6 +53,7 @@ class Retriever:
         self._store, self._embedder, self._themes = store, embedder, themes
         self._chance_cosines: dict[str, float] = {}
 
+    @in_one_snapshot
     def search(
         self,
         question: str,

@@ -1,7 +1,7 @@
 """A working directory of ours: a workspace file, and beside it the six files that the stock library reads."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,12 +23,12 @@ _WRITTEN, _PUBLISHED = ("fast-graphrag", "written"), ("fast-graphrag", "publishe
 class OwnDirectory(SqliteStore):
     """Reading needs no extra. Writing does, since the library's files must keep up."""
 
-    def __init__(self, directory: Path, *, create: bool) -> None:
+    def __init__(self, directory: Path, *, create: bool, first_records: Sequence[Record] = ()) -> None:
         if not (directory / WORKSPACE_FILE).exists():
             _require_library()
-            directory.mkdir(parents=True, exist_ok=True)
+            directory.mkdir(0o700, parents=True, exist_ok=True)
         self.directory = directory.resolve()
-        super().__init__(directory / WORKSPACE_FILE, create=create)
+        super().__init__(directory / WORKSPACE_FILE, create=create, first_records=first_records)
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, Counts, Fact, Node, Relation
+from explorer.model.graph import NOT_FACTS, Counts, Node, Relation, StatedFact
 from explorer.model.search import Filter
 from explorer.store.evidence_order import facts_of
 from explorer.store.neo4j.database import State
@@ -95,7 +95,7 @@ class Neo4jGraph(Neo4jQuotes):
         since: str | None = None,
         until: str | None = None,
         within: Filter | None = None,
-    ) -> list[Fact]:
+    ) -> list[StatedFact]:
         rows = self._database.table(
             f"""{_ALL if node_ids is None else _CHOSEN} WITH n MATCH (n)-[r]-()
             WHERE {"" if types else "NOT"} r._type IN $types WITH DISTINCT r""",

@@ -57,9 +57,13 @@ class SqliteStore:
     def after_snapshot(self, action: Callable[[], object]) -> None:
         self._snapshots.after(action)
 
-    def back_up(self, target: Path) -> None:
-        """A damaged file is refused, so that it cannot take the place of a good backup."""
+    def verify(self) -> None:
+        """Raise `DamagedWorkspaceError` if the file is damaged."""
         self._database.verify()
+
+    def back_up(self, target: Path) -> None:
+        """A damaged file is refused, so that nobody relies on such a backup."""
+        self.verify()
         self._database.back_up(target)
 
     def check(self) -> list[str]:

@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock, Timeout
 
 from explorer.errors import DamagedWorkspaceError, WorkspaceBusyError, WorkspaceError
-from explorer.store.sqlite.files import PRIVATE, create_private, is_on_network, side_files
+from explorer.store.sqlite.files import PRIVATE, create_private, drafted, is_on_network, side_files
 
 LISTED = "(SELECT value FROM json_each(?))"
 """Follows IN, and takes one parameter made by `listed`, however long the list is."""
@@ -157,19 +157,8 @@ class Database:
 
     def back_up(self, target: Path) -> None:
         """One revision of the file, page by page. The target appears whole or not at all."""
-        draft = Path(f"{target}.partial")
-        try:
-            for stale in (draft, *side_files(draft)):
-                stale.unlink(missing_ok=True)
-            create_private(draft)
-            with self.connection() as sql, closing(sqlite3.connect(draft)) as copy:
-                sql.backup(copy)
-            draft.replace(target)
-        except OSError as error:
-            raise WorkspaceError("Cannot write {path}: {cause}.", path=target, cause=error.strerror) from error
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+        with drafted(target) as draft, self.connection() as sql, closing(sqlite3.connect(draft)) as copy:
+            sql.backup(copy)
 
     def move_to_scratch_copy(self) -> None:
         """Go on with a temporary copy, damaged or not, which is deleted on closing."""

@@ -1,10 +1,13 @@
 """A workspace's files: which they are, where they lie, and who may read them."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
+
+from explorer.errors import WorkspaceError
 
 PRIVATE = 0o600
 SIDE_ENDINGS = ("-wal", "-shm", "-journal", ".lock")
@@ -18,6 +21,28 @@ _NETWORK_SYSTEMS = re.compile(
 
 def side_files(path: Path) -> list[Path]:
     return [Path(f"{path}{ending}") for ending in SIDE_ENDINGS]
+
+
+@contextmanager
+def drafted(target: Path) -> Iterator[Path]:
+    """Yields an empty private file that becomes `target` if all goes well. One that a kill left is used again."""
+    draft = target.with_name(f".{target.name}.partial")
+
+    def discard() -> None:
+        for file in (draft, *side_files(draft)):
+            with suppress(FileNotFoundError):
+                file.unlink()
+
+    try:
+        discard()
+        create_private(draft)
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            discard()
+    except OSError as error:
+        raise WorkspaceError("Cannot write {path}: {cause}.", path=target, cause=error.strerror) from error
 
 
 def create_private(path: Path) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, RELATED, Counts, Fact, Node, Quote, Relation, RelationKey, ends_of
+from explorer.model.graph import NOT_FACTS, RELATED, Counts, Node, Quote, Relation, RelationKey, StatedFact, ends_of
 from explorer.model.search import Filter
 from explorer.store.evidence_order import facts_of, ordered_evidence
 from explorer.store.protocol import heaviest_first
@@ -131,7 +131,7 @@ class SqliteGraph:
         since: str | None = None,
         until: str | None = None,
         within: Filter | None = None,
-    ) -> list[Fact]:
+    ) -> list[StatedFact]:
         query = f"{_RELATIONS} WHERE type {'IN' if types else 'NOT IN'} {LISTED}"
         values = [listed(types or NOT_FACTS)]
         if node_ids is not None:

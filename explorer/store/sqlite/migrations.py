@@ -3,7 +3,6 @@
 import sqlite3
 import stat
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from explorer.errors import WorkspaceError
 from explorer.store.protocol import Record
@@ -128,7 +127,7 @@ def _upgrade(database: Database) -> None:
         if version == len(STEPS):  # Another program was first.
             return
         database.verify()
-        database.back_up(Path(f"{database.path}.format-{version}.bak"))
+        database.back_up(database.path.with_name(f"{database.path.stem}.before-upgrade-{version}.graph"))
         _apply_steps(database, ())
     # Format 1 was made readable by all. Any other mode is somebody's choice.
     if version == 1 and stat.S_IMODE(database.path.stat().st_mode) == 0o644:
