@@ -182,10 +182,11 @@ def _merge(keep: Identity, others: Iterable[Identity], identities: dict[str, Ide
 
 
 def _split(edit: Edit, whole: Identity, identities: dict[str, Identity]) -> None:
-    taken = [use for use in whole.uses if use.document in edit.documents or use.name.form in edit.forms]
+    within = tuple(f"{path}/" for path in edit.documents)
+    taken = [use for use in whole.uses if f"{use.document}/".startswith(within) or use.name.form in edit.forms]
     if not taken:
         return
     identities[edit.split_id] = Identity(edit.split_id, edit.value, whole.type, whole.role, taken)
-    whole.uses = [use for use in whole.uses if use.document not in edit.documents and use.name.form not in edit.forms]
+    whole.uses = [use for use in whole.uses if use not in taken]
     if not whole.uses:
         del identities[whole.id]

@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Any
 
 _TICK_SECONDS = 0.05
+_SLEEP_SECONDS = 5
 _starting = threading.Lock()
 
 
@@ -31,7 +32,8 @@ class ChildTooLarge(Exception):
 class Child:
     """Runs `serve(connection, *arguments)` in a new process, and watches it while waiting for what it sends.
 
-    Whoever starts one must `stop` it, also after it has died or broken a limit.
+    Whoever starts one must `stop` it, also after it has died or broken a limit. `sleeps` counts the times that
+    the computer slept during a wait.
     """
 
     def __init__(self, serve: Callable[..., None], *arguments: Any, memory_bytes: float = math.inf) -> None:
@@ -49,6 +51,7 @@ class Child:
                 sys.modules["__main__"] = main
         theirs.close()
         self._watched, self._memory_bytes, self._measured_at = psutil.Process(self._process.pid), memory_bytes, 0.0
+        self.sleeps = 0
 
     @property
     def is_alive(self) -> bool:
@@ -72,7 +75,12 @@ class Child:
                     self._measured_at = time.monotonic()
                     if self._watched.memory_info().rss > self._memory_bytes:
                         raise ChildTooLarge
-                if self._connection.poll(_TICK_SECONDS):
+                before = time.monotonic()
+                has_sent = self._connection.poll(_TICK_SECONDS)
+                # On Windows this clock runs on while the computer sleeps, which is no fault of the child.
+                if (waited := time.monotonic() - before) > _SLEEP_SECONDS:
+                    deadline, self.sleeps = deadline + waited, self.sleeps + 1
+                if has_sent:
                     return self._connection.recv()
                 if time.monotonic() > deadline:
                     raise ChildSilent

@@ -16,10 +16,18 @@ from explorer.text import stable_id, words
 _MENTION_STRENGTH = 0.25
 
 
-def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings) -> DocumentEvidence:
-    structure = outline(parsed, path, settings.profile.levels)
+def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, container: str = "") -> DocumentEvidence:
+    structure = outline(parsed, path, settings.profile.levels, container)
     document = Document(
-        path, structure.title, parsed.state, parsed.reason, parsed.encoding, parsed.date, stamp, hidden=parsed.hidden
+        path,
+        structure.title,
+        parsed.state,
+        parsed.reason,
+        parsed.encoding,
+        parsed.date,
+        stamp,
+        container,
+        parsed.hidden,
     )
     if not parsed.blocks:
         return DocumentEvidence(document)

@@ -1,30 +1,31 @@
 """Brings the stored evidence in step with the files on disk."""
 
-import hashlib
 import time
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from explorer.index_settings import IndexSettings
+from explorer.ingest.documents import Entry, Job, Outcome, Unavailable, Unchanged, path_of
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.sources import Source, Sources
 from explorer.ingest.sources.moves import find_moves, moved_forms
-from explorer.ingest.sources.scan import ScannedFile, scan
-from explorer.ingest.workers import Job, analyse_files, unread
+from explorer.ingest.sources.scan import Scan, scan
+from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of_file
+from explorer.ingest.workers import analyse_files
 from explorer.messages import Message
-from explorer.model.evidence import DocumentEvidence
+from explorer.model.evidence import Document, DocumentEvidence
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
 from explorer.text import stable_id
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raise it when readers or extractors change what they find: the next ingest then reads every file again."""
 
 _BATCH_CHARACTERS = 600_000
 _BATCH_SECONDS = 2
-_LARGEST_HASHED_BYTES = 2**29
 
 
 @dataclass(slots=True)
@@ -35,131 +36,170 @@ class Changes:
     warnings: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
 class Pipeline:
-    """The caller holds the writer's lock, and derives the graph after.
+    """One run. The caller holds the writer's lock, and derives the graph after.
 
-    `is_own` tells the workspace's own files. `on_move` is given a moved file's old path, its new one, and the new
+    `is_own` tells the workspace's own files. `on_move` is given a moved document's old path, its new one, and the new
     form for each that changed; None if nobody needs to know.
     """
 
-    store: Store
-    settings: IndexSettings
-    is_own: Callable[[Path], bool]
-    on_move: Callable[[str, str, Mapping[str, str]], None] | None
-    report: Report
+    def __init__(
+        self,
+        store: Store,
+        settings: IndexSettings,
+        is_own: Callable[[Path], bool],
+        on_move: Callable[[str, str, Mapping[str, str]], None] | None,
+        report: Report,
+    ) -> None:
+        self.store, self.settings, self.is_own, self.on_move, self.report = store, settings, is_own, on_move, report
+        self._changes = Changes()
+        self._stored = {document.path: document for document in store.evidence.documents()}
+        self._members: defaultdict[str, list[Document]] = defaultdict(list)
+        """By the path of their file."""
+        self._leaving: set[str] = set()
 
     def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str] = ()) -> Changes:
         """`retry` names documents to read again although their files are unchanged."""
-        changes = Changes()
-        files: dict[str, ScannedFile] = {}
-        for source in chosen:
-            files |= self._scan(sources, source, changes)
-        stamps = {document.path: document.stamp for document in self.store.evidence.documents()}
-        jobs = self._plan(files, {path: stamp for path, stamp in stamps.items() if path not in retry}, changes)
-        moves = _moves(changes.removed, jobs, stamps) if self.on_move else {}
-        # A moved file keeps its old entry until it has been read, so that the run after a stopped one sees the move.
-        if deleted := set(changes.removed) - set(moves.values()):
-            self.store.evidence.remove(deleted)
-        with closing(analyse_files(jobs, self.settings)) as results:
-            for batch in self._in_batches(results, len(jobs), changes):
+        jobs = [job for source in chosen for job in self._plan(self._scan(sources, source), retry)]
+        gone = self._changes.removed
+        moves = self._moves(gone, {job.path: job.stamp for job in jobs})
+        # What may have moved keeps its entry until it has been read, so that the run after a stopped one sees the move.
+        # Where a member went shows only then.
+        self._leaving = {path for path in gone if self.on_move and self._stored[path].container} | set(moves.values())
+        self._remove(set(gone) - self._leaving)
+        with closing(analyse_files(jobs, self.settings)) as outcomes:
+            for batch in self._in_batches(outcomes, {job.path: job for job in jobs}):
                 self._store(with_refinements(self.store, batch, self.settings.profile), moves)
-        return changes
+        self._remove(self._leaving)
+        return self._changes
 
-    def _scan(self, sources: Sources, source: Source, changes: Changes) -> dict[str, ScannedFile]:
-        found = scan(source, self.is_own, self.report)
+    def _scan(self, sources: Sources, source: Source) -> Scan:
+        found, warnings = scan(source, self.is_own, self.report), self._changes.warnings
         # Asked after the scan, so that a drive unplugged during it deletes nothing either.
         if source.is_missing():
-            changes.warnings.append(Message("{path} is missing. Its documents were kept.", path=source.root))
-            return {}
-        for path, reason in found.closed.items():
-            changes.warnings.append(
-                Message("Cannot open {path}: {cause}. Its documents were kept.", path=source.file(path), cause=reason)
-            )
-        for top in {path.partition("/")[0] for path in found.files}:
+            warnings.append(Message("{path} is missing. Its documents were kept.", path=source.root))
+            return Scan()
+        for path, cause in found.closed.items():
+            self._warn_kept(source.file(path), cause)
+        for top in {path.partition("/")[0] for path in (*found.files, *found.skipped)}:
             if sources.owner(top) != source:
-                changes.warnings.append(
+                warnings.append(
                     Message("{path} was not read: another source has that name. Rename it.", path=source.file(top))
                 )
                 found.files = {path: file for path, file in found.files.items() if path.partition("/")[0] != top}
+                found.skipped = {path: why for path, why in found.skipped.items() if path.partition("/")[0] != top}
         unknown = tuple(f"{path}/".lstrip("/") for path in found.closed)
-        changes.removed += [
-            path
-            for path in sources.owned_paths([source])
-            if path not in found.files and not f"{path}/".startswith(unknown)
-        ]
-        return found.files
+        for path, document in self._stored.items():
+            if sources.owner(path) != source or path in found.files or path in found.skipped:
+                continue
+            if document.container and (file := next((p for p in _above(path) if p in found.files), None)):
+                self._members[file].append(document)
+            elif not f"{path}/".startswith(unknown):
+                self._changes.removed.append(path)
+        return found
 
-    def _plan(self, files: dict[str, ScannedFile], stamps: Mapping[str, str], changes: Changes) -> list[Job]:
-        """A stamp holds the settings, the content's hash and the signature. A file is hashed if the last differs."""
+    def _plan(self, found: Scan, retry: Collection[str]) -> list[Job]:
         version = stable_id(ANALYSIS_VERSION, self.settings.model_dump_json(), length=8)
-        jobs, touched, closed = [], {}, []
-        for index, (path, (file, size, signature)) in enumerate(files.items()):
-            stamp = stamps.get(path, "")
-            if stamp.startswith(version) and stamp.endswith(f":{signature}"):
-                changes.unchanged += 1
+        again = {above for path in retry for above in (path, *_above(path))}
+        jobs, touched = [], dict[str, str]()
+        listed = [Entry(path).unread("unsupported", reason) for path, reason in found.skipped.items()]
+        for index, (path, (file, size, signature, is_placeholder)) in enumerate(found.files.items()):
+            stored = self._stored.get(path)
+            old = Stamp.parse(stored.stamp if stored and not stored.container and path not in again else "")
+            new = old
+            if is_placeholder and not (stored and stored.stamp):
+                reason = Message("Skipped: it is only in the cloud. To have it read, keep it on this device.")
+                listed.append(Entry(path).unread("unsupported", reason))
                 continue
-            self.report(Progress("scan", index, len(files), path))
-            try:
-                content = f"{version}:{_content_hash(file) if size <= _LARGEST_HASHED_BYTES else signature}:"
-            except OSError as error:
-                # With no stamp it is tried again next time: a lock or a permission is not in the content.
-                closed.append(
-                    unread(
-                        Job(file, path, size, ""),
-                        "failed",
-                        Message("It cannot be opened: {cause}.", cause=error.strerror),
-                    )
-                )
-                continue
-            if stamp.startswith(content):
-                changes.unchanged += 1
-                touched[path] = content + signature
+            if not is_placeholder and (old.version, old.signature) != (version, signature):
+                self.report(Progress("scan", index, len(found.files), path))
+                try:
+                    new = Stamp(version, hash_of_file(file) if size <= LARGEST_HASHED_BYTES else signature, signature)
+                except OSError as error:
+                    listed += self._put_off(file, Unavailable(path, error.strerror or str(error)))
+                    continue
+            if (new.version, new.content) == (old.version, old.content):
+                self._changes.unchanged += 1 + len(self._members[path])
+                touched |= {path: str(new)} if new != old else {}
             else:
-                jobs.append(Job(file, path, size, content + signature))
+                known = {member.path: member.stamp for member in self._members[path] if member.path not in again}
+                jobs.append(Job(file, path, size, new, known))
         if touched:
             self.store.evidence.restamp(touched)
-        if closed:
-            self.store.evidence.replace(closed)
+        if listed := [entry for entry in listed if entry.document != self._stored.get(entry.document.path)]:
+            self.store.evidence.replace(listed)
         return jobs
 
+    def _put_off(self, file: Path, unavailable: Unavailable) -> list[DocumentEvidence]:
+        """What is known stays. Its old stamp, or else none, has it tried again: a lock is not in the content."""
+        path, cause = unavailable
+        if path in self._stored and self._stored[path].stamp:
+            self._warn_kept(file, cause)
+            return []
+        return [Entry(path).unread("failed", Message("It cannot be opened: {cause}.", cause=cause))]
+
+    def _warn_kept(self, file: Path, cause: str) -> None:
+        warning = Message("Cannot open {path}: {cause}. Its documents were kept.", path=file, cause=cause)
+        self._changes.warnings.append(warning)
+
     def _in_batches(
-        self, results: Iterable[DocumentEvidence | None], total: int, changes: Changes
+        self, outcomes: Iterable[Outcome | None], jobs: Mapping[str, Job]
     ) -> Iterator[list[DocumentEvidence]]:
         batch: list[DocumentEvidence] = []
-        characters, flushed = 0, time.monotonic()
-        for evidence in results:
-            if evidence:
-                batch.append(evidence)
-                characters += len(evidence.text)
-                changes.read.append(evidence.document.path)
+        read, unchanged = set[str](), set[str]()
+        characters, finished, flushed, latest = 0, 0, time.monotonic(), ""
+        for outcome in outcomes:
+            latest = path_of(outcome) if outcome else latest
+            finished += 1 if outcome and latest in jobs else 0
+            if isinstance(outcome, Unchanged):
+                unchanged.add(latest)
+            elif isinstance(outcome, Unavailable):
+                batch += self._put_off(jobs[latest].file, outcome)
+            elif outcome:
+                batch.append(outcome)
+                characters += len(outcome.text)
+                read.add(latest)
+                self._changes.read.append(latest)
+                self._drop_former_members(latest, read, unchanged)
             overdue = time.monotonic() - flushed > _BATCH_SECONDS
-            if batch and (overdue or characters > _BATCH_CHARACTERS or len(changes.read) == total):
+            if batch and (overdue or characters > _BATCH_CHARACTERS or finished == len(jobs)):
                 yield batch
                 batch, characters, flushed = [], 0, time.monotonic()
-            self.report(Progress("read", len(changes.read), total, changes.read[-1] if changes.read else ""))
+            self.report(Progress("read", finished, len(jobs), latest))
+
+    def _drop_former_members(self, file: str, read: set[str], unchanged: set[str]) -> None:
+        others = [member.path for member in self._members.get(file, ()) if member.path not in read]
+        former = [path for path in others if unchanged.isdisjoint((path, *_above(path)))]
+        self._changes.unchanged += len(others) - len(former)
+        self._changes.removed += former
+        self._remove(former)
 
     def _store(self, batch: Sequence[DocumentEvidence], moves: Mapping[str, str]) -> None:
-        moved = {moves[new.document.path]: new for new in batch if new.document.path in moves}
+        members = {new.document.path: Stamp.parse(new.document.stamp) for new in batch if new.document.container}
+        moves = {**self._moves(self._leaving.difference(moves.values()), members), **moves} if members else moves
+        moved = {moves[new.document.path]: new for new in batch if new.document.stamp and new.document.path in moves}
         if moved and self.on_move:
             for old in self.store.evidence.load(moved):
                 new = moved[old.document.path]
                 self.on_move(old.document.path, new.document.path, moved_forms(old, new))
-            self.store.evidence.remove(moved)
+            self._remove(moved)
+            self._leaving.difference_update(moved)
         self.store.evidence.replace(batch)
 
+    def _moves(self, gone: Iterable[str], arrived: Mapping[str, Stamp]) -> dict[str, str]:
+        """A copy that was there already, and is merely read again, is not where a document has moved to."""
+        if not self.on_move:
+            return {}
+        new = {path: stamp.content for path, stamp in arrived.items() if stamp.content != self._stored_hash(path)}
+        return find_moves({path: self._stored_hash(path) for path in gone}, new)
 
-def _moves(removed: Iterable[str], jobs: Iterable[Job], stamps: Mapping[str, str]) -> dict[str, str]:
-    """A copy that was there already, and is merely read again, is not where a file has moved to."""
-    arrived = {job.path: _hash_in(job.stamp) for job in jobs}
-    arrived = {path: content for path, content in arrived.items() if content != _hash_in(stamps.get(path, ""))}
-    return find_moves({path: _hash_in(stamps[path]) for path in removed}, arrived)
+    def _stored_hash(self, path: str) -> str:
+        return Stamp.parse(self._stored[path].stamp).content if path in self._stored else ""
+
+    def _remove(self, paths: Collection[str]) -> None:
+        if paths:
+            self.store.evidence.remove(paths)
 
 
-def _hash_in(stamp: str) -> str:
-    return stamp.partition(":")[2].partition(":")[0]
-
-
-def _content_hash(file: Path) -> str:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").hexdigest()[:24]
+def _above(path: str) -> list[str]:
+    return [str(parent) for parent in PurePosixPath(path).parents]

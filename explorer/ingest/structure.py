@@ -54,8 +54,8 @@ class Outline:
     findings: Findings
 
 
-def outline(parsed: Parsed, path: str, levels: Levels) -> Outline:
-    return _Outliner(parsed, path, levels).run()
+def outline(parsed: Parsed, path: str, levels: Levels, container: str = "") -> Outline:
+    return _Outliner(parsed, path, levels, container).run()
 
 
 def document_form(path: str) -> str:
@@ -68,8 +68,8 @@ def _stem_form(path: str) -> str:
 
 
 class _Outliner:
-    def __init__(self, parsed: Parsed, path: str, levels: Levels) -> None:
-        self.parsed, self.path, self.levels = parsed, path, levels
+    def __init__(self, parsed: Parsed, path: str, levels: Levels, container: str) -> None:
+        self.parsed, self.path, self.levels, self.container = parsed, path, levels, container
         self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
         self.names: dict[str, Name] = {}
         self.mentions: list[Mention] = []
@@ -142,6 +142,11 @@ class _Outliner:
         opening = block or next(iter(self.parsed.blocks), Block("paragraph", 0, 0))
         for tag in self.parsed.tags:
             self._tag(root, tag.lstrip("#").strip(), self._quote(opening, opening.start, opening.start))
+        if self.container:
+            holder = document_form(self.container)
+            self.names[holder] = Name(holder, "", "", "", "document", mentions=0, origin="structure")
+            quote = self._quote(opening, opening.start, opening.start)
+            self.statements.append(Statement(holder, "contains", form, *quote, origin="structure"))
         return root
 
     def _child(self, parent: Part, block: Block, role: Role, kind: str) -> Part:

@@ -104,9 +104,16 @@ class Workspace:
         self._indexer.forget(_absolute(source))
 
     def source_file(self, document: str) -> Path | None:
-        """Where a document's file is, if it is there at present."""
+        """Where a document's file is, if it is there at present. For a member, that is the file which holds it."""
         source = Sources(self._store).owner(document)
         return source.file(document) if source and source.has(document) else None
+
+    def source_bytes(self, document: str) -> bytes | None:
+        """A document's original, unpacked if it lies in a mailbox, a message or an archive. None if it is not there."""
+        from explorer.ingest.documents import original_bytes
+
+        source = Sources(self._store).owner(document)
+        return original_bytes(source.file(document), source.path_within(document)) if source else None
 
     def status(self) -> list[Document]:
         """Every file seen, with its state and the reason."""

@@ -1,7 +1,7 @@
 """Ways to look at a whole workspace in a test."""
 
 from explorer.ingest import pipeline
-from explorer.ingest.workers import read_and_analyse
+from explorer.ingest.documents import read_and_analyse
 
 
 def contents(workspace):
@@ -26,6 +26,6 @@ def analyse_in_this_process(monkeypatch):
 
     def analyse_files(jobs, settings):
         for job in jobs:
-            yield read_and_analyse(job, settings, lambda seconds: None)
+            yield from read_and_analyse(job, settings, lambda sign: None)
 
     monkeypatch.setattr(pipeline, "analyse_files", analyse_files)

@@ -14,7 +14,8 @@ import pytest
 from explorer import Cancelled, Workspace
 from explorer.errors import WorkspaceBusyError, WorkspaceError
 from explorer.ingest import pipeline
-from explorer.ingest.workers import Limits, analyse_files, read_and_analyse
+from explorer.ingest.documents import Entry, read_and_analyse
+from explorer.ingest.workers import Limits, analyse_files
 from explorer.store import sqlite as sqlite_store
 from explorer.store.sqlite import migrations
 from explorer.store.sqlite.database import Database
@@ -39,35 +40,35 @@ def assert_recovers(file, folder, expected):
         assert contents(workspace) == expected
 
 
-def misbehaving_parser(job, settings, alive):
+def misbehaving_parser(job, settings, tell):
+    if job.path == "stalls.txt":
+        time.sleep(600)
+    tell(Entry(job.path, str(job.stamp)))
     match job.path:
         case "hangs.txt":
             time.sleep(600)
         case "crashes.txt":
             os._exit(139)
-        case "raises.txt":
-            raise RecursionError("too deep")
         case "swells.txt":
-            alive(600)
+            tell(600)
             hoard = b"x" * 500 * 2**20
             time.sleep(len(hoard))
-    alive(60)
-    return read_and_analyse(job, settings, alive)
+    yield from read_and_analyse(job, settings, lambda sign: (tell(sign), tell(60)))
 
 
 def test_a_file_that_brings_down_its_parser_costs_only_itself(workspace, write_folder, monkeypatch):
-    names = ["a.txt", "crashes.txt", "hangs.txt", "m.txt", "raises.txt", "swells.txt", "z.txt"]
+    names = ["a.txt", "crashes.txt", "hangs.txt", "m.txt", "stalls.txt", "swells.txt", "z.txt"]
     folder = write_folder(dict.fromkeys(names, "Plain text."))
     limited = partial(analyse_files, limits=Limits(3, 400 * 2**20), analyser=misbehaving_parser)
     with monkeypatch.context() as patch:
         patch.setattr(pipeline, "analyse_files", limited)
         reasons = {document.path: document.reason for document in workspace.ingest(folder, vectors=False).problems}
     assert reasons.keys() == set(names) - {"a.txt", "m.txt", "z.txt"}
-    for name, cause in {"crashes": "crashed", "hangs": "no progress", "raises": "too deep", "swells": "memory"}.items():
+    for name, cause in {"crashes": "crashed", "hangs": "no progress", "stalls": "drive", "swells": "memory"}.items():
         assert cause in reasons[f"{name}.txt"]
-    assert workspace.ingest(folder, vectors=False).read == 0
+    assert workspace.ingest(folder, vectors=False).read == 1 and workspace.graph.text("stalls.txt")
     write_folder({"hangs.txt": "Saved again."})
-    assert len(workspace.ingest(folder, vectors=False).problems) == 3
+    assert len(workspace.ingest(folder, vectors=False).problems) == 2
     assert workspace.ingest(folder, vectors=False, retry=True).problems == ()
 
 

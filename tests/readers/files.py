@@ -4,8 +4,13 @@ import io
 import struct
 import zipfile
 from itertools import pairwise
+from pathlib import PurePosixPath
 
 from explorer.ingest.readers import read
+from explorer.ingest.readers.dispatch import read_source
+from explorer.ingest.readers.members import members, opened
+from explorer.ingest.readers.source import Refusal, Source
+from explorer.model.parsed import Parsed
 
 
 def parse(folder, name, content):
@@ -18,8 +23,28 @@ def parse(folder, name, content):
     assert all(block.start <= a <= b <= block.end for block in parsed.blocks for a, b in block.cells)
     assert all(0 <= mark.start < mark.end <= len(parsed.text) for mark in parsed.marks)
     assert list(parsed.page_starts) == sorted(parsed.page_starts)
-    assert (parsed.state == "indexed") == (parsed.reason is None)
+    assert (parsed.state == "indexed" and bool(parsed.blocks)) == (parsed.reason is None)
     return parsed
+
+
+def unpack(name, content):
+    """Every document that the file yields, by path, in the order in which they come."""
+
+    def walk(source, path):
+        parsed = read_source(source)
+        for member in members(source):
+            try:
+                yield from walk(opened(source, member), f"{path}/{member.name}")
+            except Refusal as refusal:
+                yield f"{path}/{member.name}", Parsed(state=refusal.state, reason=refusal.reason)
+        yield path, parsed
+
+    data = content.encode() if isinstance(content, str) else content
+    return dict(walk(Source(name, io.BytesIO(data), len(data), lambda: None), name))
+
+
+def texts(documents):
+    return {path: parsed.text for path, parsed in documents.items()}
 
 
 def outline(parsed):
@@ -90,20 +115,39 @@ def pdf(*pages, trailer="", annotations=""):
 
 
 def compound(streams):
-    """A compound file of streams of 4,096 bytes each, the least that needs no second allocation table."""
+    """A compound file. Slashes in a stream's name make storages."""
     end, free = -2, -1
-    chains = [-3, end]
-    entries = [("Root Entry", 5, free, 1, end, 0)]
-    for index, name in enumerate(streams, 1):
-        entries.append((name, 2, index + 1 if index < len(streams) else free, free, len(chains), 4096))
-        chains += [*range(len(chains) + 1, len(chains) + 8), end]
+    fat, mini_fat, sectors, mini_stream = [], [], [], []
+
+    def chained(data, table, blocks, size):
+        first, count = len(table), -(-len(data) // size)
+        table += [*range(first + 1, first + count), end][:count]
+        blocks.append(data.ljust(count * size, b"\0"))
+        return first if count else end
+
+    names = ["", *sorted({*streams, *(str(up) for name in streams for up in PurePosixPath(name).parents[:-1])})]
+    starts = {
+        name: chained(data, mini_fat, mini_stream, 64) if len(data) < 4096 else chained(data, fat, sectors, 512)
+        for name, data in streams.items()
+    }
+    sizes = {name: len(data) for name, data in streams.items()} | {"": 64 * len(mini_fat)}
+    starts[""] = chained(b"".join(mini_stream), fat, sectors, 512)
+    mini_table = chained(struct.pack(f"<{len(mini_fat)}i", *mini_fat), fat, sectors, 512)
+    directory = b""
+    for index, name in enumerate(names):
+        parent, _, own = name.rpartition("/")
+        later = [(number, other.rpartition("/")[0]) for number, other in enumerate(names) if number > index]
+        sibling = next((number for number, above in later if name and above == parent), free)
+        child = next((number for number, above in later if above == name), free)
+        label, kind = (own or "Root Entry").encode("utf-16-le"), 2 if name in streams else 1 if name else 5
+        place = starts.get(name, 0), sizes.get(name, 0)
+        directory += struct.pack("<64sHBB3i36xiQ", label, len(label) + 2, kind, 1, free, sibling, child, *place)
+    first_entry = chained(directory, fat, sectors, 512)
+    tables = list(range(len(fat), len(fat) + len(fat) // 127 + 1))
+    fat += [-3] * len(tables)
+    counts = 0, len(tables), first_entry, 0, 4096, mini_table, -(-len(mini_fat) // 128), end, 0, *tables
     header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack(
-        "<16x5H6x10i", 0x3E, 3, 0xFFFE, 9, 6, 0, 1, 1, 0, 4096, end, 0, end, 0, 0
+        f"<16x5H6x{len(counts)}i", 0x3E, 3, 0xFFFE, 9, 6, *counts
     )
-    directory = b"".join(
-        struct.pack("<64sHBB3i36xiQ", name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, free, *rest)
-        for name, kind, *rest in entries
-    )
-    allocation = struct.pack(f"<{len(chains)}i", *chains)
-    data = b"".join(stream.ljust(4096, b"\0") for stream in streams.values())
-    return header.ljust(512, b"\xff") + allocation.ljust(512, b"\xff") + directory.ljust(512, b"\0") + data
+    allocation = struct.pack(f"<{len(fat)}i", *fat).ljust(512 * len(tables), b"\xff")
+    return header.ljust(512, b"\xff") + b"".join(sectors) + allocation

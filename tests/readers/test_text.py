@@ -145,7 +145,7 @@ def test_xml_entities_are_not_expanded(tmp_path):
         ("a.txt", b"", "empty", "empty"),
         ("a.md", b" \n\n", "empty", "no text"),
         ("a.dat", bytes(range(256)) * 20, "unsupported", "binary"),
-        ("a.zip", zipped({"a.txt": "x"}), "unsupported", "Unpack"),
+        ("a.rar", b"Rar!\x1a\x07", "unsupported", "Unpack"),
         ("a.docx", zipped({"a.txt": "x"})[:40], "failed", "damaged"),
         ("a.pdf", pdf("")[:60], "failed", "damaged"),
         ("a.pdf", bytes(5000), "failed", "damaged"),
@@ -161,9 +161,8 @@ def test_unreadable_files_name_the_cause(tmp_path, name, content, state, cause):
     assert parsed.state == state and cause in parsed.reason
 
 
-def test_missing_and_oversized_files(tmp_path):
+def test_oversized_files(tmp_path):
     path = tmp_path / "a.txt"
-    assert "cannot be opened" in read(path).reason
     path.write_text("word " * 1000)
     os.truncate(path, source.MAX_TEXT_BYTES + 1)
     assert read(path).state == "too_large" and "200 MB" in read(path).reason

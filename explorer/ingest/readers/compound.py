@@ -20,5 +20,7 @@ def read(source: Source) -> Parsed:
         if container.exists("PowerPoint Document"):
             raise Refusal("unsupported", "PowerPoint 97-2003 files are not read. Save it as PPTX or PDF.")
         if container.exists("__properties_version1.0"):
-            raise Refusal("unsupported", "Outlook .msg files are not read. Save the message as EML or PDF.")
+            from explorer.ingest.readers import outlook
+
+            return outlook.read_container(source, container)
     raise Refusal("unsupported", "This kind of file is not read. If it is a document, save it as PDF or DOCX.")

@@ -2,6 +2,7 @@
 
 import re
 
+from explorer.ingest.readers.skipping import refuse_if_skipped
 from explorer.ingest.readers.source import MAX_FILE_BYTES, Refusal, Source
 from explorer.messages import Message
 
@@ -11,8 +12,10 @@ _SIGNATURES = (
     (re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "compound"),
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), "rtf"),
     (re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL), "image"),
+    (re.compile(rb"7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar(?:\x0000|  \0)", re.DOTALL), "archive"),
+    (re.compile(rb"0.{1,5}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07[\x02\x03]", re.DOTALL), "signed"),
 )
-_ARCHIVE = re.compile(rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ")
+_UNREAD_ARCHIVE = re.compile(rb"Rar!\x1a|\x28\xb5\x2f\xfd|MSCF\0")
 _HTML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|meta)\b", re.IGNORECASE | re.DOTALL
 )
@@ -29,13 +32,9 @@ _READERS = {
 _BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
 _BINARY_DOCUMENT = re.compile(r"\.(?:pdf|docx?|pptx|xlsx?|od[tsp]|epub|rtf|png|jpe?g|tiff?)")
 _NO_DOCUMENT = re.compile(
-    r"\.(?:css|m?js|map|svg|ico|woff2?|[ot]tf|exe|dll|so|pyc|class|jar|lnk|download|pem|key|p12|db|sqlite3?"
+    r"\.(?:css|m?js|map|svg|ico|woff2?|[ot]tf|exe|dll|so|pyc|class|jar|lnk|download|db|sqlite3?"
     r"|mp[34]|m4a|wav|avi|mov|mkv|iso|dmg|bin)"
 )
-
-
-def archive_refusal() -> Refusal:
-    return Refusal("unsupported", "The file is an archive. Unpack it into the folder to have its files read.")
 
 
 def reader_for(source: Source) -> str:
@@ -45,6 +44,9 @@ def reader_for(source: Source) -> str:
     source.stream.seek(0)
     if not head:
         raise Refusal("empty", "The file is empty.")
+    # Without its zero bytes, ASCII in UTF-16 can be matched like any other.
+    opening = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
+    refuse_if_skipped(source.name, opening)
     if _NO_DOCUMENT.fullmatch(suffix):
         raise Refusal(
             "unsupported", "{suffix} files are not documents. If this is one, save it as PDF or text.", suffix=suffix
@@ -54,13 +56,11 @@ def reader_for(source: Source) -> str:
     for signature, reader in _SIGNATURES:
         if signature.match(head):
             return reader
-    if _ARCHIVE.match(head):
-        raise archive_refusal()
+    if _UNREAD_ARCHIVE.match(head):
+        raise Refusal("unsupported", "The file is an archive. Unpack it into the folder to have its files read.")
     if suffix == ".pdf" and b"%PDF-" in head:
         return "pdf"
     by_suffix = _BY_SUFFIX.get(suffix)
-    # Without its zero bytes, ASCII in UTF-16 can be matched like any other.
-    opening = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe").decode("latin-1")
     if by_suffix != "mail" and _HTML.match(opening):
         return "webpage"
     if by_suffix == "markdown":

@@ -88,7 +88,7 @@ class _Document:
         for picture in self.root.iter("{*}blip", "{*}imagedata"):
             _, part = self.relations.get(attribute(picture, "embed") or attribute(picture, "id"), ("", ""))
             if part in self.package and len(data := self.package.data(part)) > _SCAN_BYTES:
-                read_embedded(self.writer, self.package.source, part, data, titled=False)
+                read_embedded(self.writer, self.package.source, part, data)
 
     def _style(self, key: str) -> _Style:
         if key not in self.styles:
@@ -115,7 +115,7 @@ class _Document:
                     self._table(child)
                 case _:
                     part = self.relations[attribute(child, "id")][1]
-                    read_embedded(self.writer, self.package.source, part, self.package.data(part), titled=False)
+                    read_embedded(self.writer, self.package.source, part, self.package.data(part))
             self._write_pending()
 
     def _write_pending(self) -> None:

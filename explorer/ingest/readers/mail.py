@@ -1,4 +1,4 @@
-"""E-mail with its attachments, mailboxes, and web pages saved as MHTML."""
+"""E-mail, and web pages saved as MHTML."""
 
 import email
 import io
@@ -6,53 +6,74 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from email.errors import HeaderParseError
-from email.header import decode_header
+from email.generator import BytesGenerator
 from email.message import Message as Mail
-from email.utils import parsedate_to_datetime
+from functools import partial
 
 from explorer.ingest.readers import plain
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.decoding import decode
 from explorer.ingest.readers.dispatch import read_embedded, read_source
-from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Source
+from explorer.ingest.readers.mail_headers import add_headers, header, words
+from explorer.ingest.readers.mailbox import NEXT_MESSAGE, read_mailbox
+from explorer.ingest.readers.source import Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
-# A mailbox's "From " line has a date, or in Thunderbird nothing at all, and a header follows it.
-_NEXT_MESSAGE = re.compile(
-    rb"^From (?:.*\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,20}\d:\d\d.*|[- ]*\r?)\n(?=[\w-]+:)", re.MULTILINE
-)
-_ENCODED_WORDS = re.compile(r"=\?[^?\s]+\?[bq]\?[^?]*\?=(?: ?=\?[^?\s]+\?[bq]\?[^?]*\?=)*", re.IGNORECASE)
 _UNREAD_TYPES = re.compile(
     r"application/(?:x-)?(?:pgp|pkcs7)-signature|text/(?:css|x-amp-html)|message/delivery-status"
 )
+_ENCRYPTED_TYPES = ("pkcs7-mime", "pgp-encrypted")
 
 
 def read(source: Source) -> Parsed:
+    if source.suffix != ".eml" and NEXT_MESSAGE.match(source.stream.read(4096)):
+        return read_mailbox(source, source.stream)
     data = source.whole()
     if data[:2] in (b"\xff\xfe", b"\xfe\xff") or b"\0" in data[:4]:
         data = decode(data).text.encode()
     data = data.removeprefix(b"\xef\xbb\xbf").lstrip()
     if b"\n" not in data:
         data = data.replace(b"\r", b"\n")
+    if NEXT_MESSAGE.match(data) and (source.suffix != ".eml" or re.search(b"\n" + NEXT_MESSAGE.pattern, data)):
+        return read_mailbox(source, io.BytesIO(data))
     # Spaces that a relay added at the ends of lines would undo the soft line breaks of quoted-printable.
-    data = re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data)
-    written = _NEXT_MESSAGE.split(data)[1:] if _NEXT_MESSAGE.match(data) else [data]
-    builder = Builder(source.alive)
-    if len(written) > 1:
-        for number, one in enumerate(written, 1):
-            read_embedded(builder, source, f"message-{number}.eml", one, titled=False)
-        return builder.finish()
-    message = email.message_from_bytes(written[0])
+    message = email.message_from_bytes(re.sub(rb"=[ \t]+(?=\r?\n)", b"=", data))
     if not message.keys():
         return plain.read(source)
     if message.get_content_type() == "multipart/related" and not message["to"] and not message["message-id"]:
         pages = [part for part in message.walk() if part.get_content_type() == "text/html"]
         if pages:
             return _read_web_archive(source, pages)
-    encoding = _add_message(builder, source, message, rank=1)
-    return builder.finish(title=_header(message, "subject"), date=_date(message), encoding=encoding)
+    return read_message(source, message)
+
+
+def read_message(source: Source, message: Mail) -> Parsed:
+    """Attachments, forwarded messages among them, become documents of their own."""
+    body, encoding = Builder(source.alive), None
+    for part in _leaves(message):
+        kind = part.get_content_type()
+        if kind.endswith(_ENCRYPTED_TYPES) and _is_envelope(part):
+            reason = Message("The message is encrypted. Open it in a mail program and save a decrypted copy.")
+            body.problems.append(reason)
+            break
+        if kind == "message/rfc822":
+            for inner in _forwarded(part):
+                name = _file_name(part).removesuffix(".eml") or header(inner, "subject").replace("/", " ")[:80]
+                source.attach(f"{name or 'message'}.eml", partial(_as_bytes, inner))
+        elif _is_body(part):
+            text, encoding, problem = decode(_payload(part), part.get_content_charset())
+            body.problems += [problem] if problem else []
+            _add_body(body, part, text)
+        elif not _UNREAD_TYPES.fullmatch(kind) and not _is_decoration(part):
+            name = _file_name(part) or "attachment" + (mimetypes.guess_extension(kind) or "")
+            source.attach(name, partial(_payload, part), part.get_content_charset())
+    builder = Builder(source.alive)
+    headers = add_headers(builder, message, [attachment.name for attachment in source.attachments])
+    builder.include(body.finish(), demote=1)
+    builder.problems = body.problems
+    date = headers.sent and headers.sent.partition("T")[0]
+    return replace(builder.finish(title=header(message, "subject"), date=date, encoding=encoding), mail=headers)
 
 
 def _read_web_archive(source: Source, pages: list[Mail]) -> Parsed:
@@ -66,34 +87,8 @@ def _read_web_archive(source: Source, pages: list[Mail]) -> Parsed:
     builder = Builder(source.alive)
     for page in pages[1:]:
         outer = replace(source, charset=page.get_content_charset())
-        read_embedded(builder, outer, "frame.html", _payload(page), titled=False)
+        read_embedded(builder, outer, "frame.html", _payload(page))
     return builder.finish()
-
-
-def _header(message: Mail, name: str) -> str:
-    values = [value for key, value in message.raw_items() if key.lower() == name]
-    return ", ".join(_words(value, message.get_content_charset()) for value in values)
-
-
-def _words(value: str, charset: str | None) -> str:
-    """A header's text. Old programs put raw bytes there, or name the wrong charset."""
-    value = " ".join(decode(value.encode("utf-8", "surrogateescape"), charset).text.split())
-    return _ENCODED_WORDS.sub(_decoded_words, value)
-
-
-def _decoded_words(found: re.Match[str]) -> str:
-    try:
-        pieces = decode_header(found.group())
-    except HeaderParseError:
-        return found.group()
-    return "".join(piece if isinstance(piece, str) else decode(piece, label).text for piece, label in pieces)
-
-
-def _date(message: Mail) -> str | None:
-    try:
-        return parsedate_to_datetime(_header(message, "date")).date().isoformat()
-    except (ValueError, OverflowError):
-        return None
 
 
 def _payload(part: Mail) -> bytes:
@@ -110,7 +105,9 @@ def _children(part: Mail) -> list[Mail]:
 
 def _leaves(part: Mail) -> Iterator[Mail]:
     """The parts to read. Of alternatives, that is the richest one that holds anything."""
-    if part.get_content_maintype() != "multipart" or not part.is_multipart():
+    if content := _signed_content(part):
+        yield from _leaves(email.message_from_bytes(content))
+    elif part.get_content_maintype() != "multipart" or not part.is_multipart():
         yield part
     elif part.get_content_subtype() == "alternative":
         choices = [list(_leaves(child)) for child in _children(part)]
@@ -126,50 +123,38 @@ def _is_body(part: Mail) -> bool:
     return is_text and not part.get_filename()
 
 
-def _add_message(builder: Builder, source: Source, message: Mail, rank: int) -> str | None:
-    """Returns the encoding of the message's body."""
-    # Among other messages, one with no heading would read as a part of the one before.
-    builder.add("heading", _header(message, "subject") or (_header(message, "from") if source.depth else ""), rank)
-    for name in ("From", "To", "Cc"):
-        if value := _header(message, name.lower()):
-            builder.add("paragraph", f"{name}: {value}".replace('"', ""))
-    if date := _date(message):
-        builder.add("paragraph", f"Date: {date}")
-    encoding = None
-    for part in _leaves(message):
-        kind, charset = part.get_content_type(), part.get_content_charset()
-        if kind == "message/rfc822" and source.depth >= MAX_ATTACHMENT_DEPTH:
-            builder.problems.append(
-                Message("Messages nested over {depth} deep were not read. Save them apart.", depth=MAX_ATTACHMENT_DEPTH)
-            )
-        elif kind == "message/rfc822":
-            for inner in _children(part):
-                if part.get("content-transfer-encoding", "").lower() == "base64" and not inner.keys():
-                    inner["content-transfer-encoding"] = "base64"
-                    inner = email.message_from_bytes(_payload(inner))
-                _add_message(builder, replace(source, depth=source.depth + 1), inner, rank=2)
-        elif kind.endswith(("pkcs7-mime", "pgp-encrypted")):
-            builder.problems.append(
-                Message("The message is encrypted. Open it in a mail program and save a decrypted copy.")
-            )
-            break
-        elif _is_body(part):
-            text, encoding, problem = decode(_payload(part), charset)
-            builder.problems += [problem] if problem else []
-            body = Builder(source.alive)
-            _add_body(body, part, text)
-            builder.include(body.finish(), demote=rank)
-        elif not _UNREAD_TYPES.fullmatch(kind) and not _is_decoration(part):
-            name = _file_name(part) or "attachment" + (mimetypes.guess_extension(kind) or "")
-            read_embedded(builder, replace(source, charset=charset), name, _payload(part))
-    return encoding
+def _is_envelope(part: Mail) -> bool:
+    """Whether the part wraps the message itself, and is no signed file that was attached to it."""
+    return _file_name(part).lower() in ("", "smime.p7m") or "pgp" in part.get_content_type()
+
+
+def _signed_content(part: Mail) -> bytes | None:
+    if not part.get_content_type().endswith("pkcs7-mime") or not _is_envelope(part):
+        return None
+    from explorer.ingest.readers.signed import signed_content
+
+    return signed_content(_payload(part))
+
+
+def _forwarded(part: Mail) -> Iterator[Mail]:
+    for inner in _children(part):
+        if part.get("content-transfer-encoding", "").lower() == "base64" and not inner.keys():
+            inner["content-transfer-encoding"] = "base64"
+            inner = email.message_from_bytes(_payload(inner))
+        yield inner
+
+
+def _as_bytes(message: Mail) -> bytes:
+    written = io.BytesIO()
+    BytesGenerator(written, mangle_from_=False, maxheaderlen=0).flatten(message)
+    return written.getvalue()
 
 
 def _file_name(part: Mail) -> str:
     headers = Mail()
     for key, value in part.raw_items():
         headers[key] = decode(value.encode("utf-8", "surrogateescape")).text
-    return _words(headers.get_filename(""), None)
+    return re.split(r"[/\\]", words(headers.get_filename("")))[-1]
 
 
 def _is_decoration(part: Mail) -> bool:

@@ -8,7 +8,8 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from explorer.ingest.readers.detect import archive_refusal
+from explorer.ingest.readers.archive import read_zip
+from explorer.ingest.readers.skipping import PRODUCT_NAME, own_file_refusal
 from explorer.ingest.readers.source import MAX_UNPACKED_BYTES, Refusal, Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
@@ -120,7 +121,7 @@ def read(source: Source) -> Parsed:
         raise Refusal("unsupported", "Binary workbooks are not read. Save it as XLSX.")
     if "META-INF/container.xml" in package:
         reader = "epub"
-    elif "content.xml" in package:
+    elif "content.xml" in package and ("mimetype" in package or source.suffix != ".zip"):
         reader = "opendocument"
     elif main.partition("/")[0] in _OFFICE_READERS:
         reader = _OFFICE_READERS[main.partition("/")[0]]
@@ -129,6 +130,8 @@ def read(source: Source) -> Parsed:
     elif main or source.suffix in (".pages", ".numbers", ".xps"):
         raise Refusal("unsupported", "This kind of document is not read. Export it as PDF.")
     else:
-        raise archive_refusal()
+        return read_zip(source, package.archive)
+    if package.optional_xml("docProps/core.xml").findtext("{*}creator") == PRODUCT_NAME:
+        raise own_file_refusal()
     parsed: Parsed = import_module(f"{__package__}.{reader}").read_package(package, main)
     return parsed

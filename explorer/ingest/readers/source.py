@@ -12,6 +12,10 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MB
 MAX_TEXT_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 400 * MB
+MAX_MEMBER_BYTES = 256 * MB
+MAX_SOLID_BYTES = 1024 * MB
+MAX_ARCHIVED_BYTES = 2048 * MB
+MAX_ARCHIVED_FILES = 50_000
 MAX_ATTACHMENT_DEPTH = 10
 MAX_NESTING = 200
 
@@ -42,6 +46,10 @@ class Refusal(Exception):
         )
 
     @staticmethod
+    def too_far_inside() -> "Refusal":
+        return Refusal("too_large", "It is nested over {depth} deep. Save it apart.", depth=MAX_ATTACHMENT_DEPTH)
+
+    @staticmethod
     def locked() -> "Refusal":
         return Refusal("locked", "The file is protected by a password. Open it and save a copy without one.")
 
@@ -52,6 +60,22 @@ class Refusal(Exception):
             "The file is damaged or incomplete ({detail}). Copy it again, or open and re-save it.",
             detail=detail,
         )
+
+
+class Allowance:
+    """What all the archives in one file may unpack to together, however they are nested."""
+
+    def __init__(self) -> None:
+        self._bytes = self._files = 0
+
+    def spend(self, size: int) -> None:
+        self._bytes, self._files = self._bytes + size, self._files + 1
+        if self._bytes > MAX_ARCHIVED_BYTES:
+            raise Refusal.over_limit(Message("Unpacked, the file"), MAX_ARCHIVED_BYTES)
+        if self._files > MAX_ARCHIVED_FILES:
+            raise Refusal(
+                "too_large", "It holds over {count:,} files. Unpack it into the folder.", count=MAX_ARCHIVED_FILES
+            )
 
 
 class Attachment(NamedTuple):
@@ -65,7 +89,10 @@ class Attachment(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file or an attachment. `depth` counts the files around it; `charset` is what they declare for it."""
+    """A file or an attachment. `depth` counts the files around it; `charset` is what they declare for it.
+
+    Slow readers call `alive` after each page or batch of blocks, so that a caller can tell slow from stuck.
+    """
 
     name: str
     stream: BinaryIO
@@ -74,6 +101,7 @@ class Source:
     depth: int = 0
     charset: str | None = None
     attachments: list[Attachment] = field(default_factory=list)
+    allowance: Allowance = field(default_factory=Allowance)
 
     def attach(
         self, name: str, content: bytes | Callable[[], bytes], charset: str | None = None, hidden: bool = False

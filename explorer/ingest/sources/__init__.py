@@ -4,6 +4,7 @@
 # ruff: noqa: PTH110, PTH112, PTH113
 
 import os
+import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -28,8 +29,19 @@ class Source:
         return readable("/".join(filter(None, (self.prefix, *file.relative_to(self.root).parts))))
 
     def file(self, document_path: str) -> Path:
-        relative = document_path.removeprefix(self.prefix).lstrip("/")
-        return self.root / os.fsdecode(relative.encode()) if relative else self.root
+        """For a member, the file that holds it. A name is found whether its accents are composed or apart."""
+        file = self.root
+        for part in filter(None, document_path.removeprefix(self.prefix).split("/")):
+            if os.path.isfile(file):
+                break
+            spellings = [file / os.fsdecode(name.encode()) for name in (part, unicodedata.normalize("NFD", part))]
+            file = next(filter(os.path.lexists, spellings), spellings[0])
+        return file
+
+    def path_within(self, document_path: str) -> str:
+        """A member's path inside its file; empty for the file itself."""
+        depth = self.document_path(self.file(document_path)).count("/") + 1
+        return "/".join(document_path.split("/")[depth:])
 
     def has(self, document_path: str) -> bool:
         return os.path.isfile(self.file(document_path))

@@ -11,8 +11,8 @@ from typing import Self
 from watchdog.events import FileSystemEvent, FileSystemEventHandler
 from watchdog.observers import Observer
 
+from explorer.ingest.readers.skipping import is_clutter
 from explorer.ingest.sources import Source
-from explorer.ingest.sources.scan import is_skipped
 
 _QUIET_SECONDS = 0.7
 _LONGEST_DELAY_SECONDS = 10
@@ -57,4 +57,4 @@ class Watcher(FileSystemEventHandler):
 
     def _matters(self, path: Path) -> bool:
         inside = (path.relative_to(source.root) for source in self._sources if path.is_relative_to(source.root))
-        return not self._is_own(path) and any(not any(map(is_skipped, relative.parts)) for relative in inside)
+        return not self._is_own(path) and any(not any(map(is_clutter, relative.parts)) for relative in inside)

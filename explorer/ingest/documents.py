@@ -1,0 +1,163 @@
+"""One file in, the evidence of each document that it holds out: messages, attachments, archived files, and itself."""
+
+import io
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from explorer.errors import ExplorerError
+from explorer.index_settings import IndexSettings
+from explorer.ingest.readers.dispatch import our_fault, read_source
+from explorer.ingest.readers.members import members, opened, unpacked
+from explorer.ingest.readers.source import Attachment, Refusal, Source
+from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of, signature_of
+from explorer.messages import Message
+from explorer.model.evidence import Document, DocumentEvidence
+from explorer.model.parsed import Parsed, State
+
+_SLOWEST_CHARACTERS_A_SECOND = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """`known` has the stamps of the members that are stored. `done` names those that a fallen process has seen to."""
+
+    file: Path
+    path: str
+    size: int
+    stamp: Stamp
+    known: Mapping[str, str] = field(default_factory=dict)
+    done: frozenset[str] = frozenset()
+
+
+class Entry(NamedTuple):
+    """A document that is about to be read."""
+
+    path: str
+    stamp: str = ""
+    container: str = ""
+
+    def unread(self, state: State, reason: str) -> DocumentEvidence:
+        title = PurePosixPath(self.path).stem
+        return DocumentEvidence(Document(self.path, title, state, reason, stamp=self.stamp, container=self.container))
+
+
+class Unchanged(NamedTuple):
+    """A member that is as stored, with all that it holds."""
+
+    path: str
+
+
+class Unavailable(NamedTuple):
+    """A file that cannot be had at present. That says nothing about its content."""
+
+    path: str
+    cause: str
+
+
+Outcome = DocumentEvidence | Unchanged | Unavailable
+Tell = Callable[[float | Entry], None]
+"""A sign of life: how many extra seconds are needed, or which document is next."""
+
+
+def path_of(outcome: Outcome) -> str:
+    return outcome.document.path if isinstance(outcome, DocumentEvidence) else outcome.path
+
+
+def read_and_analyse(job: Job, settings: IndexSettings, tell: Tell) -> Iterator[Outcome]:
+    """A document comes after its members, so a stored stamp vouches for all below it. The file comes last."""
+    try:
+        with _snapshot(job.file, lambda: tell(0)) as (source, content, signature):
+            stamp = Stamp(job.stamp.version, content, signature)
+            yield from _Walk(job, settings, tell).documents(source, Entry(job.path, str(stamp)))
+    except OSError as error:
+        yield Unavailable(job.path, error.strerror or str(error))
+
+
+def original_bytes(file: Path, path: str) -> bytes | None:
+    """The file's bytes or, given a path inside it, that member's. None if it is no longer there."""
+    try:
+        with file.open("rb") as stream:
+            source = Source(file.name, stream, file.stat().st_size, lambda: None)
+            return unpacked(source, path) if path else stream.read()
+    except (OSError, Refusal):
+        return None
+
+
+@contextmanager
+def _snapshot(file: Path, alive: Callable[[], None]) -> Iterator[tuple[Source, str, str]]:
+    """The file with its hash and signature. The bytes that are hashed are the very bytes that will be read."""
+    with file.open("rb") as stream:
+        status = os.fstat(stream.fileno())
+        signature = signature_of(status)
+        if status.st_size > LARGEST_HASHED_BYTES:
+            yield Source(file.name, stream, status.st_size, alive), signature, signature
+            return
+        data = stream.read()
+    yield Source(file.name, io.BytesIO(data), len(data), alive), hash_of(data), signature
+
+
+@dataclass(frozen=True, slots=True)
+class _Walk:
+    job: Job
+    settings: IndexSettings
+    tell: Tell
+
+    def documents(
+        self, source: Source, entry: Entry, hidden: bool = False, date: str | None = None
+    ) -> Iterator[Outcome]:
+        """`hidden` and `date` come from the container: a message dates an attachment that has no date of its own."""
+        self.tell(entry)
+        try:
+            parsed = read_source(source)
+        except MemoryError:
+            yield _out_of_memory(entry)
+            return
+        for member in members(source):
+            inner = Entry(f"{entry.path}/{member.name}", container=entry.path)
+            if inner.path not in self.job.done:
+                member = member._replace(hidden=hidden or member.hidden)
+                yield from self._member(source, member, inner, parsed.date if parsed.mail else date)
+        if hidden:
+            parsed = replace(parsed, blocks=tuple(b._replace(hidden=True) for b in parsed.blocks), title="", tags=())
+        self.tell(entry)
+        evidence = self._analysed(parsed, entry)
+        yield replace(evidence, document=replace(evidence.document, date=evidence.document.date or date))
+
+    def _member(self, outer: Source, member: Attachment, entry: Entry, date: str | None) -> Iterator[Outcome]:
+        self.tell(entry)
+        try:
+            source = opened(outer, member)
+        except Refusal as refusal:
+            yield entry.unread(refusal.state, refusal.reason)
+            return
+        context = f"{date or ''}{'-hidden' if member.hidden else ''}"
+        entry = entry._replace(stamp=str(Stamp(self.job.stamp.version, hash_of(source.stream.read()), context)))
+        source.stream.seek(0)
+        if self.job.known.get(entry.path) == entry.stamp:
+            yield Unchanged(entry.path)
+        else:
+            yield from self.documents(source, entry, member.hidden, date)
+
+    def _analysed(self, parsed: Parsed, entry: Entry) -> DocumentEvidence:
+        from explorer.ingest.analyse import analyse
+
+        # Analysis shows no sign of life, so its time is asked for beforehand. The thorough tagger must load first.
+        seconds = len(parsed.text) // _SLOWEST_CHARACTERS_A_SECOND
+        if seconds > 10 or self.settings.thorough:
+            self.tell(10 * seconds + 600 if self.settings.thorough else seconds)
+        try:
+            return analyse(parsed, entry.path, entry.stamp, self.settings, entry.container)
+        except ExplorerError:
+            raise  # A missing model is no fault of this file, and would fail them all.
+        except MemoryError:
+            return _out_of_memory(entry)
+        except Exception as error:
+            return entry.unread("failed", our_fault(entry.path, error).reason)
+
+
+def _out_of_memory(entry: Entry) -> DocumentEvidence:
+    return entry.unread("too_large", Message("Reading it ran out of memory. Split the file."))
