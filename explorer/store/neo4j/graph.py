@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
 from explorer.model.graph import NOT_FACTS, Counts, Node, Relation, StatedFact
 from explorer.model.search import Filter
@@ -13,7 +14,6 @@ from explorer.store.neo4j.layout import NAMES_INDEX, OURS, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
 from explorer.store.neo4j.rows import NODE, NODES, RELATION, RELATIONS
 from explorer.store.protocol import heaviest_first
-from explorer.text import name_key
 
 _ALL = seek("n", "Node", "STARTS WITH $w")
 _CHOSEN = f"UNWIND $ids AS id {seek('n', 'Node', '= $w + id')}"

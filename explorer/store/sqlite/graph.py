@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
 from explorer.model.graph import NOT_FACTS, RELATED, Counts, Node, Quote, Relation, RelationKey, StatedFact, ends_of
 from explorer.model.search import Filter
@@ -19,7 +20,6 @@ from explorer.store.sqlite.rows import (
     Quoter,
     filter_condition,
 )
-from explorer.text import name_key
 
 _BY_IMPORTANCE = "importance DESC, id"
 _NO_LIMIT = -1
