@@ -58,11 +58,21 @@ def latest_first(said: Sequence[T]) -> list[T]:
     return [said[index] for spell in reversed(_spells(said)) for index in sorted(spell.witnesses, key=telling)]
 
 
-def may_have_held(said: Testimony, since: str | None, until: str | None) -> bool:
-    """Whether nothing rules out that it held on some day of this period. An undated ending precedes its document."""
-    value = said.qualifiers
-    end = value.until or (said.date if value.ended else None)
-    return not ((since and end and end + _LAST < since) or (until and value.since and value.since > until + _LAST))
+def held_within(said: Sequence[T], since: str | None, until: str | None) -> list[T]:
+    """The sentences of the values that may have held on some day of this period, in their order.
+
+    A value lasts until its end, or else until the next one starts. An undated ending precedes its document.
+    """
+    if not (since or until):
+        return list(said)
+    spells, kept = _spells(said), set()
+    starts = [spell.value.since for spell in spells]
+    for spell, start, next_start in zip(spells, starts, [*starts[1:], None], strict=False):
+        told = [date for index in spell.witnesses if said[index].qualifiers.ended and (date := said[index].date)]
+        end = spell.value.until or min(told, default=None) or next_start
+        if not ((since and end and end + _LAST < since) or (until and start and start > until + _LAST)):
+            kept.update(spell.witnesses)
+    return [one for index, one in enumerate(said) if index in kept]
 
 
 def _spells(said: Sequence[Testimony]) -> list[_Spell]:

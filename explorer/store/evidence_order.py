@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from explorer.model.graph import Quote, Relation, StatedFact
-from explorer.model.history import latest_first, may_have_held
+from explorer.model.history import held_within, latest_first
 from explorer.model.search import Filter
 from explorer.store.protocol import GraphStore
 
@@ -23,6 +23,5 @@ def facts_of(
     return [
         StatedFact(relation, quote)
         for relation in sorted(relations, key=lambda relation: relation.key)
-        for quote in evidence.get(relation.key, ())
-        if may_have_held(quote, since, until)
+        for quote in held_within(evidence.get(relation.key, ()), since, until)
     ]

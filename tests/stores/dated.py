@@ -14,7 +14,7 @@ OWNS, LEADS = RelationKey(IMRE, "owns", HALBROOK), RelationKey(NORA, "leads", TE
 ACQUIRED = RelationKey(HALBROOK, "acquired", TESSALY)
 OLD_STAKE, NEW_STAKE = Qualifiers(since="2019", share=51), Qualifiers(since="2021", share=82)
 PRICE = Qualifiers(since="2021-05-04", amount=410_000_000, currency="USD")
-TERM = Qualifiers("2013", "2021", True, title="chief executive")
+TERM = Qualifiers(since="2013", until="2021", ended=True, title="chief executive")
 
 
 def document(path, date, *said):
