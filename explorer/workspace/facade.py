@@ -15,6 +15,7 @@ from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.profile import load_profile
 from explorer.progress import Report, silent
+from explorer.workspace import backups
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.browse import Browser
 from explorer.workspace.copying import CopyReport, copy_workspace
@@ -201,6 +202,24 @@ class Workspace:
     def copy_to(self, location: AnyPath, *, store: str | None = None, progress: Report = silent) -> CopyReport:
         """Copy everything to a new or empty workspace. An interrupted copy cannot be opened, only started again."""
         return copy_workspace(self._store, os.fspath(location), store, progress)
+
+    def back_up(self, out: AnyPath, *, progress: Report = silent) -> None:
+        """Save everything as one new, private workspace file."""
+        backups.back_up(self._store, _absolute(out), progress)
+
+    @staticmethod
+    def restore(
+        backup: AnyPath, location: AnyPath, *, store: str | None = None, progress: Report = silent
+    ) -> CopyReport:
+        """Put a backup in a workspace's place, or in a new one. What was there is first saved as a backup."""
+        return backups.restore(_absolute(backup), os.fspath(location), store, progress)
+
+    @staticmethod
+    def salvage(
+        damaged: AnyPath, location: AnyPath, *, store: str | None = None, progress: Report = silent
+    ) -> CopyReport:
+        """Copy what can still be read from a damaged file to a new workspace."""
+        return backups.salvage(_absolute(damaged), os.fspath(location), store, progress)
 
     def cypher(self, query: str, *, rows: int = MOST_ROWS, seconds: float = MOST_SECONDS) -> CypherResult:
         """Run a read-only query, if the workspace is in Neo4j. In it, `$workspace` is the workspace's name."""
