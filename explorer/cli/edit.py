@@ -142,6 +142,37 @@ def redo(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
 
 
 @edit.command()
+def unplaced(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """List corrections and LLM findings whose words the documents no longer have."""
+    with open_workspace(workspace) as opened:
+        corrections, findings = opened.edits.unplaced(), opened.refiner.lost()
+    if as_json:
+        lost = [{"document": path, "relations": count} for path, count in findings.items()]
+        say_json({"corrections": list(map(asdict, corrections)), "findings": lost})
+        return
+    for correction in corrections:
+        say(f"{correction.number:<6}{correction.summary}. Not found: {', '.join(correction.missing) or 'its node'}")
+    if corrections:
+        say("Each holds again if its words come back. Or answer it with `edit place` or `edit discard`.")
+    for path, count in findings.items():
+        say(f"{path}: {count} of the LLM's relations lost their sentences. `refine` reads what changed.")
+    if not (corrections or findings):
+        say("Everything is in place.")
+
+
+@edit.command()
+def place(number: int, nodes: Texts, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Make an unplaced correction again, for these nodes in place of those not found."""
+    _correct(workspace, as_json, lambda edits: edits.place(number, *nodes))
+
+
+@edit.command()
+def discard(number: int, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Take back an unplaced correction."""
+    _correct(workspace, as_json, lambda edits: edits.discard(number))
+
+
+@edit.command()
 def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """List the corrections, oldest first."""
     with open_workspace(workspace) as opened:
@@ -149,4 +180,10 @@ def history(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     if as_json:
         say_json({"corrections": list(map(asdict, corrections))})
     else:
-        say("\n".join(c.summary + " (undone)" * c.undone for c in corrections) or "No corrections.")
+        say("\n".join(map(_history_line, corrections)) or "No corrections.")
+
+
+def _history_line(correction: "Correction") -> str:
+    if correction.undone:
+        return f"{correction.summary} (undone)"
+    return f"{correction.summary} (unplaced)" if correction.missing else correction.summary

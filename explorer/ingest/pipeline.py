@@ -11,7 +11,6 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.documents import Entry, Job, Outcome, Unavailable, Unchanged, path_of
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.sources import Source, Sources
-from explorer.ingest.sources.moves import find_moves, moved_forms
 from explorer.ingest.sources.scan import Scan, scan
 from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of_file
 from explorer.ingest.workers import analyse_files
@@ -39,8 +38,8 @@ class Changes:
 class Pipeline:
     """One run. The caller holds the writer's lock, and derives the graph after.
 
-    `is_own` tells the workspace's own files. `on_move` is given a moved document's old path, its new one, and the new
-    form for each that changed; None if nobody needs to know.
+    `is_own` tells the workspace's own files. `before_change` is given the paths whose documents are about to be
+    written or removed.
     """
 
     def __init__(
@@ -48,29 +47,23 @@ class Pipeline:
         store: Store,
         settings: IndexSettings,
         is_own: Callable[[Path], bool],
-        on_move: Callable[[str, str, Mapping[str, str]], None] | None,
+        before_change: Callable[[Collection[str]], None],
         report: Report,
     ) -> None:
-        self.store, self.settings, self.is_own, self.on_move, self.report = store, settings, is_own, on_move, report
+        self.store, self.settings, self.is_own, self.report = store, settings, is_own, report
+        self._before_change = before_change
         self._changes = Changes()
         self._stored = {document.path: document for document in store.evidence.documents()}
         self._members: defaultdict[str, list[Document]] = defaultdict(list)
         """By the path of their file."""
-        self._leaving: set[str] = set()
 
     def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str] = ()) -> Changes:
         """`retry` names documents to read again although their files are unchanged."""
         jobs = [job for source in chosen for job in self._plan(self._scan(sources, source), retry)]
-        gone = self._changes.removed
-        moves = self._moves(gone, {job.path: job.stamp for job in jobs})
-        # What may have moved keeps its entry until it has been read, so that the run after a stopped one sees the move.
-        # Where a member went shows only then.
-        self._leaving = {path for path in gone if self.on_move and self._stored[path].container} | set(moves.values())
-        self._remove(set(gone) - self._leaving)
+        self._remove(self._changes.removed)
         with closing(analyse_files(jobs, self.settings)) as outcomes:
             for batch in self._in_batches(outcomes, {job.path: job for job in jobs}):
-                self._store(with_refinements(self.store, batch, self.settings.profile), moves)
-        self._remove(self._leaving)
+                self._replace(with_refinements(self.store, batch, self.settings.profile))
         return self._changes
 
     def _scan(self, sources: Sources, source: Source) -> Scan:
@@ -127,7 +120,7 @@ class Pipeline:
         if touched:
             self.store.evidence.restamp(touched)
         if listed := [entry for entry in listed if entry.document != self._stored.get(entry.document.path)]:
-            self.store.evidence.replace(listed)
+            self._replace(listed)
         return jobs
 
     def _put_off(self, file: Path, unavailable: Unavailable) -> list[DocumentEvidence]:
@@ -174,30 +167,13 @@ class Pipeline:
         self._changes.removed += former
         self._remove(former)
 
-    def _store(self, batch: Sequence[DocumentEvidence], moves: Mapping[str, str]) -> None:
-        members = {new.document.path: Stamp.parse(new.document.stamp) for new in batch if new.document.container}
-        moves = {**self._moves(self._leaving.difference(moves.values()), members), **moves} if members else moves
-        moved = {moves[new.document.path]: new for new in batch if new.document.stamp and new.document.path in moves}
-        if moved and self.on_move:
-            for old in self.store.evidence.load(moved):
-                new = moved[old.document.path]
-                self.on_move(old.document.path, new.document.path, moved_forms(old, new))
-            self._remove(moved)
-            self._leaving.difference_update(moved)
+    def _replace(self, batch: Sequence[DocumentEvidence]) -> None:
+        self._before_change([evidence.document.path for evidence in batch])
         self.store.evidence.replace(batch)
-
-    def _moves(self, gone: Iterable[str], arrived: Mapping[str, Stamp]) -> dict[str, str]:
-        """A copy that was there already, and is merely read again, is not where a document has moved to."""
-        if not self.on_move:
-            return {}
-        new = {path: stamp.content for path, stamp in arrived.items() if stamp.content != self._stored_hash(path)}
-        return find_moves({path: self._stored_hash(path) for path in gone}, new)
-
-    def _stored_hash(self, path: str) -> str:
-        return Stamp.parse(self._stored[path].stamp).content if path in self._stored else ""
 
     def _remove(self, paths: Collection[str]) -> None:
         if paths:
+            self._before_change(paths)
             self.store.evidence.remove(paths)
 
 

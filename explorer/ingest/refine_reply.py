@@ -110,14 +110,14 @@ def read_reply(reply: str, passage: Passage, profile: Profile) -> Refinement:
     if not claims and (items or not lists):
         raise ModelError("The reply is not the JSON that was asked for.")
 
-    text, types = _Words(passage.text), entity_types(profile)
+    text, types = Words(passage.text), entity_types(profile)
     entities: dict[str, Entity] = {}
 
     def entity(name: str, type: str = "", description: str = "") -> Entity | None:
         if (key := " ".join(words(name))) not in entities:
             type = type if type in types else "concept"
             spans = text.naming(name, type)
-            if not (spans or _Words(passage.heading).naming(name, type)):
+            if not (spans or Words(passage.heading).naming(name, type)):
                 return None
             description = " ".join(description.split())[:LONGEST_DESCRIPTION]
             entities[key] = Entity(name=" ".join(name.split()), type=type, description=description, spans=spans)
@@ -168,7 +168,7 @@ def _inside(spans: tuple[Span, ...], quote: Span) -> bool:
     return any(quote[0] <= start and end <= quote[1] for start, end in spans)
 
 
-class _Words:
+class Words:
     """A text in which words are found whatever their case, spacing and punctuation."""
 
     def __init__(self, text: str) -> None:
@@ -180,13 +180,13 @@ class _Words:
     def naming(self, name: str, type: str) -> tuple[Span, ...]:
         """Endings may differ, and so may a legal form or an honorific."""
         for spelling in (name, " ".join(name_words(name, type))):
-            if spans := self._runs(self._stems, _Words(spelling)._stems):
+            if spans := self._runs(self._stems, Words(spelling)._stems):
                 return spans
         return ()
 
     def quoting(self, quote: str) -> Span | None:
         """The sentence, or sentences, where these very words stand."""
-        wanted = _Words(quote)._words
+        wanted = Words(quote)._words
         for start, end in self._runs(self._words, wanted) if len(wanted) > 1 else ():
             line_end = self._text.find("\n", end)
             line = self._text.rfind("\n", 0, start) + 1, None if line_end < 0 else line_end

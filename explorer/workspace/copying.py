@@ -6,7 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from explorer.batches import batches
-from explorer.edits import Journal
+from explorer.edits.journal import Journal
+from explorer.edits.replay import Replay
 from explorer.errors import InputError, WorkspaceBusyError
 from explorer.ingest.derive import derive
 from explorer.model.evidence import DocumentEvidence
@@ -68,7 +69,7 @@ def begin_copy(target: Store, report: Report) -> None:
     target.records.put([Record(*UNFINISHED_COPY, True)])
     if paths := [document.path for document in target.evidence.documents()]:
         target.evidence.remove(paths)
-    derive(target, Journal(target), report)
+    derive(target, Replay(Journal(target)), report)
     target.evidence.prune()
     target.search.clear_vectors()
     keys = defaultdict(list)
@@ -79,7 +80,7 @@ def begin_copy(target: Store, report: Report) -> None:
 
 
 def finish_copy(target: Store, report: Report) -> CopyReport:
-    derive(target, Journal(target), report)
+    derive(target, Replay(Journal(target)), report)
     target.evidence.prune()
     target.search.tidy_vectors(report)
     warnings = publish(target, stored_settings(target).profile, report)

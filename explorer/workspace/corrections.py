@@ -1,43 +1,52 @@
 """A user's corrections to the graph. Nodes are given by id or by name."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from explorer.edits import Anchor, Edit, EditKind, Journal
+from explorer.edits.anchors import Anchor, anchor_of, anchor_of_part, main_form
+from explorer.edits.edit import Edit, EditKind, split_id
+from explorer.edits.journal import Journal, all_edits
 from explorer.errors import InputError
 from explorer.graph.weights import relation_key
 from explorer.messages import Message, quoted
+from explorer.model.evidence import block_of, tag_form
 from explorer.model.graph import Node
 from explorer.model.schema import is_directed
 from explorer.profile import TYPE_PATTERN
 from explorer.store.protocol import Store
 from explorer.text import fold
 from explorer.workspace.browse import Browser
-from explorer.workspace.indexing import refresh_graph, stored_settings
+from explorer.workspace.indexing import catch_up, refresh_graph, stored_settings
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """`nodes` are the ids that it touched; for a split, the new node is the last."""
+    """`nodes` are the ids that it touched; for a split, the new node is the last.
+
+    `missing` names those that the documents no longer have. It is `own` if this user may undo it.
+    """
 
     kind: EditKind
     summary: str
     nodes: tuple[str, ...]
-    undone: bool = False
+    undone: bool
+    number: int
+    missing: tuple[str, ...]
+    own: bool
 
 
 class Corrections:
-    def __init__(self, store: Store, browser: Browser) -> None:
-        self._store, self._browser = store, browser
+    def __init__(self, store: Store, browser: Browser, person: str = "") -> None:
+        self._store, self._browser, self._person = store, browser, person
 
     def merge(self, keep: str, *others: str) -> Correction:
         nodes = self._nodes(keep, *others)
         if len(nodes) < 2:
             raise InputError("A merge needs two different nodes.")
-        if len({node.role for node in nodes}) > 1 or nodes[0].role not in ("entity", "tag"):
-            raise InputError("Only entities can be merged with entities, and tags with tags.")
+        _require_mergeable(nodes)
         return self._record(
             "merge", Message("Merge {names} into {kept}", names=_names(nodes[1:]), kept=_names(nodes[:1])), nodes
         )
@@ -56,10 +65,14 @@ class Corrections:
         if not 0 < len(taken) < len(uses):
             raise InputError("Choose some, but not all, of the documents or spellings of “{name}”.", name=whole.name)
         name = " ".join(name.split()) or max(sorted(use.name.name for use in taken), key=len)
-        parts = {"documents": tuple(sorted(documents)), "forms": tuple(sorted(forms))}
-        return self._record(
-            "split", Message("Split “{name}” from “{whole}”", name=name, whole=whole.name), [whole], value=name, **parts
-        )
+        summary = Message("Split “{name}” from “{whole}”", name=name, whole=whole.name)
+        with self._journal() as journal:
+            number = journal.next_number()
+            rest = anchor_of(whole.id, whole.name, sorted(set(uses) - set(taken)), has_namesake=True)
+            nodes = rest, anchor_of_part(split_id(whole.id, number), name, taken, forms)
+            edit = Edit(kind="split", summary=summary, nodes=nodes, value=name, number=number, author=self._person)
+            journal.apply(edit)
+        return self._correction(edit)
 
     def rename(self, node: str, name: str) -> Correction:
         nodes, name = self._nodes(node), _not_blank(name, Message("A name cannot be empty."))
@@ -119,14 +132,52 @@ class Corrections:
         return self._record("dismiss", Message("Keep {names} apart", names=_names(nodes)), nodes)
 
     def undo(self) -> Correction:
-        return self._change(Journal.undo, Message("There is nothing to undo."))
+        with self._journal() as journal:
+            if not (edit := journal.undo()):
+                raise InputError("There is nothing to undo.")
+        return self._correction(edit)
 
     def redo(self) -> Correction:
-        return self._change(Journal.redo, Message("There is nothing to redo."))
+        with self._journal() as journal:
+            if not (edit := journal.redo()):
+                raise InputError("There is nothing to redo.")
+        return self._correction(edit)
 
     def history(self) -> list[Correction]:
-        """Oldest first. Those that can be redone come last."""
-        return [_correction(edit) for edit in Journal(self._store).edits]
+        """Everyone's, oldest first. Those that are undone come last."""
+        return sorted(map(self._correction, all_edits(self._store)), key=lambda correction: correction.undone)
+
+    def unplaced(self) -> list[Correction]:
+        """Those whose nodes the documents no longer name. Answer with `place` or `discard`, or let them wait."""
+        return [correction for correction in self.history() if correction.missing and not correction.undone]
+
+    def place(self, number: int, *nodes: str) -> Correction:
+        """Make an unplaced correction again, with these nodes for its `missing` ones."""
+        found = [self._browser.node(name, sure=True) for name in nodes]
+        with self._journal() as journal:
+            old = _unplaced(journal, number)
+            if old.kind == "split":
+                raise InputError("A split cannot be placed. Discard it, and split the node again.")
+            if len(found) != len(old.missing):
+                raise InputError("Give one node for each of {names}.", names=quoted(self._correction(old).missing))
+            given = dict(zip(old.missing, map(self._anchor, found), strict=True))
+            anchors = tuple(given.get(index, anchor) for index, anchor in enumerate(old.nodes))
+            ids = [anchor.node for anchor in anchors if anchor.node]
+            if len(set(ids)) < len(ids):
+                raise InputError("Give two different nodes.")
+            if old.kind == "merge":
+                _require_mergeable(list(self._browser.nodes(ids).values()))
+            summary = Message("{correction}, now for {names}", correction=old.summary, names=_names(found))
+            update = {"summary": summary, "nodes": anchors, "number": journal.next_number(), "author": self._person}
+            journal.apply(edit := old.model_copy(update=update))
+            journal.remove([old])
+        return self._correction(edit)
+
+    def discard(self, number: int) -> Correction:
+        """Undo an unplaced correction, wherever it stands in the journal."""
+        with self._journal() as journal:
+            edit = _unplaced(journal, number).model_copy(update={"author": self._person})
+            return self._correction(journal.switch(edit, undone=True))
 
     def _nodes(self, *names: str) -> list[Node]:
         return list(dict.fromkeys(self._browser.node(name, sure=True) for name in names))
@@ -137,25 +188,48 @@ class Corrections:
         return nodes
 
     def _record(self, kind: EditKind, summary: str, nodes: Sequence[Node], **details: Any) -> Correction:
-        edit = Edit(kind=kind, summary=summary, nodes=tuple(map(self._anchor, nodes)), **details)
-        return self._change(lambda journal: journal.append(edit))
+        with self._journal() as journal:
+            anchors = tuple(map(self._anchor, nodes))
+            if kind == "tag":
+                anchors += (anchor_of(tag_form(details["value"]), details["value"], ()),)
+            number = journal.next_number()
+            journal.apply(
+                edit := Edit(kind=kind, summary=summary, nodes=anchors, number=number, author=self._person, **details)
+            )
+        return self._correction(edit)
 
     def _anchor(self, node: Node) -> Anchor:
-        forms = {use.name.form for use in self._store.derivation.uses(node.id)}
-        # A node made by a split shares its forms with its namesake, so only its id tells them apart.
-        return Anchor(id=node.id, forms=tuple(sorted(forms)) if node.id in forms else ())
+        uses = self._store.derivation.uses(node.id)
+        if not uses and node.role != "tag":
+            raise InputError("“{name}” has just left the graph.", name=node.name)
+        main = main_form(uses) if node.role == "entity" else ""
+        alike = self._store.derivation.names([block_of(main)]) if main else ()
+        has_namesake = any(use.name.form == main and use.node != node.id for use in alike)
+        return anchor_of(node.id, node.name, uses, has_namesake=has_namesake)
 
-    def _change(self, change: Callable[[Journal], Edit | None], nothing_to_do: str = "") -> Correction:
+    @contextmanager
+    def _journal(self) -> Iterator[Journal]:
         with self._store.writing():
-            if not (edit := change(Journal(self._store))):
-                raise InputError(nothing_to_do)
+            catch_up(self._store)
+            yield Journal(self._store, self._person)
             refresh_graph(self._store)
-        return _correction(edit)
+
+    def _correction(self, edit: Edit) -> Correction:
+        ids = tuple(anchor.node or anchor.id for anchor in (edit.nodes[:1] if edit.kind == "tag" else edit.nodes))
+        missing = tuple(edit.nodes[index].name for index in edit.missing)
+        return Correction(edit.kind, edit.summary, ids, edit.undone, edit.number, missing, edit.is_of(self._person))
 
 
-def _correction(edit: Edit) -> Correction:
-    made = (edit.split_id,) if edit.kind == "split" else ()
-    return Correction(edit.kind, edit.summary, (*(anchor.id for anchor in edit.nodes), *made), edit.undone)
+def _unplaced(journal: Journal, number: int) -> Edit:
+    edit = journal.get(number)
+    if not edit or edit.undone or not edit.missing:
+        raise InputError("No unplaced correction has the number {number}.", number=number)
+    return edit
+
+
+def _require_mergeable(nodes: Sequence[Node]) -> None:
+    if {node.role for node in nodes} not in ({"entity"}, {"tag"}):
+        raise InputError("Only entities can be merged with entities, and tags with tags.")
 
 
 def _names(nodes: Sequence[Node]) -> list[Message]:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
-from explorer.edits import Journal
+from explorer.edits.journal import Journal
+from explorer.edits.replay import Replay
 from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
 from explorer.ingest.pipeline import Changes, Pipeline
+from explorer.ingest.refine import lost_findings
 from explorer.ingest.refine_themes import drop_summaries
 from explorer.ingest.sources import Sources
 from explorer.ingest.vectors import embed_passages
@@ -22,6 +24,7 @@ from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.embedding import adopt_model, choose_model
 from explorer.workspace.publishing import publish, refuse_new_sources
+from explorer.workspace.succession import Succession
 from explorer.workspace.themes import forget_themes
 
 _SETTING = ("setting", "index")
@@ -61,6 +64,13 @@ def refresh_graph(store: Store, report: Report = silent) -> None:
     publish(store, stored_settings(store).profile, report)
 
 
+def catch_up(store: Store, report: Report = silent) -> None:
+    """Derive the graph of what a stopped ingest had read. The caller holds the writer's lock."""
+    if not is_derived(store):
+        Succession(store, stored_settings(store).profile).settle(finished=False)
+        _derive_pending(store, report)
+
+
 def finish_pending_graph(store: Store) -> None:
     """For a store that gains evidence as it is opened."""
     if isinstance(store, StockDirectory) and not is_derived(store):
@@ -72,13 +82,17 @@ def _derive_pending(store: Store, report: Report) -> None:
     if not is_derived(store):
         forget_themes(store)
         drop_summaries(store)
-        derive(store, Journal(store), report)
+        derive(store, Replay(Journal(store)), report)
         forget_themes(store)
     store.evidence.prune()
 
 
 def _problems(store: Store) -> tuple[Document, ...]:
     return tuple(document for document in store.evidence.documents() if document.is_problem)
+
+
+def _count_unplaced(store: Store) -> int:
+    return Journal(store).count_unplaced() + sum(lost_findings(store.records).values())
 
 
 class Indexer:
@@ -88,8 +102,17 @@ class Indexer:
     def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
         with self._store.writing():
+            unplaced = _count_unplaced(self._store)
             changes = self._read(request, report)
             _derive_pending(self._store, report)
+            if (more := _count_unplaced(self._store) - unplaced) > 0:
+                changes.warnings.append(
+                    Message(
+                        "Corrections and LLM findings whose words are no longer there: {count:,}. "
+                        "Review, or `edit unplaced`, lists them.",
+                        count=more,
+                    )
+                )
         report(Progress("ready"))
         embedded = 0
         if request.vectors and (request.reembed or self._store.search.unembedded()):
@@ -131,7 +154,9 @@ class Indexer:
                 raise InputError(
                     "{root} is not a source of this workspace. Its sources: {known}.", root=root, known=known
                 )
-            sources.forget(chosen)
+            succession = Succession(self._store, stored_settings(self._store).profile)
+            sources.forget(chosen, succession.before_change)
+            succession.settle(finished=True)
             refresh_graph(self._store)
 
     def _read(self, request: IngestRequest, report: Report) -> Changes:
@@ -145,20 +170,22 @@ class Indexer:
         if request.roots:
             refuse_new_sources(store)
         sources.require(request.roots)
-        chosen = sources.follow(request.roots) if request.roots else sources.all
+        succession = Succession(store, settings.profile)
+        chosen = sources.follow(request.roots, succession.before_change) if request.roots else sources.all
         if settings != stored_settings(store):
             store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
             chosen = sources.all
         retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
-        journal = Journal(store)
-        pipeline = Pipeline(store, settings, self._is_own, journal.follow_move if journal.edits else None, report)
+        pipeline = Pipeline(store, settings, self._is_own, succession.before_change, report)
         try:
-            return pipeline.synchronise(sources, chosen, retry)
+            changes = pipeline.synchronise(sources, chosen, retry)
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):
-                _derive_pending(store, _for_seconds(3))
+                catch_up(store, _for_seconds(3))
             raise
+        succession.settle(finished=True)
+        return changes
 
 
 def _for_seconds(seconds: float) -> Report:

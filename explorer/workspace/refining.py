@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from explorer.batches import batches
 from explorer.errors import InputError, ModelError
 from explorer.ingest import refine_themes
-from explorer.ingest.refine import RefinementCache, discard_refinements, with_refinements
+from explorer.ingest.refine import RefinementCache, discard_refinements, forget_lost, lost_findings, with_refinements
 from explorer.ingest.refine_reply import read_reply, request_for
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection
@@ -135,6 +135,10 @@ class Refiner:
             self._summarise(run)
         return report
 
+    def lost(self) -> dict[str, int]:
+        """By document, how many relations lost their sentences in its last change. Refining it again clears that."""
+        return lost_findings(self._store.records)
+
     def undo(self) -> None:
         """Take everything that an LLM added out of the graph. Refining again is free, except for the themes."""
         discard_refinements(self._store)
@@ -144,6 +148,7 @@ class Refiner:
     def _apply(self, paths: Collection[str]) -> None:
         store = self._store
         with store.writing():
+            forget_lost(store.records, paths)
             for batch in batches(sorted(paths), _DOCUMENTS_AT_ONCE):
                 stored = store.evidence.load(batch)
                 pairs = zip(stored, with_refinements(store, stored, stored_settings(store).profile), strict=True)

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 import pytest
 from pydantic import TypeAdapter
 
-from explorer.edits import Edit
+from explorer.edits.edit import Edit
 from explorer.errors import InputError
 from explorer.messages import Message, message_from_json, message_to_json, sentences
 from explorer.model.answer import Answer

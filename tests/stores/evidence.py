@@ -4,7 +4,8 @@ import re
 
 import numpy as np
 
-from explorer.edits import Journal
+from explorer.edits.journal import Journal
+from explorer.edits.replay import Replay
 from explorer.ingest.derive import derive
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name, Passage, form_id
 from explorer.model.facts import Statement
@@ -55,7 +56,7 @@ def fill(store, documents=FOLDER):
 
 
 def settle(store):
-    derive(store, Journal(store))
+    derive(store, Replay(Journal(store)))
     store.evidence.prune()
 
 

@@ -5,7 +5,7 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -15,6 +15,7 @@ from explorer.store.protocol import Record, Store
 from explorer.text import stable_id
 
 _KIND = "source"
+BeforeRemoval = Callable[[Collection[str]], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,18 +82,19 @@ class Sources:
             if not os.path.exists(root) and (not known or known.is_missing()):
                 raise InputError("{path} does not exist. Nothing was changed.", path=root)
 
-    def follow(self, roots: Sequence[Path]) -> list[Source]:
+    def follow(self, roots: Sequence[Path], before_removal: BeforeRemoval) -> list[Source]:
         """The sources that cover these paths, adding any that are new."""
         outermost = sorted({root for root in roots if not set(root.parents).intersection(roots)})
         for root in outermost:
             if not self.covering(root):
-                self.forget([source for source in self.all if source.root.is_relative_to(root)])
+                self.forget([source for source in self.all if source.root.is_relative_to(root)], before_removal)
                 self._add(root, alone=len(outermost) == 1)
         return [source for source in self.all if any(root.is_relative_to(source.root) for root in outermost)]
 
-    def forget(self, sources: Collection[Source]) -> None:
+    def forget(self, sources: Collection[Source], before_removal: BeforeRemoval) -> None:
         if sources:
-            self._store.evidence.remove(self.owned_paths(sources))
+            before_removal(paths := self.owned_paths(sources))
+            self._store.evidence.remove(paths)
             self._store.records.delete(_KIND, [stable_id(source.prefix) for source in sources])
             for source in sources:
                 del self._by_prefix[source.prefix]

@@ -1,0 +1,57 @@
+"""One entry of the journal."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from explorer.edits.anchors import Anchor
+from explorer.messages import StoredMessage
+from explorer.model.evidence import block_of
+from explorer.text import stable_id
+
+EditKind = Literal["merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss"]
+
+
+class Edit(BaseModel):
+    """`value` is the new name, type, note, tag or relation type.
+
+    A split's `nodes` are what stays and what is taken, and a tag's are the node and the tag. `author` is empty where
+    a workspace has one user.
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: EditKind
+    summary: StoredMessage
+    nodes: tuple[Anchor, ...]
+    value: str = ""
+    negated: bool = False
+    number: int = 0
+    undone: bool = False
+    author: str = ""
+
+    @property
+    def blocks(self) -> set[str]:
+        blocks = {block for anchor in self.nodes for block in anchor.blocks}
+        return blocks | {block_of(self.nodes[1].id)} if self.kind == "split" else blocks
+
+    @property
+    def missing(self) -> list[int]:
+        """The positions of the nodes that it needs and that were not found."""
+        needed = {"split": [1], "tag": [0]}.get(self.kind, range(len(self.nodes)))
+        return [index for index in needed if not self.nodes[index].placed]
+
+    def is_of(self, person: str) -> bool:
+        """An edit with no author is anyone's, and where nobody is named, so is every edit."""
+        return not person or self.author in ("", person)
+
+    def linked_blocks(self, blocks: set[str]) -> set[str]:
+        """What must be derived along with these blocks. A relation's ends need not be, nor all that share a tag."""
+        if self.kind in ("merge", "split", "dismiss"):
+            return self.blocks
+        linked = {block for anchor in self.nodes if not anchor.blocks.isdisjoint(blocks) for block in anchor.blocks}
+        return linked | self.nodes[1].blocks if self.kind == "tag" else linked
+
+
+def split_id(whole: str, number: int) -> str:
+    return block_of(whole) + stable_id("split", number, length=8)
