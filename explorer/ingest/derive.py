@@ -8,6 +8,7 @@ from typing import Protocol
 
 from explorer.batches import batches
 from explorer.graph.weights import importance, weigh
+from explorer.ingest.links import linked_document
 from explorer.ingest.resolve import resolve
 from explorer.model.evidence import Claim, Identity, NameUse, block_of
 from explorer.model.graph import Node, RelationKey
@@ -91,18 +92,19 @@ def _closure(store: Store, blocks: set[str], links: Sequence[set[str]]) -> tuple
 
 def _structure_identities(uses: Sequence[NameUse]) -> list[Identity]:
     by_form: dict[str, list[NameUse]] = defaultdict(list)
-    bearers: dict[str, list[str]] = defaultdict(list)
+    namesakes: dict[str, dict[str, str]] = defaultdict(dict)
     for use in uses:
         by_form[use.name.form].append(use)
-        bearers[use.name.stands_for].append(use.name.form)
+        if use.name.stands_for:
+            namesakes[block_of(use.name.stands_for)][use.document] = use.name.form
     identities = {}
     for form, group in by_form.items():
         if named := [use.name for use in group if use.name.mentions]:
             identities[form] = Identity(form, _commonest([n.name for n in named]), named[0].type, named[0].role, group)
-    # A link by bare file name reaches a document only if no other has that name.
-    for form, group in by_form.items():
-        if form not in identities and len(bearers[form]) == 1:
-            identities[bearers[form][0]].uses += group
+    for link in uses:
+        forms = namesakes.get(block_of(link.name.form), {})
+        if forms and (path := linked_document(link.name.key, link.document, forms)):
+            identities[forms[path]].uses.append(link)
     return list(identities.values())
 
 

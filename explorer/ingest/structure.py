@@ -1,13 +1,12 @@
 """A document's outline as evidence: document → section → item, with tags and links."""
 
-import posixpath
 import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
-from urllib.parse import unquote
 
+from explorer.ingest.links import link_targets, stem_form
 from explorer.lang import ANY
 from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Findings, Mention, Name, Role, form_id, tag_form
@@ -24,8 +23,6 @@ _HASHTAG = re.compile(
     rf"(?<![^\s(,;，。；：])#(?!{_COLOUR}|{_SHEET_ERROR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I
 )
 _CHECKBOX = re.compile(r"(?:\[[ xX\u0445\u0425]?\]|[☐☑☒□✓✔✅])\s*")
-_EXTERNAL = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.I)
-_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,4}$", re.I)
 
 
 @dataclass(eq=False, slots=True)
@@ -60,11 +57,6 @@ def outline(parsed: Parsed, path: str, levels: Levels, container: str = "") -> O
 
 def document_form(path: str) -> str:
     return form_id(f"document:{path}", "")
-
-
-def _stem_form(path: str) -> str:
-    """What a wiki link points at: whichever one document has this file name."""
-    return form_id(f"stem:{fold(_SUFFIX.sub('', posixpath.basename(path)))}", "")
 
 
 class _Outliner:
@@ -132,7 +124,7 @@ class _Outliner:
             name,
             self.levels.document,
             "document",
-            stands_for=_stem_form(self.path),
+            stands_for=stem_form(self.path),
             origin="structure",
         )
         root = Part(form, None, (title,) if title else ())
@@ -191,8 +183,9 @@ class _Outliner:
             self.mentions.append(Mention(tag_form(hashtag["tag"]), *hashtag.span("tag")))
         for index in self._marks_in(block):
             if (mark := self.marks[index]).kind == "link":
-                for form in self._link_targets(mark.target):
-                    self.names.setdefault(form, Name(form, "", "", "", "document", mentions=0, origin="structure"))
+                for target in link_targets(mark.target, self.path):
+                    form = stem_form(target, target)
+                    self.names.setdefault(form, Name(form, target, "", "", "document", mentions=0, origin="structure"))
                     quote = self._quote(block, mark.start, mark.end)
                     self.statements.append(
                         Statement(document_form(self.path), "links_to", form, *quote, origin="structure")
@@ -206,18 +199,6 @@ class _Outliner:
         self.names[form] = known._replace(mentions=known.mentions + 1)
         owner.tags.add(fold(tag))
         self.statements.append(Statement(owner.form, "tagged", form, *quote, origin="structure"))
-
-    def _link_targets(self, address: str) -> list[str]:
-        """Every document that the address could mean. One that does not exist makes no relation."""
-        target = unquote(re.split("[#?]", address)[0]).strip().replace("\\", "/")
-        if not target or _EXTERNAL.match(address):
-            return []
-        has_suffix = _SUFFIX.search(target)
-        if "/" not in target and not has_suffix:
-            return [_stem_form(target)]
-        path = posixpath.normpath(posixpath.join(posixpath.dirname(self.path), target)).lstrip("/")
-        endings = [""] if has_suffix else [".md", ".mdx", "/README.md", "/index.md", "/index.html"]
-        return [document_form(posixpath.normpath(path + ending)) for ending in endings]
 
     def _quote(self, block: Block, start: int, end: int) -> tuple[int, int]:
         if block.kind in ("heading", "item") and block.end - block.start <= 3 * LONGEST_NAME:

@@ -73,6 +73,28 @@ def test_links_reach_documents_that_arrive_later(ingested):
     assert {target for *_, target in edges(ingested({"other/wiki.md": "# Twin"}), "links_to")} == {"One", "Three"}
 
 
+def test_wiki_links_resolve_as_in_obsidian(ingested):
+    notes = {
+        "meetings/kickoff.md": "# Kickoff\n\n[[projects/north/plan|the plan]], [[south/Plan#Dates]], [[why now]], [[x/plan]]",
+        "projects/north/budget.md": "# Budget\n\n[[plan]], [[Node.js]], [[../plan]] and [read me](README.md)",
+        "projects/north/plan.md": "# North",
+        "projects/north/plan.txt": "An export.",
+        "projects/north/README.md": "# Beside",
+        "projects/south/plan.md": "# South",
+        "README.md": "# Top\n\n[[plan]] could be either.",
+        "Why now.md": "# Why",
+        "tools/Node.js.md": "# Node",
+        "page.html": "<h1>Page</h1><p>A web page's <a href='budget.md'>link</a> is exact.",
+    }
+    links = {(source, target) for source, *_, target in edges(ingested(notes), "links_to")}
+    assert links == {
+        *(("Kickoff", target) for target in ("North", "South", "Why")),
+        *(("Budget", target) for target in ("North", "Node", "Beside")),
+    }
+    nearer = edges(ingested({"archive/plan.md": "# Archived"}), "links_to")
+    assert {(source, target) for source, *_, target in nearer} == links | {("Top", "Archived")}
+
+
 def test_a_profile_of_ones_own(ingested, tmp_path):
     profile = tmp_path / "law.toml"
     profile.write_text('[levels]\ndocument = "act"\nsections = ["chapter"]\n', encoding="utf-8")
