@@ -271,6 +271,19 @@ def test_struck_out_text_is_set_aside(tmp_path, line, annotations):
     assert outline(parsed) == ["paragraph: Pay within 60 days.", "struck: ~~30~~"]
 
 
+def test_struck_words_leave_no_gaps_that_look_like_a_table(tmp_path):
+    strikes = "".join(box(200, y - 3.5, 60, 0.6) for y in (100, 112, 124))
+    assert [line[:6] for line in outline(read_pdf(tmp_path, BODY + strikes))] == ["paragr", *["struck"] * 3]
+
+
+@pytest.mark.parametrize("tick", ["212 695 m 214 692 l 218 700 l S", "210 691 m 220 701 l S 210 701 m 220 691 l S"])
+def test_the_ticks_of_a_printed_form(tmp_path, tick):
+    page = at(72, 100, "Under sanctions?") + at(174, 100, "Yes") + at(224, 100, "No")
+    page += "160 691 10 10 re S 210 691 10 10 re S "
+    assert read_pdf(tmp_path, page + tick).text == "Under sanctions? ☐ Yes ☑ No"
+    assert read_pdf(tmp_path, page).text == "Under sanctions? Yes No"
+
+
 def test_an_underline_or_a_grid_strikes_nothing(tmp_path):
     lines = "0.5 w 100 690.5 m 195 690.5 l S 20 695 m 590 695 l S"
     assert read_pdf(tmp_path, at(100, 100, "Pay within 60 days.") + lines).text == "Pay within 60 days."

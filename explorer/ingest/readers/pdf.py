@@ -20,9 +20,9 @@ from explorer.ingest.readers.pdf_drawings import Drawings
 from explorer.ingest.readers.pdf_hidden import hidden_on
 from explorer.ingest.readers.pdf_layer import WORD, Layer
 from explorer.ingest.readers.pdf_links import Link, link_marks, links_on
-from explorer.ingest.readers.pdf_overlays import struck_characters, watermarks
+from explorer.ingest.readers.pdf_overlays import drawn_boxes, struck_characters, watermarks
 from explorer.ingest.readers.pdf_scans import with_scanned_text
-from explorer.ingest.readers.pdf_spans import BLACKED_OUT, mended, spans_of
+from explorer.ingest.readers.pdf_spans import BLACKED_OUT, SET_ASIDE, mended, spans_of
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
@@ -83,13 +83,14 @@ def _read_page(page: Any, layer: Layer, drawings: Drawings, annotations: Annotat
         for word in words:
             characters[word.start : word.end] = " " * (word.end - word.start)
     for index in hidden.characters | struck:
-        characters[index] = BLACKED_OUT if index in hidden.blacked_out else " "
+        characters[index] = BLACKED_OUT if index in hidden.blacked_out else SET_ASIDE
     notes += annotations.notes + [Note(text, HIDDEN) for text in _passages(layer, hidden.characters)]
     typed = Page(spans_of(layer, "".join(characters), drawings), page.get_height(), tuple(notes))
     typed = _in_its_own_alphabet(typed)
     turn = max(typed.spans, key=lambda span: len(span.text)).turn if typed.spans else 0
     *_, top, bottom = drawings.shown.upright(turn)
-    typed = with_entries(typed._replace(top=top, height=bottom - top), annotations.entries)
+    entries = annotations.entries + drawn_boxes(drawings.small_shapes, shown, layer)
+    typed = with_entries(typed._replace(top=top, height=bottom - top), entries)
     return typed if hidden.has_scan_layer else with_scanned_text(typed, page, drawings, number, ocr)
 
 

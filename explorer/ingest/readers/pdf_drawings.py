@@ -12,6 +12,7 @@ Colour = tuple[int, int, int]
 _DEEPEST_FORM = 15
 _THICKEST_RULE = 3
 _RECTANGLE_SEGMENTS = 6
+_LARGEST_TICK_BOX = 24
 
 
 class Box(NamedTuple):
@@ -77,7 +78,10 @@ Placing = tuple[int, float, bool]
 
 
 class Drawings:
-    """`dots` may be bullets, `outlines` letters, `upright_rules` a table's borders; `level_rules` may strike text."""
+    """`dots` may be bullets, `outlines` letters, `upright_rules` a table's borders; `level_rules` may strike text.
+
+    `small_shapes`, each with its number of segments, may be boxes to tick and the ticks in them.
+    """
 
     def __init__(self, page: Any) -> None:
         self.shown = Box(*page.get_bbox())
@@ -86,6 +90,7 @@ class Drawings:
         self.level_rules: list[Box] = []
         self.areas: list[Area] = []
         self.outlines: list[Box] = []
+        self.small_shapes: list[tuple[Box, int]] = []
         self.path_segments = 0
         self.texts: list[Any] = []
         self.placings: dict[bytes, Placing] = {}
@@ -129,6 +134,8 @@ class Drawings:
         if segments > _RECTANGLE_SEGMENTS:
             self.outlines.append(box)
         width, height = box.width, box.height
+        if min(width, height) > 2 and max(width, height) < _LARGEST_TICK_BOX:
+            self.small_shapes.append((box, segments))
         if 2 < width < 7 and abs(height - width) < 0.5:
             self.dots.append(box)
         elif width < _THICKEST_RULE:

@@ -1,4 +1,4 @@
-"""What is laid over a PDF page's text: watermarks, and the lines that strike words out."""
+"""What is laid over a PDF page's text: watermarks, lines that strike words out, and ticks."""
 
 from bisect import bisect
 from collections.abc import Iterator
@@ -6,10 +6,14 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from explorer.ingest.readers.pdf_annotations import TICKED, UNTICKED, Entry
 from explorer.ingest.readers.pdf_drawings import Box
 from explorer.ingest.readers.pdf_layer import Ink, Layer, Word
 
 _FEWEST_TILES = 3
+_MOST_SMALL_SHAPES = 600
+_TICK_SEGMENTS = 4
+_TYPED_TICKS = frozenset("xXvV✓✔✗✘×√●")
 
 
 def watermarks(layer: Layer, words: list[Word], page: Box) -> Iterator[tuple[list[Word], str]]:
@@ -75,3 +79,28 @@ def struck_characters(layer: Layer, rules: list[Box]) -> set[int]:
             if is_dense and rule.width - extent.width < 2 * extent.height:
                 struck.update(through)
     return struck
+
+
+def drawn_boxes(shapes: list[tuple[Box, int]], words: list[Word], layer: Layer) -> list[Entry]:
+    """The boxes of a form that was printed. Unlike icons and a chart's legend, some are marked and their twins not."""
+    if len(shapes) > _MOST_SMALL_SHAPES:
+        return []
+    boxes: list[Box] = []
+    for shape, segments in sorted(shapes, key=lambda found: -found[0].width):
+        is_square = segments > _TICK_SEGMENTS and shape.width > 6 and abs(shape.width - shape.height) < 1
+        if is_square and not any(box.holds(*shape.centre) for box in boxes):
+            boxes.append(shape)
+    entries = []
+    for box in boxes:
+        typed = {layer.characters[word.start : word.end] for word in words if box.holds(*word.box.centre)}
+        marked = any(
+            box.holds(*shape.centre) and (segments <= _TICK_SEGMENTS or shape.width < 0.72 * box.width)
+            for shape, segments in shapes
+        )
+        if typed <= _TYPED_TICKS and any(word.box.bottom < box.centre[1] < word.box.top for word in words):
+            entries.append(Entry(TICKED if marked or typed else UNTICKED, box, False))
+    return [
+        entry
+        for entry in entries
+        if any(other.text != entry.text and abs(other.box.width - entry.box.width) < 2.5 for other in entries)
+    ]

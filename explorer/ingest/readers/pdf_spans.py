@@ -12,6 +12,8 @@ from explorer.ingest.readers.pdf_layer import WORD, Layer
 from explorer.lang import ANY
 
 BLACKED_OUT = "█"
+SET_ASIDE = "\u2063"
+"""Keeps the place of a character that is read elsewhere, so that its line does not fall into cells."""
 _HYPHEN = re.compile("[\x02\ufffe\u00ad]$")
 _LIGATURE = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5]")
 _RADICALS = str.maketrans(dict(ANY.documents.glyph_twins))
@@ -29,12 +31,15 @@ _Piece = tuple[re.Match[str], bool]
 
 
 def spans_of(layer: Layer, characters: str, drawings: Drawings) -> list[Span]:
-    """`characters` are the layer's, with those that are not to be read blanked out."""
+    """`characters` are the layer's, with those that are not to be read here replaced."""
     spans: list[Span] = []
     rules = sorted((rule.centre[0], -rule.top, -rule.bottom) for rule in drawings.upright_rules)
     for pieces, left, right, after_rule in _runs(layer, characters, rules):
-        first, last = pieces[0][0].start(), pieces[-1][0].start()
-        longest = max((word for word, _ in pieces), key=lambda word: len(word.group()))
+        words = [word for word, _ in pieces if word.group().strip(SET_ASIDE)]
+        if not words:
+            continue
+        first, last = words[0].start(), words[-1].start()
+        longest = max(words, key=lambda word: len(word.group()))
         typical = (longest.start() + longest.end()) // 2
         if not characters[typical].isalpha() and layer.ink(longest.start()).size > layer.ink(typical).size:
             typical = longest.start()
@@ -108,6 +113,8 @@ def _text(layer: Layer, pieces: list[_Piece], span: Span, typical: int) -> str:
             text += " " if is_note or (runs_in and text[-1:].isalnum()) else ""
             text += "".join(map(scripted, number.group(), scripts)) if any(scripts) else number.group()
         text += word.string[position : word.end()]
+    if SET_ASIDE in text:
+        text = " ".join(text.replace(SET_ASIDE, "").split())
     return _BAR.sub(3 * BLACKED_OUT, text) if BLACKED_OUT in text else text
 
 

@@ -10,8 +10,8 @@ from explorer.lang import ANY, CAPITAL, SMALL
 from explorer.model.parsed import Block, BlockKind, Parsed
 
 BULLET = re.compile(
-    r"(?:[-*+–]\s+|[•◦▪▫■●○‣⁃·∙➢►✓✔\uf0a7\uf0b7\uf0d8\uf0fc\uf02d]\s*|\d{1,3}\.\s+|\d{1,2}、\s*|（\d{1,2}）\s*"
-    rf"|\(?(?:\d{{1,3}}|[{SMALL}])\)\s+|(?=[☐☑☒□]|\[[ xX]\] ))(?:(?:\[(?: |{ANY.documents.tick})?\]|[☐☑☒□])\s*)?(?=\S)"
+    r"(?:[-*+–]\s+|[•◦▪▫■●○‣⁃·∙➢►\uf0a7\uf0b7\uf0d8\uf0fc\uf02d]\s*|\d{1,3}\.\s+|\d{1,2}、\s*|（\d{1,2}）\s*"
+    rf"|\(?(?:\d{{1,3}}|[{SMALL}])\)\s+|(?=[☐☑☒□✓✔]|\[(?: |{ANY.documents.tick})\] ))(?=\S)"
 )
 SENTENCE_END = re.compile(r"[.!?…:;。！？：；][\"'»”’)\]」』）]*$")
 LABEL = re.compile(rf"[{CAPITAL}][\w -]{{1,30}}:\s|\w{{1,8}}：")
