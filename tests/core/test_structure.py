@@ -75,7 +75,7 @@ def test_links_reach_documents_that_arrive_later(ingested):
 
 def test_wiki_links_resolve_as_in_obsidian(ingested):
     notes = {
-        "meetings/kickoff.md": "# Kickoff\n\n[[projects/north/plan|the plan]], [[south/Plan#Dates]], [[why now]], [[x/plan]]",
+        "meetings/kickoff.md": "# Kickoff\n\n[[projects/north/plan|it]] [[south/Plan#Dates]] [[why now]], [[x/plan]]",
         "projects/north/budget.md": "# Budget\n\n[[plan]], [[Node.js]], [[../plan]] and [read me](README.md)",
         "projects/north/plan.md": "# North",
         "projects/north/plan.txt": "An export.",

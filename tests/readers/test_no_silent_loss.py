@@ -16,9 +16,7 @@ from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate, Table
 from tests.readers.files import parse, saved
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-VOCABULARY = (
-    "board depot lease vessel freight audit pledge cargo tariff carrier deposit notice Oslo Riga 1042 82".split()
-)
+VOCABULARY = "board depot lease vessel freight audit pledge cargo tariff carrier deposit notice Oslo Riga 1042 82"
 CLASSES = ["share-capital", "related-parties", "sidebar", "menu", "comments", "footer-note", "social", "plain"]
 
 
@@ -64,7 +62,7 @@ def seeded_parts(seed):
     chance = random.Random(seed)
 
     def phrase(least, most):
-        return " ".join(chance.choices(VOCABULARY, k=chance.randint(least, most))).capitalize()
+        return " ".join(chance.choices(VOCABULARY.split(), k=chance.randint(least, most))).capitalize()
 
     signature = f"Signed by {phrase(2, 3)}"
     for section in range(chance.randint(3, 5)):
