@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from explorer.lang.found import CONCEPT, Found, Span
+from explorer.lang.found import CONCEPT, Found, Phase, Span
 from explorer.model.schema import SCHEMA
 
 MOST_PAIRS = 60
@@ -12,17 +12,21 @@ MOST_PAIRS = 60
 
 class Rule(NamedTuple):
     relation: str
-    reverse: bool
+    reverse: bool = False
+    phase: Phase = ""
+
+
+_PHASES: dict[str, Phase] = {"+": "starts", "-": "ends"}
 
 
 def rules_of(relations: str) -> tuple[Rule, ...]:
-    """`<owns member_of` offers two readings, and `<` makes the object the source."""
-    return tuple(Rule(name.lstrip("<"), name[0] == "<") for name in relations.split())
+    """`<owns member_of` offers two readings, and `<` makes the object the source. `+` marks a start and `-` an end."""
+    return tuple(Rule(name.strip("<+-"), name[0] == "<", _PHASES.get(name[-1], "")) for name in relations.split())
 
 
 def stated(
     subjects: Sequence[Span], rules: Sequence[Rule], objects: Sequence[Span]
-) -> Iterator[tuple[Span, str, Span]]:
+) -> Iterator[tuple[Span, Rule, Span]]:
     """For each pair, the first reading that fits its types."""
     for subject in subjects if len(subjects) * len(objects) <= MOST_PAIRS else ():
         for other in objects:
@@ -30,7 +34,7 @@ def stated(
                 source, target = (other, subject) if rule.reverse else (subject, other)
                 declared = SCHEMA[rule.relation]
                 if source.name != target.name and _fits(source, declared.sources) and _fits(target, declared.targets):
-                    yield source, rule.relation, target
+                    yield source, rule, target
                     break
 
 

@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from explorer.model.facts import Origin, Qualifiers
 from explorer.model.parsed import BlockKind, Mark
@@ -47,6 +47,23 @@ class Span(NamedTuple):
         return self._replace(start=self.start + by, end=self.end + by)
 
 
+Phase: TypeAlias = Literal["", "starts", "holds", "held", "ends"]
+"""What a wording says of a state: nothing, or as in "joined", "works at", "worked at" and "left"."""
+
+
+class Cue(NamedTuple):
+    """The words that state a fact. A verb `asserts` it, while "Acme's head, Ida Berg" takes it for granted.
+
+    A verb that `is_main` may have its date at the start of the sentence, and a participle may not.
+    """
+
+    start: int
+    end: int
+    phase: Phase = ""
+    asserts: bool = True
+    is_main: bool = True
+
+
 class Fact(NamedTuple):
     """`start` and `end` are the quote. For a pronoun, the span is that of the earlier name that it stands for."""
 
@@ -59,6 +76,7 @@ class Fact(NamedTuple):
     qualifiers: Qualifiers = Qualifiers()
     confidence: float = 1.0
     origin: Origin = "rules"
+    cue: Cue | None = None
 
 
 @dataclass(slots=True)

@@ -1,4 +1,4 @@
-"""Each table of cases.toml is a kind of fault, checked from the files to the exported graph."""
+"""Each table of cases/*.toml is a kind of fault, checked from the files to the exported graph."""
 
 import json
 import re
@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-CASES = tomllib.loads(Path(__file__).with_name("cases.toml").read_text(encoding="utf-8"))
+FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
+CASES = {name: case for file in FILES for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()}
+NOT_STATED = {"related", "mentions", "contains", "tagged", "links_to"}
 
 
 def bare(text):
@@ -29,10 +31,17 @@ class Checks:
             or any(bare(m["text"]) == bare(text) and m["document"].endswith(file) for m in node["mentions"])
         }
 
-    def _negations(self, source, type, target):
+    def _relations(self, source, type, target):
+        """The type may list alternatives, as `leads|works_at`, and `*` is any stated fact."""
         sources, targets = self._nodes(source), self._nodes(target)
         between = (r for r in self.graph["relations"] if r["source"] in sources and r["target"] in targets)
-        return {relation["negated"] for relation in between if relation["type"] == type}
+        return [r for r in between if r["type"] in type.split("|") or (type == "*" and r["type"] not in NOT_STATED)]
+
+    def _negations(self, *relation):
+        return {own["negated"] for own in self._relations(*relation)}
+
+    def _document(self, file):
+        return next(document for document in self.graph["documents"] if document["path"].endswith(file))
 
     def same(self, *labels):
         return set.intersection(*map(self._nodes, labels))
@@ -52,6 +61,23 @@ class Checks:
 
     def edge(self, *relation):
         return False in self._negations(*relation)
+
+    def no_edge(self, source, type, target):
+        return self._nodes(source) and not self.edge(source, type, target)
+
+    def qualified(self, source, type, target, wanted):
+        stated = (relation for relation in self._relations(source, type, target) if not relation["negated"])
+        return any(wanted.items() <= evidence.items() for relation in stated for evidence in relation["evidence"])
+
+    def identified(self, label, value):
+        ids = self._nodes(label)
+        return any(own["value"] == value for n in self.graph["nodes"] if n["id"] in ids for own in n["identifiers"])
+
+    def dated(self, file, date):
+        return self._document(file)["date"] == date
+
+    def party(self, file, label):
+        return self._nodes(label) & set(self._document(file)["parties"])
 
     def denied(self, *relation):
         return self._negations(*relation) == {True}

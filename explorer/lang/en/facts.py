@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 
-from explorer.lang.en import relations as r
 from explorer.lang.en.kinds import is_region
 from explorer.lang.en.nouns import read_noun_phrase
 from explorer.lang.en.phrases import Phrase, Stream, phrases_of
 from explorer.lang.en.reading import LOCATED, Reading
 from explorer.lang.en.referents import Referents
 from explorer.lang.en.verbs import read_verb
+from explorer.lang.en.wording import WORDING
 from explorer.lang.found import LOCATION, ORGANIZATION, Fact, Span
-
-_BEFORE_A_CLAUSE = frozenset({"that", "true", *r.DENIALS})
+from explorer.lang.qualifiers import qualified
+from explorer.lang.wording import Parse
 
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
-    phrases, asides = phrases_of(stream)
+    sentence = stream.line.sentence
+    parse = Parse(sentence, [span for span in stream.spans.values() if not span.name.islower()], WORDING)
+    phrases, asides = phrases_of(stream, parse)
     reading = _read(stream, referents, phrases)
     referents.remember(reading.subjects, reading.objects)
-    if stream.line.sentence.text.rstrip("\"'”’) ").endswith("?"):
+    if sentence.text.rstrip("\"'”’) ").endswith("?"):
         return []
     for name, aside in asides:
         if len(aside) > 1:
@@ -26,7 +28,12 @@ def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
             reading.facts += _read(stream, referents, apposition).facts
         elif aside:
             reading.add((name,), LOCATED, [place for place in aside[0].names if _is_home(place, name)])
-    return list(dict.fromkeys(reading.facts))
+    if not reading.facts:
+        return []
+    verbs = (phrase for own in (phrases, *(aside for _, aside in asides)) for phrase in own if phrase.kind == "V")
+    parse.verbs = [(verb.start - sentence.start, verb.end - sentence.start) for verb in verbs]
+    parse.openers = [offset - sentence.start for offset in reading.openers]
+    return qualified(reading.facts, parse)
 
 
 def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Reading:
@@ -37,18 +44,12 @@ def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Re
         elif phrase.kind == "V":
             read_verb(reading, index)
         elif phrase.kind in ("x", ";"):
-            reading.waiting, reading.denied, reading.anchor = None, False, ()
-        elif phrase.kind in (",", "a") and reading.phrases[index + 1].kind == "V":
-            reading.denied = False
-        if phrase.head not in _BEFORE_A_CLAUSE:
-            continue
-        following = reading.phrases[index + 1 : index + 4]
-        if phrase.head == "that" and following[0].kind == "N" and following[1].kind in ("V", ","):
+            reading.waiting, reading.anchor = None, ()
+        elif phrase.head == "that" and [p.kind for p in reading.phrases[index + 1 : index + 3]] in (
+            ["N", "V"],
+            ["N", ","],
+        ):
             reading.waiting = None
-        is_untrue = phrase.head == "true" and "!" in reading.phrases[index - 1].tags
-        if is_untrue or phrase.head in r.DENIALS:
-            is_clause = following[0].head == "that" or following[0].kind == "V" or following[1].kind == "V"
-            reading.denied = is_clause
     return reading
 
 

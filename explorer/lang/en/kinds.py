@@ -23,6 +23,7 @@ _LIFE_DATES = re.compile(
     r"[^()]{0,60}\(\s*(?:[^()]{0,60}\b(?:born|died|née)\b|[^()]{0,40}\d{4}\s*[–-][^()]{0,30}\d{4})"
 )
 _NUMBERED = re.compile(r"\d")
+_TAKES_A_FIRM = frozenset(("owns", "owned", "bought"))
 _LINKS = frozenset(("of", "for", "on", "upon"))
 _CODE_NAME = re.compile(r"[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]+-?\d\w*|\w+\.(?:js|io)")
 
@@ -102,6 +103,9 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
             yield PERSON, -3
     elif before in v.NOUNS and not is_modifier:
         yield v.NOUNS[before], 4
+    elif before in _TAKES_A_FIRM and not is_modifier:
+        yield ORGANIZATION, 1.5
+        yield PERSON, -3
     elif before in v.BEFORE:
         yield v.BEFORE[before], 2
     elif before == "in" and (singular(line.word(first - 2).lower()), before) not in _GOVERNORS and not is_modifier:

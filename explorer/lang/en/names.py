@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from explorer.lang.en import vocabulary as v
 from explorer.lang.en.lexicon import lexicon
+from explorer.lang.en.posts import Post, board_end, posts_in
 from explorer.lang.en.tokens import Line, is_common, tag_of
 from explorer.lang.found import EVENT, LOCATION, PERSON, WORK
 from explorer.lang.word_lists import listed
@@ -55,6 +56,7 @@ def names_in(line: Line) -> list[Name]:
         return []
     names: list[Name] = []
     position = 0
+    posts = list(posts_in(line))
     for title in (*_titles(line), None):
         stop = title.first if title else len(line.tags)
         while run := _RUN.search(line.tags, position, stop):
@@ -67,7 +69,25 @@ def names_in(line: Line) -> list[Name]:
         if title:
             names.append(title)
             position = title.end
-    return names
+    return [own for name in names for own in _outside_posts(line, name, posts)]
+
+
+def _outside_posts(line: Line, name: Name, posts: Sequence[Post]) -> Iterator[Name]:
+    """What is left of a name without the words of a job title, or the "Board of Directors of" before it."""
+    first, end = name.first, name.end
+    if (board := board_end(line, first)) > first:
+        first = board + 1 + (line.word(board + 1) == "the") if line.word(board) == "of" else end
+    for post in posts:
+        if post.first <= first < post.end and (end <= post.end or (post.head >= first and name.hint == PERSON)):
+            first = post.end
+        elif post.head < first < post.end:
+            first = post.end + (line.word(post.end) == "of")
+        elif first < post.first < end <= post.end:
+            end = post.first
+    if (first, end) == (name.first, name.end):
+        yield name
+    elif first < end:
+        yield from _plain(line, first, end, first)
 
 
 def _titles(line: Line) -> Iterator[Name]:
@@ -256,7 +276,12 @@ def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
             is_verb = (word in v.IMPERATIVES or tag_of(word.lower()) in "rvg") and (
                 end - first > 2 or words[end - 1] not in v.HEADS
             )
-            if is_verb or _is_full_name(words[first + 1 : end]) or line.text(first + 1, end) in v.WELL_KNOWN:
+            if (
+                is_verb
+                or word == "Former"
+                or _is_full_name(words[first + 1 : end])
+                or line.text(first + 1, end) in v.WELL_KNOWN
+            ):
                 yield from _plain(line, first + 1, end, reached)
                 return
     elif end - first == 1 and (word in v.HEADS or (len(word) > 3 and word.isupper() and is_plain(word.title()))):

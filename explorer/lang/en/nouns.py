@@ -4,15 +4,16 @@ from itertools import pairwise
 
 from explorer.lang.en import relations as r
 from explorer.lang.en import vocabulary as v
-from explorer.lang.en.reading import LOCATED, Names, Reading
+from explorer.lang.en.phrases import Phrase
+from explorer.lang.en.reading import LOCATED, Names, Predicate, Reading
 from explorer.lang.en.tokens import singular
 from explorer.lang.ends import Rule
-from explorer.lang.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Span
+from explorer.lang.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Cue, Span
 from explorer.lang.word_lists import listed
 
-_WITHIN = (*LOCATED, Rule("part_of", False))
-_ORIGIN = (Rule("citizen_of", False), Rule("located_in", False))
-_HOME = (Rule("located_in", False), Rule("lives_in", False))
+_WITHIN = (*LOCATED, Rule("part_of"))
+_ORIGIN = (Rule("citizen_of"), Rule("located_in"))
+_HOME = (Rule("located_in"), Rule("lives_in"))
 _HEADS_OF_STATE = listed("president prime_minister chancellor king queen emperor")
 _SETTLEMENTS = listed("city town village state province region island port")
 _SETS_UP = listed("found establish open attend form")
@@ -24,21 +25,17 @@ def read_noun_phrase(reading: Reading, index: int) -> None:
     phrase, before, after = phrases[index], phrases[index - 1], phrases[index + 1]
     for inner, outer in pairwise(phrase.places):
         reading.add((inner,), LOCATED, (outer,))
-    names, negated = phrase.names, False
-    if index == reading.predicate:
-        negated = reading.negated_predicate or phrase.tags[0] == "!"
-        reading.meant[index] = names = names or reading.subject
-    elif index in reading.appointed:
-        names, employers = reading.appointed[index]
-        if after.kind != "i" and not phrase.owner:
-            reading.add(names, r.NOUN_RULES.get((phrase.head, "of"), ()), employers)
+    names, said = phrase.names, reading.predicates.get(index) or _continued(reading, index)
+    if said:
+        reading.predicates[index] = said = said._replace(negated=said.negated or phrase.tags[0] == "!")
+        reading.meant[index] = names = names or said.holders
     elif not names:
         names = _described(reading, index)
     is_subject = reading.waiting is None and before.kind not in ("i", "V") and index not in reading.meant
     if is_subject and (not reading.subjects or before.kind in ("x", ";", "w") or after.kind == "V"):
         reading.waiting = names = names or reading.referent(index)
     if phrase.head and phrase.tags != "R" and r.NOT_NOW.isdisjoint(phrase.words):
-        _roles(reading, index, names or _named_later(reading, index), negated)
+        _roles(reading, index, names or _named_later(reading, index), said)
     elif phrase.home:
         reading.add(names, _HOME, (phrase.home,))
     elif isinstance(phrase.owner, Span) and phrase.owner.type == LOCATION and phrase.tags[-2:] == "sN":
@@ -49,6 +46,23 @@ def read_noun_phrase(reading: Reading, index: int) -> None:
         reading.anchor = names
 
 
+def _continued(reading: Reading, index: int) -> Predicate | None:
+    """The verb of "was head of Acme" also governs "and (as) treasurer of Norvik"."""
+    phrases, back = reading.phrases, index - 1
+    back -= phrases[back].head == "as"
+    if not phrases[index].posts or phrases[index].names or phrases[back].kind not in (",", "a", ";"):
+        return None
+    back -= 1 + (phrases[back - 1].kind in (",", ";"))
+    while back > 1 and back not in reading.predicates and phrases[back].kind == "N" and phrases[back - 1].kind == "i":
+        back -= 2
+    said = reading.predicates.get(back)
+    if not said or phrases[index + 1].kind == "V":
+        return None
+    return Predicate(
+        said.holders, Cue(phrases[index].start, phrases[index].end, said.cue.phase, is_main=False), said.negated
+    )
+
+
 def _described(reading: Reading, index: int) -> Names:
     """The name that a common noun is in apposition to, or shares with the noun that it is listed after."""
     phrases = reading.phrases
@@ -56,7 +70,7 @@ def _described(reading: Reading, index: int) -> Names:
     if earlier.kind != "N" or phrase.tags == "R" or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d"):
         return ()
     kind = v.NOUNS.get(phrase.head.rpartition(" ")[2])
-    if not kind and phrase.head not in r.ROLES and not (before.kind == "," and phrase.words[0] in ("a", "an")):
+    if not kind and not phrase.posts and not (before.kind == "," and phrase.words[0] in ("a", "an")):
         return ()
     names: Names = ()
     if before.kind == "," and earlier.names:
@@ -91,47 +105,62 @@ def _named_later(reading: Reading, index: int) -> Names:
     return ()
 
 
-def _roles(reading: Reading, index: int, names: Names, negated: bool) -> None:
+def _roles(reading: Reading, index: int, names: Names, said: Predicate | None) -> None:
     phrases = reading.phrases
     phrase, link = phrases[index], phrases[index + 1]
     if not names:
         return
-    head = phrase.head if phrase.head in r.ROLES else "child" if phrase.head == "children" else singular(phrase.head)
+    cue = said.cue._replace(end=phrase.end) if said else Cue(phrase.start, phrase.end, asserts=False)
+    said = said._replace(holders=names, cue=cue) if said else Predicate(names, cue)
+    head = phrase.posts[-1].head if phrase.posts else singular(phrase.head)
     kind = v.NOUNS.get(head.rpartition(" ")[2])
-    if not kind and index in reading.meant and names[0].type in (PERSON, LOCATION) and head not in r.ROLES:
+    if not kind and index in reading.meant and names[0].type in (PERSON, LOCATION) and not phrase.posts:
         kind = names[0].type
-    if head == "director" and (phrase.words[0] == "a" or "non-executive" in phrase.words):
-        head = "board member"
-    if phrase.nation and kind in (PERSON, ORGANIZATION, LOCATION) and not negated:
-        rules = r.NOUN_RULES[head, "of"] if head in _HEADS_OF_STATE else _ORIGIN[kind != PERSON :]
-        reading.add(names, rules, (phrase.nation,))
+    if phrase.nation and kind in (PERSON, ORGANIZATION, LOCATION) and not said.negated:
+        if head in _HEADS_OF_STATE:
+            _posts(reading, phrase, said, "of", (phrase.nation,))
+        else:
+            reading.add(names, _ORIGIN[kind != PERSON :], (phrase.nation,))
     if phrase.home:
-        reading.add(names, _HOME, (phrase.home,), negated)
-    if phrase.owner and head in r.ROLES:
-        owner = phrase.owner
+        reading.add(names, _HOME, (phrase.home,), negated=said.negated)
+    if owner := phrase.owner:
         owners = (
             reading.referents.of_pronoun(owner, reading.waiting or reading.main) if isinstance(owner, str) else (owner,)
         )
-        reading.add(names, r.NOUN_RULES.get((head, "of")) or r.NOUN_RULES.get((head, "by"), ()), owners, negated)
+        _posts(reading, phrase, said, "of" if (head, "of") in r.NOUN_RULES else "by", said.employers or owners)
     if phrase.names or (phrase.nation and head in _SETTLEMENTS and index not in reading.meant):
         return
-    if phrase.term and index == reading.predicate and phrase.words[0] in ("a", "an") and not phrase.owner:
+    if phrase.term and index in reading.predicates and phrase.words[0] in ("a", "an") and not phrase.owner:
         known = [name for name in names if name.type == PRODUCT or name.name.islower()]
-        reading.add(known, (Rule("is_a", False),), (phrase.term,), negated)
-    if link.kind == "a" and phrases[index + 2].head in r.ROLES and not phrases[index + 2].names:
-        index += 2
-        link = phrases[index + 1]
-    if link.kind != "i":
-        return
-    targets = reading.names_at(index + 2, r.BODIES) or reading.names_at(index + 2)
-    if not targets and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
+        reading.add(known, (Rule("is_a"),), (phrase.term,), cue, said.negated)
+    targets = reading.names_at(index + 2, r.BODIES) or reading.names_at(index + 2) if link.kind == "i" else ()
+    if not targets and link.kind == "i" and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
         link, targets = phrases[index + 3], phrases[index + 4].names
-    if reading.add(names, r.NOUN_RULES.get((head, link.head), ()), targets, negated):
+    if _posts(reading, phrase, said, link.head, targets):
         return
+    if not phrase.owner and (link.head != "of" or phrases[index + 2].head == "board"):
+        _posts(reading, phrase, said, "of", said.employers)
     if link.head == "from" and kind in (PERSON, ORGANIZATION):
-        reading.add(names, _HOME, [name for name in targets if name.type == LOCATION], negated)
+        reading.add(names, _HOME, [name for name in targets if name.type == LOCATION], negated=said.negated)
     elif link.head in ("in", "within", "on") and kind in (LOCATION, ORGANIZATION, EVENT):
-        reading.locate(names, index + 1, negated)
+        reading.locate(names, index + 1, cue._replace(phase=""), said.negated)
+
+
+def _posts(reading: Reading, phrase: Phrase, said: Predicate, preposition: str, targets: Names) -> bool:
+    """One fact for each relation among the phrase's posts, with their titles. Whoever leads a firm also works there."""
+    titles: dict[tuple[Rule, ...], tuple[int, int]] = {}
+    rules_of = {post: r.NOUN_RULES.get((post.head, preposition), ()) for post in phrase.posts}
+    leading = next((rules for rules in rules_of.values() if rules[:1] == (Rule("leads"),)), None)
+    for post, rules in rules_of.items():
+        rules = leading if leading and rules[:1] in ((Rule("works_at"),), (Rule("leads"),)) else rules
+        titles[rules] = titles.get(rules, (post.start,))[0], post.end
+    is_stated = False
+    for rules, place in titles.items():
+        title = reading.text(*place)
+        is_stated |= reading.add(said.holders, rules, targets, said.cue, said.negated, title)
+        if not said.negated:
+            reading.add(said.predecessors, rules, targets, said.cue._replace(phase="ends"), title=title)
+    return is_stated
 
 
 def _placed(reading: Reading, index: int) -> None:
@@ -140,7 +169,7 @@ def _placed(reading: Reading, index: int) -> None:
     name, targets = phrase.names[-1], reading.names_at(index + 2)
     if reading.phrases[index + 1].head == "of":
         if name.type == PERSON:
-            reading.add((name,), (Rule("works_at", False),), [t for t in targets if t.type == ORGANIZATION])
+            reading.add((name,), (Rule("works_at"),), [t for t in targets if t.type == ORGANIZATION])
         elif name.type != CONCEPT:
             reading.add((name,), _WITHIN, [target for target in targets if target.type in (LOCATION, ORGANIZATION)])
     elif name.type != CONCEPT and (before.kind != "V" or before.head in _SETS_UP) and before.head not in _ACTORS:

@@ -1,18 +1,22 @@
 """A sentence as a row of noun phrases, verb groups and the small words between them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 from explorer.lang.en import relations
 from explorer.lang.en import vocabulary as v
 from explorer.lang.en.kinds import is_region, is_wider
 from explorer.lang.en.lexicon import lexicon
+from explorer.lang.en.posts import board_end, posts_in
 from explorer.lang.en.tokens import Line, singular, tag_of
-from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Span
 from explorer.lang.word_lists import by_word, listed
+from explorer.lang.wording import Parse
 
 _AMBIGUOUS = re.compile(
     r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
@@ -24,7 +28,10 @@ _YEAR = re.compile(r"(?:1\d|20)\d\ds?")
 _DATE = re.compile(r"D?L(?:D(?![jn]))?|[tj]?P")
 _ADVERBIAL = re.compile(r"iY+(?:[;,a]Y+)*(?![njN])|(?<=[,(])Y+(?=[,)])")
 _KEPT = bytes(chr(code) not in "r_q." for code in range(256))
-_PHRASAL = frozenset(verb for verb, _ in relations.ACTIVE if " " in verb) | {"went on"}
+_BEFORE_A_TITLE = re.compile("[tHNMs!DY;]|$")
+_ON_THE_BOARD = listed("non-executive independent outside")
+_DEPUTY = listed("vice deputy assistant associate regional division group")
+_NO_PART_OF_TITLE = listed("former then current new present ex retired longtime long-time outgoing one-time")
 _LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
 _PADDING = re.compile(r"!r|[njr];(?=di)")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -53,6 +60,20 @@ class Stream:
         tags = list(map(_tag_outside_names, line.words))
         for first, end, _, is_nation in names:
             tags[first:end] = ("M" if is_nation else "N") + "_" * (end - first - 1)
+        for post in posts_in(line):
+            if "N" not in tags[post.first : post.end] and "_" not in tags[post.first : post.end]:
+                tags[post.first : post.end] = "J" * (post.head - post.first) + "n" + "_" * (post.end - post.head - 1)
+        for index, word in enumerate(words):
+            if word in ("board", "boards") and tags[index] == "n" and (end := board_end(line, index)) > index:
+                tags[index + 1 : end] = "__"
+            elif word == "per" and words[index + 1 : index + 2] == ["cent"]:
+                tags[index : index + 2] = "_n"
+            elif (
+                word in ("each", "both") and index and tags[index - 1] in "N_" and tags[index + 1 : index + 2] != ["N"]
+            ):
+                tags[index] = "r"
+            elif index > 1 and words[index - 1] == "to" and words[index - 2] in relations.KEEPS_TRUTH:
+                tags[index] = "v" if word in relations.VERB_FORMS else tags[index]
         joined = "".join(tags)
         for date in _DATE.finditer(joined) if "L" in joined or "P" in joined else ():
             start, end = date.span()
@@ -71,7 +92,7 @@ class Stream:
                 or tags[index - 1] in "mRw"
             ):
                 tags[index] = _in_context(words, tags, index)
-        self.tags = "".join(tags)
+        self.tags = "".join(tags).replace("J", "j")  # J kept the words of a post from being read as verbs.
         if "only" in words or "-" in words:
             self.tags = _PADDING.sub(self._without_padding, self.tags)
 
@@ -110,7 +131,7 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
         return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
     if before in "N_Rwr" and (word[-1] == "s" or before in "Rw") and tag == "n" and (form or following in "tHN"):
         return "v" if words[index + 1] != "of" or word == "consists" else tag
-    if form and word in ("own", "control", "supply", "head", "use") and before in "N_,Rw" and following in "NtD":
+    if form and word in ("own", "control", "supply", "head", "use") and before in "N_,Rwr" and following in "NtD":
         return "v"
     if (
         form
@@ -122,12 +143,20 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
     return form[1] if form and form[1] == "d" else tag
 
 
+class Role(NamedTuple):
+    """A noun for a post or a tie, and where its title is written."""
+
+    head: str
+    start: int
+    end: int
+
+
 @dataclass(slots=True)
 class Phrase:
     """`kind` is N for a noun phrase, V for a verb group, or else the tag of its one word.
 
     `head` is a noun phrase's last common noun or pronoun, or a verb's dictionary form. `names` are what a noun phrase
-    names, and `owner` is the name or possessive pronoun before it.
+    names, and `owner` is the name or possessive pronoun before it. "Chairman and CEO" is one phrase with two `posts`.
     """
 
     kind: str
@@ -140,11 +169,19 @@ class Phrase:
     home: Span | None = None
     term: Span | None = None
     places: Sequence[Span] = ()
+    start: int = 0
+    end: int = 0
+    posts: Sequence[Role] = ()
 
 
-def phrases_of(stream: Stream) -> tuple[list[Phrase], list[tuple[Span, list[Phrase]]]]:
+def phrases_of(stream: Stream, parse: Parse) -> tuple[list[Phrase], list[tuple[Span, list[Phrase]]]]:
     """The sentence without dates, adverbs or brackets; and each bracket that follows a name, with that name."""
     tags, asides = stream.tags, []
+    for start, end in parse.adverbials() if "N" in tags and ("Y" in tags or "DD" in tags) else ():
+        first, last = bisect_left(stream.line.starts, start), bisect_left(stream.line.starts, end)
+        is_phrase = tags[first] == "i" or stream.words[first] in ("effective", "starting", "beginning")
+        if is_phrase and (tags[last : last + 1] not in ("n", "j") or stream.words[last] == "effective"):
+            tags = tags[:first] + "_" * (last - first) + tags[last:]
     if "(" in tags:
         for bracket in _BRACKETS.finditer(tags):
             start = bracket.start()
@@ -180,16 +217,68 @@ def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
             position += 1  # `one of the banks in Leeds` says what `a bank in Leeds` does.
         elif match.lastgroup == "noun":
             phrase = _noun_phrase(own, words[first:position], spans[first:position])
+            phrase.start, phrase.end = stream.line.offsets(kept[first], kept[position - 1] + 1)
+            if role := _role(stream, phrase, kept[first:position]):
+                phrase.posts = (role,)
             if phrase.names and tags[position : position + 1] in (",", "a"):
                 position = _take_list(phrase, tags, spans, words, position)
-            phrases.append(phrase)
+            _append(phrases, phrase)
         else:
             end, word = position, words[position - 1]
             verb = "find" if word == "found" and own != "v" else relations.VERB_FORMS.get(word, (word,))[0]
-            if tags[end : end + 1] == "i" and f"{verb} {words[end]}" in _PHRASAL:
+            if tags[end : end + 1] == "i" and f"{verb} {words[end]}" in relations.PHRASAL:
                 verb, position = f"{verb} {words[end]}", end + 1
-            phrases.append(Phrase("V", verb, own, words[first:end]))
+            start, stop = stream.line.offsets(kept[first], kept[position - 1] + 1)
+            phrases.append(Phrase("V", verb, own, words[first:end], start=start, end=stop))
     return phrases
+
+
+def _role(stream: Stream, phrase: Phrase, indices: Sequence[int]) -> Role | None:
+    head = "child" if phrase.head == "children" else phrase.head.removeprefix("ex-")
+    head = head if head in relations.ROLES else head.removeprefix("co-")
+    head = head if head in relations.ROLES else singular(head)
+    if head not in relations.ROLES:
+        return None
+    last = first = len(indices) - 1 - bool(phrase.names)
+    while (
+        first and not _BEFORE_A_TITLE.match(phrase.tags[first - 1]) and phrase.words[first - 1] not in _NO_PART_OF_TITLE
+    ):
+        first -= 1
+    title = phrase.words[first : last + 1]
+    if head == "director" and (phrase.words[0] in ("a", "an") or not _ON_THE_BOARD.isdisjoint(title)):
+        head = "board member"
+    elif head == "director" and len(title) > 1 and "executive" not in title and not phrase.names:
+        head = "finance director"
+    elif not _DEPUTY.isdisjoint(title) and relations.NOUN_RULES.get((head, "of"), [("",)])[0][0] == "leads":
+        head = "deputy director"
+    end = indices[last] + 1
+    while not phrase.names and stream.tags[end : end + 1] == "_":
+        end += 1
+    return Role(head, *stream.line.offsets(indices[first], end))
+
+
+def _append(phrases: list[Phrase], phrase: Phrase) -> None:
+    """Joins a post to those listed before it, "of the Board" included."""
+    back = len(phrases)
+    while back and len(phrases) - back < 2 and phrases[back - 1].kind in (",", "a") and phrases[back - 1].head != "or":
+        back -= 1
+    is_listed = back < len(phrases) and phrase.posts and not phrase.owner
+    board = (
+        phrases[back - 1] if back > 2 and phrases[back - 1].head == "board" and phrases[back - 2].head == "of" else None
+    )
+    back -= 2 if board else 0
+    earlier = phrases[back - 1] if back else None
+    if is_listed and earlier and earlier.posts and not earlier.names and _is_personal(earlier) == _is_personal(phrase):
+        *posts, last = earlier.posts
+        earlier.posts = (*posts, last._replace(end=board.end) if board else last, *phrase.posts)
+        earlier.head, earlier.names, earlier.end = phrase.head, phrase.names, phrase.end
+        del phrases[back:]
+    else:
+        phrases.append(phrase)
+
+
+def _is_personal(phrase: Phrase) -> bool:
+    return v.NOUNS.get(phrase.posts[0].head.rpartition(" ")[2], PERSON) == PERSON
 
 
 @lru_cache(maxsize=1000)

@@ -1,46 +1,38 @@
 """What is known of a sentence while its phrases are read from left to right."""
 
-import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from explorer.lang.en import relations as r
 from explorer.lang.en.phrases import Phrase, Stream
 from explorer.lang.en.referents import Referents
 from explorer.lang.en.tokens import singular
 from explorer.lang.ends import Rule, stated
-from explorer.lang.found import LOCATION, Fact, Span
+from explorer.lang.found import LOCATION, Cue, Fact, Span
+from explorer.model.facts import Qualifiers
 
 Names = Sequence[Span]
 
 REACH = 8
 """How many phrases after a verb may be its objects."""
-LOCATED = (Rule("located_in", False),)
+LOCATED = (Rule("located_in"),)
 _NOTHING = Phrase("", "")
 
 
-_DOUBTED = re.compile(
-    r"\b(?:not|no|never|nobody|cannot)\b(?: [a-z]+){1,3} that\b|n['’]t(?: [a-z]+){1,2} that\b", re.IGNORECASE
-)
+class Predicate(NamedTuple):
+    """What a verb says of the post after it: who holds it, and at which employer if the verb names one."""
 
-
-def _unreal_from(stream: Stream) -> int:
-    """The offset from which the sentence stops asserting things: a condition, a rumour, a doubt."""
-    words, sentence = stream.words, stream.line.sentence
-    if not words or words[0] in r.CONDITIONS or (words[0] in ("when", "once") and "will" in words):
-        return 0
-    end = len(sentence.text)
-    if not r.UNREAL.isdisjoint(words):
-        if "if" in words or "unless" in words:
-            return 0
-        end = next(start for word, start in zip(words, stream.line.starts, strict=True) if word in r.UNREAL)
-    if "that" in words and (doubt := _DOUBTED.search(sentence.text, 0, end)) and "not true" not in doubt[0]:
-        end = doubt.start()
-    return sentence.start + end
+    holders: Names
+    cue: Cue
+    negated: bool = False
+    employers: Names = ()
+    predecessors: Names = ()
 
 
 class Reading:
     def __init__(self, stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> None:
         sentence = stream.line.sentence
+        self.sentence = sentence
         self.quote = sentence.start, sentence.end
         self.referents = referents
         self.phrases = [*phrases, *[_NOTHING] * 5]
@@ -49,36 +41,47 @@ class Reading:
         self.objects: list[Span] = []
         self.meant: dict[int, Names] = {}
         """What a noun phrase with no name of its own stands for, by its position."""
-        self.appointed: dict[int, tuple[Names, Names]] = {}
-        """Who was appointed and by whom, by the position of the post."""
+        self.predicates: dict[int, Predicate] = {}
+        self.openers: list[int] = []
+        """Where a reported clause opens with no "that"."""
         self.waiting: Names | None = None
         """The subject whose verb is still to come."""
         self.subject: Names = ()
         self.main: Names = ()
         self.anchor: Names = ()
         """What a relative clause or an apposition would describe."""
-        self.predicate = -1
         self.was_real = True
-        self.negated_predicate = self.denied = False
-        self.unreal_from = _unreal_from(stream)
 
-    def add(self, sources: Names, rules: Sequence[Rule], targets: Names, negated: bool = False) -> bool:
-        if not (sources and rules and targets):
-            return False
+    def add(
+        self,
+        sources: Names,
+        rules: Sequence[Rule],
+        targets: Names,
+        cue: Cue | None = None,
+        negated: bool = False,
+        title: str | None = None,
+    ) -> bool:
         triples = list(stated(sources, rules, targets))
-        for source, relation, target in triples:
-            if max(source.start, target.start) < self.unreal_from:
-                self.facts.append(Fact(source, relation, target, *self.quote, negated))
+        for source, rule, target in triples:
+            own = cue._replace(phase=rule.phase) if cue and rule.phase else cue
+            self.facts.append(
+                Fact(source, rule.relation, target, *self.quote, negated, Qualifiers(title=title), cue=own)
+            )
         return bool(triples)
+
+    def text(self, start: int, end: int) -> str:
+        return " ".join(self.sentence.text[start - self.sentence.start : end - self.sentence.start].split())
 
     def names_at(self, index: int, through: frozenset[str] = r.PLACE_NOUNS) -> Names:
         """The names of the phrase, looking through wordings such as `the city of`."""
         phrase = self.phrases[index]
-        for _ in range(3):
+        for _ in range(4):
             if phrase.names or phrase.kind != "N" or singular(phrase.head) not in through:
                 break
+            while self.phrases[index + 1].kind in ("a", ",") and self.phrases[index + 2].head == phrase.head == "%":
+                index += 2
             if self.phrases[index + 1].head not in ("of", "in"):
-                return (phrase.owner,) if isinstance(phrase.owner, Span) and through is r.STAKES else ()
+                return (phrase.owner,) if isinstance(phrase.owner, Span) and through is not r.PLACE_NOUNS else ()
             index += 2
             phrase = self.phrases[index]
         return phrase.names
@@ -96,7 +99,7 @@ class Reading:
             return self.referents.of_noun(phrase.head)
         return (phrase.term,) if phrase.term and not phrase.term.tentative else ()
 
-    def locate(self, names: Names, index: int, negated: bool) -> None:
+    def locate(self, names: Names, index: int, cue: Cue, negated: bool) -> None:
         """Follows `in the north of Kent, in England` from the preposition at `index`."""
         for position in range(index + 1, min(index + 2 * REACH, len(self.phrases))):
             phrase, before = self.phrases[position], self.phrases[position - 1]
@@ -107,6 +110,7 @@ class Reading:
                         names,
                         LOCATED,
                         places or [p for p in (phrase.nation,) if p and phrase.head in r.PLACE_NOUNS],
+                        cue,
                         negated,
                     )
                 if phrase.names and not places:

@@ -3,16 +3,21 @@
 from collections.abc import Iterator
 from itertools import product
 
+from explorer.lang.found import Cue, Phase
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.frames import FRAMES, Frame
 from explorer.lang.ru.morphology import VERBS, readings
-from explorer.lang.ru.phrases import Layout, Link, Phrase, cases_of, preposition_of, role_of
+from explorer.lang.ru.phrases import Holders, Layout, Link, Phrase, cases_of, preposition_of, role_of
 from explorer.lang.ru.tokens import DASHES, Entity, Token
 from explorer.lang.word_lists import listed
 
 REACH = 16
 _PRONOUNS = {"он": "masc", "она": "femn"}
 _PHASES = listed("начать начинать стать продолжать продолжить успеть")
+_CEASES = listed("перестать прекратить")
+_MUTUAL = listed("развестись пожениться")
+_DONE_TO = listed("уволить исключить принять избрать развести")
+_BODIES = listed("состав структура правление")
 _BREAKS = frozenset(",;:")
 
 
@@ -49,19 +54,62 @@ class Clauses:
             for frame in frames if subjects else ():
                 if not frame.needs or frame.needs in lemmas:
                     yield from self._filled(frame, verb, subjects, negated)
+            if verb_lemma(token) == "продать":
+                yield from self._sale(verb, subjects, negated)
+            elif len(subjects) == 2 and verb_lemma(token) in _MUTUAL and "с" not in lemmas:
+                yield Link(subjects[0], frames[0].relation, subjects[1], negated, self.cue(verb, frames[0].phase))
 
     def _filled(self, frame: Frame, verb: int, subjects: list[Entity], negated: bool) -> Iterator[Link]:
-        passive = "pssv" in _marks(self.line[verb])
-        if frame.relation in ("located_in", "died_in") and "tran" in _marks(self.line[verb]) and not passive:
+        marks = _marks(self.line[verb])
+        passive = "pssv" in marks
+        # «Убит в», «уволен из» and «исключён из» speak of their subject, and «убил в» does not.
+        if frame.preposition and verb_lemma(self.line[verb]) in _DONE_TO and not passive:
+            return
+        if frame.relation in ("located_in", "died_in") and "tran" in marks and not passive:
             return
         # «X основан Y» says what «Y основал X» does.
         swapped = passive and frame.case == "accs" and not frame.preposition
         others = self._objects(verb, frame._replace(case="ablt") if swapped else frame, negated, subjects)
+        cue = self.cue(verb, frame.phase)
         for subject, (other, denied) in product(subjects, self._contrasted(others, negated)):
             agent, patient = (other, subject) if swapped else (subject, other)
             if agent.type in frame.subjects and patient.type in frame.objects and _is_apt(frame, agent, patient):
                 source, target = (patient, agent) if frame.reverse else (agent, patient)
-                yield Link(source, frame.relation, target, denied or self._is_excluded(subject))
+                yield Link(source, self._membership(frame, target), target, denied or self._is_excluded(subject), cue)
+
+    def _membership(self, frame: Frame, body: Entity) -> str:
+        """Who leaves a board or a party was its member."""
+        words = self.line.tokens[max(0, body.first - 3) : body.stop]
+        is_club = any(token.is_russian and token.lemma in v.CLUBS for token in words)
+        return "member_of" if (frame.relation, frame.phase) == ("works_at", "ends") and is_club else frame.relation
+
+    def _sale(self, verb: int, subjects: list[Entity], negated: bool) -> Iterator[Link]:
+        """The buyer in «X продал Y компании Z» and «Y продан компании Z»."""
+        any_name = frozenset({"person", "organization"})
+        sold = subjects
+        if "pssv" not in _marks(self.line[verb]):
+            frames = FRAMES["продать"]
+            sold = [entity for frame in frames for entity in self._objects(verb, frame, negated, subjects)][:1]
+        buyers = self._objects(verb, Frame("supplies", any_name, "", "datv", any_name, False), negated, subjects + sold)
+        for buyer, company in product(buyers, sold):
+            if buyer.type in any_name and company.type == "organization":
+                yield Link(buyer, "acquired", company, negated, self.cue(verb))
+
+    def cue(self, verb: int, phase: Phase = "") -> Cue:
+        line, marks = self.line, _marks(self.line[verb])
+        first = verb - (line[verb - 1].pos == "AUX" or "INFN" in marks)
+        governing = verb_lemma(line[first])
+        if governing in _CEASES:
+            phase = "ends"
+        elif not phase and "pres" in marks:
+            phase = "holds"
+        elif not phase and "past" in marks and "pssv" not in marks:
+            phase = "held" if "impf" in marks or governing == "проработать" else "starts"
+        return Cue(line[first].start, line[verb].end, phase, is_main="PRTF" not in marks)
+
+    def verbs(self) -> list[tuple[int, int]]:
+        at = self.line.sentence.start
+        return [(token.start - at, token.end - at) for token in self.line.tokens if token.pos in ("VERB", "AUX")]
 
     def _is_excluded(self, entity: Entity) -> bool:
         phrase = self.layout.phrases.get(entity)
@@ -76,26 +124,25 @@ class Clauses:
         instead = self.layout.starting_at(start) if self.line[index + 1].lower == "а" else None
         return [(objects[0], True)] + ([(instead.entity, False)] if instead else [])
 
-    def holders_of(self, role: int) -> tuple[list[Entity], bool]:
+    def holders_of(self, role: int) -> Holders:
         """«X стал директором», «директором назначили X», «X занимал пост директора»."""
         line, first = self.line, self.line.with_attributes(role)
         is_post = line[first - 1].lemma in v.POSTS or (line[first - 2].lower, line[first - 1].lower) == ("одним", "из")
         if not is_post and ("ablt" not in cases_of(line[role]) or line[first - 1].pos == "ADP"):
-            return [], False
+            return Holders([])
         start, stop = self._clause(role)
         verbs = [i for i in range(start, stop) if verb_lemma(line[i]) in v.APPOINTMENTS]
         verbs = [i for i in verbs if line[i].pos != "AUX" or line[i + 1].pos != "VERB"]
         if not verbs or (negated := self._polarity(verb := min(verbs, key=lambda i: abs(i - role)))) is None:
-            return [], False
-        marks = _marks(line[verb])
-        if (
-            "tran" in marks
-            and "pssv" not in marks
-            and verb_lemma(line[verb]).startswith(("назнач", "изб", "переизб", "выб", "утв"))
-        ):
+            return Holders([])
+        marks, lemma = _marks(line[verb]), verb_lemma(line[verb])
+        phase: Phase = "ends" if lemma in v.DEPARTURES else "starts" if lemma in v.DONE_TO_A_HOLDER else ""
+        cue = self.cue(verb, phase)
+        cue = cue._replace(start=min(cue.start, line[first].start), end=max(cue.end, line[role].end))
+        if "tran" in marks and "pssv" not in marks and lemma in v.DONE_TO_A_HOLDER:
             appointed = Frame("", frozenset(), "", "accs", frozenset(), False)
-            return [e for e in self._objects(verb, appointed, False, []) if e.type == "person"], negated
-        return self.subjects(verb), negated
+            return Holders([e for e in self._objects(verb, appointed, False, []) if e.type == "person"], negated, cue)
+        return Holders(self.subjects(verb), negated, cue)
 
     def _clause(self, index: int) -> tuple[int, int]:
         """The tokens around `index` up to a comma either way; the commas of a bracket or a name do not count."""
@@ -113,29 +160,17 @@ class Clauses:
         return edge(-1) + 1, edge(1)
 
     def _polarity(self, verb: int) -> bool | None:
-        """Whether the clause is denied; None if it is only asked, supposed, planned or wished."""
+        """Whether the verb is denied; None if it is only planned, wished or ordered."""
         line, marks = self.line, _marks(self.line[verb])
         start, stop = self._clause(verb)
         if line.sentence.text.endswith("?") or marks & {"futr", "impr"} or line[verb - 1].lower.startswith("буд"):
             return None
-        words = [
-            token
-            for token in line.tokens[max(0, start - 2) : min(stop, verb + 2)]
-            if token.is_russian and token.pos != "PROPN"
-        ]
-        if any(token.lower in v.HEDGES or verb_lemma(token) in v.HEDGES for token in words):
+        if any(token.lower in ("бы", "ли") for token in line.tokens[start : min(stop, verb + 2)]):
             return None
-        if "INFN" in marks and verb_lemma(line[verb - 1]) not in _PHASES:
-            return None
-        negated = line[verb - 1].lower == "не" or (
-            line[verb - 2].lower == "не" and line[verb - 1].pos in ("AUX", "VERB")
-        )
-        if line[start].lower in ("что", "будто"):
-            reporting = line.tokens[max(0, start - 8) : start]
-            if any(token.is_russian and token.lemma in v.DENIALS for token in reporting):
-                return None if negated or any(token.lower == "не" for token in reporting) else True
-        is_rumour = any(token.lower.startswith(v.RUMOURS) for token in line.tokens[max(0, start - 8) : start])
-        return None if is_rumour else negated
+        if "INFN" in marks:
+            return self._polarity(verb - 1) if verb_lemma(line[verb - 1]) in _PHASES | _CEASES else None
+        is_joined = line[verb - 1].pos in ("AUX", "VERB")
+        return line[verb - 1].lower == "не" or (line[verb - 2].lower == "не" and is_joined)
 
     def subjects(self, verb: int, depth: int = 0) -> list[Entity]:
         line, layout, marks = self.line, self.layout, _marks(self.line[verb])
@@ -247,7 +282,7 @@ class Clauses:
         for phrase in self.layout.phrases.values():
             entity, (preposition, own_cases, dependent) = phrase.entity, self._marking(phrase)
             # The goods stand between the verb and the buyer, whose «ООО» shows no case.
-            dependent = dependent and frame.relation != "supplies"
+            dependent = dependent and frame.relation not in ("supplies", "lent_to")
             if entity in subjects or preposition != frame.preposition or not cases & own_cases or dependent:
                 continue
             if any(self.layout.phrases[other].first <= entity.first < other.first for other in self.line.entities):
@@ -280,8 +315,12 @@ class Clauses:
                     first = index
             if first < phrase.first:
                 first = line.with_attributes(first)
-        elif line[first - 1].lemma in ("состав", "структура"):
-            return line[first - 2].lower, cases_of(line[first - 1]), False
+        elif (line[first - 2].lemma, line[first - 1].lower) == ("совет", "директоров") or line[
+            first - 1
+        ].lemma in _BODIES:
+            first -= 1 + (line[first - 1].lower == "директоров")
+            first -= line[first - 1].lemma == "состав"
+            return preposition_of(line[first - 1]), cases_of(line[first]), False
         if first < phrase.first and line[first - 1].pos == "ADP":
             return preposition_of(line[first - 1]), phrase.cases, False
         return (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from explorer.lang.found import Fact, Span
+from explorer.lang.qualifiers import qualified
 from explorer.lang.ru import models
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.clauses import Clauses, verb_lemma
@@ -12,6 +13,9 @@ from explorer.lang.ru.places import find_places
 from explorer.lang.ru.roles import find_roles
 from explorer.lang.ru.terms import genus
 from explorer.lang.ru.tokens import CLOSING_QUOTES, DASHES, Entity, Line
+from explorer.lang.ru.wording import WORDING
+from explorer.lang.wording import Parse
+from explorer.model.facts import Qualifiers
 
 LONGEST_PARSED = 120
 """In tokens. The parser's cost grows with the square of the length, and its accuracy falls."""
@@ -37,16 +41,21 @@ def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
     for line in lines:
         spans.update((e, line.span(e)) for outer in line.entities for e in outer.with_inner())
         links = list(_definition(line))
+        parse = Parse(line.sentence, [spans[e] for e in line.entities if e.type != "concept"], WORDING)
         if line.has_names or line[0].relation:
-            layout = Layout(line, memory)
+            layout = Layout(line, memory, parse)
             clauses = Clauses(layout)
+            parse.verbs = clauses.verbs()
             links += find_places(layout)
             links += find_roles(layout, clauses.holders_of) if line.has_names else ()
             links += clauses.links() if line[0].relation else ()
             memory.note(layout)
+        facts = []
         for link in links:
             subject, object = (spans.get(entity) or line.span(entity) for entity in (link.subject, link.object))
-            yield Fact(subject, link.type, object, line.sentence.start, line.sentence.end, link.negated)
+            quote, title = (line.sentence.start, line.sentence.end), Qualifiers(title=link.title)
+            facts.append(Fact(subject, link.type, object, *quote, link.negated, title, cue=link.cue))
+        yield from qualified(facts, parse)
 
 
 def _is_worth_parsing(line: Line) -> bool:

@@ -1,5 +1,6 @@
 """People, organisations and places: the tagger's spans, mended and completed by rules."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -19,6 +20,7 @@ NEWS_SHARE = 0.012
 """With a smaller share of words that the dictionary knows as names, a text is not what the tagger learnt from."""
 
 LONGEST_NAME = 14
+_BANK = re.compile(r"[А-Я][а-я]+-?[Бб]анк(?:а|у|е|ом)?")
 _TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
 
 
@@ -186,6 +188,8 @@ def _is_confirmed(tokens: Sequence[Token], type: str, is_quoted: bool, genre: _G
         return has_mark(tokens[0].lower, PERSONAL) and stem(tokens[0].lower) not in genre.in_lower_case
     if any(token.is_capitalised and has_mark(token.lower, {"Geox", "Orgn"}) for token in tokens):
         return len(tokens) > 1 or stem(tokens[0].lower) not in genre.in_lower_case
+    if type == "organization" and _BANK.fullmatch(tokens[0].text):
+        return True
     kinds = (v.INSTITUTIONS | v.ORGANIZATION_KINDS) - {"управление", "группа", "оператор", "служба"}
     if type == "location":
         return len(tokens) > 1 and tokens[-1].lemma in v.PLACE_KINDS and "ск" in tokens[0].lower

@@ -4,16 +4,20 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from explorer.lang.found import Cue
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.morphology import CASES, readings
 from explorer.lang.ru.tokens import OPENING_QUOTES, QUOTES, Entity, Line, Token
 from explorer.lang.word_lists import listed
+from explorer.lang.wording import Parse
 
 FORGOTTEN_AFTER = 4
 """Paragraphs after which a pronoun no longer reaches back to a name."""
 
-_STANDS_FOR_ITS_OWNER = listed("""акция пакет доля процент территория центр север юг запад восток юго-восток юго-запад
-    северо-восток северо-запад часть окраина штаб-квартира офис факультет отделение аспирантура""")
+_STANDS_FOR_ITS_OWNER = listed("""акция пакет доля капитал капиталь процент территория центр север юг запад восток
+    юго-восток юго-запад северо-восток северо-запад часть окраина штаб-квартира офис факультет отделение аспирантура""")
+"""The dictionary reads «капитале» as «капиталь»."""
+
 _DESCRIPTORS = v.ORGANIZATION_KINDS | v.PLACE_KINDS | v.PRODUCT_KINDS | _STANDS_FOR_ITS_OWNER
 
 
@@ -22,6 +26,16 @@ class Link(NamedTuple):
     type: str
     object: Entity
     negated: bool = False
+    cue: Cue | None = None
+    title: str | None = None
+
+
+class Holders(NamedTuple):
+    """Who a predicate says has a post or a tie."""
+
+    names: list[Entity]
+    negated: bool = False
+    cue: Cue | None = None
 
 
 class Phrase(NamedTuple):
@@ -103,8 +117,8 @@ class Memory:
 class Layout:
     """A line's names as phrases. Concepts do not hide the words that they cover from the rules."""
 
-    def __init__(self, line: Line, memory: Memory) -> None:
-        self.line, self.memory = line, memory
+    def __init__(self, line: Line, memory: Memory, parse: Parse) -> None:
+        self.line, self.memory, self.parse = line, memory, parse
         self.names = [owner if owner and owner.type != "concept" else None for owner in line.owners()]
         self.phrases = {entity: self._phrase(entity) for entity in line.entities}
 
@@ -120,6 +134,14 @@ class Layout:
         index += line[index].text in QUOTES and line[index].start == line[index - 1].end
         return line.past_bracket(index, 14)
 
+    def past_adverbials(self, index: int) -> int:
+        """The first token from `index` on that is in no date or price."""
+        line, at = self.line, self.line.sentence.start
+        for start, end in self.parse.adverbials():
+            while index < len(line.tokens) and start <= line[index].start - at < end:
+                index += 1
+        return index
+
     def ending_at(self, index: int) -> Entity | None:
         return next((entity for entity in self.line.entities if self.after(entity) == index), None)
 
@@ -133,7 +155,9 @@ class Layout:
         """«А, Б и В». A comma alone may as well open an aside, so the list must end with «и»."""
         yield entity
         pending: list[Entity] = []
-        while (joint := self.line[index := self.after(entity)].lower) in (",", "и", "или"):
+        while (joint := self.line[index := self.past_adverbials(self.after(entity))].lower) in (",", "и", "или"):
+            if self.line[index + 1].lower == "ни":
+                joint, index = "ни", index + 1
             following = self.starting_at(index + 1)
             if (
                 not following

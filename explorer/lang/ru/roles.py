@@ -2,21 +2,24 @@
 
 from collections.abc import Callable, Iterator
 
+from explorer.lang.found import Cue
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.morphology import readings
-from explorer.lang.ru.phrases import Layout, Link, cases_of, role_of
+from explorer.lang.ru.phrases import Holders, Layout, Link, cases_of, role_of
 from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
 from explorer.lang.word_lists import listed
 
 REACH = 12
 _GOVERNING_BODIES = v.ORGANIZATION_KINDS | v.PLACE_KINDS | {"совет", "директор", "правление", "государство"}
 _FUNCTIONAL = listed("финансовый технический коммерческий спортивный креативный операционный региональный")
-_ROLES_OF_BODIES = {"supplies", "partner_of", "invested_in", "owns", "part_of"}
+_ROLES_OF_BODIES = {"supplies", "partner_of", "invested_in", "owns", "part_of", "lent_to"}
+_NOT_YET = listed("будущий возможный потенциальный предполагаемый вероятный мнимый")
+_NO_PART_OF_TITLE = listed("бывший нынешний новый прежний тогдашний действующий")
 _HOLDER_TYPES = {"part_of": "organization", "leads": "person", "works_at": "person"}
 _PLACE_ROLES = {"born_in", "lives_in", "citizen_of", "founded"}
 
-Holder = Callable[[int], tuple[list[Entity], bool]]
-"""Given a noun in a predicate, who is said to be it, and whether that is denied."""
+Holder = Callable[[int], Holders]
+"""Given a noun in a predicate, who is said to be it."""
 
 
 def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
@@ -33,11 +36,41 @@ def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
         kind = _relation(layout, index, role, target, direct) if target else None
         if not target or not kind:
             continue
-        apposed = _apposed(layout, index, stop, may_be_body=kind in _ROLES_OF_BODIES)
-        holders, negated = (apposed, False) if apposed else holders_of(index)
-        for holder in holders:
+        # «На пост главы» names a vacancy, and only the verb tells whether anyone filled it.
+        is_vacancy = line[line.with_attributes(index) - 1].lemma in v.POSTS
+        apposed = [] if is_vacancy else _apposed(layout, index, stop, may_be_body=kind in _ROLES_OF_BODIES)
+        holders = _in_apposition(layout, index, stop, apposed) if apposed else holders_of(index)
+        for holder in holders.names:
             if holder.type == _HOLDER_TYPES.get(kind, holder.type):
-                yield Link(holder, kind, target, negated)
+                yield Link(holder, kind, target, holders.negated, holders.cue, _title(layout, index, stop))
+
+
+def _in_apposition(layout: Layout, role: int, stop: int, names: list[Entity]) -> Holders:
+    """With a dash, «Иванов — директор X» is a statement of its own. Otherwise the post is taken for granted."""
+    line, first = layout.line, layout.line.with_attributes(role)
+    words = {token.lemma for token in line.tokens[first:role] if token.is_russian}
+    is_stated = line[first - 1].text in DASHES or line[stop].text in DASHES
+    cue = Cue(line[first].start, line[role].end, asserts=is_stated, is_main=False)
+    return Holders(names if words.isdisjoint(_NOT_YET) else [], cue=cue)
+
+
+def _title(layout: Layout, role: int, stop: int) -> str:
+    """From «генеральный» or «заместитель» up to the name of the body."""
+    line, first, end = layout.line, role, role + 1
+    while (
+        line[first - 1].pos == "ADJ"
+        and line[first - 1].lemma not in _NO_PART_OF_TITLE
+        and not layout.name_at(first - 1)
+    ):
+        first -= 1
+    if line[first - 1].lemma in v.DEPUTIES:
+        first -= 1
+    starts = {phrase.first for phrase in layout.phrases.values() if phrase.entity.type != "concept"}
+    while end < stop and end not in starts and not layout.name_at(end):
+        end += 1
+    while line[end - 1].pos in ("ADP", "CCONJ", "PUNCT") and end > role + 1:
+        end -= 1
+    return " ".join(line.text(first, end).split())
 
 
 def _represented(layout: Layout, role: int) -> Entity | None:
@@ -148,15 +181,18 @@ def _kinship(layout: Layout, index: int, kind: str, holders_of: Holder) -> Itera
         is_genitive = named and named.case == "gent" and "gent" not in cases_of(line[index])
         if not is_genitive:
             owner = earlier[-1] if earlier else layout.earlier_person(gender) if gender else None
-            for relative in _apposed(layout, index, stop) if owner and stop < index + 5 else ():
+            relatives = _in_apposition(layout, index, stop, _apposed(layout, index, stop) if stop < index + 5 else [])
+            for relative in relatives.names:
                 if owner and owner.name != relative.name:
-                    yield _kin(relative, kind, owner)
+                    yield _kin(relative, kind, owner, relatives)
             return
     if named and named.type == "person" and "gent" in layout.phrases[named].cases:
         apposed = _apposed(layout, index, layout.after(named))
-        relatives, negated = (apposed, False) if apposed else holders_of(index)
-        yield from (_kin(relative, kind, named)._replace(negated=negated) for relative in relatives)
+        relatives = _in_apposition(layout, index, stop, apposed) if apposed else holders_of(index)
+        yield from (_kin(relative, kind, named, relatives) for relative in relatives.names)
 
 
-def _kin(relative: Entity, kind: str, owner: Entity) -> Link:
-    return Link(owner, "parent_of", relative) if kind == "child_of" else Link(relative, kind, owner)
+def _kin(relative: Entity, kind: str, owner: Entity, said: Holders) -> Link:
+    if kind == "child_of":
+        return Link(owner, "parent_of", relative, said.negated, said.cue)
+    return Link(relative, kind, owner, said.negated, said.cue)

@@ -22,7 +22,7 @@ _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b",
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
 _BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "q", "t", "f", "y"))
 _ROLES_OF_FIRMS = listed("子公司 母公司 总公司 上市公司 跨国公司 该公司 本公司")
-_LEAD_INS = listed("""家 个 间 位 名 次 收购 投资 控股 持有 创办 成立 设立 注册 供应商 客户 旗下 合作 离开 加入 入股
+_LEAD_INS = listed("""任 家 个 间 位 名 次 收购 投资 控股 持有 创办 成立 设立 注册 供应商 客户 旗下 合作 离开 加入 入股
     拥有 年 月 日 系 据 经 同 跟 称 属 甲方 乙方 丙方 买方 卖方 目前 之前 之后 去年 今年 当时 当地""")
 """Words that often stand just before a name and are no part of it."""
 

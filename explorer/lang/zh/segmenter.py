@@ -27,6 +27,10 @@ _LONGEST = 12
 _ONE_GIVEN, _TWO_GIVEN, _FOREIGN = -7.0, -5.0, -6.0
 _UNKNOWN = -19.0
 _OWN_COUNT = "300"
+_KINDS_OF_FIRM = ("银行", "公司", "集团")
+"""The dictionary has compounds such as 银行行长, which would take the end off a name."""
+_BEFORE_A_VERB = "曾现原历时兼"
+"""After one of these, 任 is "to hold a post" and no surname."""
 
 
 class Word(NamedTuple):
@@ -100,10 +104,12 @@ def _readings(run: str, start: int) -> Iterator[tuple[int, float, str]]:
     yield start + 1, *(known.entry(run[start]) or (_UNKNOWN, "zg"))
     longest = _LONGEST if run[start : start + 3] in known.beginnings else 3
     for end in range(start + 2, min(len(run), start + longest) + 1):
-        if entry := known.entry(run[start:end]):
+        ends_a_name = end - start > 3 and run.startswith(_KINDS_OF_FIRM, start)
+        if not ends_a_name and (entry := known.entry(run[start:end])):
             yield end, *entry
     is_double = run[start : start + 2] in v.DOUBLE_SURNAMES
-    if is_double or run[start] in known.surnames:
+    is_verb = run[start] == "任" and start > 0 and run[start - 1] in _BEFORE_A_VERB
+    if is_double or (run[start] in known.surnames and not is_verb and run[start : start + 2] != "曾任"):
         score, given = (-1.0, start + 2) if is_double else (known.surnames[run[start]], start + 1)
         for end, prior in ((given + 1, _ONE_GIVEN), (given + 2, _TWO_GIVEN)):
             if end > len(run) or run[end - 1] not in known.given:
