@@ -26,10 +26,10 @@ _INSTRUCTIONS = (
 )
 
 
-def make_server(workspace: Workspace, within: Filter | None = None) -> MCPServer:
+def make_server(workspace: Workspace, within: Filter | None = None, *, hidden_text: bool = False) -> MCPServer:
     """The SDK runs calls on several threads at once, which a `Workspace` allows."""
     server = MCPServer(APP_NAME, instructions=_INSTRUCTIONS, version=version(APP_NAME), log_level="WARNING")
-    library = workspace.assistant.library(within=within)
+    library = workspace.assistant.library(within, hidden_text=hidden_text)
     reads_only = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
     for tool in tool_specs():
         handler = _handler(library, tool.name)

@@ -51,6 +51,7 @@ def ask(
     anyway: Annotated[
         bool, typer.Option("--anyway", help="Send the nearest passages even if the question seems off-topic.")
     ] = False,
+    hidden_text: options.HiddenTextOption = False,
     chat: Annotated[str | None, typer.Option(metavar="NAME", help="Begin or continue a saved chat.")] = None,
     memory: Annotated[
         MemoryKind | None, typer.Option(help="What the chat remembers, from now on. At first: buffer-summary.")
@@ -63,7 +64,9 @@ def ask(
 
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
-    chosen = AskOptions(strategy=strategy, mode=mode, k=k, within=within, unticked=omit or (), anyway=anyway)
+    chosen = AskOptions(
+        strategy=strategy, mode=mode, k=k, within=within, unticked=omit or (), anyway=anyway, hidden_text=hidden_text
+    )
     with open_workspace(workspace) as opened:
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")

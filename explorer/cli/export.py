@@ -27,10 +27,15 @@ def export(
     question: Annotated[
         str | None, typer.Option(parser=typed, metavar="TEXT", help="Only the graph behind this question's hits.")
     ] = None,
-    hide: Annotated[list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Leave this node out.")] = None,
-    exclude: Annotated[
-        list[str] | None, typer.Option(parser=typed, metavar="GLOB", help="Leave out documents with such a path.")
+    hide: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Withhold this node, and what is about it.")
     ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name."),
+    ] = None,
+    notes: Annotated[bool, typer.Option("--with-notes", help="Also write your own notes on nodes.")] = False,
+    hidden_text: options.HiddenTextOption = False,
     paths: options.InOption = None,
     tags: options.TagOption = None,
     since: options.SinceOption = None,
@@ -50,6 +55,8 @@ def export(
             hidden={graph.node(name, sure=True).id for name in hide or ()},
             excluded=exclude or (),
             within=within or None,
+            notes=notes,
+            hidden_text=hidden_text,
             title=question or typed(out.stem),
         )
     note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")

@@ -13,11 +13,16 @@ def register(app: typer.Typer) -> None:
     app.command()(mcp)
 
 
-def mcp(workspace: WorkspaceOption, paths: options.InOption = None, tags: options.TagOption = None) -> None:
+def mcp(
+    workspace: WorkspaceOption,
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+    hidden_text: options.HiddenTextOption = False,
+) -> None:
     """Serve read-only tools by the Model Context Protocol, on standard input and output."""
     if find_spec("mcp") is None:
         raise MissingExtraError.of("The MCP server", "mcp")
     from explorer.mcp_server import make_server
 
     with open_workspace(workspace) as opened:
-        make_server(opened, make_filter(paths, tags)).run()
+        make_server(opened, make_filter(paths, tags), hidden_text=hidden_text).run()

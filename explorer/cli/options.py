@@ -19,6 +19,9 @@ StoreOption = Annotated[
     str | None, typer.Option("--store", metavar="KIND", help="fast-graphrag makes a new workspace in that format.")
 ]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Answer yes to what the command would ask.")]
+HiddenTextOption = Annotated[
+    bool, typer.Option("--with-hidden-text", help="Also let out what the files hold and do not show.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 InOption = Annotated[list[str] | None, typer.Option("--in", metavar="GLOB", help="Only documents with such a path.")]
 TagOption = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only passages with this tag.")]

@@ -37,6 +37,7 @@ class Content:
     answer: str = ""
     nodes_over_limit: int = 0
     relations_over_limit: int = 0
+    is_redacted: bool = False
     schema: Schema = field(default_factory=lambda: SCHEMA)
 
     def label(self, relation: Relation) -> str:

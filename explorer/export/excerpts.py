@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from explorer.export.content import Content, Excerpt
-from explorer.export.redaction import Redactor
+from explorer.gate import Gate
 from explorer.lang import SMALL
 from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
-from explorer.store.protocol import Store
 
 _SHOWN = 3
 _CONSIDERED = 7
@@ -20,13 +19,11 @@ _BREAK = re.compile(rf"\n(?![{SMALL}])")
 _WHOLE = re.compile(r"[^…].{15,}[.!?。！？][\"»”)]?", re.DOTALL)
 
 
-def add_excerpts(store: Store, content: Content, redact: Redactor) -> None:
+def add_excerpts(gate: Gate, content: Content) -> None:
     chosen = {node: _varied(quotes) for node, quotes in content.mentions.items()}
-    passages = store.evidence.passages({quote.passage for quotes in chosen.values() for quote in quotes})
-    # Blotted before it is cut, so that no half of a hidden name is left at an edge.
-    texts = {passage.id: redact(passage.text) for passage in passages.values()}
+    passages = gate.passages({quote.passage for quotes in chosen.values() for quote in quotes})
     for node, quotes in chosen.items():
-        excerpts = (_excerpt(q, passages.get(q.passage), texts.get(q.passage, ""), redact) for q in quotes)
+        excerpts = (_excerpt(quote, passages.get(quote.passage)) for quote in quotes)
         distinct = {excerpt.text: excerpt for excerpt in excerpts}.values()
         content.excerpts[node] = sorted(distinct, key=lambda excerpt: not _WHOLE.fullmatch(excerpt.text))[:_SHOWN]
     content.mentions = {}
@@ -42,14 +39,15 @@ def _varied(quotes: Sequence[Quote]) -> list[Quote]:
     return sorted(quotes, key=lambda quote: (turn[quote], -uses[quote.document]))[:_CONSIDERED]
 
 
-def _excerpt(quote: Quote, passage: Passage | None, text: str, redact: Redactor) -> Excerpt:
+def _excerpt(quote: Quote, passage: Passage | None) -> Excerpt:
     if passage is None or not passage.start <= quote.start <= quote.end <= passage.end:
-        return Excerpt(quote.document, quote.page, redact(quote.text))
+        return Excerpt(quote.document, quote.page, quote.text)
+    text = passage.text
     start, end = quote.start - passage.start, quote.end - passage.start
-    breaks = [found.start() for found in _BREAK.finditer(passage.text)]
+    breaks = [found.start() for found in _BREAK.finditer(text)]
     low = max((place + 1 for place in breaks if place < start), default=0)
     high = min((place for place in breaks if place >= end), default=None)
-    first, last = sentence_around(passage.text, start, end, low, high)
+    first, last = sentence_around(text, start, end, low, high)
     left, right = max(first, start - _CONTEXT), min(last, end + _CONTEXT)
     before, after = "…" * (left > first) + text[left:start], text[end:right] + "…" * (right < last)
     mark = (len(before), len(before) + end - start)

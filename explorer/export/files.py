@@ -1,12 +1,17 @@
 """Files that appear whole or not at all."""
 
-import secrets
+import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 from explorer.errors import InputError
 
+_DRAFT = ".export-"
 _WORKSPACE_HEADER = b"SQLite format 3\0"
 
 
@@ -29,15 +34,16 @@ def check_target(path: Path) -> None:
 
 
 def write_files(contents: Mapping[Path, Iterable[str] | bytes]) -> None:
-    """Text is written as UTF-8. No file is replaced until all have been written beside their targets."""
+    """Text is written as UTF-8. No file is replaced until all have been written beside their targets.
+
+    A new file is its owner's alone, like the workspace, and an earlier one keeps its mode.
+    """
     for path in contents:
         check_target(path)
-    drafts = {path: path.resolve().with_name(f".export-{secrets.token_hex(6)}.tmp") for path in contents}
+    drafts: dict[Path, Path] = {}
     try:
         for path, pieces in contents.items():
-            with drafts[path].open("xb") as file:
-                # Half a surrogate pair has no UTF-8; one character takes its place, so offsets hold.
-                file.writelines([pieces] if isinstance(pieces, bytes) else (p.encode(errors="replace") for p in pieces))
+            drafts[path] = _draft(path.resolve(), pieces)
         for path, draft in drafts.items():
             draft.replace(path.resolve())
     except OSError as error:
@@ -46,6 +52,27 @@ def write_files(contents: Mapping[Path, Iterable[str] | bytes]) -> None:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def _draft(target: Path, pieces: Iterable[str] | bytes) -> Path:
+    """The slow part goes to a file with no name, which a killed process cannot leave behind."""
+    for old in target.parent.glob(f"{_DRAFT}*.tmp"):
+        if (writer := old.name.removeprefix(_DRAFT).partition("-")[0]).isdigit() and not psutil.pid_exists(int(writer)):
+            old.unlink(missing_ok=True)
+    with tempfile.TemporaryFile(dir=target.parent, prefix=_DRAFT) as nameless:
+        # Half a surrogate pair has no UTF-8; one character takes its place, so offsets hold.
+        nameless.writelines([pieces] if isinstance(pieces, bytes) else (p.encode(errors="replace") for p in pieces))
+        nameless.seek(0)
+        handle, name = tempfile.mkstemp(".tmp", f"{_DRAFT}{os.getpid()}-", target.parent)
+        try:
+            with os.fdopen(handle, "wb") as file:
+                shutil.copyfileobj(nameless, file)
+            with suppress(OSError):
+                shutil.copymode(target, name)
+        except BaseException:
+            Path(name).unlink()
+            raise
+    return Path(name)
 
 
 def _unwritable(path: Path, error: Exception) -> InputError:

@@ -1,24 +1,26 @@
 """The one way in: choose the content, clear it, and write it in a format."""
 
+import codecs
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from explorer.errors import InputError
-from explorer.export import preparation
 from explorer.export.content import Content
 from explorer.export.excerpts import add_excerpts
 from explorer.export.files import check_target, write_files
 from explorer.export.graph_xml import gexf, graphml
 from explorer.export.html_page import html_page
 from explorer.export.json_graph import json_graph
-from explorer.export.selection import Limits, Scope, matching_paths, select
+from explorer.export.selection import Limits, Part, select
 from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
+from explorer.export.texts import add_documents
+from explorer.gate import Clearance, Gate
 from explorer.messages import Message
-from explorer.model.graph import Point, RelationKey, Theme
+from explorer.model.graph import Point, Quote, RelationKey, Theme
 from explorer.model.schema import SCHEMA, Schema
-from explorer.model.search import Filter
 from explorer.store.protocol import Store
 
 _LIMITS = {
@@ -30,6 +32,7 @@ _LIMITS = {
     "svg": Limits(nodes=5_000, relations=20_000),
 }
 FORMATS = tuple(_LIMITS)
+_NODES_HEADER, _LONGEST_HEADER = b"id,label,type,aliases,mentions,", 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,19 +52,18 @@ def export(
     *,
     nodes: Collection[str] | None = None,
     relations: Collection[RelationKey] | None = None,
-    hidden: Collection[str] = (),
-    within: Filter | None = None,
-    excluded: Sequence[str] = (),
     positions: Mapping[str, Point] | None = None,
     themes: Sequence[Theme] = (),
     title: str = "",
     answer: str = "",
+    drew_on: Collection[Quote] = (),
     schema: Schema = SCHEMA,
+    **clearance: Any,
 ) -> ExportReport:
     """Write the whole graph, or the given `nodes` and `relations`, to `out`.
 
-    The names of `hidden` nodes are blotted out wherever they occur. `excluded` are globs of documents to leave out,
-    with all that only they say. CSV makes a second file, for the nodes.
+    `clearance` takes the fields of a `Clearance`. An `answer` goes only if the passages that it `drew_on` may.
+    CSV makes a second file, for the nodes.
     """
     if format not in FORMATS:
         raise InputError(
@@ -69,45 +71,56 @@ def export(
         )
     check_target(out)
 
-    def gather() -> tuple[dict[str, frozenset[str]], Scope, Content]:
-        matches = matching_paths(store, excluded)
-        scope = Scope(nodes, relations, frozenset(hidden), within or None, frozenset().union(*matches.values()))
-        content = select(store, scope, _LIMITS[format])
-        content.title, content.answer, content.placed = title, answer, positions or {}
-        content.schema = schema
-        redact = preparation.redactor_for(store, scope)
+    def gather() -> tuple[Content, list[str]]:
+        gate, part = Gate(store, Clearance(**clearance)), Part(nodes, relations)
+        content = select(store, gate, part, _LIMITS[format])
+        content.title, content.placed, content.schema = gate.title(title), positions or {}, schema
+        content.answer = gate.prose(answer) if gate.admits(drew_on) else ""
+        exported = {node.id: node for node in content.nodes}
+        # Themes keep their places, and so their colours.
+        content.themes = [gate.theme(theme, exported) for theme in themes]
         if format == "json":
-            preparation.add_documents(store, scope, content)
+            add_documents(gate, content, quoted_only=bool(part))
         elif format == "html":
-            add_excerpts(store, content, redact)
-        preparation.add_themes(scope, content, themes)
-        preparation.clear(scope, content, redact)
-        return matches, scope, content
+            add_excerpts(gate, content)
+        content.is_redacted = gate.withholds or bool(answer and not content.answer)
+        notes = _left_out(gate, content)
+        if answer and not content.answer:
+            notes.append(Message("The answer was left out, since it drew on text that is withheld."))
+        return content, notes
 
-    matches, scope, content = store.snapshot(gather)
+    content, left_out = store.snapshot(gather)
     files = _render(format, content, out)
     write_files(files)
-    unmatched = [
-        Message("No document matches {mask}, so it excluded nothing.", mask=glob)
-        for glob in matches
-        if not matches[glob]
-    ]
-    left_out = (*_left_out(scope, content), *unmatched)
-    return ExportReport(tuple(files), len(content.nodes), len(content.relations), left_out)
+    return ExportReport(tuple(files), len(content.nodes), len(content.relations), tuple(left_out))
+
+
+def _nodes_file(out: Path) -> Path:
+    """The user did not name this file, so only an earlier one of ours may be replaced."""
+    beside = out.with_name(f"{out.stem}.nodes.csv")
+    check_target(beside)
+    if beside.exists():
+        with beside.open("rb") as file:
+            if not file.readline(_LONGEST_HEADER).removeprefix(codecs.BOM_UTF8).startswith(_NODES_HEADER):
+                raise InputError(
+                    "The nodes would go to {path}, which is another file. Choose another name.", path=beside
+                )
+    return beside
 
 
 def _render(format: str, content: Content, out: Path) -> dict[Path, Iterable[str]]:
     if format == "csv":
-        return {out: relation_table(content), out.with_name(f"{out.stem}.nodes.csv"): node_table(content)}
+        return {out: relation_table(content), _nodes_file(out): node_table(content)}
     writers = {"html": html_page, "json": json_graph, "graphml": graphml, "gexf": gexf, "svg": svg_picture}
     return {out: writers[format](content)}
 
 
-def _left_out(scope: Scope, content: Content) -> list[str]:
+def _left_out(gate: Gate, content: Content) -> list[str]:
     notes = (
         Message("Less important nodes over this format's limit: {count:,}.", count=content.nodes_over_limit),
         Message("Weaker relations over this format's limit: {count:,}.", count=content.relations_over_limit),
-        Message("Hidden nodes, their names blotted out: {count:,}.", count=len(scope.hidden)),
-        Message("Excluded documents: {count:,}.", count=len(scope.excluded)),
+        Message("Hidden nodes, withheld with what is about them: {count:,}.", count=len(gate.clearance.hidden)),
+        Message("Excluded documents: {count:,}.", count=gate.withheld_documents),
+        Message("Documents whose hidden text was withheld: {count:,}.", count=gate.documents_with_hidden_text),
     )
     return [note for note in notes if note.values["count"]]

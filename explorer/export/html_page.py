@@ -72,6 +72,7 @@ def html_page(content: Content) -> list[str]:
             "neutral": NEUTRAL,
             "denial": DENIAL,
             "answer": content.answer,
+            "withheld": content.is_redacted,
             "leftOut": [content.nodes_over_limit, content.relations_over_limit],
         },
     }

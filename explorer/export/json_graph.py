@@ -24,6 +24,7 @@ def json_graph(content: Content) -> Iterator[str]:
         for document, text in content.documents
     )
     yield f'{{"format": {_FORMAT}'
+    yield ', "withheld": true' if content.is_redacted else ""
     yield from _array("documents", documents)
     yield from _array("nodes", (_node(node, content) for node in content.nodes))
     yield from _array("relations", (relation_json(r, content.evidence.get(r.key, ())) for r in content.relations))

@@ -70,6 +70,7 @@ def svg_picture(content: Content) -> Iterator[str]:
     above = caption_height * zoom + margin
     box = (left - margin, top - above, width + 2 * margin, height + above + margin)
     yield (
+        "<!-- Made by GraphRAG Explorer -->\n"
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{" ".join(f"{side:.0f}" for side in box)}" '
         f'width="{box[2] / zoom:.0f}" height="{box[3] / zoom:.0f}" '
         'font-family="Segoe UI, Helvetica Neue, Noto Sans, Arial, sans-serif" stroke-linejoin="round">\n'
@@ -118,6 +119,9 @@ def _caption(content: Content, width: float) -> tuple[str, float]:
         y += 24
         note = f"Left out: {content.nodes_over_limit:,} nodes and {content.relations_over_limit:,} relations."
         parts.append(_text(note, complex(0, y + 4), 13, _FACT))
+    if content.is_redacted:
+        y += 24
+        parts.append(_text("Some content was withheld.", complex(0, y + 4), 13, _FACT))
     return "".join(parts), y + 36
 
 

@@ -31,6 +31,10 @@ class Embedder(Protocol):
     def name(self) -> str:
         """Vectors can be compared only if this is the same."""
 
+    @property
+    def is_remote(self) -> bool:
+        """Whether the texts leave this machine."""
+
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A row of unit length for each text. Raises `ModelError`."""
 
@@ -77,6 +81,8 @@ class LocalEmbedder:
 
     Questions and small folders run on the processor, which starts at once. A long job moves to a GPU if there is one.
     """
+
+    is_remote = False
 
     def __init__(self, name: str) -> None:
         self.name = name

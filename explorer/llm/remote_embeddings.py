@@ -25,6 +25,10 @@ class RemoteEmbedder:
     def __init__(self, name: str) -> None:
         self.name = name
 
+    @property
+    def is_remote(self) -> bool:
+        return self._connection.is_remote
+
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if not texts:
             return np.empty((0, 0), np.float32)

@@ -23,7 +23,10 @@ class ChatInfo:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """A question and its answer. `context` holds the words that earlier turns added to its search."""
+    """A question and its answer. `context` holds the words that earlier turns added to its search.
+
+    `withheld` are the ids of the earlier turns that were kept from the model when it was asked.
+    """
 
     id: str
     chat: str
@@ -31,6 +34,7 @@ class Turn:
     answer: Answer
     context: str = ""
     good: bool = False
+    withheld: tuple[str, ...] = ()
 
     @property
     def question(self) -> str:

@@ -12,6 +12,7 @@ from explorer.text import fold, stable_id
 Role = Literal["entity", "document", "section", "item", "tag"]
 
 BLOCK_LENGTH = 12
+HEADING_JOINT = " › "
 
 
 def form_id(block: str, key: str) -> str:

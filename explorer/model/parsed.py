@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 State = Literal["indexed", "partial", "empty", "locked", "needs_ocr", "unsupported", "too_large", "failed"]
 BlockKind = Literal["heading", "paragraph", "item", "header", "row", "code", "struck"]
 
+CELL_SEPARATOR = " | "
+
 
 class Block(NamedTuple):
     """One stretch of text. Blocks are in order and never overlap.

@@ -44,7 +44,7 @@ class Agent:
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
         self._native = inquiry.chat.connection.native_tools
-        self._sources = Sources(inquiry.unticked, ids=True)
+        self._sources = Sources(ids=True)
         self._turns: list[_Turn] = []
         self._gathered: list[Material] = []
 

@@ -38,7 +38,6 @@ def compose(
     conversation: Conversation,
     budget: int,
     material: Material | None = None,
-    sources: Sources | None = None,
 ) -> Context:
     """The instructions and the question go whole. The conversation has a share of what remains; material, the rest."""
     asked = question if material is None else f"Question: {question}"
@@ -48,7 +47,7 @@ def compose(
     share = room if material is None else int(room * CONVERSATION_SHARE)
     note, left_out = _fit_note(conversation.note, share // 2 if conversation.history else share)
     history, forgotten = _fit_history(conversation.history, share - count_tokens(note))
-    sources = sources or Sources()
+    sources = Sources()
     rendering = sources.render(material or Material(), room - count_tokens(note) - request_tokens(Request(history)))
     last = ChatMessage("user", "\n\n".join(filter(None, [note, rendering.text, asked])))
     return Context(

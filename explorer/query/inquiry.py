@@ -14,6 +14,7 @@ from explorer.model.answer import (
     Answer,
     Conversation,
     Event,
+    LeftOut,
     OnEvent,
     Status,
     Step,
@@ -22,14 +23,13 @@ from explorer.model.answer import (
     ignore,
     room_warning,
 )
-from explorer.model.evidence import Passage
+from explorer.model.evidence import Passage, place
 from explorer.model.graph import Quote, quote_of
 from explorer.model.search import SearchResult
 from explorer.query.citations import check_citations, without_citations
 from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
 from explorer.query.library import Library, Material, is_off_topic, merged, search_material, theme_material
 from explorer.query.retrieve.intent import is_vague
-from explorer.query.sources import Sources
 
 SHRINK, MOST_SHRINKS = 0.6, 4
 MOST_NEAREST = 3
@@ -74,7 +74,8 @@ class Inquiry:
         if query:
             found = self.library.search(query, self.k)
         else:
-            found = self.found = self.found or self.library.search(self.conversation.query or self.question, self.k)
+            self.found = self.found or self.library.search_here(self.conversation.query or self.question, self.k)
+            found = self.library.cleared(self.found)
         self.search_warnings += found.warnings
         return found
 
@@ -89,7 +90,9 @@ class Inquiry:
         return Material()
 
     def compose(self, instructions: str, material: Material | None = None) -> Context:
-        return compose(instructions, self.question, self.conversation, self.budget, material, Sources(self.unticked))
+        context = compose(instructions, self.question, self.conversation, self.budget, material)
+        unticked = (LeftOut(place(each.document, each.page), "unticked", each.id) for each in self.unticked)
+        return replace(context, left_out=(*unticked, *context.left_out)) if material else context
 
     def step(self, step: Step) -> None:
         self.trace.append(step)

@@ -19,7 +19,12 @@ MOST_PATH_ENDS = 3
 
 
 class Library(Protocol):
-    """Read-only, and already narrowed to the passages that the user's filter allows. Nodes are named by id."""
+    """Read-only, and all but `search_here` is cleared to leave. Nodes are named by id."""
+
+    def search_here(self, question: str, k: int) -> SearchResult:
+        """For the user's own eyes, with the passages that may not be sent."""
+
+    def cleared(self, found: SearchResult) -> SearchResult: ...
 
     def search(self, question: str, k: int) -> SearchResult: ...
 

@@ -31,13 +31,11 @@ class Rendering:
 class Sources:
     """The sources of one answer. A stretch of a document keeps its number however often it is found.
 
-    Nothing of an `unticked` passage is written, not even as the sentence behind a fact. With `ids`, each source
-    shows the id by which a tool can read its passage.
+    With `ids`, each source shows the id by which a tool can read its passage.
     """
 
-    def __init__(self, unticked: Iterable[Passage] = (), *, ids: bool = False) -> None:
+    def __init__(self, *, ids: bool = False) -> None:
         self.numbered: list[Source] = []
-        self._unticked = {passage.id: passage for passage in unticked}
         self._ids = ids
 
     def render(self, material: Material, budget: int, visible: Collection[int] = ()) -> Rendering:
@@ -59,9 +57,6 @@ class Sources:
 
     def _add_passage(self, page: "_Page", passage: Passage) -> None:
         quote = quote_of(passage)
-        if passage.id in self._unticked:
-            page.left_out.append(LeftOut(place(quote.document, quote.page), "unticked", passage.id))
-            return
         source = self._holding(quote) or Source(len(self.numbered) + 1, quote, passage.heading)
         if source.number in page.visible:
             page.write([f"[{source.number}] was shown above."])
@@ -84,9 +79,7 @@ class Sources:
         parts: list[str] = []
         needed: list[Source] = []
         for fact in chain:
-            quotes = [quote for quote in fact.quotes if self._allows(quote)]
-            if fact.quotes and not quotes:
-                return
+            quotes = fact.quotes
             known = [source for quote in quotes if (source := self._holding(quote, needed))]
             new = [Source(max((s.number for s in self.numbered + needed), default=0) + 1, q.bare) for q in quotes[:1]]
             cited = (sorted(known, key=lambda source: source.number not in page.visible) or new)[:1]
@@ -110,12 +103,6 @@ class Sources:
             if held.document == quote.document and held.start <= quote.start and quote.end <= held.end:
                 return source
         return None
-
-    def _allows(self, quote: Quote) -> bool:
-        return not any(
-            passage.document == quote.document and passage.start < quote.end and quote.start < passage.end
-            for passage in self._unticked.values()
-        )
 
     def _block(self, source: Source) -> str:
         where = place(source.quote.document, source.quote.page)

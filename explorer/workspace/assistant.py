@@ -1,34 +1,30 @@
 """Questions put to an LLM, with the workspace as its evidence."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack, get_args
+from collections.abc import Collection
+from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
 from explorer.errors import InputError
+from explorer.gate import Clearance
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, Conversation, OnEvent, Preview, Strategy, ignore
 from explorer.model.evidence import Passage
-from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
 from explorer.model.search import Filter, Mode, SearchResult
+from explorer.store.protocol import Store
 from explorer.workspace.browse import Browser
+from explorer.workspace.library import Library, Search
 
 if TYPE_CHECKING:
     from explorer.query.inquiry import Inquiry
 
 _PASSAGES = 8
-_QUOTES_EACH = 8
-_MATCHES = 5
-
-
-class Search(Protocol):
-    def __call__(self, question: str, *, mode: Mode, k: int, within: Filter | None) -> SearchResult: ...
 
 
 class AskOptions(TypedDict, total=False):
     """`mode`, `k` and `within` are those of a search, and `found` is a search for the question already made.
 
     Passages that are `unticked`, by id, are not sent. With `anyway`, the nearest passages are sent even if the
-    search judges the question off-topic. `conversation` is what came before the question.
+    search judges the question off-topic. `hidden_text` lets out what the files hold and do not show.
+    `conversation` is what came before the question.
     """
 
     strategy: Strategy
@@ -38,12 +34,13 @@ class AskOptions(TypedDict, total=False):
     found: SearchResult | None
     unticked: Collection[str]
     anyway: bool
+    hidden_text: bool
     conversation: Conversation
 
 
 class Assistant:
-    def __init__(self, search: Search, browser: Browser) -> None:
-        self._search, self._browser = search, browser
+    def __init__(self, store: Store, search: Search, browser: Browser) -> None:
+        self._store, self._search, self._browser = store, search, browser
 
     def prepare(self, question: str, llm: Connection, **options: Unpack[AskOptions]) -> Preview:
         """What `ask` would send first with these options, where to, and what it would leave out."""
@@ -59,8 +56,20 @@ class Assistant:
 
         return answer(self._inquiry(question, llm, on_event, options))
 
-    def library(self, within: Filter | None = None) -> "Library":
-        return Library(self._search, self._browser, "hybrid", within)
+    def library(self, within: Filter | None = None, *, hidden_text: bool = False) -> Library:
+        return self.library_for({"within": within, "hidden_text": hidden_text})
+
+    def library_for(self, options: AskOptions) -> Library:
+        clearance = Clearance(
+            options.get("within"), unticked=self._unticked(options), hidden_text=options.get("hidden_text", False)
+        )
+        return Library(self._store, self._search, self._browser, options.get("mode", "hybrid"), clearance)
+
+    def _unticked(self, options: AskOptions) -> list[Passage]:
+        """A search made before the file changed may hold passages that the workspace no longer has."""
+        found, ids = options.get("found"), set(options.get("unticked", ()))
+        earlier = {hit.passage.id: hit.passage for hit in (found.hits if found else ()) if hit.passage.id in ids}
+        return list((earlier | self._browser.passages(ids)).values())
 
     def _inquiry(self, question: str, llm: Connection, on_event: OnEvent, options: AskOptions) -> "Inquiry":
         from explorer.llm.chat import Chat
@@ -76,66 +85,15 @@ class Assistant:
                 strategy=strategy,
                 known=list(get_args(Strategy)),
             )
-        found, unticked = options.get("found"), set(options.get("unticked", ()))
-        # A search made before the file changed may hold passages that the workspace no longer has.
-        withheld = [hit.passage for hit in (found.hits if found else ()) if hit.passage.id in unticked]
         return Inquiry(
             question.strip(),
             strategy,
             Chat(llm),
-            Library(self._search, self._browser, options.get("mode", "hybrid"), options.get("within"), bool(unticked)),
+            self.library_for(options),
             options.get("k", _PASSAGES),
             options.get("conversation", Conversation()),
-            [*withheld, *self._browser.passages(unticked).values()],
-            found,
+            self._unticked(options),
+            options.get("found"),
             options.get("anyway", False),
             on_event,
         )
-
-
-@dataclass(frozen=True, slots=True)
-class Library:
-    """What a model may read. No text from outside the filter comes through it.
-
-    A description or a summary does not say which passage it tells of, so none is given when `_withholding` some.
-    """
-
-    _search: Search
-    _browser: Browser
-    _mode: Mode
-    _within: Filter | None
-    _withholding: bool = False
-
-    def search(self, question: str, k: int) -> SearchResult:
-        return self._search(question, mode=self._mode, k=k, within=self._within)
-
-    def find(self, name: str) -> Sequence[Node]:
-        nodes = list(self._browser.nodes([name]).values()) or self._browser.find(name, _MATCHES)
-        if not (self._within or self._withholding):
-            return nodes
-        return [node._replace(description="", aliases=()) for node in nodes if self.mentions(node.id, 1)]
-
-    def neighbours(self, node: str, limit: int) -> Subgraph:
-        return self._browser.relations([node], limit, self._within)
-
-    def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]:
-        paths = self._browser.paths(source, target) if source != target else []
-        if not self._within:
-            return paths
-        quotes = self.evidence({hop.relation.key for path in paths for hop in path})
-        narrowed = [[replace(hop, quotes=tuple(quotes[hop.relation.key])) for hop in path] for path in paths]
-        return [path for path in narrowed if all(hop.quotes for hop in path)]
-
-    def themes(self) -> Sequence[Theme]:
-        """Themes are those of the whole workspace, so a filter allows none."""
-        themes = [] if self._within else self._browser.themes()
-        return [replace(theme, summary="") for theme in themes] if self._withholding else themes
-
-    def passages(self, ids: Collection[str]) -> Mapping[str, Passage]:
-        return self._browser.passages(ids, self._within)
-
-    def mentions(self, node: str, limit: int) -> Sequence[Quote]:
-        return self._browser.mentions(node, limit, self._within)
-
-    def evidence(self, keys: Collection[RelationKey]) -> Mapping[RelationKey, Sequence[Quote]]:
-        return {key: self._browser.evidence(key, _QUOTES_EACH, self._within) for key in keys}

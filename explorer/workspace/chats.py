@@ -12,17 +12,19 @@ from explorer.errors import InputError
 from explorer.export.files import write_files
 from explorer.llm.connections import Connection
 from explorer.model.answer import OnEvent, Preview, Stopped, ignore
-from explorer.model.chat import ChatInfo, MemoryKind, Turn, UserFact
+from explorer.model.chat import ChatInfo, MemoryKind, Said, Turn, UserFact
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Profile
 from explorer.query.memory.archive import Archive
 from explorer.query.memory.erasing import blanked, without_facts
 from explorer.query.memory.names import Named
 from explorer.query.memory.session import Session, title_of
+from explorer.query.memory.statements import stated_facts
 from explorer.query.memory.transcript import as_markdown
 from explorer.store.protocol import Store
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.embedding import stored_embedder
+from explorer.workspace.targets import refuse_source
 
 _LONGEST_NAME = 100
 
@@ -57,7 +59,7 @@ class Chats:
         **options: Unpack[AskOptions],
     ) -> Preview:
         """What `ask` would send first. Nothing is sent, saved or learnt."""
-        session = self._session(name, question, memory)
+        session = self._session(name, question, memory, options)
         preview = self._assistant.prepare(question, llm, **self._with_memory(session, llm, options))
         return replace(preview, warnings=(*preview.warnings, *session.warnings))
 
@@ -72,7 +74,7 @@ class Chats:
         **options: Unpack[AskOptions],
     ) -> Turn:
         """Like `Workspace.ask`. An answer that was stopped is saved as far as it came."""
-        session = self._session(name, question, memory)
+        session = self._session(name, question, memory, options)
         try:
             answer = self._assistant.ask(question, llm, on_event=on_event, **self._with_memory(session, llm, options))
         except Stopped as stopped:
@@ -96,6 +98,7 @@ class Chats:
         return as_markdown(name.strip(), self.read(name))
 
     def export(self, name: str, out: str | os.PathLike[str]) -> None:
+        refuse_source(self._store, Path(out))
         write_files({Path(out): [self.markdown(name)]})
 
     def mark_good(self, name: str, turn_id: str, good: bool = True) -> Turn:
@@ -134,7 +137,18 @@ class Chats:
             self._archive.replace_facts(facts, kept)
 
     def erase_all(self) -> None:
-        self.erase([fact.id for fact in self.facts()])
+        """Also what was said before, and has since been replaced or has faded."""
+        with self._changing:
+            facts, chats = self.facts(), self._archive.chats()
+            earlier = [
+                UserFact("", stated.relation, stated.value, said=(Said(info.name, turn.id, stated.quote),))
+                for info in chats
+                for turn in self._archive.turns(info.name)
+                for stated in stated_facts(turn.question, find_names)
+            ]
+            for info in chats:
+                self._blank(info, [*facts, *earlier])
+            self._archive.replace_facts(facts, [])
 
     def _blank(self, info: ChatInfo, erased: Sequence[UserFact]) -> None:
         turns, summary = self._archive.turns(info.name), self._archive.summary(info.name).text
@@ -148,7 +162,7 @@ class Chats:
             raise InputError("There is no chat named {name}.", name=name)
         return info
 
-    def _session(self, name: str, question: str, memory: MemoryKind | None) -> Session:
+    def _session(self, name: str, question: str, memory: MemoryKind | None, options: AskOptions) -> Session:
         name = name.strip()
         if not (0 < len(name) <= _LONGEST_NAME and name.isprintable()):
             raise InputError("A chat's name is one line of 1 to {count} characters.", count=_LONGEST_NAME)
@@ -157,7 +171,8 @@ class Chats:
                 "There is no memory {memory}. Choose from: {known}.", memory=memory, known=list(get_args(MemoryKind))
             )
         info = self._archive.chat(name) or ChatInfo(name)
-        return Session(self._archive, replace(info, memory=memory or info.memory), question.strip(), find_names)
+        gate = self._assistant.library_for(options).gate
+        return Session(self._archive, replace(info, memory=memory or info.memory), question.strip(), find_names, gate)
 
     def _with_memory(self, session: Session, llm: Connection, options: AskOptions) -> AskOptions:
         options = options | {"conversation": session.conversation(llm, stored_embedder(self._store))}

@@ -26,9 +26,11 @@ from explorer.query.evaluation.runner import Runner, Subject, count_steps
 from explorer.query.evaluation.scorecard import scorecard, table
 from explorer.store.protocol import Store
 from explorer.text import stable_id
-from explorer.workspace.assistant import Assistant, Search
+from explorer.workspace.assistant import Assistant
 from explorer.workspace.chats import Chats
 from explorer.workspace.evaluation_files import read_questions, write_table
+from explorer.workspace.library import Search
+from explorer.workspace.targets import refuse_source
 
 AnyPath = str | os.PathLike[str]
 
@@ -167,6 +169,7 @@ class Evaluations:
     def export(self, run_id: str, out: AnyPath) -> None:
         """Every outcome to a .csv or .xlsx file, or the run's questions to a .jsonl file."""
         run, path = self._ledger.run(run_id), Path(out)
+        refuse_source(self._store, path)
         questions = self._ledger.questions(run)
         if path.suffix.lower() == ".jsonl":
             write_files({path: question_files.as_json_lines(questions.questions)})

@@ -52,7 +52,7 @@ class Workspace:
         self.graph = Browser(self._store)
         self.edits = Corrections(self._store, self.graph)
         self.views = Views(self._store, self.graph)
-        self.assistant = Assistant(self.search, self.graph)
+        self.assistant = Assistant(self._store, self.search, self.graph)
 
     def __enter__(self) -> Self:
         return self
@@ -101,8 +101,12 @@ class Workspace:
         return sorted(source.root for source in Sources(self._store).all)
 
     def forget(self, source: AnyPath) -> None:
-        """Stop following a file or folder, and remove its documents from the workspace."""
+        """Stop following a file or folder, and remove its documents from the workspace and from saved answers."""
+        from explorer.workspace.forgetting import erase_from_answers
+
+        before = {document.path for document in self.status()}
         self._indexer.forget(_absolute(source))
+        erase_from_answers(self._store.records, before.difference(document.path for document in self.status()))
 
     def source_file(self, document: str) -> Path | None:
         """Where a document's file is, if it is there at present. For a member, that is the file which holds it."""
@@ -167,15 +171,17 @@ class Workspace:
     ) -> "ExportReport":
         """Write the graph to a file, by default in the format of its ending, or else as HTML.
 
-        `nodes` and `hidden` hold names or ids. `more` is `within`, `excluded` or `title`.
+        `nodes` and `hidden` hold names or ids. `more` is `within`, `excluded`, `notes`, `hidden_text` or `title`.
         """
         from explorer.export import FORMATS, export
+        from explorer.workspace.targets import refuse_source
 
         out = Path(out).expanduser()
         ending = out.suffix.lower().lstrip(".")
         format = format or (ending if ending in FORMATS else "html")
         if out.resolve() in own_paths(self.location):
             raise InputError("{path} is the workspace itself. Export to another file.", path=out)
+        refuse_source(self._store, out)
         themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
         chosen = None if nodes is None else self.graph.ids(nodes)
         hidden, schema = self.graph.ids(hidden), self.settings().profile.relation_types

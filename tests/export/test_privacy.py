@@ -5,7 +5,8 @@ import pytest
 
 from explorer.errors import InputError
 from explorer.export import FORMATS, export
-from explorer.export.redaction import Redactor, without_folders
+from explorer.gate.local_paths import without_folders
+from explorer.gate.redaction import Redactor
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.model.graph import Theme
 from explorer.text import fold
@@ -49,18 +50,15 @@ def test_a_node_is_hidden_by_name_and_a_slip_writes_nothing(store, tmp_path, mon
     assert report.nodes == 1 and "Berg" not in (tmp_path / "out.json").read_text("utf-8")
 
 
-def test_offsets_hold_in_a_blotted_text(store, tmp_path):
-    report = export(store, "json", tmp_path / "out", hidden=[node_id("Karl Quist")], excluded=["*.md", "nothing"])
+def test_offsets_hold_in_a_blotted_and_abridged_text(store, tmp_path):
+    report = export(store, "json", tmp_path / "out", hidden=[node_id("Ida Berg")], excluded=["*.md"])
     graph = json.loads(report.files[0].read_bytes())
     (document,) = graph["documents"]
     (quote,) = next(relation for relation in graph["relations"] if relation["type"] == "located_in")["evidence"]
     assert quote["quote"] == document["text"][quote["start"] : quote["end"]]
-    assert quote["quote"].startswith("Acme is in Oslo, says █████; see ██")
-    assert report.left_out == (
-        "Hidden nodes, their names blotted out: 1.",
-        "Excluded documents: 3.",
-        "No document matches nothing, so it excluded nothing.",
-    )
+    assert quote["quote"].startswith("Acme is in Oslo, says Quist; see ██")
+    assert "[…]" in document["text"] and "leads" not in document["text"] and graph["withheld"]
+    assert report.left_out == ("Hidden nodes, withheld with what is about them: 1.", "Excluded documents: 3.")
 
 
 def test_untitled_documents_and_front_matter_tags_follow_their_source(tmp_path):

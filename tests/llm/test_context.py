@@ -10,15 +10,14 @@ from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.query.context import FROM_SOURCES, compose
 from explorer.query.library import Fact, Material
-from explorer.query.sources import Sources
 
 
 def passage(name, text):
     return Passage(name, f"{name}.md", 0, len(text), None, "Heading", text)
 
 
-def composed(material, budget=2000, conversation=None, unticked=()):
-    return compose(FROM_SOURCES, "Who?", conversation or Conversation(), budget, material, Sources(unticked))
+def composed(material, budget=2000, conversation=None):
+    return compose(FROM_SOURCES, "Who?", conversation or Conversation(), budget, material)
 
 
 texts = st.builds(
@@ -54,14 +53,6 @@ def test_a_fact_cites_the_passage_that_holds_it_or_brings_its_sentence():
     context = composed(Material((passage("a", "A owns B. More."),), (path,)))
     assert "Path: A (owns) B [1]; B (uses) C [2]" in context.messages[-1].content
     assert [source.quote.document for source in context.sources] == ["a.md", "b.md"]
-
-
-def test_nothing_of_an_unticked_passage_comes_back_as_a_fact():
-    secret = passage("secret", "A bribed B.")
-    fact = Fact("A (bribed) B", (Quote("secret.md", None, 0, 11, secret.text),))
-    context = composed(Material((secret, passage("open", "A is a firm.")), ((fact,),)), unticked=[secret])
-    assert "bribed" not in context.messages[-1].content
-    assert [(left.passage, left.reason) for left in context.left_out] == [("secret", "unticked")]
 
 
 def test_a_document_cannot_close_its_tag_or_start_a_turn():

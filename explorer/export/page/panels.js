@@ -252,7 +252,8 @@ function start() {
 
   const [nodesLeft, edgesLeft] = about.leftOut;
   const left = [nodesLeft && counted(nodesLeft, words.nodes), edgesLeft && counted(edgesLeft, words.relations)].filter(Boolean);
-  Object.assign(byId("left-out"), { hidden: !left.length, textContent: `${words.leftOut} ${left.join(", ")}.` });
+  const missing = [left.length && `${words.leftOut} ${left.join(", ")}.`, about.withheld && words.withheld].filter(Boolean);
+  Object.assign(byId("left-out"), { hidden: !missing.length, textContent: missing.join(" ") });
 
   const dark = matchMedia("(prefers-color-scheme: dark)");
   dark.onchange = () => setScheme(dark.matches);

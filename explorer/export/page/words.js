@@ -8,6 +8,7 @@ const WORDS = {
     noQuote: "No quote comes with this.", more: "Show more", page: "p.", denied: "denied", weight: "weight",
     nodes: ["node", "nodes"], relations: ["relation", "relations"], mentions: ["mention", "mentions"],
     documents: ["document", "documents"], sentences: ["sentence", "sentences"],
+    withheld: "Some names or text were withheld from this page.",
     leftOut: "Left out of this page as less important:", undrawn: "weaker lines appear when you select a node",
   },
   ru: {
@@ -20,6 +21,7 @@ const WORDS = {
     nodes: ["узел", "узлов", "узла"], relations: ["связь", "связей", "связи"],
     mentions: ["упоминание", "упоминаний", "упоминания"], documents: ["документ", "документов", "документа"],
     sentences: ["предложение", "предложений", "предложения"],
+    withheld: "Часть имён или текста не включена в эту страницу намеренно.",
     leftOut: "Менее важное не вошло в эту страницу:", undrawn: "слабые связи видны при выборе узла",
   },
 };

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from explorer.messages import sentences
-from explorer.model.parsed import Block, BlockKind, Mark, Parsed
+from explorer.model.parsed import CELL_SEPARATOR, Block, BlockKind, Mark, Parsed
 from explorer.text import HAN
 
-CELL_SEPARATOR = " | "
 _INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _UNSPACED = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
 _BLOCKS_PER_BEAT = 2000

@@ -1,6 +1,9 @@
 """Files that are not read although they could be: clutter, secrets, and what this program wrote itself."""
 
 import re
+import zipfile
+from contextlib import suppress
+from pathlib import Path
 
 from explorer.ingest.readers.source import Refusal
 
@@ -26,6 +29,7 @@ _SECRET_CONTENT = re.compile(
     re.DOTALL,
 )
 PRODUCT_NAME = "GraphRAG Explorer"
+_OPENING_BYTES = 4096
 _OUR_EXPORT = re.compile(
     r'\A\{\s*"format":\s*\d+,.{0,500}?"documents":\s*\['
     r'|\A"?id\W+label\W+type\W+aliases\W+mentions\W|\A"?source\W+target\W+source_name\W+label\W'
@@ -42,6 +46,14 @@ def is_clutter(name: str) -> bool:
 
 def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.fullmatch(name))
+
+
+def is_our_file(path: Path) -> bool:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as package, suppress(KeyError):
+            return f">{PRODUCT_NAME}<".encode() in package.read("docProps/core.xml")
+    with path.open("rb") as file:
+        return bool(_OUR_EXPORT.search(file.read(_OPENING_BYTES).decode("utf-8-sig", "replace")))
 
 
 def own_file_refusal() -> Refusal:

@@ -78,7 +78,7 @@ QUESTIONS = QuestionWords(
     """),
     open_ended=r"\b(?:anything|something|risk\w*|flags?|concern\w*|worr\w+|suspic\w+|unusual|odd|strange|wrong"
     r"|problem\w*|issues?|weak\w*|threat\w*|danger\w*|interesting|important|notable|surpris\w+|stands? out|missing"
-    r"|(?:in)?consisten\w+|contradict\w+|conflicts?|recommend\w*|advi[sc]e|attention|careful|should (?:i|we)"
+    r"|(?:in)?consisten\w+|contradict\w+|conflicts?|recommend\w*|advi[sc]e|attention|careful|(?:^|what )should"
     r"|here|these|this|documents?|files?|folder)\b",
     how_to=r"^\W*how (?:to|do|does|can|long|many|much)\b",
     source="source",

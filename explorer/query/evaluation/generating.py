@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from explorer.errors import InputError, ModelError
+from explorer.gate import Clearance, Gate
 from explorer.lang import ANY
 from explorer.lang.tokens import name_key, tokens
 from explorer.llm.chat import Chat
@@ -50,6 +51,7 @@ def generated(store: Store, chat: Chat, count: int, report: Report) -> QuestionS
     """Half are two-hop, as far as the graph joins documents. The same workspace gives the same passages."""
     if count < 1:
         raise InputError("Ask for one question at least.")
+    gate = Gate(store, Clearance())
     made: dict[str, Question] = {}
     usage, rejected, problems = Usage(), 0, []
 
@@ -57,7 +59,7 @@ def generated(store: Store, chat: Chat, count: int, report: Report) -> QuestionS
         report(Progress("generate", len(made), count, "Writing questions"))
 
     try:
-        for seeds, goal in ((_pairs(store), count // 2), (_singles(store), count)):
+        for seeds, goal in ((_pairs(store, gate), count // 2), (_singles(store, gate), count)):
             for seed in islice(seeds, _TRIES_EACH * (goal - len(made))):
                 tell()
                 reply = chat.complete(_request(seed, chat.connection.prompt_tokens), tell)
@@ -89,14 +91,16 @@ def generated(store: Store, chat: Chat, count: int, report: Report) -> QuestionS
     )
 
 
-def _singles(store: Store) -> Iterator[_Seed]:
+def _singles(store: Store, gate: Gate) -> Iterator[_Seed]:
     """A passage from each document in turn, so that one long file does not supply them all."""
     chance = random.Random(0)
     paths = [document.path for document in store.evidence.documents()]
     chance.shuffle(paths)
     piles = []
     for path in paths:
-        usable = [p for e in store.evidence.load([path]) for p in e.passages if len(tokens(p.text)) >= _FEWEST_TOKENS]
+        ids = [passage.id for evidence in store.evidence.load([path]) for passage in evidence.passages]
+        cleared = gate.passages(ids)
+        usable = [cleared[key] for key in ids if key in cleared and len(tokens(cleared[key].text)) >= _FEWEST_TOKENS]
         chance.shuffle(usable)
         piles.append(usable)
         yield from [_Seed((usable.pop(),))] if usable else []
@@ -104,15 +108,15 @@ def _singles(store: Store) -> Iterator[_Seed]:
         yield from (_Seed((pile.pop(),)) for pile in piles)
 
 
-def _pairs(store: Store) -> Iterator[_Seed]:
+def _pairs(store: Store, gate: Gate) -> Iterator[_Seed]:
     """Passages of two documents that share an entity which few others name."""
     chance = random.Random(0)
-    entities = store.graph.top_nodes(_BRIDGES_SEEN, roles=["entity"])
+    entities = gate.nodes(store.graph.top_nodes(_BRIDGES_SEEN, roles=["entity"]))
     nodes = [node for node in entities if 2 <= node.documents <= _MOST_FILES]
     chance.shuffle(nodes)
     for node in sorted(nodes, key=lambda node: node.type == "concept"):
-        quotes = store.graph.mentions([node.id], _MENTIONS_SEEN).get(node.id, [])
-        passages = store.evidence.passages({quote.passage for quote in quotes})
+        quotes = gate.mentions([node.id], _MENTIONS_SEEN).get(node.id, [])
+        passages = gate.passages({quote.passage for quote in quotes})
         ordered = [passages[key] for key in sorted(passages)]
         if pairs := [(a, b) for a, b in combinations(ordered, 2) if a.document != b.document and a.text != b.text]:
             yield _Seed(chance.choice(pairs), node.name)

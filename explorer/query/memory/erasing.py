@@ -1,15 +1,17 @@
-"""An erased fact also leaves the chats, from which any memory could bring it back."""
+"""An erased fact or a forgotten document also leaves the chats, from which any memory could bring it back."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from explorer.lang.tokens import tokens
+from explorer.messages import Message
 from explorer.model.answer import Answer
 from explorer.model.chat import Turn, UserFact
 from explorer.text import HAN
 
 ERASED = "[…]"
+FORGOTTEN = Message("This answer was erased with the documents that it drew on.")
 _WORD = re.compile(rf"[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 
 
@@ -48,6 +50,18 @@ def without_facts(turn: Turn, facts: Sequence[UserFact]) -> Turn:
     )
     answer = replace(answer, trace=trace, reasoning=blanked(answer.reasoning, facts))
     return replace(turn, answer=answer, context=blanked(turn.context, facts))
+
+
+def without_documents(answer: Answer, paths: Collection[str]) -> Answer:
+    """What was written from a forgotten document goes with it, unless it cites others alone."""
+    sources = tuple(source for source in answer.sources if source.quote.document not in paths)
+    nearest = tuple(quote for quote in answer.nearest if quote.document not in paths)
+    if sources == answer.sources:
+        return replace(answer, nearest=nearest)
+    answer = replace(answer, sources=sources, nearest=nearest, trace=(), reasoning="", left_out=())
+    if answer.citations and not any(citation.document in paths for citation in answer.citations):
+        return answer
+    return replace(answer, text=ERASED, citations=(), unsupported=(), warnings=(FORGOTTEN,))
 
 
 def _blanked_answer(answer: Answer, facts: Sequence[UserFact]) -> Answer:

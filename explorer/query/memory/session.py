@@ -9,6 +9,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from explorer.errors import Cancelled, ModelError
+from explorer.gate import Gate
 from explorer.lang.tokens import tokens
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection
@@ -21,7 +22,8 @@ from explorer.query.memory import user_graph
 from explorer.query.memory.archive import Archive
 from explorer.query.memory.follow_up import is_about_us, missing_context
 from explorer.query.memory.names import FindNames
-from explorer.query.memory.recall import Past, exchange, memory_budget, recall
+from explorer.query.memory.recall import Past, Summary, exchange, memory_budget, recall
+from explorer.query.memory.sharing import withheld_turns
 from explorer.query.memory.statements import only_introduces, stated_facts
 from explorer.query.memory.summarising import summarised
 
@@ -33,21 +35,34 @@ _BY_WORDS = Message("Earlier turns were matched by their words, not their meanin
 class Session:
     """Nothing is written before `keep`."""
 
-    def __init__(self, archive: Archive, info: ChatInfo, question: str, find_names: FindNames) -> None:
+    def __init__(self, archive: Archive, info: ChatInfo, question: str, find_names: FindNames, gate: Gate) -> None:
         self._archive, self._info, self._question, self._find_names = archive, info, question, find_names
         self._turns = archive.turns(info.name)
+        self._withheld = withheld_turns(self._turns, gate)
+        self._shared = [turn for turn in self._turns if turn.id not in self._withheld]
         self._learns = info.memory in ("graph", "episodic")
-        self._facts = archive.facts() if self._learns else []
+        facts = archive.facts() if self._learns else []
+        self._facts = [fact for fact in facts if not all(said.turn in self._withheld for said in fact.said)]
         self._new_vectors: tuple[str, dict[str, NDArray[Any]]] | None = None
         self.warnings: list[str] = []
+        if self._withheld:
+            self.warnings.append(
+                Message(
+                    "Earlier turns left out, since they rest on text that may not be sent now: {count:,}.",
+                    count=len(self._withheld),
+                )
+            )
         self.needs_documents = not (is_about_us(question) or only_introduces(question, find_names))
         self._context = self._missing_context() if self.needs_documents else ""
 
     def conversation(self, llm: Connection, embedder: Embedder | None) -> Conversation:
-        likeness = self._likeness(embedder) if self._info.memory == "vector" and len(self._turns) > 1 else {}
+        likeness = self._likeness(embedder) if self._info.memory == "vector" and len(self._shared) > 1 else {}
         # Its own "not found" for this very question would tell the model to say so again.
-        turns = [turn for turn in self._turns if not (turn.answer.nearest and turn.question == self._question)]
-        past = Past(turns, self._archive.summary(self._info.name), self._facts, likeness)
+        turns = [turn for turn in self._shared if not (turn.answer.nearest and turn.question == self._question)]
+        summary = self._archive.summary(self._info.name)
+        if any(turn <= summary.through for turn in self._withheld):
+            summary = Summary()
+        past = Past(turns, summary, self._facts, likeness)
         recalled = recall(self._info.memory, past, self._question, memory_budget(llm.prompt_tokens, self._question))
         return replace(recalled, query=f"{self._question} {self._context}" if self._context else "")
 
@@ -56,7 +71,7 @@ class Session:
         turns = self._archive.turns(name)
         # Ids sort in the order of asking, even if the clock is put back.
         order = max(time.time_ns(), int(turns[-1].id[:20]) + 1 if turns else 0)
-        turn = Turn(f"{order:020}{secrets.token_hex(2)}", name, now, answer, self._context)
+        turn = Turn(f"{order:020}{secrets.token_hex(2)}", name, now, answer, self._context, withheld=self._withheld)
         title = title_of(turns[0] if turns else turn)
         self._info = replace(self._info, title=title, turns=len(turns) + 1, updated=now)
         self._archive.save(self._info, [turn])
@@ -73,6 +88,8 @@ class Session:
     def summarise(self, llm: Connection, on_event: OnEvent) -> Turn:
         """Returns the kept turn, with the summary's cost added. A failure or a stop here loses nothing."""
         name, turn = self._info.name, self._turns[-1]
+        if self._withheld:
+            return turn
         before = self._archive.summary(name)
         answer = turn.answer
         try:
@@ -97,10 +114,10 @@ class Session:
             for fact in user_graph.called_for(self._facts, self._question)
             if not (fact.negated or fact.relation == "named" or mentions(self._question, fact.value))
         ]
-        return ", ".join(meant[:3]) or missing_context(self._question, self._turns, self._find_names)
+        return ", ".join(meant[:3]) or missing_context(self._question, self._shared, self._find_names)
 
     def _likeness(self, embedder: Embedder | None) -> dict[str, float]:
-        texts = {turn.id: exchange(turn)[:_LONGEST_EMBEDDED] for turn in self._turns[:-1]}
+        texts = {turn.id: exchange(turn)[:_LONGEST_EMBEDDED] for turn in self._shared[:-1]}
         try:
             if embedder is None:
                 raise ModelError("The workspace has no vectors yet.")

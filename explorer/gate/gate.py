@@ -1,0 +1,250 @@
+"""The workspace as it may be shown to others."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from explorer.batches import batches
+from explorer.gate.clearance import Clearance
+from explorer.gate.cuts import rest_of
+from explorer.gate.local_paths import without_folders, without_home
+from explorer.gate.withholding import Withholding
+from explorer.lang.tokens import name_key
+from explorer.messages import Message
+from explorer.model.evidence import Document, Passage
+from explorer.model.facts import Qualifiers
+from explorer.model.graph import Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
+from explorer.model.history import as_told_by
+from explorer.model.search import SearchResult
+from explorer.store.protocol import Store
+
+_NODES_AT_ONCE = 5_000
+_LABEL_JOINT = " · "
+_NAMES_IN_A_NEW_LABEL = 2
+
+
+class Gate:
+    """Whatever comes through has only what the cleared text bears out. It holds for one revision of the workspace.
+
+    Paths come through with hidden names blotted, and are given back to it in that form.
+    """
+
+    def __init__(self, store: Store, clearance: Clearance) -> None:
+        self._store, self._within, self.clearance = store, clearance.within or None, clearance
+        self._withheld = Withholding(store, clearance)
+        self.narrows = bool(self._within or self._withheld)
+        self.revision = store.revision()
+
+    @property
+    def withholds(self) -> bool:
+        """Whether anything is kept back, other than by the choice of a part."""
+        return bool(self.withheld_documents or self.clearance.hidden or self.documents_with_hidden_text)
+
+    @property
+    def withheld_documents(self) -> int:
+        return len(self._withheld.documents)
+
+    @property
+    def documents_with_hidden_text(self) -> int:
+        return 0 if self.clearance.hidden_text else sum(bool(each.hidden) for each in self._withheld.ledger.values())
+
+    def title(self, text: str) -> str:
+        return self._withheld.redact(without_folders(text))
+
+    def prose(self, text: str) -> str:
+        """A text from outside the documents, such as a note or an answer."""
+        return self._withheld.prose(without_home(text))
+
+    def documents(self) -> list[Document]:
+        return [
+            replace(
+                document,
+                path=self._shown[path],
+                title=self._withheld.title(document),
+                reason=document.reason and self.title(document.reason),
+                container=self._shown.get(document.container, ""),
+            )
+            for path, document in self._withheld.ledger.items()
+        ]
+
+    def text(self, document: str) -> tuple[str, list[tuple[int, int]]]:
+        """A document's text, and the spans of it that may leave. Hidden names in them are blotted."""
+        path = self._real[document]
+        text, cuts = self._store.evidence.text(path), self._withheld.cuts(path)
+        chosen = [(0, len(text))]
+        if self._within:
+            passages = [passage for evidence in self._store.evidence.load([path]) for passage in evidence.passages]
+            inside = self._inside([passage.id for passage in passages])
+            if len(inside) < len(passages):
+                chosen = [(passage.start, passage.end) for passage in passages if passage.id in inside]
+        return cuts.cleared(text, 0), [rest for span in chosen for rest in rest_of(span, cuts.gaps)]
+
+    def passages(self, ids: Collection[str]) -> dict[str, Passage]:
+        found = self._store.evidence.passages(self._inside(ids))
+        return {key: cleared for key, passage in found.items() if (cleared := self._passage(passage))}
+
+    def admits(self, quotes: Collection[Quote]) -> bool:
+        """Whether these quotes, taken earlier, may all leave now."""
+        passages = {quote.passage for quote in quotes}
+        return len(self._inside(passages)) == len(passages) and all(map(self._withheld.allows, quotes))
+
+    def mentions(self, ids: Collection[str], limit_each: int | None = None) -> dict[str, list[Quote]]:
+        found = self._store.graph.mentions(ids, None if self._withheld else limit_each, self._within)
+        return {node: kept[:limit_each] for node, quotes in found.items() if (kept := self._quotes(quotes))}
+
+    def evidence(self, keys: Collection[RelationKey], limit_each: int | None = None) -> dict[RelationKey, list[Quote]]:
+        found = self._store.graph.evidence(keys, None if self._withheld else limit_each, self._within)
+        return {key: kept[:limit_each] for key, quotes in found.items() if (kept := self._quotes(quotes))}
+
+    def nodes(self, nodes: Iterable[Node]) -> list[Node]:
+        """Those that the cleared text names, as that text knows them."""
+        nodes = [node for node in nodes if node.id not in self.clearance.hidden]
+        if self.narrows:
+            nodes = [kept for batch in batches(nodes, _NODES_AT_ONCE) for kept in self._still_named(batch)]
+        return list(map(self._node, nodes))
+
+    def relations(self, relations: Sequence[Relation]) -> list[Relation]:
+        """Those that the cleared text states, with the values that it gives them. The caller clears their ends."""
+        if not self.narrows:
+            return list(relations)
+        evidence = self.evidence([relation.key for relation in relations])
+        return [
+            as_told_by(relation, quotes)._replace(support=min(relation.support, len(quotes)))
+            for relation in relations
+            if (quotes := evidence.get(relation.key, [])) or relation.origin == "user"
+        ]
+
+    def subgraph(self, graph: Subgraph) -> Subgraph:
+        nodes = {node.id: node for node in self.nodes(graph.nodes)}
+        relations = self.relations([r for r in graph.relations if r.source in nodes and r.target in nodes])
+        return Subgraph(tuple(nodes.values()), tuple(relations), len(nodes))
+
+    def paths(self, paths: Sequence[Sequence[Hop]]) -> list[list[Hop]]:
+        """Those of which every hop may leave."""
+        steps = list({hop.relation.key: hop.relation for path in paths for hop in path}.values())
+        graph = self.subgraph(Subgraph(tuple(self._store.graph.nodes(ends_of(steps)).values()), tuple(steps)))
+        nodes, quotes = {node.id: node for node in graph.nodes}, self.evidence([r.key for r in graph.relations])
+        hops = {r.key: Hop(r, nodes[r.source], nodes[r.target], tuple(quotes.get(r.key, ()))) for r in graph.relations}
+        keys = ([hop.relation.key for hop in path] for path in paths)
+        return [[hops[key] for key in path] for path in keys if hops.keys() >= set(path)]
+
+    def search_result(self, found: SearchResult) -> SearchResult:
+        if not self.narrows:
+            return replace(found, graph=self.subgraph(found.graph))
+        inside = self._inside([hit.passage.id for hit in found.hits])
+        hits = tuple(
+            replace(hit, passage=passage)
+            for hit in found.hits
+            if hit.passage.id in inside and (passage := self._passage(hit.passage))
+        )
+        warnings = found.warnings
+        if count := sum(self._withheld.is_hidden_text(hit.passage) for hit in found.hits):
+            warnings += (Message("Passages of hidden text that were found and not sent: {count:,}.", count=count),)
+        return replace(found, hits=hits, graph=self.subgraph(found.graph), warnings=warnings)
+
+    def theme(self, theme: Theme, nodes: Mapping[str, Node]) -> Theme:
+        """The theme with those of its members that are among the cleared `nodes`, and labelled by them alone.
+
+        A summary does not say which passage it tells of, so it stays only if nothing at all is kept back.
+        """
+        members = tuple(node for node in theme.nodes if node in nodes)
+        label = theme.label
+        if self.narrows or len(members) < len(theme.nodes):
+            names = [nodes[node].name for node in members]
+            kept = [part for part in label.split(_LABEL_JOINT) if part in names]
+            label = _LABEL_JOINT.join(kept or names[:_NAMES_IN_A_NEW_LABEL])
+        return Theme(theme.id, label, members, theme.passages, "" if self.narrows else theme.summary)
+
+    def _inside(self, passages: Collection[str]) -> Collection[str]:
+        return set(self._store.search.measure(list(passages), [], None, self._within).ids) if self._within else passages
+
+    def _passage(self, passage: Passage) -> Passage | None:
+        cleared = self._withheld.passage(passage)
+        return cleared and replace(cleared, document=self._shown[passage.document])
+
+    def _quotes(self, quotes: list[Quote]) -> list[Quote]:
+        if not self._withheld:
+            return quotes
+        kept = list(filter(self._withheld.allows, quotes))
+        return list(map(self._blotted, kept)) if self._withheld.blots else kept
+
+    def _blotted(self, quote: Quote) -> Quote:
+        redact = self._withheld.redact
+        qualifiers = Qualifiers._make(redact(each) if isinstance(each, str) else each for each in quote.qualifiers)
+        return quote._replace(
+            document=self._shown[quote.document],
+            text=self._withheld.cuts(quote.document).cleared(quote.text, quote.start),
+            statement=quote.statement and quote.statement._replace(qualifiers=qualifiers),
+        )
+
+    def _node(self, node: Node) -> Node:
+        if node.note:
+            node = node._replace(note=self.prose(node.note) if self.clearance.notes else "")
+        if not (redact := self._withheld.redact):
+            return node
+        aliases = tuple(alias for alias in node.aliases if not redact.find(alias))
+        return node._replace(name=redact(node.name), aliases=aliases, description=self.prose(node.description))
+
+    def _still_named(self, nodes: Sequence[Node]) -> Iterable[Node]:
+        ids = [node.id for node in nodes]
+        everywhere = self._store.graph.mentions(ids)
+        inside = self._store.graph.mentions(ids, within=self._within) if self._within else everywhere
+        remaining = {node: list(filter(self._withheld.allows, inside.get(node, ()))) for node in ids}
+        implied = self._implied([node for node in nodes if not remaining[node.id]])
+        for node in nodes:
+            quotes, kept = everywhere.get(node.id, []), remaining[node.id]
+            if kept or node.id in implied or (node.origin == "user" and not quotes):
+                yield node if len(kept) == len(quotes) else self._as_known_from(node, kept, quotes)
+
+    def _implied(self, nodes: Sequence[Node]) -> set[str]:
+        """An untitled document and a front-matter tag are mentioned nowhere: their relations' quotes place them."""
+        documents, tags = ({node.id for node in nodes if node.role == role} for role in ("document", "tag"))
+        relations = self._store.graph.relations(documents | tags)
+        kept = self.evidence([r.key for r in relations if r.source in documents or r.target in tags])
+        return documents & {key.source for key in kept} | tags & {key.target for key in kept}
+
+    def _as_known_from(self, node: Node, kept: Sequence[Quote], everywhere: Sequence[Quote]) -> Node:
+        """A full name, an alias or anything else about it may come from withheld text, so it is built anew."""
+        spellings = Counter(" ".join(quote.text.split()) for quote in kept)
+        known = {name_key(spelling) for spelling in spellings}
+        aliases = [alias for alias in node.aliases if name_key(alias) in known]
+        name = node.name
+        if name_key(name) not in known and not self._is_named_by_user(node, everywhere):
+            if node.role == "entity":
+                name = max(aliases, key=len, default=spellings.most_common(1)[0][0])
+            elif node.role == "document" and (document := self._withheld.ledger.get(everywhere[0].document)):
+                name = self._withheld.title(document)
+        return Node(
+            node.id,
+            name,
+            node.type,
+            node.role,
+            aliases=tuple(alias for alias in aliases if alias != name),
+            mentions=len(kept),
+            documents=len({quote.document for quote in kept}),
+            importance=node.importance,
+            note=node.note,
+            origin=node.origin,
+        )
+
+    def _is_named_by_user(self, node: Node, mentions: Sequence[Quote]) -> bool:
+        """Whether no document gives the node its name, either as written or in its dictionary form."""
+        key = name_key(node.name)
+        if any(name_key(quote.text) == key for quote in mentions):
+            return False
+        return all(name_key(use.name.name) != key for use in self._store.derivation.uses(node.id))
+
+    @cached_property
+    def _shown(self) -> dict[str, str]:
+        """Blotted paths that still tell documents apart."""
+        shown, uses = {}, Counter[str]()
+        for path in self._withheld.ledger:
+            blotted = self._withheld.redact(path)
+            uses[blotted] += 1
+            shown[path] = blotted if uses[blotted] == 1 else f"{blotted} ({uses[blotted]})"
+        return shown
+
+    @cached_property
+    def _real(self) -> dict[str, str]:
+        return {shown: path for path, shown in self._shown.items()}

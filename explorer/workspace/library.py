@@ -1,0 +1,68 @@
+"""What a model may read of the workspace: all of it comes through the gate."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Protocol
+
+from explorer.gate import Clearance, Gate
+from explorer.model.evidence import Passage
+from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
+from explorer.model.search import Filter, Mode, SearchResult
+from explorer.store.protocol import Store
+from explorer.workspace.browse import Browser
+
+_QUOTES_EACH = 8
+_MATCHES = 5
+_THEME_NODES = 12
+
+
+class Search(Protocol):
+    def __call__(self, question: str, *, mode: Mode, k: int, within: Filter | None) -> SearchResult: ...
+
+
+class Library:
+    def __init__(self, store: Store, search: Search, browser: Browser, mode: Mode, clearance: Clearance) -> None:
+        self._store, self._search, self._browser, self._mode = store, search, browser, mode
+        self._clearance = clearance
+        self._gate: Gate | None = None
+
+    @property
+    def gate(self) -> Gate:
+        """An agent or an MCP client may go on reading while the documents change."""
+        if self._gate is None or self._gate.revision != self._store.revision():
+            self._gate = Gate(self._store, self._clearance)
+        return self._gate
+
+    def search_here(self, question: str, k: int) -> SearchResult:
+        return self._search(question, mode=self._mode, k=k, within=self._clearance.within)
+
+    def cleared(self, found: SearchResult) -> SearchResult:
+        return self.gate.search_result(found)
+
+    def search(self, question: str, k: int) -> SearchResult:
+        return self.cleared(self.search_here(question, k))
+
+    def find(self, name: str) -> Sequence[Node]:
+        return self.gate.nodes(list(self._browser.nodes([name]).values()) or self._browser.find(name, _MATCHES))
+
+    def neighbours(self, node: str, limit: int) -> Subgraph:
+        return self.gate.subgraph(self._browser.relations([node], limit, self._clearance.within))
+
+    def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]:
+        return self.gate.paths(self._browser.paths(source, target)) if source != target else []
+
+    def themes(self) -> Sequence[Theme]:
+        gate, themes = self.gate, self._browser.themes()
+        if not gate.narrows:
+            return themes
+        leading = self._browser.nodes([node for theme in themes for node in theme.nodes[:_THEME_NODES]])
+        nodes = {node.id: node for node in gate.nodes(leading.values())}
+        return [cleared for theme in themes if (cleared := gate.theme(theme, nodes)).nodes]
+
+    def passages(self, ids: Collection[str]) -> Mapping[str, Passage]:
+        return self.gate.passages(ids)
+
+    def mentions(self, node: str, limit: int) -> Sequence[Quote]:
+        return self.gate.mentions([node], limit).get(node, [])
+
+    def evidence(self, keys: Collection[RelationKey]) -> Mapping[RelationKey, Sequence[Quote]]:
+        return self.gate.evidence(keys, _QUOTES_EACH)
