@@ -24,6 +24,8 @@ class Sentence(NamedTuple):
     kind: BlockKind = "paragraph"
     block: int = 0
     marks: tuple[Mark, ...] = ()
+    known: tuple["Span", ...] = ()
+    """Names that the rules must take as they are given: the document's parties."""
 
     @property
     def end(self) -> int:
@@ -42,6 +44,8 @@ class Span(NamedTuple):
     name: str
     tentative: bool = False
     specificity: float = 1.0
+    by_role: bool = False
+    """Its words, such as "the Seller" or "we", mean a party and are no spelling of its name."""
 
     def shifted(self, by: int) -> "Span":
         return self._replace(start=self.start + by, end=self.end + by)

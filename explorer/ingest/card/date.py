@@ -49,8 +49,9 @@ def date_in_text(
 def _candidates(
     page: Page, rules: CardRules, kind: str, title: CardValue | None, sides: Sequence[Side]
 ) -> Iterator[CardValue]:
-    cover = _Dates(page, rules, 0, _COVER)
-    cited = rf"(?:{rules.cites})[^.\n]{{0,40}}$" if kind in AGREEMENTS and kind != "contract" else "(?!)"
+    signed = re.search(rules.signatures, page.text, re.IGNORECASE) if kind in AGREEMENTS else None
+    cover = _Dates(page, rules, 0, min(_COVER, signed.start()) if signed else _COVER)
+    cited = rf"(?:{rules.cites})[^.\n{DATE_MARK}]{{0,40}}$" if kind in AGREEMENTS and kind != "contract" else "(?!)"
     if kind in AGREEMENTS:
         start, end = (sides[0].start, sides[-1].reach) if sides else (0, _COVER // 2)
         yield from _Dates(page, rules, start - _AROUND_PARTIES, end).matching(rules.preamble_dates, cited)
@@ -63,7 +64,6 @@ def _candidates(
         yield from datelines
     if not kind:
         return
-    signed = kind in AGREEMENTS and re.search(rules.signatures, page.text, re.IGNORECASE)
     start = signed.start() if signed else len(page.text) - _CLOSING
     closing = _Dates(page, rules, start, start + _CLOSING)
     if kind != "report":

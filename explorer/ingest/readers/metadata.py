@@ -41,6 +41,12 @@ def iso_date(value: object) -> str | None:
         return None
 
 
+def created_on(value: object) -> str | None:
+    """The day in a file's properties. Programs that have no clock write the start of an epoch."""
+    day = iso_date(re.sub(r"^(?:D:)?(\d{4})(\d\d)(\d\d)", r"\1-\2-\3", str(value or "")))
+    return day if day and day > "1980-01-02" else None
+
+
 def split_tags(value: object) -> list[str]:
     """Tags from a list, or from text divided by commas, semicolons or hashes, or else by spaces."""
     if isinstance(value, list):

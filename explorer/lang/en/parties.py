@@ -18,7 +18,7 @@ _COVER, _OPENING, _PREAMBLE, _CLOSING = 6_000, 30_000, 3_000, 1_500
 _SPELT_OUT = (
     "Corporation|Aktiengesellschaft|L\\.L\\.C|L\\.L\\.P|L\\.P|N\\.A|S\\.p\\.A|S\\.r\\.l|S\\.?A\\.?S|K\\.K|P\\.C"
 )
-_LEGAL = rf"(?i:{any_of(form.removesuffix('.') for form in LEGAL_FORMS)}|{_SPELT_OUT})(?![\w-])\.?"
+_LEGAL = rf"(?![a-z]{{5}})(?i:{any_of(form.removesuffix('.') for form in LEGAL_FORMS)}|{_SPELT_OUT})(?![\w-])\.?"
 _NEVER_IN_NAME = (
     r"(?i:and|between|among|by|with|having|whose|dated|an|a(?= )|is|as|on|in|this|whereas"
     r"|hereinafter|effective)(?![\w.&-])"
@@ -122,7 +122,7 @@ def _side(text: str, start: int, end: int) -> Side:
     type = PERSON if _is_person(name) or _INDIVIDUAL.match(text, end) else ORGANIZATION
     if len(pieces) == 1:
         return Side(start, end, type, name, reach=end, short_names=(pattern,))
-    bare = _HAS_LEGAL_FORM.split(name)[0].rstrip(" ,&")
+    bare = re.sub("(?i)^the | company$", "", _HAS_LEGAL_FORM.split(name)[0].rstrip(" ,&"))
     return Side(start, end, type, name, reach=end, spellings=(pattern,), short_names=(_exactly(bare),))
 
 

@@ -40,7 +40,16 @@ def named_in(lines: Sequence[Line], tagged: Sequence[Span]) -> list[list[Placed]
             names[index] = [_with_article(line, n, sure) for n in names[index] if _stands(line, n, sure, parts)]
     hints = _add_tagged(lines, names, tagged) if tagged else {}
     kinds = kinds_of(lines, names, hints)
-    return [[_placed(line, name, kinds) for name in own] for line, own in zip(lines, names, strict=True)]
+    placed = ([_placed(line, name, kinds) for name in own] for line, own in zip(lines, names, strict=True))
+    return list(map(_with_known, lines, placed))
+
+
+def _with_known(line: Line, placed: list[Placed]) -> list[Placed]:
+    offset = line.sentence.start
+    for span in line.sentence.known:
+        first, end = bisect_right(line.ends, span.start - offset), bisect_left(line.starts, span.end - offset)
+        placed = [*(name for name in placed if name[1] <= first or name[0] >= end), (first, end, span, False)]
+    return sorted(placed) if line.sentence.known else placed
 
 
 def _doubt_openers(lines: Sequence[Line], names: Sequence[Sequence[Name]]) -> None:

@@ -13,6 +13,8 @@ from explorer.lang.ru.tokens import tagged_lines
 def find(sentences: Sequence[Sentence]) -> Found:
     lines = tagged_lines(sentences)
     find_names(lines)
+    for line in lines:
+        line.add_known()
     find_terms(lines)
     found = Found(facts=list(find_facts(lines)))
     for line in lines:

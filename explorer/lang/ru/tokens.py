@@ -82,6 +82,7 @@ class Entity:
     inner: "Entity | None" = None
     tentative: bool = False
     specificity: float = 1.0
+    by_role: bool = False
 
     def with_inner(self) -> list["Entity"]:
         return [self, *self.inner.with_inner()] if self.inner else [self]
@@ -105,7 +106,7 @@ class Line:
     def span(self, entity: Entity) -> Span:
         start, end = self[entity.first].start, self[entity.stop - 1].end
         type = WELL_KNOWN.get(entity.name, "concept") if entity.type == "concept" else entity.type
-        return Span(start, end, type, entity.name, entity.tentative, entity.specificity)
+        return Span(start, end, type, entity.name, entity.tentative, entity.specificity, entity.by_role)
 
     def owners(self) -> list[Entity | None]:
         """For each token, and one past the last, the entity that it is in."""
@@ -117,6 +118,18 @@ class Line:
     def add(self, entities: Sequence[Entity]) -> None:
         if entities:
             self.entities = sorted([*self.entities, *entities], key=lambda entity: entity.first)
+
+    def add_known(self) -> None:
+        """The sentence's known names, in place of whatever was found there."""
+        for span in self.sentence.known:
+            inside = [
+                index for index, token in enumerate(self.tokens) if span.start < token.end and token.start < span.end
+            ]
+            first, stop = inside[0], inside[-1] + 1
+            # A name is in the case of its first word, and an abbreviation shows none.
+            case = self[first].grammar.case if span.by_role or span.type == "person" else ""
+            self.entities = [entity for entity in self.entities if entity.stop <= first or entity.first >= stop]
+            self.add([Entity(first, stop, span.type, span.name, case=case, by_role=span.by_role)])
 
     def find(self, marks: Container[str], start: int, stop: int) -> int | None:
         """The first token in the range that is one of the marks."""

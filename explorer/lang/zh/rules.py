@@ -20,7 +20,7 @@ def find(sentences: Sequence[Sentence]) -> Found:
     for sentence, spans in zip(sentences, first_pass, strict=True):
         both = [*spans, *_echoes(sentence.text, known)]
         both.sort(key=lambda span: (span.tentative, span.type == CONCEPT, span.start - span.end))
-        placed = [span.shifted(sentence.start) for span in apart(both)]
+        placed = apart([*sentence.known, *(span.shifted(sentence.start) for span in both)])
         found.spans += placed
         if sentence.kind != "heading":
             found.facts += dict.fromkeys(reader.read(sentence, placed))
