@@ -74,7 +74,8 @@ def merged(row: Row) -> Span:
     for before, span in pairwise(row):
         if span.text != before.text or abs(span.left - before.left) > 0.2 * span.size:  # else overprinted for bold
             touches = abs(span.left - before.right) <= 0.1 * span.size
-            text += scripted(span.text, script_of(span.y, span.size, before)) if touches else f" {span.text}"
+            script = script_of(span.y, span.size, before) if any(map(str.isdecimal, span.text)) else PLAIN.script
+            text += scripted(span.text, script) if touches else f" {span.text}"
     main = max(row, key=lambda span: len(span.text))
     right = max(span.right for span in row)
     return main._replace(

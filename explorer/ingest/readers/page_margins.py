@@ -11,7 +11,7 @@ from explorer.ingest.readers.plain import SENTENCE_END
 from explorer.lang import ANY
 
 _PAGE_NUMBER = re.compile(
-    rf"[-–—\s]*{ANY.documents.page_before}?\s*(?:\d{{1,4}}|[ivx]{{1,5}})\s*{ANY.documents.page_after}?"
+    rf"[-–—\s]*{ANY.documents.page_before}?\s*(?:(?:[a-z]-)?\d{{1,4}}|[ivx]{{1,5}})\s*{ANY.documents.page_after}?"
     rf"(?:\s*(?:/|{ANY.documents.page_of})\s*\d{{1,4}}\s*{ANY.documents.page_after}?)?[-–—\s]*",
     re.IGNORECASE,
 )

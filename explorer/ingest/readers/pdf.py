@@ -73,23 +73,28 @@ def read(source: Source) -> Parsed:
 
 def _read_page(page: Any, layer: Layer, drawings: Drawings, annotations: Annotations, number: int, ocr: Ocr) -> Page:
     drawings.cover_with(annotations.covers)
-    hidden = hidden_on(page, layer, drawings)
-    struck = struck_characters(layer, drawings.level_rules + annotations.strikes) - hidden.characters
-    shown = [word for word in layer.words if word.start not in hidden.characters and word.box.touches(drawings.shown)]
+    on_page = [word for word in layer.words if word.box.touches(drawings.shown)]
+    hidden = hidden_on(page, layer, on_page, drawings)
+    shown = [word for word in on_page if word.start not in hidden.characters]
+    struck = struck_characters(layer, shown, drawings.level_rules + annotations.strikes) - hidden.characters
     notes = [Note(text, _STRUCK) for text in _passages(layer, struck)]
-    characters = list(layer.characters)
-    for words, text in watermarks(layer, shown, drawings.shown):
+    words = layer.words
+    for run, text in watermarks(shown, drawings.shown):
         notes.append(Note(mended(text), once=True))
-        for word in words:
-            characters[word.start : word.end] = " " * (word.end - word.start)
-    for index in hidden.characters | struck:
-        characters[index] = BLACKED_OUT if index in hidden.blacked_out else SET_ASIDE
+        overlaid = {word.start for word in run}
+        words = [word for word in words if word.start not in overlaid]
     notes += annotations.notes + [Note(text, HIDDEN) for text in _passages(layer, hidden.characters)]
-    typed = Page(spans_of(layer, "".join(characters), drawings), page.get_height(), tuple(notes))
+    stand_ins = dict.fromkeys(hidden.characters | struck, SET_ASIDE) | dict.fromkeys(hidden.blacked_out, BLACKED_OUT)
+    if stand_ins:
+        words = [
+            word._replace(text="".join(stand_ins.get(index, own) for index, own in enumerate(word.text, word.start)))
+            for word in words
+        ]
+    typed = Page(spans_of(layer, words, drawings), page.get_height(), tuple(notes))
     typed = _in_its_own_alphabet(typed)
     turn = max(typed.spans, key=lambda span: len(span.text)).turn if typed.spans else 0
     *_, top, bottom = drawings.shown.upright(turn)
-    entries = annotations.entries + drawn_boxes(drawings.small_shapes, shown, layer)
+    entries = annotations.entries + drawn_boxes(drawings.small_shapes, shown)
     typed = with_entries(typed._replace(top=top, height=bottom - top), entries)
     return typed if hidden.has_scan_layer else with_scanned_text(typed, page, drawings, number, ocr)
 

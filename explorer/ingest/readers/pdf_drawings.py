@@ -3,6 +3,7 @@
 import ctypes
 import math
 from collections.abc import Iterable
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -10,6 +11,7 @@ import pypdfium2.raw as pdfium
 
 Colour = tuple[int, int, int]
 _DEEPEST_FORM = 15
+_CHANNELS = tuple(ctypes.c_uint() for _ in range(4))
 _THICKEST_RULE = 3
 _RECTANGLE_SEGMENTS = 6
 _LARGEST_TICK_BOX = 24
@@ -73,10 +75,6 @@ class Area(NamedTuple):
     is_picture: bool = False
 
 
-Placing = tuple[int, float, bool]
-"""When a piece of text is painted, and the opacity and masks that it takes over from the forms around it."""
-
-
 class Drawings:
     """`dots` may be bullets, `outlines` letters, `upright_rules` a table's borders; `level_rules` may strike text.
 
@@ -93,10 +91,12 @@ class Drawings:
         self.small_shapes: list[tuple[Box, int]] = []
         self.path_segments = 0
         self.texts: list[Any] = []
-        self.placings: dict[bytes, Placing] = {}
+        # The opacity that text takes over from the forms around it, and whether they may mask it.
+        self.inherited: dict[bytes, tuple[float, bool]] = {}
         self._edges = [ctypes.c_float() for _ in range(4)]
         count = pdfium.FPDFPage_CountObjects(page.raw)
-        self._walk((pdfium.FPDFPage_GetObject(page.raw, index) for index in range(count)), [], 1.0, False)
+        self._walk(map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(count)), [], 1.0, False)
+        self.orders = dict(zip(map(bytes, self.texts), range(len(self.texts)), strict=True))
 
     @property
     def picture_share(self) -> float:
@@ -107,8 +107,9 @@ class Drawings:
         for drawn in objects:
             kind = pdfium.FPDFPageObj_GetType(drawn)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
-                self.placings[bytes(drawn)] = len(self.texts), opacity, maskable
                 self.texts.append(drawn)
+                if matrices:
+                    self.inherited[bytes(drawn)] = opacity, maskable
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(drawn, self._box(drawn, matrices))
             elif kind != pdfium.FPDF_PAGEOBJ_FORM:
@@ -119,7 +120,8 @@ class Drawings:
                 matrix = pdfium.FS_MATRIX()
                 pdfium.FPDFPageObj_GetMatrix(drawn, matrix)
                 placed = [pypdfium2.PdfMatrix.from_raw(matrix), *matrices]
-                self._walk(inner, placed, opacity * fill_of(drawn)[1], maskable or is_maskable(drawn))
+                # What is inside may set an opacity of its own, so only drawing it can tell that it is invisible.
+                self._walk(inner, placed, max(0.01, opacity * fill_of(drawn)[1]), maskable or is_maskable(drawn))
 
     def _box(self, drawn: Any, matrices: list[Any]) -> Box:
         pdfium.FPDFPageObj_GetBounds(drawn, *self._edges)
@@ -160,8 +162,9 @@ class Drawings:
 
 def fill_of(drawn: Any) -> tuple[Colour, float]:
     """The colour and the opacity."""
-    red, green, blue, alpha = ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(), ctypes.c_uint(255)
-    pdfium.FPDFPageObj_GetFillColor(drawn, red, green, blue, alpha)
+    red, green, blue, alpha = _CHANNELS
+    if not pdfium.FPDFPageObj_GetFillColor(drawn, red, green, blue, alpha):
+        return (0, 0, 0), 1
     return (red.value, green.value, blue.value), alpha.value / 255
 
 

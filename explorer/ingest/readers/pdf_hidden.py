@@ -38,8 +38,7 @@ class Hidden(NamedTuple):
     has_scan_layer: bool = False
 
 
-def hidden_on(page: Any, layer: Layer, drawings: Drawings) -> Hidden:
-    words = [word for word in layer.words if word.box.touches(drawings.shown)]
+def hidden_on(page: Any, layer: Layer, words: list[Word], drawings: Drawings) -> Hidden:
     tiny = [word for word in words if word.ink.size <= _SMALLEST_LEGIBLE and word.ink.opacity]
     # A font with no metrics makes all type look tiny.
     hidden = {index for word in tiny for index in range(word.start, word.end)} if len(tiny) < len(words) else set()
@@ -81,15 +80,16 @@ def left_out(objects: Sequence[Any]) -> Iterator[None]:
 
 def _suspects(words: list[Word], areas: list[Area]) -> list[Word]:
     """Words that are faint or may be masked, that something is painted over, or that match their ground."""
-    doubtful = [word.maskable or (255 - min(word.ink.colour)) * word.ink.opacity < _CLOSE_COLOUR for word in words]
+    faint = {ink for ink in {word.ink for word in words} if (255 - min(ink.colour)) * ink.opacity < _CLOSE_COLOUR}
+    doubtful = [word.maskable or word.ink in faint for word in words]
     if areas:
         left, bottom, right, top = np.array([area.box for area in areas]).T
         orders = np.array([area.order for area in areas])
         colours = np.array([area.colour or (math.inf,) * 3 for area in areas])
         for start in range(0, len(words), _WORDS_AT_ONCE):
             batch = words[start : start + _WORDS_AT_ONCE]
-            x, y = np.array([word.box.centre for word in batch]).T[:, :, None]
-            reach = np.array([[max(0, word.box.width / 2 - 2)] for word in batch])
+            starts, bottoms, ends, tops = np.array([word.box for word in batch]).T[:, :, None]
+            x, y, reach = (starts + ends) / 2, (bottoms + tops) / 2, np.maximum(0, (ends - starts) / 2 - 2)
             which, where = np.nonzero((bottom < y) & (y < top) & (left < x + reach) & (x - reach < right))
             is_over = orders[where] > np.array([word.order for word in batch])[which]
             contrast = np.abs(colours[where] - np.array([word.ink.colour for word in batch])[which]).max(axis=1)
@@ -102,14 +102,13 @@ def _unseen_units(word: Word, layer: Layer, whole: "_Picture", ground: "_Picture
     for unit in _UNIT.finditer(layer.characters, word.start, word.end):
         if unit["blank"]:  # A form's field covers the line that it stands on.
             continue
-        if not word.ink.opacity:
-            yield layer.word(*unit.span())
-            continue
-        glyphs = [box for index in range(*unit.span()) if (box := layer.glyph_box(index)).width and box.height]
+        painted = range(*unit.span()) if word.ink.opacity else ()
+        glyphs = [box for index in painted if (box := layer.glyph_box(index)).width and box.height]
         unseen = sum(not whole.differs(ground, _core(box)) for box in glyphs)
         # A cover that misses a letter or two still hides the word.
-        if unseen and unseen >= min(3, len(glyphs) / 2):
-            yield layer.word(*unit.span())
+        if not word.ink.opacity or (unseen and unseen >= min(3, len(glyphs) / 2)):
+            box = Box.around((layer.box(unit.start()), layer.box(unit.end() - 1)))
+            yield word._replace(start=unit.start(), end=unit.end(), text=unit.group(), box=box)
 
 
 def _core(glyph: Box) -> Box:
@@ -130,10 +129,11 @@ def _scan_layer(unseen: list[Word], word_count: int, drawings: Drawings, ground:
 
 
 def _is_outlined(word: Word, drawings: Drawings, ground: "_Picture") -> bool:
-    """Some programs draw letters as shapes, and lay invisible text over them so that it can be copied."""
+    """Some programs draw letters as shapes with invisible text over them, or paint a gradient through such text."""
     if word.ink.opacity or ground.is_black(word.box):
         return False
-    return any(shape.height < 2 * word.box.height and shape.touches(word.box) for shape in drawings.outlines)
+    is_stencil = any(area.order == word.order + 1 for area in _at(word, drawings.areas)) and ground.has_print(word.box)
+    return is_stencil or any(box.height < 2 * word.box.height and box.touches(word.box) for box in drawings.outlines)
 
 
 def _is_blotted_out(word: Word, areas: list[Area], ground: "_Picture") -> bool:

@@ -3,6 +3,7 @@
 import ctypes
 import math
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -13,7 +14,6 @@ from explorer.ingest.readers.pdf_drawings import Box, Colour, Drawings, fill_of,
 WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
 _BOLD_FONT = re.compile(rb"bold|black|heavy|demi|-medi(?!um)|cmbx|sfbx|\.B$", re.IGNORECASE)
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
-_UNPLACED = (0, 1.0, False)
 
 
 class Ink(NamedTuple):
@@ -26,11 +26,15 @@ class Ink(NamedTuple):
     slanted: bool
 
 
+_BLACK = Ink((0, 0, 0), 1, 0, 0, False)
+
+
 class Word(NamedTuple):
     """`start` and `end` count the layer's characters. The ink, `order` and `maskable` are its first character's."""
 
     start: int
     end: int
+    text: str
     box: Box
     ink: Ink
     order: int
@@ -42,30 +46,16 @@ class Layer:
 
     def __init__(self, text_page: Any, drawings: Drawings) -> None:
         self._handle = text_page.raw
-        self._placings = drawings.placings
+        self._drawings = drawings
         self._rectangle = pdfium.FS_RECTF()
         self._matrix = pdfium.FS_MATRIX()
         self._font = ctypes.create_string_buffer(128)
-        self._boxes: dict[int, Box] = {}
-        self._paints: dict[bytes, tuple[Ink, int, bool]] = {}
         self.characters = _characters(text_page)
-        self.words = [self.word(*found.span()) for found in WORD.finditer(self.characters)]
-
-    def word(self, start: int, end: int) -> Word:
-        first, last = self.box(start), self.box(end - 1)
-        if first.top == last.top and first.left <= last.left:
-            box = Box(first.left, first.bottom, last.right, first.top)
-        else:
-            box = Box.around((first, last))
-        return Word(start, end, box, *self._paint(start))
+        self.words = list(self._words())
 
     def box(self, index: int) -> Box:
         """A character's cell, which is as high for a comma as for a capital."""
-        if not (box := self._boxes.get(index)):
-            found = self._rectangle
-            pdfium.FPDFText_GetLooseCharBox(self._handle, index, found)
-            box = self._boxes[index] = Box(found.left, found.bottom, found.right, found.top)
-        return box
+        return Box(*self._cell(index))
 
     def glyph_box(self, index: int) -> Box:
         left, right, bottom, top = (ctypes.c_double() for _ in range(4))
@@ -78,8 +68,8 @@ class Layer:
         pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
         return (-y.value, x.value, y.value, -x.value)[turn]
 
-    def ink(self, index: int) -> Ink:
-        return self._paint(index)[0]
+    def size(self, index: int) -> float:
+        return self._geometry(index)[0]
 
     def text_object(self, index: int) -> Any:
         return pdfium.FPDFText_GetTextObject(self._handle, index)
@@ -89,11 +79,51 @@ class Layer:
         pdfium.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None)
         return bool(_BOLD_FONT.search(self._font.value))
 
-    def _paint(self, index: int) -> tuple[Ink, int, bool]:
-        drawn = self.text_object(index)
-        key = bytes(drawn)
-        if paint := self._paints.get(key):
-            return paint
+    def _cell(self, index: int) -> tuple[float, float, float, float]:
+        cell = self._rectangle
+        pdfium.FPDFText_GetLooseCharBox(self._handle, index, cell)
+        return cell.left, cell.bottom, cell.right, cell.top
+
+    def _words(self) -> Iterator[Word]:
+        line = painter = None
+        geometry, ink, order, maskable = (0.0, 0, False), _BLACK, 0, False
+        for start, end, box in self._places(WORD.finditer(self.characters)):
+            drawn = self.text_object(start)
+            if (key := bytes(drawn)) != painter:
+                painter = key
+                if (box.bottom, box.top) != line:
+                    line, geometry = (box.bottom, box.top), self._geometry(start)
+                order = self._drawings.orders.get(key, 0)
+                form_opacity, in_mask = self._drawings.inherited.get(key, (1.0, False))
+                colour, opacity = fill_of(drawn)
+                opacity *= 0 if pdfium.FPDFTextObj_GetTextRenderMode(drawn) in _UNPAINTED else form_opacity
+                if (colour, opacity, *geometry) != ink:
+                    ink = Ink(colour, opacity, *geometry)
+                maskable = in_mask or is_maskable(drawn)
+            yield Word(start, end, self.characters[start:end], box, ink, order, maskable)
+
+    def _places(self, words: Iterator[re.Match[str]]) -> Iterator[tuple[int, int, Box]]:
+        for word in words:
+            start, end = word.span()
+            left, bottom, first_right, top = self._cell(start)
+            last = last_left, _, right, last_top = self._cell(end - 1)
+            if top == last_top and left <= last_left:
+                yield start, end, Box(left, bottom, right, top)
+            elif last_top <= bottom + 1 and word.group().isdecimal() and (cut := self._next_line(start, end)):
+                # PDFium takes a column of numbers for one word that is written downwards.
+                for part in ((start, cut), (cut, end)):
+                    yield from self._places(WORD.finditer(self.characters, *part))
+            else:
+                yield start, end, Box.around((Box(left, bottom, first_right, top), Box(*last)))
+
+    def _next_line(self, start: int, end: int) -> int | None:
+        if self._geometry(start)[1]:
+            return None
+        bottom = self.box(start).bottom
+        return next((index for index in range(start + 1, end) if self.box(index).centre[1] < bottom), None)
+
+    def _geometry(self, index: int) -> tuple[float, int, bool]:
+        """An ink's size, turn and slant."""
         matrix = self._matrix
         pdfium.FPDFText_GetMatrix(self._handle, index, matrix)
         quarters = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
@@ -102,12 +132,7 @@ class Layer:
         if not 2 < size < 500:  # Type 3 fonts have units of their own.
             _, _, top, bottom = self.box(index).upright(turn)
             size = max(1.0, bottom - top)
-        order, form_opacity, in_mask = self._placings.get(key, _UNPLACED)
-        colour, opacity = fill_of(drawn)
-        opacity = 0 if pdfium.FPDFTextObj_GetTextRenderMode(drawn) in _UNPAINTED else opacity * form_opacity
-        ink = Ink(colour, opacity, round(size, 1), turn, abs(quarters - round(quarters)) > 0.15)
-        paint = self._paints[key] = ink, order, in_mask or is_maskable(drawn)
-        return paint
+        return round(size, 1), turn, abs(quarters - round(quarters)) > 0.15
 
 
 def _characters(text_page: Any) -> str:

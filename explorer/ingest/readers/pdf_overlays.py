@@ -16,7 +16,7 @@ _TICK_SEGMENTS = 4
 _TYPED_TICKS = frozenset("xXvV✓✔✗✘×√●")
 
 
-def watermarks(layer: Layer, words: list[Word], page: Box) -> Iterator[tuple[list[Word], str]]:
+def watermarks(words: list[Word], page: Box) -> Iterator[tuple[list[Word], str]]:
     """Runs of words that belong to no line of the page, each with what it says, once.
 
     Such a run is slanted, or is two of these: pale, tiled, and laid across other text.
@@ -24,7 +24,7 @@ def watermarks(layer: Layer, words: list[Word], page: Box) -> Iterator[tuple[lis
     painted = sorted((word for word in words if word.ink.opacity), key=lambda word: word.order)
     for ink, group in groupby(painted, key=lambda word: word.ink):
         run = list(group)
-        texts = [layer.characters[word.start : word.end] for word in run]
+        texts = [word.text for word in run]
         signs = _is_pale(ink) + (tiled := _is_tiled(run, texts, page))
         if ink.slanted or signs == 2 or (signs == 1 and _crosses(run, painted)):
             yield run, " ".join(dict.fromkeys(texts) if tiled else texts)
@@ -56,18 +56,18 @@ def _crosses(run: list[Word], words: list[Word]) -> bool:
     return crossing > len(run) / 20
 
 
-def struck_characters(layer: Layer, rules: list[Box]) -> set[int]:
+def struck_characters(layer: Layer, words: list[Word], rules: list[Box]) -> set[int]:
     """A line strikes out the characters that it runs through, if it ends where they do. A chart's grid does not."""
     if not rules:
         return set()
-    words = sorted((word for word in layer.words if word.ink.turn == 0), key=lambda word: word.box.centre[1])
-    heights = [word.box.centre[1] for word in words]
+    level = sorted((word.box.bottom + word.box.height / 2, word) for word in words if word.ink.turn == 0)
+    heights = [y for y, _ in level]
     struck: set[int] = set()
     for rule in rules:
         y = rule.centre[1]
         through = [
             index
-            for word in words[bisect(heights, y - 4) : bisect(heights, y + 4)]
+            for _, word in level[bisect(heights, y - 4) : bisect(heights, y + 4)]
             if word.box.left < rule.right and rule.left < word.box.right
             if 0.15 < (y + layer.baseline(word.start, 0)) / word.ink.size < 0.5
             for index in range(word.start, word.end)
@@ -81,7 +81,7 @@ def struck_characters(layer: Layer, rules: list[Box]) -> set[int]:
     return struck
 
 
-def drawn_boxes(shapes: list[tuple[Box, int]], words: list[Word], layer: Layer) -> list[Entry]:
+def drawn_boxes(shapes: list[tuple[Box, int]], words: list[Word]) -> list[Entry]:
     """The boxes of a form that was printed. Unlike icons and a chart's legend, some are marked and their twins not."""
     if len(shapes) > _MOST_SMALL_SHAPES:
         return []
@@ -92,7 +92,7 @@ def drawn_boxes(shapes: list[tuple[Box, int]], words: list[Word], layer: Layer) 
             boxes.append(shape)
     entries = []
     for box in boxes:
-        typed = {layer.characters[word.start : word.end] for word in words if box.holds(*word.box.centre)}
+        typed = {word.text for word in words if box.holds(*word.box.centre)}
         marked = any(
             box.holds(*shape.centre) and (segments <= _TICK_SEGMENTS or shape.width < 0.72 * box.width)
             for shape, segments in shapes

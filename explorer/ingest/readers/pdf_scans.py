@@ -11,7 +11,7 @@ from explorer.ingest.readers.pdf_drawings import Drawings
 from explorer.ingest.readers.pdf_hidden import left_out
 
 _GARBLED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\x80-\x9f\ue000-\uefff\ufffd]")
-_LARGE_PICTURE, _SMALL_PICTURE = 0.3, 0.03
+_LARGE_PICTURE, _SMALL_PICTURE = 0.55, 0.03
 _OUTLINE_SEGMENTS = 1000
 _GLANCE_PIXELS = 900
 _FEWEST_CHARACTERS = 20

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from bisect import bisect
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from explorer.ingest.readers.builder import Script, scripted
 from explorer.ingest.readers.page_layout import Span, script_of
 from explorer.ingest.readers.pdf_drawings import Box, Drawings
-from explorer.ingest.readers.pdf_layer import WORD, Layer
+from explorer.ingest.readers.pdf_layer import Layer, Word
 from explorer.lang import ANY
 
 BLACKED_OUT = "█"
@@ -26,106 +27,91 @@ _ENDS_IN_WORD = re.compile(r"[^\W\d]{3}$")
 _SPAN_GAP = 0.85
 _MOST_BULLETS = 150
 
-# A word, and whether a space comes before it.
-_Piece = tuple[re.Match[str], bool]
+
+class _Run(NamedTuple):
+    """Words that follow each other closely. `joined` are the starts of those that no space comes before."""
+
+    words: list[Word]
+    joined: set[int]
+    after_rule: bool
 
 
-def spans_of(layer: Layer, characters: str, drawings: Drawings) -> list[Span]:
-    """`characters` are the layer's, with those that are not to be read here replaced."""
+def spans_of(layer: Layer, words: list[Word], drawings: Drawings) -> list[Span]:
     spans: list[Span] = []
     rules = sorted((rule.centre[0], -rule.top, -rule.bottom) for rule in drawings.upright_rules)
-    for pieces, left, right, after_rule in _runs(layer, characters, rules):
-        words = [word for word, _ in pieces if word.group().strip(SET_ASIDE)]
-        if not words:
+    for run in _runs(words, layer.characters, rules):
+        first, last = run.words[0], run.words[-1]
+        read = [word for word in run.words if word.text.strip(SET_ASIDE)]
+        is_cropped_off = not first.box.touches(drawings.shown) and not last.box.touches(drawings.shown)
+        if not read or (is_cropped_off and not Box.around((first.box, last.box)).touches(drawings.shown)):
             continue
-        first, last = words[0].start(), words[-1].start()
-        longest = max(words, key=lambda word: len(word.group()))
-        typical = (longest.start() + longest.end()) // 2
-        if not characters[typical].isalpha() and layer.ink(longest.start()).size > layer.ink(typical).size:
-            typical = longest.start()
-        size, turn = layer.ink(typical).size, layer.ink(first).turn
-        if not Box.around(map(layer.box, (first, pieces[-1][0].end() - 1))).touches(drawings.shown):
-            continue  # Cropped off.
-        bold = all(map(layer.is_bold, (typical, first, last)))
-        span = Span("", left, right, layer.baseline(typical, turn), size, bold, len(spans), turn, after_rule)
-        spans.append(span._replace(text=mended(_text(layer, pieces, span, typical))))
+        longest = max(read, key=lambda word: len(word.text))
+        typical = (longest.start + longest.end) // 2
+        size, turn = layer.size(typical), first.ink.turn
+        if not layer.characters[typical].isalpha() and (opening := layer.size(longest.start)) > size:
+            typical, size = longest.start, opening
+        left = first.box.upright(turn)[0]
+        right = max(left, last.box.upright(turn)[1])
+        bold = all(map(layer.is_bold, (typical, read[0].start, read[-1].start)))
+        span = Span("", left, right, layer.baseline(typical, turn), size, bold, len(spans), turn, run.after_rule)
+        spans.append(Span(mended(_text(layer, run, span)), *span[1:]))
     return _with_bullets(spans, drawings.dots)
 
 
-def _runs(
-    layer: Layer, characters: str, rules: list[tuple[float, float, float]]
-) -> Iterator[tuple[list[_Piece], float, float, bool]]:
-    """Words that follow each other closely, their left and right edges, and whether a table's border precedes them."""
-    pieces: list[_Piece] = []
-    left = right = top = bottom = size = 0.0
-    turn, after_rule = 0, False
-    for word in _words(layer, characters):
-        start, _, word_top, word_bottom = layer.box(word.start()).upright(turn)
+def _runs(words: list[Word], characters: str, rules: list[tuple[float, float, float]]) -> Iterator[_Run]:
+    run = _Run([], set(), False)
+    right = top = bottom = size = 0.0
+    turn = 0
+    for word in words:
+        left, end, word_top, word_bottom = word.box.upright(turn)
         middle = (word_top + word_bottom) / 2
-        same_line = bool(pieces) and top - 0.2 * size <= middle <= bottom + 0.2 * size
-        between = rules[bisect(rules, (right,)) : bisect(rules, (start,))] if rules and same_line and not turn else ()
-        ruled = any(above < middle < below for _, above, below in between)
-        if ruled or not (same_line and -size < start - right < _SPAN_GAP * size):
-            if pieces:
-                yield pieces, left, right, after_rule
-            ink = layer.ink(word.start())
-            size, turn, after_rule = ink.size, ink.turn, ruled
-            left, _, top, bottom = layer.box(word.start()).upright(turn)
-            pieces = [(word, False)]
-        else:
+        same_line = bool(run.words) and top - 0.2 * size <= middle <= bottom + 0.2 * size
+        ruled = bool(rules) and same_line and not turn and _is_ruled(rules, right, left, middle)
+        if ruled or not (same_line and -size < left - right < _SPAN_GAP * size):
+            if run.words:
+                yield run
+            run, size, turn = _Run([], {word.start}, ruled), word.ink.size, word.ink.turn
+            _, end, top, bottom = word.box.upright(turn)
+        elif characters[word.start - 1] != " " and left - right <= 0.12 * size:
             # PDFium also breaks a word at raised and oddly placed characters.
-            pieces.append((word, characters[word.start() - 1] == " " or start - right > 0.12 * size))
-        right = max(left, layer.box(word.end() - 1).upright(turn)[1])
-    if pieces:
-        yield pieces, left, right, after_rule
+            run.joined.add(word.start)
+        run.words.append(word)
+        right = end
+    if run.words:
+        yield run
 
 
-def _words(layer: Layer, characters: str) -> Iterator[re.Match[str]]:
-    """PDFium takes a column of numbers for one word that is written downwards."""
-    for word in WORD.finditer(characters):
-        start = word.start()
-        first, last = layer.box(start), layer.box(word.end() - 1)
-        if last.top <= first.bottom + 1 and word.group().isdecimal() and not layer.ink(start).turn:
-            for index in range(start + 1, word.end()):
-                if layer.box(index).centre[1] < layer.box(start).bottom:
-                    yield from WORD.finditer(characters, start, index)
-                    start = index
-            yield from WORD.finditer(characters, start, word.end())
-        else:
-            yield word
+def _is_ruled(rules: list[tuple[float, float, float]], left: float, right: float, y: float) -> bool:
+    return any(top < y < bottom for _, top, bottom in rules[bisect(rules, (left,)) : bisect(rules, (right,))])
 
 
-def _text(layer: Layer, pieces: list[_Piece], span: Span, typical: int) -> str:
+def _text(layer: Layer, run: _Run, span: Span) -> str:
     text = ""
-    for word, spaced in pieces:
-        text += " " if spaced else ""
-        if word.group().isalpha():
-            text += word.group()
-            continue
-        position = word.start()
-        for number in _NUMBER.finditer(word.string, *word.span()):
-            text += word.string[position : number.start()]
+    for word in run.words:
+        text += "" if word.start in run.joined else " "
+        position = 0
+        for number in () if word.text.isalpha() else _NUMBER.finditer(word.text):
+            text += word.text[position : number.start()]
             position = number.end()
-            scripts = _scripts(layer, number, span, typical)
+            scripts = _scripts(layer, word, number, span)
             # A note's number stays apart from its word, and no number runs into the one before.
             is_note = scripts[0] == "super" and _ENDS_IN_WORD.search(text[-3:])
-            runs_in = not scripts[0] and number.start() == word.start() and number.group()[0].isdigit()
+            runs_in = not scripts[0] and number.start() == 0 and word.text[0].isdigit()
             text += " " if is_note or (runs_in and text[-1:].isalnum()) else ""
             text += "".join(map(scripted, number.group(), scripts)) if any(scripts) else number.group()
-        text += word.string[position : word.end()]
+        text += word.text[position:]
     if SET_ASIDE in text:
         text = " ".join(text.replace(SET_ASIDE, "").split())
     return _BAR.sub(3 * BLACKED_OUT, text) if BLACKED_OUT in text else text
 
 
-def _scripts(layer: Layer, number: re.Match[str], span: Span, typical: int) -> list[Script]:
+def _scripts(layer: Layer, word: Word, number: re.Match[str], span: Span) -> list[Script]:
     """Whether each character of the number is raised or lowered."""
-    last_digit = number.end() - 1 - number.group().endswith(")")
-    *_, top, bottom = layer.box(last_digit).upright(span.turn)
-    *_, usual_top, usual_bottom = layer.box(typical).upright(span.turn)
-    if abs(top - usual_top) + abs(bottom - usual_bottom) < 0.1 * span.size:
-        return [""] * len(number.group())
-    return [script_of(layer.baseline(i, span.turn), layer.ink(i).size, span) for i in range(*number.span())]
+    indexes = range(word.start + number.start(), word.start + number.end())
+    last_digit = indexes[-2 if number.group().endswith(")") else -1]
+    if abs(layer.baseline(last_digit, span.turn) - span.y) < 0.05 * span.size:
+        return [""]
+    return [script_of(layer.baseline(index, span.turn), layer.size(index), span) for index in indexes]
 
 
 def _with_bullets(spans: list[Span], dots: list[Box]) -> list[Span]:
