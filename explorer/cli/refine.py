@@ -37,7 +37,10 @@ def refine(
     entity: Annotated[
         list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Passages that name this entity.")
     ] = None,
-    themes: Annotated[bool, typer.Option("--themes", help="Also summarise the workspace's themes.")] = False,
+    themes: Annotated[
+        bool, typer.Option("--themes", help="Also summarise the themes that lie within the choice.")
+    ] = False,
+    hidden_text: options.HiddenTextOption = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the estimate and send nothing.")] = False,
     yes: options.YesOption = False,
     undo: Annotated[bool, typer.Option("--undo", help="Take out everything that an LLM added.")] = False,
@@ -54,10 +57,14 @@ def refine(
             return
         llm = choose_connection(connection, provider, model, base_url, settings)
         if dry_run:
-            estimate = refiner.estimate(llm, documents=paths or (), entities=entity or (), themes=themes)
+            estimate = refiner.estimate(
+                llm, documents=paths or (), entities=entity or (), themes=themes, hidden_text=hidden_text
+            )
             say_json(asdict(estimate)) if as_json else say(str(estimate))
             return
-        report = run_refinement(refiner, llm, documents=paths or (), entities=entity or (), themes=themes, yes=yes)
+        report = run_refinement(
+            refiner, llm, documents=paths or (), entities=entity or (), themes=themes, hidden_text=hidden_text, yes=yes
+        )
     if as_json:
         say_json(asdict(report))
     if report.failures:
@@ -71,15 +78,18 @@ def run_refinement(
     documents: Collection[str] = (),
     entities: Collection[str] = (),
     themes: bool = False,
+    hidden_text: bool = False,
     yes: bool = False,
 ) -> "RefineReport":
     """The estimate, the run and its outcome, all on standard error. A run in which nothing succeeded is an error."""
-    estimate = refiner.estimate(llm, documents=documents, entities=entities, themes=themes)
+    estimate = refiner.estimate(llm, documents=documents, entities=entities, themes=themes, hidden_text=hidden_text)
     note(str(estimate))
     if estimate.remote and estimate.usage.requests and not yes:
         require_yes("Send?")
     with progress_display() as progress:
-        report = refiner.refine(llm, documents=documents, entities=entities, themes=themes, progress=progress)
+        report = refiner.refine(
+            llm, documents=documents, entities=entities, themes=themes, hidden_text=hidden_text, progress=progress
+        )
     for failure in report.failures[:_MOST_FAILURES_LISTED]:
         note(f"{failure.place}: failed. {failure.reason}")
     for warning in report.warnings:

@@ -14,13 +14,12 @@ from explorer.lang.tokens import name_key
 from explorer.messages import Message
 from explorer.model.evidence import Document, Passage
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
+from explorer.model.graph import LABEL_JOINT, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
 from explorer.model.history import as_told_by
 from explorer.model.search import SearchResult
 from explorer.store.protocol import Store
 
 _NODES_AT_ONCE = 5_000
-_LABEL_JOINT = " · "
 _NAMES_IN_A_NEW_LABEL = 2
 
 
@@ -32,9 +31,13 @@ class Gate:
 
     def __init__(self, store: Store, clearance: Clearance) -> None:
         self._store, self._within, self.clearance = store, clearance.within or None, clearance
+        self._revision = store.revision()
         self._withheld = Withholding(store, clearance)
         self.narrows = bool(self._within or self._withheld)
-        self.revision = store.revision()
+
+    def renewed(self) -> "Gate":
+        """For a reader that goes on while the documents change."""
+        return self if self._revision == self._store.revision() else Gate(self._store, self.clearance)
 
     @property
     def withholds(self) -> bool:
@@ -152,8 +155,8 @@ class Gate:
         label = theme.label
         if self.narrows or len(members) < len(theme.nodes):
             names = [nodes[node].name for node in members]
-            kept = [part for part in label.split(_LABEL_JOINT) if part in names]
-            label = _LABEL_JOINT.join(kept or names[:_NAMES_IN_A_NEW_LABEL])
+            kept = [part for part in label.split(LABEL_JOINT) if part in names]
+            label = LABEL_JOINT.join(kept or names[:_NAMES_IN_A_NEW_LABEL])
         return Theme(theme.id, label, members, theme.passages, "" if self.narrows else theme.summary)
 
     def _inside(self, passages: Collection[str]) -> Collection[str]:

@@ -14,6 +14,9 @@ RELATED = "related"
 STRUCTURE_RELATIONS = frozenset({"contains", "tagged", "links_to", "mentions"})
 NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
 
+LABEL_JOINT = " · "
+"""Between the names in a theme's label."""
+
 Point = tuple[float, float]
 """Where a node is drawn; y points down."""
 

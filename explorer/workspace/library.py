@@ -27,9 +27,7 @@ class Library:
 
     @property
     def gate(self) -> Gate:
-        """An agent or an MCP client may go on reading while the documents change."""
-        if self._gate is None or self._gate.revision != self._store.revision():
-            self._gate = Gate(self._store, self._clearance)
+        self._gate = self._gate.renewed() if self._gate else Gate(self._store, self._clearance)
         return self._gate
 
     def search_here(self, question: str, k: int) -> SearchResult:

@@ -1,12 +1,11 @@
 """Refining the graph with an LLM: what it would cost, the run itself, and taking it back."""
 
-import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from explorer.batches import batches
-from explorer.errors import InputError, ModelError
+from explorer.errors import ModelError
 from explorer.ingest import refine_themes
 from explorer.ingest.refine import RefinementCache, discard_refinements, forget_lost, lost_findings, with_refinements
 from explorer.ingest.refine_reply import read_reply, request_for
@@ -18,11 +17,11 @@ from explorer.messages import Message, sentences
 from explorer.model.answer import Usage
 from explorer.model.evidence import Passage
 from explorer.model.graph import Theme
-from explorer.model.search import Filter
 from explorer.progress import Progress, Report, silent
 from explorer.store.protocol import Store
 from explorer.workspace.browse import Browser
 from explorer.workspace.indexing import refresh_graph, stored_settings
+from explorer.workspace.outbox import Outbox
 
 _DOCUMENTS_AT_ONCE = 100
 _MOST_FAULTS_IN_A_ROW = 3
@@ -80,23 +79,31 @@ class RefineReport:
 class Refiner:
     """`documents` are paths or globs, and `entities` are names or ids; with neither, all of the workspace is meant.
 
-    `themes` also has the themes summarised. Their key passages come from the whole workspace.
+    `themes` also summarises the themes whose key passages are all among those chosen. Hidden text is sent only with
+    `hidden_text`.
     """
 
     def __init__(self, store: Store, browser: Browser) -> None:
         self._store, self._browser = store, browser
 
     def estimate(
-        self, llm: Connection, *, documents: Collection[str] = (), entities: Collection[str] = (), themes: bool = False
+        self,
+        llm: Connection,
+        *,
+        documents: Collection[str] = (),
+        entities: Collection[str] = (),
+        themes: bool = False,
+        hidden_text: bool = False,
     ) -> Estimate:
         profile = stored_settings(self._store).profile
-        passages = {passage.digest: passage for passage in self._passages(documents, entities)}
+        outbox = Outbox(self._store, self._browser, documents, entities, hidden_text=hidden_text)
+        passages = {passage.digest: passage for passage in outbox.passages}
         cached = RefinementCache(self._store, llm.model, profile).known(passages)
         usage = Usage(estimated=True)
         for passage in (passage for digest, passage in passages.items() if digest not in cached):
             reply = min(llm.reply_tokens, round(count_tokens(passage.text) * _REPLY_PER_PASSAGE_TOKEN))
             usage += Usage(request_tokens(request_for(passage, profile)), reply, 1)
-        unsummarised = list(self._unsummarised(llm)) if themes else []
+        unsummarised = list(self._unsummarised(llm, outbox)) if themes else []
         for _, _, request in unsummarised:
             usage += Usage(request_tokens(request), _SUMMARY_TOKENS, 1)
         return Estimate(len(passages), len(cached), len(unsummarised), usage, llm.destination, llm.is_remote)
@@ -108,13 +115,14 @@ class Refiner:
         documents: Collection[str] = (),
         entities: Collection[str] = (),
         themes: bool = False,
+        hidden_text: bool = False,
         progress: Report = silent,
     ) -> RefineReport:
         """Each reply is saved as it comes, and reaches the graph even if the run is then cancelled or fails."""
         run, profile = _Run(Chat(llm), progress), stored_settings(self._store).profile
-        chosen = self._passages(documents, entities)
+        outbox = Outbox(self._store, self._browser, documents, entities, hidden_text=hidden_text)
         cache = RefinementCache(self._store, llm.model, profile)
-        passages = {passage.digest: passage for passage in chosen}
+        passages = {passage.digest: passage for passage in outbox.passages}
         cache.choose(cached := cache.known(passages))
         report = run.report
         report.cached = len(cached)
@@ -122,17 +130,22 @@ class Refiner:
         try:
             for done, passage in enumerate(waiting):
                 step = Progress("refine", done, len(waiting), f"Refining {passage.document}")
+                progress(step)
+                if not (cleared := outbox.cleared([passage])):
+                    continue
                 with run.attempt(passage.document, passage.id):
-                    found = read_reply(run.reply(request_for(passage, profile), step), passage, profile)
+                    found = read_reply(run.reply(request_for(cleared[0], profile), step), passage, profile)
+                    if not outbox.cleared([passage]):
+                        continue
                     cache.add(passage.digest, found)
                     report.refined += 1
                     report.entities += len(found.entities)
                     report.relations += len(found.relations)
                     report.dropped += found.dropped
         finally:
-            self._apply({passage.document for passage in chosen})
+            self._apply({passage.document for passage in outbox.passages})
         if themes:
-            self._summarise(run)
+            self._summarise(run, outbox)
         return report
 
     def lost(self) -> dict[str, int]:
@@ -156,37 +169,24 @@ class Refiner:
                     store.evidence.replace(changed)
             refresh_graph(store)
 
-    def _summarise(self, run: "_Run") -> None:
+    def _summarise(self, run: "_Run", outbox: Outbox) -> None:
         llm = run.chat.connection
-        waiting = list(self._unsummarised(llm))
+        waiting = list(self._unsummarised(llm, outbox))
         for done, (theme, passages, request) in enumerate(waiting):
+            if not outbox.cleared(passages):
+                continue
             with run.attempt(theme.label):
                 text = run.reply(request, Progress("summarise", done, len(waiting), "Summarising themes"))
-                refine_themes.put_summary(self._store, theme, passages, llm.model, request, text)
-                run.report.themes += 1
+                if outbox.cleared(passages):
+                    refine_themes.put_summary(self._store, theme, passages, llm.model, request, text)
+                    run.report.themes += 1
 
-    def _unsummarised(self, llm: Connection) -> Iterator[tuple[Theme, list[Passage], Request]]:
+    def _unsummarised(self, llm: Connection, outbox: Outbox) -> Iterator[tuple[Theme, list[Passage], Request]]:
         profile = stored_settings(self._store).profile
-        for theme in self._browser.themes():
-            found = self._browser.passages(theme.passages)
-            if passages := [found[key] for key in theme.passages if key in found]:
-                request = refine_themes.summary_request(theme, passages, profile, llm.prompt_tokens)
-                if not refine_themes.has_summary(self._store, theme, llm.model, request):
-                    yield theme, passages, request
-
-    def _passages(self, documents: Collection[str], entities: Collection[str]) -> list[Passage]:
-        known = [document.path for document in self._store.evidence.documents()]
-        paths: set[str] = set() if documents or entities else set(known)
-        for glob in documents:
-            matching = set(filter(re.compile(Filter((glob,)).path_pattern).fullmatch, known))
-            if not matching:
-                raise InputError("No document of this workspace matches {mask}.", mask=glob)
-            paths |= matching
-        named = {quote.passage for name in entities for quote in self._browser.mentions(self._browser.node(name).id)}
-        passages = self._browser.passages(named)
-        for batch in batches(paths, _DOCUMENTS_AT_ONCE):
-            passages |= {p.id: p for evidence in self._store.evidence.load(batch) for p in evidence.passages}
-        return sorted(passages.values(), key=lambda passage: (passage.document, passage.start))
+        for theme, passages in outbox.themes():
+            request = refine_themes.summary_request(theme, outbox.cleared(passages), profile, llm.prompt_tokens)
+            if not refine_themes.has_summary(self._store, theme, llm.model, request):
+                yield theme, passages, request
 
 
 class _Run:

@@ -4,6 +4,7 @@ import pytest
 
 from explorer import Filter
 from explorer.text import fold
+from tests.llm.test_refine import NOTHING
 
 PUBLIC = Filter(paths=("pub",))
 FILES = {
@@ -67,3 +68,22 @@ def test_nothing_of_an_unticked_passage_comes_back_as_a_fact(papers, server):
     preview = papers.assistant.prepare("Who works at Pellam Audit?", server.connection(), unticked=[secret.passage.id])
     assert "Oakhurst" not in preview.text and "Daniel Mercer" in preview.text
     assert [(left.passage, left.reason) for left in preview.left_out] == [(secret.passage.id, "unticked")]
+
+
+def test_refining_a_part_summarises_nothing_outside_it(papers, server):
+    server.default = NOTHING
+    papers.refiner.refine(server.connection(), documents=["pub"], themes=True)
+    assert "quillon" in sent(server) and "oakhurst" not in sent(server)
+
+
+@pytest.mark.parametrize("gone", FILES)
+def test_a_file_deleted_during_a_run_is_not_sent_and_its_reply_not_kept(papers, server, tmp_path, gone):
+    def delete_it(request):
+        (tmp_path / "docs" / gone).unlink()
+        papers.ingest(vectors=False)
+        return NOTHING
+
+    server.default = NOTHING
+    server.reply(delete_it)
+    report = papers.refiner.refine(server.connection())
+    assert report.refined == 1 and len(server.chats) == (2 if gone == "hr/pay.md" else 1)
