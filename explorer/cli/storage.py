@@ -1,7 +1,8 @@
-"""`copy` moves a workspace between stores, and `cypher` queries one that lives in Neo4j."""
+"""Copying, backing up and salvaging a workspace, and `cypher` for one that lives in Neo4j."""
 
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -9,10 +10,13 @@ from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, open_
 from explorer.cli.output import note, progress_display, say, say_json
 from explorer.text import typed
 
+if TYPE_CHECKING:
+    from explorer.workspace.copying import CopyReport
+
 
 def register(app: typer.Typer) -> None:
-    app.command()(copy)
-    app.command()(cypher)
+    for command in (copy, backup, restore, salvage, cypher):
+        app.command()(command)
 
 
 def copy(
@@ -24,6 +28,48 @@ def copy(
     """Copy a whole workspace to another store, with its evidence, vectors and corrections."""
     with open_workspace(source) as opened, progress_display() as progress:
         report = opened.copy_to(target, store=store, progress=progress)
+    _tell(report, target, as_json)
+
+
+def backup(
+    workspace: WorkspaceOption,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="A new file, by convention NAME.graph.")],
+) -> None:
+    """Save a whole workspace, from any store, as one private file."""
+    with open_workspace(workspace) as opened, progress_display() as progress:
+        opened.back_up(out, progress=progress)
+    say(f"Backed up to {out}.")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="BACKUP")],
+    workspace: WorkspaceOption,
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Put a backup in a workspace's place, or in a new one. What was there is first saved beside it."""
+    from explorer.workspace import Workspace
+
+    with progress_display() as progress:
+        report = Workspace.restore(file, workspace, store=store, progress=progress)
+    _tell(report, workspace, as_json)
+
+
+def salvage(
+    file: Annotated[Path, typer.Argument(metavar="DAMAGED", help="A .graph file. It is left as it is.")],
+    target: Annotated[str, typer.Argument(metavar="TO", help="A new file, Neo4j address or folder.")],
+    store: StoreOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Copy the corrections, chats and documents that can still be read out of a damaged workspace."""
+    from explorer.workspace import Workspace
+
+    with progress_display() as progress:
+        report = Workspace.salvage(file, target, store=store, progress=progress)
+    _tell(report, target, as_json)
+
+
+def _tell(report: "CopyReport", target: str, as_json: bool) -> None:
     for warning in report.warnings:
         note(f"Warning: {warning}")
     if as_json:

@@ -177,6 +177,13 @@ def test_a_restore_goes_back_to_the_backup_and_keeps_what_it_replaced(store, loc
         Workspace.restore(backup, backup)
 
 
+def test_the_commands(deal, tmp_path, command):
+    backup, restored, salvaged = (tmp_path / f"{name}.graph" for name in "abc")
+    assert command("backup", "-w", deal.location, "-o", backup).returncode == 0
+    assert "Copied 2 documents" in command("restore", backup, "-w", restored).stdout
+    assert "Copied 2 documents" in command("salvage", restored, salvaged).stdout
+
+
 @pytest.fixture
 def released_file(tmp_path):
     (file := Path(shutil.copy(RELEASE / "papers.graph", tmp_path))).chmod(0o644)
