@@ -28,6 +28,7 @@ _ABBREVIATION = re.compile(
 _GAP = re.compile("[ \n]")
 _QUOTE_REACH = 400
 _stemmers = threading.local()
+_CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.) +(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 
 
 def stable_id(*parts: object, length: int = 16) -> str:
@@ -121,6 +122,12 @@ def shortened(text: str, longest: int) -> str:
     """One line of at most `longest` characters."""
     text = " ".join(text[: 4 * longest].split())
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
+
+
+def clause_title(text: str, start: int = 0) -> str:
+    """The number and the opening words of a clause that begins here, such as "2.3 Launch timing"; else empty."""
+    found = _CLAUSE.match(text, start)
+    return shortened(found[0], 60) if found and not found["words"][0].islower() else ""
 
 
 def estimate_tokens(text: str) -> int:

@@ -120,12 +120,12 @@ def csv_lines(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[s
     table = io.StringIO()
     writer = csv.writer(table)
     writer.writerow(header)
-    writer.writerows([_cell(value) for value in row] for row in rows)
+    writer.writerows([safe_cell(value) for value in row] for row in rows)
     # Without the byte order mark, Excel reads UTF-8 as the system's code page.
     return ["\ufeff", table.getvalue()]
 
 
-def _cell(value: object) -> object:
+def safe_cell(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
     return _FORMULA_START.sub("'", value) if isinstance(value, str) else value

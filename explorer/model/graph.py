@@ -1,6 +1,6 @@
 """The derived graph as readers see it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,6 +46,12 @@ class Node(NamedTuple):
     def folded_names(self) -> str:
         """What a look-up by fragment searches."""
         return fold("\n".join((self.name, *self.aliases)))
+
+
+def can_merge(nodes: Sequence[Node]) -> bool:
+    """Entities merge with entities and tags with tags, each with others than itself."""
+    roles = {node.role for node in nodes}
+    return len({node.id for node in nodes}) == len(nodes) and roles in ({"entity"}, {"tag"})
 
 
 class RelationKey(NamedTuple):

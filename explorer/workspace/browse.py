@@ -126,11 +126,21 @@ class Browser:
         return self._store.evidence.text(document)
 
     @in_one_snapshot
-    def paths(self, start: str, goal: str, limit: int = 5) -> list[list[Hop]]:
-        """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie."""
+    def paths(
+        self, start: str, goal: str, limit: int = 5, *, avoid: Collection[str] = (), stated_only: bool = False
+    ) -> list[list[Hop]]:
+        """How two nodes, given by name or id, are tied. The best path comes first; none means there is no tie.
+
+        No path runs through the ids in `avoid`. With `stated_only`, every step is a fact that a sentence states.
+        """
         graph = self._store.graph
+
+        def ties(ids: Collection[str]) -> list[Relation]:
+            allowed = (r for r in graph.relations(ids, _MOST_TIES) if r.source not in avoid and r.target not in avoid)
+            return [relation for relation in allowed if relation.is_fact or not stated_only]
+
         ends = self.meant(start).id, self.meant(goal).id
-        found = find_paths(*ends, lambda ids: graph.relations(ids, _MOST_TIES), graph.degrees, limit=limit)
+        found = find_paths(*ends, ties, graph.degrees, limit=limit)
         relations = {relation for path in found for relation in path}
         nodes, quotes = graph.nodes(ends_of(relations)), graph.evidence([r.key for r in relations], 3)
         return [

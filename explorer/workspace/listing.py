@@ -1,9 +1,11 @@
 """Nodes and relations as sorted pages, for tables."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from explorer.model.graph import Node, Relation
+from explorer.model.graph import Node, Relation, Subgraph
+from explorer.model.search import Filter
 from explorer.text import fold
 from explorer.workspace.browse import Browser
 
@@ -32,27 +34,77 @@ RELATION_ORDERS: dict[str, Callable[[RelationRow], Any]] = {
 }
 
 
+@dataclass(frozen=True)
+class Wanted:
+    """Which rows a table lists, and in what order. `node_types` and `relation_types` are those switched off.
+
+    Every word of `text` must be in a row's names or its type. `type_words` has the types as the table words them.
+    """
+
+    order: str
+    descending: bool
+    text: str = ""
+    node_types: frozenset[str] = frozenset()
+    relation_types: frozenset[str] = frozenset()
+    least_weight: float = 0
+    within: Filter = field(default_factory=Filter)
+    type_words: Mapping[str, str] = field(default_factory=dict)
+
+    def entities(self, nodes: Iterable[Node]) -> list[Node]:
+        kept = (n for n in nodes if n.type not in self.node_types and self._is_in(n.folded_names, n.type))
+        return sorted(kept, key=NODE_ORDERS[self.order], reverse=self.descending)
+
+    def relations(self, nodes: Iterable[Node], relations: Iterable[Relation]) -> list[RelationRow]:
+        names = {node.id: node.name for node in nodes if node.type not in self.node_types}
+        rows = (
+            RelationRow(r, names[r.source], names[r.target])
+            for r in relations
+            if r.source in names
+            and r.target in names
+            and r.type not in self.relation_types
+            and r.weight >= self.least_weight
+        )
+        kept = (row for row in rows if self._is_in(f"{row.source}\n{row.target}", row.relation.type))
+        return sorted(kept, key=RELATION_ORDERS[self.order], reverse=self.descending)
+
+    def _is_in(self, names: str, type: str) -> bool:
+        written = fold(f"{names}\n{self.type_words.get(type, type)}") if self.text else ""
+        return all(word in written for word in fold(self.text).split())
+
+
 class Listing:
-    """The store sorts by importance alone. Any other order reads every row once, and is kept for its later pages."""
+    """The whole workspace, read once for each set of sources and sorted once for the pages of one table."""
 
     def __init__(self, browser: Browser, revision: Callable[[], int]) -> None:
         self._browser, self._revision = browser, revision
+        self._graph: tuple[object, Subgraph] = (None, Subgraph())
         self._sorted: tuple[object, list[Any]] = (None, [])
 
-    def entities(self, order: str, descending: bool, offset: int, limit: int) -> list[Node]:
-        if (order, descending) == ("importance", True):
-            return self._browser.top_nodes(limit, offset=offset, roles=["entity"])
-        return self._rows(self._entities, NODE_ORDERS[order], descending)[offset : offset + limit]
+    def entities(self, wanted: Wanted, offset: int, limit: int) -> tuple[list[Node], int]:
+        """A page of the rows, and how many there are in all."""
+        if (wanted.order, wanted.descending) == ("importance", True) and not (
+            wanted.text or wanted.node_types or wanted.within
+        ):
+            return self._browser.top_nodes(limit, offset=offset, roles=["entity"]), self._browser.counts().entities
 
-    def relations(self, order: str, descending: bool, offset: int, limit: int) -> list[RelationRow]:
+        def rows() -> list[Node]:
+            return wanted.entities(self._inside(wanted.within).nodes if wanted.within else self._entities())
+
+        return self._page(("entities", wanted), rows, offset, limit)
+
+    def relations(self, wanted: Wanted, offset: int, limit: int) -> tuple[list[RelationRow], int]:
         """Those between two entities."""
-        return self._rows(self._relations, RELATION_ORDERS[order], descending)[offset : offset + limit]
 
-    def _rows(self, read: Callable[[], Iterator[Any]], key: Callable[[Any], Any], descending: bool) -> list[Any]:
-        asked = (key, descending, self._revision())
-        if asked != self._sorted[0]:
-            self._sorted = (asked, sorted(read(), key=key, reverse=descending))
-        return self._sorted[1]
+        def rows() -> list[RelationRow]:
+            graph = self._inside(wanted.within)
+            return wanted.relations(graph.nodes, graph.relations)
+
+        return self._page(("relations", wanted), rows, offset, limit)
+
+    def _page(self, what: object, rows: Callable[[], list[Any]], offset: int, limit: int) -> tuple[list[Any], int]:
+        if (asked := (what, self._revision())) != self._sorted[0]:
+            self._sorted = (asked, rows())
+        return self._sorted[1][offset : offset + limit], len(self._sorted[1])
 
     def _entities(self) -> Iterator[Node]:
         offset = 0
@@ -60,11 +112,7 @@ class Listing:
             yield from batch
             offset += len(batch)
 
-    def _relations(self) -> Iterator[RelationRow]:
-        graph = self._browser.subgraph([node.id for node in self._entities()])
-        return iter(relation_rows(graph.nodes, graph.relations))
-
-
-def relation_rows(nodes: Collection[Node], relations: Collection[Relation]) -> list[RelationRow]:
-    names = {node.id: node.name for node in nodes}
-    return [RelationRow(relation, names[relation.source], names[relation.target]) for relation in relations]
+    def _inside(self, within: Filter) -> Subgraph:
+        if (asked := (within, self._revision())) != self._graph[0]:
+            self._graph = (asked, self._browser.subgraph([node.id for node in self._entities()], within or None))
+        return self._graph[1]

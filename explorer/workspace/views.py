@@ -6,12 +6,13 @@ from typing import Any
 
 from explorer.batches import batches
 from explorer.errors import InputError
-from explorer.model.evidence import Role
+from explorer.model.evidence import Document, DocumentEvidence, Role, block_of
 from explorer.model.graph import Node, Relation, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Record, Store
 from explorer.workspace.browse import Browser
 from explorer.workspace.listing import Listing
+from explorer.workspace.reading import EntitySpan, entities_in
 
 _KIND = "view"
 _GRIDS = (4, 6, 9, 12, 16, 20, 24)
@@ -27,6 +28,8 @@ class Views:
     def __init__(self, store: Store, browser: Browser) -> None:
         self._store = store
         self.listing = Listing(browser, store.revision)
+        self._ledger: tuple[int, dict[str, Document]] = (-1, {})
+        self._page_starts: dict[tuple[str, str], tuple[int, ...]] = {}
 
     def overview(self, themes: Sequence[Theme], limit: int, within: Filter | None = None) -> list[str]:
         """The main entities, taken in turn from the main themes; with few entities, the documents too."""
@@ -40,6 +43,21 @@ class Views:
         themed = {node for theme in shown for node in theme.nodes}
         leaders = [node for node in top[: limit // 8] if node in themed]
         return list(dict.fromkeys(chain(leaders, in_turn, top)))[:limit]
+
+    def without_types(self, off: Collection[str], limit: int, within: Filter | None = None) -> list[str]:
+        """The main nodes of each other type in turn.
+
+        As in the overview, documents and their parts stay out, unless the choice was among them or leaves no entity.
+        """
+        graph = self._store.graph
+        roles = {
+            node.type: node.role for kind in graph.counts().node_types for node in graph.top_nodes(1, types=[kind])
+        }
+        entities = [kind for kind, role in roles.items() if role == "entity" and kind not in off]
+        is_about_parts = not entities or any(roles.get(kind, "entity") != "entity" for kind in off)
+        kinds = [kind for kind in roles if kind not in off] if is_about_parts else entities
+        ranks = zip_longest(*(islice(self._top((), within, [kind]), limit) for kind in kinds))
+        return list(islice((node.id for rank in ranks for node in rank if node), limit))
 
     def structure(
         self, limit: int, within: Filter | None = None, roots: Collection[str] = (), *, whole_levels: bool = True
@@ -79,6 +97,32 @@ class Views:
             supported = graph.evidence([tie.key for tie, _ in batch], 1, within) if within else None
             yield from (pair for pair in batch if supported is None or pair[0].key in supported)
 
+    def document(self, path: str) -> DocumentEvidence:
+        if not (found := self._store.evidence.load([path])):
+            raise InputError("{file} is no longer there.", file=path)
+        return found[0]
+
+    def entities_in(self, evidence: DocumentEvidence) -> list[EntitySpan]:
+        return entities_in(self._store, evidence)
+
+    def ledger(self) -> dict[str, Document]:
+        """By path. It is read again only after a change."""
+        if (revision := self._store.revision()) != self._ledger[0]:
+            self._ledger = revision, {document.path: document for document in self._store.evidence.documents()}
+        return self._ledger[1]
+
+    def page_starts(self, document: Document) -> tuple[int, ...]:
+        if (key := (document.path, document.stamp)) not in self._page_starts:
+            self._page_starts[key] = self.document(document.path).page_starts
+        return self._page_starts[key]
+
+    def node_of(self, path: str) -> str:
+        """The id of a document's own node."""
+        from explorer.ingest.structure import document_form
+
+        form = document_form(path)
+        return next((use.node for use in self._store.derivation.names([block_of(form)]) if use.name.form == form), form)
+
     def lacks_vectors(self) -> bool:
         return bool(self._store.search.unembedded())
 
@@ -94,9 +138,9 @@ class Views:
     def delete(self, name: str) -> None:
         self._store.records.delete(_KIND, [name])
 
-    def _top(self, roles: Collection[Role], within: Filter | None) -> Iterator[Node]:
+    def _top(self, roles: Collection[Role], within: Filter | None, types: Collection[str] = ()) -> Iterator[Node]:
         graph, offset, step = self._store.graph, 0, 500
-        while offset < _MOST_SIFTED and (batch := graph.top_nodes(step, offset=offset, roles=roles)):
+        while offset < _MOST_SIFTED and (batch := graph.top_nodes(step, offset=offset, roles=roles, types=types)):
             inside = graph.mentions([node.id for node in batch], 1, within) if within else None
             yield from (node for node in batch if inside is None or node.id in inside)
             offset, step = offset + step, 2 * step

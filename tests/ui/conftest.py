@@ -5,7 +5,7 @@ import shutil
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 from explorer.ui.app import make_shell
@@ -21,15 +21,16 @@ def launch(qtbot, tmp_path, monkeypatch):
     threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
     widgets, shells = set(QApplication.topLevelWidgets()), []
 
-    def launch(**chosen):
+    def launch(size=(1400, 860), **chosen):
         settings = preferences()
         for name, value in ({"language": "en"} | chosen).items():
             settings.setValue(name, value)
         settings.sync()
         shell = make_shell()
         shells.append(shell)
-        if not settings.contains("layout/geometry"):
-            shell.window.resize(1400, 860)
+        if size:
+            shell.window.setWindowState(Qt.WindowState.WindowNoState)
+            shell.window.resize(*size)
         with qtbot.waitActive(shell.window):
             shell.window.show()
             shell.window.activateWindow()

@@ -1,7 +1,8 @@
 """Driving the window as a user would."""
 
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
 from explorer.ui.canvas.widget import Canvas
@@ -53,7 +54,9 @@ class Driver:
         return shown()[-1]
 
     def panel(self, key):
-        self.shell.show_panel(key)
+        if key in ("entities", "relations"):
+            self.window.panels["tables"].setCurrentWidget(self.window.panels[key])
+        self.shell.show_panel("tables" if key in ("entities", "relations") else key)
         self.settle()
         return self.window.panels[key]
 
@@ -61,6 +64,24 @@ class Driver:
         assert self.shell.actions[action].isEnabled()
         self.shell.actions[action].trigger()
         self.settle()
+
+    def keys(self, *keys):
+        """To whatever has the keyboard. A string is a shortcut, such as "Ctrl+F"."""
+        for key in keys:
+            QTest.keySequence(self.window.windowHandle(), QKeySequence(key))
+            self.settle()
+
+    def type(self, text):
+        self.qtbot.keyClicks(QApplication.focusWidget(), text)
+        self.settle()
+
+    def menu(self):
+        """The items of the menu that is open, by their text. It is closed."""
+        menu = QApplication.activePopupWidget()
+        items = {action.text(): action for action in menu.actions() if action.text()}
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        menu.close()
+        return items
 
     def node(self, name):
         return next(node for node in self.state.view.value.nodes.values() if node.name == name)
@@ -86,8 +107,8 @@ class Driver:
         return next(card for card in cards if any(words in text.text() for text in card.findChildren(Text)))
 
     def marked_in_source(self):
-        marks = self.window.panels["source"].text.extraSelections()
-        return "".join(mark.cursor.selectedText() for mark in marks)
+        view = self.window.panels["source"].view
+        return view.text[slice(*view.quote)] if view.boxes_on_screen(view.quote) else ""
 
     def banner(self):
         return self.window.banner.message.text() if self.window.banner.isVisible() else ""

@@ -51,7 +51,7 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
     app.settle()
     assert [chat.body for chat in server.chats] == [json.loads(body)]
     view = app.window.panels["chat"].transcript.views[0]
-    for expected in ("cites [9], which is not among", "not in the sources: 450", "Tokens: 11 in, 7 out", "Left out: 1"):
+    for expected in ("cites [9], which is not among", "cited for them: 450", "Tokens: 11 in, 7 out", "Left out: 1"):
         assert expected in words(view)
     highlighted = {app.state.view.value.nodes[node].name for node in app.state.highlight.value.nodes}
     assert {"Ingrid Halvorsen", "Orvane Logistics"} <= highlighted and "Daniel Mercer" not in highlighted
@@ -117,7 +117,7 @@ def test_no_unfinished_answer_looks_complete(app, server):
     assert [view.answer.status for view in chat.transcript.views] == ["complete"]
 
     Connections().save(server.connection("openai", name="desk"))
-    app.panel("question")
+    app.panel("graph")
     server.reply(Say("", finish="content_filter"))
     assert "The model refused" in words(ask(app, FOUNDER))
 
@@ -203,7 +203,7 @@ def test_markup_stays_text_and_only_real_citations_are_links(qtbot):
     hostile = '<img src="http://127.0.0.1:9/a.png"> <a href="file:///x">x</a> ![b](http://127.0.0.1:9/b) [2](http://x)'
     text = AnswerText()
     qtbot.addWidget(text)
-    text.settle(f"# Title\n\n- **Bold [1]** and `list[2]`\n{hostile} [2, 7]", {1, 2})
+    text.settle(f"# Title\n\n- **Bold [1]** and `list[2]`\n{hostile} [2, 7]", {1: "One.", 2: "Two."})
     assert text.toPlainText() == f"Title\n• Bold [1] and list[2]\n{hostile} [2, 7]"
     assert re.findall('<a href="(.*?)"', text.toHtml()) == ["source:1", "source:2"] and "<img" not in text.toHtml()
 
@@ -219,6 +219,6 @@ def test_what_the_workspace_says_is_put_into_russian(russian):
     answers = "«Такого там {нет} совсем» [1], «Три и четыре и пять» [1], 1,5 и 77 [3].", "Без ссылок."
     warnings = [localised(warning) for answer in answers for warning in check_citations(answer, sources)[1]]
     assert len(warnings) == 5 and not re.search("[a-z]", "".join(warnings))
-    assert "Этих чисел нет в источниках: 1,5, 77." in warnings
+    assert "Этого нет в указанных источниках: 1,5, 77." in warnings
     names = [*map(step_title, TOOLS), *(relation_of(UserFact("", relation, "")) for relation in RELATIONS)]
     assert not re.search("[a-z]", "".join(names))

@@ -16,8 +16,8 @@ def test_the_next_start_is_as_the_last_one_ended(opened, launch, tmp_path):
     assert background(opened) == LIGHT.canvas
     set_theme(opened.shell, "dark")
     opened.panel("files")
-    opened.do("tables")
     assert background(opened) == DARK.canvas
+    opened.keys("Alt+2", "Ctrl+\\", "Ctrl+2")
 
     location = opened.shell.location
     opened.open(tmp_path / "absent.graph")

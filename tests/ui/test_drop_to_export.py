@@ -12,7 +12,7 @@ from explorer.ui.features.workspaces.welcome import Welcome
 def test_from_a_dropped_folder_to_an_exported_result(launch, qtbot, tmp_path):
     folder = shutil.copytree(samples_folder() / "due-diligence", tmp_path / "досье")
     app = launch()
-    assert isinstance(app.window.centre.currentWidget(), Welcome)
+    assert app.shell.part(Welcome).isVisible()
     progress = []
     app.window.activity.changed.connect(lambda: progress.append(app.window.activity.text.text()))
 
@@ -36,7 +36,7 @@ def test_from_a_dropped_folder_to_an_exported_result(launch, qtbot, tmp_path):
     app.click(app.card(panel.feed, "orvane-profile.md"))
     source = app.window.panels["source"]
     assert source.isVisible()
-    assert app.marked_in_source() == source.quote.text != ""
+    assert app.marked_in_source() == source.spot.quote.text != ""
 
     app.click(panel.export)
     dialog = app.dialog()

@@ -69,7 +69,7 @@ def test_mouse_and_keyboard_on_the_canvas(opened, qtbot):
     qtbot.keyClick(canvas, Qt.Key.Key_H)
     opened.settle()
     assert ORVANE not in opened.shown()
-    opened.do("back")
+    opened.do("undo")
     assert ORVANE in opened.shown()
 
 
@@ -104,6 +104,7 @@ def test_finding_expanding_history_and_saved_views(opened, qtbot):
     opened.press(dialog, "Save")
     saved, location = opened.shown(), opened.shell.location
     opened.open(location)
+    opened.do("home")
     assert opened.shown() > saved
     opened.click(opened.card(opened.panel("explore").feed, "Owners & <b>friends</b>"))
     assert opened.shown() == saved
@@ -139,7 +140,6 @@ def test_filters_tables_and_the_tree(opened):
     opened.press(canvas, "Reset filters")
 
     entities = opened.panel("entities")
-    entities.everything.click()
     entities.table.sortByColumn(2, Qt.SortOrder.AscendingOrder)
     opened.settle()
     mentions = [node.mentions for node in entities.model.rows]
@@ -151,7 +151,7 @@ def test_filters_tables_and_the_tree(opened):
     assert [index.data() for index in entities.table.selectionModel().selectedRows()] == [TARNWICK]
     relations = opened.panel("relations")
     relations.table.selectRow(0)
-    assert state.selection.value.relation.weight == max(r.weight for r in state.view.value.relations)
+    assert state.selection.value.relation.weight == max(row.relation.weight for row in relations.model.rows)
 
     opened.do("tree")
     view = state.view.value

@@ -1,4 +1,5 @@
 from explorer.ui.features.ingest.ingestor import Ingestor
+from tests.ui.assisting import words
 
 
 def test_the_ledger_retry_watching_and_removing_a_folder(launch, write_folder):
@@ -12,22 +13,23 @@ def test_the_ledger_retry_watching_and_removing_a_folder(launch, write_folder):
     app.press(app.window.banner, "Show files")
     panel = app.window.panels["files"]
     [broken] = [document for document in app.shell.workspace.status() if document.path == "broken.pdf"]
-    assert {"broken.pdf", broken.reason, "a.md", "indexed · utf-8"} <= set(panel.feed.texts())
+    assert broken.reason in words(panel)
+    assert [row.text(0) for row in panel.tree.rows()] == ["Not read in full", "broken", "a"]
 
     (folder / "broken.pdf").write_text("Olga Brandt lives in Berlin.")
     app.press(panel, "Retry")
     assert "Olga Brandt" in app.shown()
     assert app.shell.workspace.embedding_model() is None
 
-    panel.watch.click()
+    panel.watch.trigger()
     (folder / "a.md").unlink()
-    app.until(lambda: "Alice Mercer" not in app.shown() and "a.md" not in panel.feed.texts())
-    panel.watch.click()
+    app.until(lambda: "Alice Mercer" not in app.shown() and len(panel.tree.rows()) == 1)
+    panel.watch.trigger()
     app.settle()
 
     app.shell.part(Ingestor).forget(folder.resolve())
     app.settle()
-    assert "No files yet" in panel.feed.texts()
+    assert "No files yet" in words(panel)
     assert not app.canvas.isVisible()
 
 

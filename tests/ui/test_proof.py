@@ -3,16 +3,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
-from explorer.errors import InputError
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
-from explorer.settings import samples_folder
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.shell import excerpts
 from explorer.ui.widgets import menu_text, tooltip
-from explorer.workspace.page_images import page_image
-
-LETTER = samples_folder() / "due-diligence" / "audit-letter.pdf"
 
 
 def test_an_edge_a_path_and_a_pdf_lead_to_their_quotes(opened):
@@ -36,15 +31,13 @@ def test_an_edge_a_path_and_a_pdf_lead_to_their_quotes(opened):
     opened.settle()
     opened.click(opened.card(inspector.feed, "audit-letter.pdf, p. 1"))
     source = opened.window.panels["source"]
-    assert source.sheet.isVisible()
-    assert source.sheet.page.page == 1
-    assert source.sheet.page.boxes
+    assert source.pages.isVisible() and "Pellam Audit" in opened.marked_in_source()
     opened.press(source, "Text")
     assert "Pellam Audit" in opened.marked_in_source()
 
     opened.shell.show_quote(Quote("orvane-profile.md", None, 0, 9, "gone away"))
     opened.settle()
-    assert source.reading.moved
+    assert "no longer holds these words" in source.note.words.text()
 
 
 def test_markup_in_documents_stays_text_and_strangers_have_no_path(launch, workspace, write_folder):
@@ -82,18 +75,6 @@ def test_tooltips_and_menus_show_exactly_the_text(qapp):
     shown.setHtml(tooltip("</span><img src=x> &amp; R&D"))
     assert shown.toPlainText() == "</span><img src=x> &amp; R&D"
     assert menu_text("R&D\tCtrl+Q") == "R&&D Ctrl+Q"
-
-
-def test_the_box_on_a_pdf_page_covers_ink_and_a_broken_pdf_is_explained(tmp_path):
-    page = page_image(LETTER, 1, 600, "Pellam\nAudit")
-    [(left, top, right, bottom)] = page.boxes
-    assert 20 < right - left < 150
-    rows = (page.pixels[y * page.stride + 3 * left : y * page.stride + 3 * right] for y in range(top, bottom))
-    assert min(map(min, rows)) < 100
-    assert page_image(LETTER, 99, 100, "words that are on no page").boxes == ()
-    (tmp_path / "broken.pdf").write_bytes(b"%PDF-1.4 and no more")
-    with pytest.raises(InputError, match="cannot be shown as pages"):
-        page_image(tmp_path / "broken.pdf", 1, 100)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,6 @@ def test_a_large_workspace_in_the_window(launch, crowd):
     assert set(app.state.view.value.nodes) <= set(theme.nodes)
 
     table = app.panel("entities")
-    table.everything.click()
     table.table.sortByColumn(0, Qt.SortOrder.AscendingOrder)
     app.settle()
     assert len(table.model.rows) < len(IDS)

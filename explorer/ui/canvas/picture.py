@@ -17,6 +17,7 @@ from explorer.ui.widgets.theme import colours, mixed, translucent
 _DETAILED_EDGES = 900
 _DETAILED_NODES = 700
 _DIM = 0.2
+FADED = 0.6
 _SHORE = 28
 
 
@@ -64,7 +65,7 @@ class Picture:
             yield from writer.relation_names(np.flatnonzero(edges & lit_edges & scene.facts))
             if nodes.sum() <= _DETAILED_NODES:
                 self._room.add_nodes(self._points[nodes & ~lit], self._radii[nodes & ~lit])
-                yield from writer.names(nodes & ~lit, 0.33)
+                yield from writer.names(nodes & ~lit, FADED)
 
     def _island(self, painter: QPainter, colour: str, members: Indices) -> QRectF:
         outline = QPolygonF([_point(corner) for corner in _hull(self._points[members].tolist())])

@@ -63,6 +63,8 @@ class Scene:
         self.sources: Indices = np.array([self.index[r.source] for r in self.relations], np.intp)
         self.targets: Indices = np.array([self.index[r.target] for r in self.relations], np.intp)
         self.major: Mask = np.array([filters.every_tie or r.key not in view.minor for r in self.relations], bool)
+        ends = np.concatenate([self.sources[self.major], self.targets[self.major]])
+        self.degrees: Indices = np.bincount(ends, minlength=len(self.nodes))
         self.facts: Mask = np.array([r.is_fact for r in self.relations], bool)
         self.ended: Mask = np.array([r.qualifiers.ended for r in self.relations], bool)
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)

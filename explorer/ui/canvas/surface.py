@@ -5,8 +5,8 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets.theme import colours
@@ -43,6 +43,9 @@ class Surface(QWidget):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._fly)
+        self._is_held, self._clicked_at = False, 0.0
+        self._reframe = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._reframe.timeout.connect(self._frame_again)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         state = shell.state
         for observable in (state.view, state.filters, state.hidden, state.colouring, state.themes):
@@ -54,7 +57,9 @@ class Surface(QWidget):
     @property
     def is_settled(self) -> bool:
         """Whether the screen shows the present state, sharply."""
-        return self.picture is not None and not (self._building or self._stale or self._next or self._flight)
+        return self.picture is not None and not (
+            self._building or self._stale or self._next or self._flight or self._reframe.isActive()
+        )
 
     def look_at(self, ids: Collection[str] = (), gently: bool = False) -> None:
         """Frame these nodes, or all. `gently` leaves the camera alone if they are in sight, and never zooms far in."""
@@ -118,7 +123,10 @@ class Surface(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if not self.scene:
             return
-        if self._framed is not None:
+        if self._is_held or time.monotonic() < self._clicked_at + self._reframe.interval() / 1000:
+            # The details have opened at a click. Nothing may move under the pointer until a second click is past.
+            self._reframe.start()
+        elif self._framed is not None:
             self.land()
             self.camera = self._framing(self._framed)
         elif event.oldSize().isValid():
@@ -127,11 +135,23 @@ class Surface(QWidget):
             self.camera = type(self.camera)(self.camera.scale, self.camera.offset + shift)
         self.redraw()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.scene:
+            self.redraw()
+
     def event(self, event: QEvent) -> bool:
         repainting = QEvent.Type.PaletteChange, QEvent.Type.StyleChange, QEvent.Type.DevicePixelRatioChange
         if event.type() in repainting and getattr(self, "scene", None):
             self.redraw()
         return super().event(event)
+
+    def _frame_again(self) -> None:
+        if self._is_held:
+            return
+        if self._framed is not None:
+            self.look_at(self._framed)
+        elif chosen := self.state.selection.value.nodes:
+            self.look_at(chosen, gently=True)
 
     def _rebuild(self) -> None:
         state = self.state
@@ -171,7 +191,7 @@ class Surface(QWidget):
         if layout := self.layout():
             layout.activate()
         overlays = self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
-        return [_covered_by(overlay) for overlay in overlays if overlay.isVisible()]
+        return [_covered_by(overlay) for overlay in overlays if overlay.isVisibleTo(self)]
 
     def _emphasise(self) -> None:
         if self.scene:
@@ -232,6 +252,7 @@ class Surface(QWidget):
     def _stop(self) -> None:
         self._glide.stop()
         self._worker.stop()
+        self._reframe.stop()
         self._drop_unfinished()
         self._stale = False
 

@@ -1,5 +1,6 @@
 """The canvas: what the mouse, the touchpad and the keyboard do on the graph."""
 
+import time
 from dataclasses import replace
 from typing import Literal
 
@@ -73,6 +74,7 @@ class Canvas(Surface):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.scene and event.button() != Qt.MouseButton.RightButton:
             self.land()
+            self._is_held = True
             self._origin = self._last = _complex(event.position())
             self._pressed = self.thing_at(event.position()) if event.button() == Qt.MouseButton.LeftButton else None
 
@@ -96,6 +98,7 @@ class Canvas(Surface):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         origin, drag, scene = self._origin, self._drag, self.scene
         self._origin, self._drag = None, ""
+        self._is_held, self._clicked_at = False, time.monotonic()
         self.unsetCursor()
         if origin is None or not scene:
             return
@@ -189,7 +192,7 @@ class Canvas(Surface):
     def _begin_drag(self, adding: bool) -> None:
         self._hover(None)
         if isinstance(self._pressed, Node):
-            self._drag = "nodes"
+            self._drag, self._framed = "nodes", None
             if self._pressed.id not in self.state.selection.value.nodes:
                 self.state.select(self._pressed.id)
         else:

@@ -1,4 +1,4 @@
-"""The text of a picture: the names of themes, nodes and relations, the most important first."""
+"""The text of a picture: the names of themes, nodes and relations, hubs before leaves."""
 
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -20,6 +20,7 @@ Label = tuple[QRectF, Literal["node", "edge", "theme"], int | Theme]
 MOST_LABELS = 320
 _CROWD = 700
 _LABELS_IN_A_CROWD = 60
+_MOST_HUBS, _HUB_DEGREE = 60, 4
 _MOST_CHIPS = 3
 _SHORTER = ((90, 2), (100, 1), (64, 1))
 
@@ -68,8 +69,11 @@ class Writer:
         scene, ink = self._scene, translucent(self._colours.text, opacity)
         crowded = bool(chosen.sum() > _CROWD)
         is_sparse = bool(chosen.sum() <= 130)
-        insisted = _LABELS_IN_A_CROWD if crowded else 0 if is_sparse or opacity < 1 or scene.islands else 12
-        for rank, node in enumerate(np.flatnonzero(chosen)[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
+        insisted = 0 if opacity < 1 or scene.islands or scene.is_tree else _MOST_HUBS
+        nodes = np.flatnonzero(chosen)
+        if not scene.is_tree:
+            nodes = nodes[np.argsort(-scene.degrees[nodes], kind="stable")]
+        for rank, node in enumerate(nodes[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected
             is_main = node in scene.parents and about.role == "document" if scene.is_tree else scene.radii[node] > 15
@@ -85,9 +89,12 @@ class Writer:
             else:
                 room = min(self._room.width - point.real - radius - 16, max(LEAF_ROOM * self._scale * 1.25, 520))
                 widest, lines, order = max(60, room - chips_width), 1, "r"
-            insists = selected or rank < insisted
+            # A hub's neighbours crowd it, so its name may cover them.
+            insists = selected or (
+                rank < insisted and (crowded or (not is_sparse and scene.degrees[node] >= _HUB_DEGREE))
+            )
             # Where the whole name has no room, its beginning is better than a bare dot.
-            shorter = () if scene.is_tree or insists or opacity < 1 or not is_sparse else _SHORTER
+            shorter = () if scene.is_tree or opacity < 1 or not (is_sparse or insists) else _SHORTER
             for form in ((_stepped(widest), lines), *shorter):
                 text, width, height = letters.fit(name, *form)
                 if box := self._room.take(around(point, radius, width, height, order), over_nodes=insists):

@@ -1,13 +1,13 @@
 """How nodes and quotes look in the panels."""
 
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from explorer.graph.palette import type_color
+from explorer.model.evidence import Document
 from explorer.model.graph import Node, Quote
 from explorer.text import shortened
 from explorer.ui.locale import tr
@@ -21,22 +21,66 @@ def place_of(quote: Quote, *, whole_path: bool = False) -> str:
     return tr("{file}, p. {page}", file=name, page=quote.page) if quote.page else name
 
 
-def quote_card(shell: Shell, excerpt: Excerpt, *, above: Part = 0, below: Part = 0, lines: int = 6) -> Card:
-    """A click opens the source at the quote. Its menu, or Ctrl+C, copies it with its reference."""
+def with_reference(quote: Quote) -> str:
+    return f"“{quote.text}” ({place_of(quote, whole_path=True)})"
+
+
+def document_title(document: Document) -> str:
+    return document.title or PurePosixPath(document.path).name
+
+
+def about_document(document: Document) -> str:
+    """The line under its title that tells it from others: in Files, on hits and above the reader."""
+    name = PurePosixPath(document.path)
+    return " · ".join(filter(None, (document.date, "" if document.title in ("", name.stem) else name.name)))
+
+
+def show_document_node(shell: Shell, path: str) -> None:
+    shell.read(lambda workspace: workspace.views.node_of(path), shell.show_node)
+
+
+def show_folder_of(shell: Shell, path: str) -> None:
+    """The folder and not the file: a document from a stranger may be a program under another name."""
+
+    def show(file: Path | None) -> None:
+        if file:
+            QDesktopServices.openUrl(QUrl.fromLocalFile(file.parent))
+        else:
+            shell.show_notice(tr("The file is no longer where it was read from."))
+
+    shell.read(lambda workspace: workspace.source_file(path), show)
+
+
+def quote_card(
+    shell: Shell, excerpt: Excerpt, *, above: Part = 0, below: Part = 0, lines: int = 6, placed: bool = False
+) -> Card:
+    """A click opens the source at the quote. Its menu, or Ctrl+C, copies it with its reference.
+
+    With `placed`, the part `above` already names the document.
+    """
     quote = excerpt.quote
-    parts = above, Text(excerpt.text, marks=excerpt.marks, lines=lines), Text(place_of(quote), "source", lines=1), below
+    parts = (
+        above,
+        Text(excerpt.text, marks=excerpt.marks, lines=lines),
+        0 if placed else Text(place_of(quote), "source", lines=1),
+        below,
+    )
     card = Card(*(part for part in parts if part != 0), on_click=lambda: shell.show_quote(quote))
     card.setToolTip(tooltip(place_of(quote, whole_path=True)))
     copy = QAction(tr("Copy with the reference"), card, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
     copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-    copy.triggered.connect(
-        lambda: QApplication.clipboard().setText(f"“{quote.text}” ({place_of(quote, whole_path=True)})")
-    )
+    copy.triggered.connect(lambda: QApplication.clipboard().setText(with_reference(quote)))
     card.addAction(copy)
     card.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     return card
 
 
-def node_row(node: Node, on_click: Callable[[], object], aside: str = "", *, strong: bool = False) -> Card:
+def node_dot(shell: Shell, node: Node) -> Dot:
+    return Dot(lambda: shell.state.colour_of(node))
+
+
+def node_row(
+    shell: Shell, node: Node, on_click: Callable[[], object], aside: str = "", *, strong: bool = False
+) -> Card:
     name = Text(shortened(node.name, 200), "strong" if strong else "", lines=1)
-    return Card(row(Dot(type_color(node.type)), name, label(aside, "small"), grow=name), on_click=on_click, flat=True)
+    return Card(row(node_dot(shell, node), name, label(aside, "small"), grow=name), on_click=on_click, flat=True)

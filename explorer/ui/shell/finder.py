@@ -1,11 +1,12 @@
 """A field that finds any node as its name is typed."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from shiboken6 import isValid
 
-from explorer.graph.palette import type_color
 from explorer.model.graph import Node
 from explorer.text import shortened
 from explorer.ui.locale import term, tr
@@ -13,18 +14,19 @@ from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets.theme import colours
 
 _PAUSE_MILLISECONDS = 90
-_TYPE = Qt.ItemDataRole.UserRole
+_MOST_LISTED = 10
+_TYPE, _COLOUR = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 
 
 class Finder(QLineEdit):
-    """`node` is the one chosen, until the text is edited again. Enter takes the best match."""
+    """`node` is the one chosen, until the text is edited again. Enter takes the best match that `fits`."""
 
     chosen = Signal(object)
 
-    def __init__(self, shell: Shell, placeholder: str) -> None:
+    def __init__(self, shell: Shell, placeholder: str, fits: Callable[[Node], bool] = lambda node: True) -> None:
         super().__init__(placeholderText=placeholder, clearButtonEnabled=True)
         self.setAccessibleName(placeholder)
-        self._shell = shell
+        self._shell, self._fits = shell, fits
         self.node: Node | None = None
         self.matches: list[Node] = []
         self._matched, self._take_first = "", False
@@ -61,7 +63,9 @@ class Finder(QLineEdit):
         self._pause.stop()
         text = self.text()
         self._shell.read(
-            lambda workspace: workspace.graph.find(text), lambda nodes: self._list(text, nodes), key=f"find {id(self)}"
+            lambda workspace: [*filter(self._fits, workspace.graph.find(text, 6 * _MOST_LISTED))][:_MOST_LISTED],
+            lambda nodes: self._list(text, nodes),
+            key=f"find {id(self)}",
         )
 
     def _list(self, text: str, nodes: list[Node]) -> None:
@@ -76,6 +80,7 @@ class Finder(QLineEdit):
         for node in nodes:
             item = QStandardItem(shortened(node.name, 200))
             item.setData(node.type, _TYPE)
+            item.setData(self._shell.state.colour_of(node), _COLOUR)
             self._model.appendRow(item)
         if not nodes:
             nothing = QStandardItem(tr("No node has such a name"))
@@ -128,7 +133,7 @@ class _MatchDelegate(QStyledItemDelegate):
             painter.setBrush(QColor(colours().tint))
             painter.drawRoundedRect(option.rect, 5, 5)
         if kind:
-            painter.setBrush(QColor(type_color(kind)))
+            painter.setBrush(QColor(index.data(_COLOUR)))
             painter.drawEllipse(box.x() - 17, box.center().y() - 3, 9, 9)
             painter.setPen(QColor(colours().muted))
             painter.drawText(box, middle | Qt.AlignmentFlag.AlignRight, term(kind))

@@ -22,14 +22,13 @@ class Banner(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.message = Text(lines=6)
-        self.offer = button("", self._accept)
+        self.offer = button("", self._accept, "link")
         self._action: Callable[[], object] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
-        layout = row(
-            8, self.message, self.offer, icon_button("close", tr("Close"), self.hide), margin=10, grow=self.message
-        )
-        self.setLayout(layout)
+        close = icon_button("close", tr("Close"), self.hide)
+        self.setLayout(row(self.message, self.offer, close, spacing=10, margin=(10, 1, 3, 1), grow=self.message))
+        self.line_height = self.message.sizeHint().height() + 10
         self.hide()
 
     def present(self, text: str, offer: Offer | None, *, error: bool) -> None:
@@ -41,7 +40,6 @@ class Banner(QFrame):
         self._timer.stop()
         if not error:
             self._timer.start(_NOTICE_MILLISECONDS if offer or len(text) > 90 else _NOTICE_MILLISECONDS // 3)
-        self.raise_()
         self.show()
 
     def _accept(self) -> None:
@@ -68,7 +66,8 @@ class Activity(QWidget):
         self.text, self._bar = Text(kind="small", lines=1), QProgressBar(textVisible=False)
         self._bar.setFixedWidth(140)
         self.cancel = button(tr("Cancel"), self._cancel, "link")
-        self.setLayout(row(8, self._bar, self.cancel, self.text, None, spacing=8))
+        self.setLayout(row(8, self._bar, self.cancel, self.text, spacing=8))
+        self.setMaximumWidth(720)
         self._show()
 
     def report(self, job: Job, what: str | Progress, cancellable: bool) -> None:
@@ -91,6 +90,7 @@ class Activity(QWidget):
         job = self._job()
         line = Line() if not job else Line(tr("Stopping…")) if job.cancelled_at else self.lines[job]
         self.text.setText(line.text)
+        self.setVisible(bool(job))
         self._bar.setVisible(bool(job))
         set_fraction(self._bar, line.done, line.total)
         self.cancel.setVisible(line.cancellable)

@@ -14,9 +14,12 @@ from explorer.progress import Progress
 from explorer.settings import app_folder
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.background import Dispatcher, Engine, Job, Readers
+from explorer.ui.shell.desk import Page
 from explorer.ui.shell.notices import Offer
+from explorer.ui.shell.session import Session
 from explorer.ui.shell.state import Observable, State
-from explorer.ui.shell.window import Area, Menu, Window
+from explorer.ui.shell.undo import UndoStack
+from explorer.ui.shell.window import Menu, Window
 from explorer.ui.widgets.icons import icon as named_icon
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ Q = TypeVar("Q", bound=QObject)
 Failed = Callable[[ExplorerError], object]
 
 _POLL_MILLISECONDS = 2000
+_SESSION_MILLISECONDS = 30_000
 
 
 def preferences() -> QSettings:
@@ -48,9 +52,10 @@ class Shell(QObject):
 
     # Requests that one built-in feature answers for the others.
     quote_requested = Signal(object)
-    subgraph_requested = Signal(object, str, bool)
+    subgraph_requested = Signal(object, str, bool, bool)
     export_requested = Signal(object, str, str)
     node_requested = Signal(str)
+    search_requested = Signal(str, str)
     restart_requested = Signal()
 
     def __init__(self) -> None:
@@ -58,10 +63,12 @@ class Shell(QObject):
         self.settings = preferences()
         self.state = State()
         self.window = Window(self.settings)
+        self.desk = self.window.desk
+        self.session, self.undo = Session(), UndoStack()
         self.workspace: Workspace | None = None
         self.location: str | None = None
         self.opening = Observable(False)
-        self.actions: dict[str, QAction] = {}
+        self.actions: dict[str, QAction] = {"back": self.window.bar.back, "forward": self.window.bar.forward}
         self._dispatcher = Dispatcher(self)
         self._dispatcher.ended.connect(self.window.activity.end)
         self._readers = Readers(self._dispatcher)
@@ -74,6 +81,11 @@ class Shell(QObject):
         self._closed = False
         self.poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self.poll.timeout.connect(self._poll)
+        saving = QTimer(self, interval=_SESSION_MILLISECONDS)
+        saving.timeout.connect(lambda: self.workspace and self.session.save())
+        saving.start()
+        self.session.keep("pages", lambda: list(self.desk.shown), self._show_pages)
+        self.state.colouring.watch(lambda _: self.window.update())
         self.window.closed.connect(self.close)
 
     def open(
@@ -101,6 +113,10 @@ class Shell(QObject):
                 action.setEnabled(True)
             self.poll.start()
             self.workspace_changed.emit()
+            self._show_pages([])
+            self.session.resume(location)
+            self.desk.history.clear()
+            self.undo.clear()
             self.refresh()
             if then:
                 then()
@@ -200,11 +216,16 @@ class Shell(QObject):
     def idle(self) -> bool:
         return not self._dispatcher.out
 
-    def add_panel(self, key: str, title: str, widget: QWidget, *, area: Area = "left", icon: str = "chat") -> None:
-        """`icon` is a name from `icons.py`; only the left area shows it. Keep the title to one short word."""
-        self.window.add_panel(key, title, widget, area, icon)
+    def add_panel(self, key: str, title: str, widget: QWidget, *, icon: str) -> None:
+        """A panel at the side, for lists that lead to the pages. Keep the title to one short word."""
+        self.window.add_side_panel(key, title, widget, icon)
+
+    def add_page(self, key: str, page: Page, shortcut: str = "") -> None:
+        """A page that can take the centre."""
+        self.window.add_page(key, page, shortcut)
 
     def show_panel(self, key: str) -> None:
+        """Bring a panel or a page into sight."""
         self.window.show_panel(key)
 
     def add_action(
@@ -234,9 +255,9 @@ class Shell(QObject):
         self.window.add_to_menu(menu, action, separated)
         return action
 
-    def show_subgraph(self, graph: Subgraph, title: str, *, alone: bool = False) -> None:
-        """Highlight it in the present view, or show it `alone`."""
-        self.subgraph_requested.emit(graph, title, alone)
+    def show_subgraph(self, graph: Subgraph, title: str, *, alone: bool = False, quietly: bool = False) -> None:
+        """Highlight it in the present view, or show it `alone`. `quietly` leaves the centre to the page that has it."""
+        self.subgraph_requested.emit(graph, title, alone, quietly)
 
     def show_node(self, node_id: str) -> None:
         """Bring a node into view and select it."""
@@ -245,6 +266,10 @@ class Shell(QObject):
     def show_quote(self, quote: Quote) -> None:
         """Open its document at the highlighted words."""
         self.quote_requested.emit(quote)
+
+    def search_in(self, document: str, question: str = "") -> None:
+        """Limit questions to one document, and ask this one or the present one."""
+        self.search_requested.emit(document, question)
 
     def export_answer(self, graph: Subgraph, question: str, answer: str = "") -> None:
         """Open the export dialog on an answer and the part of the graph behind it."""
@@ -265,8 +290,8 @@ class Shell(QObject):
 
     def close(self) -> None:
         if not self._closed:
-            self.closing.emit()
             self._leave_workspace()
+            self.closing.emit()
             self._closed = True
             for job in self._dispatcher.out:
                 job.discard()
@@ -275,6 +300,9 @@ class Shell(QObject):
                 engine.join()
             self.state.forget_watchers()
             self.settings.sync()
+
+    def _show_pages(self, keys: list[str]) -> None:
+        self.desk.arrange([key for key in keys if key in self.desk.pages] or list(self.desk.pages)[:1])
 
     def _poll(self) -> None:
         asked = self._latest.get("revision")
@@ -302,5 +330,6 @@ class Shell(QObject):
         self._engines, self._revision = {}, None
         self.window.activity.end_all()
         if self.workspace:
+            self.session.save()
             self._readers.submit(Job(self.workspace.close, (), None, lambda error: None))
             self.workspace = None

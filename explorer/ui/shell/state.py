@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
+from explorer.graph.palette import theme_color, type_color
 from explorer.model.graph import Counts, Node, Point, Relation, RelationKey, Theme
 from explorer.model.search import Filter
 
@@ -128,6 +129,12 @@ class State:
     def toggle(self, node_id: str) -> None:
         chosen = self.selection.value.nodes
         self.select(*([other for other in chosen if other != node_id] if node_id in chosen else [*chosen, node_id]))
+
+    def colour_of(self, node: Node) -> str:
+        """As on the canvas, since types and themes share one palette."""
+        if self.colouring.value == "type":
+            return type_color(node.type)
+        return theme_color(next((i for i, theme in enumerate(self.themes.value) if node.id in theme.nodes), -1))
 
     def visible(self) -> tuple[list[Node], list[Relation]]:
         return visible(self.view.value, self.filters.value, self.hidden.value)

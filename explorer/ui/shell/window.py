@@ -1,167 +1,176 @@
-"""The frame: menus, a top bar, the centre for the graph and three areas of panels. Features fill it."""
+"""The frame: menus, a top bar, a side panel, the desk, the details and a status bar. Features fill it."""
 
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QByteArray, QMimeData, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDragLeaveEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDropEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from explorer.ui.locale import tr
+from explorer.ui.shell.desk import NARROWEST_PAGE, Desk, Page
 from explorer.ui.shell.notices import Activity, Banner
+from explorer.ui.shell.top_bar import TopBar
 from explorer.ui.widgets import Text, boxed, column, having, icon_button, menu_text, row
-from explorer.ui.widgets.icons import icon
 from explorer.ui.widgets.theme import scaled_font
 
-Area = Literal["left", "right", "bottom"]
 Menu = Literal["file", "edit", "view", "graph", "tools", "help"]
 
 PRODUCT = "GraphRAG Explorer"
+_SMALLEST, _USUAL = QSize(800, 480), QSize(1440, 900)
+_TITLE_BAR = QSize(8, 40)
+_RAIL, _NARROWEST_SIDE, _SIDE = 71, 285, 320
+_ROOMY_PAGE = 500
 
 
 class Window(QMainWindow):
+    """`panels` has everything that can be shown by its key: side panels, pages of the desk and the details."""
+
     dropped = Signal(object)
     closed = Signal()
-    panel_shown = Signal(str)
 
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self._settings = settings
         self.panels: dict[str, QWidget] = {}
         self._rail_buttons: dict[str, QToolButton] = {}
-        self._panel_actions: dict[Area, list[QAction]] = {"left": [], "right": [], "bottom": []}
+        self._side_actions: list[QAction] = []
+        self._side_gave_way = self._is_split = False
         self.setWindowTitle(PRODUCT)
         self.setAcceptDrops(True)
         titles = tr("&File"), tr("&Edit"), tr("&View"), tr("&Graph"), tr("&Tools"), tr("&Help")
         names = "file", "edit", "view", "graph", "tools", "help"
         self.menus = {name: self.menuBar().addMenu(title) for name, title in zip(names, titles, strict=True)}
-        self.menus["tools"].menuAction().setVisible(False)
 
+        self.desk = Desk()
+        self.bar = TopBar(self.desk)
+        self.menus["view"].addActions([self.bar.back, self.bar.forward, self.bar.split])
+        self._pages_end = self.menus["view"].insertSeparator(self.bar.back)
+        self._rail = boxed(column(None, spacing=3, margin=5), name="rail")
+        self._rail.setMinimumWidth(_RAIL)
+        self._side, self.details = (having(QStackedWidget(), objectName="side") for _ in range(2))
+        self.details.hide()
+        self._across = QSplitter(handleWidth=1, childrenCollapsible=False)
+        for index, area in enumerate((self._side, self.desk, self.details)):
+            self._across.addWidget(area)
+            self._across.setStretchFactor(index, int(area is self.desk))
+        for area in (self._side, self.details):
+            area.setMinimumWidth(_NARROWEST_SIDE)
+        self._across.setSizes([_SIDE, 720, _SIDE])
+        self.desk.changed.connect(self._pages_changed)
+
+        # Messages stand in the status bar, where they cover nothing and one line of them moves nothing.
         self.banner, self.activity = Banner(), Activity()
-        self.centre = having(QStackedWidget(), objectName="centre")
-        self.bar_start, self.bar_middle, self.bar_end = row(spacing=2), row(spacing=2), row(spacing=6)
-        bar = row(row(self.bar_start, None), self.bar_middle, row(None, self.bar_end), spacing=12)
-        for side_of_bar in (0, 2):
-            bar.setStretch(side_of_bar, 1)
-        bar.setContentsMargins(10, 4, 10, 8)
-        self._rail = column(None, spacing=3, margin=5)
-        self._rail.addStrut(60)
-        self._left, self._right, self._bottom = having(QStackedWidget(), objectName="side"), QTabWidget(), QTabWidget()
-        self._areas: dict[str, QWidget] = {
-            "left": self._left,
-            "right": boxed(column(self._right), name="side"),
-            "bottom": boxed(column(self._bottom), name="side"),
-        }
-        for name in ("left", "right"):
-            self._areas[name].setMinimumWidth(270)
-        for tabs in (self._right, self._bottom):
-            tabs.currentChanged.connect(lambda index, tabs=tabs: self._announce(tabs.widget(index)))
-        self._bottom.setCornerWidget(icon_button("close", tr("Close"), self._areas["bottom"].hide))
-        self._areas["bottom"].hide()
-        middle = QWidget()
-        layers = QGridLayout(middle)
-        layers.setContentsMargins(0, 0, 0, 0)
-        layers.addWidget(self.centre, 0, 0)
-        # It floats, so that a notice does not move the graph.
-        floating = column(None, self.banner, spacing=0, margin=(36, 0, 36, 92))
-        layers.addLayout(floating, 0, 0)
-        self._down = _splitter(Qt.Orientation.Vertical, middle, [middle, self._areas["bottom"]], [560, 270])
-        left, right = (320, 330) if self.screen().availableSize().width() > 1400 else (305, 285)
-        sides = [self._left, self._down, self._areas["right"]]
-        self._across = _splitter(Qt.Orientation.Horizontal, self._down, sides, [left, 720, right])
-        body = row(boxed(self._rail, name="rail"), self._across, spacing=0)
-        whole = column(boxed(bar, name="topbar"), body, spacing=0, grow=body)
-        self.setCentralWidget(boxed(whole))
-        self.statusBar().setSizeGripEnabled(False)
-        self.statusBar().addWidget(self.activity, 1)
-        self.statusBar().setMinimumHeight(self.activity.cancel.sizeHint().height() + 6)
+        self.status = row(self.activity, self.banner, None, margin=(0, 2, 0, 1))
+        self.status.setStretchFactor(self.banner, 1_000)
+        self.status.addStrut(self.banner.line_height)
+        body = row(self._rail, self._across, spacing=0, grow=self._across)
+        self.setCentralWidget(boxed(column(self.bar, body, boxed(self.status, name="status"), spacing=0, grow=body)))
 
         words = Text(tr("Drop to build a graph from these documents"), "heading", centred=True)
         self._drop_hint = boxed(column(None, words, None), "dropping")
         self._drop_hint.setParent(self)
         self._drop_hint.hide()
-        self.resize(QSize(1440, 900).boundedTo(self.screen().availableSize()))
         self._restore_layout()
 
     def add_to_menu(self, menu: Menu, action: QAction, separated: bool) -> None:
         if separated:
             self.menus[menu].addSeparator()
         self.menus[menu].addAction(action)
-        self.menus[menu].menuAction().setVisible(True)
 
-    def add_panel(self, key: str, title: str, widget: QWidget, area: Area, icon_name: str) -> None:
+    def add_page(self, key: str, page: Page, shortcut: str = "") -> None:
+        self.panels[key] = page.widget
+        self.desk.add(key, page)
+        action = self.bar.add_page(key, page, shortcut)
+        if page.daily:
+            self.menus["view"].insertAction(self._pages_end, action)
+        else:
+            self.add_to_menu("tools", action, separated=False)
+
+    def add_details(self, key: str, widget: QWidget) -> None:
         self.panels[key] = widget
-        action = QAction(menu_text(title), self)
+        self.details.addWidget(widget)
+
+    def add_side_panel(self, key: str, title: str, widget: QWidget, icon_name: str) -> None:
+        self.panels[key] = widget
+        self._side.addWidget(widget)
+        action = QAction(menu_text(title), self, shortcut=QKeySequence(f"Ctrl+{self._side.count()}"))
         action.triggered.connect(lambda: self.show_panel(key, focus=True))
-        self._panel_actions[area].append(action)
-        if area != "left":
-            (self._right if area == "right" else self._bottom).addTab(widget, menu_text(title))
-            return
-        self._left.addWidget(widget)
-        if self._left.count() < 10:
-            action.setShortcut(QKeySequence(f"Ctrl+{self._left.count()}"))
-        tab = icon_button(icon_name, title, lambda: self.toggle_panel(key))
+        self._side_actions.append(action)
+        tab = icon_button(icon_name, title, partial(self._toggle_side, key))
         tab.setText(menu_text(title))
         tab.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
         tab.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        tab.setIcon(icon(icon_name))
         tab.setIconSize(QSize(22, 22))
         tab.setFont(scaled_font(0.82))
-        tab.setMinimumWidth(60)
-        tab.setSizePolicy(self._left.sizePolicy().horizontalPolicy(), tab.sizePolicy().verticalPolicy())
+        tab.setSizePolicy(self._side.sizePolicy().horizontalPolicy(), tab.sizePolicy().verticalPolicy())
         tab.setCheckable(True)
-        self._rail.insertWidget(len(self._rail_buttons), tab)
+        self._rail.layout().insertWidget(len(self._rail_buttons), tab)  # type: ignore[union-attr]
         self._rail_buttons[key] = tab
 
     def show_panel(self, key: str, *, focus: bool = False) -> None:
-        widget, area = self.panels[key], self._area_of(key)
-        {"left": self._left, "right": self._right, "bottom": self._bottom}[area].setCurrentWidget(widget)  # type: ignore[attr-defined]
-        self._areas[area].show()
-        self._mark_rail()
+        widget = self.panels[key]
+        if key in self.desk.pages:
+            self.desk.open(key)
+        elif key in self._rail_buttons:
+            self._side.setCurrentWidget(widget)
+            self._show_side(True)
+            if self._is_cramped(NARROWEST_PAGE):
+                self.details.hide()
+            self._unsplit_if_cramped()
+        else:
+            self.details.setCurrentWidget(widget)
+            self.details.show()
+            self._make_room(NARROWEST_PAGE)
         if focus:
             widget.setFocus()
-        self.panel_shown.emit(key)
 
-    def toggle_panel(self, key: str) -> None:
-        if self.panels[key].isVisible():
-            self.toggle_area(self._area_of(key))
-        else:
-            self.show_panel(key, focus=True)
-
-    def widen_right(self, width: int) -> None:
-        """As far as the graph can spare the room."""
-        left, middle, right = self._across.sizes()
-        if (taken := min(width - right, middle - 520)) > 0:
-            self._across.setSizes([left, middle - taken, right + taken])
-
-    def toggle_area(self, area: str) -> None:
-        self._areas[area].setHidden(not self._areas[area].isHidden())
-        self._mark_rail()
+    def hide_details(self) -> None:
+        self.details.hide()
+        self._make_room(NARROWEST_PAGE)
 
     def finish(self) -> None:
         """Once the features are in: close the menus, and go to the panel of last time."""
-        panels = self.menus["view"].addMenu(tr("Go to a panel"))
-        for actions in self._panel_actions.values():
-            panels.addActions(actions)
-            panels.addSeparator()
+        self.menus["view"].addMenu(tr("Go to a panel")).addActions(self._side_actions)
         leave = QAction(tr("Quit"), self, shortcut=QKeySequence("Ctrl+Q"), menuRole=QAction.MenuRole.QuitRole)
         leave.triggered.connect(self.close)
         self.add_to_menu("file", leave, separated=True)
         if (panel := self._settings.value("layout/panel")) in self._rail_buttons:
-            self._left.setCurrentWidget(self.panels[panel])
-        self._mark_rail()
+            self._side.setCurrentWidget(self.panels[panel])
+        self._show_side(not self._side.isHidden())
+        (self.desk.widget(0) if self._side.isHidden() else self._side.currentWidget()).setFocus()  # type: ignore[union-attr]
 
     def closeEvent(self, event: QCloseEvent) -> None:
         layout = {
             "geometry": self.saveGeometry(),
             "across": self._across.saveState(),
-            "down": self._down.saveState(),
-            "panel": next((key for key, panel in self.panels.items() if panel is self._left.currentWidget()), ""),
-        } | {f"{name}_hidden": area.isHidden() for name, area in self._areas.items()}
+            "panel": next((key for key, panel in self.panels.items() if panel is self._side.currentWidget()), ""),
+            "left_hidden": self._side.isHidden() and not self._side_gave_way,
+        }
         for name, value in layout.items():
             self._settings.setValue(f"layout/{name}", value)
-        self.hide()
         self.closed.emit()
+        self.hide()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.bar.fit(self.width())
+        self._make_room(NARROWEST_PAGE)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.BackButton:
+            self.desk.history.back()
+        elif event.button() == Qt.MouseButton.ForwardButton:
+            self.desk.history.forward()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if local_paths(event.mimeData()):
@@ -180,27 +189,47 @@ class Window(QMainWindow):
             self.dropped.emit(paths)
 
     def _restore_layout(self) -> None:
-        for name, restore in (
-            ("geometry", self.restoreGeometry),
-            ("across", self._across.restoreState),
-            ("down", self._down.restoreState),
-        ):
+        room = self.screen().availableSize() - _TITLE_BAR
+        self.setMinimumSize(_SMALLEST.boundedTo(room))
+        self.resize(_USUAL.boundedTo(room))
+        if self.size() != _USUAL and not self._settings.contains("layout/geometry"):
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        for name, restore in (("geometry", self.restoreGeometry), ("across", self._across.restoreState)):
             if isinstance(saved := self._settings.value(f"layout/{name}"), QByteArray):
                 restore(saved)
-        for name, area in self._areas.items():
-            area.setHidden(bool(self._settings.value(f"layout/{name}_hidden", name == "bottom", bool)))
+        self._side.setHidden(bool(self._settings.value("layout/left_hidden", False, bool)))
 
-    def _area_of(self, key: str) -> str:
-        return next(name for name, area in self._areas.items() if area.isAncestorOf(self.panels[key]))
+    def _toggle_side(self, key: str) -> None:
+        if self.panels[key].isVisible():
+            self._show_side(False)
+        else:
+            self.show_panel(key, focus=True)
 
-    def _announce(self, widget: QWidget | None) -> None:
-        for key, panel in self.panels.items():
-            if panel is widget:
-                self.panel_shown.emit(key)
-
-    def _mark_rail(self) -> None:
+    def _show_side(self, shown: bool, *, gives_way: bool = False) -> None:
+        self._side.setVisible(shown)
+        self._side_gave_way = gives_way
         for key, tab in self._rail_buttons.items():
-            tab.setChecked(not self._left.isHidden() and self.panels[key] is self._left.currentWidget())
+            tab.setChecked(shown and self.panels[key] is self._side.currentWidget())
+
+    def _pages_changed(self) -> None:
+        was_split, self._is_split = self._is_split, len(self.desk.shown) > 1
+        self._make_room(_ROOMY_PAGE if self._is_split and not was_split else NARROWEST_PAGE)
+
+    def _make_room(self, page_width: int) -> None:
+        """The side panel gives way to the pages, and comes back once they leave it room."""
+        if self._side_gave_way and not self._is_cramped(_ROOMY_PAGE, with_side=True):
+            self._show_side(True)
+        elif not self._side.isHidden() and self._is_cramped(page_width):
+            self._show_side(False, gives_way=True)
+        self._unsplit_if_cramped()
+
+    def _unsplit_if_cramped(self) -> None:
+        if len(self.desk.shown) > 1 and self._is_cramped(NARROWEST_PAGE):
+            self.desk.toggle_split()
+
+    def _is_cramped(self, page_width: int, *, with_side: bool = False) -> bool:
+        sides = [with_side or not self._side.isHidden(), not self.details.isHidden()].count(True)
+        return _RAIL + sides * _NARROWEST_SIDE + len(self.desk.shown) * page_width > self.width()
 
 
 def local_paths(data: QMimeData) -> list[Path]:
@@ -211,12 +240,3 @@ def accept_as_copy(event: QDropEvent) -> None:
     """Never as a move, after which a file manager would delete the folder."""
     event.setDropAction(Qt.DropAction.CopyAction)
     event.accept()
-
-
-def _splitter(orientation: Qt.Orientation, main: QWidget, widgets: list[QWidget], sizes: list[int]) -> QSplitter:
-    splitter = QSplitter(orientation, handleWidth=1, childrenCollapsible=False)
-    for index, widget in enumerate(widgets):
-        splitter.addWidget(widget)
-        splitter.setStretchFactor(index, int(widget is main))
-    splitter.setSizes(sizes)
-    return splitter

@@ -6,15 +6,18 @@ from explorer.ui.widgets.controls import (
     action_button,
     below,
     button,
+    copy_cells,
     drop_down,
     explained_drop_down,
+    fill_menu,
     icon_button,
     link_row,
     narrow_drop_down,
     plain_table,
     popup_menu,
+    search_field,
 )
-from explorer.ui.widgets.layout import Part, boxed, column, having, restyle, row
+from explorer.ui.widgets.layout import Part, boxed, centred, column, having, restyle, row
 from explorer.ui.widgets.text import Text, label, menu_text, tooltip, utf16_length
 
 __all__ = [
@@ -31,10 +34,13 @@ __all__ = [
     "below",
     "boxed",
     "button",
+    "centred",
     "column",
+    "copy_cells",
     "drop_down",
     "empty_state",
     "explained_drop_down",
+    "fill_menu",
     "having",
     "icon_button",
     "label",
@@ -45,6 +51,7 @@ __all__ = [
     "popup_menu",
     "restyle",
     "row",
+    "search_field",
     "section",
     "tooltip",
     "utf16_length",

@@ -16,16 +16,16 @@ Tone = Literal["card", "notice", "error"]
 
 
 class Dot(QWidget):
-    def __init__(self, colour: str) -> None:
+    def __init__(self, colour: str | Callable[[], str]) -> None:
         super().__init__()
-        self._colour = QColor(colour)
+        self._colour = colour
         self.setFixedSize(10, 16)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(self._colour)
+            painter.setBrush(QColor(self._colour if isinstance(self._colour, str) else self._colour()))
             painter.drawEllipse(QPointF(5, 8), 4.5, 4.5)
 
 
@@ -57,13 +57,19 @@ class Card(QFrame):
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.clicked.emit()
         elif event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
-            self.focusNextPrevChild(event.key() == Qt.Key.Key_Down)
+            feed = self.parentWidget()
+            while feed and not isinstance(feed, Feed):
+                feed = feed.parentWidget()
+            if isinstance(feed, Feed):
+                feed.step(self, 1 if event.key() == Qt.Key.Key_Down else -1)
         else:
             super().keyPressEvent(event)
 
 
 class Feed(QScrollArea):
-    """A scrolling column whose content is replaced as a whole."""
+    """A scrolling column whose content is replaced as a whole. Up and Down go from card to card."""
+
+    left_upwards = Signal()
 
     def __init__(self, margin: int = 14, spacing: int = 6) -> None:
         super().__init__()
@@ -84,6 +90,21 @@ class Feed(QScrollArea):
         )
         self.setWidget(content)
         self.verticalScrollBar().setValue(place)
+
+    def step(self, card: Card | None, by: int = 1) -> None:
+        """Give the keyboard to the next or the previous card; from None, to the first."""
+        content = self.widget()
+        cards = (
+            [each for each in content.findChildren(Card) if each.property("clickable") and each.isVisible()]
+            if content
+            else []
+        )
+        place = cards.index(card) + by if card else 0
+        if place < 0:
+            self.left_upwards.emit()
+        elif place < len(cards):
+            cards[place].setFocus()
+            self.ensureWidgetVisible(cards[place], 0, 24)
 
     def texts(self) -> list[str]:
         content = self.widget()

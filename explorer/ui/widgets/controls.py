@@ -1,13 +1,16 @@
 """Buttons, menus, fields and lists."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Literal
 
-from PySide6.QtCore import QAbstractItemModel, QEvent, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtCore import QAbstractItemModel, QEvent, QModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QShortcut, QTextCursor
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QComboBox,
+    QLineEdit,
     QMenu,
     QPlainTextEdit,
     QPushButton,
@@ -64,6 +67,16 @@ def popup_menu(parent: QWidget) -> QMenu:
     return menu
 
 
+def fill_menu(menu: QMenu, actions: Mapping[str, QAction], names: Sequence[str]) -> QMenu:
+    """With those of the named actions that apply just now. An empty name is a separator."""
+    for name in names:
+        if not name:
+            menu.addSeparator()
+        elif actions[name].isEnabled():
+            menu.addAction(actions[name])
+    return menu
+
+
 def below(widget: QWidget) -> QPoint:
     """Where its menu opens."""
     return widget.mapToGlobal(widget.rect().bottomLeft())
@@ -100,8 +113,32 @@ def narrow_drop_down(name: str, *, editable: bool = False) -> QComboBox:
     return having(box, accessibleName=name)
 
 
-def plain_table(model: QAbstractItemModel) -> QTableView:
+def search_field(placeholder: str) -> QLineEdit:
+    field = having(QLineEdit(placeholderText=placeholder, clearButtonEnabled=True), accessibleName=placeholder)
+    field.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    field.setAcceptDrops(False)
+    field.setMinimumWidth(130)
+    return field
+
+
+def copy_cells(rows: Iterable[Iterable[str]]) -> None:
+    """To the clipboard, so that a spreadsheet takes each as one cell of text."""
+    from explorer.export.tables import safe_cell
+
+    lines = ("\t".join(str(safe_cell(" ".join(cell.split()))) for cell in cells) for cells in rows)
+    QApplication.clipboard().setText("\n".join(lines))
+
+
+def plain_table(model: QAbstractItemModel, copy: Callable[[], object] | None = None) -> QTableView:
+    """Ctrl+C copies every selected cell, or calls `copy`."""
+
+    def copy_selected() -> None:
+        cells = sorted(table.selectedIndexes(), key=lambda index: (index.row(), index.column()))
+        copy_cells([str(index.data()) for index in line] for _, line in groupby(cells, QModelIndex.row))
+
     table = having(QTableView(showGrid=False, wordWrap=False), tabKeyNavigation=False)
+    table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+    QShortcut(QKeySequence.StandardKey.Copy, table, copy or copy_selected, context=Qt.ShortcutContext.WidgetShortcut)
     table.setModel(model)
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 10)
@@ -112,20 +149,30 @@ class QuestionField(QPlainTextEdit):
     """Enter submits, and Shift+Enter starts a line."""
 
     submitted = Signal()
+    left_downwards = Signal()
+    """Down was pressed on the last line."""
 
     def __init__(self, placeholder: str) -> None:
         super().__init__(placeholderText=placeholder, tabChangesFocus=True)
         self.setAccessibleName(tr("Question"))
         self.setAcceptDrops(False)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
         if is_enter and not event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.submitted.emit()
+        elif event.key() == Qt.Key.Key_Down and not self.textCursor().movePosition(QTextCursor.MoveOperation.Down):
+            self.left_downwards.emit()
         else:
             super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Polish:
-            self.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 22)
+            self._fit()
         return super().event(event)
+
+    def _fit(self) -> None:
+        """It grows with its text."""
+        lines = max(2, min(self.document().lineCount(), 6))
+        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + 22)

@@ -30,6 +30,14 @@ def boxed(layout: QLayout, kind: str = "", name: str = "") -> QFrame:
     return frame
 
 
+def centred(layout: QLayout, widest: int = 780) -> QBoxLayout:
+    """On a wide page it stays a column that can be read."""
+    middle = having(boxed(layout), maximumWidth=widest)
+    whole = row(None, middle, None, spacing=0)
+    whole.setStretchFactor(middle, 10_000)
+    return whole
+
+
 def having(widget: W, **properties: object) -> W:
     """Sets inherited Qt properties, which PySide's constructors accept but its type stubs do not."""
     for name, value in properties.items():

@@ -2,16 +2,28 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections import deque
+from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QSizeF, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+    QTextTableCellFormat,
+    QTextTableFormat,
+)
 from PySide6.QtWidgets import QTextBrowser
 
 from explorer.lang import ANY
 from explorer.model.answer import UNSUPPORTED
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
+from explorer.ui.widgets import tooltip
 from explorer.ui.widgets.theme import colours
 
 _NUMBER = rf"(?:{ANY.questions.source}\s*|\^)?\d{{1,4}}"
@@ -22,18 +34,19 @@ _INLINE = re.compile(
 )
 _HEADING = re.compile(r"#{1,6} +")
 _BULLET = re.compile(r"(?P<depth> *)(?:[-*+]|(?P<number>\d{1,2}[.)])) +")
+_TABLE_RULE = re.compile(r"(?=.*\|) *\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *")
 _REDRAW_MILLISECONDS = 60
 
 
 class AnswerText(QTextBrowser):
-    """As tall as its text. Markdown's bold, code, headings and lists are drawn; all other markup stays as typed."""
+    """As tall as its text. Markdown's bold, code, headings, lists and tables are drawn; other markup stays as typed."""
 
     cited = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self.words = ""
-        self._resolved: Collection[int] | None = None
+        self._resolved: Mapping[int, str] | None = None
         self.setOpenLinks(False)
         self.setAcceptDrops(False)
         self.setUndoRedoEnabled(False)
@@ -53,8 +66,8 @@ class AnswerText(QTextBrowser):
         if not self._redraw.isActive():
             self._redraw.start()
 
-    def settle(self, words: str, resolved: Collection[int] | None) -> None:
-        """Numbers that are not `resolved` are flagged. With None, nothing was checked and none is a citation."""
+    def settle(self, words: str, resolved: Mapping[int, str] | None) -> None:
+        """`resolved` has the quote of each citation, and other numbers are flagged. With None, nothing was checked."""
         self.words, self._resolved = words, resolved
         self._draw()
 
@@ -76,7 +89,16 @@ class AnswerText(QTextBrowser):
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.removeSelectedText()
         in_code, gap, is_first = False, 0, True
-        for line in self.words.strip("\n").splitlines():
+        lines = deque(self.words.strip("\n").splitlines())
+        while lines:
+            line = lines.popleft()
+            if not in_code and "|" in line and lines and _TABLE_RULE.fullmatch(lines[0]):
+                rule, rows = _cells(lines.popleft()), [_cells(line)]
+                while lines and "|" in lines[0]:
+                    rows.append(_cells(lines.popleft()))
+                self._write_table(cursor, rows, rule)
+                is_first = True
+                continue
             is_fence = line.lstrip().startswith("```")
             in_code ^= is_fence
             if is_fence or not (in_code or line.strip()):
@@ -100,6 +122,30 @@ class AnswerText(QTextBrowser):
         look.setBackground(QColor(colours().danger_tint))
         while not (found := self.document().find(localised(UNSUPPORTED), found)).isNull():
             found.mergeCharFormat(look)
+
+    def _write_table(self, cursor: QTextCursor, rows: list[list[str]], rule: list[str]) -> None:
+        frame = QTextTableFormat()
+        frame.setBorder(0)
+        frame.setBorderCollapse(True)
+        frame.setCellPadding(5)
+        frame.setTopMargin(8)
+        table = cursor.insertTable(len(rows), max(map(len, rows)), frame)
+        for down, cells in enumerate(rows):
+            for across in range(table.columns()):
+                cell, look = table.cellAt(down, across), QTextTableCellFormat()
+                look.setBorder(1)
+                look.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+                look.setBorderBrush(QColor(colours().border))
+                if not down:
+                    look.setBackground(QColor(colours().card))
+                cell.setFormat(look)
+                inside, block = cell.firstCursorPosition(), QTextBlockFormat()
+                if across < len(rule) and rule[across].endswith("-:") and not rule[across].startswith(":"):
+                    block.setAlignment(Qt.AlignmentFlag.AlignRight)
+                inside.setBlockFormat(block)
+                words = cells[across] if across < len(cells) else ""
+                self._write(inside, words, QTextCharFormat() if down else _bold(QTextCharFormat()))
+        cursor.movePosition(QTextCursor.MoveOperation.End)
 
     def _write_line(self, cursor: QTextCursor, line: str, in_code: bool) -> None:
         if in_code:
@@ -135,6 +181,7 @@ class AnswerText(QTextBrowser):
         look = QTextCharFormat(around)
         if self._resolved is not None and number in self._resolved:
             look.setAnchor(True)
+            look.setToolTip(tooltip(self._resolved[number]))
             look.setAnchorHref(f"source:{number}")
             look.setForeground(QColor(colours().link))
             look.setFontWeight(QFont.Weight.DemiBold)
@@ -144,6 +191,11 @@ class AnswerText(QTextBrowser):
             look.setFontStrikeOut(True)
             look.setToolTip(tr("The model was given no such source."))
         return look
+
+
+def _cells(line: str) -> list[str]:
+    inner = re.sub(r"^\||(?<!\\)\|$", "", line.strip())
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", inner)]
 
 
 def _bold(around: QTextCharFormat) -> QTextCharFormat:

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from explorer.model.chat import DEFAULT_MEMORY
@@ -10,7 +11,7 @@ from explorer.ui.features.assistant.picker import ConnectionPicker
 from explorer.ui.features.assistant.wording import memories, strategies
 from explorer.ui.locale import tr
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import QuestionField, button, column, explained_drop_down, label, row
+from explorer.ui.widgets import QuestionField, Text, boxed, button, column, explained_drop_down, icon_button, label, row
 
 
 class Composer(QFrame):
@@ -20,7 +21,6 @@ class Composer(QFrame):
 
     def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self.setObjectName("footer")
         self._shell, self._busy, settings = shell, False, shell.settings
         self.picker = ConnectionPicker(shell)
         self.field = QuestionField(tr("Ask the LLM about your documents"))
@@ -33,11 +33,34 @@ class Composer(QFrame):
         self._stop = button(tr("Stop"), self.stopped.emit)
         self.field.submitted.connect(partial(self.submitted.emit, False))
         self.field.textChanged.connect(self._enable)
-        choices = row(
-            *(column(label(box.accessibleName(), "small"), box, spacing=2) for box in (self.strategy, self.memory))
+        choices = (column(label(box.accessibleName(), "small"), box, spacing=2) for box in (self.strategy, self.memory))
+        self.settings = boxed(column(self.picker, row(*choices)))
+        self.settings.hide()
+        self.fold = icon_button(
+            "settings", tr("Connection, strategy and memory"), lambda: self.unfold(self.settings.isHidden())
         )
-        buttons = row(self.preview, None, self._stop, self.send)
-        self.setLayout(column(self.picker, choices, self.field, buttons, margin=10))
+        self.fold.setCheckable(True)
+        self._summary = Text(kind="small", lines=1)
+        for signal in (self.picker.changed, self.strategy.currentIndexChanged):
+            signal.connect(self._summarise)
+        # Where the text goes stays in sight while the settings are folded.
+        about = column(self._summary, self.picker.whereabouts, spacing=0)
+        foot = row(self.fold, about, self.preview, 4, self._stop, self.send, grow=about)
+        self.setLayout(column(self.settings, self.field, foot, margin=(14, 8, 14, 8)))
+        self._summarise()
+
+    def unfold(self, shown: bool = True) -> None:
+        self.settings.setVisible(shown)
+        self.fold.setChecked(shown)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.picker.reread()
+        if not self.picker.connection:
+            self.unfold()
+
+    def _summarise(self) -> None:
+        model = self.picker.connection.model if self.picker.connection else tr("Choose a connection")
+        self._summary.setText(f"{model} · {self.strategy.currentText()}")
 
     @property
     def text(self) -> str:

@@ -4,6 +4,7 @@ from explorer.ui.features.assistant.memory import MemoryDialog
 from explorer.ui.features.assistant.panel import ChatPanel
 from explorer.ui.features.assistant.refining import Refining
 from explorer.ui.locale import tr
+from explorer.ui.shell.desk import Page
 from explorer.ui.shell.shell import Shell
 
 
@@ -20,7 +21,8 @@ def install(shell: Shell) -> None:
 
         open_settings(shell, shell.window)
 
-    shell.add_panel("chat", tr("Chat"), chat, icon="chat")
+    shell.add_page("chat", Page(tr("Chat"), "chat", chat, place=chat.here, go_to=chat.go_to, stays=True), "Alt+3")
+    shell.session.keep("chat", chat.here, chat.go_to)
     shell.send_to_llm.connect(chat.hand_over)
     add = shell.add_action
     add("tools", tr("New chat"), new_chat, shortcut="Ctrl+Shift+N", name="new_chat")

@@ -30,6 +30,7 @@ from explorer.ui.widgets import (
     below,
     boxed,
     button,
+    centred,
     column,
     empty_state,
     icon_button,
@@ -56,6 +57,8 @@ class ChatPanel(Panel):
         self._handed: SearchResult | None = None
         self._held_back: frozenset[str] = frozenset()
         self._is_outdated = False
+        self._wanted = ""
+        shell.workspace_changed.connect(partial(self.go_to, ""))
 
     @property
     def busy(self) -> bool:
@@ -71,7 +74,7 @@ class ChatPanel(Panel):
             self.heading, self.switch, 6, self.new, self.more, spacing=0, grow=self.heading, margin=(14, 9, 8, 4)
         )
         self.history, self.transcript = History(shell), Transcript()
-        self.history.opened.connect(self.open_chat)
+        self.history.opened.connect(self._open_listed)
         self.history.deleted.connect(self._deleted)
         self.composer = Composer(shell)
         self.composer.submitted.connect(self.submit)
@@ -79,7 +82,7 @@ class ChatPanel(Panel):
         self._pages = QStackedWidget()
         self._pages.addWidget(boxed(column(self.transcript, self.composer, spacing=0)))
         self._pages.addWidget(self.history)
-        self.setLayout(column(head, self._pages, spacing=0))
+        self.setLayout(centred(column(head, self._pages, spacing=0), 860))
         self._saved.changed.connect(self._connections_changed)
         self.composer.picker.changed.connect(self._connections_changed)
         shell.workspace_changed.connect(self._leave_workspace)
@@ -88,9 +91,21 @@ class ChatPanel(Panel):
 
     def load(self) -> None:
         self._enable()
+        if self._wanted and self._wanted != self.name:
+            self.open_chat(self._wanted)
+        self._wanted = ""
+
+    def here(self) -> str | None:
+        return self._wanted or self.name or None
+
+    def go_to(self, name: str) -> None:
+        """It is read once the chat is in sight."""
+        self._wanted = name
+        self.invalidate()
 
     def hand_over(self, found: SearchResult) -> None:
         """A search from the question panel begins a chat of its own. It waits here if there is no LLM to send it to."""
+        self._wanted = ""
         self.shell.show_panel("chat")
         if self.busy:
             self.shell.show_notice(tr("An answer is still being written. Wait for it, or stop it."))
@@ -101,16 +116,18 @@ class ChatPanel(Panel):
         self._saved.reload(self._connections_changed)
 
     def new_chat(self) -> None:
+        self.shell.discard("chat")
         self.name, self._handed, self._held_back = "", None, frozenset()
         self.show_history(False)
         self._invite()
 
     def open_chat(self, name: str, most: int = _TURNS_AT_FIRST) -> None:
         def read(workspace: "Workspace") -> tuple[list[ChatInfo], list[Turn]]:
-            return [chat for chat in workspace.chats.all() if chat.name == name], workspace.chats.read(name)
+            chats = [chat for chat in workspace.chats.all() if chat.name == name]
+            return chats, workspace.chats.read(name) if chats else []
 
         def show(found: tuple[list[ChatInfo], list[Turn]]) -> None:
-            if self.busy:
+            if self.busy or not found[0]:
                 return
             (chat, *_), turns = found
             self.name, self._handed, self._held_back = name, None, _held_back(turns)
@@ -163,6 +180,11 @@ class ChatPanel(Panel):
         else:
             super().keyPressEvent(event)
 
+    def _open_listed(self, name: str) -> None:
+        with self.shell.desk.history.step():
+            self.name = name
+        self.open_chat(name)
+
     def _ask(self, question: Question) -> None:
         if not self.transcript.views:
             self.transcript.start()
@@ -176,7 +198,7 @@ class ChatPanel(Panel):
             view.finish(outcome)
             self.name = outcome.chat if isinstance(outcome, Turn) else self.name
             if view.answer and view.answer.sources and view.answer.text and view.answer.status != "not_found":
-                view.show_in_graph()
+                view.show_in_graph(quietly=True)
             if self._is_outdated:
                 self.reread()
 

@@ -62,9 +62,12 @@ class ConnectionPicker(QWidget):
             self.connection = chosen
             self.changed.emit()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def reread(self) -> None:
         self.refill()
         self._saved.reload()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.reread()
 
     def _open_settings(self) -> None:
         from explorer.ui.features.assistant.settings import open_settings

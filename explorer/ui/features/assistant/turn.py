@@ -10,6 +10,7 @@ from shiboken6 import isValid
 from explorer.model.answer import UNSUPPORTED, Answer, Citation, Event, Source, Step, room_warning
 from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
+from explorer.text import shortened
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.answer_text import AnswerText
 from explorer.ui.features.assistant.trace import TraceView
@@ -96,7 +97,7 @@ class TurnView(QWidget):
         for step in answer.trace[len(self.trace.steps) :]:
             self._add_step(step)
         self.trace_fold.set_open(False)
-        resolved = {citation.number for citation in answer.citations} if answer.sources else None
+        resolved = _quotes_by_number(answer) if answer.sources else None
         words = answer.flagged(localised(UNSUPPORTED))
         self.text.settle(tr("Not found in the documents.") if answer.status == "not_found" else words, resolved)
         self.text.setVisible(bool(answer.text))
@@ -114,9 +115,9 @@ class TurnView(QWidget):
         self.verdict.show()
         self._layout.addLayout(link_row(tr("Try again"), self.retry_requested.emit))
 
-    def show_in_graph(self) -> None:
+    def show_in_graph(self, *, quietly: bool = False) -> None:
         def show(answer: Answer, graph: Subgraph) -> None:
-            self._shell.show_subgraph(graph, answer.question)
+            self._shell.show_subgraph(graph, answer.question, quietly=quietly)
 
         self._with_graph(show)
 
@@ -225,6 +226,14 @@ class TurnView(QWidget):
 
 def quote_of(citation: Citation) -> Quote:
     return Quote(citation.document, citation.page, citation.start, citation.end, citation.quote, citation.passage)
+
+
+def _quotes_by_number(answer: Answer) -> dict[int, str]:
+    """One source may be cited for several of its sentences."""
+    lines: dict[int, list[str]] = {}
+    for citation in answer.citations:
+        lines.setdefault(citation.number, [place_of(quote_of(citation))]).append(f"“{shortened(citation.quote, 600)}”")
+    return {number: "\n".join(dict.fromkeys(each)) for number, each in lines.items()}
 
 
 def written_out(answer: Answer, *, quotes: bool = True) -> str:

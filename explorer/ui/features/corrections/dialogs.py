@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QRadioButton,
 )
 
-from explorer.model.graph import NOT_FACTS, Node, Quote
+from explorer.model.graph import NOT_FACTS, Node, Quote, can_merge
 from explorer.text import shortened
 from explorer.ui.locale import number, relation_types, term, tr, trn
 from explorer.ui.shell.dialogs import Dialog, ask_text, form
@@ -58,7 +58,7 @@ def retype(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     dialog = Dialog(shell.window, tr("Merge"), tr("Merge"))
     if len(nodes) == 1:
-        other = _required_node(shell, dialog, None)
+        other = _required_node(shell, dialog, None, lambda node: can_merge([nodes[0], node]))
 
         def absorb() -> None:
             if other.node:
@@ -154,8 +154,10 @@ def _chosen(box: QComboBox) -> str:
     return str(box.itemData(listed)) if listed >= 0 else box.currentText()
 
 
-def _required_node(shell: Shell, dialog: Dialog, node: Node | None) -> Finder:
-    finder = Finder(shell, tr("Start typing a name"))
+def _required_node(
+    shell: Shell, dialog: Dialog, node: Node | None, fits: Callable[[Node], bool] = lambda node: True
+) -> Finder:
+    finder = Finder(shell, tr("Start typing a name"), fits)
     finder.set_node(node)
 
     def check() -> None:

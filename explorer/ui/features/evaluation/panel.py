@@ -17,6 +17,7 @@ from explorer.ui.features.export.dialog import suggested_file, tell_saved
 from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.background import Job
+from explorer.ui.shell.desk import Page
 from explorer.ui.shell.dialogs import choose_path, confirm
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
@@ -27,6 +28,7 @@ from explorer.ui.widgets import (
     Part,
     Text,
     button,
+    centred,
     drop_down,
     empty_state,
     icon_button,
@@ -60,7 +62,8 @@ class EvaluationPanel(Panel):
         self.remove = button(tr("Delete"), self._delete, "link")
         self.feed = Feed()
         self.setFocusProxy(self.new)
-        self.setLayout(titled(tr("Evaluation"), [row(self.new, None, self.remove, self.save), self.runs], self.feed))
+        head: list[Part] = [row(self.new, None, self.remove, self.save), self.runs]
+        self.setLayout(centred(titled(tr("Evaluation"), head, self.feed)))
 
     def load(self) -> None:
         wanted = self._wanted
@@ -217,5 +220,5 @@ class EvaluationPanel(Panel):
 
 def install(shell: Shell) -> None:
     panel = EvaluationPanel(shell)
-    shell.add_panel(_KEY, tr("Evaluate"), panel, icon="chart")
+    shell.add_page(_KEY, Page(tr("Evaluation"), "chart", panel, stays=True, daily=False))
     shell.add_action("tools", tr("New evaluation…"), panel.plan, name="evaluate")

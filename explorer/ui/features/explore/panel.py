@@ -1,19 +1,17 @@
 """Ways in: saved views, themes and the main entities."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explorer.graph.palette import theme_color
 from explorer.model.graph import Node, Theme
-from explorer.model.search import Filter
 from explorer.ui.features.graph.navigator import Navigator
+from explorer.ui.features.graph.snapshot import snapshot
 from explorer.ui.locale import number, tr
 from explorer.ui.shell.cards import node_row
 from explorer.ui.shell.dialogs import ask_text
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Filters, State, View
 from explorer.ui.widgets import (
     Card,
     Dot,
@@ -33,35 +31,6 @@ if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
 _MAIN_ENTITIES = 15
-
-
-def snapshot(state: State) -> dict[str, Any]:
-    """Ids and settings only, so that no text outlives its document in a saved view."""
-    view, filters = state.view.value, state.filters.value
-    return {
-        "kind": view.kind,
-        "layout": view.layout,
-        "positions": {node: view.positions.get(node) for node in view.ids},
-        "pinned": sorted(view.pinned),
-        "hidden": sorted(state.hidden.value),
-        "colouring": state.colouring.value,
-        "node_types": sorted(filters.node_types),
-        "relation_types": sorted(filters.relation_types),
-        "least_weight": filters.least_weight,
-        "every_tie": filters.every_tie,
-        "within": asdict(filters.within),
-    }
-
-
-def restore(shell: Shell, name: str, saved: dict[str, Any]) -> None:
-    positions = {node: (point[0], point[1]) for node, point in saved["positions"].items() if point}
-    ids, pinned = tuple(saved["positions"]), frozenset(saved["pinned"])
-    view = View(saved["kind"], name, saved["layout"], ids, positions=positions, pinned=pinned)
-    within: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in saved["within"].items()}
-    off = frozenset(saved["node_types"]), frozenset(saved["relation_types"])
-    filters = Filters(*off, saved["least_weight"], saved["every_tie"], Filter(**within))
-    shell.state.colouring.set(saved["colouring"])
-    shell.part(Navigator).restore(view, filters, frozenset(saved["hidden"]))
 
 
 class ExplorePanel(Panel):
@@ -105,7 +74,8 @@ class ExplorePanel(Panel):
         if entities:
             parts += [8, row(6, section(tr("Main entities")), spacing=0), 4]
             parts += [
-                node_row(node, partial(self.shell.show_node, node.id), number(node.mentions)) for node in entities
+                node_row(self.shell, node, partial(self.shell.show_node, node.id), number(node.mentions))
+                for node in entities
             ]
         self.feed.fill(*parts, keep_place=True)
 
@@ -116,12 +86,14 @@ class ExplorePanel(Panel):
             self.shell.show_notice(tr("The view “{name}” was deleted.", name=name), (tr("Undo"), put_back))
 
         line = row(Text(name, lines=1), None, icon_button("close", tr("Delete this view"), delete))
-        return Card(line, on_click=partial(restore, self.shell, name, saved), flat=True)
+        return Card(line, on_click=partial(self.shell.part(Navigator).open_saved, name, saved), flat=True)
 
     def _theme(self, index: int, theme: Theme) -> Card:
         name = Text(theme.label.replace(" · ", "\u00a0· "), lines=2)
         line = row(
-            column(1, Dot(theme_color(index)), None, spacing=0),
+            column(
+                1, Dot(lambda: theme_color(index if self.state.colouring.value == "theme" else -1)), None, spacing=0
+            ),
             name,
             column(label(number(len(theme.nodes)), "small"), None),
             grow=name,

@@ -17,7 +17,8 @@ from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, choose_path, confirm, form
 from explorer.ui.shell.locations import location_name
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Text, action_button, drop_down, icon_button, row
+from explorer.ui.shell.window import PRODUCT
+from explorer.ui.widgets import Text, drop_down, icon_button, row
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
@@ -133,6 +134,7 @@ class ExportDialog(Dialog):
         canvas = shell.part(Canvas)
         if ending == "png" and canvas.scene:
             image = canvas.snapshot(max(2, canvas.devicePixelRatioF()))
+            image.setText("Software", PRODUCT)
             shell.call(save_picture, lambda _: tell_saved(shell, out))
         else:
             shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
@@ -162,5 +164,5 @@ def install(shell: Shell) -> None:
         name="export",
         separated=True,
     )
-    shell.window.bar_end.addWidget(action_button(action, with_text=True))
+    shell.window.bar.add_button(action)
     shell.export_requested.connect(lambda graph, question, answer: ExportDialog(shell, (graph, question, answer)))

@@ -1,38 +1,42 @@
 """The ledger: every file with its state, encoding and reason, and the folders that the workspace follows."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QApplication
 
-from explorer.graph.palette import DENIAL, NEUTRAL, type_color
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.text import fold
+from explorer.ui.features.files.tree import Entry, FileTree, by_folder, listed
 from explorer.ui.features.ingest.ingestor import Ingestor
-from explorer.ui.locale import number, term, tr
+from explorer.ui.locale import term, tr
 from explorer.ui.locale.messages import localised
+from explorer.ui.shell.cards import about_document, show_document_node, show_folder_of
 from explorer.ui.shell.dialogs import confirm
-from explorer.ui.shell.panel import Panel, titled
+from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
-    Card,
-    Dot,
-    Feed,
-    Part,
     Text,
+    below,
+    boxed,
     button,
     column,
     empty_state,
     icon_button,
-    link_row,
+    menu_text,
+    popup_menu,
     row,
-    section,
+    search_field,
     tooltip,
 )
 
-_STEP = 40
-_COLOURS = {"indexed": type_color("location"), "empty": NEUTRAL, "partial": type_color("set")}
+if TYPE_CHECKING:
+    pass
 
 
 class FilesPanel(Panel):
@@ -44,95 +48,138 @@ class FilesPanel(Panel):
         self._documents: list[Document] = []
 
     def build(self) -> None:
-        self.watch = QCheckBox(tr("Watch the folders for changes"))
-        self.watch.clicked.connect(self._ingestor.set_watching)
-        self._update = button(tr("Update now"), self._ingestor.start)
-        self._settings = button(tr("Settings…"), self.shell.actions["settings"].trigger)
-        self.search = QLineEdit(placeholderText=tr("Find a file"), clearButtonEnabled=True)
-        self.search.textChanged.connect(lambda _: self._show())
+        self.watch = QAction(tr("Watch the folders for changes"), self, checkable=True)
+        self.watch.triggered.connect(self._ingestor.set_watching)
+        self._update = icon_button("update", tr("Update from the folders"), self._ingestor.start)
+        self._more = icon_button("more", tr("Folders and settings"), self._show_folders)
+        self.search = search_field(tr("Find a file"))
+        self.search.textChanged.connect(lambda _: self._arrange())
+        self.shell.workspace_changed.connect(self.search.clear)
         self.setFocusProxy(self.search)
-        self.feed = Feed()
-        self.setLayout(
-            titled(tr("Files"), [row(self._update, self._settings, None), self.watch, self.search], self.feed)
+        self.tree = FileTree()
+        self.tree.opened.connect(self._open)
+        self.tree.currentItemChanged.connect(lambda *_: self._describe())
+        self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tree.customContextMenuRequested.connect(self._show_menu)
+        self._empty = boxed(
+            column(empty_state("folder", tr("No files yet"), tr("Drop a folder anywhere on this window.")), None)
         )
+        self._no_match = Text(tr("Nothing found"), "muted", centred=True)
+        self._path, self._reason = Text(kind="small", lines=3), Text(lines=6)
+        self._about, self._retry = Text(kind="small", lines=4), button(tr("Retry"), self._retry_current, "link")
+        self.card = boxed(
+            column(self._path, self._reason, row(self._about, self._retry, grow=self._about), spacing=3, margin=10),
+            name="footer",
+        )
+        head = row(self.search, self._update, self._more, spacing=2, margin=(10, 10, 6, 6))
+        self.setLayout(column(head, self._no_match, self.tree, self._empty, self.card, spacing=0))
+        self._show([])
 
     def load(self) -> None:
         def keep(found: tuple[list[Path], list[Document]]) -> None:
             self._sources, self._documents = found
-            self._show()
+            self._arrange()
 
         is_open = self.shell.workspace is not None
-        self.watch.setEnabled(is_open)
+        self._more.setEnabled(is_open)
+        self._update.setEnabled(is_open and not self._ingestor.busy)
         self.watch.setChecked(self._ingestor.watching)
-        for each in (self._update, self._settings):
-            each.setEnabled(is_open and not self._ingestor.busy)
-        if not is_open:
-            keep(([], []))
         self.shell.read(lambda workspace: (workspace.sources(), workspace.status()), keep, key="files")
 
-    def _show(self, limit: int = _STEP) -> None:
-        if not (self._sources or self._documents):
-            self.feed.fill(empty_state("folder", tr("No files yet"), tr("Drop a folder anywhere on this window.")))
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Down and Enter lead from the field to the first row."""
+        if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return) and (first := self.tree.topLevelItem(0)):
+            self.tree.setCurrentItem(first)
+            self.tree.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def _arrange(self) -> None:
+        documents, wanted = self._documents, fold(self.search.text()).split()
+
+        def matches(document: Document) -> bool:
+            written = fold(f"{document.path} {document.title} {about_document(document)}")
+            return all(word in written for word in wanted)
+
+        def entries() -> list[Entry]:
+            if wanted:
+                return listed(list(filter(matches, documents)))
+            unread = {entry.path: entry for entry in listed([each for each in documents if each.is_problem])}
+            group = [Entry(tr("Not read in full"), children=unread, count=len(unread))] if unread else []
+            return [*group, *by_folder([each for each in documents if not each.is_problem or each.state == "partial"])]
+
+        self.shell.call(entries, self._show, key="file tree")
+
+    def _show(self, entries: list[Entry]) -> None:
+        self.tree.fill(entries)
+        self.tree.setVisible(bool(self._documents))
+        self._empty.setVisible(not self._documents)
+        self._no_match.setVisible(bool(self._documents and not entries))
+        if not self.tree.entry and entries and not entries[0].path:
+            self.tree.setCurrentItem(self.tree.rows()[min(1, len(self.tree.rows()) - 1)])
+        self._describe()
+
+    def _describe(self) -> None:
+        document = self.tree.entry.document if self.tree.entry else None
+        self.card.setVisible(document is not None)
+        if document:
+            self._path.setText(document.path)
+            self._reason.setText(localised(document.reason or ""))
+            self._reason.setVisible(bool(document.reason))
+            self._about.setText(" · ".join(filter(None, (term(document.state), document.encoding))))
+            self._retry.setVisible(document.is_problem)
+
+    def _show_menu(self, at: QPoint) -> None:
+        if not (entry := self.tree.entry):
             return
-        wanted = fold(self.search.text().strip())
-        matching = [document for document in self._documents if wanted in fold(document.path)]
-        unread, fine = ([d for d in matching if d.is_problem == bad] for bad in (True, False))
-        parts: list[Part] = [] if wanted else [section(tr("Folders")), *map(self._source, self._sources)]
-        if unread:
-            retry = button(tr("Retry all"), partial(self._ingestor.start, (), {"retry": True}), "link")
-            parts += [section(tr("Not read in full: {count}", count=number(len(unread))), retry)]
-            parts += map(self._problem, unread[:limit])
-        parts += [
-            section(tr("Read: {count}", count=number(len(fine)))),
-            column(*map(self._file, fine[:limit]), spacing=0),
-        ]
-        if max(len(fine), len(unread)) > limit:
-            parts.append(link_row(tr("Show more"), partial(self._show, limit + _STEP)))
-        self.feed.fill(*parts, keep_place=True)
+        menu, shell, path = popup_menu(self), self.shell, entry.path
+        if document := entry.document:
+            menu.addAction(tr("Open"), partial(self._open, document))
+            menu.addAction(tr("Search this document only"), partial(shell.search_in, path))
+            menu.addAction(tr("Show in the graph"), partial(show_document_node, shell, path))
+        if path:
+            menu.addAction(tr("Filter by this source"), partial(self._filter_by, path))
+            menu.addSeparator()
+            menu.addAction(tr("Copy the path"), partial(QApplication.clipboard().setText, path))
+        if document:
+            menu.addAction(tr("Show the file's folder"), partial(show_folder_of, shell, path))
+        if not path or (document and document.is_problem):
+            menu.addAction(tr("Retry") if path else tr("Retry all"), self._retry_current)
+        menu.popup(self.tree.viewport().mapToGlobal(at))
 
-    def _source(self, source: Path) -> Card:
-        def ask() -> None:
-            words = tr(
-                "The documents of {folder} leave the graph. The files themselves are not touched.", folder=source
-            )
-            confirm(
-                self, tr("Stop following this folder?"), tr("Remove"), words, partial(self._ingestor.forget, source)
-            )
+    def _show_folders(self) -> None:
+        menu = popup_menu(self)
+        menu.setToolTipsVisible(True)
+        menu.addActions([self.shell.actions["add"], self.watch, self.shell.actions["settings"]])
+        if any(document.is_problem for document in self._documents):
+            menu.addAction(tr("Retry all"), partial(self._ingestor.start, (), {"retry": True}))
+        menu.addSeparator()
+        for source in self._sources:
+            action = menu.addAction(menu_text(tr("Remove “{name}”…", name=source.name)), partial(self._forget, source))
+            action.setToolTip(tooltip(str(source)))
+        menu.popup(below(self._more))
 
-        card = Card(row(Text(source.name, "strong", lines=1), None, icon_button("close", tr("Remove"), ask)))
-        card.body.setContentsMargins(10, 2, 4, 2)
-        card.setToolTip(tooltip(str(source)))
-        return card
+    def _forget(self, source: Path) -> None:
+        words = tr("The documents of {folder} leave the graph. The files themselves are not touched.", folder=source)
+        confirm(self, tr("Stop following this folder?"), tr("Remove"), words, partial(self._ingestor.forget, source))
 
-    def _problem(self, document: Document) -> Card:
-        retry = button(tr("Retry"), partial(self._ingestor.start, (), {"retry": [document.path]}), "link")
-        state = row(Dot(_COLOURS.get(document.state, DENIAL)), Text(_about(document), "small", lines=1), None, retry)
-        opening = partial(self._open, document) if document.state == "partial" else None
-        return Card(
-            Text(document.path, "strong", lines=2),
-            Text(localised(document.reason or ""), lines=8),
-            state,
-            on_click=opening,
+    def _retry_current(self) -> None:
+        if entry := self.tree.entry:
+            self._ingestor.start((), {"retry": [entry.path] if entry.path else True})
+
+    def _filter_by(self, path: str) -> None:
+        filters = self.state.filters.value
+        self.shell.undo.change(
+            tr("Filters"), self.state.filters, replace(filters, within=replace(filters.within, paths=(path,)))
         )
-
-    def _file(self, document: Document) -> Card:
-        folder, _, name = document.path.rpartition("/")
-        about = " · ".join(filter(None, (_about(document), localised(document.reason or ""), folder)))
-        lines = (
-            row(Dot(_COLOURS[document.state]), Text(name, lines=1)),
-            row(16, Text(about, "small", lines=1), spacing=0),
+        self.shell.show_notice(
+            tr("The graph, the tables and questions are limited to {source}.", source=path),
+            (tr("Undo"), self.shell.undo.undo),
         )
-        card = Card(*lines, on_click=partial(self._open, document), flat=True)
-        card.setToolTip(tooltip(document.path))
-        return card
 
     def _open(self, document: Document) -> None:
         self.shell.show_quote(Quote(document.path, None, 0, 0, ""))
 
 
-def _about(document: Document) -> str:
-    return " · ".join(filter(None, (term(document.state), document.encoding)))
-
-
 def install(shell: Shell) -> None:
-    shell.add_panel("files", tr("Files"), FilesPanel(shell), icon="file")
+    shell.add_panel("files", tr("Files"), FilesPanel(shell), icon="folder")

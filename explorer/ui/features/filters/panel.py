@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLineEdit, QSlider
 
-from explorer.graph.palette import type_color
+from explorer.graph.palette import NEUTRAL, type_color
 from explorer.ui.locale import decimal, number, relation_words, term, tr
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
@@ -61,6 +61,9 @@ class FiltersPanel(Panel):
         self.shell.read(read_choices, lambda choices: self._show(*choices), key="filters")
 
     def _show(self, tags: list[str], paths: list[str]) -> None:
+        # The old fields lose the focus as they go, and must not apply what was typed in them once more.
+        for field in self.feed.findChildren(QLineEdit):
+            field.blockSignals(True)
         filters = self._mine = self.state.filters.value
         counts, within = self.state.counts.value, filters.within
         self.source = self._choice(tr("Any folder, file or pattern"), paths, "paths", within.paths)
@@ -77,7 +80,7 @@ class FiltersPanel(Panel):
         self.every_tie.toggled.connect(lambda on: self._set(every_tie=on))
         self.boxes = {}
         self.feed.fill(
-            section(tr("Sources"), button(tr("Reset filters"), lambda: self.state.filters.set(Filters()), "link")),
+            section(tr("Sources"), button(tr("Reset filters"), self._reset, "link")),
             column(self.source, self.tag, row(self.since, label("–", "muted"), self.until), self._bad_date),
             Text(tr("These also narrow questions. A date leaves out undated documents."), "small"),
             section(tr("Least weight"), weight),
@@ -87,6 +90,10 @@ class FiltersPanel(Panel):
             *self._group(tr("Relations"), "relation_types", counts.relation_types if counts else {}),
             keep_place=True,
         )
+
+    def _reset(self) -> None:
+        self.shell.undo.change(tr("Reset filters"), self.state.filters, Filters())
+        self.invalidate()
 
     def _group(self, title: str, field: str, counts: dict[str, int]) -> list[Part]:
         def everything(on: bool) -> None:
@@ -109,7 +116,8 @@ class FiltersPanel(Panel):
         box = self.boxes[field, kind] = QCheckBox(menu_text(term(kind) if is_node else relation_words(kind), 28))
         box.setChecked(kind not in getattr(self._mine, field))
         box.toggled.connect(switch)
-        return row(box, None, label(number(count), "small"), *([Dot(type_color(kind))] if is_node else []))
+        dot = Dot(lambda: type_color(kind) if self.state.colouring.value == "type" else NEUTRAL)
+        return row(box, None, label(number(count), "small"), *([dot] if is_node else []))
 
     def _choice(self, placeholder: str, choices: list[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
         box = narrow_drop_down(placeholder, editable=True)
@@ -152,7 +160,10 @@ class FiltersPanel(Panel):
 
     def _set(self, **changes: Any) -> None:
         self._mine = replace(self.state.filters.value, **changes)
-        self.state.filters.set(self._mine)
+        joins = "least_weight" in changes
+        self.shell.undo.change(
+            tr("Least weight") if joins else tr("Filters"), self.state.filters, self._mine, joins=joins
+        )
 
 
 def install(shell: Shell) -> None:

@@ -26,6 +26,7 @@ _PIXELS_A_NODE = 6_500
 _TAGS_A_ROW = 5
 _MOST_EVENED = 220
 _MOST_FITTED_IN = 120
+_MOSTLY = 0.7
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,11 @@ def survey(workspace: "Workspace", emit: Emit) -> Survey:
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:
     view, within = plan.view, plan.filters.within or None
     ids = list(view.ids)
-    in_islands = view.kind == "overview" and not within and _has_islands(workspace.graph.counts(), themes)
-    if plan.choose and view.kind == "overview":
+    off = plan.filters.node_types
+    in_islands = view.kind == "overview" and not (within or off) and _has_islands(workspace.graph.counts(), themes)
+    if plan.choose and view.kind == "overview" and off:
+        ids += workspace.views.without_types(off, plan.choose, within)
+    elif plan.choose and view.kind == "overview":
         fitting = max(28, min(130, round(plan.width * plan.height / _PIXELS_A_NODE)))
         size = fitting if in_islands and plan.choose == OVERVIEW_SIZE else plan.choose
         ids += workspace.views.overview(themes, size, within)
@@ -81,9 +85,12 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         ids += brought
     ids = list(dict.fromkeys(ids))[:LARGEST_VIEW]
     graph = workspace.graph.subgraph(ids, within)
-    if plan.choose and view.kind == "overview" and not (view.ids or in_islands):
+    if plan.choose and view.kind == "overview" and not (view.ids or in_islands or off):
         graph = _without_loners(graph)
         ids = [node.id for node in graph.nodes]
+    if plan.choose and not view.ids and (in_islands or len(view.positions.keys() & ids) < _MOSTLY * len(ids)):
+        view = replace(view, positions={}, pinned=frozenset())
+        plan = replace(plan, view=view)
     home = {node: index for index, theme in enumerate(themes) for node in theme.nodes}
     if view.layout == "tree":
         minor = frozenset(r.key for r in graph.relations if r.type != "contains")
@@ -194,6 +201,8 @@ def _by_force(
         found = force_layout(members, own)
         return evened(found, own, aspect) if len(members) <= _MOST_EVENED else found
 
+    if len(placed) == len(ids):
+        return placed
     if placed and len(ids) <= _MOST_EVENED and len(ids) - len(placed) <= _MOST_FITTED_IN:
         return grown(placed, [node for node in ids if node not in placed], edges)
     if placed:

@@ -1,24 +1,50 @@
-"""Moving through the graph: the overview, expanding, hiding, highlighting, and back and forward."""
+"""Moving through the graph: the overview, expanding, hiding, highlighting, and coming back."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.errors import ExplorerError
 from explorer.model.graph import Point, Subgraph, Theme
 from explorer.ui.features.graph import jobs
-from explorer.ui.features.graph.history import History, Place
 from explorer.ui.features.graph.jobs import LARGEST_VIEW, OVERVIEW_SIZE, Plan, Survey
+from explorer.ui.features.graph.snapshot import filters_in, view_in
 from explorer.ui.locale import set_relation_types, tr
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Filters, Highlight, Layout, View
+from explorer.ui.shell.state import Filters, Highlight, Layout, Selection, View
 
 _THEME_SIZE = 40
 _ENOUGH_ENTITIES = 4
 
 
+@dataclass(frozen=True)
+class Place:
+    view: View
+    selection: Selection
+    highlight: Highlight
+
+
+@dataclass(frozen=True)
+class Move:
+    """A new view on its way.
+
+    A `quiet` one leaves the centre to the page that has it, and one that is not a `step` leaves nothing for Back
+    either. With a `change`, Undo takes it back under that title.
+    """
+
+    plan: Plan
+    then: Callable[[], object] | None = None
+    quiet: bool = False
+    step: bool = True
+    change: str = ""
+
+
 class Navigator(QObject):
+    """`first_view` is called in place of `home` once a workspace has been surveyed."""
+
     look_at = Signal(object, bool)
     """Asks the canvas to frame some node ids (none for all); if `gently`, to move only when they are out of sight."""
     moved = Signal()
@@ -26,11 +52,11 @@ class Navigator(QObject):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self._shell, self._state = shell, shell.state
-        self.history = History(shell.state)
+        self.first_view: Callable[[], object] | None = None
         self.busy = False
         self._is_hierarchy = False
-        self._within = Filters().within
-        self._waiting: tuple[Plan, Callable[[], object] | None, bool] | None = None
+        self._filtered = Filters()
+        self._waiting: Move | None = None
         shell.workspace_changed.connect(self._start_afresh)
         shell.data_changed.connect(self._survey)
         shell.subgraph_requested.connect(self.show_subgraph)
@@ -41,37 +67,41 @@ class Navigator(QObject):
     def view(self) -> View:
         return self._state.view.value
 
-    def home(self) -> None:
+    def here(self) -> Place | None:
+        state = self._state
+        return Place(self.view, state.selection.value, state.highlight.value) if self.view.nodes else None
+
+    def go_to(self, place: Place) -> None:
+        if place.view is not self.view:
+            self._put_back(place.view)
+        self._state.selection.set(place.selection)
+        self._state.highlight.set(place.highlight)
+        self.look_at.emit(list(place.highlight.nodes), False)
+
+    def home(self, *, step: bool = True) -> None:
         if self._is_hierarchy:
-            self.structure()
+            self.structure(step=step)
         else:
-            self.overview()
+            self.go(View("overview"), self._arrive, choose=OVERVIEW_SIZE, step=step)
 
-    def overview(self) -> None:
-        def arrive() -> None:
-            self._state.colouring.set("theme" if self.view.in_islands else "type")
-            self._arrive()
-
-        self._go(View("overview"), arrive, choose=OVERVIEW_SIZE)
-
-    def structure(self, roots: Collection[str] = ()) -> None:
+    def structure(self, roots: Collection[str] = (), *, step: bool = True) -> None:
         def arrive() -> None:
             self._state.colouring.set("type")
             self._arrive()
 
-        self._go(View("structure", layout="tree"), arrive, choose=OVERVIEW_SIZE, roots=tuple(roots))
+        self.go(View("structure", layout="tree"), arrive, choose=OVERVIEW_SIZE, roots=tuple(roots), step=step)
 
     def show_more(self) -> None:
         view = View("overview") if self.view.in_islands else self.view
-        self._go(view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE + 1, 2 * len(self.view.ids))))
+        self.go(view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE + 1, 2 * len(self.view.ids))))
 
     def show_only(self, ids: Collection[str], title: str) -> None:
-        self._go(View("nodes", title, ids=tuple(ids)), self._arrive)
+        self.go(View("nodes", title, ids=tuple(ids)), self._arrive)
 
     def show_theme(self, theme: Theme) -> None:
         self.show_only(theme.nodes[:_THEME_SIZE], theme.label)
 
-    def show_subgraph(self, graph: Subgraph, title: str, alone: bool = False) -> None:
+    def show_subgraph(self, graph: Subgraph, title: str, alone: bool = False, quietly: bool = False) -> None:
         ids = [node.id for node in graph.nodes]
         entities = [node.id for node in graph.nodes if node.role == "entity"]
         # The passages already name their documents, so in a network only a short chain needs them drawn.
@@ -88,14 +118,15 @@ class Navigator(QObject):
         else:
 
             def highlight() -> None:
-                self._state.select()
+                if self._is_in_sight():
+                    self._state.select()
                 self._state.highlight.set(Highlight(title, frozenset(ids), frozenset(r.key for r in graph.relations)))
                 self.look_at.emit(ids, False)
 
             fits = newcomers <= (0 if self.view.in_islands else 0.7 if self.view.layout == "tree" else 0.35) * len(ids)
             view = self.view if fits else View("nodes", title)
             hosts = [node for node in view.ids if node not in view.guests]
-            self._go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight)
+            self.go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight, quiet=quietly)
 
     def reveal(self, node_id: str) -> None:
         """A node that is new to the view comes with its closest neighbours."""
@@ -107,11 +138,12 @@ class Navigator(QObject):
             self.look_at.emit([node_id, *self.view.expanded.get(node_id, ())], True)
 
         if node_id in self.view.nodes:
+            self._shell.show_panel("graph")
             select()
         elif self.view.in_islands:
             self._focus([node_id])
         else:
-            self._go(replace(self.view, ids=(*self.view.ids, node_id)), select, expand=(node_id,))
+            self.go(replace(self.view, ids=(*self.view.ids, node_id)), select, expand=(node_id,))
 
     def expand(self, ids: Collection[str]) -> None:
         if self.view.in_islands:
@@ -127,31 +159,29 @@ class Navigator(QObject):
                 self._shell.show_notice(tr("All of its neighbours are already shown, hidden or filtered out."))
 
         view = replace(self.view, ids=(*self.view.ids, *ids), guests=frozenset())
-        self._go(view, frame, expand=tuple(ids))
+        self.go(view, frame, expand=tuple(ids), change=tr("Expand"))
 
     def collapse(self, ids: Collection[str]) -> None:
         if (view := self.view.collapsed(ids)) is not self.view:
-            self._go(view)
+            self.go(view, change=tr("Collapse"))
 
     def hide(self, ids: Collection[str]) -> None:
-        self._remember()
         self._state.select()
-        self._state.hidden.set(self._state.hidden.value | set(ids))
+        self._shell.undo.change(tr("Hide"), self._state.hidden, self._state.hidden.value | set(ids))
 
     def unhide_all(self) -> None:
-        self._remember()
-        self._state.hidden.set(frozenset())
+        self._shell.undo.change(tr("Show hidden nodes"), self._state.hidden, frozenset())
 
     def toggle_pins(self, ids: Collection[str]) -> None:
         pinned = self.view.pinned
-        self._state.view.set(replace(self.view, pinned=pinned - set(ids) if pinned >= set(ids) else pinned | set(ids)))
+        pinned = pinned - set(ids) if pinned >= set(ids) else pinned | set(ids)
+        self._change_view(tr("Pin or unpin"), replace(self.view, pinned=pinned))
 
     def place(self, positions: Mapping[str, Point]) -> None:
         """Nodes that the user has dragged stay where they were put."""
         view = self.view
-        self._state.view.set(
-            replace(view, positions={**view.positions, **positions}, pinned=view.pinned | {*positions})
-        )
+        moved = replace(view, positions={**view.positions, **positions}, pinned=view.pinned | {*positions})
+        self._change_view(tr("Move nodes"), moved)
 
     def lay_out(self, layout: Layout) -> None:
         view = self.view
@@ -160,20 +190,36 @@ class Navigator(QObject):
             return
         pinned = view.pinned if layout == view.layout else frozenset()
         positions = {node: view.positions[node] for node in pinned if node in view.positions}
-        self._go(replace(view, layout=layout, positions=positions, pinned=pinned), self._frame_all)
+        self.go(
+            replace(view, layout=layout, positions=positions, pinned=pinned),
+            self._frame_all,
+            change=tr("Lay out again"),
+        )
 
-    def restore(self, view: View, filters: Filters, hidden: frozenset[str]) -> None:
-        self._remember()
-        self._within = filters.within
-        self._state.filters.set(filters)
-        self._state.hidden.set(hidden)
-        self._go(view, self._arrive, remember=False)
+    def open_saved(self, name: str, saved: dict[str, Any]) -> None:
+        def arrive() -> None:
+            self._state.colouring.set(saved["colouring"])
+            self._arrive()
 
-    def back(self) -> None:
-        self._return_to(self.history.step(forward=False))
+        self._set_filters(filters_in(saved))
+        self._state.hidden.set(frozenset(saved["hidden"]))
+        self.go(view_in(saved, name), arrive)
 
-    def forward(self) -> None:
-        self._return_to(self.history.step(forward=True))
+    def go(
+        self,
+        view: View,
+        then: Callable[[], object] | None = None,
+        *,
+        choose: int = 0,
+        expand: tuple[str, ...] = (),
+        roots: tuple[str, ...] = (),
+        **how: Any,
+    ) -> None:
+        """`how` has the other fields of a `Move`."""
+        desk, state = self._shell.desk, self._state
+        page = desk.pages["graph"].widget if self._is_in_sight() else desk
+        room = max(page.width() - 130, 200), max(page.height() - 185, 200)
+        self._send(Move(Plan(view, state.filters.value, state.hidden.value, choose, expand, roots, *room), then, **how))
 
     def _focus(self, ids: Collection[str]) -> None:
         """Islands have no room for a node's neighbours, so it gets a view of its own."""
@@ -185,64 +231,59 @@ class Navigator(QObject):
             self._arrive()
             self._state.select(*ids)
 
-        self._go(View("nodes", ids=tuple(ids)), arrive, expand=tuple(ids))
+        self.go(View("nodes", ids=tuple(ids)), arrive, expand=tuple(ids), change=tr("Expand"))
 
-    def _return_to(self, place: Place | None) -> None:
-        if not place:
-            return
+    def _change_view(self, title: str, view: View) -> None:
+        def back_to(kept: View) -> None:
+            self._shell.show_panel("graph")
+            self._put_back(kept)
 
-        def settle() -> None:
-            self._state.hidden.set(place.hidden)
-            self._state.selection.set(place.selection)
-            self._state.highlight.set(place.highlight)
-            self.look_at.emit(list(place.highlight.nodes), False)
+        self._shell.undo.record(title, partial(back_to, self.view), partial(back_to, view))
+        self._show(view)
 
-        # Read again, since the graph may have been corrected meanwhile.
-        self._go(place.view, settle, remember=False)
+    def _put_back(self, view: View) -> None:
+        """It shows at once and is read again, since the graph may have been corrected meanwhile."""
+        self._show(view)
+        self.go(view, step=False)
 
-    def _remember(self) -> None:
-        self.history.remember()
-        self.moved.emit()
+    def _show(self, view: View) -> None:
+        if view.in_islands != self.view.in_islands:
+            self._state.colouring.set("theme" if view.in_islands else "type")
+        self._state.view.set(view)
 
-    def _go(
-        self,
-        view: View,
-        then: Callable[[], object] | None = None,
-        *,
-        remember: bool = True,
-        choose: int = 0,
-        expand: tuple[str, ...] = (),
-        roots: tuple[str, ...] = (),
-    ) -> None:
-        centre, state = self._shell.window.centre, self._state
-        room = max(centre.width() - 130, 200), max(centre.height() - 185, 200)
-        self._send(Plan(view, state.filters.value, state.hidden.value, choose, expand, roots, *room), then, remember)
+    def _is_in_sight(self) -> bool:
+        return "graph" in self._shell.desk.shown
 
-    def _send(self, plan: Plan, then: Callable[[], object] | None, remember: bool) -> None:
-        def finish() -> None:
-            self._waiting, self.busy = None, False
-            self.moved.emit()
+    def _send(self, move: Move) -> None:
+        shell = self._shell
 
         def arrived(view: View) -> None:
-            if remember:
-                self._remember()
-            self._state.view.set(view)
-            if then:
-                then()
-            finish()
+            self._waiting, self.busy = None, False
+            with shell.desk.history.step() if move.step else shell.desk.history.unrecorded():
+                if move.step and not move.quiet:
+                    shell.show_panel("graph")
+                if move.change:
+                    self._change_view(move.change, view)
+                else:
+                    self._show(view)
+                if move.then:
+                    move.then()
+            self.moved.emit()
 
         def failed(error: ExplorerError) -> None:
-            finish()
-            self._shell.show_error(error)
+            self._waiting, self.busy = None, False
+            self.moved.emit()
+            shell.show_error(error)
 
-        self._waiting, self.busy = (plan, then, remember), True
+        self._waiting, self.busy = move, True
         themes = self._state.themes.value
-        job = self._shell.run(jobs.arrange, plan, themes, engine="graph", done=arrived, failed=failed, key="view")
-        self._shell.show_progress(job, tr("Laying out the graph…"), cancellable=False)
+        job = shell.run(jobs.arrange, move.plan, themes, engine="graph", done=arrived, failed=failed, key="view")
+        shell.show_progress(job, tr("Laying out the graph…"), cancellable=False)
         self.moved.emit()
 
     def _arrive(self) -> None:
-        self._state.select()
+        if self._is_in_sight():
+            self._state.select()
         self._state.highlight.set(Highlight())
         self._frame_all()
 
@@ -252,10 +293,15 @@ class Navigator(QObject):
     def _unhide(self, graph: Subgraph) -> None:
         filters = self._state.filters.value
         self._state.hidden.set(self._state.hidden.value - {node.id for node in graph.nodes})
-        self._state.filters.set(replace(filters, node_types=filters.node_types - {node.type for node in graph.nodes}))
+        self._set_filters(replace(filters, node_types=filters.node_types - {node.type for node in graph.nodes}))
+
+    def _set_filters(self, filters: Filters) -> None:
+        """Without choosing the nodes anew."""
+        self._filtered = filters
+        self._state.filters.set(filters)
 
     def _start_afresh(self) -> None:
-        self.history, self._waiting, self.busy = History(self._state), None, True
+        self._waiting, self.first_view, self.busy = None, None, True
         self.moved.emit()
 
     def _survey(self) -> None:
@@ -273,22 +319,30 @@ class Navigator(QObject):
         state.themes.set(survey.themes)
         state.counts.set(survey.counts)
         much_changed = before is not None and abs(survey.counts.passages - before.passages) > before.passages / 4
+        first_view, self.first_view = self.first_view, None
         if self._waiting:
-            self._send(*self._waiting)
+            self._send(self._waiting)
+        elif first_view:
+            first_view()
         elif not self.view.nodes or (much_changed and self.view.kind != "nodes"):
-            self.home()
+            self.home(step=False)
         else:
             # New documents may bring nodes that belong in a small overview or a small tree.
             grew = before is not None and before.passages != survey.counts.passages and not self.view.in_islands
-            self._go(self.view, remember=False, choose=OVERVIEW_SIZE if grew else 0)
+            self.go(self.view, step=False, choose=OVERVIEW_SIZE if grew else 0)
 
     def _filters_changed(self, filters: Filters) -> None:
-        if filters.within != self._within:
-            self._within = filters.within
-            if self._state.counts.value is None:
-                return
-            if self.view.kind == "nodes":
-                self._go(self.view, self._frame_all, remember=False)
-            else:
-                fresh = View(self.view.kind, layout=self.view.layout)
-                self._go(fresh, self._frame_all, remember=False, choose=OVERVIEW_SIZE)
+        before, self._filtered, view = self._filtered, filters, self.view
+        has_new_types, has_new_sources = filters.node_types != before.node_types, filters.within != before.within
+        if self._state.counts.value is None:
+            return
+        if has_new_types and view.kind == "overview":
+            # The nodes that stay keep their places, if they are most of the new view.
+            kept = View(layout=view.layout) if view.in_islands else replace(view, ids=(), expanded={})
+            self.go(kept, self._frame_all, step=False, choose=OVERVIEW_SIZE)
+        elif has_new_types and not self._state.visible()[0]:
+            self.go(View(), self._arrive, choose=OVERVIEW_SIZE)
+        elif has_new_sources and view.kind == "nodes":
+            self.go(view, self._frame_all, step=False)
+        elif has_new_sources:
+            self.go(View(view.kind, layout=view.layout), self._frame_all, step=False, choose=OVERVIEW_SIZE)

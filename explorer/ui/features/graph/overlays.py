@@ -14,9 +14,10 @@ from explorer.text import shortened
 from explorer.ui.features.graph.jobs import LARGEST_VIEW
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.locale import number, term, tr, trn
-from explorer.ui.shell.state import Filters, Highlight, State
+from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import Filters, Highlight
 from explorer.ui.widgets import Text, button, column, row
-from explorer.ui.widgets.theme import colours, scaled_font, translucent
+from explorer.ui.widgets.theme import colours, scaled_font
 
 _MOST_ENTRIES = 10
 _MOST_THEMES = 6
@@ -26,18 +27,21 @@ _PAD = 6
 class Heading(QFrame):
     """Says what is shown, and how much is not."""
 
-    def __init__(self, state: State, navigator: Navigator) -> None:
+    def __init__(self, shell: Shell, navigator: Navigator) -> None:
         super().__init__()
-        self._state = state
+        state = self._state = shell.state
         self.setProperty("kind", "float")
         self.title, self.tally = Text(kind="strong", lines=1), Text(kind="small", lines=1)
         self.more = button(tr("Show more"), navigator.show_more, "link")
         self.unhide = button("", navigator.unhide_all, "link")
-        self.unfilter = button(tr("Reset filters"), lambda: state.filters.set(Filters()), "link")
+        self.unfilter = button(
+            tr("Reset filters"), lambda: shell.undo.change(tr("Reset filters"), state.filters, Filters()), "link"
+        )
+        self.other_themes = button("", lambda: shell.show_panel("explore"), "link")
         lit = state.highlight
         self._isolate = button(tr("Only these"), lambda: navigator.show_only(lit.value.nodes, lit.value.title), "link")
         self._clear = button(tr("Clear"), lambda: lit.set(Highlight()), "link")
-        links = self.more, self.unhide, self.unfilter, self._isolate, self._clear
+        links = self.more, self.other_themes, self.unhide, self.unfilter, self._isolate, self._clear
         for link in links:
             link.setFont(scaled_font(0.9))
         self.setLayout(layout := column(self.title, row(self.tally, *links, None, spacing=9), spacing=0))
@@ -52,7 +56,9 @@ class Heading(QFrame):
         shown = [node for node in view.nodes.values() if node.id not in hidden and node.type not in off]
         only_entities = all(node.role == "entity" for node in shown)
         total = (counts.entities if only_entities else sum(counts.node_types.values())) if counts else 0
-        if counts and view.kind == "structure" and all(node.role != "entity" for node in shown):
+        if counts and off and view.kind == "overview":
+            total = sum(counts.node_types.get(kind, 0) for kind in {node.type for node in shown})
+        elif counts and view.kind == "structure" and all(node.role != "entity" for node in shown):
             total -= counts.entities
         kinds = {"overview": tr("Overview"), "structure": tr("Structure"), "nodes": ""}
         self.title.setText(shortened(lit.title or view.title or kinds[view.kind], 70))
@@ -64,6 +70,9 @@ class Heading(QFrame):
         else:
             self.tally.setText(trn("showing {part} of {n} node", "showing {part} of {n} nodes", total, part=part))
         self.more.setVisible(not lit.nodes and view.kind != "nodes" and len(view.ids) < min(total, LARGEST_VIEW))
+        left_out = sum(len(view.nodes.keys() & theme.nodes) < 2 for theme in state.themes.value if view.in_islands)
+        self.other_themes.setText(trn("{n} theme not shown", "{n} themes not shown", left_out))
+        self.other_themes.setVisible(left_out > 0 and not lit.nodes)
         self.unhide.setText(tr("Unhide {count}", count=number(len(hidden))))
         self.unhide.setVisible(bool(hidden))
         self.unfilter.setVisible(replace(state.filters.value, every_tie=False) != Filters())
@@ -72,11 +81,12 @@ class Heading(QFrame):
 
 
 class Legend(QWidget):
-    """Entries flow in rows. A click on a type switches it off and on; a click on a theme highlights it."""
+    """Entries flow in rows. A click on a type switches it off; a click on a theme highlights it."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, shell: Shell) -> None:
         super().__init__()
-        self._state = state
+        state = self._state = shell.state
+        self._undo = shell.undo
         self.entries: list[tuple[str, str, str, partial[None] | None]] = []
         self.setFont(scaled_font(0.88))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -85,19 +95,21 @@ class Legend(QWidget):
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
         self.themes_are_captioned = False
-        for observable in (state.view, state.filters, state.colouring, state.themes):
+        for observable in (state.view, state.filters, state.hidden, state.colouring, state.themes):
             observable.watch(lambda _: self.refill())
 
     def refill(self) -> None:
         state, view = self._state, self._state.view.value
+        nodes, relations = state.visible()
+        drawn = [r for r in relations if state.filters.value.every_tie or r.key not in view.minor]
         self.entries = []
         if state.colouring.value == "type":
-            roles = {node.type: node.role for node in view.nodes.values()}
-            for kind, _ in Counter(node.type for node in view.nodes.values()).most_common(_MOST_ENTRIES):
-                shape: str = "off" if kind in state.filters.value.node_types else roles[kind]
-                self.entries.append((term(kind), type_color(kind), shape, partial(self._switch, kind)))
+            roles = {node.type: node.role for node in nodes}
+            for kind, _ in Counter(node.type for node in nodes).most_common(_MOST_ENTRIES):
+                self.entries.append((term(kind), type_color(kind), roles[kind], partial(self._switch_off, kind)))
         elif not self.themes_are_captioned:
-            shown = [(i, theme, view.nodes.keys() & theme.nodes) for i, theme in enumerate(state.themes.value)]
+            ids = {node.id for node in nodes}
+            shown = [(i, theme, ids.intersection(theme.nodes)) for i, theme in enumerate(state.themes.value)]
             for index, theme, members in sorted(shown, key=lambda entry: -len(entry[2]))[:_MOST_THEMES]:
                 if members:
                     keys = frozenset(r.key for r in view.relations if r.source in members and r.target in members)
@@ -106,10 +118,10 @@ class Legend(QWidget):
                         (shortened(theme.label.partition(" · ")[0], 24), theme_color(index), "entity", light)
                     )
         for text, shape, present in (
-            (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in view.relations)),
-            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in view.relations)),
-            (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in view.relations)),
-            (tr("denied"), "dashes", any(r.negated for r in view.relations)),
+            (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in drawn)),
+            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in drawn)),
+            (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in drawn)),
+            (tr("denied"), "dashes", any(r.negated for r in drawn)),
         ):
             if present:
                 self.entries.append((text, DENIAL if shape == "dashes" else "", shape, None))
@@ -154,8 +166,8 @@ class Legend(QWidget):
                 ink, x, y = QColor(colour or colours().edge), box.x() + 6, box.center().y() + 1
                 if action:
                     painter.setPen(QPen(ink, 1))
-                    painter.setBrush(Qt.BrushStyle.NoBrush if shape == "off" else ink)
-                    draw_shape(painter, "entity" if shape == "off" else shape, complex(x + 4, y), 4)
+                    painter.setBrush(ink)
+                    draw_shape(painter, shape, complex(x + 4, y), 4)
                 else:
                     ink.setAlphaF(0.45 if shape == "line" else 1)
                     broken = {"dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
@@ -163,7 +175,7 @@ class Legend(QWidget):
                     painter.drawLine(QPointF(x, y), QPointF(x + 19, y))
                     if shape == "arrow":
                         painter.drawPolyline([QPointF(x + 15, y - 3), QPointF(x + 20, y), QPointF(x + 15, y + 3)])
-                painter.setPen(translucent(colours().muted, 0.5 if shape == "off" else 1))
+                painter.setPen(QColor(colours().muted))
                 painter.drawText(box.adjusted(20 if action else 32, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -174,6 +186,6 @@ class Legend(QWidget):
         self.setMask(QRect(0, 0, max((box.right() for box in self.boxes(self.width())), default=0) + 4, 1_000))
         self.update()
 
-    def _switch(self, kind: str) -> None:
+    def _switch_off(self, kind: str) -> None:
         filters = self._state.filters.value
-        self._state.filters.set(replace(filters, node_types=filters.node_types ^ {kind}))
+        self._undo.change(tr("Filters"), self._state.filters, replace(filters, node_types=filters.node_types | {kind}))

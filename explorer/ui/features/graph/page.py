@@ -1,21 +1,23 @@
-"""The middle of the window: the canvas with its controls, the search field, and the Graph menu."""
+"""The graph's page: the canvas with its controls, the search field, and the Graph menu."""
 
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QFrame, QLineEdit
+from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from explorer.model.graph import Node, Theme
 from explorer.ui.canvas.widget import Canvas
+from explorer.ui.features.graph.memory import GraphMemory
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.features.graph.overlays import Heading, Legend
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.features.workspaces.welcome import Building, Welcome
 from explorer.ui.locale import tr
+from explorer.ui.shell.desk import Command, Page
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import action_button, boxed, column, popup_menu, row
+from explorer.ui.widgets import action_button, boxed, column, fill_menu, having, popup_menu, row
 from explorer.ui.widgets.icons import icon
 
 NODE_MENU = (
@@ -31,30 +33,31 @@ def install(shell: Shell) -> None:
     canvas.dragged.connect(navigator.place)
     canvas.opened.connect(lambda it: navigator.show_theme(it) if isinstance(it, Theme) else navigator.expand([it.id]))
     canvas.menu_requested.connect(lambda position: show_menu(shell, position))
+    GraphMemory(shell, navigator)
+    pages = having(QStackedWidget(), objectName="graph")
+    pages.setFocusProxy(canvas)
+    commands: dict[Command, Callable[[], object]] = {
+        "zoom_in": lambda: canvas.zoom(1.3),
+        "zoom_out": lambda: canvas.zoom(1 / 1.3),
+        "fit": canvas.look_at,
+    }
+    shell.add_page("graph", Page(tr("Graph"), "graph", pages, commands, navigator.here, navigator.go_to), "Alt+1")
     _add_graph_menu(shell, navigator, canvas)
     _add_view_menu(shell, navigator, canvas)
-    _fill_top_bar(shell, canvas)
+    _fill_top_bar(shell)
     _add_overlays(shell, navigator, canvas)
-    _switch_pages(shell, navigator, canvas)
+    _switch_pages(shell, navigator, canvas, pages)
 
 
 def show_menu(shell: Shell, position: QPoint) -> None:
     """The actions that apply to the selection."""
-    selection = shell.state.selection.value
-    menu = popup_menu(shell.window)
-    for name in NODE_MENU if selection else _BACKGROUND_MENU:
-        if not name:
-            menu.addSeparator()
-        elif shell.actions[name].isEnabled():
-            menu.addAction(shell.actions[name])
-    menu.popup(position)
+    names = NODE_MENU if shell.state.selection.value else _BACKGROUND_MENU
+    fill_menu(popup_menu(shell.window), shell.actions, names).popup(position)
 
 
 def _add_graph_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     state, add = shell.state, shell.add_action
     keys = QKeySequence.StandardKey
-    back = add("graph", tr("Back"), navigator.back, shortcut=keys.Back, icon="back", name="back")
-    forward = add("graph", tr("Forward"), navigator.forward, shortcut=keys.Forward, icon="forward", name="forward")
     add("graph", tr("Overview"), navigator.home, shortcut="Alt+Home", icon="home", name="home")
     shell.window.menus["graph"].addSeparator()
 
@@ -98,8 +101,6 @@ def _add_graph_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
         roles = {view.nodes[node].role for node in ids if node in view.nodes}
         branch.setEnabled(bool(roles) and roles <= {"document", "section"})
         unhide.setEnabled(bool(state.hidden.value))
-        back.setEnabled(bool(navigator.history.behind))
-        forward.setEnabled(bool(navigator.history.ahead))
 
     navigator.moved.connect(enable)
     for observable in (state.selection, state.hidden):
@@ -108,12 +109,21 @@ def _add_graph_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
 
 def _add_view_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     state, add = shell.state, shell.add_action
-    add("view", tr("Zoom in"), lambda: canvas.zoom(1.3), icon="plus", name="zoom_in").setShortcuts(
-        [QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")]
-    )
-    add("view", tr("Zoom out"), lambda: canvas.zoom(1 / 1.3), shortcut="Ctrl+-", icon="minus", name="zoom_out")
-    add("view", tr("Fit to window"), canvas.look_at, shortcut="Ctrl+0", icon="fit", name="fit")
-    add("view", tr("Go to the graph"), canvas.setFocus, shortcut="Ctrl+G")
+
+    def on_page(text: str, command: Command, picture: str, *shortcuts: str) -> None:
+        """The keys go to the current page. The canvas has buttons of its own."""
+
+        def act() -> None:
+            if answer := shell.desk.command(command):
+                answer()
+
+        add("view", text, act, separated=command == "zoom_in").setShortcuts([QKeySequence(keys) for keys in shortcuts])
+        shell.actions[command] = QAction(icon(picture), text, shell, iconVisibleInMenu=False)
+        shell.actions[command].triggered.connect(lambda: shell.desk.pages["graph"].commands[command]())
+
+    on_page(tr("Zoom in"), "zoom_in", "plus", "Ctrl++", "Ctrl+=")
+    on_page(tr("Zoom out"), "zoom_out", "minus", "Ctrl+-")
+    on_page(tr("Fit to window"), "fit", "fit", "Ctrl+0")
     layouts = {
         "force": add(
             "view", tr("Network"), lambda: navigator.lay_out("force"), icon="graph", name="force", separated=True
@@ -151,34 +161,34 @@ def _add_view_menu(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     tick()
 
 
-def _fill_top_bar(shell: Shell, canvas: Canvas) -> None:
-    finder = Finder(shell, tr("Find a person, company, term or document"))
+def _fill_top_bar(shell: Shell) -> None:
+    finder = Finder(shell, tr("Find a name or a term"))
     finder.setObjectName("finder")
     finder.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-    finder.setMinimumWidth(finder.fontMetrics().horizontalAdvance(finder.placeholderText()) + 110)
+    finder.setMinimumWidth(190)
+    finder.setMaximumWidth(380)
 
     def reveal(node: Node) -> None:
         finder.set_node(None)
         shell.show_node(node.id)
-        canvas.setFocus()
+        shell.window.show_panel("graph", focus=True)
 
     finder.chosen.connect(reveal)
     finder.setEnabled(False)
     shell.workspace_changed.connect(lambda: finder.setEnabled(True))
-    shell.add_action("edit", tr("Find a node"), finder.setFocus, shortcut=QKeySequence.StandardKey.Find)
-    for name in ("back", "forward", "home"):
-        shell.window.bar_middle.addWidget(action_button(shell.actions[name]))
-    shell.window.bar_middle.addSpacing(6)
-    shell.window.bar_middle.addWidget(finder)
-    shell.window.bar_end.addWidget(action_button(shell.actions["add"], with_text=True))
+    find = QKeySequence.StandardKey.Find
+    shell.add_action("edit", tr("Find"), lambda: (shell.desk.command("find") or finder.setFocus)(), shortcut=find)
+    shell.add_action("edit", tr("Find a node"), finder.setFocus, shortcut="Ctrl+K")
+    shell.window.bar.middle.addWidget(finder)
+    shell.window.bar.add_button(shell.actions["add"])
 
 
 def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     def tools(*names: str) -> QFrame:
         return boxed(row(*(action_button(shell.actions[name]) for name in names), spacing=1, margin=2), "float")
 
-    heading, legend = Heading(shell.state, navigator), Legend(shell.state)
-    modes, zoom = tools("force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
+    heading, legend = Heading(shell, navigator), Legend(shell)
+    modes, zoom = tools("home", "force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
     foot = row(column(None, legend, spacing=0), None, column(None, zoom), spacing=5)
     foot.setStretch(0, 1_000)
     canvas.setLayout(column(row(heading, None, column(modes, None)), None, foot, margin=10))
@@ -192,8 +202,8 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     canvas.settled.connect(follow_captions)
 
 
-def _switch_pages(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
-    centre, ingestor = shell.window.centre, shell.part(Ingestor)
+def _switch_pages(shell: Shell, navigator: Navigator, canvas: Canvas, centre: QStackedWidget) -> None:
+    ingestor = shell.part(Ingestor)
     welcome, building = Welcome(shell), Building(shell)
     for page in (welcome, building, canvas):
         centre.addWidget(page)
@@ -201,7 +211,10 @@ def _switch_pages(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     def switch() -> None:
         counts = shell.state.counts.value
         is_busy = ingestor.busy or navigator.busy or shell.opening.value
-        has_graph = bool(navigator.view.nodes or (counts and counts.node_types and not navigator.busy))
+        has_graph = bool(
+            navigator.view.nodes
+            or (counts and counts.node_types and (not navigator.busy or centre.currentWidget() is canvas))
+        )
         centre.setCurrentWidget(canvas if has_graph else building if is_busy else welcome)
         building.title.setText(tr("Building the graph") if ingestor.busy else tr("Opening the workspace"))
         building.cancel.setVisible(ingestor.busy)
@@ -214,9 +227,9 @@ def _switch_pages(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
 
 
 def is_drawn(shell: Shell) -> bool:
-    """Whether the centre shows a finished graph, or the fact that there is none."""
-    page = shell.window.centre.currentWidget()
+    """Whether the graph's page shows a finished graph or the fact that there is none, or other pages are done."""
+    canvas = shell.part(Canvas)
     if shell.state.counts.value is None or shell.part(Navigator).busy:
         return False
     is_quiet = shell.idle or shell.part(Ingestor).watching
-    return page.is_settled if isinstance(page, Canvas) else isinstance(page, Welcome) and is_quiet
+    return canvas.is_settled if canvas.isVisible() else is_quiet and not shell.part(Building).isVisible()

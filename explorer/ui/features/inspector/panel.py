@@ -4,23 +4,23 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCursor, QKeyEvent
+from PySide6.QtWidgets import QApplication, QBoxLayout
 
-from explorer.graph.palette import type_color
-from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey
+from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey, can_merge
 from explorer.model.search import Filter
 from explorer.text import shortened
 from explorer.ui.features.graph.page import show_menu
 from explorer.ui.locale import decimal, has_arrow, number, relation_label, relation_words, term, tr, trn, value_words
 from explorer.ui.shell import excerpts
-from explorer.ui.shell.cards import node_row, quote_card
+from explorer.ui.shell.cards import node_dot, node_row, quote_card
 from explorer.ui.shell.excerpts import Excerpt
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Selection
 from explorer.ui.widgets import (
     Card,
-    Dot,
     Feed,
     Part,
     Text,
@@ -28,7 +28,6 @@ from explorer.ui.widgets import (
     below,
     button,
     column,
-    empty_state,
     icon_button,
     label,
     link_row,
@@ -40,6 +39,7 @@ if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
 _STEP = 8
+_COVERED = 340
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,9 @@ class Inspector(Panel):
 
     def build(self) -> None:
         self.feed = Feed()
-        self.setLayout(column(self.feed))
+        close = icon_button("close", tr("Close"), self.state.select)
+        head = row(label(tr("Details"), "caption"), None, close, margin=(14, 5, 6, 0))
+        self.setLayout(column(head, self.feed, spacing=0))
 
     def load(self) -> None:
         selection, within, limit = self.state.selection.value, self.state.filters.value.within or None, self._limit
@@ -109,13 +111,31 @@ class Inspector(Panel):
             read(lambda workspace: list(workspace.graph.nodes(selection.nodes[: 4 * limit]).values()), self._show_many)
         else:
             self.shell.discard("inspector")
-            advice = tr("Click a node or a line to see the sentences behind it. Double-click a node to expand it.")
-            self.feed.fill(empty_state("graph", tr("Nothing selected"), advice))
+            self.feed.fill()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.state.select()
+        else:
+            super().keyPressEvent(event)
 
     def _selected(self, selection: Selection) -> None:
         self._limit = _STEP
         self.invalidate()
-        if selection:
+        window = self.shell.window
+        is_in_the_way = (
+            window.rect().adjusted(window.width() - _COVERED, 0, 0, 0).contains(window.mapFromGlobal(QCursor.pos()))
+        )
+        if not selection:
+            window.hide_details()
+        elif window.details.isHidden() and is_in_the_way:
+            # It would open under the pointer, and take the second half of a double click.
+            QTimer.singleShot(QApplication.doubleClickInterval(), self, self._appear)
+        else:
+            self._appear()
+
+    def _appear(self) -> None:
+        if self.state.selection.value:
             self.shell.show_panel("inspector")
 
     def _show_node(self, dossier: Dossier | None) -> None:
@@ -128,9 +148,8 @@ class Inspector(Panel):
             " · ".join((term(node.type), *(counts if node.role in ("entity", "tag") else ()))), "small", lines=1
         )
         parts: list[Part] = [
-            4,
             Text("#" * (node.role == "tag") + shortened(node.name, 400), "heading"),
-            row(Dot(type_color(node.type)), about),
+            row(node_dot(self.shell, node), about),
         ]
         if node.aliases:
             parts.append(Text(tr("Also written: {names}", names=", ".join(node.aliases[:12])), "small", lines=3))
@@ -166,7 +185,7 @@ class Inspector(Panel):
     def _tie(self, node: Node, relation: Relation, other: Node) -> Card:
         words = relation_words(relation.type)
         aside = "" if relation.type == RELATED else words if relation.source == node.id else f"{words} →"
-        return node_row(other, partial(self._select, relation), aside)
+        return node_row(self.shell, other, partial(self._select, relation), aside)
 
     def _show_relation(self, found: tuple[Relation, Node, Node, list[Quote]] | None) -> None:
         if not found:
@@ -175,7 +194,8 @@ class Inspector(Panel):
         relation, source, target, quotes = found
         words = ("↓  " if has_arrow(relation.type) else "↕  ") + relation_label(relation)
         first, last = (
-            node_row(n, partial(self.shell.show_node, n.id), term(n.type), strong=True) for n in (source, target)
+            node_row(self.shell, n, partial(self.shell.show_node, n.id), term(n.type), strong=True)
+            for n in (source, target)
         )
         origins = {"user": tr("Added by you"), "llm": tr("Found by an LLM")}
         support = trn("{n} independent sentence", "{n} independent sentences", relation.support)
@@ -212,9 +232,9 @@ class Inspector(Panel):
 
     def _show_many(self, nodes: list[Node]) -> None:
         count = len(self.state.selection.value.nodes)
-        rows = (node_row(node, partial(self.shell.show_node, node.id), term(node.type)) for node in nodes)
+        rows = (node_row(self.shell, node, partial(self.shell.show_node, node.id), term(node.type)) for node in nodes)
         title = Text(tr("Selected: {count}", count=number(count)), "heading")
-        actions = self._buttons("tie" if count == 2 else "isolate", "merge")
+        actions = self._buttons("tie" if count == 2 else "isolate", *(["merge"] if can_merge(nodes) else []))
         self.feed.fill(4, title, actions, column(*rows, spacing=0), *self._more(count > 4 * self._limit))
 
     def _buttons(self, *names: str) -> QBoxLayout:
@@ -236,12 +256,11 @@ class Inspector(Panel):
 
 
 def install(shell: Shell) -> None:
-    shell.add_panel("inspector", tr("Details"), Inspector(shell), area="right")
-    shell.add_action(
-        "view",
-        tr("Show or hide the right panel"),
-        lambda: shell.window.toggle_area("right"),
-        shortcut="Ctrl+I",
-        needs_workspace=False,
-        separated=True,
-    )
+    def toggle() -> None:
+        if shell.window.details.isVisible():
+            shell.window.hide_details()
+        elif shell.state.selection.value:
+            shell.show_panel("inspector")
+
+    shell.window.add_details("inspector", Inspector(shell))
+    shell.add_action("view", tr("Show or hide the details"), toggle, shortcut="Ctrl+I", separated=True)

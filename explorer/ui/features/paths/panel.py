@@ -1,5 +1,6 @@
 """How is A tied to B?"""
 
+from collections.abc import Callable
 from functools import partial
 
 from explorer.errors import ExplorerError
@@ -13,13 +14,14 @@ from explorer.ui.shell.cards import node_row, quote_card
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, column, empty_state, icon_button, row, section
+from explorer.ui.widgets import Callout, Card, Feed, Part, Text, button, column, empty_state, icon_button, row
 
 
 class PathsPanel(Panel):
     def __init__(self, shell: Shell) -> None:
         super().__init__(shell)
         self.paths: list[list[Hop]] = []
+        self.ruled_out: list[Node] = []
         self.start, self.goal = Finder(shell, tr("From")), Finder(shell, tr("To"))
         self.feed = Feed()
         swap = icon_button("swap", tr("Swap"), lambda: self.between(self.goal.node, self.start.node))
@@ -39,6 +41,7 @@ class PathsPanel(Panel):
         self._find(highlight=False)
 
     def _set(self, start: Node | None, goal: Node | None) -> None:
+        self.ruled_out = []
         self.start.set_node(start)
         self.goal.set_node(goal)
         self._find(highlight=True)
@@ -52,41 +55,62 @@ class PathsPanel(Panel):
         def found(paths: list[list[Hop]]) -> None:
             assert start and goal
             self.paths = paths
-            self._show(start, goal, 0, highlight)
+            self._show(start, goal, 0 if paths and jobs.is_stated(paths[0]) else None, highlight)
 
         if start and goal and self.shell.workspace:
-            self.shell.run(jobs.paths, start.id, goal.id, engine="graph", done=found, failed=failed, key="paths")
+            avoid = {node.id for node in self.ruled_out}
+            self.shell.run(jobs.paths, start.id, goal.id, avoid, engine="graph", done=found, failed=failed, key="paths")
         else:
             self.shell.discard("paths")
             advice = tr("You get the most telling chains between them, with a quote for every step.")
             self.feed.fill(empty_state("path", tr("Choose two nodes"), advice))
 
-    def _show(self, start: Node, goal: Node, chosen: int, highlight: bool = True) -> None:
+    def _rule_out(self, nodes: list[Node]) -> None:
+        self.ruled_out = nodes
+        self._find(highlight=True)
+
+    def _show(self, start: Node, goal: Node, chosen: int | None, highlight: bool = True) -> None:
+        """A chain that no sentences state is shown only when it is chosen."""
+        parts: list[Part] = []
+        if self.ruled_out:
+            names = Text(tr("Ruled out: {names}", names=", ".join(node.name for node in self.ruled_out)), "small")
+            parts.append(row(names, button(tr("Clear"), partial(self._rule_out, []), "link"), grow=names))
         if not self.paths:
-            advice = tr("The documents do not tie these two together within four steps.")
-            self.feed.fill(empty_state("path", tr("No path"), advice))
-            return
-        path = self.paths[chosen]
-        stops = _stops(start, path)
-        parts: list[Part] = [self._stop(stops[0])]
-        for hop, stop in zip(path, stops[1:], strict=True):
-            parts += [row(16, self._hop(hop, stop), spacing=0), self._stop(stop)]
-        if len(self.paths) > 1:
-            parts.append(section(tr("Other paths")))
-        for index, other in enumerate(self.paths):
-            if index != chosen:
-                between = " › ".join(shortened(node.name, 40) for node in _stops(start, other)[1:-1])
-                route = between or relation_label(other[0].relation, brief=True)
-                past = [tr("through a past tie")] if any(hop.relation.qualifiers.ended for hop in other) else []
-                steps = Text(" · ".join([trn("{n} step", "{n} steps", len(other)), *past]), "small")
-                parts.append(Card(Text(route), steps, on_click=partial(self._show, start, goal, index)))
+            parts.append(
+                empty_state("path", tr("No path"), tr("The documents do not tie these two together within four steps."))
+            )
+        elif not jobs.is_stated(self.paths[0]):
+            advice = tr("No chain of stated facts joins these two within four steps.")
+            parts.append(Callout(advice, "notice", title=tr("No stated tie")))
+        if chosen is not None:
+            parts += self._chain(start, self.paths[chosen])
+        for title, stated in ((tr("Other stated ties"), True), (tr("Only named together, which proves no tie"), False)):
+            others = [i for i, path in enumerate(self.paths) if i != chosen and jobs.is_stated(path) == stated]
+            cards = [self._summary(start, self.paths[i], partial(self._show, start, goal, i)) for i in others]
+            parts += [8, Text(title, "caption"), *cards] if cards else []
         self.feed.fill(*parts)
         if highlight:
-            graph = Subgraph(tuple(stops), tuple(hop.relation for hop in path))
+            path = [] if chosen is None else self.paths[chosen]
+            graph = Subgraph(tuple(_stops(start, path)) if path else (), tuple(hop.relation for hop in path))
             self.shell.show_subgraph(graph, f"{shortened(start.name, 30)} … {shortened(goal.name, 30)}")
 
+    def _chain(self, start: Node, path: list[Hop]) -> list[Part]:
+        parts: list[Part] = [self._stop(start)]
+        for hop, stop in zip(path, _stops(start, path)[1:], strict=True):
+            line = self._stop(stop)
+            leave_out = partial(self._rule_out, [*self.ruled_out, stop])
+            links = [] if hop is path[-1] else [button(tr("Rule out"), leave_out, "link")]
+            parts += [row(16, self._hop(hop, stop), spacing=0), row(line, *links, grow=line)]
+        return parts
+
+    def _summary(self, start: Node, path: list[Hop], on_click: Callable[[], object]) -> Card:
+        between = " › ".join(shortened(node.name, 40) for node in _stops(start, path)[1:-1])
+        past = [tr("through a past tie")] if any(hop.relation.qualifiers.ended for hop in path) else []
+        steps = Text(" · ".join([trn("{n} step", "{n} steps", len(path)), *past]), "small")
+        return Card(Text(between or relation_label(path[0].relation, brief=True)), steps, on_click=on_click)
+
     def _stop(self, node: Node) -> Card:
-        return node_row(node, partial(self.shell.show_node, node.id), strong=True)
+        return node_row(self.shell, node, partial(self.shell.show_node, node.id), strong=True)
 
     def _hop(self, hop: Hop, reached: Node) -> Card:
         relation = hop.relation

@@ -1,59 +1,56 @@
 """Engine jobs: each takes the workspace and `emit`, and runs in a child process."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from explorer.errors import InputError
-from explorer.model.graph import Quote
 from explorer.ui.shell.engine_process import Emit
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
-    from explorer.workspace.page_images import PageImage
+    from explorer.workspace.page_images import PageImage, Pdf
+    from explorer.workspace.reading import EntitySpan
 
-_TEXT_REACH = 6_000
-
-
-@dataclass(frozen=True)
-class TextAround:
-    """A stretch of a document in three parts.
-
-    `earlier` and `later` are the offsets of its ends, where the text goes on. `moved` says that the quote's words are
-    no longer in the document.
-    """
-
-    before: str
-    quote: str
-    after: str
-    earlier: int | None
-    later: int | None
-    moved: bool
-    file: Path | None
+PAGES = "pages"
+"""PDFs have an engine of their own, so that a slow page holds up nothing else."""
 
 
-def read_around(workspace: "Workspace", emit: Emit, quote: Quote) -> TextAround:
-    text = workspace.graph.text(quote.document)
-    start = quote.start if text[quote.start : quote.end] == quote.text else text.find(quote.text)
-    moved = start < 0
-    start, end = (0, 0) if moved else (start, start + len(quote.text))
-    low, high = max(0, start - _TEXT_REACH), end + _TEXT_REACH
-    file = workspace.source_file(quote.document)
-    return TextAround(
-        text[low:start], text[start:end], text[end:high], low or None, high if high < len(text) else None, moved, file
-    )
+def read(workspace: "Workspace", emit: Emit, document: str) -> "list[EntitySpan]":
+    """The `Reading` goes first, as an event, since finding the entities takes longer."""
+    from explorer.workspace.reading import reading_of
+
+    evidence = workspace.views.document(document)
+    emit(reading_of(evidence))
+    return workspace.views.entities_in(evidence)
 
 
-def render_page(
-    workspace: "Workspace", emit: Emit, file: Path, page: int, width: int, quote: str, before: str, seek: bool
-) -> "PageImage":
+def warm_up(workspace: "Workspace", emit: Emit) -> None:
+    import pypdfium2  # noqa: F401
+
+
+def page_sizes(workspace: "Workspace", emit: Emit, document: str) -> list[tuple[float, float]]:
+    from explorer.workspace import page_images
+
+    return page_images.page_sizes(_pdf(workspace, document))
+
+
+def render_page(workspace: "Workspace", emit: Emit, document: str, index: int, width: int) -> "PageImage":
     from explorer.workspace.page_images import page_image
 
-    if not file.is_file():
-        raise InputError("{file} is no longer there.", file=file)
-    image = page_image(file, page, width, quote, before)
-    if quote and not image.boxes and seek and page < image.pages:
-        # A hit knows only the page on which its passage begins.
-        following = page_image(file, page + 1, width, quote, before)
-        return following if following.boxes else image
-    return image
+    return page_image(_pdf(workspace, document), index, width)
+
+
+def _pdf(workspace: "Workspace", document: str) -> "Pdf":
+    from explorer.workspace.page_images import Pdf
+
+    name, file = PurePosixPath(document).name, workspace.source_file(document)
+    content = file if not file or file.name == name else _unpacked(workspace, document, file.stat().st_mtime_ns)
+    if not content:
+        raise InputError("{file} is no longer there.", file=name)
+    return Pdf(name, content)
+
+
+@lru_cache(maxsize=1)
+def _unpacked(workspace: "Workspace", document: str, modified: int) -> bytes | None:
+    return workspace.source_bytes(document)

@@ -1,239 +1,310 @@
-"""A document at the highlighted quote: its text, or for a PDF its rendered page."""
+"""The reader: a document as its pages or its text, open at a quote."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRectF, QSize, Qt, QUrl
-from PySide6.QtGui import (
-    QColor,
-    QDesktopServices,
-    QImage,
-    QPainter,
-    QPaintEvent,
-    QTextBlockFormat,
-    QTextCharFormat,
-    QTextCursor,
-)
-from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTextEdit, QWidget
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QStackedWidget
 
 from explorer.errors import ExplorerError
+from explorer.model.evidence import Document
 from explorer.model.graph import Quote
+from explorer.model.parsed import page_at
 from explorer.ui.features.reader import jobs
-from explorer.ui.features.reader.jobs import TextAround
+from explorer.ui.features.reader.find_bar import FindBar
+from explorer.ui.features.reader.header import Header
+from explorer.ui.features.reader.outline import Outline
+from explorer.ui.features.reader.page_view import PageView
+from explorer.ui.features.reader.text_view import TextView
+from explorer.ui.features.reader.view import NOTHING, DocumentView, Span
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
+from explorer.ui.shell.cards import show_document_node, show_folder_of, with_reference
 from explorer.ui.shell.panel import Panel
-from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import (
-    Feed,
-    Text,
-    boxed,
-    button,
-    column,
-    empty_state,
-    having,
-    icon_button,
-    label,
-    row,
-    tooltip,
-    utf16_length,
-)
-from explorer.ui.widgets.theme import LIGHT, colours
+from explorer.ui.widgets import Callout, Feed, boxed, column, empty_state, fill_menu, popup_menu, row
+from explorer.ui.widgets.icons import icon
 
 if TYPE_CHECKING:
-    from explorer.workspace.page_images import PageImage
+    from explorer.workspace.reading import EntitySpan, Reading
+
+_ROOM_FOR_OUTLINE = 900
+_SELECTION_MENU = ("copy", "cite", "", "find", "ask", "select_all")
 
 
-_PAGE_WIDTH = 480
+@dataclass(frozen=True)
+class Spot:
+    """`scroll` is the view's `scroll_place`, or None for wherever the quote is."""
+
+    quote: Quote
+    scroll: float | None = None
+    as_text: bool = False
 
 
-class Sheet(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.page: PageImage | None = None
-        self._image = QImage()
+class Reader(Panel):
+    """`spot` is what was asked for. The pages of a PDF and the `reading` arrive apart, and whichever is first shows."""
 
-    def show_page(self, page: "PageImage") -> None:
-        self.page = page
-        self._image = QImage(page.pixels, page.width, page.height, page.stride, QImage.Format.Format_RGB888).copy()
-        with QPainter(self._image) as painter:
-            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
-            for left, top, right, bottom in page.boxes:
-                painter.fillRect(
-                    QRectF(left, top, right - left, bottom - top).adjusted(-2, -3, 2, 3), QColor(LIGHT.mark)
-                )
-        self._image.setDevicePixelRatio(self.devicePixelRatioF())
-        self.resize(self._image.deviceIndependentSize().toSize())
-        self.update()
+    spot: Spot | None = None
+    reading: "Reading | None" = None
+    _fault = ""
+    _wants_pages = _is_placed = False
+    _outline_chosen: bool | None = None
 
-    def sizeHint(self) -> QSize:
-        return self.size()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.drawImage(0, 0, self._image)
-
-
-class SourcePanel(Panel):
-    def __init__(self, shell: Shell) -> None:
-        super().__init__(shell)
-        self.quote: Quote | None = None
-        self.reading: TextAround | None = None
-        self._as_text, self._zoom = False, 1.2
-        shell.quote_requested.connect(self._open)
-        shell.workspace_changed.connect(partial(self._open, None))
-        shell.theme_changed.connect(self.invalidate)
+    @property
+    def view(self) -> DocumentView:
+        return self.pages if self._wants_pages and not (self.spot and self.spot.as_text) else self.text
 
     def build(self) -> None:
-        self.title, self._note = Text(kind="strong", lines=1), Text(kind="small")
-        self._reveal = icon_button("folder", tr("Show the file's folder"), self._show_folder)
-        self._switch = button("", self._switch_form, "link")
-        self._page_number = label(kind="small")
-        self._pager = boxed(
-            row(
-                icon_button("back", tr("Previous page"), partial(self._turn, -1)),
-                self._page_number,
-                icon_button("forward", tr("Next page"), partial(self._turn, 1)),
-                None,
-                icon_button("minus", tr("Zoom out"), partial(self._magnify, 1 / 1.35)),
-                icon_button("plus", tr("Zoom in"), partial(self._magnify, 1.35)),
-                spacing=2,
-            )
-        )
-        self.text = having(QTextEdit(readOnly=True), accessibleName=tr("Source"))
-        self.text.setProperty("kind", "page")
-        self.text.setTextInteractionFlags(
-            Qt.TextInteractionFlag.TextSelectableByMouse | Qt.TextInteractionFlag.TextSelectableByKeyboard
-        )
-        self._earlier = button(tr("Show earlier text"), partial(self._read_on, forward=False), "link")
-        self._later = button(tr("Show later text"), partial(self._read_on, forward=True), "link")
-        self.sheet, self._scroller = Sheet(), QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
-        self._scroller.setWidget(self.sheet)
-        self._empty = Feed()
-        advice = tr("Click any quote to read it in its document.")
-        self._empty.fill(empty_state("file", tr("No document open"), advice))
-        self._prose = boxed(column(self.text, row(8, self._earlier, None, self._later, 8), spacing=0))
-        self._forms = QStackedWidget()
-        for form in (self._empty, self._prose, self._scroller):
-            self._forms.addWidget(form)
-        line = row(self.title, self._switch, self._reveal, spacing=2, grow=self.title)
-        head = column(line, self._note, self._pager, spacing=2, margin=(13, 6, 8, 2))
-        self._head = boxed(head)
-        layout = column(self._head, self._forms, spacing=0, grow=self._forms)
-        self.setLayout(layout)
+        self.text, self.pages = TextView(), PageView(self.shell)
+        self.commands = self._make_actions()
+        self.header, self.finder, self.outline = Header(self.commands), FindBar(self.shell), Outline()
+        self.note, self._empty, self._forms = Callout(tone="notice"), Feed(), QStackedWidget()
+        advice = tr("Click a hit, a quote or a file to read it here.")
+        self._empty.fill(None, empty_state("file", tr("No document open"), advice), 60)
+        for view in (self.text, self.pages):
+            self._forms.addWidget(view)
+            view.moved.connect(self._follow)
+            view.zoom_asked.connect(self.zoom)
+            view.entity_clicked.connect(self.state.select)
+            view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            view.customContextMenuRequested.connect(self._show_menu)
+        self.state.selection.watch(lambda _: self._mark())
+        self.pages.failed.connect(self._fall_back)
+        self.header.page_asked.connect(self.go_to_page)
+        self.outline.chosen.connect(lambda offset: self.view.reveal((offset, offset), at_top=True))
+        self.finder.changed.connect(self._show_match)
+        self.finder.closed.connect(lambda: self.view.setFocus())
+        self.finder.asked.connect(self._ask)
+        body = row(self.outline, self._forms, spacing=0)
+        self._whole = boxed(column(self.header, self.finder, self.note, body, spacing=0, grow=body))
+        self.setLayout(column(self._whole, self._empty, spacing=0))
 
     def load(self) -> None:
-        if self.quote:
-            self.shell.run(jobs.read_around, self.quote, engine="graph", done=self._show, key="source")
-        else:
-            self._head.hide()
-            self._forms.setCurrentWidget(self._empty)
-
-    def _open(self, quote: Quote | None) -> None:
-        self.quote, self._as_text = quote, False
-        self.invalidate()
-        if quote:
-            self.shell.show_panel("source")
-
-    def _show(self, reading: TextAround) -> None:
-        if not self.quote:
+        self._whole.setVisible(self.spot is not None)
+        self._empty.setVisible(self.spot is None)
+        if not self.spot:
             return
-        self.reading, document = reading, self.quote.document
-        has_pages = bool(reading.file and reading.file.suffix.lower() == ".pdf")
-        self._head.show()
-        self.title.setText(PurePosixPath(document).name)
-        self.title.setToolTip(tooltip(document))
-        self._tell(tr("The document has changed, and no longer holds these words.") if reading.moved else "")
-        self._reveal.setVisible(reading.file is not None)
-        self._switch.setVisible(has_pages)
-        self._switch.setText(tr("Page") if self._as_text else tr("Text"))
-        if has_pages and not self._as_text:
-            if not self.sheet.page:
-                self.shell.window.widen_right(_PAGE_WIDTH)
-            self._render(self.quote.page or 1, seek=True)
-        else:
-            self._show_text(reading)
-
-    def _show_text(self, reading: TextAround) -> None:
-        self._pager.hide()
-        self._forms.setCurrentWidget(self._prose)
-        self._earlier.setVisible(reading.earlier is not None)
-        self._later.setVisible(reading.later is not None)
-        # Qt would make one character of a CR LF, and shift the highlight.
-        before, quote, after = (part.replace("\r", "") for part in (reading.before, reading.quote, reading.after))
-        self.text.setPlainText(before + quote + after)
-        cursor, spacing = self.text.textCursor(), QTextBlockFormat()
-        spacing.setBottomMargin(6)
-        spacing.setLineHeight(118, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
-        cursor.select(QTextCursor.SelectionType.Document)
-        cursor.mergeBlockFormat(spacing)
-        cursor.setPosition(utf16_length(before))
-        self.text.setTextCursor(cursor)
-        bar = self.text.verticalScrollBar()
-        self.text.document().size()  # Finishes the layout, which Qt would do bit by bit.
-        bar.setValue(bar.value() + self.text.cursorRect().top() - self.text.viewport().height() // 3)
-        cursor.setPosition(utf16_length(before + quote), QTextCursor.MoveMode.KeepAnchor)
-        mark, look = QTextEdit.ExtraSelection(), QTextCharFormat()
-        look.setBackground(QColor(colours().mark))
-        mark.cursor, mark.format = cursor, look
-        self.text.setExtraSelections([mark])
-
-    def _render(self, page: int, *, seek: bool = False) -> None:
-        reading, quote = self.reading, self.quote
-        if not (reading and reading.file and quote):
-            return
-
-        def failed(error: ExplorerError) -> None:
-            self._show_text(reading)
-            self._tell(localised(error))
-
-        # A quote may begin on its passage's page and end on the next, or lie wholly there.
-        words = reading.quote if 0 <= page - (quote.page or 1) <= 1 else ""
-        width = round(max(self.width(), _PAGE_WIDTH) * self._zoom * self.devicePixelRatioF())
-        arguments = reading.file, page, width, words, reading.before[-200:], seek
-        self.shell.run(jobs.render_page, *arguments, engine="files", done=self._show_page, failed=failed, key="source")
-
-    def _show_page(self, page: "PageImage") -> None:
-        self._pager.show()
-        self._page_number.setText(tr("Page {page} of {pages}", page=page.page, pages=page.pages))
-        self._forms.setCurrentWidget(self._scroller)
-        self.sheet.show_page(page)
-        left, top = (round(edge / self.devicePixelRatioF()) for edge in (page.boxes[0] if page.boxes else (0, 0))[:2])
-        self._scroller.horizontalScrollBar().setValue(
-            min(left - 12, round(self.sheet.width() / 12) if self._zoom < 1.3 else left)
+        path = self.spot.quote.document
+        if not self.reading:
+            self._clear(path)
+        if self._wants_pages:
+            self.shell.run(
+                jobs.page_sizes, path, engine=jobs.PAGES, done=self._sized, failed=self._fall_back, key="pages"
+            )
+        self.shell.run(
+            jobs.read, path, engine="graph", on_event=self._read, done=self._named, failed=self._failed, key="reading"
         )
-        self._scroller.verticalScrollBar().setValue(top - self._scroller.height() // 3)
-        if self.quote and self.quote.text and page.page == self.quote.page and not page.boxes:
-            self._tell(tr("The words could not be marked on the page. The text view shows them."))
 
-    def _tell(self, note: str) -> None:
-        self._note.setText(note)
-        self._note.setVisible(bool(note))
+    def here(self) -> Spot | None:
+        return replace(self.spot, scroll=self.view.scroll_place) if self.spot and self._is_placed else self.spot
 
-    def _turn(self, step: int) -> None:
-        if self.sheet.page:
-            self._tell("")
-            self._render(self.sheet.page.page + step)
+    def go_to(self, spot: Spot | None) -> None:
+        self.spot, self._is_placed = spot, False
+        if spot and self.reading and self.reading.document.path == spot.quote.document:
+            self._present()
+        else:
+            self.reading = None
+            self.shell.discard("reading")
+            self.shell.discard("pages")
+            self.invalidate()
 
-    def _magnify(self, factor: float) -> None:
-        self._zoom = min(6, max(1, self._zoom * factor))
-        self._turn(0)
+    def go_to_page(self, page: int) -> None:
+        starts = self.reading.page_starts if self.reading else ()
+        with self.shell.desk.history.step():
+            if self.view is self.pages:
+                self.pages.scroll_to(max(1, min(page, len(self.pages.sizes))) - 1)
+            elif starts:
+                offset = starts[max(1, min(page, len(starts))) - 1]
+                self.text.reveal((offset, offset), at_top=True)
+        self.view.setFocus()
+        self._follow()
+
+    def find_words(self) -> None:
+        if self.spot:
+            self.finder.begin(self._top_offset(), self.view.text[slice(*self.view.selection)])
+
+    def zoom(self, factor: float | None) -> None:
+        """None fits the width."""
+        self.view.zoom = max(0.4, min(self.view.zoom * factor, 4)) if factor else 1
+        self.view.lay_out()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.finder.isVisible():
+            self.finder.dismiss()
+        else:
+            self.view.select(NOTHING)
+            self.state.select()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.layout():
+            self._fit_outline()
+
+    def _make_actions(self) -> dict[str, QAction]:
+        def make(text: str, act: Callable[[], object], picture: str = "", keys: str = "") -> QAction:
+            action = QAction(text, self, shortcut=QKeySequence(keys), iconVisibleInMenu=False)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            action.triggered.connect(lambda: act())
+            if picture:
+                action.setIcon(icon(picture))
+            self.addAction(action)
+            return action
+
+        return {
+            "outline": make(tr("Outline"), self._toggle_outline, "outline"),
+            "find": make(tr("Find in the document"), self.find_words, "search"),
+            "next": make(tr("Next match"), lambda: self.finder.step(1), keys="F3"),
+            "previous": make(tr("Previous match"), lambda: self.finder.step(-1), keys="Shift+F3"),
+            "ask": make(tr("Search this document only"), lambda: self._ask("")),
+            "graph": make(tr("Show in the graph"), lambda: show_document_node(self.shell, self._path())),
+            "form": make(tr("Text"), self._switch_form),
+            "zoom_in": make(tr("Zoom in"), partial(self.zoom, 1.2), "plus"),
+            "zoom_out": make(tr("Zoom out"), partial(self.zoom, 1 / 1.2), "minus"),
+            "fit": make(tr("Fit to width"), partial(self.zoom, None), "width"),
+            "folder": make(tr("Show the file's folder"), lambda: show_folder_of(self.shell, self._path())),
+            "copy": make(tr("Copy"), partial(self._copy, cite=False), keys="Ctrl+C"),
+            "cite": make(tr("Copy with the reference"), partial(self._copy, cite=True), keys="Ctrl+Shift+C"),
+            "select_all": make(tr("Select all"), lambda: self.view.select((0, len(self.view.text))), keys="Ctrl+A"),
+        }
+
+    def _clear(self, path: str) -> None:
+        self._wants_pages, self._fault = path.lower().endswith(".pdf"), ""
+        self.header.describe(Document(path, "", "indexed"))
+        self.pages.show_pages("", [])
+        self.text.show_text("", ())
+        for view in (self.text, self.pages):
+            view.entities, view.selection = (), NOTHING
+        self.outline.fill(())
+        self._tell("")
+        self._present()
+
+    def _sized(self, sizes: list[tuple[float, float]]) -> None:
+        if self.spot and sizes != self.pages.sizes:
+            self.pages.show_pages(self._path(), sizes, (self.spot.quote.page or 1) - 1)
+            self._present()
+
+    def _fall_back(self, error: ExplorerError) -> None:
+        """The stored text needs no file."""
+        self._wants_pages = self._is_placed = False
+        self._fault = localised(error)
+        self.spot = self.spot and Spot(self.spot.quote)
+        self._present()
+
+    def _read(self, reading: "Reading") -> None:
+        before, self.reading = self.reading, reading
+        self.header.describe(reading.document)
+        if not before or (before.text, before.blocks) != (reading.text, reading.blocks):
+            self.spot, self._is_placed = self.here(), False
+            self.text.show_text(reading.text, reading.blocks)
+            if before:
+                self.pages.sheets = {}
+            self.outline.fill(reading.outline)
+            self.finder.set_text(reading.text)
+            self._present()
+
+    def _named(self, entities: "list[EntitySpan]") -> None:
+        self.text.entities = self.pages.entities = entities
+        self.view.viewport().update()
+
+    def _failed(self, error: ExplorerError) -> None:
+        self.reading, self._is_placed = None, False
+        self.shell.discard("pages")
+        self._clear(self._path())
+        self._tell(localised(error))
+
+    def _present(self) -> None:
+        """With whatever has arrived so far."""
+        spot, reading, view = self.spot, self.reading, self.view
+        had_focus = self.text.hasFocus() or self.pages.hasFocus()
+        self._forms.setCurrentWidget(view)
+        self.setFocusProxy(view)
+        if had_focus:
+            view.setFocus()
+        self.commands["form"].setEnabled(self._wants_pages)
+        self.commands["form"].setText(tr("Text") if view is self.pages else tr("Pages"))
+        self._fit_outline()
+        if spot and reading:
+            self.pages.text, self.pages.starts = reading.text, reading.page_starts
+            span = _find_quote(reading.text, spot.quote)
+            self.text.quote = self.pages.quote = span or NOTHING
+            changed = tr("The document has changed, and no longer holds these words.")
+            self._tell(self._fault or (localised(reading.document.reason or "") if span else changed))
+            if not self._is_placed and (view is self.text or self.pages.sizes):
+                self._is_placed = True
+                if spot.scroll is None and span and span != NOTHING:
+                    view.reveal(span)
+                else:
+                    view.scroll_to(spot.scroll or 0)
+        self._mark()
+        self._follow()
+
+    def _mark(self) -> None:
+        for view in (self.text, self.pages):
+            view.matches, view.match = self.finder.matches, self.finder.match
+            view.chosen_nodes = self.state.selection.value.nodes
+            view.viewport().update()
+
+    def _show_match(self, scroll: bool) -> None:
+        self._mark()
+        room = self.view.viewport().rect().toRectF()
+        if scroll and not any(map(room.contains, self.view.boxes_on_screen(self.finder.match))):
+            self.view.reveal(self.finder.match)
+
+    def _follow(self) -> None:
+        starts, offset = self.reading.page_starts if self.reading else (), self._top_offset()
+        if self.view is self.pages:
+            self.header.show_page(self.pages.page, len(self.pages.sizes))
+        else:
+            self.header.show_page(page_at(starts, offset) or 0, len(starts))
+        self.outline.follow(offset)
+
+    def _top_offset(self) -> int:
+        return self.view.offset_at(QPointF(self.view.viewport().width() / 2, 30))
+
+    def _fit_outline(self) -> None:
+        """It shows by itself where there is room, until the user says otherwise."""
+        wanted = self.width() >= _ROOM_FOR_OUTLINE if self._outline_chosen is None else self._outline_chosen
+        self.outline.setVisible(wanted and self.outline.count() > 1)
+        self.commands["outline"].setEnabled(self.outline.count() > 1)
+
+    def _toggle_outline(self) -> None:
+        self._outline_chosen = self.outline.isHidden()
+        self._fit_outline()
 
     def _switch_form(self) -> None:
-        self._as_text = not self._as_text
-        self.load()
+        if self.spot:
+            is_at_quote, offset = self.view.boxes_on_screen(self.view.quote), self._top_offset()
+            self.go_to(Spot(self.spot.quote, as_text=not self.spot.as_text))
+            if not is_at_quote:
+                self.view.reveal((offset, offset), at_top=True)
 
-    def _read_on(self, *, forward: bool) -> None:
-        if self.quote and self.reading and (offset := self.reading.later if forward else self.reading.earlier):
-            self.quote = Quote(self.quote.document, self.quote.page, offset, offset, "")
-            self.load()
+    def _copy(self, *, cite: bool) -> None:
+        """The selection, or else the marked quote."""
+        view = self.view
+        start, end = view.selection if view.selection[0] < view.selection[1] else view.quote
+        if self.reading and (words := view.text[start:end].strip()):
+            quote = Quote(self._path(), page_at(self.reading.page_starts, start), start, end, words)
+            QApplication.clipboard().setText(with_reference(quote) if cite else words)
 
-    def _show_folder(self) -> None:
-        """The folder and not the file: a document from a stranger may be a program under another name."""
-        if self.reading and self.reading.file:
-            QDesktopServices.openUrl(QUrl.fromLocalFile(self.reading.file.parent))
+    def _show_menu(self, at: QPoint) -> None:
+        fill_menu(popup_menu(self), self.commands, _SELECTION_MENU).popup(self.view.viewport().mapToGlobal(at))
+
+    def _ask(self, question: str) -> None:
+        self.shell.search_in(self._path(), question)
+
+    def _path(self) -> str:
+        return self.spot.quote.document if self.spot else ""
+
+    def _tell(self, note: str) -> None:
+        self.note.tell(note, "notice")
+        self.note.setVisible(bool(note))
 
 
-def install(shell: Shell) -> None:
-    shell.add_panel("source", tr("Source"), SourcePanel(shell), area="right")
+def _find_quote(text: str, quote: Quote) -> Span | None:
+    """A quote without its words is taken at its offsets."""
+    if not quote.text or text[quote.start : quote.end] == quote.text:
+        return quote.start, quote.end
+    return None if (start := text.find(quote.text)) < 0 else (start, start + len(quote.text))

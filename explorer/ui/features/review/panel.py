@@ -45,7 +45,7 @@ class ReviewPanel(Panel):
             parts.append(Text(tr("No names look alike enough to ask about."), "muted"))
         done = [correction for correction in history if not correction.undone]
         links = [
-            button(text, self.shell.actions[name].trigger, "link")
+            button(text, partial(self.shell.part(Corrector).apply, name), "link")
             for text, name, possible in ((tr("Undo"), "undo", done), (tr("Redo"), "redo", len(done) < len(history)))
             if possible
         ]
@@ -75,7 +75,11 @@ class ReviewPanel(Panel):
                 for e in quotes
             )
             parts.append(
-                column(node_row(node, partial(self.shell.show_node, node.id), aside, strong=True), *lines, spacing=0)
+                column(
+                    node_row(self.shell, node, partial(self.shell.show_node, node.id), aside, strong=True),
+                    *lines,
+                    spacing=0,
+                )
             )
         merge, apart = (
             button(tr("Merge"), partial(apply, "merge", *ids)),

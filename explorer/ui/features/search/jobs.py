@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from explorer.model.search import Filter, Mode, SearchResult
+from explorer.model.evidence import Document
+from explorer.model.parsed import page_at
+from explorer.model.search import Filter, Hit, Mode, SearchResult
+from explorer.text import clause_title
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.engine_process import Emit
 from explorer.ui.shell.excerpts import Excerpt
@@ -12,17 +15,54 @@ if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
 
+_CLAUSE_REACH = 6_000
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A hit as it is listed. `clause` is the heading or the numbered clause that its sentence stands under."""
+
+    document: Document
+    clause: str
+    excerpt: Excerpt
+
+
 @dataclass(frozen=True)
 class Found:
     result: SearchResult
-    excerpts: tuple[Excerpt, ...]
+    placed: tuple[Placed, ...]
     lacks_vectors: bool
 
 
 def search(workspace: "Workspace", emit: Emit, question: str, mode: Mode, k: int, within: Filter) -> Found:
     result = workspace.search(question, mode=mode, k=k, within=within or None)
-    shown = tuple(excerpts.of_hit(hit.passage, question, hit.why) for hit in result.hits)
-    return Found(result, shown, bool(result.warnings) and workspace.views.lacks_vectors())
+    texts = {path: workspace.graph.text(path) for path in {hit.passage.document for hit in result.hits}}
+    placed = tuple(_placed(workspace, hit, question, texts[hit.passage.document]) for hit in result.hits)
+    return Found(result, placed, bool(result.warnings) and workspace.views.lacks_vectors())
+
+
+def _placed(workspace: "Workspace", hit: Hit, question: str, text: str) -> Placed:
+    passage, excerpt = hit.passage, excerpts.of_hit(hit.passage, question, hit.why)
+    document = workspace.views.ledger().get(passage.document) or Document(passage.document, "", "indexed")
+    if passage.page and excerpt.quote.start > passage.start:
+        # A passage knows only the page on which it begins.
+        page = page_at(workspace.views.page_starts(document), excerpt.quote.start)
+        excerpt = excerpt._replace(quote=excerpt.quote._replace(page=page))
+    headings = [heading for heading in passage.heading.split(" › ") if heading and heading != document.title]
+    clause = _clause_at(text, excerpt.quote.start, headings[-1] if headings else "")
+    return Placed(document, clause or " › ".join(headings[-2:]), excerpt)
+
+
+def _clause_at(text: str, offset: int, heading: str) -> str:
+    """The nearest numbered clause that begins before this place and after its heading."""
+    start = offset + 1
+    while start > max(0, offset - _CLAUSE_REACH):
+        start = text.rfind("\n", 0, start - 1) + 1
+        if heading and text.startswith(heading, start):
+            break
+        if title := clause_title(text, start):
+            return title
+    return ""
 
 
 def warm_up(workspace: "Workspace", emit: Emit) -> None:

@@ -9,6 +9,7 @@ from explorer.ui.features.storage.jobs import Place
 from explorer.ui.features.storage.place_dialog import PlaceDialog
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
+from explorer.ui.shell.desk import Page
 from explorer.ui.shell.locations import location_name
 from explorer.ui.shell.shell import Shell
 
@@ -40,7 +41,8 @@ def install(shell: Shell) -> None:
     add = shell.add_action
     add("file", tr("Neo4j or fast-graphrag workspace…"), choose, name="store", needs_workspace=False, separated=True)
     add("file", tr("Copy workspace to…"), choose_target, name="copy")
-    shell.add_panel("cypher", "Cypher", CypherPanel(shell), area="bottom")
+    shell.window.menus["tools"].addSeparator()
+    shell.add_page("cypher", Page("Cypher", "table", CypherPanel(shell), stays=True, daily=False))
 
 
 def start_copy(shell: Shell, place: Place) -> None:

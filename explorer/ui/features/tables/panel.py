@@ -1,185 +1,163 @@
-"""Sortable tables of entities and relations, which share the selection with the canvas."""
+"""Tables of entities and relations, which obey the filters and share the selection with the canvas."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Literal
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView
+from PySide6.QtCore import QItemSelection, QModelIndex, QPoint, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QTabWidget, QWidget
 
 from explorer.model.graph import Node
-from explorer.text import shortened
-from explorer.ui.features.graph.page import show_menu
+from explorer.ui.features.graph.page import NODE_MENU
 from explorer.ui.features.tables import jobs
-from explorer.ui.locale import decimal, number, relation_label, term, tr
+from explorer.ui.features.tables.model import NUMBERS, Kind, Rows, columns_of
+from explorer.ui.locale import relation_words, term, tr, trn
+from explorer.ui.shell.desk import Command, Page
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Selection
-from explorer.ui.widgets import action_button, column, label, plain_table, row
-from explorer.ui.widgets.theme import colours
-
-Index = QModelIndex | QPersistentModelIndex
-Kind = Literal["entities", "relations"]
-Column = tuple[str, str, Callable[[Any], str]]
-"""The name of its order, its title, and a row's text."""
+from explorer.ui.shell.state import Filters, Selection
+from explorer.ui.widgets import (
+    Text,
+    column,
+    copy_cells,
+    fill_menu,
+    menu_text,
+    plain_table,
+    popup_menu,
+    row,
+    search_field,
+)
 
 _PAGE = 300
-_ROOT = QModelIndex()
-_NUMBERS = ("mentions", "documents", "importance", "weight", "support")
-
-
-def _columns(kind: Kind) -> list[Column]:
-    if kind == "entities":
-        return [
-            ("name", tr("Name"), lambda node: node.name),
-            ("type", tr("Type"), lambda node: term(node.type)),
-            ("mentions", tr("Mentions"), lambda node: number(node.mentions)),
-            ("documents", tr("Documents"), lambda node: number(node.documents)),
-            ("importance", tr("Importance"), lambda node: decimal(node.importance)),
-        ]
-    return [
-        ("source", tr("From"), lambda row: row.source),
-        ("type", tr("Relation"), lambda row: relation_label(row.relation)),
-        ("target", tr("To"), lambda row: row.target),
-        ("support", tr("Sentences"), lambda row: number(row.relation.support)),
-        ("weight", tr("Weight"), lambda row: decimal(row.relation.weight, ".2f")),
-    ]
-
-
-class Rows(QAbstractTableModel):
-    """Holds the pages that have been scrolled to, and calls `fetch` for the next."""
-
-    def __init__(self, panel: "TablePanel", columns: list[Column]) -> None:
-        super().__init__(panel)
-        self.columns, self._fetch = columns, panel.fetch
-        self.rows: list[Any] = []
-        self.has_more = False
-
-    def put(self, offset: int, rows: Sequence[Any], has_more: bool) -> None:
-        self.has_more = has_more
-        if not offset:
-            self.beginResetModel()
-            self.rows = list(rows)
-            self.endResetModel()
-        elif rows:
-            self.beginInsertRows(_ROOT, offset, offset + len(rows) - 1)
-            self.rows += rows
-            self.endInsertRows()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self.columns)
-
-    def canFetchMore(self, parent: Index) -> bool:
-        return self.has_more
-
-    def fetchMore(self, parent: Index) -> None:
-        self.has_more = False
-        self._fetch(len(self.rows))
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        order, _, text = self.columns[index.column()]
-        if role == Qt.ItemDataRole.DisplayRole:
-            return shortened(text(self.rows[index.row()]), 200)
-        if role == Qt.ItemDataRole.ForegroundRole and order == "type":
-            return QColor(colours().muted)
-        return _alignment(order) if role == Qt.ItemDataRole.TextAlignmentRole else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
-            order, title, _ = self.columns[section]
-            answers: dict[int, Any] = {
-                Qt.ItemDataRole.DisplayRole: title,
-                Qt.ItemDataRole.TextAlignmentRole: _alignment(order),
-            }
-            return answers.get(role)
-        return None
+_EVERY_ROW = 10**9
+_NARROWEST_NAME, _NARROWEST_TYPE = 220, 130
 
 
 class TablePanel(Panel):
     def __init__(self, shell: Shell, kind: Kind) -> None:
         super().__init__(shell)
         self._kind, self._syncing = kind, False
-        for observable in (self.state.view, self.state.filters, self.state.hidden):
-            observable.watch(lambda _: None if self.isVisible() and self.everything.isChecked() else self.invalidate())
+        self.state.filters.watch(self.invalidate)
+        for observable in (self.state.view, self.state.hidden):
+            observable.watch(lambda _: self.invalidate() if self.layout() and self.in_view.isChecked() else None)
 
     def build(self) -> None:
-        self.model = Rows(self, _columns(self._kind))
-        table = self.table = plain_table(self.model)
+        self.model = Rows(self, columns_of(self._kind), self.fetch)
+        table = self.table = plain_table(self.model, self.copy)
         table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        if self._kind == "relations":
-            table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         header = table.horizontalHeader()
         header.setHighlightSections(False)
-        for index, (order, title, _) in enumerate(self.model.columns):
-            if order in _NUMBERS:
-                header.resizeSection(index, self.fontMetrics().horizontalAdvance(title) + 48)
-            else:
-                header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicator(len(self.model.columns) - 1, Qt.SortOrder.DescendingOrder)
         header.setSortIndicatorShown(True)
         header.sortIndicatorChanged.connect(self.invalidate)
         table.selectionModel().selectionChanged.connect(self._rows_selected)
         table.activated.connect(self._reveal)
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        table.customContextMenuRequested.connect(lambda at: show_menu(self.shell, table.viewport().mapToGlobal(at)))
+        table.customContextMenuRequested.connect(self._show_menu)
         self.state.selection.watch(lambda _: self._follow_selection())
-        self.everything = QCheckBox(tr("Whole workspace"))
-        self.everything.toggled.connect(self.invalidate)
-        self._hint = label(kind="small")
+        self.search = search_field(tr("Search the table"))
+        self.search.textChanged.connect(self.invalidate)
+        self.search.returnPressed.connect(table.setFocus)
+        self.shell.workspace_changed.connect(self.search.clear)
+        self.in_view = QCheckBox(tr("Only what the graph shows"))
+        self.in_view.toggled.connect(self.invalidate)
+        self.tally = Text(kind="small", lines=1)
         self.setFocusProxy(table)
-        self.setLayout(column(table, row(8, self.everything, None, self._hint, 8, margin=3), spacing=0))
+        head = row(self.search, self.in_view, self.tally, spacing=12, margin=(12, 8, 12, 4), grow=self.search)
+        self.setLayout(column(head, table, spacing=0))
+        self._fit_columns()
 
     def load(self) -> None:
         if self.shell.workspace:
             self.fetch(0)
 
     def fetch(self, offset: int) -> None:
-        header, state, kind = self.table.horizontalHeader(), self.state, self._kind
-        order = self.model.columns[header.sortIndicatorSection()][0]
-        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-
-        def in_view() -> list[Any]:
-            from explorer.workspace.listing import NODE_ORDERS, RELATION_ORDERS, relation_rows
-
-            nodes, relations = state.visible()
-            if kind == "entities":
-                return sorted(nodes, key=NODE_ORDERS[order], reverse=descending)
-            return sorted(relation_rows(nodes, relations), key=RELATION_ORDERS[order], reverse=descending)
-
-        def show(rows: list[Any], paged: bool) -> None:
+        def show(rows: list[Any], total: int) -> None:
             self._syncing = True
-            self.model.put(offset, rows, paged and len(rows) == _PAGE)
+            self.model.put(offset, rows, offset + len(rows) < total)
             self._syncing = False
-            self._hint.setText(
-                tr("Double-click a row to see it in the graph")
-                if paged
-                else tr("In view: {count}", count=number(len(rows)))
-            )
+            is_filtered = replace(self.state.filters.value, every_tie=False) != Filters()
+            count = trn("{n} row", "{n} rows", total)
+            self.tally.setText(tr("{rows} after the filters", rows=count) if is_filtered else count)
             self._follow_selection(scroll=False)
 
-        if self.everything.isChecked():
-            self._hint.setText(tr("Loading…"))
-            arguments = kind, order, descending, offset, _PAGE
-            self.shell.run(jobs.table_page, *arguments, engine="files", done=lambda rows: show(rows, True), key=kind)
+        self._read(offset, _PAGE, show, key=self._kind)
+
+    def copy(self) -> None:
+        """The selected rows under their titles. Select all means those that have not been scrolled to as well."""
+
+        def put(rows: list[Any], total: int = 0) -> None:
+            columns = self.model.columns
+            copy_cells([[title for _, title, _ in columns], *([text(each) for _, _, text in columns] for each in rows)])
+            self.shell.show_notice(trn("{n} row copied.", "{n} rows copied.", len(rows)))
+
+        chosen = self._chosen()
+        if self.model.has_more and len(chosen) == len(self.model.rows):
+            self._read(0, _EVERY_ROW, put, key="copy rows")
+        elif chosen:
+            put(chosen)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.layout():
+            self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Names take the spare room. Where there is none, the table scrolls sideways before they shrink."""
+        columns, advance = self.model.columns, self.fontMetrics().horizontalAdvance
+        fixed = {order: advance(title) + 48 for order, title, _ in columns if order in NUMBERS}
+        fixed["type"] = max(_NARROWEST_TYPE, self.width() // 6)
+        name = max(_NARROWEST_NAME, (self.width() - 14 - sum(fixed.values())) // (len(columns) - len(fixed)))
+        for index, (order, _, _) in enumerate(columns):
+            self.table.setColumnWidth(index, fixed.get(order, name))
+
+    def _read(self, offset: int, limit: int, then: Callable[[list[Any], int], object], key: str) -> None:
+        from explorer.workspace.listing import Wanted
+
+        header, filters, counts = self.table.horizontalHeader(), self.state.filters.value, self.state.counts.value
+        is_entities = self._kind == "entities"
+        types = (counts.node_types if is_entities else counts.relation_types) if counts else {}
+        wanted = Wanted(
+            order=self.model.columns[header.sortIndicatorSection()][0],
+            descending=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+            text=self.search.text().strip(),
+            node_types=filters.node_types,
+            relation_types=filters.relation_types,
+            least_weight=filters.least_weight,
+            within=filters.within,
+            type_words={kind: term(kind) if is_entities else relation_words(kind) for kind in types},
+        )
+
+        def in_view() -> list[Any]:
+            nodes, relations = self.state.visible()
+            return wanted.entities(nodes) if is_entities else wanted.relations(nodes, relations)
+
+        if self.in_view.isChecked():
+            self.shell.call(in_view, lambda rows: then(rows, len(rows)), key=key)
         else:
-            self.shell.call(in_view, lambda rows: show(rows, False), key=kind)
+            arguments = self._kind, wanted, offset, limit
+            self.shell.run(jobs.table_page, *arguments, engine="files", done=lambda page: then(*page), key=key)
+
+    def _chosen(self) -> list[Any]:
+        spans = self.table.selectionModel().selection()
+        places = {i for n in range(spans.count()) for i in range(spans.at(n).top(), spans.at(n).bottom() + 1)}
+        return [self.model.rows[place] for place in sorted(places)]
+
+    def _show_menu(self, at: QPoint) -> None:
+        menu = popup_menu(self)
+        menu.addAction(tr("Copy"), self.copy)
+        menu.addSeparator()
+        if self.state.selection.value:
+            fill_menu(menu, self.shell.actions, NODE_MENU)
+        menu.popup(self.table.viewport().mapToGlobal(at))
 
     def _rows_selected(self) -> None:
         if not self._syncing:
-            spans = self.table.selectionModel().selection()
-            rows = [
-                self.model.rows[i]
-                for n in range(spans.count())
-                for i in range(spans.at(n).top(), spans.at(n).bottom() + 1)
-            ]
-            self._syncing = True
-            if rows and self._kind == "relations":
-                self.state.selection.set(Selection(relation=rows[0].relation))
-            else:
+            rows, self._syncing = self._chosen(), True
+            if self._kind == "entities":
                 self.state.select(*(node.id for node in rows))
+            else:
+                self.state.selection.set(Selection(relation=rows[0].relation if len(rows) == 1 else None))
             self._syncing = False
 
     def _follow_selection(self, scroll: bool = True) -> None:
@@ -218,16 +196,29 @@ class TablePanel(Panel):
             )
 
 
-def _alignment(order: str) -> Qt.AlignmentFlag:
-    return (
-        Qt.AlignmentFlag.AlignRight if order in _NUMBERS else Qt.AlignmentFlag.AlignLeft
-    ) | Qt.AlignmentFlag.AlignVCenter
+class Tables(QTabWidget):
+    """The page of tables. Another feature may `add` one of its own, which Ctrl+F reaches if it has a `search` field."""
+
+    def __init__(self, shell: Shell) -> None:
+        super().__init__()
+        self._shell = shell
+        self.currentChanged.connect(lambda _: self.setFocusProxy(self.currentWidget()))
+
+    def add(self, key: str, title: str, table: QWidget) -> None:
+        self._shell.window.panels[key] = table
+        self.addTab(table, menu_text(title))
+
+    def find_rows(self) -> None:
+        if search := getattr(self.currentWidget(), "search", None):
+            search.setFocus()
+            search.selectAll()
 
 
 def install(shell: Shell) -> None:
-    shell.add_panel("entities", tr("Entities"), TablePanel(shell, "entities"), area="bottom")
-    shell.add_panel("relations", tr("Relations"), TablePanel(shell, "relations"), area="bottom")
-    toggle = shell.add_action(
-        "view", tr("Tables"), lambda: shell.window.toggle_area("bottom"), shortcut="Ctrl+J", icon="table", name="tables"
-    )
-    shell.window.bar_end.insertWidget(0, action_button(toggle, with_text=True))
+    tables = Tables(shell)
+    tables.add("entities", tr("Entities"), TablePanel(shell, "entities"))
+    tables.add("relations", tr("Relations"), TablePanel(shell, "relations"))
+    commands: dict[Command, Callable[[], object]] = {"find": tables.find_rows}
+    page = Page(tr("Tables"), "table", tables, commands, tables.currentIndex, tables.setCurrentIndex, stays=True)
+    shell.add_page("tables", page, "Alt+2")
+    shell.session.keep("table", tables.currentIndex, tables.setCurrentIndex)

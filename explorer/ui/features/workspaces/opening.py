@@ -82,7 +82,7 @@ def install(shell: Shell) -> None:
         places = list(dict.fromkeys([location, *recent(shell)]))[:_MOST_RECENT]
         shell.settings.setValue("recent", json.dumps(places))
         window.setWindowTitle(f"{location_name(location)} — {PRODUCT}")
-        switcher.setText(f" {menu_text(location_name(location), 30)}  ▾")
+        switcher.setText(f" {menu_text(location_name(location), 26)}  ▾")
 
     def count(counts: Counts | None) -> None:
         parts = counts and (
@@ -109,10 +109,10 @@ def install(shell: Shell) -> None:
     switcher.setFont(scaled_font(1.05, QFont.Weight.DemiBold))
     switcher.setToolTip(tr("Recent workspaces"))
     switcher.setMenu(menu)
-    window.bar_start.addWidget(switcher)
+    window.bar.start.addWidget(switcher)
     totals = label(kind="small")
     totals.setContentsMargins(8, 0, 10, 0)
-    window.statusBar().addPermanentWidget(totals)
+    window.status.addWidget(totals)
     shell.workspace_changed.connect(opened)
     shell.state.counts.watch(count)
 

@@ -1,0 +1,48 @@
+"""A hit, led by what tells it from the others: its document, clause and page."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+
+from explorer.model.search import Hit
+from explorer.ui.features.search.jobs import Placed
+from explorer.ui.locale import tr
+from explorer.ui.locale.messages import localised
+from explorer.ui.shell.cards import about_document, document_title, quote_card
+from explorer.ui.shell.shell import Shell
+from explorer.ui.widgets import Card, Part, Text, button, column, label, row, tooltip
+from explorer.ui.widgets.theme import scaled_font
+
+
+def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card:
+    """Where the search `is_scoped` to one document, that need not be named again."""
+    document, page = placed.document, placed.excerpt.quote.page
+    lines = [] if is_scoped else [Text(document_title(document), "strong", lines=1)]
+    if not is_scoped and (about := about_document(document)):
+        lines.append(Text(about, "small", lines=1))
+    clause = Text(placed.clause, "strong" if is_scoped else "source", lines=2)
+    place: list[Part] = [
+        clause if placed.clause else None,
+        *([label(tr("p. {page}", page=page), "small")] if page else []),
+    ]
+    head = column(*lines, row(*place, grow=clause), spacing=0)
+    narrow = partial(shell.search_in, document.path)
+    reasons = tr("Found through: {reasons}", reasons=" · ".join(map(localised, hit.why))) if hit.why else ""
+    why, link = Text(reasons, "small", lines=1), button(tr("This document only"), narrow, "link")
+    why.setToolTip(tooltip(reasons))
+    link.setFont(scaled_font(0.9))
+    link.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    card = quote_card(
+        shell,
+        placed.excerpt,
+        above=head,
+        below=row(why, *([] if is_scoped else [link]), grow=why),
+        lines=4,
+        placed=True,
+    )
+    if not is_scoped:
+        action = QAction(tr("Search this document only"), card)
+        action.triggered.connect(lambda: narrow())
+        card.addAction(action)
+    return card

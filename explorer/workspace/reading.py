@@ -1,0 +1,128 @@
+"""A stored document made ready to read: its blocks, its outline and the entities that it names.
+
+It needs no source file, so an attachment or a document whose file is gone reads like any other.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from explorer.model.evidence import Document, DocumentEvidence, block_of
+from explorer.model.parsed import CELL_SEPARATOR
+from explorer.store.protocol import Store
+from explorer.text import clause_title, last_gap, shortened
+
+_LONGEST_BLOCK = 4_000
+_LONGEST_COLUMN_TITLE = 40
+_FEW_HEADINGS = 3
+
+
+class TextBlock(NamedTuple):
+    """`level` is a heading's rank or an item's depth. `columns` has the length of each column's longest cell."""
+
+    kind: Literal["paragraph", "heading", "item", "header", "row"]
+    start: int
+    end: int
+    level: int = 0
+    columns: tuple[int, ...] = ()
+
+    def cells(self, text: str) -> Iterator[tuple[int, str]]:
+        """Of a row, each with its offset in the document's `text`."""
+        start = self.start
+        for cell in text[self.start : self.end].split(CELL_SEPARATOR):
+            yield start, cell
+            start += len(cell) + len(CELL_SEPARATOR)
+
+
+class Bookmark(NamedTuple):
+    title: str
+    level: int
+    offset: int
+
+
+class EntitySpan(NamedTuple):
+    start: int
+    end: int
+    node: str
+    name: str
+    type: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    document: Document
+    text: str
+    page_starts: tuple[int, ...]
+    blocks: tuple[TextBlock, ...]
+    outline: tuple[Bookmark, ...]
+
+
+def reading_of(evidence: DocumentEvidence) -> Reading:
+    text, blocks = evidence.text, tuple(_blocks(evidence.text, _parts(evidence)))
+    headings = [block for block in blocks if block.kind == "heading" and block.level]
+    outline = [Bookmark(shortened(text[block.start : block.end], 120), block.level, block.start) for block in headings]
+    if len(headings) < _FEW_HEADINGS:
+        outline = sorted([*outline, *_clauses(text, blocks)], key=lambda bookmark: bookmark.offset)
+    return Reading(evidence.document, text, evidence.page_starts, blocks, tuple(outline))
+
+
+def entities_in(store: Store, evidence: DocumentEvidence) -> list[EntitySpan]:
+    """In the order of the text, none overlapping another, and with the user's corrections applied."""
+    forms = {name.form for name in evidence.findings.names if name.role == "entity"}
+    uses = store.derivation.names({block_of(form) for form in forms})
+    ids = {use.name.form: use.node for use in uses if use.document == evidence.document.path and use.name.form in forms}
+    nodes = store.graph.nodes(set(ids.values()))
+    spans: list[EntitySpan] = []
+    for mention in sorted(evidence.findings.mentions, key=lambda mention: (mention.start, -mention.end)):
+        node = nodes.get(ids.get(mention.form, ""))
+        if node and (not spans or spans[-1].end <= mention.start):
+            spans.append(EntitySpan(mention.start, mention.end, node.id, node.name, node.type))
+    return spans
+
+
+def _parts(evidence: DocumentEvidence) -> dict[int, tuple[Literal["heading", "item"], int]]:
+    """The kind and the level of each heading and list item, by its offset. The title's level is 0."""
+    findings = evidence.findings
+    roles = {name.form: name.role for name in findings.names if name.role in ("document", "section", "item")}
+    levels: dict[str, int] = {}
+    for statement in sorted((s for s in findings.statements if s.type == "contains"), key=lambda s: s.start):
+        is_nested = roles.get(statement.subject) == roles.get(statement.object)
+        levels[statement.object] = levels.get(statement.subject, 0) + 1 if is_nested else 1
+    return {
+        mention.start: ("item" if roles[mention.form] == "item" else "heading", levels.get(mention.form, 0))
+        for mention in findings.mentions
+        if mention.form in roles
+    }
+
+
+def _blocks(text: str, parts: dict[int, tuple[Literal["heading", "item"], int]]) -> Iterator[TextBlock]:
+    def separators(line: re.Match[str]) -> int:
+        return 0 if line.start() in parts else line[0].count(CELL_SEPARATOR)
+
+    for count, run in groupby(re.finditer(r"[^\r\n]+", text), separators):
+        lines = list(run)
+        if count and len(lines) > 1:
+            yield from _table(lines)
+            continue
+        for line in lines:
+            (start, end), part = line.span(), parts.get(line.start())
+            while end - start > _LONGEST_BLOCK and not part:
+                cut = last_gap(text, start + 1, start + _LONGEST_BLOCK)
+                yield TextBlock("paragraph", start, cut)
+                start = cut
+            yield TextBlock(part[0], start, end, part[1]) if part else TextBlock("paragraph", start, end)
+
+
+def _table(lines: list[re.Match[str]]) -> Iterator[TextBlock]:
+    lengths = [list(map(len, line[0].split(CELL_SEPARATOR))) for line in lines]
+    columns = tuple(map(max, zip(*lengths, strict=True)))
+    header = lines[0] if max(lengths[0]) <= _LONGEST_COLUMN_TITLE else None
+    return (TextBlock("header" if line is header else "row", *line.span(), columns=columns) for line in lines)
+
+
+def _clauses(text: str, blocks: tuple[TextBlock, ...]) -> Iterator[Bookmark]:
+    for block in blocks:
+        if block.kind in ("paragraph", "item") and (title := clause_title(text, block.start)):
+            yield Bookmark(title, 1 + title.split()[0].rstrip(".").count("."), block.start)
