@@ -50,7 +50,7 @@ def _continued(reading: Reading, index: int) -> Predicate | None:
     """The verb of "was head of Acme" also governs "and (as) treasurer of Norvik"."""
     phrases, back = reading.phrases, index - 1
     back -= phrases[back].head == "as"
-    if not phrases[index].posts or phrases[index].names or phrases[back].kind not in (",", "a", ";"):
+    if not phrases[index].posts or phrases[index].names or phrases[back].head not in (",", "and", ";"):
         return None
     back -= 1 + (phrases[back - 1].kind in (",", ";"))
     while back > 1 and back not in reading.predicates and phrases[back].kind == "N" and phrases[back - 1].kind == "i":
@@ -70,7 +70,8 @@ def _described(reading: Reading, index: int) -> Names:
     if earlier.kind != "N" or phrase.tags == "R" or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d"):
         return ()
     kind = v.NOUNS.get(phrase.head.rpartition(" ")[2])
-    if not kind and not phrase.posts and not (before.kind == "," and phrase.words[0] in ("a", "an")):
+    is_one_post = phrase.posts and singular(phrase.head) == phrase.head
+    if not kind and not is_one_post and not (before.kind == "," and phrase.words[0] in ("a", "an")):
         return ()
     names: Names = ()
     if before.kind == "," and earlier.names:

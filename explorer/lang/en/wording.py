@@ -82,7 +82,7 @@ WORDING = Wording(
         r"|incorrectly|contrary to (?:\w+ ){0,2}(?:that)|according to (?:the )?(?:plaintiffs?|complaint|lawsuit"
         r"|indictment|prosecut\w+)"
     ),
-    opener=words("that"),
+    opener=words("that(?! (?:of|year|month|week|day|time|same|date|period|point)\\b)"),
     asserts=words(
         r"sa(?:y|ys|id|ying)|t(?:ell|ells|old)|wr(?:ites|ote)|reported|(?<=[§t] )reports|announc\w+|confirm\w*"
         r"|stat(?:e|es|ed|ing)|disclos\w+|reveal\w*|show(?:s|ed|n|ing)?|f(?:inds?|ound)|establish(?:es|ed)"

@@ -165,7 +165,7 @@ class Clauses:
         start, stop = self._clause(verb)
         if line.sentence.text.endswith("?") or marks & {"futr", "impr"} or line[verb - 1].lower.startswith("буд"):
             return None
-        if any(token.lower in ("бы", "ли") for token in line.tokens[start : min(stop, verb + 2)]):
+        if any(token.text in ("бы", "ли") for token in line.tokens[start : min(stop, verb + 2)]):
             return None
         if "INFN" in marks:
             return self._polarity(verb - 1) if verb_lemma(line[verb - 1]) in _PHASES | _CEASES else None

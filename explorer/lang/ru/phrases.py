@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from explorer.lang.found import Cue
+from explorer.lang.found import Cue, Sentence
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.morphology import CASES, readings
 from explorer.lang.ru.tokens import OPENING_QUOTES, QUOTES, Entity, Line, Token
@@ -72,7 +72,7 @@ def role_of(token: Token) -> str:
 
 
 class Memory:
-    """Whom the sentences so far were about."""
+    """Whom the sentences so far were about. A paragraph that opens on somebody else is about that person."""
 
     def __init__(self) -> None:
         self._subjects: list[Entity] = []
@@ -80,10 +80,11 @@ class Memory:
         self._roles: set[tuple[str, str]] = set()
         self._named: Counter[tuple[str, str]] = Counter()
         self._most_named: Counter[str] = Counter()
-        self._block = 0
+        self._block, self._named_in = 0, -1
 
     def note(self, layout: "Layout") -> None:
         people = [entity for entity in layout.line.entities if entity.type == "person"]
+        opens_on_another = people and not self._is_about_subject(people) and self._named_in != layout.line.sentence.block
         for person in people:
             key = person.name.split()[-1], person.gender
             self._named[key] += 1
@@ -91,19 +92,20 @@ class Memory:
             words = layout.line.tokens[max(0, person.first - 6) : person.first]
             self._roles.update((person.name.split()[-1], role_of(token)) for token in words)
         subjects = [person for person in people if person.case == "nomn"]
-        if subjects or (people and not self._subjects):
+        if subjects or opens_on_another:
             self._subjects, self._last_named = subjects or people, people
-        if any(
-            person.name in subject.name or subject.name in person.name
-            for person in people
-            for subject in self._subjects
-        ):
+        if people:
+            self._named_in = layout.line.sentence.block
+        if self._is_about_subject(people):
             self._block = layout.line.sentence.block
 
-    def person(self, gender: str, block: int) -> Entity | None:
+    def _is_about_subject(self, people: list[Entity]) -> bool:
+        return any(a.name in b.name or b.name in a.name for a in people for b in self._subjects)
+
+    def person(self, gender: str, sentence: Sentence) -> Entity | None:
         """Nobody, if two people fit, if the last was named long ago, or if the text is mostly about another."""
         fitting = {subject.name: subject for subject in self._subjects if subject.gender == gender}
-        if len(fitting) != 1 or block - self._block > FORGOTTEN_AFTER:
+        if len(fitting) != 1 or sentence.block - self._block > (0 if sentence.kind == "row" else FORGOTTEN_AFTER):
             return None
         (person,) = fitting.values()
         most = self._most_named[gender]
@@ -123,7 +125,7 @@ class Layout:
         self.phrases = {entity: self._phrase(entity) for entity in line.entities}
 
     def earlier_person(self, gender: str) -> Entity | None:
-        return self.memory.person(gender, self.line.sentence.block)
+        return self.memory.person(gender, self.line.sentence)
 
     def name_at(self, index: int) -> Entity | None:
         return self.names[index] if 0 <= index < len(self.names) else None

@@ -37,7 +37,7 @@ def find_roles(layout: Layout, holders_of: Holder) -> Iterator[Link]:
         if not target or not kind:
             continue
         # «На пост главы» names a vacancy, and only the verb tells whether anyone filled it.
-        is_vacancy = line[line.with_attributes(index) - 1].lemma in v.POSTS
+        is_vacancy = line[line.with_attributes(index) - 1].lower in v.POSTS
         apposed = [] if is_vacancy else _apposed(layout, index, stop, may_be_body=kind in _ROLES_OF_BODIES)
         holders = _in_apposition(layout, index, stop, apposed) if apposed else holders_of(index)
         for holder in holders.names:
