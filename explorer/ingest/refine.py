@@ -158,5 +158,6 @@ class _Cached:
                     found.descriptions.setdefault(entity.name, entity.description)
             for link in reply.relations:
                 start, end = (offset + place for place in link.quote)
-                found.facts.append(Fact(named[link.source], link.type, named[link.target], start, end, link.negated))
+                source, target = named[link.source], named[link.target]
+                found.facts.append(Fact(source, link.type, target, start, end, link.negated, link.qualifiers))
         return found

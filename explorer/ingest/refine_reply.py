@@ -8,12 +8,14 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from explorer.errors import ModelError
+from explorer.lang.claimed import borne_out, is_retracted
 from explorer.lang.sentences import sentence_around
 from explorer.lang.spelling import name_words, stem
 from explorer.llm.protocol import STRING, Request, array_of, object_of
 from explorer.llm.quoting import DATA_RULE, quoted
 from explorer.llm.reply_text import json_in
 from explorer.model.evidence import Passage
+from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS
 from explorer.profile import TYPE_PATTERN, Profile
 from explorer.text import HAN, fold, words
@@ -41,6 +43,7 @@ class Link(BaseModel):
     target: str
     negated: bool
     quote: Span
+    qualifiers: Qualifiers = Qualifiers()
 
 
 class Refinement(BaseModel):
@@ -66,6 +69,12 @@ class _ClaimedRelation(_Claimed):
     target: str = Field(min_length=1, max_length=120)
     quote: str
     negated: bool | None = None
+    since: Any = None
+    until: Any = None
+    ended: Any = None
+    share: Any = None
+    amount: Any = None
+    title: Any = None
 
 
 def entity_types(profile: Profile) -> list[str]:
@@ -82,11 +91,15 @@ def instructions(profile: Profile) -> str:
         f"The documents: {profile.domain}" if profile.domain else "",
         f"The graph should help to answer questions like these: {questions}" if questions else "",
         'Reply with JSON alone: {"entities": [{"name": "...", "type": "...", "description": "..."}], '
-        '"relations": [{"source": "...", "type": "...", "target": "...", "negated": false, "quote": "..."}]}',
+        '"relations": [{"source": "...", "type": "...", "target": "...", "negated": false, "quote": "...", '
+        '"since": "", "until": "", "ended": false, "share": "", "amount": "", "title": ""}]}',
         f"An entity's type is one of: {', '.join(entity_types(profile))}. Its name is the passage's own words in "
         "their dictionary form, never translated. Its description is one short sentence in the passage's language.",
         "A relation leads from one entity's name to another's. Its type is an English verb in snake_case; where one "
         f"of these fits, use it: {relations}. Set negated if the passage denies the relation.",
+        "A rumour, a plan or a claim that the passage rejects is no relation.",
+        "Only where that sentence states them, give since and until as ISO dates (an event's date is its since), and "
+        "share, amount and the job title as written. Set ended if it says that the relation is over.",
         "Its quote is the sentence that states it, copied exactly. Add nothing that the passage does not say.",
         DATA_RULE,
     ]
@@ -96,7 +109,9 @@ def instructions(profile: Profile) -> str:
 def request_for(passage: Passage, profile: Profile) -> Request:
     type = STRING | {"enum": entity_types(profile) or ["concept"]}
     entity = object_of(name=STRING, type=type, description=STRING)
-    relation = object_of(source=STRING, type=STRING, target=STRING, negated={"type": "boolean"}, quote=STRING)
+    flag = {"type": "boolean"}
+    qualifiers = {"since": STRING, "until": STRING, "ended": flag, "share": STRING, "amount": STRING, "title": STRING}
+    relation = object_of(source=STRING, type=STRING, target=STRING, negated=flag, quote=STRING, **qualifiers)
     schema = object_of(entities=array_of(entity), relations=array_of(relation))
     return Request.of(instructions(profile), quoted("source", passage.embedded_text), schema)
 
@@ -134,7 +149,14 @@ def read_reply(reply: str, passage: Passage, profile: Profile) -> Refinement:
             source, target = entity(claim.source), entity(claim.target)
             # A true sentence about something else is no evidence. One end may be a pronoun there.
             if source and target and source is not target and _inside(source.spans + target.spans, quote):
-                links.append(_link(source, _snake_case(claim.type), target, bool(claim.negated), quote))
+                link, sentence = (
+                    _link(source, _snake_case(claim.type), target, bool(claim.negated), quote),
+                    passage.text[slice(*quote)],
+                )
+                if link.negated:
+                    links.append(link)
+                elif not is_retracted(sentence):
+                    links.append(link.model_copy(update={"qualifiers": borne_out(claim.model_dump(), sentence)}))
     return Refinement(entities=list(entities.values()), relations=links, dropped=len(items) - kept - len(links))
 
 

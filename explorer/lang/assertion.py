@@ -27,7 +27,11 @@ def stance(fact: Fact, parse: Parse) -> Stance:
         return "open"
     openers = [match.span() for match in wording.opener.finditer(text, 0, cue)]
     # Directly before a verb, "that" only opens a relative clause.
-    openers = [(start, end) for start, end in openers if not any(0 <= verb - end < 2 for verb, _ in parse.verbs) or parse.text[start - 2 : start] == ", "]
+    openers = [
+        (start, end)
+        for start, end in openers
+        if not any(0 <= verb - end < 2 for verb, _ in parse.verbs) or parse.text[start - 2 : start] == ", "
+    ]
     openers += [(at, at) for at in parse.openers if at <= cue]
     result: Stance = "asserted"
     said: Stance = "open"

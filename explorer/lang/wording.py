@@ -60,6 +60,8 @@ class Wording:
     former: Pattern
     formerly: Pattern
     no_longer: Pattern
+    leaves: Pattern
+    """Any other word that may tell of an ending. It only checks what a model claims."""
     stake: Pattern
     control: Pattern
     """A stake that makes its buyer the acquirer."""

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from explorer.errors import Cancelled, InputError, ModelError
-from explorer.ingest.refine_reply import read_reply
+from explorer.ingest.refine_reply import Link, read_reply
 from explorer.model.evidence import Passage
+from explorer.model.facts import Qualifiers
 from explorer.profile import Profile
 from tests.firms import DOCUMENTS
 from tests.llm.fake_server import Fail, Say
@@ -57,6 +58,35 @@ class TestReplies:
     def test_a_quote_is_found_despite_spacing_and_case(self):
         [link] = read(self.TEXT, {"relations": [relation("Acme", "Bolt", "acme owns Bolt")]}).relations
         assert self.TEXT[slice(*link.quote)] == "Acme owns  Bolt, they say."
+
+    @pytest.mark.parametrize(
+        ("text", "claimed", "kept"),
+        [
+            (
+                "In May 2021 Acme bought 60% of Bolt for $1.5 million.",
+                {"since": "2021-05-01", "share": "60", "amount": 1500000, "ended": True, "title": "owner"},
+                Qualifiers(since="2021-05", share=60, amount=1_500_000, currency="USD"),
+            ),
+            (
+                "Acme владела 25,5% Bolt до 2020 года и продала их за 3 млн рублей.",
+                {"until": "2020 год", "share": "25,5%", "amount": "3 млн рублей", "ended": True},
+                Qualifiers(until="2020", ended=True, share=25.5, amount=3_000_000, currency="RUB"),
+            ),
+            (
+                "Acme was the Managing Partner of Bolt.",
+                {"since": "2019", "share": [1], "amount": "$5m", "title": "managing partner", "ended": "true"},
+                Qualifiers(ended=True, title="Managing Partner"),
+            ),
+        ],
+    )
+    def test_a_qualifier_is_kept_only_as_its_quote_states_it(self, text, claimed, kept):
+        [link] = read(text, {"relations": [relation("Acme", "Bolt", text) | claimed]}).relations
+        assert link.qualifiers == kept
+        assert Link.model_validate(link.model_dump(mode="json")) == link
+
+    def test_a_claim_that_its_quote_takes_back_is_dropped(self):
+        text = "Reports that Acme owns Bolt were wrong."
+        assert read(text, {"relations": [relation("Acme", "Bolt", "Acme owns Bolt")]}).relations == []
 
     @pytest.mark.parametrize(
         "item",

@@ -56,6 +56,10 @@ WORDING = Wording(
     former=words(r"former|erstwhile|one-?time|ex-\w+|retired(?= \w)(?! as| from)|ousted(?= \w)(?! as| from)"),
     formerly=words("formerly|previously|used to|once|at one time|until recently"),
     no_longer=words("no longer"),
+    leaves=words(
+        rf"{_LEAVES}|resign\w+|retire\w*|depart\w*|dismissed|fired|sacked|removed|replaced|succeeded|ceased|ended|sold"
+        "|divested|terminated|until|served|worked|was|were|late"
+    ),
     stake=words(rf"{_HOLDING}|part|portion"),
     control=words(r"all|entire|remaining|remainder|rest|majority|control(?:ling)?"),
     whole=words(r"all|entire|remaining|remainder|rest|(?<!of )(?:its|his|her|their|our)"),

@@ -84,7 +84,9 @@ class Memory:
 
     def note(self, layout: "Layout") -> None:
         people = [entity for entity in layout.line.entities if entity.type == "person"]
-        opens_on_another = people and not self._is_about_subject(people) and self._named_in != layout.line.sentence.block
+        opens_on_another = (
+            people and not self._is_about_subject(people) and self._named_in != layout.line.sentence.block
+        )
         for person in people:
             key = person.name.split()[-1], person.gender
             self._named[key] += 1

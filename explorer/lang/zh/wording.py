@@ -28,6 +28,7 @@ WORDING = Wording(
     former=re.compile("(?<![目此之当提])前(?!往)|(?<!中)原(?![料油材])"),
     formerly=re.compile("(?<![未不])曾|此前|过去|以前"),
     no_longer=re.compile("不再"),
+    leaves=re.compile("辞|离[职任婚开]|卸任|免去|退[休出]|解[雇聘除]|出售|转让|终止|至"),
     stake=re.compile("的?(?:部分|少数)?股[份权票]"),
     control=re.compile("全部|控[股制]权|多数|剩余|全资"),
     whole=re.compile("全部|所持|持有的|剩余"),
