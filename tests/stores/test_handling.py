@@ -17,7 +17,12 @@ from explorer.store.sqlite import migrations
 from explorer.workspace import copying
 from tests.core.graphs import contents
 from tests.stores.evidence import FOLDER, fill
-from tests.stores.test_released import RELEASE, assert_the_graph_is_the_released_one
+from tests.stores.test_released import (
+    RELEASE,
+    assert_corrections_hold,
+    assert_the_graph_is_the_released_one,
+    assert_the_rest_holds,
+)
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="file modes are POSIX's")
 FILES = {
@@ -208,6 +213,16 @@ def test_an_upgrade_first_makes_a_copy_and_a_killed_one_leaves_the_old_format(re
         with Workspace(file, create=False) as workspace:
             assert_the_graph_is_the_released_one(workspace)
     assert os.name != "posix" or mode(released_file) == 0o600
+
+
+def test_a_damaged_file_of_the_release_is_not_upgraded_but_can_be_salvaged(released_file, tmp_path):
+    overwrite_root_page("relations")(released_file)
+    with pytest.raises(DamagedWorkspaceError):
+        Workspace(released_file)
+    Workspace.salvage(released_file, tmp_path / "saved.graph")
+    with Workspace(tmp_path / "saved.graph") as saved:
+        assert_corrections_hold(saved)
+        assert_the_rest_holds(saved)
 
 
 def test_an_old_file_that_cannot_be_written_is_read_as_it_is(released_file, tmp_path, monkeypatch):

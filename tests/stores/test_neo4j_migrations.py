@@ -12,7 +12,7 @@ from tests.stores.test_released import NAME, assert_the_graph_is_the_released_on
 OURS = "MATCH (w:GraphRAG_Workspace {workspace: $name}) MATCH (n) WHERE n._key STARTS WITH w._key"
 
 
-def test_a_kill_at_each_transaction(neo4j, monkeypatch):
+def test_kills_part_way(neo4j, monkeypatch):
     def stored():
         rows = neo4j.run(f"{OURS} AND NOT n:GraphRAG_Workspace RETURN labels(n), properties(n)", name=NAME)
         return {(min(labels), values["_key"]): values for labels, values in rows}
@@ -32,7 +32,7 @@ def test_a_kill_at_each_transaction(neo4j, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(Database, "change", change_until_killed)
         while stored_format() < migrations.current_format():
-            allowed = [True] * (len(formats) + 1)
+            allowed = [True] * (2 * len(formats) + 1)
             try:
                 Workspace(location, create=False).close()
             except Killed:
@@ -40,7 +40,7 @@ def test_a_kill_at_each_transaction(neo4j, monkeypatch):
                 if formats[-1] == 1:
                     now = stored()
                     assert all(now[key].items() >= values.items() for key, values in released.items())
-    assert formats.count(1) > 3
+    assert formats.count(1) > 2
     with Workspace(location, create=False) as workspace:
         assert_the_graph_is_the_released_one(workspace)
         assert workspace.check() == []

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from explorer.store.sqlite.files import create_private
+
 WORKSPACE_FILE = "explorer.graph"
 GRAPH_FILE = "graph_igraph_data.pklz"
 CHUNKS_FILE = "chunks_kv_data.pkl"
@@ -39,7 +41,7 @@ def replacing(directory: Path) -> Iterator[Path]:
     """
     finish_replacing(directory)
     staging = directory / _STAGING
-    staging.mkdir()
+    staging.mkdir(0o700)
     try:
         yield staging
         for file in staging.iterdir():
@@ -58,6 +60,7 @@ def finish_replacing(directory: Path) -> None:
     for index in directory.glob(_INDEX_FILES):
         index.unlink()
     for file in checkpoint.iterdir():
+        create_private(directory / file.name)
         _flush(shutil.copyfile(file, directory / file.name))
     shutil.rmtree(checkpoint.rename(staging))
 

@@ -79,7 +79,7 @@ def _chunk_document(number: int, chunk: Chunk, edges: list[Edge]) -> DocumentEvi
     names: dict[Entity, Name] = {}
     mentions: list[Mention] = []
     homes: dict[Entity, list[tuple[int, int]]] = {}
-    for entity in dict.fromkeys(end for edge in edges for end in edge[:2]):
+    for entity in dict.fromkeys(end for edge in edges for end in (edge.source, edge.target)):
         pattern = rf"(?<![{SMALL}{CAPITAL}]){re.escape(entity.name)}(?![A-Za-z])"
         found = [match.span() for match in re.finditer(pattern, text, re.IGNORECASE) if match[0]]
         names[entity] = _name(entity, max(1, len(found)))
@@ -101,8 +101,8 @@ def _descriptions(graph: StockGraph) -> DocumentEvidence:
     lines, statements, start = [], [], 0
     for source, target, description, _ in graph.edges:
         lines.append(line := f"{source.name} — {target.name}: {description}")
-        ends = names[source.name].form, RELATED, names[target.name].form
-        statements.append(Statement(*ends, start, start + len(line), False, 0.1, "llm", "", stable_id(line)))
+        statement = Statement(names[source.name].form, RELATED, names[target.name].form, start, start + len(line))
+        statements.append(statement._replace(strength=0.1, origin="llm", fingerprint=stable_id(line)))
         start += len(line) + 1
     document = Document(
         DESCRIPTIONS, DESCRIPTIONS, "indexed", Message("Written by a model: shown on edges, never searched.")

@@ -17,6 +17,7 @@ from explorer.errors import WorkspaceError
 from explorer.messages import Message
 from explorer.model.evidence import Passage
 from explorer.model.graph import Node
+from explorer.model.wording import qualified
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Record, Store
 from explorer.text import stable_id
@@ -76,7 +77,7 @@ def _entities(nodes: Sequence[Node]) -> list[Any]:
 
 
 def _edges(store: Store, nodes: Sequence[Node], report: Report) -> _Edges:
-    """The format has no types or direction, so the description says them."""
+    """The format has no types, direction or qualifiers, so the description says them."""
     index = {node.id: position for position, node in enumerate(nodes)}
     edges, relations = _Edges([], [], []), store.graph.relations_among(index)
     for batch in batches(relations, 5_000):
@@ -85,7 +86,8 @@ def _edges(store: Store, nodes: Sequence[Node], report: Report) -> _Edges:
         for relation in batch:
             quotes = evidence.get(relation.key, [])
             source, target = index[relation.source], index[relation.target]
-            words = f"{nodes[source].name} {'NOT ' * relation.negated}{relation.type} {nodes[target].name}"
+            verb = f"NOT {relation.type}" if relation.negated else relation.type
+            words = f"{nodes[source].name} {qualified(verb, relation.type, relation.qualifiers)} {nodes[target].name}"
             quote = f": {quotes[0].text[:_LONGEST_DESCRIPTION]}" if quotes and relation.is_fact else ""
             edges.ends.append((source, target))
             edges.descriptions.append(words + quote)

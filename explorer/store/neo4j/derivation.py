@@ -58,7 +58,7 @@ class Neo4jDerivation:
 
     def replace_nodes(self, blocks: Collection[str], nodes: Sequence[Node], moved: Sequence[NameUse]) -> None:
         rows = {node.id: _node_row(self._database.prefix, node) for node in sorted(nodes, key=lambda node: node.id)}
-        owners = [[use.name.form + document_id(use.document), use.node or None] for use in moved]
+        owners = [{"use": use.name.form + document_id(use.document), "node": use.node or None} for use in moved]
 
         def work(transaction: Transaction) -> None:
             found = f"UNWIND $blocks AS block {seek('n', 'Node', 'STARTS WITH $w + block')} RETURN n.id, n.type"
@@ -75,8 +75,8 @@ class Neo4jDerivation:
                 rows=[row for id_, row in rows.items() if id_ not in old],
             )
             transaction.run(
-                f"""UNWIND $rows AS row {seek("u", "Use", "= $w + row[0]")}
-                SET u.node = row[1], u._owner = $w + row[1] + ':' + right(row[0], {DOCUMENT_ID_LENGTH})""",
+                f"""UNWIND $rows AS row {seek("u", "Use", "= $w + row.use")}
+                SET u.node = row.node, u._owner = $w + row.node + ':' + right(row.use, {DOCUMENT_ID_LENGTH})""",
                 rows=owners,
             )
             PENDING_BLOCKS.change(transaction, remove=blocks)

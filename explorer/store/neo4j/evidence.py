@@ -85,9 +85,9 @@ class Neo4jEvidence:
 
     def restamp(self, stamps: Mapping[str, str]) -> None:
         self._database.write(
-            f"UNWIND $rows AS row {seek('d', 'Document', '= $w + row[0]')} SET d.stamp = row[1]",
+            f"UNWIND $rows AS row {seek('d', 'Document', '= $w + row.id')} SET d.stamp = row.stamp",
             revises=False,
-            rows=[[document_id(path), stamp] for path, stamp in stamps.items()],
+            rows=[{"id": document_id(path), "stamp": stamp} for path, stamp in stamps.items()],
         )
 
     def prune(self) -> None:

@@ -78,15 +78,19 @@ class Neo4jVectors:
             raise WorkspaceError("These vectors differ in size from the workspace's. Embed it again (--reembed).")
         if not stored:
             self.vector_index.start(sizes.pop())
-        rows = [[digest, vector.tolist(), vector.astype("<f4").tobytes()] for digest, vector in vectors.items()]
+        rows = [
+            {"digest": digest, "vector": vector.tolist(), "packed": vector.astype("<f4").tobytes()}
+            for digest, vector in vectors.items()
+        ]
 
         def work(transaction: Transaction) -> None:
             old = f"UNWIND $digests AS digest {seek('v', 'Vector', '= $w + digest')} DETACH DELETE v"
             transaction.run(old, digests=list(vectors))
             transaction.run(
-                f"""UNWIND $rows AS row WITH row WHERE EXISTS {{ {seek("p", "Passage", "= $w + row[0]", "_digest")} }}
-                CREATE (v:GraphRAG_Vector:$($labels) {{_key: $w + row[0], digest: row[0], packed: row[2]}})
-                WITH v, row CALL db.create.setNodeVectorProperty(v, 'vector', row[1])""",
+                f"""UNWIND $rows AS row WITH row
+                WHERE EXISTS {{ {seek("p", "Passage", "= $w + row.digest", "_digest")} }}
+                CREATE (v:GraphRAG_Vector:$($labels) {{_key: $w + row.digest, digest: row.digest, packed: row.packed}})
+                WITH v, row CALL db.create.setNodeVectorProperty(v, 'vector', row.vector)""",
                 rows=rows,
                 labels=self.vector_index.labels,
             )

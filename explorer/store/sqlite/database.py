@@ -176,7 +176,7 @@ class Database:
                 file.chmod(PRIVATE)
 
     def revision(self) -> int:
-        with self.connection() as sql:
+        with self.reading() as sql:
             return int(sql.execute("SELECT revision FROM state").fetchall()[0][0])
 
     def close(self) -> None:
