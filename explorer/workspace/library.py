@@ -8,6 +8,7 @@ from explorer.model.evidence import Passage
 from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.store.protocol import Store
+from explorer.store.snapshots import in_one_snapshot
 from explorer.workspace.browse import Browser
 
 _QUOTES_EACH = 8
@@ -33,21 +34,27 @@ class Library:
     def search_here(self, question: str, k: int) -> SearchResult:
         return self._search(question, mode=self._mode, k=k, within=self._clearance.within)
 
+    @in_one_snapshot
     def cleared(self, found: SearchResult) -> SearchResult:
         return self.gate.search_result(found)
 
+    @in_one_snapshot
     def search(self, question: str, k: int) -> SearchResult:
         return self.cleared(self.search_here(question, k))
 
+    @in_one_snapshot
     def find(self, name: str) -> Sequence[Node]:
         return self.gate.nodes(list(self._browser.nodes([name]).values()) or self._browser.find(name, _MATCHES))
 
+    @in_one_snapshot
     def neighbours(self, node: str, limit: int) -> Subgraph:
         return self.gate.subgraph(self._browser.relations([node], limit, self._clearance.within))
 
+    @in_one_snapshot
     def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]:
         return self.gate.paths(self._browser.paths(source, target)) if source != target else []
 
+    @in_one_snapshot
     def themes(self) -> Sequence[Theme]:
         gate, themes = self.gate, self._browser.themes()
         if not gate.narrows:
@@ -56,11 +63,14 @@ class Library:
         nodes = {node.id: node for node in gate.nodes(leading.values())}
         return [cleared for theme in themes if (cleared := gate.theme(theme, nodes)).nodes]
 
+    @in_one_snapshot
     def passages(self, ids: Collection[str]) -> Mapping[str, Passage]:
         return self.gate.passages(ids)
 
+    @in_one_snapshot
     def mentions(self, node: str, limit: int) -> Sequence[Quote]:
         return self.gate.mentions([node], limit).get(node, [])
 
+    @in_one_snapshot
     def evidence(self, keys: Collection[RelationKey]) -> Mapping[RelationKey, Sequence[Quote]]:
         return self.gate.evidence(keys, _QUOTES_EACH)

@@ -79,8 +79,8 @@ def test_a_path_says_that_a_hop_is_past(dated, command):
 
 def test_a_model_reads_each_value_with_its_own_source(dated):
     def told(within=None, unticked=()):
-        material = run_tool(dated.assistant.library(within), ToolCall("neighbours", {"name": "Imre Kaldor"}))
-        return Sources(unticked).render(material, 2_000).text
+        library = dated.assistant.library_for({"within": within, "unticked": [passage.id for passage in unticked]})
+        return Sources().render(run_tool(library, ToolCall("neighbours", {"name": "Imre Kaldor"})), 2_000).text
 
     assert (
         "(owns 82% (since 2021)) Halbrook [1]\nAlso stated: Imre Kaldor (owns 51% (since 2019)) Halbrook [2]" in told()

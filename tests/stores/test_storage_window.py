@@ -4,6 +4,7 @@ import shutil
 from contextlib import closing
 
 import pytest
+from PySide6.QtWidgets import QLineEdit
 
 from explorer.workspace.opening import open_store
 from tests.stores.evidence import fill
@@ -75,3 +76,30 @@ def test_a_folder_and_a_file(app, tmp_path):
         app.click(dialog.confirm)
         assert ("already holds a workspace" in app.banner()) == (action == "copy")
     assert (app.shell.location, (tmp_path / "new").is_dir()) == (str(tmp_path / "new"), True)
+
+
+def test_back_up_restore_and_salvage(app, tmp_path):
+    def choose(name):
+        dialog = app.dialog()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / name))
+        dialog.accept()
+        app.settle()
+
+    app.do("back_up")
+    choose("backup.graph")
+    assert app.banner() == f"Backed up to {tmp_path / 'backup.graph'}."
+    app.shell.workspace.edits.rename("Ida", "A slip")
+    app.shell.refresh()
+    app.until(lambda: "A slip" in app.shown())
+
+    app.do("restore")
+    choose("backup.graph")
+    app.press(app.dialog(), "Restore")
+    app.until(lambda: "Ida" in app.shown())
+    assert "local.before-restore-" in app.banner()
+
+    app.do("salvage")
+    choose("backup.graph")
+    choose("saved.graph")
+    app.press(app.window.banner, "Open it")
+    assert (app.shell.location, "Ida" in app.shown()) == (str(tmp_path / "saved.graph"), True)

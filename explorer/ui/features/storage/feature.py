@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from explorer.errors import Cancelled, ExplorerError
-from explorer.ui.features.storage import jobs
+from explorer.ui.features.storage import backups, jobs
 from explorer.ui.features.storage.cypher_panel import CypherPanel
 from explorer.ui.features.storage.jobs import Place
 from explorer.ui.features.storage.place_dialog import PlaceDialog
@@ -41,6 +41,7 @@ def install(shell: Shell) -> None:
     add = shell.add_action
     add("file", tr("Neo4j or fast-graphrag workspace…"), choose, name="store", needs_workspace=False, separated=True)
     add("file", tr("Copy workspace to…"), choose_target, name="copy")
+    backups.install(shell)
     shell.window.menus["tools"].addSeparator()
     shell.add_page("cypher", Page("Cypher", "table", CypherPanel(shell), stays=True, daily=False))
 

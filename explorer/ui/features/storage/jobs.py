@@ -1,6 +1,7 @@
 """Work that must stay off the UI thread. No Qt here."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.ui.shell.engine_process import Emit
@@ -39,3 +40,19 @@ def copy(workspace: "Workspace", emit: Emit, place: Place) -> "CopyReport":
         # This process may be older than the sign-in.
         sign_in(place)
     return workspace.copy_to(place.location, store=place.store, progress=emit)
+
+
+def back_up(workspace: "Workspace", emit: Emit, out: Path) -> None:
+    workspace.back_up(out, progress=emit)
+
+
+def restore(_: "Workspace | None", emit: Emit, backup: Path, location: str) -> "CopyReport":
+    from explorer.workspace import Workspace
+
+    return Workspace.restore(backup, location, progress=emit)
+
+
+def salvage(_: "Workspace | None", emit: Emit, damaged: Path, location: str) -> "CopyReport":
+    from explorer.workspace import Workspace
+
+    return Workspace.salvage(damaged, location, progress=emit)
