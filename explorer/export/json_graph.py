@@ -43,7 +43,14 @@ def _node(node: Node, content: Content) -> dict[str, Any]:
         {"document": quote.document, "text": quote.text, "start": quote.start, "end": quote.end}
         for quote in content.mentions.get(node.id, ())
     ]
-    return {"id": node.id, "name": node.name, "type": node.type, "aliases": node.aliases, "mentions": mentions}
+    return {
+        "id": node.id,
+        "name": node.name,
+        "type": node.type,
+        "aliases": node.aliases,
+        "identifiers": [identifier._asdict() for identifier in node.identifiers],
+        "mentions": mentions,
+    }
 
 
 def relation_json(relation: Relation, quotes: Iterable[Quote]) -> dict[str, Any]:

@@ -187,6 +187,7 @@ class Gate:
         if not (redact := self._withheld.redact):
             return node
         aliases = tuple(alias for alias in node.aliases if not redact.find(alias))
+        node = node._replace(identifiers=tuple(own for own in node.identifiers if not redact.find(own.value)))
         return node._replace(name=redact(node.name), aliases=aliases, description=self.prose(node.description))
 
     def _still_named(self, nodes: Sequence[Node]) -> Iterable[Node]:

@@ -5,6 +5,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, cast
 
 from explorer.lang.found import Found, Sentence, Span
+from explorer.lang.identity_words import IdentityWords, MailWords
 
 if TYPE_CHECKING:
     from explorer.lang.card_rules import CardRules
@@ -193,6 +194,8 @@ class Words(NamedTuple):
     documents: DocumentWords = DocumentWords()
     questions: QuestionWords = QuestionWords()
     chat: ChatWords = ChatWords()
+    identity: IdentityWords = IdentityWords()
+    mail: MailWords = MailWords()
 
 
 class Quantities(Protocol):
@@ -221,6 +224,8 @@ class Language(NamedTuple):
     """The model that `--thorough` adds."""
     name_forms: Callable[[str], set[str]] = lambda word: {word}
     """Every way in which a folded word of a person's name may be inflected, and some in which it never is."""
+    region_path: Callable[[str], str] = lambda name: ""
+    """Of a country or a province, in English and wider part first: "united states/texas". Empty for other places."""
 
     @property
     def quantities(self) -> Quantities:

@@ -4,9 +4,14 @@ import re
 from functools import lru_cache
 
 from explorer.lang import ANY, LANGUAGES, language_of
+from explorer.lang.firms import firm_of
 from explorer.text import words
 
+ADDRESS_MARK = ":"
+"""Stands for the @ in the one word of somebody who is known only by a mail address."""
+
 _NAMES = ANY.names
+_MAIL_ADDRESS = re.compile(r"[^\s@/]+@[\w.-]+")
 _JOINED_LEGAL_FORM = re.compile(f"{_NAMES.joined_legal_forms}$")
 _DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}$")
 _LATIN = {ord(letter): latin for language in LANGUAGES for letter, latin in language.script.to_latin.items()}
@@ -26,6 +31,10 @@ def is_declined(text: str) -> bool:
 @lru_cache(maxsize=100_000)
 def name_words(name: str, type: str) -> tuple[str, ...]:
     """The folded words that tell one name from another: no article, honorific or legal form."""
+    if "@" in name and _MAIL_ADDRESS.fullmatch(name):
+        return (name.lower().replace("@", ADDRESS_MARK),)
+    if type == "organization":
+        name = firm_of(name).own
     if type != "person" and "." in name:
         name = _DOTTED.sub(lambda letters: letters[0].replace(".", ""), name)
     parts = words(name.replace("&", " and "))

@@ -23,7 +23,7 @@ def name_key(name: str) -> str:
 
 
 def name_keys(node: Node) -> set[str]:
-    return {name_key(name) for name in (node.name, *node.aliases)} - {""}
+    return {name_key(name) for name in (node.name, *node.aliases, *(own.value for own in node.identifiers))} - {""}
 
 
 @lru_cache(maxsize=200_000)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from explorer.model.facts import Origin, Qualifiers, Statement
+from explorer.model.identifiers import Identifier, Trait
 from explorer.model.parsed import State
 from explorer.text import fold, stable_id
 
-Role = Literal["entity", "document", "section", "item", "tag"]
+Role = Literal["entity", "document", "section", "item", "tag", "identifier"]
+"""No node is an `identifier`: such a name only points from a number to its holder."""
 
 BLOCK_LENGTH = 12
 HEADING_JOINT = " › "
@@ -111,6 +113,8 @@ class Name(NamedTuple):
     stands_for: str = ""
     description: str = ""
     origin: Origin = "rules"
+    traits: tuple[Trait, ...] = ()
+    identifiers: tuple[Identifier, ...] = ()
 
 
 class Mention(NamedTuple):
@@ -167,7 +171,7 @@ class Claim(NamedTuple):
 
 @dataclass(slots=True)
 class Identity:
-    """The uses that are one thing. `id` is one of their forms; `lookalikes` are ids that might be it too."""
+    """The uses that are one thing. `id` lies in the block of one of them; `lookalikes` might be it too."""
 
     id: str
     name: str

@@ -7,9 +7,10 @@ from math import sqrt
 
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.merger import RELATED_STRENGTH, Merger
+from explorer.ingest.extract.particulars import Particulars, pointers
 from explorer.ingest.extract.salience import Prominence
 from explorer.ingest.extract.short_forms import expand_short_forms
-from explorer.ingest.resolve.keys import COMMON, SUBJECT_SALIENCE, form_key, form_of, scoped
+from explorer.ingest.resolve.keys import COMMON, NAMESAKE, SUBJECT_SALIENCE, form_key, form_of, scoped
 from explorer.ingest.resolve.sameness import NAMED_TYPES
 from explorer.lang.definitions import definitions, undeclared
 from explorer.lang.found import Found, Sentence, Span
@@ -42,12 +43,15 @@ def assemble(
 
     names: dict[str, Name] = {}
     form_at: dict[int, str] = {}
-    for key, spans in by_key.items():
-        if len(spans) == 1 and spans[0].tentative and spans[0].start not in anchored:
+    particulars = Particulars(found, cleaned)
+    for key, same_name in by_key.items():
+        if len(same_name) == 1 and same_name[0].tentative and same_name[0].start not in anchored:
             continue
-        name = _name(key, spans, cleaned.text, prominence.salience(spans), path)
-        names[name.form] = name
-        form_at.update((span.start, name.form) for span in spans)
+        for number, spans in enumerate(particulars.namesakes(same_name), 1):
+            own_key = key if number == 1 else f"{key}{NAMESAKE}{number}"
+            name = _name(own_key, spans, cleaned.with_addresses, prominence.salience(spans), path)
+            names[name.form] = particulars.added_to(name, spans)
+            form_at.update((span.start, name.form) for span in spans)
     for short, long in synonyms:
         alias, meaning = form_at.get(short.start), form_at.get(long.start)
         if alias and meaning and meaning not in _chain(alias, names) and alias not in _chain(meaning, names):
@@ -68,7 +72,7 @@ def assemble(
             if (a, b) not in stated and (b, a) not in stated:
                 statements.append(Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength))
     mentions = tuple(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept)
-    return Findings(tuple(names.values()), mentions, tuple(statements))
+    return Findings((*names.values(), *pointers(names.values())), mentions, tuple(statements))
 
 
 def _join_letter_cases(by_key: dict[str, list[Span]]) -> None:

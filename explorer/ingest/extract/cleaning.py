@@ -42,6 +42,7 @@ class Cleaned:
         text, self._removed = _without_invisibles(parsed.text)
         self._gaps = [offset - index for index, offset in enumerate(self._removed)]
         text = _NO_WORD.sub(lambda mark: " " * len(mark[0]), _BLANK.sub(" ", text))
+        self.with_addresses = text
         self._masks: set[int] = set()
         if "://" in text or "www." in text or "@" in text or "#" in text:
             text = _ADDRESS.sub(self._mask, text)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from explorer.ingest.resolve.sameness import shortens
 from explorer.lang import ANY
+from explorer.lang.firms import firm_of
 from explorer.lang.found import Sentence, Span
 from explorer.lang.spelling import name_words
 
@@ -61,7 +62,8 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
 
     def meaning(span: Span, own: Words) -> Words | None:
         if span.type in ("organization", "concept") and len(companies.get(own, ())) == 1 and span.name[0].isupper():
-            return companies[own][0]
+            # "Norvik Ltd" is a whole name, and may be that of a subsidiary of Norvik Holdings.
+            return None if firm_of(span.name).legal_form else companies[own][0]
         if len(own) > 1:
             return fullest(own) if span.type == "person" else None
         if not own or span.type not in ("person", "concept") or span.name.islower():

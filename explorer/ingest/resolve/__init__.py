@@ -2,34 +2,19 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
+from explorer.ingest.resolve.groups import Groups
 from explorer.ingest.resolve.keys import SCOPE, SUBJECT_SALIENCE, key_words
+from explorer.ingest.resolve.registered import CLEAR_MAJORITY, Part, are_registered_apart, by_identifier, parts_of
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
 from explorer.lang.spelling import is_declined, name_words
 from explorer.model.evidence import Identity, Name, NameUse, block_of
+from explorer.text import stable_id
 
 __all__ = ["resolve"]
 
 MOST_LOOKALIKES = 8
-CLEAR_MAJORITY = 2 / 3
-"""The share of an abbreviation's definitions that must agree before it is read that way in other documents."""
-
-
-class _Groups:
-    """Forms joined so far. A group is known by its least form, whatever the order of joining."""
-
-    def __init__(self) -> None:
-        self._parent: dict[str, str] = {}
-
-    def find(self, form: str) -> str:
-        while form in self._parent:
-            form = self._parent[form]
-        return form
-
-    def join(self, a: str, b: str) -> None:
-        least, other = sorted((self.find(a), self.find(b)))
-        if least != other:
-            self._parent[other] = least
 
 
 def resolve(uses: Sequence[NameUse]) -> list[Identity]:
@@ -43,7 +28,7 @@ def resolve(uses: Sequence[NameUse]) -> list[Identity]:
     for form in by_form:
         blocks[block_of(form)].append(form)
 
-    groups = _Groups()
+    groups = Groups[str]()
     doubts: list[tuple[str, str]] = []
     for ids in blocks.values():
         if len(ids) > 1:
@@ -53,18 +38,43 @@ def resolve(uses: Sequence[NameUse]) -> list[Identity]:
             doubts += [(a.id, b.id) for a, b in doubtful_pairs(forms)]
     doubts += _follow_definitions(uses, meanings, groups)
 
-    members: dict[str, list[NameUse]] = defaultdict(list)
+    units: dict[str, dict[tuple[str, str], list[NameUse]]] = defaultdict(dict)
     for use, meaning in zip(uses, meanings, strict=True):
-        members[groups.find(meaning)].append(use)
-    identities = {group: _identity(own, groups, group) for group, own in members.items()}
-    alike: dict[str, set[str]] = defaultdict(set)
+        units[groups.find(meaning)].setdefault((use.document, meaning), []).append(use)
+    parts: list[Part] = []
+    numbers: dict[str, range] = {}
+    unsure: list[tuple[int, int]] = []
+    for group, own in sorted(units.items()):
+        namesakes, pairs = parts_of(group, list(own.values()))
+        numbers[group] = own_numbers = range(len(parts), len(parts) + len(namesakes))
+        unsure += [(own_numbers[a], own_numbers[b]) for a, b in pairs]
+        parts += namesakes
     for first, second in doubts:
-        first, second = groups.find(first), groups.find(second)
-        if first != second and first in identities and second in identities:
-            alike[first].add(identities[second].id)
-            alike[second].add(identities[first].id)
-    for group, others in alike.items():
-        identities[group].lookalikes = tuple(sorted(others)[:MOST_LOOKALIKES])
+        if (first := groups.find(first)) != (second := groups.find(second)):
+            unsure += product(numbers.get(first, ()), numbers.get(second, ()))
+    return _identities(parts, unsure, groups)
+
+
+def _identities(parts: Sequence[Part], unsure: list[tuple[int, int]], groups: Groups[str]) -> list[Identity]:
+    """`unsure` pairs of parts become lookalikes, unless they turn out to be one."""
+    joined = Groups[int]()
+    for a, b, is_sure in by_identifier(parts):
+        if is_sure:
+            joined.join(a, b)
+        else:
+            unsure.append((a, b))
+    members: dict[int, list[Part]] = defaultdict(list)
+    for number, part in enumerate(parts):
+        members[joined.find(number)].append(part)
+    identities = {number: _identity(own, groups) for number, own in members.items()}
+    alike: dict[int, set[str]] = defaultdict(set)
+    for a, b in unsure:
+        a, b = joined.find(a), joined.find(b)
+        if a != b and not are_registered_apart(identities[a].uses, identities[b].uses):
+            alike[a].add(identities[b].id)
+            alike[b].add(identities[a].id)
+    for number, others in alike.items():
+        identities[number].lookalikes = tuple(sorted(others)[:MOST_LOOKALIKES])
     return sorted(identities.values(), key=lambda identity: identity.id)
 
 
@@ -84,7 +94,7 @@ def _meanings(uses: Sequence[NameUse]) -> list[str]:
     return meanings
 
 
-def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups: _Groups) -> list[tuple[str, str]]:
+def _follow_definitions(uses: Sequence[NameUse], meanings: Sequence[str], groups: Groups[str]) -> list[tuple[str, str]]:
     """Read an abbreviation as other documents define it, if they agree. Returns the readings left in doubt."""
     defined = [
         (use.name.form, meaning) for use, meaning in zip(uses, meanings, strict=True) if meaning != use.name.form
@@ -129,17 +139,19 @@ def _type(uses: Sequence[NameUse]) -> str:
     return max(votes, key=lambda type: (votes[type], type))
 
 
-def _identity(uses: list[NameUse], groups: _Groups, group: str) -> Identity:
-    if len(uses) == 1:
+def _identity(parts: Sequence[Part], groups: Groups[str]) -> Identity:
+    uses = [use for part in parts for use in part.uses]
+    if len(uses) == 1 and not parts[0].contested:
         name = uses[0].name
         return Identity(name.form, name.name, name.type, name.role, uses)
-    # An abbreviation's form may belong to another identity too, so only the group's own forms can give the id.
-    own = [use.name for use in uses if groups.find(use.name.form) == group]
+    # An abbreviation's form may belong to another identity too, so only a group's own forms can give the id.
+    own = [(use.name, part) for part in parts for use in part.uses if groups.find(use.name.form) == part.group]
     long_forms = {use.name.stands_for for use in uses} - {use.name.form for use in uses if use.name.stands_for}
-    own = [name for name in own if name.form in long_forms] or own
+    own = [(name, part) for name, part in own if name.form in long_forms] or own
+    first, part = min(own, key=lambda pair: (SCOPE in pair[0].key, pair[0].form, pair[1].contested))
+    id = block_of(first.form) + stable_id(first.form, part.contested, length=8) if part.contested else first.form
     type = _type(uses)
-    id = min(own, key=lambda name: (SCOPE in name.key, name.form)).form
-    return Identity(id, _display_name(own, uses, type), type, own[0].role, uses)
+    return Identity(id, _display_name([name for name, _ in own], uses, type), type, first.role, uses)
 
 
 def _display_name(candidates: Sequence[Name], uses: Sequence[NameUse], type: str) -> str:
@@ -151,8 +163,9 @@ def _display_name(candidates: Sequence[Name], uses: Sequence[NameUse], type: str
     if usual.isupper() and " " not in usual and documents >= 3 * votes.total():
         return usual
 
-    def merit(name: str) -> tuple[bool, bool, int, int, str]:
+    def merit(name: str) -> tuple[bool, bool, bool, int, int, str]:
         has_initial = type == "person" and any(len(word) == 1 for word in name_words(name, type)[:1])
-        return not has_initial, not (name.isupper() and " " in name), votes[name], len(name), name
+        is_bare = "@" in name or (type == "person" and " " not in name)
+        return not is_bare, not has_initial, not (name.isupper() and " " in name), votes[name], len(name), name
 
     return max(votes, key=merit)

@@ -3,11 +3,14 @@
 import re
 from functools import lru_cache
 
-from explorer.lang.spelling import consonants, name_words, sound
+from explorer.lang.spelling import ADDRESS_MARK, consonants, name_words, sound
 from explorer.model.evidence import form_id
 
 SCOPE = "@"
 """Follows the key of a name that means something only in one document, and precedes that document's path."""
+
+NAMESAKE = "/"
+"""Follows the key of a document's second bearer of one name, and precedes its number."""
 
 COMMON = "~"
 """Starts the key of a lower-case term, which keeps the fruit apart from the company."""
@@ -32,12 +35,16 @@ def form_key(name: str, type: str) -> str:
 
 def scoped(key: str, type: str, document: str) -> str:
     """A surname or a given name alone means one person only within its document. Some scripts have no spaces."""
-    is_bare = type == "person" and " " not in key and not _UNSPACED_NAME.match(key)
+    is_bare = type == "person" and " " not in key and not _UNSPACED_NAME.match(key) and not is_address(key)
     return key + SCOPE + document if is_bare else key
 
 
+def is_address(key: str) -> bool:
+    return ADDRESS_MARK in key.partition(SCOPE)[0]
+
+
 def key_words(key: str) -> tuple[str, ...]:
-    return tuple(key.partition(SCOPE)[0].removeprefix(COMMON).split())
+    return tuple(key.partition(SCOPE)[0].partition(NAMESAKE)[0].removeprefix(COMMON).split())
 
 
 @lru_cache(maxsize=100_000)

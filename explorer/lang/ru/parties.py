@@ -6,30 +6,18 @@ from collections.abc import Iterator
 
 from explorer.lang.card_rules import AGREEMENTS, ISSUER, SENDER, Side, outside_brackets, with_reach
 from explorer.lang.found import ORGANIZATION, PERSON, Sentence
+from explorer.lang.ru.identity import SPELT_OUT
 from explorer.lang.ru.words import LEGAL_FORMS
 from explorer.lang.spelling import stem
 
 _COVER, _OPENING, _CLOSING = 1_500, 8_000, 600
 
-_JOINT_STOCK = r"акционерн\w+\s+обществ\w+"
-_SPELT_OUT = {
-    "ООО": r"обществ\w+\s+с\s+ограниченной\s+ответственностью",
-    "ПАО": rf"публичн\w+\s+{_JOINT_STOCK}",
-    "ОАО": rf"открыт\w+\s+{_JOINT_STOCK}",
-    "ЗАО": rf"закрыт\w+\s+{_JOINT_STOCK}",
-    "АО": rf"(?:непубличн\w+\s+)?{_JOINT_STOCK}",
-    "АНО": r"автономн\w+\s+некоммерческ\w+\s+организаци\w+",
-    "ФГУП": r"федеральн\w+\s+государственн\w+\s+унитарн\w+\s+предприяти\w+",
-    "ГУП": r"государственн\w+\s+унитарн\w+\s+предприяти\w+",
-    "МУП": r"муниципальн\w+\s+унитарн\w+\s+предприяти\w+",
-    "ТОО": r"товариществ\w+\s+с\s+ограниченной\s+ответственностью",
-}
 _INSTITUTION = (
     r"(?:(?:федеральн|государственн|муниципальн|бюджетн|каз[её]нн|автономн|\w*образовательн"
     r"|дошкольн)\w+\s+)+учреждени\w+"
 )
 _ABBREVIATED = "|".join(sorted(form.upper() for form in LEGAL_FORMS - {"ип"})) + "|[А-Я]{1,4}[БКА]О?У[ЗК]?"
-_FORM = rf"(?<![\w-])(?P<form>(?i:{'|'.join(_SPELT_OUT.values())}|{_INSTITUTION})|(?:{_ABBREVIATED})\b)"
+_FORM = rf"(?<![\w-])(?P<form>(?i:{'|'.join(SPELT_OUT.values())}|{_INSTITUTION})|(?:{_ABBREVIATED})\b)"
 # "Страховая компания" or "СК" may stand between the form and the name, but no other firm's form.
 _TRADE = rf"(?:[\s|]+(?!(?:{_ABBREVIATED}|и|в|на|к|с|о|от)\b)[А-яЁё-]+){{0,3}}?"
 _CORE = r"[«\"“](?P<core>[^«»\"“”\n]{1,80}(?:[«\"“](?=\w)[^«»\"“”\n]{1,60})?)[»\"”]"
@@ -87,7 +75,7 @@ def find_sides(text: str, kind: str) -> list[Side]:
 
 
 def _short_form(written: str) -> str:
-    return next((short for short, long in _SPELT_OUT.items() if re.fullmatch(long, written, re.I)), written)
+    return next((short for short, long in SPELT_OUT.items() if re.fullmatch(long, written, re.I)), written)
 
 
 def _firm(found: re.Match[str]) -> Side:
@@ -96,7 +84,7 @@ def _firm(found: re.Match[str]) -> Side:
     inner = re.sub('["“]', "«", core)
     name = f"{form} «{inner}»" if found["core"] else f"{form} {core}"
     letters = r"\s+".join(re.sub('[«"“]', '[«"“]', re.escape(word)) for word in core.split())
-    forms = rf"(?<![\w-])(?:(?i:{_SPELT_OUT.get(form, _INSTITUTION)})|{re.escape(form)})"
+    forms = rf"(?<![\w-])(?:(?i:{SPELT_OUT.get(form, _INSTITUTION)})|{re.escape(form)})"
     quoted = rf"[«\"“](?i:{letters})[»\"”]" if found["core"] else rf"(?i:{letters})\b"
     return Side(*found.span(), ORGANIZATION, name, reach=found.end(), spellings=(rf"{forms}{_TRADE}\s*{quoted}",))
 
