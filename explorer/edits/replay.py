@@ -7,7 +7,7 @@ from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Anchor, Use, main_fo
 from explorer.edits.edit import Edit
 from explorer.edits.journal import Journal
 from explorer.graph.weights import relation_key
-from explorer.model.evidence import Claim, Identity, NameUse
+from explorer.model.evidence import Claim, Identity, NameUse, block_of
 from explorer.model.graph import RelationKey
 
 
@@ -17,8 +17,8 @@ class Replay:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
 
-    def linked_blocks(self) -> list[set[str]]:
-        return [edit.blocks for edit in self._applied(["done"])]
+    def linked_blocks(self, blocks: set[str]) -> set[str]:
+        return {block for edit in self._applied(blocks) for block in edit.linked_blocks(blocks)}
 
     def correct_identities(self, identities: dict[str, Identity], blocks: Collection[str]) -> None:
         """It also notes in the journal where each anchor was found."""
@@ -29,12 +29,12 @@ class Replay:
         settled = [edit.model_copy(update={"nodes": tuple(map(graph.ended, edit.nodes))}) for edit in replayed]
         self._journal.put([now for was, now in zip(edits, settled, strict=True) if now != was])
 
-    def correct_relations(self) -> tuple[list[Claim], set[RelationKey]]:
+    def correct_relations(self, node_ids: Collection[str]) -> tuple[list[Claim], set[RelationKey]]:
         stated: dict[RelationKey, bool] = {}
-        for edit in self._applied(["done"]):
+        for edit in self._applied(set(map(block_of, node_ids))):
             if edit.kind in ("tag", "relate", "unrelate"):
                 source, target = (anchor.node for anchor in edit.nodes)
-                if source and target:
+                if source and target and (source in node_ids or target in node_ids):
                     type = "tagged" if edit.kind == "tag" else edit.value
                     stated[relation_key(source, type, target, edit.negated)] = edit.kind != "unrelate"
         added = [Claim(*key, 1.0, "user", "", "user") for key, holds in stated.items() if holds]

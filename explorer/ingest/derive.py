@@ -22,13 +22,13 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class Corrections(Protocol):
-    def linked_blocks(self) -> list[set[str]]:
-        """Sets of blocks that one correction spans, and that must be derived together."""
+    def linked_blocks(self, blocks: set[str]) -> set[str]:
+        """The blocks that a correction ties to these, and that must be derived with them."""
 
     def correct_identities(self, identities: dict[str, Identity], blocks: Collection[str]) -> None: ...
 
-    def correct_relations(self) -> tuple[list[Claim], set[RelationKey]]:
-        """Claims to add and relations to drop."""
+    def correct_relations(self, node_ids: Collection[str]) -> tuple[list[Claim], set[RelationKey]]:
+        """Claims to add and relations to drop, with an end among these nodes."""
 
 
 def is_derived(store: Store) -> bool:
@@ -57,11 +57,11 @@ def _fewer_collections() -> Iterator[None]:
 
 
 def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> None:
-    pending, links = store.derivation.pending_blocks(), corrections.linked_blocks()
+    pending = store.derivation.pending_blocks()
     done: set[str] = set()
     for index, batch in enumerate(batches(pending, _BLOCKS_AT_ONCE)):
         report(Progress("graph", index * _BLOCKS_AT_ONCE, 2 * len(pending)))
-        blocks, uses = _closure(store, set(batch) - done, links)
+        blocks, uses = _closure(store, set(batch) - done, corrections)
         done |= blocks
         found = resolve([use for use in uses if use.name.role == "entity"])
         found += _structure_identities([use for use in uses if use.name.role != "entity"])
@@ -76,13 +76,13 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> Non
         store.derivation.replace_nodes(blocks, [_node(i, identities) for i in identities.values()], moved)
 
 
-def _closure(store: Store, blocks: set[str], links: Sequence[set[str]]) -> tuple[set[str], list[NameUse]]:
+def _closure(store: Store, blocks: set[str], corrections: Corrections) -> tuple[set[str], list[NameUse]]:
     """The blocks with all that are tied to them, or were, and their uses in an order that no store affects."""
     uses: dict[tuple[str, str], NameUse] = {}
     closed: set[str] = set()
     while blocks:
         closed |= blocks
-        reached = {block for link in links if not link.isdisjoint(blocks) for block in link}
+        reached = corrections.linked_blocks(blocks)
         found = store.derivation.names(blocks)
         uses.update({(use.document, use.name.form): use for use in found})
         reached.update(map(block_of, {id for _, name, node in found for id in (name.form, name.stands_for, node)}))
@@ -149,13 +149,13 @@ def _derive_relations(store: Store, corrections: Corrections, report: Report) ->
     stale = store.derivation.stale_nodes()
     if not stale:
         return
-    added, dropped = corrections.correct_relations()
     waiting = set(stale)
     for batch in batches(stale, _NODES_AT_ONCE):
         report(Progress("graph", 2 * len(stale) - len(waiting), 2 * len(stale)))
         ids = set(batch)
         waiting -= ids
-        claims = store.derivation.claims(batch) + [c for c in added if c.source in ids or c.target in ids]
+        added, dropped = corrections.correct_relations(ids)
+        claims = store.derivation.claims(batch) + added
         # A relation is written once, with whichever of its ends comes last.
         relations = weigh(c for c in claims if c.source not in waiting and c.target not in waiting)
         store.derivation.replace_relations(batch, [r for r in relations if not dropped or r.key not in dropped])

@@ -1,12 +1,14 @@
 """A user's work stays with the thing that it was made for, and what cannot be placed is listed."""
 
 import json
+from itertools import pairwise
 
 import pytest
 from typer.testing import CliRunner
 
 from explorer import Cancelled
 from explorer.cli import app
+from explorer.edits.edit import Edit
 from explorer.errors import InputError
 from explorer.ingest import pipeline
 from explorer.ingest.readers.builder import Builder
@@ -190,6 +192,19 @@ def test_an_unplaced_correction_is_placed_or_discarded_on_the_command_line(inges
     run("discard", "2")
     assert json.loads(run("unplaced", "--json")) == {"corrections": [], "findings": []}
     assert workspace.edits.redo().missing == ("Peter Brandt",)
+
+
+def test_one_correction_reads_only_the_edits_near_it(ingested, monkeypatch):
+    firms = [f"{initial}orwick Holdings" for initial in "BCDFGHLMNPRT"]
+    workspace = ingested({f"{firm}.txt": f"{firm} owns a ship." for firm in firms})
+    ids = [workspace.graph.node(firm).id for firm in firms]
+    for owner, owned in pairwise(ids):
+        workspace.edits.relate(owner, "owns", owned)
+        workspace.edits.note(owned, "Seen.")
+    read, validate = set(), Edit.model_validate
+    monkeypatch.setattr(Edit, "model_validate", lambda value: read.add(value["number"]) or validate(value))
+    workspace.edits.rename(ids[5], "Mine")
+    assert len(read) == 4 and len(edges(workspace, "owns")) == len(firms) - 1
 
 
 class TestPaidFindings:

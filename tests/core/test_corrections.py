@@ -1,8 +1,16 @@
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from explorer import Cancelled, Workspace
 from explorer.errors import InputError
-from tests.core.graphs import contents, edges
+from explorer.ingest import derive
+from tests.core.graphs import analyse_in_this_process, contents, edges
+from tests.core.test_sync import SENTENCES
 
 FILES = {
     "a.txt": "Nora Whitlock works at Calder Bank. Calder Bank owns Tessel Group.",
@@ -166,3 +174,38 @@ def test_namesakes_must_be_told_apart_by_id(ingested):
     _, namesake = edits.split("Nora Whitlock", documents=["b.txt"]).nodes
     with pytest.raises(InputError, match=namesake):
         edits.reject("Nora Whitlock")
+
+
+VERBS = ["merge", "split", "rename", "reject", "tag", "relate", "undo", "redo", "write", "write"]
+STEP = st.tuples(st.sampled_from(VERBS), st.integers(0, 99), st.integers(0, 99))
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(STEP, min_size=6, max_size=14))
+def test_any_mix_of_corrections_and_changes_equals_a_whole_replay(steps):
+    texts = [*FILES.values(), *SENTENCES]
+    with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as patch:
+        analyse_in_this_process(patch)
+        patch.setattr(derive, "_BLOCKS_AT_ONCE", 3)
+        folder = Path(scratch, "docs")
+        folder.mkdir()
+        for index, text in enumerate(texts[:5]):
+            (folder / f"{index}.md").write_text(text, encoding="utf-8")
+        with Workspace(Path(scratch, "kept.graph")) as kept:
+            kept.ingest(folder, vectors=False)
+            for verb, first, second in steps:
+                ids = sorted(node.id for node in kept.graph.top_nodes(99, roles=["entity", "tag"])) or ["none"]
+                a, b = ids[first % len(ids)], ids[second % len(ids)]
+                arguments = {"merge": (a, b), "relate": (a, "owns", b), "reject": (a,), "undo": (), "redo": ()}
+                with suppress(InputError):
+                    if verb == "write":
+                        (folder / f"{first % 6}.md").write_text(texts[second % len(texts)], encoding="utf-8")
+                        kept.ingest(vectors=False)
+                    elif verb == "split":
+                        kept.edits.split(a, documents=[quote.document for quote in kept.graph.mentions(a, 1)])
+                    else:
+                        getattr(kept.edits, verb)(*arguments.get(verb, (a, f"word {second % 2}")))
+            kept.copy_to(Path(scratch, "whole.graph"))
+            with Workspace(Path(scratch, "whole.graph")) as whole:
+                assert contents(kept) == contents(whole)
+                assert kept.edits.history() == whole.edits.history()
