@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from importlib import import_module
 
 from explorer.lang import DEFAULT, language_of
-from explorer.lang.protocol import Language
 from explorer.lang.wording import Wording
 from explorer.model.facts import Qualifiers
 
@@ -13,12 +11,12 @@ _ISO = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
 
 def is_retracted(quote: str) -> bool:
-    return bool(_wording(language_of(quote)).retracts.search(quote))
+    return bool(language_of(quote).wording().retracts.search(quote))
 
 
 def borne_out(claimed: Mapping[str, object], quote: str) -> Qualifiers:
     """`claimed` has the fields of `Qualifiers`, as ISO dates and numbers or as the quote writes them."""
-    wording = _wording(language_of(quote))
+    wording = language_of(quote).wording()
     said = {field: "" if value is None else str(value).strip() for field, value in claimed.items()}
     since, until = (_date(said.get(field, ""), quote, wording) for field in ("since", "until"))
     shares, amounts = (_numbers(said.get(field, ""), wording) for field in ("share", "amount"))
@@ -40,12 +38,7 @@ def _date(claimed: str, quote: str, wording: Wording) -> str | None:
 
 def _numbers(claimed: str, wording: Wording) -> set[float]:
     numbers: set[float] = set()
-    for own in (wording, _wording(DEFAULT)):
+    for own in (wording, DEFAULT.wording()):
         numbers |= {found.amount for found in own.find_sums(claimed) or own.find_sums(f"${claimed}")}
         numbers |= {found.percent for found in own.find_shares(claimed)}
     return numbers
-
-
-def _wording(language: Language) -> Wording:
-    wording: Wording = import_module(f"explorer.lang.{language.code}.wording").WORDING
-    return wording

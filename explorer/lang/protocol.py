@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, cast
 
+from explorer.lang.form_words import FormWords
 from explorer.lang.found import Found, Sentence, Span
 from explorer.lang.identity_words import IdentityWords, MailWords
 
 if TYPE_CHECKING:
     from explorer.lang.card_rules import CardRules
     from explorer.lang.quantities import DateReader, Numbers, ShareReader, SumReader
+    from explorer.lang.wording import Wording
 
 Regex: TypeAlias = str
 """The source of a regular expression. Those of several languages are joined as alternatives."""
@@ -196,6 +198,7 @@ class Words(NamedTuple):
     chat: ChatWords = ChatWords()
     identity: IdentityWords = IdentityWords()
     mail: MailWords = MailWords()
+    forms: FormWords = FormWords()
 
 
 class Quantities(Protocol):
@@ -230,6 +233,9 @@ class Language(NamedTuple):
     @property
     def quantities(self) -> Quantities:
         return cast(Quantities, import_module(f"explorer.lang.{self.code}.quantities"))
+
+    def wording(self) -> "Wording":
+        return cast("Wording", import_module(f"explorer.lang.{self.code}.wording").WORDING)
 
     def card_rules(self) -> "CardRules":
         """`CARD` in the folder's `card.py`, loaded at the first call."""

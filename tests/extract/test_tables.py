@@ -48,7 +48,7 @@ def test_a_cell_that_names_nobody_plainly_states_nothing(cell, table_facts):
 
 
 def test_unknown_headers_state_nothing(table_facts):
-    assert table_facts("Plaintiff,Defendant / Ida Berg,Acme Ltd") == {}
+    assert table_facts("Visitor,Host / Ida Berg,Acme Ltd") == {}
 
 
 def test_the_quote_is_the_facts_own_row(table_facts):

@@ -1,6 +1,7 @@
 """English."""
 
 from explorer.lang.en.chat import CHAT
+from explorer.lang.en.forms import FORMS
 from explorer.lang.en.identity import IDENTITY, MAIL
 from explorer.lang.en.regions import region_path
 from explorer.lang.en.words import DOCUMENTS, GRAMMAR, NAMES, QUESTIONS
@@ -9,7 +10,7 @@ from explorer.lang.protocol import Language, Script, Words
 LANGUAGE = Language(
     code="en",
     script=Script("A-Za-z", small="a-z", capital="A-Z", llm_tokens=0.24),
-    words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT, IDENTITY, MAIL),
+    words=Words(GRAMMAR, NAMES, DOCUMENTS, QUESTIONS, CHAT, IDENTITY, MAIL, FORMS),
     region_path=region_path,
     stemmer="english",
     prose=r"\b[a-z]+ (?:[a-z]+ |[A-Z]\w+.*[.!?]$)|\b[a-z]+ed\b",

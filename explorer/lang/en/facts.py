@@ -16,7 +16,11 @@ from explorer.lang.wording import Parse
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
     sentence = stream.line.sentence
-    parse = Parse(sentence, [span for span in stream.spans.values() if not span.name.islower()], WORDING)
+    names = sorted(span for span in stream.spans.values() if not span.name.islower())
+    referents.enter(sentence, names)
+    if sentence.kind == "heading":
+        return []
+    parse = Parse(sentence, names, WORDING)
     phrases, asides = phrases_of(stream, parse)
     reading = _read(stream, referents, phrases)
     referents.remember(reading.subjects, reading.objects)

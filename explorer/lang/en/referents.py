@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from explorer.lang.en import vocabulary as v
 from explorer.lang.en.lexicon import lexicon
-from explorer.lang.found import PERSON, Span
+from explorer.lang.found import PERSON, Sentence, Span
 from explorer.lang.word_lists import listed
 
 _OTHER_GENDER = {"he": "female", "his": "female", "him": "female", "she": "male", "her": "male"}
 _ANOTHER = listed("subsidiary supplier vendor contractor regulator lender capital sequel soundtrack story council")
 """These bring in something new, and do not repeat a name."""
 
+_TITLE = len("(a) Prof. ")
 _MEMORY = 5
 """A name that has not been a subject or an object for this many sentences is forgotten."""
 
@@ -19,6 +20,16 @@ _MEMORY = 5
 class Referents:
     def __init__(self) -> None:
         self._recent: deque[tuple[Sequence[Span], Sequence[Span]]] = deque(maxlen=_MEMORY)
+        self._block = -1
+
+    def enter(self, sentence: Sentence, names: Sequence[Span]) -> None:
+        """A table row starts afresh, and so does a paragraph or a heading that opens with somebody else."""
+        is_new, self._block = sentence.block != self._block, sentence.block
+        opening = names[0] if names and names[0].type == PERSON and names[0].start - sentence.start < _TITLE else None
+        if is_new and (opening or sentence.kind == "row"):
+            self._recent.clear()
+        if is_new and opening:
+            self._recent.appendleft(([opening], ()))
 
     def remember(self, subjects: Sequence[Sequence[Span]], objects: Sequence[Span]) -> None:
         """Call once for each sentence. Of two names that share a verb, neither is the one that a pronoun means."""

@@ -24,6 +24,5 @@ def find(sentences: Sequence[Sentence], tagged: Sequence[Span] = ()) -> Found:
     found = Found(sorted(span for stream in streams for span in stream.spans.values()))
     referents = Referents()
     for stream in streams:
-        if stream.line.sentence.kind != "heading":
-            found.facts += facts_in(stream, referents)
+        found.facts += facts_in(stream, referents)
     return typed_by_facts(found)

@@ -1,0 +1,96 @@
+"""One line of a form, cut into labelled values, names and posts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from explorer.ingest.extract.forms.cells import LABELS, NAMED, Cells, Place, key_of, relation_of_post
+from explorer.lang import ANY
+from explorer.lang.firms import firm_of
+from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Span
+from explorer.text import trimmed
+
+_NOTE = r"(?:\s*[(（][^()（）]*[)）])?"
+_LABEL = re.compile(rf"(?<![^\W_])(?:{LABELS}){_NOTE}\s*[:：]", re.IGNORECASE)
+_BARE_LABEL = re.compile(rf"(?:\d+\.?\s+)?(?i:{LABELS}){_NOTE}(?=\s+[^\W_a-z\u0430-\u044f]|\s*$)")
+_FILLER = re.compile(rf"{ANY.forms.filler}|[_–—/|*]+|-{{2,}}", re.IGNORECASE)
+_SURNAME_FIRST = re.compile(r"[A-Z][A-Z'-]+, [A-Z][a-z]+(?: [A-Z][a-z]+){0,2}")
+_LETTER = re.compile(r"[^\W\d_]")
+_PERCENT = re.compile(r"\d[\d.,]*\s?%")
+_KNOWN = (
+    *("company", "person", "name", "surname", "given", "patronymic", "number", "role", "share", "since", "until"),
+    *("seat", "residence", "citizenship", "date", "place"),
+)
+_NEEDS_A_COLON = ("date", "place", "name", "person", "company")
+
+
+class Field(NamedTuple):
+    """`key` is that of its label. With none, it is the type of its `name`, or "role", "share" or "text"."""
+
+    key: str
+    place: Place
+    label: str = ""
+    name: Span | None = None
+
+
+def fields_in(cells: Cells, segments: Sequence[Place], waiting: str = "") -> tuple[list[Field], str]:
+    """A label with no value takes the next cell, or else the next line: it is returned, and comes back as `waiting`."""
+    fields: list[Field] = []
+    for start, end in segments:
+        for label, place in _labelled(cells.text, start, end):
+            if not label and place[0] < place[1]:
+                label, waiting = waiting, ""
+            if not _FILLER.sub("", cells.words(place)).strip():
+                waiting = label if label and not cells.words(place) else waiting if not label else ""
+            elif key_of(label) in ("", "person") or (key_of(label) == "name" and cells.known_in(place)):
+                found = list(_by_content(cells, place))
+                is_named = any(field.name for field in found)
+                fields += found if is_named or not label else [Field(key_of(label), place, label)]
+            else:
+                fields.append(Field(key_of(label), place, label))
+    return fields, waiting
+
+
+def _labelled(text: str, start: int, end: int) -> Iterator[tuple[str, Place]]:
+    start, end = trimmed(text, start, end)
+    has_colon = text.find(":", start, end) >= 0 or text.find("：", start, end) >= 0
+    labels = [label for label in _LABEL.finditer(text, start, end) if label.lastgroup in _KNOWN] if has_colon else []
+    if not labels and (bare := _BARE_LABEL.match(text, start, end)) and bare.lastgroup in _KNOWN:
+        labels = [bare] if bare.end() == end or bare.lastgroup not in _NEEDS_A_COLON or not bare[0].isascii() else []
+    edges = [label.start() for label in labels] + [end]
+    yield "", trimmed(text, start, edges[0])
+    for label, stop in zip(labels, edges[1:], strict=True):
+        yield text[label.start(label.lastgroup or 0) : label.end()], trimmed(text, label.end(), stop)
+
+
+def _by_content(cells: Cells, place: Place) -> Iterator[Field]:
+    words, position = cells.words(place), place[0]
+    is_firm = firm_of(words).legal_form and all(span.type not in NAMED for span in cells.known_in(place))
+    type = (
+        PERSON if _SURNAME_FIRST.fullmatch(words) and not firm_of(words).legal_form else ORGANIZATION if is_firm else ""
+    )
+    if type and not relation_of_post(words) and (alone := cells.whole(place, type)):
+        yield Field(type, place, name=alone)
+        return
+    for name in [*(span for span in cells.known_in(place) if span.type in NAMED), None]:
+        end = name.start if name else place[1]
+        if position < end:
+            yield from _between_names(cells, position, end)
+        if name:
+            yield Field("seat" if name.type == LOCATION else name.type, (name.start, name.end), name=name)
+            position = name.end
+
+
+def _between_names(cells: Cells, start: int, end: int) -> Iterator[Field]:
+    if share := _PERCENT.search(cells.text, start, end):
+        yield Field("share", share.span())
+        end = share.start()
+    words = cells.text[start:end]
+    if not _LETTER.search(_FILLER.sub("", words)):
+        return
+    first = next(
+        index for index, letter in enumerate(_FILLER.sub(lambda m: " " * len(m[0]), words)) if letter.isalpha()
+    )
+    title = cells.title((start + first, end))
+    is_post = len(words) < 100 and relation_of_post(title) and (title[0].isupper() or len(title.split()) < 4)
+    yield Field("role" if is_post else "text", (start + first, end))
