@@ -52,6 +52,7 @@ def export(
     *,
     nodes: Collection[str] | None = None,
     relations: Collection[RelationKey] | None = None,
+    undrawn: Collection[str] = (),
     positions: Mapping[str, Point] | None = None,
     themes: Sequence[Theme] = (),
     title: str = "",
@@ -72,7 +73,7 @@ def export(
     check_target(out)
 
     def gather() -> tuple[Content, list[str]]:
-        gate, part = Gate(store, Clearance(**clearance)), Part(nodes, relations)
+        gate, part = Gate(store, Clearance(**clearance)), Part(nodes, relations, undrawn)
         content = select(store, gate, part, _LIMITS[format])
         content.title, content.placed, content.schema = gate.title(title), positions or {}, schema
         content.answer = gate.prose(answer) if gate.admits(drew_on) else ""

@@ -14,10 +14,11 @@ _ALL = 2**31 - 1
 
 @dataclass(frozen=True)
 class Part:
-    """What was asked for; None is everything."""
+    """What was asked for; None is everything. `undrawn` nodes are left out of it, but not out of its text."""
 
     nodes: Collection[str] | None
     relations: Collection[RelationKey] | None
+    undrawn: Collection[str] = ()
 
     def __bool__(self) -> bool:
         return self.nodes is not None or self.relations is not None
@@ -34,7 +35,7 @@ class Limits:
 
 
 def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
-    nodes = gate.nodes(_candidates(store, part))
+    nodes = gate.nodes(node for node in _candidates(store, part) if node.id not in part.undrawn)
     ids = [node.id for node in nodes[: limits.nodes]]
     relations = store.graph.relations_among(ids)
     if part.relations is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice, zip_longest
+from pathlib import Path
 from typing import Any
 
 from explorer.batches import batches
@@ -122,6 +123,14 @@ class Views:
 
         form = document_form(path)
         return next((use.node for use in self._store.derivation.names([block_of(form)]) if use.name.form == form), form)
+
+    def write_picture(self, out: Path, content: bytes) -> None:
+        """Whole or not at all, and never over a document."""
+        from explorer.export.files import write_files
+        from explorer.workspace.targets import refuse_source
+
+        refuse_source(self._store, out)
+        write_files({out: content})
 
     def lacks_vectors(self) -> bool:
         return bool(self._store.search.unembedded())

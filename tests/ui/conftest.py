@@ -12,6 +12,7 @@ from explorer.ui.app import make_shell
 from explorer.ui.locale import set_language
 from explorer.ui.shell.shell import preferences
 from tests.ui.driving import Driver
+from tests.ui.papers import desk, papers_graph  # noqa: F401
 
 
 @pytest.fixture

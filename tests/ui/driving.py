@@ -1,7 +1,7 @@
 """Driving the window as a user would."""
 
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
 
@@ -54,9 +54,7 @@ class Driver:
         return shown()[-1]
 
     def panel(self, key):
-        if key in ("entities", "relations"):
-            self.window.panels["tables"].setCurrentWidget(self.window.panels[key])
-        self.shell.show_panel("tables" if key in ("entities", "relations") else key)
+        self.shell.show_panel(key)
         self.settle()
         return self.window.panels[key]
 
@@ -91,6 +89,16 @@ class Driver:
 
     def click(self, widget, *modifiers, at=None):
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton, *modifiers, pos=at or widget.rect().center())
+        self.settle()
+
+    def drag(self, widget, start, end, modifier=Qt.KeyboardModifier.NoModifier):
+        left = Qt.MouseButton.LeftButton
+        self.qtbot.mousePress(widget, left, modifier, start)
+        for point in map(QPointF, (start + (end - start) / 2, end)):
+            QApplication.sendEvent(
+                widget, QMouseEvent(QEvent.Type.MouseMove, point, point, Qt.MouseButton.NoButton, left, modifier)
+            )
+        self.qtbot.mouseRelease(widget, left, modifier, end)
         self.settle()
 
     def click_node(self, name, *modifiers):

@@ -1,9 +1,9 @@
 import json
 import re
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QHelpEvent, QTextCursor
+from PySide6.QtWidgets import QAbstractButton, QApplication, QToolTip
 
 from explorer.llm.connections import Connections
 from explorer.model.answer import Source
@@ -83,6 +83,29 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
     app.settle()
     ask(app, "Who advised Tarnwick Holdings on the deal?")
     assert len(server.chats) == 3 and not any("harbour notary" in each.prompt for each in server.chats)
+
+
+def test_the_chat_has_room_draws_tables_shows_quotes_and_outlasts_a_restart(app, server, launch, firms):
+    server.reply(citing("| Who | Year |\n|---|---:|\n| **Ingrid Halvorsen** | 2009 {} |\n\nThat is all."))
+    view, chat = ask(app, FOUNDER), app.window.panels["chat"]
+    assert app.shell.desk.shown == ("chat",) and chat.transcript.width() > 800
+    assert not chat.composer.strategy.isVisible() and "Local: text stays on this computer" in words(chat.composer)
+    [table] = view.text.document().rootFrame().childFrames()
+    assert (table.rows(), table.columns()) == (2, 2) and "|" not in view.text.toPlainText()
+    assert table.cellAt(1, 0).firstCursorPosition().block().text() == "Ingrid Halvorsen"
+    citation = spot(view.text, "[")
+    QApplication.sendEvent(
+        view.text.viewport(), QHelpEvent(QEvent.Type.ToolTip, citation, view.text.mapToGlobal(citation))
+    )
+    assert SENTENCE in QToolTip.text() and "orvane.md" in QToolTip.text()
+    QToolTip.hideText()
+    app.until(lambda: not QToolTip.isVisible())
+    app.click(view.text.viewport(), at=citation)
+    assert app.shell.desk.shown == ("chat", "source") and app.marked_in_source() == SENTENCE
+
+    app.window.close()
+    again = launch().open(firms.location)
+    assert [each.question for each in again.window.panels["chat"].transcript.views] == [FOUNDER]
 
 
 def test_no_unfinished_answer_looks_complete(app, server):

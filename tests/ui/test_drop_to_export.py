@@ -61,7 +61,7 @@ def test_the_view_and_the_selection_export_what_is_shown(opened, tmp_path):
     opened.click_node("Tarnwick Holdings")
     opened.do("hide")
     view = export("view", "json", "view")
-    assert {node["name"] for node in json.loads(view.read_bytes())["nodes"]} == opened.shown()
+    assert {node["id"] for node in json.loads(view.read_bytes())["nodes"]} == opened.canvas.scene.index.keys()
     assert "Tarnwick Holdings" not in view.read_text("utf-8")
 
     opened.state.select(opened.node("Orvane Logistics").id, opened.node("Rotterdam").id)

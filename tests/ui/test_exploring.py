@@ -1,7 +1,7 @@
 from itertools import combinations
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from explorer.model.search import Filter
@@ -13,17 +13,6 @@ LEFT, SHIFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifie
 ORVANE, TARNWICK = "Orvane Logistics", "Tarnwick Holdings"
 
 
-def drag(app, start, end, modifier=PLAIN):
-    app.qtbot.mousePress(app.canvas, LEFT, modifier, start)
-    for point in (start + (end - start) / 2, end):
-        move = QMouseEvent(
-            QEvent.Type.MouseMove, QPointF(point), QPointF(point), Qt.MouseButton.NoButton, LEFT, modifier
-        )
-        QApplication.sendEvent(app.canvas, move)
-    app.qtbot.mouseRelease(app.canvas, LEFT, modifier, end)
-    app.settle()
-
-
 def test_mouse_and_keyboard_on_the_canvas(opened, qtbot):
     canvas, state, orvane = opened.canvas, opened.state, opened.node(ORVANE).id
     total = state.counts.value.entities
@@ -33,7 +22,7 @@ def test_mouse_and_keyboard_on_the_canvas(opened, qtbot):
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
 
     before = canvas.position_of(orvane)
-    drag(opened, QPoint(8, 100), QPoint(38, 120))
+    opened.drag(canvas, QPoint(8, 100), QPoint(38, 120))
     assert (canvas.position_of(orvane) - before).toPoint() == QPoint(30, 20)
     under, scale = canvas.position_of(orvane), canvas.camera.scale
     turn = QWheelEvent(
@@ -48,7 +37,7 @@ def test_mouse_and_keyboard_on_the_canvas(opened, qtbot):
     opened.click_node(TARNWICK, SHIFT)
     assert state.selection.value.nodes == (orvane, opened.node(TARNWICK).id)
     qtbot.keyClick(canvas, Qt.Key.Key_Escape)
-    drag(opened, QPoint(4, 60), QPoint(canvas.width() - 4, canvas.height() - 4), SHIFT)
+    opened.drag(canvas, QPoint(4, 60), QPoint(canvas.width() - 4, canvas.height() - 4), SHIFT)
     assert len(state.selection.value.nodes) == len(opened.shown())
 
     state.select(orvane)
@@ -58,7 +47,7 @@ def test_mouse_and_keyboard_on_the_canvas(opened, qtbot):
     assert canvas.position_of(reached).x() > canvas.position_of(orvane).x()
 
     start = canvas.position_of(orvane).toPoint()
-    drag(opened, start, start + QPoint(25, 10))
+    opened.drag(canvas, start, start + QPoint(25, 10))
     assert state.view.value.pinned == {orvane}
     assert (canvas.position_of(orvane).toPoint() - start - QPoint(25, 10)).manhattanLength() <= 1
     put = state.view.value.positions[orvane]

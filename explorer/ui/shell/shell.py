@@ -1,6 +1,6 @@
 """What a feature sees of the window. A feature is a module with `install(shell)`, listed in `app.py`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -53,7 +53,7 @@ class Shell(QObject):
     # Requests that one built-in feature answers for the others.
     quote_requested = Signal(object)
     subgraph_requested = Signal(object, str, bool, bool)
-    export_requested = Signal(object, str, str)
+    export_requested = Signal(object, str, str, object)
     node_requested = Signal(str)
     search_requested = Signal(str, str)
     restart_requested = Signal()
@@ -271,9 +271,9 @@ class Shell(QObject):
         """Limit questions to one document, and ask this one or the present one."""
         self.search_requested.emit(document, question)
 
-    def export_answer(self, graph: Subgraph, question: str, answer: str = "") -> None:
+    def export_answer(self, graph: Subgraph, question: str, answer: str = "", drew_on: Sequence[Quote] = ()) -> None:
         """Open the export dialog on an answer and the part of the graph behind it."""
-        self.export_requested.emit(graph, question, answer)
+        self.export_requested.emit(graph, question, answer, tuple(drew_on))
 
     def show_error(self, error: Exception | str, offer: Offer | None = None) -> None:
         """A banner that stays until it is closed. A cancellation is not an error, and shows nothing."""

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from explorer.ui.locale import tr
 from explorer.ui.shell.desk import NARROWEST_PAGE, Desk, Page
@@ -34,7 +34,7 @@ _ROOMY_PAGE = 500
 
 
 class Window(QMainWindow):
-    """`panels` has everything that can be shown by its key: side panels, pages of the desk and the details."""
+    """`panels` has everything that can be shown by its key: side panels, pages and their tabs, and the details."""
 
     dropped = Signal(object)
     closed = Signal()
@@ -122,6 +122,10 @@ class Window(QMainWindow):
         widget = self.panels[key]
         if key in self.desk.pages:
             self.desk.open(key)
+        elif page := next((name for name, page in self.desk.pages.items() if page.widget.isAncestorOf(widget)), None):
+            self.desk.open(page)
+            if isinstance(tabs := self.panels[page], QTabWidget):
+                tabs.setCurrentWidget(widget)
         elif key in self._rail_buttons:
             self._side.setCurrentWidget(widget)
             self._show_side(True)

@@ -74,8 +74,12 @@ def _show_controls(shell: Shell) -> None:
         (tr("Arrow keys"), tr("Step from node to node; with Shift, add to the selection; with Ctrl, pan")),
         (keys("E", "C", "P", "H"), tr("Expand, collapse, pin, hide")),
         (keys("Esc"), tr("Clear the selection, then the highlight")),
-        (keys("Ctrl+F"), tr("Find a node")),
-        (keys("Ctrl+G"), tr("Go to the graph")),
+        (keys("Ctrl+K"), tr("Find a node")),
+        (keys("Ctrl+F"), tr("Find in the document or the table")),
+        (keys("Down", "Return"), tr("Go from the question through its hits, and open one")),
+        (keys("Ctrl+C", "Ctrl+Shift+C"), tr("Copy from a document; with the reference")),
+        (f"{keys('Alt+1', 'Alt+2')} …", tr("Go to a page")),
+        (keys("Ctrl+\\"), tr("Side by side")),
         (f"{keys('Ctrl+1', 'Ctrl+2')} …", tr("Go to a panel")),
     )
     inform(shell.window, tr("Mouse and keyboard"), form(*((how, Text(what)) for how, what in rows)))

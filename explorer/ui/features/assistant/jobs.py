@@ -32,10 +32,17 @@ class Question:
     within: Filter
     found: SearchResult | None = None
     unticked: frozenset[str] = frozenset()
+    hidden_text: bool = False
 
     @property
     def options(self) -> "AskOptions":
-        return {"strategy": self.strategy, "within": self.within, "found": self.found, "unticked": self.unticked}
+        return {
+            "strategy": self.strategy,
+            "within": self.within,
+            "found": self.found,
+            "unticked": self.unticked,
+            "hidden_text": self.hidden_text,
+        }
 
 
 def prepare(workspace: "Workspace", emit: Emit, question: Question) -> Preview:

@@ -66,13 +66,22 @@ class PreviewDialog(Dialog):
         self.notes, self.size_line = Callout(lines=5), Text(kind="small")
         self._left_out = Text(kind="small")
         self.notes.hide()
+        self.hidden_text = QCheckBox(tr("Also send text that the files hide"))
+        self.hidden_text.toggled.connect(self._choose)
         self.picker.changed.connect(self._choose)
         self.strategy.currentIndexChanged.connect(self._choose)
         choices = row(self.picker, column(self.strategy, None), grow=self.picker)
         self.feed.fill(24, Text(tr("Searching…"), "muted", centred=True))
         asked = Text(question.text, "muted", lines=2)
         self.present(
-            asked, choices, self.tabs, self.notes, self.size_line, accepted=lambda: send(self.question), grow=self.tabs
+            asked,
+            choices,
+            self.tabs,
+            self.notes,
+            self.hidden_text,
+            self.size_line,
+            accepted=lambda: send(self.question),
+            grow=self.tabs,
         )
         self.tabs.setFocus()
         shell.workspace_changed.connect(self.reject)
@@ -83,7 +92,9 @@ class PreviewDialog(Dialog):
 
     def _choose(self) -> None:
         llm = self.picker.connection or self.question.llm
-        self.question = replace(self.question, llm=llm, strategy=self.strategy.currentData())
+        self.question = replace(
+            self.question, llm=llm, strategy=self.strategy.currentData(), hidden_text=self.hidden_text.isChecked()
+        )
         self._prepare()
 
     def _tick(self, passage: str, ticked: bool) -> None:

@@ -123,7 +123,8 @@ class TurnView(QWidget):
 
     def export(self) -> None:
         def export(answer: Answer, graph: Subgraph) -> None:
-            self._shell.export_answer(graph, answer.question, written_out(answer, quotes=False))
+            drew_on = [source.quote for source in answer.sources]
+            self._shell.export_answer(graph, answer.question, written_out(answer, quotes=False), drew_on)
 
         self._with_graph(export, key="answer_export")
 

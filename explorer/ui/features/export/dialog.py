@@ -2,32 +2,39 @@
 
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QStandardPaths, QUrl
+from PySide6.QtCore import QBuffer, QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from explorer.errors import InputError
-from explorer.model.graph import Subgraph
+from explorer.model.graph import Node, Quote, Subgraph
 from explorer.ui.canvas.widget import Canvas
 from explorer.ui.features.export import jobs
+from explorer.ui.features.export.withheld import Withheld
 from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, choose_path, confirm, form
 from explorer.ui.shell.locations import location_name
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.window import PRODUCT
-from explorer.ui.widgets import Text, drop_down, icon_button, row
+from explorer.ui.widgets import Text, column, drop_down, icon_button, row
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
+    from explorer.workspace import Workspace
 
-Answer = tuple[Subgraph, str, str]
+
+class Answer(NamedTuple):
+    graph: Subgraph
+    question: str
+    text: str
+    drew_on: tuple[Quote, ...]
 
 
 class ExportDialog(Dialog):
-    def __init__(self, shell: Shell, answer: Answer | None = None) -> None:
+    def __init__(self, shell: Shell, hidden: list[Node], answer: Answer | None) -> None:
         super().__init__(shell.window, tr("Export"), tr("Export"), 560)
         self._shell, self._answer, state = shell, answer, shell.state
         self._confirmed: Path | None = None
@@ -40,7 +47,7 @@ class ExportDialog(Dialog):
         self.scope.addItem(tr("The whole workspace"), "all")
         formats = {
             "html": tr("Web page with search and quotes (HTML)"),
-            "png": tr("Picture of what is on screen (PNG)"),
+            "png": tr("Picture of the graph as it is framed (PNG)"),
             "svg": tr("Drawing (SVG)"),
             "graphml": "GraphML",
             "gexf": tr("GEXF, for Gephi"),
@@ -48,7 +55,7 @@ class ExportDialog(Dialog):
             "json": tr("JSON, with the documents' text"),
         }
         self.format = drop_down(formats)
-        self._title = answer[1] if answer else state.view.value.title or location_name(shell.location or "")
+        self._title = answer.question if answer else state.view.value.title or location_name(shell.location or "")
         self.file = QLineEdit(str(suggested_file(shell, self._title, "html")))
         self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
         self.format.currentIndexChanged.connect(self._format_changed)
@@ -59,8 +66,14 @@ class ExportDialog(Dialog):
             (tr("Leave out sources"), self.excluded),
             (tr("Save as"), row(self.file, icon_button("folder", tr("Browse…"), self._browse))),
         )
-        note = tr("Hidden nodes and left-out sources are absent from the file, and so are paths on this computer.")
-        self.present(fields, Text(note, "small"), accepted=self._export)
+        self.withheld = Withheld(hidden)
+        self.notes, self.hidden_text = (
+            QCheckBox(tr("Include my notes")),
+            QCheckBox(tr("Include text that the files hide")),
+        )
+        note = Text(tr("Left-out sources are absent from the file, and so are paths on this computer."), "small")
+        choices = column(self.notes, self.hidden_text, spacing=2)
+        self.present(fields, self.withheld if hidden else 0, choices, note, accepted=self._export)
 
     def accept(self) -> None:
         def replace() -> None:
@@ -80,7 +93,7 @@ class ExportDialog(Dialog):
     def _format_changed(self) -> None:
         ending = self.format.currentData()
         self.file.setText(re.sub(r"\.\w+$", "", self.file.text()) + f".{ending}")
-        for field in (self.scope, self.excluded):
+        for field in (self.scope, self.excluded, self.withheld, self.notes, self.hidden_text):
             field.setEnabled(ending != "png")
 
     def _browse(self) -> None:
@@ -95,18 +108,22 @@ class ExportDialog(Dialog):
         view, filters = state.view.value, state.filters.value
         chosen: dict[str, Any] = {
             "title": self._title,
-            "hidden": state.hidden.value,
+            "hidden": self.withheld.ticked(),
+            "undrawn": state.hidden.value,
+            "notes": self.notes.isChecked(),
+            "hidden_text": self.hidden_text.isChecked(),
             "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
         }
         if scope == "all":
             return chosen
         if scope == "answer" and self._answer:
-            graph, _, text = self._answer
+            graph, _, text, drew_on = self._answer
             keys = [relation.key for relation in graph.relations]
             return chosen | {
                 "nodes": [node.id for node in graph.nodes],
                 "relations": keys,
                 "answer": text,
+                "drew_on": drew_on,
                 "within": filters.within,
             }
         nodes, relations = state.visible()
@@ -125,17 +142,20 @@ class ExportDialog(Dialog):
             others = (tr("Saved {file}.", file=file.name) for file in report.files if file != out)
             tell_saved(shell, out, *others, *map(localised, report.left_out))
 
-        def save_picture() -> None:
-            if out.suffix.lower() != ".png" or not image.save(str(out)):
+        def save_picture(workspace: "Workspace") -> None:
+            if out.suffix.lower() != ".png":
                 raise InputError(
                     tr("Cannot write {file}. Choose a .png file in a folder that you can write to.", file=out)
                 )
+            buffer = QBuffer()
+            image.save(buffer, "PNG")  # type: ignore[call-overload]
+            workspace.views.write_picture(out, bytes(buffer.data().data()))
 
         canvas = shell.part(Canvas)
         if ending == "png" and canvas.scene:
             image = canvas.snapshot(max(2, canvas.devicePixelRatioF()))
             image.setText("Software", PRODUCT)
-            shell.call(save_picture, lambda _: tell_saved(shell, out))
+            shell.read(save_picture, lambda _: tell_saved(shell, out))
         else:
             shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
 
@@ -155,14 +175,22 @@ def tell_saved(shell: Shell, file: Path, *notes: str) -> None:
 
 
 def install(shell: Shell) -> None:
+    def ask(answer: Answer | None = None) -> None:
+        hidden = shell.state.hidden.value
+        shell.read(
+            lambda workspace: workspace.graph.nodes(hidden),
+            lambda nodes: ExportDialog(shell, list(nodes.values()), answer),
+            key="export",
+        )
+
     action = shell.add_action(
         "file",
         tr("Export…"),
-        lambda: ExportDialog(shell),
+        ask,
         shortcut="Ctrl+E",
         icon="export",
         name="export",
         separated=True,
     )
     shell.window.bar.add_button(action)
-    shell.export_requested.connect(lambda graph, question, answer: ExportDialog(shell, (graph, question, answer)))
+    shell.export_requested.connect(lambda *parts: ask(Answer(*parts)))

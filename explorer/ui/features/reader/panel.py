@@ -30,7 +30,7 @@ from explorer.ui.widgets.icons import icon
 if TYPE_CHECKING:
     from explorer.workspace.reading import EntitySpan, Reading
 
-_ROOM_FOR_OUTLINE = 900
+_OUTLINE_BESIDE_TEXT, _OUTLINE_BESIDE_PAGES = 900, 1_200
 _SELECTION_MENU = ("copy", "cite", "", "find", "ask", "select_all")
 
 
@@ -205,6 +205,11 @@ class Reader(Panel):
             self.finder.set_text(reading.text)
             self._present()
 
+    def _in_sight(self, spot: Spot) -> Spot:
+        """Hidden words are not on the page, so they are shown in the text."""
+        is_hidden = self.reading and spot.quote.text and self.reading.document.hides(spot.quote.start, spot.quote.end)
+        return replace(spot, as_text=True) if is_hidden and spot.scroll is None else spot
+
     def _named(self, entities: "list[EntitySpan]") -> None:
         self.text.entities = self.pages.entities = entities
         self.view.viewport().update()
@@ -217,6 +222,7 @@ class Reader(Panel):
 
     def _present(self) -> None:
         """With whatever has arrived so far."""
+        self.spot = self.spot and self._in_sight(self.spot)
         spot, reading, view = self.spot, self.reading, self.view
         had_focus = self.text.hasFocus() or self.pages.hasFocus()
         self._forms.setCurrentWidget(view)
@@ -228,10 +234,10 @@ class Reader(Panel):
         self._fit_outline()
         if spot and reading:
             self.pages.text, self.pages.starts = reading.text, reading.page_starts
+            self.text.concealed = self.pages.concealed = reading.document.hidden
             span = _find_quote(reading.text, spot.quote)
             self.text.quote = self.pages.quote = span or NOTHING
-            changed = tr("The document has changed, and no longer holds these words.")
-            self._tell(self._fault or (localised(reading.document.reason or "") if span else changed))
+            self._tell(self._fault or _caveat(reading.document, span))
             if not self._is_placed and (view is self.text or self.pages.sizes):
                 self._is_placed = True
                 if spot.scroll is None and span and span != NOTHING:
@@ -266,7 +272,8 @@ class Reader(Panel):
 
     def _fit_outline(self) -> None:
         """It shows by itself where there is room, until the user says otherwise."""
-        wanted = self.width() >= _ROOM_FOR_OUTLINE if self._outline_chosen is None else self._outline_chosen
+        needed = _OUTLINE_BESIDE_PAGES if self.view is self.pages else _OUTLINE_BESIDE_TEXT
+        wanted = self.width() >= needed if self._outline_chosen is None else self._outline_chosen
         self.outline.setVisible(wanted and self.outline.count() > 1)
         self.commands["outline"].setEnabled(self.outline.count() > 1)
 
@@ -277,9 +284,8 @@ class Reader(Panel):
     def _switch_form(self) -> None:
         if self.spot:
             is_at_quote, offset = self.view.boxes_on_screen(self.view.quote), self._top_offset()
-            self.go_to(Spot(self.spot.quote, as_text=not self.spot.as_text))
-            if not is_at_quote:
-                self.view.reveal((offset, offset), at_top=True)
+            self.go_to(Spot(self.spot.quote, scroll=0, as_text=not self.spot.as_text))
+            self.view.reveal(self.view.quote if is_at_quote else (offset, offset), at_top=not is_at_quote)
 
     def _copy(self, *, cite: bool) -> None:
         """The selection, or else the marked quote."""
@@ -301,6 +307,13 @@ class Reader(Panel):
     def _tell(self, note: str) -> None:
         self.note.tell(note, "notice")
         self.note.setVisible(bool(note))
+
+
+def _caveat(document: Document, quote: Span | None) -> str:
+    if not quote:
+        return tr("The document has changed, and no longer holds these words.")
+    concealed = tr("This file holds text that it does not show. It is tinted red here.") if document.hidden else ""
+    return " ".join(filter(None, (localised(document.reason or ""), concealed)))
 
 
 def _find_quote(text: str, quote: Quote) -> Span | None:

@@ -40,7 +40,10 @@ _FOUND = "#f28c28"
 
 
 class DocumentView(QAbstractScrollArea):
-    """`starts` has the offset at which each piece begins. `match` is the one of `matches` that Find is at."""
+    """`starts` has the offset at which each piece begins. `match` is the one of `matches` that Find is at.
+
+    `concealed` has the text that the file holds but does not show.
+    """
 
     entity_clicked = Signal(str)
     zoom_asked = Signal(float)
@@ -51,6 +54,7 @@ class DocumentView(QAbstractScrollArea):
         self.text = ""
         self.starts: Sequence[int] = ()
         self.entities: Sequence[EntitySpan] = ()
+        self.concealed: Sequence[Span] = ()
         self.matches: Sequence[Span] = ()
         self.quote = self.match = self.selection = NOTHING
         self.chosen_nodes: Sequence[str] = ()
@@ -256,7 +260,8 @@ class DocumentView(QAbstractScrollArea):
 
     def _paint_marks(self, painter: QPainter, index: int) -> None:
         paper, span = self.paper(), self.span_of(index)
-        fills = [(self.quote, QColor(paper.mark))]
+        fills = [(self.concealed[i], translucent(paper.danger, 0.18)) for i in _touching(self.concealed, span)]
+        fills.append((self.quote, QColor(paper.mark)))
         fills += [(self.matches[i], translucent(_FOUND, 0.25)) for i in _touching(self.matches, span)]
         fills += [(self.match, translucent(_FOUND, 0.5)), (self.selection, translucent(paper.accent, 0.33))]
         for entity in (self.entities[i] for i in _touching(self.entities, span)):

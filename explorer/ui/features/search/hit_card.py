@@ -26,6 +26,8 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
         clause if placed.clause else None,
         *([label(tr("p. {page}", page=page), "small")] if page else []),
     ]
+    if document.hides(hit.passage.start, hit.passage.end):
+        lines.append(Text(tr("Hidden text: the file holds it but does not show it"), "error"))
     head = column(*lines, row(*place, grow=clause), spacing=0)
     narrow = partial(shell.search_in, document.path)
     reasons = tr("Found through: {reasons}", reasons=" · ".join(map(localised, hit.why))) if hit.why else ""

@@ -31,7 +31,7 @@ from explorer.ui.widgets import (
 
 _PAGE = 300
 _EVERY_ROW = 10**9
-_NARROWEST_NAME, _NARROWEST_TYPE = 220, 130
+_NARROWEST_NAME, _NARROWEST_TYPE = 200, 110
 
 
 class TablePanel(Panel):
@@ -105,7 +105,7 @@ class TablePanel(Panel):
     def _fit_columns(self) -> None:
         """Names take the spare room. Where there is none, the table scrolls sideways before they shrink."""
         columns, advance = self.model.columns, self.fontMetrics().horizontalAdvance
-        fixed = {order: advance(title) + 48 for order, title, _ in columns if order in NUMBERS}
+        fixed = {order: advance(title) + 40 for order, title, _ in columns if order in NUMBERS}
         fixed["type"] = max(_NARROWEST_TYPE, self.width() // 6)
         name = max(_NARROWEST_NAME, (self.width() - 14 - sum(fixed.values())) // (len(columns) - len(fixed)))
         for index, (order, _, _) in enumerate(columns):
