@@ -1,7 +1,7 @@
 """A sentence as a row of noun phrases, verb groups and the small words between them."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -178,7 +178,7 @@ def phrases_of(stream: Stream, parse: Parse) -> tuple[list[Phrase], list[tuple[S
     """The sentence without dates, adverbs or brackets; and each bracket that follows a name, with that name."""
     tags, asides = stream.tags, []
     for start, end in parse.adverbials() if "N" in tags and ("Y" in tags or "DD" in tags) else ():
-        first, last = bisect_left(stream.line.starts, start), bisect_left(stream.line.starts, end)
+        first, last = bisect_right(stream.line.ends, start), bisect_left(stream.line.starts, end)
         is_phrase = tags[first] == "i" or stream.words[first] in ("effective", "starting", "beginning")
         if is_phrase and (tags[last : last + 1] not in ("n", "j") or stream.words[last] == "effective"):
             tags = tags[:first] + "_" * (last - first) + tags[last:]
