@@ -4,12 +4,13 @@ import io
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from explorer.errors import InputError
 from explorer.export.files import check_target, write_files
 from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
-from explorer.ingest.readers.xlsx import shown_value
+from explorer.ingest.readers.number_formats import shown_number, shown_time
 from explorer.messages import Message
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
@@ -29,7 +30,7 @@ def read_questions(file: Path) -> QuestionSet:
     if data.startswith(_OLD_OFFICE):
         raise InputError("{name} is an old or password-protected workbook. Save it as plain .xlsx or CSV.", name=name)
     if data.startswith(_ZIP):
-        return question_files.from_workbook(name, data, shown_value)
+        return question_files.from_workbook(name, data, _shown_value)
     text, _, problem = decode(data)
     bare = unfenced(text)
     # The fence's line still counts, so that rows keep their numbers.
@@ -37,6 +38,14 @@ def read_questions(file: Path) -> QuestionSet:
     if not problem:
         return read
     return replace(read, problems=(Message("{name}: {problem}", name=name, problem=problem), *read.problems))
+
+
+def _shown_value(cell: Any) -> str:
+    if isinstance(cell.value, bool):
+        return str(cell.value).upper()
+    if isinstance(cell.value, int | float):
+        return shown_number(float(cell.value), cell.number_format or "General")
+    return shown_time(cell.value)
 
 
 def check_output(path: Path) -> None:

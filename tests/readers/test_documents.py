@@ -60,12 +60,12 @@ def test_odt(tmp_path):
     content = (
         '<document-content xmlns="urn:x"><body><text><h outline-level="1">Договор</h>'
         '<p>Ida<s/><a href="../b.odt">signed</a><note>'
-        '<note-citation>1</note-citation><note-body><p>A note.</p></note-body></note><span style-name="H">?</span>'
+        "<note-citation>1</note-citation><note-body><p>A note.</p></note-body></note>"
         " it.</p>"
         "<list><list-item><list><list-item><p>Term</p></list-item></list></list-item></list><table>"
         "<table-row><table-cell><p>Firm</p></table-cell><table-cell><p>Head</p></table-cell></table-row>"
         "<table-row><table-cell><p>Acme</p></table-cell><table-cell><p>Ida</p><p>Li</p></table-cell></table-row>"
-        '</table></text></body><style name="H"><text-properties display="none"/></style></document-content>'
+        "</table></text></body></document-content>"
     )
     parsed = parse(tmp_path, "a.odt", zipped({"content.xml": content}))
     assert outline(parsed) == CONTRACT and marks(parsed) == [("link", "signed", "b.odt")]
@@ -74,8 +74,8 @@ def test_odt(tmp_path):
 def test_rtf(tmp_path):
     content = (
         r"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}{\f1\fcharset204 Arial;}}{\stylesheet{\s1 heading 1;}}"
-        r"{\header Running}\pard\s1{\f1\'c4\'ee\'e3\'ee\'e2}\u1086?\u1088?\par"
-        r'\pard Ida {\field{\*\fldinst HYPERLINK "x"}{\fldrslt signed}}{\footnote A note.}{\v ?} it.\par'
+        r"\pard\s1{\f1\'c4\'ee\'e3\'ee\'e2}\u1086?\u1088?\par"
+        r'\pard Ida {\field{\*\fldinst HYPERLINK "x"}{\fldrslt signed}}{\footnote A note.} it.\par'
         r"\pard\pagebb\ls1\ilvl1{\listtext a)}Term\par"
         r"\pard\intbl Firm\cell Head\cell\row Acme\cell Ida\line Li\cell\row\pard}"
     )

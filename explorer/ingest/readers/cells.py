@@ -1,37 +1,85 @@
 """A spreadsheet's cells as text, the same whichever format holds them."""
 
-import datetime
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 
 from explorer.ingest.readers.builder import Line
+from explorer.ingest.readers.number_formats import hides, shown_number
+from explorer.ingest.readers.run_format import RunFormat, look_of, symbols
+from explorer.ingest.readers.source import MAX_CELLS, Refusal
 
 Merge = tuple[int, int, int]
 """The column, the first row and the row after the last of a cell that is merged downwards, all counted from 0."""
 
+BLANK = Line()
 
-def cell_text(value: object, number_format: str = "") -> str:
-    """Dates as YYYY-MM-DD and numbers in full. Of a number's format, only per cent and leading zeros carry meaning."""
-    match value:
-        case datetime.datetime():
-            return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-        case datetime.time():
-            return value.isoformat("seconds")
-        case datetime.timedelta():
-            minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
-            return f"{'-' * (value.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds:02}"
-        case bool():
-            return str(value).upper()
-        case int() | float() if number_format.endswith("%"):
-            return f"{value * 100:.10g}%"
-        case int() | float() if value % 1 == 0 and abs(value) < 1e21:
-            return str(int(value)).zfill(len(number_format) if set(number_format) == {"0"} else 0)
-        case float():
-            return f"{value:.15g}"
-    return str(value)
+
+@dataclass(slots=True)
+class Sheet:
+    """Cells may share a `Line`, so none is ever changed. `comments` are by row and column, which count from 0."""
+
+    name: str
+    rows: list[list[Line]] = field(default_factory=list)
+    is_hidden: bool = False
+    merges: list[Merge] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+    comments: dict[tuple[int, int], str] = field(default_factory=dict)
+    text_boxes: list[Line] = field(default_factory=list)
+
+    def shown_rows(self) -> list[list[Line]]:
+        repeat_merged(self.rows, self.merges)
+        if not (self.hidden_rows or self.hidden_columns):
+            return self.rows
+        return [
+            [cell.concealed() if cell and self._hides(number, column) else cell for column, cell in enumerate(row)]
+            for number, row in enumerate(self.rows)
+        ]
+
+    def remarks(self) -> list[Line]:
+        """Text boxes, and each comment after the first cell of its row, which tells what it is about."""
+        remarks = list(self.text_boxes)
+        for (row, column), text in sorted(self.comments.items()):
+            cells = self.rows[row] if row < len(self.rows) else []
+            shown = (cell.text for index, cell in enumerate(cells) if cell.size and index not in self.hidden_columns)
+            label = next(shown, "")[:80]
+            line = Line(f"{label}: {text}" if label else text)
+            remarks.append(line.concealed() if self._hides(row, column) else line)
+        return remarks
+
+    def _hides(self, row: int, column: int) -> bool:
+        return row in self.hidden_rows or column in self.hidden_columns
+
+
+class CellCount:
+    """Refuses a workbook as soon as it proves too large."""
+
+    def __init__(self) -> None:
+        self._cells = 0
+
+    def add(self, cells: int) -> None:
+        self._cells += cells
+        if self._cells > MAX_CELLS:
+            raise Refusal("too_large", "It has over {count:,} cells. Split it into smaller files.", count=MAX_CELLS)
 
 
 def cell_line(text: str) -> Line:
     return Line.listing(map(Line, text.split("\n"))) if "\n" in text else Line(text)
+
+
+def styled_cell(runs: Iterable[tuple[str, RunFormat]]) -> Line:
+    lines = [Line()]
+    for text, run in runs:
+        for index, piece in enumerate(symbols(text, run.font).split("\n")):
+            lines += [Line()] if index else []
+            lines[-1].add(piece, look=look_of(run))
+    return Line.listing(lines) if len(lines) > 1 else lines[0]
+
+
+def value_cell(value: str | float, number_format: str, run: RunFormat, since_1904: bool = False) -> Line:
+    if hides(number_format, value):
+        run = run._replace(hidden=True)
+    return styled_cell([(value if isinstance(value, str) else shown_number(value, number_format, since_1904), run)])
 
 
 def repeat_merged(rows: list[list[Line]], merges: Iterable[Merge]) -> None:
@@ -39,5 +87,5 @@ def repeat_merged(rows: list[list[Line]], merges: Iterable[Merge]) -> None:
     for column, top, bottom in merges:
         if top < len(rows) and column < len(rows[top]):
             for row in filter(any, rows[top + 1 : bottom]):
-                row += [Line()] * (column + 1 - len(row))
+                row += [BLANK] * (column + 1 - len(row))
                 row[column] = row[column] or rows[top][column]

@@ -1,4 +1,4 @@
-"""Microsoft's compound files: legacy Word and Excel, Outlook messages, and encrypted Office documents."""
+"""Microsoft's compound files: legacy Word, Excel and PowerPoint, Outlook messages, and encrypted Office documents."""
 
 import olefile
 
@@ -18,7 +18,9 @@ def read(source: Source) -> Parsed:
 
             return xls.read(source)
         if container.exists("PowerPoint Document"):
-            raise Refusal("unsupported", "PowerPoint 97-2003 files are not read. Save it as PPTX or PDF.")
+            from explorer.ingest.readers import ppt
+
+            return ppt.read_presentation(source, container)
         if container.exists("__properties_version1.0"):
             from explorer.ingest.readers import outlook
 

@@ -12,6 +12,7 @@ _SIGNATURES = (
     (re.compile(rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"), "compound"),
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), "rtf"),
     (re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\0|MM\0\*|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL), "image"),
+    (re.compile(rb"\x09\x08\x10\0\0\x06\x05\0"), "xls"),
     (re.compile(rb"7z\xbc\xaf|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|.{257}ustar(?:\x0000|  \0)", re.DOTALL), "archive"),
     (re.compile(rb"0.{1,5}\x06\x09\x2a\x86\x48\x86\xf7\x0d\x01\x07[\x02\x03]", re.DOTALL), "signed"),
 )
@@ -30,7 +31,7 @@ _READERS = {
     "markup": ".xml .fb2 .rss .atom .fodt .fods .fodp",
 }
 _BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
-_BINARY_DOCUMENT = re.compile(r"\.(?:pdf|docx?|pptx|xlsx?|od[tsp]|epub|rtf|png|jpe?g|tiff?)")
+_BINARY_DOCUMENT = re.compile(r"\.(?:pdf|docx?|pptx?|xlsx?|od[tsp]|epub|rtf|png|jpe?g|tiff?)")
 _NO_DOCUMENT = re.compile(
     r"\.(?:css|m?js|map|svg|ico|woff2?|[ot]tf|exe|dll|so|pyc|class|jar|lnk|download|db|sqlite3?"
     r"|mp[34]|m4a|wav|avi|mov|mkv|iso|dmg|bin)"

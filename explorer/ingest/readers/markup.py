@@ -6,15 +6,14 @@ from typing import Any
 from lxml import etree
 
 from explorer.ingest.readers import opendocument, webpage
-from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.cells import cell_line
-from explorer.ingest.readers.package import attribute, name_of, parse_xml
+from explorer.ingest.readers.builder import Builder
+from explorer.ingest.readers.excel_xml import read_sheets
+from explorer.ingest.readers.package import name_of, parse_xml
 from explorer.ingest.readers.source import Source
 from explorer.ingest.readers.tables import add_sheets
 from explorer.model.parsed import Parsed
 
 _HTML_TAG = re.compile(r"</(?:p|a|div|b|span|li)>|<br ?/?>|<p>|&#?\w+;")
-_MOST_COLUMNS = 256
 
 
 def read(source: Source) -> Parsed:
@@ -28,27 +27,12 @@ def read(source: Source) -> Parsed:
         webpage.add_fragment(builder, re.sub(r"<(/?)(?!(?:a|b|i|em|strong|span)\b)[\w:.-]+", r"<\1div", loose))
     else:
         if root.tag.endswith("office:1.0}document"):
-            return opendocument.read_tree(source, root, root, "")
+            return opendocument.read_flat(source, root)
         if root.tag == "{urn:schemas-microsoft-com:office:spreadsheet}Workbook":
-            add_sheets(builder, [(attribute(sheet, "Name"), _rows(sheet)) for sheet in root.iterfind("{*}Worksheet")])
+            add_sheets(builder, read_sheets(root))
         else:
             _add(builder, root)
     return builder.finish(encoding=encoding)
-
-
-def _rows(sheet: Any) -> list[list[Line]]:
-    """A sheet of Excel 2003's XML, which accounting programs still export under the name .xls."""
-    rows = []
-    for row in sheet.iterfind("{*}Table/{*}Row"):
-        cells: list[Line] = []
-        for cell in row.iterfind("{*}Cell"):
-            cells += [Line()] * (min(_MOST_COLUMNS, int(attribute(cell, "Index", "1"))) - 1 - len(cells))
-            data = cell.find("{*}Data")
-            text = "" if data is None or attribute(data, "Type") == "Error" else "".join(data.itertext())
-            cells.append(cell_line(re.sub(r"(?<=^\d{4}-\d\d-\d\d)T00:00:00(?:\.0+)?$", "", text)))
-            cells += [Line()] * min(_MOST_COLUMNS, int(attribute(cell, "MergeAcross", "0")))
-        rows.append(cells)
-    return rows
 
 
 def _add(builder: Builder, element: Any) -> None:

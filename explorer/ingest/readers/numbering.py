@@ -49,7 +49,7 @@ class Counter:
 
 def numbered(label: str, line: Line, is_heading: bool) -> Line:
     """The line after its label. As with typed text, an item loses a mere "3." or "b)" and keeps "2.3" or "Clause 4"."""
-    if not line or not any(map(str.isalnum, label)) or (not is_heading and BULLET.match(f"{label.strip()} x")):
+    if not line.size or not any(map(str.isalnum, label)) or (not is_heading and BULLET.match(f"{label.strip()} x")):
         return line
     whole = Line(label)
     whole.extend(line)

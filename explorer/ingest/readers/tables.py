@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from explorer.ingest.readers.builder import Builder, Line
+from explorer.ingest.readers.cells import BLANK, Sheet
 from explorer.ingest.readers.metadata import split_tags
 from explorer.lang import ANY
 from explorer.text import fold
@@ -23,11 +24,15 @@ def add_table(builder: Builder, rows: Rows) -> None:
     builder.end_table()
 
 
-def add_sheets(builder: Builder, sheets: Sequence[tuple[str, Rows]]) -> None:
+def add_sheets(builder: Builder, sheets: Sequence[Sheet]) -> None:
     """A workbook. Each of several sheets is a part of its own, headed by its name."""
-    sheets = [(name, rows) for name, rows in sheets if any(map(any, rows))]
-    for name, rows in sheets:
-        add_sheet(builder, rows, name, alone=len(sheets) == 1)
+    sheets = [sheet for sheet in sheets if any(map(any, sheet.rows)) or any(sheet.remarks())]
+    shown = [sheet for sheet in sheets if not sheet.is_hidden]
+    for sheet in sheets:
+        with builder.hiding(sheet.is_hidden):
+            add_sheet(builder, sheet.shown_rows(), sheet.name, alone=len(shown) == 1 and not sheet.is_hidden)
+            for remark in sheet.remarks():
+                builder.add("paragraph", remark)
 
 
 def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) -> None:
@@ -48,20 +53,19 @@ def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) 
         for row in rows:
             builder.add("paragraph", row[used[0]])
         return
-    filled = [sum(map(bool, row)) for row in rows[:_HEADER_WITHIN]]
+    filled = [sum(cell.size > 0 for cell in row) for row in rows[:_HEADER_WITHIN]]
     header = next(index for index, count in enumerate(filled) if count >= min(max(filled), max(2, max(filled) / 2)))
     if _groups_columns(rows[header : header + 3]):
         header += 1
     for row in rows[:header]:
         builder.add("paragraph", _joined(row))
     width = 0
-    empty = Line()
     for index, row in enumerate(rows[header:]):
         cells = [row[column] for column in used[: len(row)] if column < len(row)]
         while len(cells) > width and not cells[-1]:
             cells.pop()
         width = width or len(cells)
-        builder.row(cells + [empty] * (width - len(cells)), header=index == 0)
+        builder.row(cells + [BLANK] * (width - len(cells)), header=index == 0)
 
 
 def _groups_columns(rows: Rows) -> bool:
@@ -83,7 +87,10 @@ def _key(name: str) -> str:
 
 
 def _joined(row: Sequence[Line]) -> Line:
-    return Line(" ".join(cell.text for cell in row))
+    line = Line()
+    for cell in row:
+        line.extend(cell)
+    return line
 
 
 def _checklist_columns(row: Sequence[Line]) -> dict[str, int]:
@@ -123,5 +130,9 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
         if values.get("test") and row[columns["test"]] is not test:
             test = row[columns["test"]]
             builder.add("item", values["test"] + tags, 1)
-        others = [(labels.get(i), cell.text) for i, cell in enumerate(row) if cell and i not in columns.values()]
+        others = [(labels.get(i), cell.text) for i, cell in enumerate(row) if cell.size and i not in columns.values()]
         builder.add("paragraph", "; ".join(f"{label}: {text}" if label else text for label, text in others))
+        if any(cell.hidden or cell.struck for cell in row):
+            whole, asides = _joined(row), Line()
+            asides.hidden, asides.struck = whole.hidden, whole.struck
+            builder.add("paragraph", asides)

@@ -1,19 +1,20 @@
 """Excel 97-2003 workbooks."""
 
 import io
+from itertools import pairwise
 from typing import Any
 
 import xlrd
-from openpyxl.styles.numbers import BUILTIN_FORMATS, is_timedelta_format
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.cells import cell_line, cell_text, repeat_merged
+from explorer.ingest.readers.cells import BLANK, CellCount, Sheet, styled_cell, value_cell
+from explorer.ingest.readers.number_formats import built_in_format
+from explorer.ingest.readers.run_format import UNKNOWN, WHITE, RunFormat
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.ingest.readers.tables import add_sheets
 from explorer.model.parsed import Parsed
 
-_LAST_DAY = 2_900_000
+_NO_FILL, _SOLID = 0, 1
 
 
 def read(source: Source) -> Parsed:
@@ -22,32 +23,63 @@ def read(source: Source) -> Parsed:
         book = _open(data, with_formats=True)
     except Exception:  # Programs that export reports write style records that xlrd rejects.
         book = _open(data, with_formats=False)
-    formats = [
-        BUILTIN_FORMATS.get(style.format_key) or getattr(book.format_map.get(style.format_key), "format_str", "")
-        for style in book.xf_list
-    ]
-    epoch = MAC_EPOCH if book.datemode else WINDOWS_EPOCH
-
-    def shown(cell: Any) -> Line:
-        value = cell.value
-        style = formats[cell.xf_index] if cell.xf_index in range(len(formats)) else ""
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            value = ""
-        elif cell.ctype == xlrd.XL_CELL_BOOLEAN:
-            value = bool(value)
-        elif cell.ctype == xlrd.XL_CELL_DATE and 0 <= value < _LAST_DAY:
-            value = from_excel(value, epoch, timedelta=is_timedelta_format(style))
-        return cell_line(cell_text(value, style))
-
+    styles, count = dict(enumerate(_style(book, style) for style in book.xf_list)), CellCount()
     sheets = []
-    for sheet in book.sheets():
-        rows = [list(map(shown, row)) for row in sheet.get_rows()]
-        repeat_merged(rows, [(left, top, bottom) for top, bottom, left, _ in sheet.merged_cells])
-        sheets.append((sheet.name, rows))
+    for stored in book.sheets():
+        count.add(sum(map(stored.row_len, range(stored.nrows))))
+        sheets.append(_sheet(stored, styles))
         source.alive()
     builder = Builder(source.alive)
     add_sheets(builder, sheets)
     return builder.finish()
+
+
+def _sheet(stored: Any, styles: dict[int, tuple[str, RunFormat]]) -> Sheet:
+    def shown(row: int, column: int, cell: Any) -> Line:
+        if cell.ctype in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK, xlrd.XL_CELL_ERROR):
+            return BLANK
+        unstyled = "yyyy-mm-dd" if cell.ctype == xlrd.XL_CELL_DATE else "General", RunFormat()
+        number_format, run = styles.get(cell.xf_index, unstyled)
+        if fonts := stored.rich_text_runlist_map.get((row, column)):
+            runs = [(0, run), *((start, _with_font(stored.book, run, font)) for start, font in fonts), (None, run)]
+            return styled_cell((cell.value[start:end], own) for (start, own), (end, _) in pairwise(runs))
+        value = str(bool(cell.value)).upper() if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+        return value_cell(value, number_format, run, bool(stored.book.datemode))
+
+    return Sheet(
+        stored.name,
+        [[shown(y, x, cell) for x, cell in enumerate(row)] for y, row in enumerate(stored.get_rows())],
+        stored.visibility > 0,
+        [(left, top, bottom) for top, bottom, left, _ in stored.merged_cells],
+        {number for number, row in stored.rowinfo_map.items() if row.hidden},
+        {number for number, column in stored.colinfo_map.items() if column.hidden},
+        {place: note.text for place, note in stored.cell_note_map.items()},
+    )
+
+
+def _style(book: Any, style: Any) -> tuple[str, RunFormat]:
+    key, fill = style.format_key, style.background
+    # xlrd fills in the formats that a file leaves out, with dollars where it does not know the currency.
+    written = next((one.format_str for one in book.format_list if one.format_key == key), None)
+    ground = {_NO_FILL: WHITE, _SOLID: _colour(book, fill.pattern_colour_index)}.get(fill.fill_pattern) or UNKNOWN
+    return written or built_in_format(key), _with_font(book, RunFormat(ground=ground), style.font_index)
+
+
+def _with_font(book: Any, run: RunFormat, number: int) -> RunFormat:
+    if number >= len(book.font_list):
+        return run
+    font = book.font_list[number]
+    return run._replace(
+        struck=bool(font.struck_out),
+        script="super" if font.escapement == 1 else "sub" if font.escapement == 2 else "",
+        font=font.name,
+        points=font.height / 20,
+        ink=_colour(book, font.colour_index),
+    )
+
+
+def _colour(book: Any, number: int) -> str:
+    return bytes(book.colour_map.get(number) or ()).hex().upper()
 
 
 def _open(data: bytes, with_formats: bool) -> Any:

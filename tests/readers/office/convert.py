@@ -1,0 +1,59 @@
+"""Writes converted.zip: the same three files in each format, as LibreOffice saves them. Needs `soffice` on PATH."""
+
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import openpyxl
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.comments import Comment
+from openpyxl.styles import Font, PatternFill
+
+HERE = Path(__file__).parent
+VALUES = [
+    ("Fee", 1250.5, '#,##0.00\\ "€"'),
+    ("Loss", -1200, '"$"#,##0_);\\("$"#,##0\\)'),
+    ("Рубли", 99, "#,##0.00\\ [$₽-419]"),
+    ("Rate", 12.5, "0.0\\%"),
+    ("Share", 0.375, "0.0%_);\\(0.0%\\)"),
+    ("Day", 45366, 'yyyy"年"m"月"d"日"'),
+    ("Tonnes", CellRichText("10", TextBlock(InlineFont(vertAlign="superscript"), "6")), "General"),
+    ("Bonus", 5, "General"),
+    ("Old", 30, "General"),
+    ("Floor", 90, "General"),
+    ("Margin", 8, ";;;"),
+]
+
+
+def workbook():
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "Rates"
+    sheet.append(["Item", "Value", "Cost"])
+    for name, value, number_format in VALUES:
+        sheet.append([name, value])
+        sheet.cell(sheet.max_row, 2).number_format = number_format
+    for cell in sheet[1][:2]:
+        cell.font, cell.fill = Font(color="FFFFFF"), PatternFill("solid", fgColor="003366")
+    sheet["C2"], sheet["B2"].comment = 700, Comment("Disputed since May.", "Ida")
+    sheet["B10"].font, sheet["B11"].font = Font(strike=True), Font(color="FFFFFF")
+    sheet.row_dimensions[9].hidden = sheet.column_dimensions["C"].hidden = True
+    reserve = book.create_sheet("Reserve")
+    reserve["A1"], reserve.sheet_state = "Walk away at ninety.", "hidden"
+    return book
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        zipfile.ZipFile(HERE / "converted.zip", "w", zipfile.ZIP_LZMA) as out,
+    ):
+        workbook().save(rates := Path(scratch, "rates.xlsx"))
+        endings = {HERE / "terms.fodt": "docx doc rtf odt", HERE / "deck.fodp": "pptx ppt odp", rates: "xlsx xls ods"}
+        for source, wanted in endings.items():
+            for ending in wanted.split():
+                options = [f"-env:UserInstallation={Path(scratch).as_uri()}/profile", "--outdir", f"{scratch}/out"]
+                subprocess.run(["soffice", "--headless", "--convert-to", ending, *options, source], check=True)
+                out.write(f"{scratch}/out/{source.stem}.{ending}", f"{source.stem}.{ending}")
