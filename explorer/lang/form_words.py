@@ -19,6 +19,7 @@ class FormWords(NamedTuple):
     """Whole titles, by their relation."""
     job: str = ""
     """A word that any other job title has."""
+    before_a_job: str = ""
     not_yet: str = ""
     past: str = ""
     empty: str = ""

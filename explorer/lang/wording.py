@@ -38,6 +38,7 @@ class Wording:
     # Leads.
     since: Pattern
     until: Pattern
+    between: Pattern
     left: Pattern
     """Ends the fact just stated, as "and left in" does."""
     point: Pattern
@@ -139,7 +140,11 @@ class Parse:
         for date, following in zip(dates, [*dates[1:], None], strict=False):
             closes_range = opens_range
             gap = text[date.end : following.start] if following else ""
-            opens_range = not closes_range and bool(_RANGE_DASH.fullmatch(gap) or wording.range_to.fullmatch(gap))
+            is_between = (
+                wording.joiner.fullmatch(gap.strip()) and self._lead(wording.between, date.start, floor) is not None
+            )
+            is_range = is_between or _RANGE_DASH.fullmatch(gap) or wording.range_to.fullmatch(gap)
+            opens_range = bool(is_range) and not closes_range
             role, start = self._role(date, floor)
             if closes_range:
                 yield Quantity(floor, date.end, "until", date)

@@ -1,6 +1,8 @@
 """A sentence's facts, read from its phrases in one pass."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from explorer.lang.en.kinds import is_region
 from explorer.lang.en.nouns import read_noun_phrase
@@ -12,6 +14,13 @@ from explorer.lang.en.wording import WORDING
 from explorer.lang.found import LOCATION, ORGANIZATION, Fact, Span
 from explorer.lang.qualifiers import qualified
 from explorer.lang.wording import Parse
+
+_SEAT = re.compile(
+    r"\b(?:(?:principal|registered|executive|corporate|head|main|business) )*(?:place of business|offices?|address)"
+    r" (?:(?:is|are) )?(?:located |situated )?(?:at|of) (?=\d)"
+)
+_TO_A_SEAT = re.compile(r"['’]?s? ?|[^;]{0,140}\b(?:having|with|whose|has|maintains) (?:its |an? )?")
+_LONGEST_ADDRESS = 90
 
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
@@ -30,8 +39,9 @@ def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
         if len(aside) > 1:
             apposition = [Phrase("N", "", "N", names=(name,)), Phrase(",", ","), *aside]
             reading.facts += _read(stream, referents, apposition).facts
-        elif aside:
+        elif aside and len(aside[0].names) == 1:
             reading.add((name,), LOCATED, [place for place in aside[0].names if _is_home(place, name)])
+    _seats(reading, parse, names)
     if not reading.facts:
         return []
     verbs = (phrase for own in (phrases, *(aside for _, aside in asides)) for phrase in own if phrase.kind == "V")
@@ -55,6 +65,23 @@ def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Re
         ):
             reading.waiting = None
     return reading
+
+
+def _seats(reading: Reading, parse: Parse, names: Sequence[Span]) -> None:
+    """`Acme Ltd, having its principal place of business at 5 Mill Road, Leeds, England` is in Leeds."""
+    at = parse.sentence.start
+    for seat in _SEAT.finditer(parse.text) if len(names) > 1 else ():
+        firms = [name for name in names if name.end <= at + seat.start() and name.type != LOCATION][-1:]
+        address = [name for name in names if at + seat.end() <= name.start < at + seat.end() + _LONGEST_ADDRESS]
+        towns = (town for town, wider in pairwise(address) if wider.start - town.end < 3 and is_region(wider.name))
+        town = next((town for town in towns if town.type == LOCATION), None)
+        if (
+            town
+            and firms
+            and firms[0].type == ORGANIZATION
+            and _TO_A_SEAT.fullmatch(parse.text, firms[0].end - at, seat.start())
+        ):
+            reading.add(firms, LOCATED, (town,))
 
 
 def _is_home(place: Span, name: Span) -> bool:

@@ -1,7 +1,17 @@
 """The English words of tables, lists, registry extracts and signature blocks."""
 
 from explorer.lang.form_words import FormWords
+from explorer.lang.word_lists import listed
 
+RANKS = listed("""acting assistant associate chief corporate deputy executive founding general global group independent
+    interim international lead managing national non-executive presiding principal regional senior vice worldwide
+    company division co""")
+FUNCTIONS = listed("""accounting administration administrative affairs audit brand business chain commercial
+    communications compliance consumer corporate counsel customer data design development digital engineering enterprise
+    finance financial global government hr human information innovation international investment investor it legal
+    logistics management manufacturing marketing merchandising operating operations people personnel planning policy
+    procurement product products project public purchasing quality relations research resources retail risk sales
+    security services strategic strategy supply sustainability talent tax technical technology treasury worldwide""")
 _OF_LAW = "(?:incorporation|organi[sz]ation|formation|registration)"
 
 FORMS = FormWords(
@@ -56,7 +66,8 @@ FORMS = FormWords(
     },
     captions={
         "part_of": r"\bsubsidiaries\b",
-        "owns": r"\b(?:(?:share|stock)holders|beneficial owners|owners|ownership structure|with significant control)\b",
+        "owns": r"\b(?:(?:share|stock)holders|beneficial owners|owners|ownership structure|with significant control)\b"
+        r"(?!['’]| (?:equity|deficit|meeting|agreement|of record))",
         "member_of": r"\b(?:board of directors|board members|directors)\b(?! and)",
         "works_at": r"\b(?:officers|management|signatures)\b",
     },
@@ -69,8 +80,9 @@ FORMS = FormWords(
         "owns": "(?:co-|beneficial |sole )?(?:owner|shareholder|stockholder)s?",
         "founded": "(?:co-?)?founders?",
     },
-    job=r"\b(?:officer|president|director|chair\w*|manager|counsel|secretary|treasurer|controller|[es]?vp|c[eftoim]o|head"
+    job=r"\b(?:chief|officer|president|director|chair\w*|manager|counsel|secretary|treasurer|controller|[es]?vp|c[eftoim]o|head"
     r"|partner|engineer|accountant|analyst)\b",
+    before_a_job=rf"(?:{'|'.join(sorted(RANKS | FUNCTIONS))}|former|sr\.?|exec\.?|authorized)[ -]",
     not_yet=r"\b(?:nominee|nominated|candidate|proposed|elect|designate)s?\b",
     past=r"\b(?:former|resigned|retired|ceased)\b",
     percent="per ?cent",

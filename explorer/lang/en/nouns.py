@@ -67,7 +67,11 @@ def _described(reading: Reading, index: int) -> Names:
     """The name that a common noun is in apposition to, or shares with the noun that it is listed after."""
     phrases = reading.phrases
     phrase, before, earlier = phrases[index], phrases[index - 1], phrases[index - 2]
-    if earlier.kind != "N" or phrase.tags == "R" or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d"):
+    if (
+        earlier.kind != "N"
+        or phrase.tags[-1] in "RD"
+        or (phrases[index + 1].kind == "V" and phrases[index + 1].tags != "d")
+    ):
         return ()
     kind = v.NOUNS.get(phrase.head.rpartition(" ")[2])
     is_one_post = phrase.posts and singular(phrase.head) == phrase.head

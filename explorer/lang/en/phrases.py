@@ -65,7 +65,7 @@ class Stream:
                 tags[post.first : post.end] = "J" * (post.head - post.first) + "n" + "_" * (post.end - post.head - 1)
         for index, word in enumerate(words):
             if word in ("board", "boards") and tags[index] == "n" and (end := board_end(line, index)) > index:
-                tags[index + 1 : end] = "__"
+                tags[index + 1 : end] = "_" * (end - index - 1)
             elif word == "per" and words[index + 1 : index + 2] == ["cent"]:
                 tags[index : index + 2] = "_n"
             elif (
@@ -304,7 +304,7 @@ def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) 
         phrase.owner = words[0]
     for index in range(last + 1):
         if tags[index] in "NM" and words[index + 1 : index + 3] == ["-", "based"]:
-            phrase.home = spans[index]
+            phrase.home = home if (home := spans[index]) and home.type == LOCATION else None
         elif tags[index] == "M" or (tags[index] == "N" and _is_country(spans[index]) and tags[index + 1] != "s"):
             phrase.nation = phrase.nation or spans[index]
         elif tags[index] == "N" and not phrase.owner:

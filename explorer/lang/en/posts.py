@@ -4,20 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from explorer.lang.en.forms import FUNCTIONS, RANKS
 from explorer.lang.en.tokens import Line, is_common
+from explorer.lang.en.vocabulary import LEGAL_FORMS
 from explorer.lang.word_lists import listed
 
 _HEADS = listed("""officer president director chairman chairwoman chairperson chair manager counsel secretary treasurer
     controller comptroller vp evp svp ceo cfo coo cto cio cmo executive partner""")
-_RANKS = listed("""acting assistant associate chief corporate deputy executive founding general global group independent
-    interim international lead managing national non-executive presiding principal regional senior vice worldwide
-    company division co""")
-_FUNCTIONS = listed("""accounting administration administrative affairs audit brand business chain commercial
-    communications compliance consumer corporate counsel customer data design development digital engineering enterprise
-    finance financial global government hr human information innovation international investment investor it legal
-    logistics management manufacturing marketing merchandising operating operations people personnel planning policy
-    procurement product products project public purchasing quality relations research resources retail risk sales
-    security services strategic strategy supply sustainability talent tax technical technology treasury worldwide""")
+_TASKS = listed("""advisory compensation governance leadership nominating nomination remuneration steering supervisory
+    joint and""")
 _BOARDS = listed("directors trustees managers")
 _LONGEST = 8
 _CHIEF = re.compile(r"[CFnjg,a;]{0,7}")
@@ -38,7 +33,7 @@ def posts_in(line: Line) -> Iterator[Post]:
     reached = 0
     for head, word in enumerate(words):
         following = line.word(head + 1).lower()
-        is_modifier = following in _HEADS or (word in _RANKS and (following in _RANKS or following in _FUNCTIONS))
+        is_modifier = following in _HEADS or (word in RANKS and (following in RANKS or following in FUNCTIONS))
         if word not in _HEADS or head < reached or is_modifier or following in ("of's", "committee", "council"):
             continue
         first = _start(line, words, head, reached)
@@ -50,7 +45,19 @@ def posts_in(line: Line) -> Iterator[Post]:
 def board_end(line: Line, first: int) -> int:
     """Where "Board of Directors" ends, or `first` if it does not start there. Every company has one."""
     words = [word.lower() for word in line.words[first : first + 3]]
-    return first + 3 if words[:2] in (["board", "of"], ["boards", "of"]) and words[-1] in _BOARDS else first
+    if words[:2] not in (["board", "of"], ["boards", "of"]):
+        return first
+    if words[-1] in _BOARDS:
+        return first + 3
+    return first if LEGAL_FORMS.isdisjoint(line.words[first : first + _LONGEST]) else first + 1
+
+
+def is_inner_body(name: str) -> bool:
+    """ "Audit Committee" names another thing in every company."""
+    *kind, head = name.lower().split()
+    return head in ("committee", "board", "team", "council") and all(
+        word in RANKS | FUNCTIONS | _TASKS for word in kind
+    )
 
 
 def _start(line: Line, words: list[str], head: int, floor: int) -> int:
@@ -59,7 +66,7 @@ def _start(line: Line, words: list[str], head: int, floor: int) -> int:
         chief = max(index for index in range(head) if words[index] == "chief")
         if _CHIEF.fullmatch(line.tags, chief + 1, head) and _HEADS.isdisjoint(set(words[chief:head]) - {"executive"}):
             first = chief
-    while first > floor and (words[first - 1] in _RANKS or words[first - 1] in _FUNCTIONS):
+    while first > floor and (words[first - 1] in RANKS or words[first - 1] in FUNCTIONS):
         # The last word of "Norvik Group" or "Calder International" belongs to the name.
         ends_a_name = first > 1 and line.tags[first - 2 : first] == "CC" and not is_common(words[first - 2])
         if (ends_a_name and words[first - 1] not in ("chief", "vice", "senior", "executive")) or words[
@@ -73,14 +80,14 @@ def _start(line: Line, words: list[str], head: int, floor: int) -> int:
 def _department_end(line: Line, words: list[str], head: int) -> int:
     """Takes in ", Human Resources" or "of Sales and Marketing"."""
     end = index = head + 1
-    if line.word(index) not in (",", "of", "for", "-", "–") or line.word(index + 1).lower() not in _FUNCTIONS:
+    if line.word(index) not in (",", "of", "for", "-", "–") or line.word(index + 1).lower() not in FUNCTIONS:
         return end
     is_whole = True
     for index in range(head + 2, min(head + 2 + _LONGEST, len(words))):
         if words[index] in _HEADS or words[index] in ("chief", "vice"):
             is_whole = words[index - 1] in ("and", "&") or words[index - 2] in ("and", "&")
             break
-        if words[index] in _FUNCTIONS:
+        if words[index] in FUNCTIONS:
             end = index + 1
         elif words[index] not in ("and", "&"):
             is_whole = line.tags[index] != "C" or end < index

@@ -4,18 +4,26 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from explorer.lang.en import relations as r
+from explorer.lang.en import vocabulary as v
+from explorer.lang.en.lexicon import lexicon
+from explorer.lang.en.names import is_plain
 from explorer.lang.en.phrases import Phrase, Stream
+from explorer.lang.en.posts import is_inner_body
 from explorer.lang.en.referents import Referents
 from explorer.lang.en.tokens import singular
 from explorer.lang.ends import Rule, stated
-from explorer.lang.found import LOCATION, Cue, Fact, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Cue, Fact, Span
 from explorer.model.facts import Qualifiers
+from explorer.model.schema import SCHEMA
 
 Names = Sequence[Span]
 
 REACH = 8
 """How many phrases after a verb may be its objects."""
 LOCATED = (Rule("located_in"),)
+_OF_IDEAS = ("uses", "is_a", "part_of", "appears_in", "took_part_in")
+_HOME_NATIONS = ("England", "Scotland", "Wales", "Northern Ireland")
+_STATE, _COUNTRY = 1, 2
 _NOTHING = Phrase("", "")
 
 
@@ -27,6 +35,34 @@ class Predicate(NamedTuple):
     negated: bool = False
     employers: Names = ()
     predecessors: Names = ()
+
+
+def _is_plausible(source: Span, rule: Rule, target: Span, *, is_said: bool) -> bool:
+    if rule.relation == "created":
+        return not target.name.islower()
+    if rule.relation in _OF_IDEAS:
+        return True
+    if any(end.type == ORGANIZATION and is_inner_body(end.name) for end in (source, target)):
+        return False
+    if PERSON in SCHEMA[rule.relation].implies and (_is_vague(source) or _is_vague(target)):
+        return False
+    # In "Asia, Europe and Canada" or "Redmond, Washington, Reno" a comma only parts the members of a list.
+    inner, outer = _size(source), _size(target)
+    return is_said or rule.relation != "located_in" or inner < _STATE or (inner < outer and inner < _COUNTRY)
+
+
+def _is_vague(span: Span) -> bool:
+    """Capitals on everyday words mark a department or a defined term, which is neither a person nor an employer."""
+    words = [word.title() for word in span.name.split() if word.isalpha()]
+    return span.type == CONCEPT and bool(words) and (all(map(is_plain, words)) or v.HEADS.get(words[-1]) == CONCEPT)
+
+
+def _size(place: Span) -> int:
+    if place.name in v.REGIONS or place.name in ("EU", "European Union"):
+        return _COUNTRY + 1
+    rank = lexicon().places.get(place.name.removeprefix("State of "))
+    is_country = rank == "country" or place.name in v.COUNTRIES.values()
+    return _STATE if rank == "region" or place.name in _HOME_NATIONS else _COUNTRY if is_country else 0
 
 
 class Reading:
@@ -61,7 +97,7 @@ class Reading:
         negated: bool = False,
         title: str | None = None,
     ) -> bool:
-        triples = list(stated(sources, rules, targets))
+        triples = [triple for triple in stated(sources, rules, targets) if _is_plausible(*triple, is_said=bool(cue))]
         for source, rule, target in triples:
             own = cue._replace(phase=rule.phase) if cue and rule.phase else cue
             self.facts.append(

@@ -34,7 +34,7 @@ _ACTIVE = """
     dispose +of: owns-
     create write co-write author develop design build invent compose direct produce paint record: created
     publish release make manufacture launch: created
-    use adopt require: uses
+    use adopt: uses
     rely depend run +on: uses
     include contain comprise: <part_of
     consist +of: <part_of
@@ -50,7 +50,7 @@ _ACTIVE = """
     attend: studied_at took_part_in
     marry wed: spouse_of+
     divorce: spouse_of-
-    partner collaborate cooperate team_up merge +with: partner_of
+    partner collaborate team_up merge +with: partner_of
     supply: supplies
     supply deliver +to: supplies
     invest +in: invested_in

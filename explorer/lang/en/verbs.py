@@ -5,7 +5,7 @@ from explorer.lang.en import vocabulary as v
 from explorer.lang.en.phrases import Phrase
 from explorer.lang.en.reading import LOCATED, REACH, Names, Predicate, Reading
 from explorer.lang.en.tokens import singular
-from explorer.lang.found import CONCEPT, PERSON, Cue, Phase
+from explorer.lang.found import CONCEPT, ORGANIZATION, PERSON, PRODUCT, Cue, Phase
 from explorer.lang.word_lists import listed
 
 _CLOSES = listed("complete closed closes finalised finalized consummated concluded")
@@ -156,6 +156,9 @@ def _modified(reading: Reading, index: int) -> Names:
         return ()
     if reading.waiting is not None:
         return reading.waiting
+    named = reading.phrases[index - 2].names[-1:]
+    if reading.phrases[index].head in ("base", "headquarter") and reading.main and reading.main[0].type == PERSON:
+        return named if named and named[0].type == ORGANIZATION else () if named else reading.main
     is_defined = reading.predicates and reading.main
     return reading.main if is_defined or reading.phrases[index].tags == "g" else reading.anchor
 
@@ -183,17 +186,24 @@ def _complements(reading: Reading, verb: str, index: int, said: Predicate, is_pa
             rules = r.WITH_OBJECT.get((f"{verb}/{thing}", preposition)) or rules
         if not phrase.names:
             is_goods = _thing(phrase) not in r.STAKES | r.ASSETS | {"sum"} and preposition in ("", "of")
+            is_goods = is_goods and (verb != "sell" or cue.phase == "holds")  # What was sold once may be anything.
             things += [_thing(phrase), "goods"] if is_goods else [_thing(phrase)]
         if not preposition:
             direct = [target for target in targets if not target.name.islower()]
             reading.objects += targets
-            if verb == "hold" and phrase.names:
+            is_brand = phrases[position + 1].kind in ("N", ";") or any(name.type == PRODUCT for name in direct)
+            if phrase.names and (verb == "hold" or (verb == "sell" and is_brand)):
+                direct = []
                 continue
         elif verb == "sell" and preposition == "to" and direct:
             reading.add(targets, r.ACTIVE["acquire", ""], direct, cue._replace(phase=""), negated)
         is_club = phrase.head == "board" or any(target.name.lower().split()[-1] in r.CLUBS for target in targets)
         if is_club and verb in _MEMBERSHIP:
             rules = tuple(rule._replace(relation="member_of") for rule in rules)
+        elif verb in _MEMBERSHIP and subject and subject[0].type == ORGANIZATION and targets:
+            rules = (
+                rules if targets[0].name.isupper() else ()
+            )  # A firm that "joins" a firm was bought, or sides with it.
         is_stated = reading.add(subject, rules, targets, cue, negated or phrase.tags[0] == "!")
         if is_stated and not is_passive and verb != "sell":
             break

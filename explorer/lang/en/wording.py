@@ -29,6 +29,7 @@ WORDING = Wording(
         rf"|effective(?: as of| on| from)?|with effect from){_PART_OF_YEAR}"
     ),
     until=lead(rf"(?:until|till|through|up to|prior to|before){_PART_OF_YEAR}"),
+    between=lead(f"between{_PART_OF_YEAR}"),
     left=lead(
         rf"(?:(?:and|but|before|until) (?:he |she |they |it )?(?:then |later )?(?:{_LEAVES}|sold (?:it|out))"
         rf"(?: it| the (?:company|firm|post|board))?|until (?:his|her|its|their) \w+) {_AT}"
@@ -42,7 +43,7 @@ WORDING = Wording(
     ),
     new_share=lead(rf"(?:to|with(?: an?)?|(?:with a|a) (?:stake|share|holding) of|and holds?|and owns?){_ABOUT}"),
     bound=lead(r"(?:more|less|fewer) than|up to|at (?:least|most)|over|under|almost|nearly|from|by|above|below"),
-    range_to=re.compile(rf",? (?:to|until|till|through|and(?<=and)){_PART_OF_YEAR} ?", re.IGNORECASE),
+    range_to=re.compile(rf",? (?:to|until|till|through){_PART_OF_YEAR} ?", re.IGNORECASE),
     since_after=re.compile(r" ?(?:[-–—]|to|until) ?(?:the )?(?:present|date|now)\b| onwards?\b", re.IGNORECASE),
     not_a_total=re.compile(
         r" ?(?:(?:in cash )?(?:per|an?|each|for each) (?:\w+ )?(?:share|unit|ton|barrel|year|month)|premium|discount"

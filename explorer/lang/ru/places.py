@@ -1,5 +1,6 @@
 """Facts that the words around a name state with no verb: where it is, where it is from, what it is a part of."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -8,6 +9,9 @@ from explorer.lang.ru.phrases import Layout, Link, Phrase
 from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
 from explorer.lang.word_lists import listed
 
+_CODE = re.compile("[А-Я]{1,2}К")
+"""«АПК РФ» is a law."""
+
 _REGIONS = listed("область край республика округ район губерния уезд штат провинция графство префектура")
 
 
@@ -15,14 +19,16 @@ def find_places(layout: Layout) -> Iterator[Link]:
     """«Тверь (Россия)», «село Горки Тверской области», «МИД Франции», «институт при МГУ», «Иванов из Твери»."""
     line = layout.line
     for entity in line.entities:
-        for outer, inner in pairwise(entity.with_inner()):
+        for outer, inner in () if _CODE.fullmatch(line[entity.first].text) else pairwise(entity.with_inner()):
             yield Link(outer, "located_in" if inner.type == "location" else "part_of", inner)
         if entity.type == "concept":
             continue
         index = entity.stop + (line[entity.stop].text in QUOTES)
         joint = line[index].lower if line[index].lower in ("(", ",", "в", "во", "на", "из", "при") else ""
         following = layout.starting_at(index + bool(joint))
-        if following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
+        if following and joint == "," and _is_narrower(layout, following.entity, entity):
+            yield Link(following.entity, "located_in", entity)
+        elif following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
             yield Link(entity, kind, following.entity)
     yield from _capitals(layout)
     yield from _life_dates(layout)
@@ -32,7 +38,12 @@ def _tie(layout: Layout, entity: Entity, joint: str, following: Phrase) -> str |
     line, other, own = layout.line, following.entity, layout.phrases[entity]
     is_genitive = not joint and "gent" in following.cases
     if entity.type == other.type == "organization":
-        return "part_of" if joint == "при" or (is_genitive and line[other.first].text.isupper()) else None
+        return (
+            "part_of"
+            if joint == "при"
+            or (is_genitive and line[other.first].text.isupper() and other.name.lower() not in v.LEGAL_FORMS)
+            else None
+        )
     if entity.type == "person":
         is_origin = joint == "из" and line[own.first - 1].pos != "VERB" and not own.preposition
         return {"location": "lives_in", "organization": "works_at"}.get(other.type) if is_origin else None
@@ -49,6 +60,15 @@ def _tie(layout: Layout, entity: Entity, joint: str, following: Phrase) -> str |
         is_nested = _is_called(layout, other, _REGIONS) or _is_called(layout, entity, v.PLACE_KINDS)
         holds = (is_genitive and is_nested) or (is_inside and (is_nested or bool(own.preposition)))
     return "located_in" if holds else None
+
+
+def _is_narrower(layout: Layout, place: Entity, before: Entity) -> bool:
+    """A postal address runs from the country down: «Россия, Тверская область, г. Ржев»."""
+    if place.type != "location" or before.type != "location" or place is before:
+        return False
+    is_town = layout.line[layout.phrases[place].first].lower in ("г", "город", "с", "пос")
+    is_region = _is_called(layout, place, _REGIONS) and not is_town
+    return (is_region or is_town) if before.name == "Россия" else is_town and _is_called(layout, before, _REGIONS)
 
 
 def _is_called(layout: Layout, place: Entity, kinds: frozenset[str]) -> bool:

@@ -15,6 +15,7 @@ WORDING = Wording(
     find_shares,
     since=_lead("自从?|从"),
     until=_lead("直[至到]|(?<!截)至"),
+    between=_lead("(?!)"),
     left=_lead("(?!)"),
     point=_lead("截[至止]|[于在]?"),
     dates_a_thing=_lead("根据|据"),

@@ -58,7 +58,7 @@ def relation_of_post(title: str) -> str:
         held += (
             part
             for part, following in zip(parts, [*parts[1:], ""], strict=True)
-            if not following or _JOB.search(following)
+            if not following or (_JOB.search(following) and following.count(" ") < 4)
         )
     whole = (relation for relation, pattern in _POSTS.items() if any(map(pattern.fullmatch, held)))
     return next(whole, "works_at" if _JOB.search(title) else "")

@@ -15,6 +15,10 @@ _LABEL = re.compile(rf"(?<![^\W_])(?:{LABELS}){_NOTE}\s*[:：]", re.IGNORECASE)
 _BARE_LABEL = re.compile(rf"(?:\d+\.?\s+)?(?i:{LABELS}){_NOTE}(?=\s+[^\W_a-z\u0430-\u044f]|\s*$)")
 _FILLER = re.compile(rf"{ANY.forms.filler}|[_–—/|*]+|-{{2,}}", re.IGNORECASE)
 _SURNAME_FIRST = re.compile(r"[A-Z][A-Z'-]+, [A-Z][a-z]+(?: [A-Z][a-z]+){0,2}")
+_TITLE = re.compile(rf"(?:{ANY.forms.before_a_job})*{ANY.forms.job}(?!.*\s[a-z]{{2,3}}$)", re.IGNORECASE)
+"""It opens with the job, and does not run on to a name as "head of" does."""
+
+_LONGEST_POST = 100
 _LETTER = re.compile(r"[^\W\d_]")
 _PERCENT = re.compile(r"\d[\d.,]*\s?%")
 _KNOWN = (
@@ -72,13 +76,20 @@ def _by_content(cells: Cells, place: Place) -> Iterator[Field]:
     if type and not relation_of_post(words) and (alone := cells.whole(place, type)):
         yield Field(type, place, name=alone)
         return
-    for name in [*(span for span in cells.known_in(place) if span.type in NAMED), None]:
+    for name in [*(span for span in cells.known_in(place) if _is_name(span)), None]:
         end = name.start if name else place[1]
         if position < end:
             yield from _between_names(cells, position, end)
         if name:
             yield Field("seat" if name.type == LOCATION else name.type, (name.start, name.end), name=name)
             position = name.end
+
+
+def _is_name(span: Span) -> bool:
+    """A title that a line's end has cut looks like a name, and so does a lone capitalised word."""
+    if span.type == PERSON:
+        return " " in span.name or not span.name.isascii()
+    return span.type in NAMED and not relation_of_post(span.name)
 
 
 def _between_names(cells: Cells, start: int, end: int) -> Iterator[Field]:
@@ -92,5 +103,10 @@ def _between_names(cells: Cells, start: int, end: int) -> Iterator[Field]:
         index for index, letter in enumerate(_FILLER.sub(lambda m: " " * len(m[0]), words)) if letter.isalpha()
     )
     title = cells.title((start + first, end))
-    is_post = len(words) < 100 and relation_of_post(title) and (title[0].isupper() or len(title.split()) < 4)
+    relation = relation_of_post(title) if len(words) < _LONGEST_POST else ""
+    if relation in ("owns", "founded"):
+        is_post = words.rstrip().endswith((":", "："))
+    else:
+        is_title = relation in ("leads", "member_of") or (relation and _TITLE.match(title))
+        is_post = bool(is_title) and not (title.isascii() and title[0].islower())
     yield Field("role" if is_post else "text", (start + first, end))

@@ -8,6 +8,7 @@ from explorer.ingest.extract.forms.cells import Cells, Place, is_nomination, rel
 from explorer.ingest.extract.forms.fields import Field, fields_in
 from explorer.ingest.extract.forms.tables import COLUMNS, PLACES, QUALIFIERS, Table, place_fact
 from explorer.lang import ANY
+from explorer.lang.firms import firm_of
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span
 from explorer.model.facts import Qualifiers
 from explorer.model.parsed import Block
@@ -112,10 +113,10 @@ class Records:
             self._companies = []  # It may be another company's name.
         is_prose = text > _PROSE or line[1] - line[0] > _LONGEST_LINE
         is_over = is_prose or (block.kind == "heading" and not fields) or self._idle > _MOST_IDLE_LINES
-        if is_over and not self._is_extract:
+        if is_over and (not self._is_extract or (is_prose and block.kind == "paragraph")):
             self.interrupt()
         elif fields:
-            self._take(fields, line)
+            self._take(fields, line, is_item=block.kind == "item")
 
     def _caption(self, block: Block, line: Place) -> bool:
         """Opens a section if the line says what the next lines list."""
@@ -146,7 +147,7 @@ class Records:
         rest = _LINK.match(text, caption.end(), firm.end) if caption else None
         return self._cells.coin(rest.end(), firm.end, ORGANIZATION, text[rest.end() : firm.end]) if rest else firm
 
-    def _take(self, fields: Sequence[Field], line: Place) -> None:
+    def _take(self, fields: Sequence[Field], line: Place, *, is_item: bool) -> None:
         fields = [named for own in fields if (named := self._with_name(own))]
         posts = [own for own in fields if own.key == "role"]
         is_held = {self._section, *(relation_of_post(self._cells.title(post.place)) for post in posts)}
@@ -158,6 +159,9 @@ class Records:
             self._about, self._is_extract = self._about or self._companies[0], True
         holders = [own.name for own in fields if own.name and (own.key == PERSON or (firms_hold and own.name in firms))]
         holders = list({holder.name: holder for holder in holders}.values())
+        is_sure = is_item or self._is_extract or posts or any(own.key in ("share", "seat") for own in fields)
+        if self._section in _OF_FIRMS_TOO and not is_sure:
+            holders = [holder for holder in holders if self._section == "part_of" and firm_of(holder.name).legal_form]
         if holders:
             self._open = [self._entry(holder, self._company(n, len(holders)), line) for n, holder in enumerate(holders)]
             posts, self._posts = posts or self._posts, []
