@@ -5,20 +5,27 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from explorer.export.content import Content
+from explorer.model.evidence import document_form
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import Node, Quote, Relation
+from explorer.model.graph import PARTY_TO, Node, Quote, Relation
 
 _FORMAT = 1
 _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def json_graph(content: Content) -> Iterator[str]:
+    parties = _parties(content)
     documents = (
         {
             "path": document.path,
             "title": document.title,
             "state": document.state,
             "reason": document.reason,
+            "kind": document.kind,
+            "date": document.date,
+            "date_from": date.basis if document.date and (date := document.value("date")) else None,
+            "number": document.number,
+            "parties": parties.get(document_form(document.path), []),
             "text": text,
         }
         for document, text in content.documents
@@ -29,6 +36,15 @@ def json_graph(content: Content) -> Iterator[str]:
     yield from _array("nodes", (_node(node, content) for node in content.nodes))
     yield from _array("relations", (relation_json(r, content.evidence.get(r.key, ())) for r in content.relations))
     yield "}\n"
+
+
+def _parties(content: Content) -> dict[str, list[str]]:
+    """Node ids, by the id of their document."""
+    parties: dict[str, list[str]] = {}
+    for relation in content.relations:
+        if relation.type == PARTY_TO:
+            parties.setdefault(relation.target, []).append(relation.source)
+    return parties
 
 
 def _array(name: str, records: Iterable[dict[str, Any]]) -> Iterator[str]:

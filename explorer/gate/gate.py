@@ -12,6 +12,7 @@ from explorer.gate.local_paths import without_folders, without_home
 from explorer.gate.withholding import Withholding
 from explorer.lang.tokens import name_key
 from explorer.messages import Message
+from explorer.model.card import CardValue
 from explorer.model.evidence import Document, Passage
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import LABEL_JOINT, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
@@ -66,6 +67,8 @@ class Gate:
                 path=self._shown[path],
                 title=self._withheld.title(document),
                 reason=document.reason and self.title(document.reason),
+                number=document.number and self.title(document.number),
+                card=tuple(CardValue(value.field, "", value.basis) for value in document.card),
                 container=self._shown.get(document.container, ""),
             )
             for path, document in self._withheld.ledger.items()

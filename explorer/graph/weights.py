@@ -11,6 +11,7 @@ from explorer.model.graph import RELATED, Relation, RelationKey
 from explorer.model.history import values_of
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
+_PARTY_SALIENCE = 10.0
 _Key = tuple[str, str, str, bool]
 
 
@@ -55,5 +56,15 @@ def _relation(key: _Key, claims: list[Claim]) -> Relation:
 
 
 def importance(uses: Iterable[NameUse]) -> float:
-    """The sum over documents of salience × (1 + ln mentions)."""
-    return round(math.fsum(use.name.salience * (1 + math.log(use.name.mentions)) for use in uses), 4)
+    """The sum over documents of salience × (1 + ln mentions). A party counts for much more.
+
+    What only recurs in the background of other people's papers, as a state or a regulator does, levels off.
+    """
+    sums: dict[str, list[float]] = defaultdict(list)
+    is_actor = False
+    for _, name, _ in uses:
+        salience = _PARTY_SALIENCE if name.standing == "party" else name.salience
+        sums[name.standing].append(salience * (1 + math.log(name.mentions)))
+        is_actor = is_actor or name.type in ("person", "organization")
+    background = math.log1p(math.fsum(sums["background"])) * (2 if is_actor else 0.5)
+    return round(math.fsum([*sums[""], *sums["party"], background]), 4)

@@ -2,22 +2,28 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
 
 from explorer.index_settings import IndexSettings
+from explorer.ingest.card.reading import Card, read_card
+from explorer.ingest.card.terms import without_boilerplate
+from explorer.ingest.card.ties import card_findings, party_forms, with_standing
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
 from explorer.lang.sentences import sentence_around
-from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, document_form
 from explorer.model.facts import Statement
 from explorer.model.parsed import Parsed
-from explorer.text import stable_id, words
+from explorer.text import fold, stable_id, words
 
 _MENTION_STRENGTH = 0.25
 
 
 def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, container: str = "") -> DocumentEvidence:
     structure = outline(parsed, path, settings.profile.levels, container)
+    card = read_card(parsed, path, is_checklist=settings.profile.levels.item == "test")
     document = Document(
         path,
         structure.title,
@@ -29,18 +35,38 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         container,
         parsed.hidden,
     )
+    document = _with_card(document, card)
     if not parsed.blocks:
         return DocumentEvidence(document)
     passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
-    entities = extract(parsed, path, settings.profile, thorough=settings.thorough)
+    entities = extract(parsed, path, settings.profile, thorough=settings.thorough, card=card)
+    parties = party_forms(card, entities)
+    entities = with_standing(without_boilerplate(entities, card, parties, path), parties, card)
+    ties = card_findings(card, parties, path)
+    titled = (
+        name._replace(name=document.title, spellings=(name.name,))
+        if name.form == document_form(path) and name.name != document.title
+        else name
+        for name in structure.findings.names
+    )
+    mentioned = _mention_statements(parsed, structure, entities.mentions)
     findings = Findings(
-        structure.findings.names + entities.names,
+        (*titled, *entities.names, *ties.names),
         structure.findings.mentions + entities.mentions,
-        structure.findings.statements + entities.statements + _mention_statements(parsed, structure, entities.mentions),
+        structure.findings.statements + entities.statements + mentioned + ties.statements,
     )
     return DocumentEvidence(
         document, parsed.text, parsed.page_starts, passages, placed(findings, parsed.text, passages)
     )
+
+
+def _with_card(document: Document, card: Card) -> Document:
+    """The outline's title stays if it holds the card's, which may have been cut short."""
+    is_titled = fold(card["title"]) in fold(document.title) and document.title != PurePosixPath(document.path).stem
+    values = tuple(value for value in card.values if value.field != "title" or not is_titled)
+    title = document.title if is_titled else card["title"] or document.title
+    kind, date, number = card["kind"] or None, card["date"] or None, card["number"] or None
+    return replace(document, title=title, kind=kind, date=date, number=number, card=values)
 
 
 def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findings:

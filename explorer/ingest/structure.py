@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from explorer.ingest.links import link_targets, stem_form
 from explorer.lang import ANY
 from explorer.lang.sentences import sentence_around
-from explorer.model.evidence import Findings, Mention, Name, Role, form_id, tag_form
+from explorer.model.evidence import Findings, Mention, Name, Role, document_form, form_id, tag_form
 from explorer.model.facts import Statement
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Levels
@@ -53,10 +53,6 @@ class Outline:
 
 def outline(parsed: Parsed, path: str, levels: Levels, container: str = "") -> Outline:
     return _Outliner(parsed, path, levels, container).run()
-
-
-def document_form(path: str) -> str:
-    return form_id(f"document:{path}", "")
 
 
 class _Outliner:

@@ -34,3 +34,4 @@ class Party(NamedTuple):
     quote: str = ""
     start: int = 0
     end: int = 0
+    node: str = ""

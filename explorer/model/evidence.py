@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
+from explorer.model.card import FIELDS, CardValue, Field
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
 from explorer.model.parsed import State
@@ -28,6 +30,11 @@ def form_id(block: str, key: str) -> str:
 
 def is_id(text: str) -> bool:
     return bool(re.fullmatch("[0-9a-f]{20}", text))
+
+
+def document_form(path: str) -> str:
+    """Also the id of the document's node."""
+    return form_id(f"document:{path}", "")
 
 
 def tag_form(tag: str) -> str:
@@ -55,6 +62,23 @@ class Document:
     stamp: str = ""
     container: str = ""
     hidden: tuple[tuple[int, int], ...] = ()
+    kind: str | None = None
+    number: str | None = None
+    card: tuple[CardValue, ...] = ()
+    """Where the title, kind, date and number come from. The user's values stand before those that were read."""
+
+    def value(self, field: Field) -> CardValue | None:
+        return next((value for value in self.card if value.field == field), None)
+
+    def corrected(self, values: Mapping[Field, str]) -> "Document":
+        """With these as the user's values, in place of any earlier ones. An empty one clears its field."""
+        read = [value for value in self.card if value.basis != "user"]
+        # A title from the outline has no value on the card, nor has what an older release stored.
+        read += [CardValue(f, own, "header") for f in FIELDS if (own := getattr(self, f)) and not self.value(f)]
+        card = (*(CardValue(field, value, "user") for field, value in values.items()), *read)
+        first = {value.field: value.value for value in reversed(card)}
+        kind, date, number = (first.get(field) or None for field in FIELDS[1:])
+        return replace(self, title=first.get("title", ""), kind=kind, date=date, number=number, card=card)
 
     def hides(self, start: int, end: int) -> bool:
         """Whether any of this span of its text is hidden."""
@@ -113,6 +137,8 @@ class Name(NamedTuple):
     stands_for: str = ""
     description: str = ""
     origin: Origin = "rules"
+    standing: Literal["", "party", "background"] = ""
+    """In a document that has parties, whether it is one."""
     traits: tuple[Trait, ...] = ()
     identifiers: tuple[Identifier, ...] = ()
 

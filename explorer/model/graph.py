@@ -12,7 +12,8 @@ from explorer.text import fold, name_key
 RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
 
-STRUCTURE_RELATIONS = frozenset({"contains", "tagged", "links_to", "mentions"})
+PARTY_TO, AMENDS, ANNEX_OF = "party_to", "amends", "annex_of"
+STRUCTURE_RELATIONS = frozenset({PARTY_TO, AMENDS, ANNEX_OF, "contains", "tagged", "links_to", "mentions"})
 NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
 
 LABEL_JOINT = " · "

@@ -17,7 +17,8 @@ class Filter:
 
     Every field that is set must hold; within a field, any one value is enough. `paths` are globs in which `*`
     also crosses folders; a folder's name matches all below it. `types` are types of nodes that the passage
-    mentions. Dates are YYYY-MM-DD and inclusive; an undated document fails a date filter.
+    mentions. Dates are YYYY-MM-DD and inclusive; an undated document fails a date filter. `kinds` and `parties`
+    are those on a document's card, the parties as node ids.
     """
 
     paths: tuple[str, ...] = ()
@@ -25,9 +26,11 @@ class Filter:
     types: tuple[str, ...] = ()
     since: str | None = None
     until: str | None = None
+    kinds: tuple[str, ...] = ()
+    parties: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.paths or self.tags or self.types or self.since or self.until)
+        return bool(self.paths or self.tags or self.types or self.since or self.until or self.kinds or self.parties)
 
     @property
     def folded_tags(self) -> list[str]:

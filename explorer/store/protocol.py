@@ -98,6 +98,9 @@ class GraphStore(Protocol):
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         """Relations with both ends among the nodes, heaviest first."""
 
+    def relations_of_type(self, types: Collection[str], node_ids: Collection[str] | None = None) -> list[Relation]:
+        """Those that touch these nodes, or any, by key. With no types, the stated facts."""
+
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]: ...
 
     def mentions(

@@ -7,11 +7,12 @@ from typing import Any
 
 from explorer.batches import batches
 from explorer.errors import InputError
-from explorer.model.evidence import Document, DocumentEvidence, Role, block_of
+from explorer.model.evidence import Document, DocumentEvidence, Role, block_of, document_form
 from explorer.model.graph import Node, Relation, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Record, Store
 from explorer.workspace.browse import Browser
+from explorer.workspace.cast import cast
 from explorer.workspace.listing import Listing
 from explorer.workspace.reading import EntitySpan, entities_in
 
@@ -59,6 +60,22 @@ class Views:
         kinds = [kind for kind in roles if kind not in off] if is_about_parts else entities
         ranks = zip_longest(*(islice(self._top((), within, [kind]), limit) for kind in kinds))
         return list(islice((node.id for rank in ranks for node in rank if node), limit))
+
+    def cast(self, limit: int) -> list[str]:
+        """The parties and people who matter, and their documents. Empty where few documents have parties."""
+        return cast(self._store.graph, limit)
+
+    def around(self, node_ids: Collection[str], limit_each: int = 100) -> list[str]:
+        """Entities with the entities next to them and the documents that name them; other nodes with any neighbour."""
+        graph, chosen = self._store.graph, dict.fromkeys(node_ids)
+        for node in graph.nodes(node_ids).values():
+            near = (other for _, other in self.next_neighbours(node, (), limit_each))
+            if node.role == "entity":
+                near = (other for other in near if other.role in ("entity", "document"))
+                paths = sorted({use.document for use in self._store.derivation.uses(node.id) if use.name.mentions})
+                chosen |= dict.fromkeys(map(document_form, paths[:limit_each]))
+            chosen |= dict.fromkeys(other.id for other in islice(near, limit_each))
+        return list(chosen)
 
     def structure(
         self, limit: int, within: Filter | None = None, roots: Collection[str] = (), *, whole_levels: bool = True
@@ -119,7 +136,6 @@ class Views:
 
     def node_of(self, path: str) -> str:
         """The id of a document's own node."""
-        from explorer.ingest.structure import document_form
 
         form = document_form(path)
         return next((use.node for use in self._store.derivation.names([block_of(form)]) if use.name.form == form), form)

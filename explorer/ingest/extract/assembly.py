@@ -57,7 +57,7 @@ def assemble(
         if alias and meaning and meaning not in _chain(alias, names) and alias not in _chain(meaning, names):
             names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
 
-    kept = [span for span in every_span if span.start in form_at]
+    kept = [span for span in every_span if span.start in form_at and not span.by_role]
     merger, at = Merger(schema, names), cleaned.original
     for fact in found.facts:
         if (subject := form_at.get(fact.subject.start)) and (object := form_at.get(fact.object.start)):
@@ -94,6 +94,7 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
         )
     if salience < SUBJECT_SALIENCE:
         key = scoped(key, type, path)
+    spans = [span for span in spans if not span.by_role] or spans
     as_written = dict.fromkeys([text[span.start : span.end] for span in spans])
     spellings = tuple(dict.fromkeys([" ".join(spelling.split()) for spelling in as_written]))
     name = " ".join(name.replace("& ", " & ").split())

@@ -76,7 +76,9 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
     expanded = []
     for span, own in zip(spans, parts, strict=True):
         full_name = first_use.get(meant) if (meant := meaning(span, own)) and meant != own else None
-        expanded.append(Span(span.start, span.end, full_name.type, full_name.name) if full_name else span)
+        expanded.append(
+            Span(span.start, span.end, full_name.type, full_name.name, by_role=span.by_role) if full_name else span
+        )
     return expanded
 
 

@@ -2,16 +2,24 @@
 
 from typing import Any
 
+from explorer.model.graph import PARTY_TO
 from explorer.model.search import Filter
-from explorer.store.neo4j.layout import seek
+from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, seek
 
 
 def document_condition(variable: str, within: Filter | None) -> str:
     """On a use or a passage, which both carry their document's path and date."""
     within = within or Filter()
+    document = "p._document" if variable == "p" else f"right({variable}._key, {DOCUMENT_ID_LENGTH})"
+    # Only a document's own use of its node stands for something; that of a link to it does not.
+    has_party = f"""EXISTS {{ UNWIND $parties AS party {seek("fp", "Node", "= $w + party")}
+        MATCH (fp)-[fr]->(fd) WHERE fr._type = '{PARTY_TO}'
+        WITH fd {seek("fo", "Use", f"= fd._key + {document}")} AND fo._target IS NOT NULL RETURN fo }}"""
     parts = {
+        f"EXISTS {{ {seek('fk', 'Document', f'= $w + {document}')} AND fk.kind IN $kinds RETURN fk }}": within.kinds,
+        has_party: within.parties,
         f"{variable}.document =~ $paths": within.paths,
-        f"{variable}.date >= $since": within.since,
+        f"{variable}.date >= left($since, size({variable}.date))": within.since,
         f"{variable}.date <= $until": within.until,
     }
     return " AND ".join(part for part, value in parts.items() if value) or "true"
@@ -44,4 +52,6 @@ def filter_values(within: Filter | None) -> dict[str, Any]:
         "until": within.until,
         "tags": within.folded_tags,
         "types": within.types,
+        "kinds": within.kinds,
+        "parties": within.parties,
     }

@@ -96,6 +96,9 @@ class Neo4jGraph(Neo4jQuotes):
         until: str | None = None,
         within: Filter | None = None,
     ) -> list[StatedFact]:
+        return facts_of(self, self.relations_of_type(types, node_ids), since, until, within)
+
+    def relations_of_type(self, types: Collection[str], node_ids: Collection[str] | None = None) -> list[Relation]:
         rows = self._database.table(
             f"""{_ALL if node_ids is None else _CHOSEN} WITH n MATCH (n)-[r]-()
             WHERE {"" if types else "NOT"} r._type IN $types WITH DISTINCT r""",
@@ -103,7 +106,7 @@ class Neo4jGraph(Neo4jQuotes):
             ids=list(node_ids or ()),
             types=list(types or NOT_FACTS),
         )
-        return facts_of(self, list(map(RELATIONS.record, rows)), since, until, within)
+        return sorted(map(RELATIONS.record, rows), key=lambda relation: relation.key)
 
     def degrees(self, node_ids: Collection[str]) -> dict[str, int]:
         query = f"{_CHOSEN} RETURN id, COUNT {{ (n)-[r]-() WHERE {OURS} }}"

@@ -7,7 +7,7 @@ from explorer.model.evidence import Document, DocumentEvidence, Passage
 from explorer.model.graph import Node, Relation
 from explorer.store.codec import Codec
 
-DOCUMENTS = Codec(Document, "path title state reason encoding date stamp")
+DOCUMENTS = Codec(Document, "path title state reason encoding date stamp kind")
 CONTENTS = Codec(DocumentEvidence, "page_starts", joined="document text passages findings")
 PASSAGES = Codec(Passage, "id document start end page heading text tags")
 NODES = Codec(Node, "id name type role aliases mentions documents importance description note lookalikes origin")

@@ -132,13 +132,16 @@ class SqliteGraph:
         until: str | None = None,
         within: Filter | None = None,
     ) -> list[StatedFact]:
+        return facts_of(self, self.relations_of_type(types, node_ids), since, until, within)
+
+    def relations_of_type(self, types: Collection[str], node_ids: Collection[str] | None = None) -> list[Relation]:
         query = f"{_RELATIONS} WHERE type {'IN' if types else 'NOT IN'} {LISTED}"
         values = [listed(types or NOT_FACTS)]
         if node_ids is not None:
             query += f" AND (source IN {LISTED} OR target IN {LISTED})"
             values += [listed(node_ids)] * 2
         with self._database.reading() as sql:
-            return facts_of(self, list(map(RELATIONS.record, sql.execute(query, values))), since, until, within)
+            return sorted(map(RELATIONS.record, sql.execute(query, values)), key=lambda relation: relation.key)
 
     def _nodes(self, condition: str, *values: object) -> list[Node]:
         with self._database.reading() as sql:

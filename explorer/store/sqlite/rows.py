@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.model.evidence import Document, DocumentEvidence, Mention, Name, Passage
 from explorer.model.facts import Statement
-from explorer.model.graph import Node, Quote, Relation
+from explorer.model.graph import PARTY_TO, Node, Quote, Relation
 from explorer.model.parsed import page_at
 from explorer.model.search import Filter
 from explorer.store.codec import Codec
@@ -49,8 +49,11 @@ def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
         return "1", []
     parts = {
         "d.path REGEXP ?": within.paths and within.path_pattern,
-        "d.date >= ?": within.since,
+        "d.date >= substr(?, 1, length(d.date))": within.since,
         "d.date <= ?": within.until,
+        f"json_extract(nullif(d.extra, ''), '$.kind') IN {LISTED}": within.kinds and listed(within.kinds),
+        "d.number IN (SELECT fn.document FROM relations fr JOIN names fn ON fn.form = fr.target AND fn.mentions"
+        f" WHERE fr.type = '{PARTY_TO}' AND fr.source IN {LISTED})": within.parties and listed(within.parties),
         f"EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED})": within.tags and listed(within.folded_tags),
         "EXISTS (SELECT 1 FROM mentions fm JOIN names fn ON fn.number = fm.name JOIN nodes fo ON fo.id = fn.node"
         f" WHERE fm.passage = p.number AND fo.type IN {LISTED})": within.types and listed(within.types),
