@@ -78,4 +78,6 @@ class SqliteStore:
 
     def _isolated(self, work: Callable[[], T]) -> T:
         with self._database.reading():
+            # The first read takes the file's lock. On a share it may wait, which it must not do under search's lock.
+            self.revision()
             return work()
