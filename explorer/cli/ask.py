@@ -45,6 +45,8 @@ def ask(
     tags: options.TagOption = None,
     since: options.SinceOption = None,
     until: options.UntilOption = None,
+    kinds: options.KindOption = None,
+    parties: options.PartyOption = None,
     omit: Annotated[
         list[str] | None, typer.Option(metavar="PASSAGE", help="Do not send this passage. --dry-run lists the ids.")
     ] = None,
@@ -64,10 +66,9 @@ def ask(
 
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
-    chosen = AskOptions(
-        strategy=strategy, mode=mode, k=k, within=within, unticked=omit or (), anyway=anyway, hidden_text=hidden_text
-    )
+    chosen = AskOptions(strategy=strategy, mode=mode, k=k, unticked=omit or (), anyway=anyway, hidden_text=hidden_text)
     with open_workspace(workspace) as opened:
+        chosen["within"] = options.by_card(within, opened, kinds, parties)
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
         question, name = typed(question), _UNNAMED_CHAT if chat is None else typed(chat)

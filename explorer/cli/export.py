@@ -22,7 +22,8 @@ def export(
     out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
     format: Annotated[Format | None, typer.Option(help="By default, the file's ending, or else html.")] = None,
     around: Annotated[
-        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Only this node and its neighbours.")
+        list[str] | None,
+        typer.Option(parser=typed, metavar="NODE", help="Only this node, its neighbours and its documents."),
     ] = None,
     question: Annotated[
         str | None, typer.Option(parser=typed, metavar="TEXT", help="Only the graph behind this question's hits.")
@@ -40,18 +41,21 @@ def export(
     tags: options.TagOption = None,
     since: options.SinceOption = None,
     until: options.UntilOption = None,
+    kinds: options.KindOption = None,
+    parties: options.PartyOption = None,
 ) -> None:
     """Write the graph, or a part of it, to a file."""
     within = make_filter(paths, tags, None, since, until)
     with open_workspace(workspace) as opened:
+        within = options.by_card(within, opened, kinds, parties)
         graph = opened.graph
-        chosen = list(graph.neighbours([graph.meant(name).id for name in around or ()], 100).nodes)
+        chosen = opened.views.around([graph.meant(name).id for name in around or ()])
         if question:
-            chosen += opened.search(question, within=within).graph.nodes
+            chosen += [node.id for node in opened.search(question, within=within).graph.nodes]
         report = opened.export(
             out,
             format,
-            nodes={node.id for node in chosen} if around or question else None,
+            nodes=set(chosen) if around or question else None,
             hidden={graph.node(name, sure=True).id for name in hide or ()},
             excluded=exclude or (),
             within=within or None,

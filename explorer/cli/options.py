@@ -1,10 +1,12 @@
 """Options that several commands share."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from explorer.model.card import KINDS
 from explorer.model.search import Filter
 from explorer.text import typed
 
@@ -32,12 +34,25 @@ SinceOption = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents of this date or later.")
 ]
 UntilOption = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents up to this date.")]
+KindOption = Annotated[
+    list[str] | None, typer.Option("--kind", metavar="KIND", help=f"Only documents of a kind: {', '.join(KINDS)}.")
+]
+PartyOption = Annotated[
+    list[str] | None, typer.Option("--party", parser=typed, metavar="NODE", help="Only documents with this party.")
+]
 
 
 def open_workspace(location: str, *, create: bool = False, store: str | None = None) -> "Workspace":
     from explorer.workspace import Workspace
 
     return Workspace(location, create=create, store=store)
+
+
+def by_card(within: Filter, workspace: "Workspace", kinds: list[str] | None, parties: list[str] | None) -> Filter:
+    if unknown := set(kinds or ()).difference(KINDS):
+        raise typer.BadParameter(f"{min(unknown)} is none of {', '.join(KINDS)}.", param_hint="--kind")
+    named = tuple(workspace.graph.meant(party).id for party in parties or ())
+    return replace(within, kinds=tuple(kinds or ()), parties=named)
 
 
 def make_filter(

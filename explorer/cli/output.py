@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 import typer
 
 from explorer.errors import InputError
+from explorer.model.evidence import Document
 from explorer.progress import Progress, Report
 
 SOME_FAILED = 3
@@ -38,6 +39,14 @@ def say(text: str = "") -> None:
 
 def note(text: str) -> None:
     print(printable(text), file=sys.stderr, flush=True)
+
+
+def card_line(document: Document) -> str:
+    """Its kind, number, date and parties."""
+    dated = document.value("date")
+    date = f"{document.date} (from the {dated.basis})" if dated and document.date else document.date
+    names = "; ".join(f"{party.name} ({party.role})" if party.role else party.name for party in document.parties)
+    return ", ".join(filter(None, (document.kind, document.number and f"no. {document.number}", date, names)))
 
 
 def say_json(value: object) -> None:

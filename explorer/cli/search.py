@@ -1,6 +1,7 @@
 """`search`, `path` and `themes`: questions that need no LLM."""
 
 import textwrap
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +9,9 @@ import typer
 
 from explorer.cli import options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import note, say, say_json
+from explorer.cli.output import card_line, note, say, say_json
 from explorer.errors import InputError
-from explorer.model.evidence import place
+from explorer.model.evidence import Document, place
 from explorer.model.graph import Hop
 from explorer.model.schema import is_directed
 from explorer.model.search import Mode, SearchResult
@@ -34,6 +35,8 @@ def search(
     types: options.TypeOption = None,
     since: options.SinceOption = None,
     until: options.UntilOption = None,
+    kinds: options.KindOption = None,
+    parties: options.PartyOption = None,
     max_distance: Annotated[
         float | None, typer.Option(min=0, max=2, help="Drop passages further than this in cosine distance.")
     ] = None,
@@ -46,6 +49,7 @@ def search(
     within = make_filter(paths, tags, types, since, until)
     warned: set[str] = set()
     with open_workspace(workspace) as opened:
+        within = options.by_card(within, opened, kinds, parties)
         for text in asked:
             result = opened.search(text, mode=mode, k=k, within=within, max_distance=max_distance)
             for warning in result.warnings:
@@ -53,9 +57,9 @@ def search(
                     warned.add(warning)
                     note(f"Warning: {warning}")
             if as_json:
-                say_json(_result_json(result))
+                say_json(_result_json(result, opened.views.ledger()))
             else:
-                _print_result(result, with_question=bool(questions))
+                _print_result(result, opened.views.ledger(), with_question=bool(questions))
 
 
 def _read_questions(file: Path) -> list[str]:
@@ -67,10 +71,11 @@ def _read_questions(file: Path) -> list[str]:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def _result_json(result: SearchResult) -> dict[str, object]:
+def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[str, object]:
     hits = [
         {name: getattr(hit.passage, name) for name in ("document", "page", "heading", "start", "end", "text")}
         | {"score": round(hit.score, 4), "why": hit.why}
+        | {name: getattr(ledger.get(hit.passage.document), name, None) for name in ("date", "kind")}
         for hit in result.hits
     ]
     return {
@@ -82,7 +87,7 @@ def _result_json(result: SearchResult) -> dict[str, object]:
     }
 
 
-def _print_result(result: SearchResult, *, with_question: bool) -> None:
+def _print_result(result: SearchResult, ledger: Mapping[str, Document], *, with_question: bool) -> None:
     if with_question:
         say(f"? {result.question}")
     if not result.hits:
@@ -92,6 +97,8 @@ def _print_result(result: SearchResult, *, with_question: bool) -> None:
     for rank, hit in enumerate(result.hits, 1):
         heading = f" › {hit.passage.heading}" if hit.passage.heading else ""
         say(f"{rank}. {place(hit.passage.document, hit.passage.page)}{heading}  ({hit.score:.2f})")
+        if (document := ledger.get(hit.passage.document)) and (card := card_line(document)):
+            say(f"   {card}")
         say(_excerpt(hit.passage.text))
         say(f"   Found by: {', '.join(hit.why)}\n" if hit.why else "")
 

@@ -44,8 +44,8 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
     entities = with_standing(without_boilerplate(entities, card, parties, path), parties, card)
     ties = card_findings(card, parties, path)
     titled = (
-        name._replace(name=document.title, spellings=(name.name,))
-        if name.form == document_form(path) and name.name != document.title
+        name._replace(name=document.label, spellings=(document.title, name.name))
+        if name.form == document_form(path) and name.name != document.label
         else name
         for name in structure.findings.names
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
-from explorer.model.card import FIELDS, CardValue, Field
+from explorer.model.card import FIELDS, CardValue, Field, Party
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
 from explorer.model.parsed import State
@@ -66,6 +66,14 @@ class Document:
     number: str | None = None
     card: tuple[CardValue, ...] = ()
     """Where the title, kind, date and number come from. The user's values stand before those that were read."""
+    parties: tuple[Party, ...] = ()
+    """Filled in from the graph when the workspace lists its documents."""
+
+    @property
+    def label(self) -> str:
+        """Its node's name. Many papers bear one title, and their dates tell them apart."""
+        is_paper = self.kind and self.kind not in ("mail", "article", "checklist", "law")
+        return f"{self.title}, {self.date}" if is_paper and self.date else self.title
 
     def value(self, field: Field) -> CardValue | None:
         return next((value for value in self.card if value.field == field), None)

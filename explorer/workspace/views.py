@@ -1,6 +1,7 @@
 """Choosing a part of the graph that is small enough to look at, and keeping views by name."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from explorer.model.graph import Node, Relation, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Record, Store
 from explorer.workspace.browse import Browser
+from explorer.workspace.cards import with_parties
 from explorer.workspace.cast import cast
 from explorer.workspace.listing import Listing
 from explorer.workspace.reading import EntitySpan, entities_in
@@ -118,7 +120,7 @@ class Views:
     def document(self, path: str) -> DocumentEvidence:
         if not (found := self._store.evidence.load([path])):
             raise InputError("{file} is no longer there.", file=path)
-        return found[0]
+        return replace(found[0], document=self.ledger().get(path, found[0].document))
 
     def entities_in(self, evidence: DocumentEvidence) -> list[EntitySpan]:
         return entities_in(self._store, evidence)
@@ -126,7 +128,7 @@ class Views:
     def ledger(self) -> dict[str, Document]:
         """By path. It is read again only after a change."""
         if (revision := self._store.revision()) != self._ledger[0]:
-            self._ledger = revision, {document.path: document for document in self._store.evidence.documents()}
+            self._ledger = revision, {document.path: document for document in with_parties(self._store)}
         return self._ledger[1]
 
     def page_starts(self, document: Document) -> tuple[int, ...]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.model.evidence import Document
 from explorer.model.graph import Node, Quote
 from explorer.text import shortened
-from explorer.ui.locale import tr
+from explorer.ui.locale import term, tr
 from explorer.ui.shell.excerpts import Excerpt
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Card, Dot, Part, Text, label, row, tooltip
@@ -32,7 +32,11 @@ def document_title(document: Document) -> str:
 def about_document(document: Document) -> str:
     """The line under its title that tells it from others: in Files, on hits and above the reader."""
     name = PurePosixPath(document.path)
-    return " · ".join(filter(None, (document.date, "" if document.title in ("", name.stem) else name.name)))
+    file = "" if document.title in ("", name.stem) else name.name
+    parties = ", ".join(party.name for party in document.parties)
+    # Of the sender of a message and the sides of a contract, the names say more than the kind.
+    kind = term(document.kind) if document.kind and not parties else ""
+    return " · ".join(filter(None, (document.date, parties, kind, file)))
 
 
 def show_document_node(shell: Shell, path: str) -> None:

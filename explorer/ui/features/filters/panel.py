@@ -1,15 +1,18 @@
 """Narrowing the graph by type, relation, weight, tag, source and date."""
 
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from pathlib import PurePosixPath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QCheckBox, QComboBox, QLineEdit, QSlider
 
 from explorer.graph.palette import NEUTRAL, type_color
+from explorer.text import fold
 from explorer.ui.locale import decimal, number, relation_words, term, tr
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
@@ -35,12 +38,25 @@ if TYPE_CHECKING:
 _MOST_CHOICES = 400
 
 
-def read_choices(workspace: "Workspace") -> tuple[list[str], list[str]]:
-    """Tags, and the folders and then the files that a filter can name."""
-    paths = [document.path for document in workspace.status()]
-    folders = {str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1]}
-    tags = sorted(node.name for node in workspace.graph.top_nodes(_MOST_CHOICES, roles=["tag"]))
-    return tags, [*(f"{folder}/" for folder in sorted(folders)), *paths][:_MOST_CHOICES]
+class Choices(NamedTuple):
+    """What a filter can name. Folders come before files, and `parties` are names by node id."""
+
+    tags: Sequence[str] = ()
+    paths: Sequence[str] = ()
+    kinds: Sequence[str] = ()
+    parties: Mapping[str, str] = {}
+
+
+def read_choices(workspace: "Workspace") -> Choices:
+    ledger = workspace.views.ledger()
+    folders = {str(folder) for path in ledger for folder in PurePosixPath(path).parents[:-1]}
+    parties = Counter((party.node, party.name) for document in ledger.values() for party in document.parties)
+    return Choices(
+        sorted(node.name for node in workspace.graph.top_nodes(_MOST_CHOICES, roles=["tag"])),
+        [*(f"{folder}/" for folder in sorted(folders)), *ledger][:_MOST_CHOICES],
+        sorted({document.kind for document in ledger.values() if document.kind}),
+        dict(sorted((party for party, _ in parties.most_common(_MOST_CHOICES)), key=lambda party: fold(party[1]))),
+    )
 
 
 class FiltersPanel(Panel):
@@ -57,18 +73,21 @@ class FiltersPanel(Panel):
 
     def load(self) -> None:
         if not self.shell.workspace:
-            self._show([], [])
-        self.shell.read(read_choices, lambda choices: self._show(*choices), key="filters")
+            self._show(Choices())
+        self.shell.read(read_choices, self._show, key="filters")
 
-    def _show(self, tags: list[str], paths: list[str]) -> None:
+    def _show(self, choices: Choices) -> None:
         # The old fields lose the focus as they go, and must not apply what was typed in them once more.
         for field in self.feed.findChildren(QLineEdit):
             field.blockSignals(True)
         filters = self._mine = self.state.filters.value
         counts, within = self.state.counts.value, filters.within
-        self.source = self._choice(tr("Any folder, file or pattern"), paths, "paths", within.paths)
-        self.tag = self._choice(tr("Any tag"), tags, "tags", within.tags)
+        self.source = self._choice(tr("Any folder, file or pattern"), choices.paths, "paths", within.paths)
+        self.tag = self._choice(tr("Any tag"), choices.tags, "tags", within.tags)
+        self.kind = self._one_of(tr("Any kind of document"), {kind: term(kind) for kind in choices.kinds}, "kinds")
+        self.party = self._one_of(tr("Any party"), choices.parties, "parties")
         self.since, self.until = self._date(tr("From"), "since"), self._date(tr("To"), "until")
+        dates = row(self.since, label("–", "muted"), self.until)
         self._bad_date = Text(tr("Write a date as 2024-03-31, or just the year."), "error")
         self._bad_date.hide()
         self.weight = having(QSlider(Qt.Orientation.Horizontal), maximum=50, accessibleName=tr("Least weight"))
@@ -81,7 +100,7 @@ class FiltersPanel(Panel):
         self.boxes = {}
         self.feed.fill(
             section(tr("Sources"), button(tr("Reset filters"), self._reset, "link")),
-            column(self.source, self.tag, row(self.since, label("–", "muted"), self.until), self._bad_date),
+            column(self.source, self.kind, self.party, self.tag, dates, self._bad_date),
             Text(tr("These also narrow questions. A date leaves out undated documents."), "small"),
             section(tr("Least weight"), weight),
             self.weight,
@@ -119,7 +138,7 @@ class FiltersPanel(Panel):
         dot = Dot(lambda: type_color(kind) if self.state.colouring.value == "type" else NEUTRAL)
         return row(box, None, label(number(count), "small"), *([dot] if is_node else []))
 
-    def _choice(self, placeholder: str, choices: list[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
+    def _choice(self, placeholder: str, choices: Sequence[str], field: str, chosen: tuple[str, ...]) -> QComboBox:
         box = narrow_drop_down(placeholder, editable=True)
         box.addItems(["", *choices])
         box.setEditText("; ".join(chosen))
@@ -133,6 +152,17 @@ class FiltersPanel(Panel):
 
         line.editingFinished.connect(apply)
         box.activated.connect(apply)
+        return box
+
+    def _one_of(self, any_text: str, choices: Mapping[str, str], field: str) -> QComboBox:
+        box, chosen = narrow_drop_down(any_text), getattr(self._mine.within, field)
+        box.addItem(any_text, "")
+        for value, text in choices.items():
+            box.addItem(text, value)
+        if not choices:
+            box.hide()
+        box.setCurrentIndex(max(0, box.findData(chosen[0])) if chosen else 0)
+        box.activated.connect(lambda index: self._narrow(**{field: (box.itemData(index),) if index else ()}))
         return box
 
     def _date(self, name: str, field: str) -> QLineEdit:

@@ -68,8 +68,14 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
     view, within = plan.view, plan.filters.within or None
     ids = list(view.ids)
     off = plan.filters.node_types
-    in_islands = view.kind == "overview" and not (within or off) and _has_islands(workspace.graph.counts(), themes)
-    if plan.choose and view.kind == "overview" and off:
+    is_whole = view.kind == "overview" and not (within or off)
+    cast = workspace.views.cast(plan.choose or OVERVIEW_SIZE) if is_whole else []
+    in_islands = is_whole and not cast and _has_islands(workspace.graph.counts(), themes)
+    if plan.choose and cast:
+        # Show more goes on to the other entities once the cast is complete.
+        is_short = plan.choose > max(OVERVIEW_SIZE, len(cast))
+        ids += [*cast, *(workspace.views.overview(themes, plan.choose - len(cast)) if is_short else ())]
+    elif plan.choose and view.kind == "overview" and off:
         ids += workspace.views.without_types(off, plan.choose, within)
     elif plan.choose and view.kind == "overview":
         fitting = max(28, min(130, round(plan.width * plan.height / _PIXELS_A_NODE)))
