@@ -2,6 +2,7 @@
 
 import posixpath
 import zipfile
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 from urllib.parse import unquote
@@ -9,6 +10,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from explorer.ingest.readers.archive import read_zip
+from explorer.ingest.readers.metadata import created_on
 from explorer.ingest.readers.skipping import PRODUCT_NAME, own_file_refusal
 from explorer.ingest.readers.source import MAX_UNPACKED_BYTES, Refusal, Source
 from explorer.messages import Message
@@ -134,4 +136,6 @@ def read(source: Source) -> Parsed:
     if package.optional_xml("docProps/core.xml").findtext("{*}creator") == PRODUCT_NAME:
         raise own_file_refusal()
     parsed: Parsed = import_module(f"{__package__}.{reader}").read_package(package, main)
-    return parsed
+    created = package.optional_xml("docProps/core.xml").findtext("{*}created")
+    created = created or package.optional_xml("meta.xml").findtext("{*}meta/{*}creation-date")
+    return replace(parsed, created=created_on(created))

@@ -11,7 +11,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from explorer.ingest.readers.builder import HIDDEN, Builder, Line, Look
-from explorer.ingest.readers.metadata import shown_title
+from explorer.ingest.readers.metadata import created_on, shown_title
 from explorer.ingest.readers.ocr import Ocr
 from explorer.ingest.readers.page_layout import Note, Page
 from explorer.ingest.readers.page_prose import add_pages
@@ -61,14 +61,16 @@ def read(source: Source) -> Parsed:
             links.append(linked)
             source.alive()
         try:
-            title = document.get_metadata_value("Title")
+            title, created = map(document.get_metadata_value, ("Title", "CreationDate"))
         except UnicodeError:
-            title = ""
+            title = created = ""
     for name, content in dict.fromkeys(files):
         source.attach(name, content)
     add_pages(builder, pages, source.alive)
     parsed = ocr.finish(builder)
-    return replace(parsed, title=shown_title(title, parsed.text), marks=link_marks(parsed, links))
+    return replace(
+        parsed, title=shown_title(title, parsed.text), created=created_on(created), marks=link_marks(parsed, links)
+    )
 
 
 def _read_page(page: Any, layer: Layer, drawings: Drawings, annotations: Annotations, number: int, ocr: Ocr) -> Page:
