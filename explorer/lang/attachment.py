@@ -146,11 +146,12 @@ class Attachment:
             found = self._between(start, stops[0].start if stops else end)
             led = [quantity for quantity in found if quantity.role != "figure"]
             has_share = any(isinstance(quantity.value, Share) for quantity in found)
+            is_another_share = any(isinstance(q.value, Share) and q not in led for q in found)
             is_bare = bool(found) and self._is_only_quantities(start, stops[0].start if stops else end)
             is_bare = is_bare and all(stop.kind != "verb" for stop in stops[:1])
             if not kind:
                 own += (q for q in found if q in led or self._follows_directly(right, q))
-            elif is_bare and not asides and (has_share or (kind == "joiner" and found[0].role == "since")):
+            elif is_bare and not asides and (is_another_share or (kind == "joiner" and found[0].role == "since")):
                 further.append(found)
             elif kind == "joiner" and not asides:
                 if own or stops or has_share:

@@ -33,7 +33,7 @@ _ON_THE_BOARD = listed("non-executive independent outside")
 _DEPUTY = listed("vice deputy assistant associate regional division group")
 _NO_PART_OF_TITLE = listed("former then current new present ex retired longtime long-time outgoing one-time")
 _LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
-_PADDING = re.compile(r"!r|[njr];(?=di)")
+_PADDING = re.compile(r"!r|[njr];(?=di)|D;(?=dn)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(
     r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
@@ -70,7 +70,7 @@ class Stream:
                 tags[index : index + 2] = "_n"
             elif (
                 word in ("each", "both") and index and tags[index - 1] in "N_" and tags[index + 1 : index + 2] != ["N"]
-            ):
+            ) or (word == "once" and tags[index + 1 : index + 2] in (["d"], ["b"]) and index):
                 tags[index] = "r"
             elif index > 1 and words[index - 1] == "to" and words[index - 2] in relations.KEEPS_TRUTH:
                 tags[index] = "v" if word in relations.VERB_FORMS else tags[index]
@@ -211,7 +211,9 @@ def _phrases(stream: Stream, tags: str, offset: int) -> list[Phrase]:
         match = None if tags[first] in "i,awx;" else _PHRASE.match(tags, first)
         position = match.end() if match else first + 1
         own = tags[first:position]
-        if not match:
+        if words[first : first + 2] == ["all", "of"]:
+            position = first + 2
+        elif not match:
             phrases.append(_small_word(own, words[first]))
         elif own == "D" and words[first : first + 2] == ["one", "of"] and tags[first + 2 : first + 3] == "t":
             position += 1  # `one of the banks in Leeds` says what `a bank in Leeds` does.

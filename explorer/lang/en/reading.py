@@ -131,6 +131,8 @@ class Reading:
             if owner:
                 return self.referents.of_pronoun(owner, self.main) if isinstance(owner, str) else (owner,)
             return self.phrases[index + 2].names if self.phrases[index + 1].head == "of" else ()
+        if singular(phrase.head) in r.STAKES and self.phrases[index + 1].head in ("of", "in"):
+            return self.names_at(index, r.STAKES)
         if phrase.words[0] in ("the", "this") and len(phrase.tags) == 2 and self.phrases[index + 1].head != "of":
             return self.referents.of_noun(phrase.head)
         return (phrase.term,) if phrase.term and not phrase.term.tentative else ()

@@ -59,6 +59,8 @@ _ACTIVE = """
     lend loan +to: lent_to
     sue: sued
     borrow +from: <lent_to
+    owe: <lent_to
+    owe +to: <lent_to
     meet: met
     meet +with: met
     star feature: <appears_in

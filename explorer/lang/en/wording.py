@@ -80,7 +80,8 @@ WORDING = Wording(
         re.IGNORECASE,
     ),
     hedge=words(
-        rf"{_RUMOUR}|whether|suppos(?:e|ing|edly)|assum(?:e|ing)|imagine|allege[sd]?|allegedly|alleging|reportedly"
+        rf"{_RUMOUR}|whether|some sa(?:y|id)|suppos(?:e|ing|edly)|assum(?:e|ing)|imagine|allege[sd]?|allegedly"
+        rf"|alleging|reportedly"
         r"|purportedly|ostensibly|possibly|perhaps|maybe|probably|apparently|rumou?red|claim(?:s|ed|ing)?(?! against)"
         r"|speculated?|suspect(?:s|ed)?|doubt(?:s|ed)?|unclear|unconfirmed|believe[sd]?|thinks?|thought|hope[sd]?"
         r"|expect(?:s|ed)?|predict(?:s|ed)|(?:almost|nearly)(?! [\d$€£])|falsely|wrongly|mistakenly|erroneously"
@@ -95,7 +96,7 @@ WORDING = Wording(
         r"|ing)|add(?:s|ed|ing)|explain\w*|recall\w*|kn(?:ow|ows|own|ew)|learn\w*|discover\w*|emerged|turn(?:s|ed) out"
         r"|pointed out|indicate[sd]?|inform\w*(?<!ation)|notified|testified|certif(?:y|ies|ied)|declared|stress\w+"
         r"|emphasi[sz]\w+|records|recorded|warrants?|represents?|mean[st]?|fact|true|clear|undisputed|aware|given|now"
-        r"|so|prior to|before|after|since|began|begun|started|continue[sd]?"
+        r"|so|prior to|before|after|since|stop(?:s|ped)|ceased|began|begun|started|continue[sd]?"
     ),
     denies=words(rf"den(?:y|ies|ied|ying)|refut\w+|(?:is|was)(?: not|n['’]t) (?:true|the case)|{_UNTRUE}"),
     doubts=words(
@@ -105,6 +106,7 @@ WORDING = Wording(
     ),
     resumes=re.compile(r";|\b(?:but|however|although|though|whereas|while|yet(?! to))\b"),
     retracts=re.compile(
+        r"\b(?:show|say|suggest|prove|indicate)\w* otherwise\b|"
         rf"\b(?:is|are|was|were|been|proved?n?|proves|remains?|turn\w+ out|as|called (?:it|them|this))(?: to be)?"
         rf"(?: (?:\w+ly|later|since|all|also|quite))? (?:{_UNTRUE}|denied|dismissed|rejected|refuted|retracted"
         rf"|disproved)\b"

@@ -282,7 +282,7 @@ class Clauses:
         for phrase in self.layout.phrases.values():
             entity, (preposition, own_cases, dependent) = phrase.entity, self._marking(phrase)
             # The goods stand between the verb and the buyer, whose «ООО» shows no case.
-            dependent = dependent and frame.relation not in ("supplies", "lent_to")
+            dependent = dependent and frame.relation not in ("supplies", "lent_to") and not frame.needs
             if entity in subjects or preposition != frame.preposition or not cases & own_cases or dependent:
                 continue
             if any(self.layout.phrases[other].first <= entity.first < other.first for other in self.line.entities):

@@ -10,7 +10,7 @@ from explorer.lang.ru.clauses import Clauses, verb_lemma
 from explorer.lang.ru.frames import FRAMES, Frame
 from explorer.lang.ru.phrases import Layout, Link, Memory
 from explorer.lang.ru.places import find_places
-from explorer.lang.ru.roles import find_roles
+from explorer.lang.ru.roles import find_roles, find_stakes
 from explorer.lang.ru.terms import genus
 from explorer.lang.ru.tokens import CLOSING_QUOTES, DASHES, Entity, Line
 from explorer.lang.ru.wording import WORDING
@@ -46,7 +46,7 @@ def find_facts(lines: Sequence[Line]) -> Iterator[Fact]:
             layout = Layout(line, memory, parse)
             clauses = Clauses(layout)
             parse.verbs = clauses.verbs()
-            links += find_places(layout)
+            links += [*find_places(layout), *find_stakes(layout)]
             links += find_roles(layout, clauses.holders_of) if line.has_names else ()
             links += clauses.links() if line[0].relation else ()
             memory.note(layout)

@@ -194,7 +194,7 @@ class Layout:
                 if entity.type == "person" and not cases & cases_of(token):
                     break
                 cases = cases & cases_of(token) if entity.type == "person" else cases_of(token)
-            elif token.text == "%":
+            elif token.text == "%" or (token.pos == "NUM" and line[first].lemma == "процент"):
                 cases = frozenset(CASES)
             elif token.pos not in ("ADJ", "DET", "NUM"):
                 break

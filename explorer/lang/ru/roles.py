@@ -6,11 +6,12 @@ from explorer.lang.found import Cue
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.morphology import readings
 from explorer.lang.ru.phrases import Holders, Layout, Link, cases_of, role_of
-from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
+from explorer.lang.ru.tokens import DASHES, QUOTES, Entity, Line
 from explorer.lang.word_lists import listed
 
 REACH = 12
 _GOVERNING_BODIES = v.ORGANIZATION_KINDS | v.PLACE_KINDS | {"совет", "директор", "правление", "государство"}
+_STAKES = listed("акция доля пакет процент")
 _FUNCTIONAL = listed("финансовый технический коммерческий спортивный креативный операционный региональный")
 _ROLES_OF_BODIES = {"supplies", "partner_of", "invested_in", "owns", "part_of", "lent_to"}
 _NOT_YET = listed("будущий возможный потенциальный предполагаемый вероятный мнимый")
@@ -73,6 +74,27 @@ def _title(layout: Layout, role: int, stop: int) -> str:
     return " ".join(line.text(first, end).split())
 
 
+def _is_percentage(line: Line, index: int) -> bool:
+    end = line.find({"%"}, index, index + 4)
+    return end is not None and not any(token.text.isalpha() for token in line.tokens[index:end])
+
+
+def find_stakes(layout: Layout) -> Iterator[Link]:
+    """«Доля Иванова в ООО «X» составляет 35%»."""
+    line = layout.line
+    for index, token in enumerate(line.tokens):
+        holder = layout.starting_at(index + 1) if token.lower == "доля" else None
+        held = layout.starting_at(layout.after(holder.entity) + 1) if holder else None
+        if holder and held and held.preposition == "в" and held.entity.type == "organization":
+            verb = line[layout.after(held.entity)]
+            if holder.entity.type in ("person", "organization") and verb.lower in (
+                "составляет",
+                "составляла",
+                "составила",
+            ):
+                yield Link(holder.entity, "owns", held.entity, cue=Cue(token.start, token.end))
+
+
 def _represented(layout: Layout, role: int) -> Entity | None:
     """The company of a contract's «ООО «X» в лице директора Y»."""
     line = layout.line
@@ -106,8 +128,8 @@ def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:
         elif token.pos in ("NOUN", "PROPN", "X") and (preposition or token.can_be("gent")):
             if not target and role_of(token) in v.KIN:
                 break
-            direct = direct and (bool(target) or token.lemma in _GOVERNING_BODIES)
-        elif token.pos not in ("ADJ", "DET") and token.text not in QUOTES:
+            direct = direct and (bool(target) or token.lemma in _GOVERNING_BODIES | _STAKES)
+        elif token.pos not in ("ADJ", "DET") and token.text not in QUOTES and not _is_percentage(line, index):
             break
         index += 1
     return target, index, direct

@@ -10,6 +10,7 @@ from explorer.lang.found import CONCEPT, LOCATION, PERSON, Cue, Fact, Sentence, 
 from explorer.lang.qualifiers import qualified
 from explorer.lang.wording import Parse
 from explorer.lang.zh import relations as r
+from explorer.lang.zh.segmenter import words_of
 from explorer.lang.zh.wording import WORDING
 from explorer.model.facts import Qualifiers
 
@@ -69,7 +70,7 @@ class FactReader:
             if unreal := r.UNREAL.search(clause.text):
                 clause = clause.part(0, unreal.start())
             if clause.text.count("§") > 1:
-                yield from _matches(clause, own, parse.sentence)
+                yield from _matches(clause, own, parse)
 
     def _with_subject(self, clause: _Text, own: list[Span], subject: Span | None) -> tuple[_Text, list[Span]]:
         text = clause.text
@@ -105,8 +106,8 @@ def _masked(parse: Parse, names: Sequence[Span]) -> _Text:
     return _Text("".join(letters.values()), [parse.sentence.start + at for at, letter in letters.items() if letter])
 
 
-def _matches(clause: _Text, names: Sequence[Span], sentence: Sentence) -> Iterator[Fact]:
-    text = clause.text
+def _matches(clause: _Text, names: Sequence[Span], parse: Parse) -> Iterator[Fact]:
+    text, sentence = clause.text, parse.sentence
     at = dict(zip((index for index, char in enumerate(text) if char == "§"), names, strict=False))
     for pattern, rules, asserts in r.PATTERNS:
         for match in pattern.finditer(text):
@@ -116,6 +117,9 @@ def _matches(clause: _Text, names: Sequence[Span], sentence: Sentence) -> Iterat
             while end in at and at[end].type == objects[-1].type == LOCATION:
                 objects, end = [at[end]], end + 1
             negated = "!" in match.group() or text[max(0, match.start() - 1) : match.start()] == "!"
+            if asserts and match.start() and words_of(text[: match.start()])[-1].tag == "v":
+                # The claim is the object of that verb.
+                parse.openers = [*parse.openers, clause.offsets[match.start() - 1] + 1 - sentence.start]
             stake = r.STAKE.match(text, match.end())
             own = [i for i in range(match.start(), stake.end() if stake else match.end()) if i not in at]
             cue = Cue(clause.offsets[own[0]], clause.offsets[own[-1]] + 1, asserts=asserts)

@@ -22,8 +22,9 @@ _INSIDE = frozenset(("n", "vn", "nz", "ns", "nt", "nr", "nrt", "nrfg", "j", "b",
 _NAMES = frozenset((NATIVE_NAME, FOREIGN_NAME, LATIN))
 _BOUNDS = frozenset(("p", "c", "u", "uj", "ul", "r", "d", "x", "q", "t", "f", "y"))
 _ROLES_OF_FIRMS = listed("子公司 母公司 总公司 上市公司 跨国公司 该公司 本公司")
-_LEAD_INS = listed("""任 家 个 间 位 名 次 收购 投资 控股 持有 创办 成立 设立 注册 供应商 客户 旗下 合作 离开 加入 入股
-    拥有 年 月 日 系 据 经 同 跟 称 属 甲方 乙方 丙方 买方 卖方 目前 之前 之后 去年 今年 当时 当地""")
+_LEAD_INS = listed("""家 个 间 位 名 次 收购 并购 出售 起诉 投资 控股 控制 持有 创办 成立 设立 注册 供应商 客户 旗下
+    合作 离开 加入 入股 任 担任 出任 卸任 拥有 年 月 日 系 据 经 同 跟 称 属 甲方 乙方 丙方 买方 卖方 目前 之前 之后
+    去年 今年 当时 当地""")
 """Words that often stand just before a name and are no part of it."""
 
 _ANY_COUNTRY = listed("公司 政府 资本 科技 组织 工厂 中心 证券 保险 基金 酒店 学校 部 区 海 山 线")
@@ -123,6 +124,7 @@ def _compounds(text: str, words: Sequence[Word], kinds: Sequence[str]) -> Iterat
             # The dictionary may have joined a preposition to the first character of a coined name.
             may_be_joined = first > 0 or words[first].tag in ("nr", NATIVE_NAME)
             start = words[first].start + (may_be_joined and words[first].text[0] in "向与在从对由被给把")
+            start += first > 0 and words[first].tag == NATIVE_NAME and words[first].text[0] == "任"
             yield Span(start, word.end, kind, text[start : word.end])
 
 
@@ -174,6 +176,7 @@ def _is_trade_name(words: Sequence[Word], index: int, last: int) -> bool:
     if len(rest) > 1 or len(word.text) > 2 or word.text[-1] in "家个间些":
         return False
     has_no_subject = not index or words[index - 1].tag in ("p", "c", "x", "ul", "uj", "ns")
+    has_no_subject = has_no_subject or words[index - 1].text in _LEAD_INS or words[index - 1].text[-1] == "给"
     return word.tag in ("f", "s", "t", "m") or (word.tag in ("v", "d", "ad") and has_no_subject)
 
 
