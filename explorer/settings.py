@@ -1,6 +1,7 @@
 """Where the application keeps its own files."""
 
 import os
+import secrets
 from pathlib import Path
 from typing import Literal
 
@@ -19,6 +20,20 @@ def app_folder(kind: Literal["config", "data", "cache", "log"]) -> Path:
         folder = getattr(platformdirs.PlatformDirs(APP_NAME, appauthor=False), f"user_{kind}_path")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def installation_id() -> str:
+    """Tells this user on this machine from others who share a workspace. It is random, and made at first use."""
+    file = app_folder("config") / "installation-id"
+    if not file.exists():
+        from filelock import FileLock
+
+        with FileLock(file.with_suffix(".lock")):
+            if not file.exists():
+                draft = file.with_suffix(".new")
+                draft.write_text(secrets.token_hex(8), encoding="ascii")
+                draft.replace(file)
+    return file.read_text(encoding="ascii").strip()
 
 
 def samples_folder() -> Path:

@@ -1,4 +1,4 @@
-"""`ingest`, `status`, `forget` and `check`: what is in a workspace."""
+"""`ingest`, `status`, `forget`, `relocate` and `check`: what is in a workspace."""
 
 import os
 import signal
@@ -25,7 +25,7 @@ _MOST_PROBLEMS_LISTED = 50
 
 
 def register(app: typer.Typer) -> None:
-    for command in (ingest, status, forget, check):
+    for command in (ingest, status, forget, relocate, check):
         app.command()(command)
 
 
@@ -76,19 +76,27 @@ def ingest(
             raise InputError(f"{missing[0]} does not exist. Nothing was changed.") from error
         raise
     with opened:
-        with progress_display() as progress:
-            report = opened.ingest(
-                *paths,
-                profile=profile,
-                chunk_size=chunk_size,
-                chunk_overlap=chunk_overlap,
-                thorough=thorough,
-                vectors=vectors,
-                embedding_model=embedding_model,
-                reembed=reembed,
-                retry=retry,
-                progress=progress,
-            )
+
+        def run(*, confirmed: bool) -> "IngestReport":
+            with progress_display() as progress:
+                return opened.ingest(
+                    *paths,
+                    profile=profile,
+                    chunk_size=chunk_size,
+                    chunk_overlap=chunk_overlap,
+                    thorough=thorough,
+                    vectors=vectors,
+                    embedding_model=embedding_model,
+                    reembed=reembed,
+                    retry=retry,
+                    yes=confirmed,
+                    progress=progress,
+                )
+
+        if (report := run(confirmed=yes)).unconfirmed:
+            _tell(report, as_json=False)
+            require_yes(f"Remove {report.unconfirmed:,} documents from the workspace?")
+            report = run(confirmed=True)
 
         if llm and llm.is_remote and watch and not yes:
             require_yes(f"Send every passage, now and as files change, to {llm.destination}?")
@@ -162,6 +170,13 @@ def forget(source: Path, workspace: WorkspaceOption) -> None:
     with open_workspace(workspace) as opened:
         opened.forget(source)
     note(f"Forgot {source}. The files themselves were not touched.")
+
+
+def relocate(source: Path, to: Path, workspace: WorkspaceOption) -> None:
+    """Follow a file or folder at its new place. Its documents and corrections stay."""
+    with open_workspace(workspace) as opened:
+        opened.relocate(source, to)
+    note(f"Now following {to}. `ingest` brings the workspace in step with it.")
 
 
 def check(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:

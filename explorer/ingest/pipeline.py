@@ -11,6 +11,7 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.documents import Entry, Job, Outcome, Unavailable, Unchanged, path_of
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.sources import Source, Sources
+from explorer.ingest.sources.removal import large_removal
 from explorer.ingest.sources.scan import Scan, scan
 from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of_file
 from explorer.ingest.workers import analyse_files
@@ -32,6 +33,7 @@ class Changes:
     read: list[str] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     unchanged: int = 0
+    unconfirmed: int = 0
     warnings: list[str] = field(default_factory=list)
 
 
@@ -57,17 +59,27 @@ class Pipeline:
         self._members: defaultdict[str, list[Document]] = defaultdict(list)
         """By the path of their file."""
 
-    def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str] = ()) -> Changes:
-        """`retry` names documents to read again although their files are unchanged."""
-        jobs = [job for source in chosen for job in self._plan(self._scan(sources, source), retry)]
+    def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str], *, yes: bool) -> Changes:
+        """`retry` names documents to read again although their files are unchanged. Without a `yes`, a source that
+        would lose many documents is left as it is."""
+        jobs = [job for source in chosen for job in self._plan(self._scan(sources, source, yes), retry)]
         self._remove(self._changes.removed)
         with closing(analyse_files(jobs, self.settings)) as outcomes:
             for batch in self._in_batches(outcomes, {job.path: job for job in jobs}):
                 self._replace(with_refinements(self.store, batch, self.settings.profile))
         return self._changes
 
-    def _scan(self, sources: Sources, source: Source) -> Scan:
-        found, warnings = scan(source, self.is_own, self.report), self._changes.warnings
+    def _scan(self, sources: Sources, source: Source, yes: bool) -> Scan:
+        warnings = self._changes.warnings
+        if source.is_foreign:
+            warnings.append(
+                Message(
+                    "{path} was added on another machine. Its documents were kept; if you have it, relocate it.",
+                    path=source.root,
+                )
+            )
+            return Scan()
+        found = scan(source, self.is_own, self.report)
         # Asked after the scan, so that a drive unplugged during it deletes nothing either.
         if source.is_missing():
             warnings.append(Message("{path} is missing. Its documents were kept.", path=source.root))
@@ -81,15 +93,38 @@ class Pipeline:
                 )
                 found.files = {path: file for path, file in found.files.items() if path.partition("/")[0] != top}
                 found.skipped = {path: why for path, why in found.skipped.items() if path.partition("/")[0] != top}
-        unknown = tuple(f"{path}/".lstrip("/") for path in found.closed)
-        for path, document in self._stored.items():
-            if sources.owner(path) != source or path in found.files or path in found.skipped:
+        owned = [document for path, document in self._stored.items() if sources.owner(path) == source]
+        gone = self._gone(owned, found)
+        if gone and not (source.is_file or found.files or found.skipped):
+            warnings.append(
+                Message("{path} is empty. Its documents were kept; to remove them, forget it.", path=source.root)
+            )
+            return Scan()
+        if not yes and (count := large_removal(owned, gone, found.files)):
+            self._changes.unconfirmed += count
+            warnings.append(
+                Message(
+                    "{path} lacks {count:,} of its {total:,} documents. "
+                    "It was left as it was, since removing them needs a yes.",
+                    path=source.root,
+                    count=count,
+                    total=len(owned),
+                )
+            )
+            return Scan()
+        self._changes.removed += sorted(gone)
+        return found
+
+    def _gone(self, owned: Sequence[Document], found: Scan) -> set[str]:
+        gone, unknown = set(), tuple(f"{path}/".lstrip("/") for path in found.closed)
+        for document in owned:
+            if (path := document.path) in found.files or path in found.skipped:
                 continue
             if document.container and (file := next((p for p in _above(path) if p in found.files), None)):
                 self._members[file].append(document)
             elif not f"{path}/".startswith(unknown):
-                self._changes.removed.append(path)
-        return found
+                gone.add(path)
+        return gone
 
     def _plan(self, found: Scan, retry: Collection[str]) -> list[Job]:
         version = stable_id(ANALYSIS_VERSION, self.settings.model_dump_json(), length=8)

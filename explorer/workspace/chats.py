@@ -21,6 +21,7 @@ from explorer.query.memory.names import Named
 from explorer.query.memory.session import Session, title_of
 from explorer.query.memory.statements import stated_facts
 from explorer.query.memory.transcript import as_markdown
+from explorer.query.memory.user_graph import heaviest_first
 from explorer.store.protocol import Store
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.embedding import stored_embedder
@@ -30,16 +31,22 @@ _LONGEST_NAME = 100
 
 
 class Chats:
-    """A chat begins with its first answer. `memory` left as None is the one that the chat used last."""
+    """A chat begins with its first answer. `memory` left as None is the one that the chat used last.
 
-    def __init__(self, store: Store, assistant: Assistant) -> None:
+    On a server, chats and facts are the `person`'s own. Those of release 0.1 have no owner, and anyone may read or
+    erase them; continuing such a chat makes a copy of one's own, and only then are its facts remembered.
+    """
+
+    def __init__(self, store: Store, assistant: Assistant, person: str = "") -> None:
         self._store, self._assistant = store, assistant
-        self._archive = Archive(store.records)
+        self._own = Archive(store.records, person)
+        self._archives = [self._own, Archive(store.records)] if person else [self._own]
         self._changing = threading.Lock()
 
     def all(self) -> list[ChatInfo]:
         """The latest first."""
-        return sorted(self._archive.chats(), key=lambda info: info.updated, reverse=True)
+        chats = {info.name: info for archive in reversed(self._archives) for info in archive.chats()}
+        return sorted(chats.values(), key=lambda info: info.updated, reverse=True)
 
     def unused_name(self) -> str:
         taken = {info.name for info in self.all()}
@@ -47,7 +54,8 @@ class Chats:
 
     def read(self, name: str) -> list[Turn]:
         """The oldest first."""
-        return self._archive.turns(self._existing(name).name)
+        archive, info = self._existing(name)
+        return archive.turns(info.name)
 
     def prepare(
         self,
@@ -89,10 +97,11 @@ class Chats:
     def delete(self, name: str) -> None:
         """Facts that were stated in this chat alone go with it."""
         with self._changing:
-            name, facts = self._existing(name).name, self.facts()
-            rest = [replace(fact, said=tuple(said for said in fact.said if said.chat != name)) for fact in facts]
-            self._archive.replace_facts(facts, [fact for fact in rest if fact.said])
-            self._archive.delete(name)
+            archive, info = self._existing(name)
+            facts = archive.facts()
+            rest = [replace(f, said=tuple(said for said in f.said if said.chat != info.name)) for f in facts]
+            archive.replace_facts(facts, [fact for fact in rest if fact.said])
+            archive.delete(info.name)
 
     def markdown(self, name: str) -> str:
         return as_markdown(name.strip(), self.read(name))
@@ -110,57 +119,53 @@ class Chats:
             if good and not turn.answer.complete:
                 raise InputError("This answer is incomplete, so it cannot serve as a reference.")
             turn = replace(turn, good=good)
-            self._archive.save(self._existing(name), [turn])
+            archive, info = self._existing(name)
+            archive.save(info, [turn])
         return turn
 
     def good(self) -> list[Turn]:
-        return [turn for info in self._archive.chats() for turn in self._archive.turns(info.name) if turn.good]
+        return [turn for info in reversed(self.all()) for turn in self.read(info.name) if turn.good]
 
     def facts(self) -> list[UserFact]:
         """The user's graph, heaviest first. All chats with the `graph` or `episodic` memory share it."""
-        return self._archive.facts()
+        facts = {fact.id: fact for archive in reversed(self._archives) for fact in archive.facts()}
+        return heaviest_first(facts.values())
 
     def erase(self, fact_ids: Collection[str]) -> None:
         """Forget facts, and blank them in the chats where they were said or repeated."""
         with self._changing:
-            facts = self.facts()
-            if unknown := set(fact_ids) - {fact.id for fact in facts}:
+            if unknown := set(fact_ids) - {fact.id for fact in self.facts()}:
                 raise InputError("No remembered fact has the id {unknown}.", unknown=min(unknown))
-            erased = [fact for fact in facts if fact.id in fact_ids]
-            for info in self._archive.chats():
-                self._blank(info, erased)
-            kept = [
-                replace(fact, said=tuple(replace(said, quote=blanked(said.quote, erased)) for said in fact.said))
-                for fact in facts
-                if fact not in erased
-            ]
-            self._archive.replace_facts(facts, kept)
+            for archive in self._archives:
+                facts = archive.facts()
+                erased = [fact for fact in facts if fact.id in fact_ids]
+                _blank(archive, erased)
+                kept = [
+                    replace(fact, said=tuple(replace(said, quote=blanked(said.quote, erased)) for said in fact.said))
+                    for fact in facts
+                    if fact not in erased
+                ]
+                archive.replace_facts(facts, kept)
 
     def erase_all(self) -> None:
         """Also what was said before, and has since been replaced or has faded."""
         with self._changing:
-            facts, chats = self.facts(), self._archive.chats()
-            earlier = [
-                UserFact("", stated.relation, stated.value, said=(Said(info.name, turn.id, stated.quote),))
-                for info in chats
-                for turn in self._archive.turns(info.name)
-                for stated in stated_facts(turn.question, find_names)
-            ]
-            for info in chats:
-                self._blank(info, [*facts, *earlier])
-            self._archive.replace_facts(facts, [])
+            for archive in self._archives:
+                facts = archive.facts()
+                earlier = [
+                    UserFact("", stated.relation, stated.value, said=(Said(info.name, turn.id, stated.quote),))
+                    for info in archive.chats()
+                    for turn in archive.turns(info.name)
+                    for stated in stated_facts(turn.question, find_names)
+                ]
+                _blank(archive, [*facts, *earlier])
+                archive.replace_facts(facts, [])
 
-    def _blank(self, info: ChatInfo, erased: Sequence[UserFact]) -> None:
-        turns, summary = self._archive.turns(info.name), self._archive.summary(info.name).text
-        after = [without_facts(turn, erased) for turn in turns]
-        if after != turns or blanked(summary, erased) != summary:
-            self._archive.drop_derived(info.name)
-            self._archive.save(replace(info, title=title_of(after[0])), after)
-
-    def _existing(self, name: str) -> ChatInfo:
-        if (info := self._archive.chat(name.strip())) is None:
-            raise InputError("There is no chat named {name}.", name=name)
-        return info
+    def _existing(self, name: str) -> tuple[Archive, ChatInfo]:
+        for archive in self._archives:
+            if info := archive.chat(name.strip()):
+                return archive, info
+        raise InputError("There is no chat named {name}.", name=name)
 
     def _session(self, name: str, question: str, memory: MemoryKind | None, options: AskOptions) -> Session:
         name = name.strip()
@@ -170,15 +175,26 @@ class Chats:
             raise InputError(
                 "There is no memory {memory}. Choose from: {known}.", memory=memory, known=list(get_args(MemoryKind))
             )
-        info = self._archive.chat(name) or ChatInfo(name)
+        if not self._own.chat(name) and (ownerless := self._archives[-1].chat(name)):
+            self._archives[-1].copy_chat(ownerless, self._own)
+        info = self._own.chat(name) or ChatInfo(name)
         gate = self._assistant.library_for(options).gate
-        return Session(self._archive, replace(info, memory=memory or info.memory), question.strip(), find_names, gate)
+        return Session(self._own, replace(info, memory=memory or info.memory), question.strip(), find_names, gate)
 
     def _with_memory(self, session: Session, llm: Connection, options: AskOptions) -> AskOptions:
         options = options | {"conversation": session.conversation(llm, stored_embedder(self._store))}
         if not session.needs_documents and options.get("strategy", "rag") == "rag":
             options["strategy"] = "direct"
         return options
+
+
+def _blank(archive: Archive, erased: Sequence[UserFact]) -> None:
+    for info in archive.chats() if erased else ():
+        turns, summary = archive.turns(info.name), archive.summary(info.name).text
+        after = [without_facts(turn, erased) for turn in turns]
+        if after != turns or blanked(summary, erased) != summary:
+            archive.drop_derived(info.name)
+            archive.save(replace(info, title=title_of(after[0])), after)
 
 
 def find_names(text: str) -> list[Named]:

@@ -1,7 +1,7 @@
 """A whole workspace from one store to another. The graph is not copied: it is derived again from the evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
@@ -24,6 +24,9 @@ _RECORDS_AT_ONCE = 500
 _STORES_OWN_RECORDS = ("fast-graphrag", UNFINISHED_COPY[0])
 """How the kinds begin that describe a store and not the workspace in it."""
 
+Adapt = Callable[[Sequence[Record]], list[Record]]
+"""Makes the records fit their new workspace."""
+
 
 @dataclass(frozen=True, slots=True)
 class CopyReport:
@@ -33,10 +36,10 @@ class CopyReport:
     warnings: tuple[str, ...] = ()
 
 
-def copy_workspace(source: Store, location: str, kind: str | None, report: Report) -> CopyReport:
+def copy_workspace(source: Store, location: str, kind: str | None, report: Report, adapt: Adapt = list) -> CopyReport:
     """The target must be new, empty, or what an interrupted copy left."""
     with new_target(location, kind) as target:
-        return overwrite(target, source, report)
+        return overwrite(target, source, report, adapt)
 
 
 def open_target(location: str, kind: str | None) -> closing[Store]:
@@ -54,12 +57,12 @@ def new_target(location: str, kind: str | None) -> Iterator[Store]:
             yield target
 
 
-def overwrite(target: Store, source: Store, report: Report) -> CopyReport:
+def overwrite(target: Store, source: Store, report: Report, adapt: Adapt = list) -> CopyReport:
     """The caller holds the target's writer's lock, as for the two steps below."""
     begin_copy(target, report)
     revision = source.revision()
     _copy_documents(source, target, report)
-    put_records(target, source.records.find())
+    put_records(target, adapt(source.records.find()))
     if source.revision() != revision:
         raise WorkspaceBusyError("The workspace changed while it was being copied. Run the copy again.")
     return finish_copy(target, report)

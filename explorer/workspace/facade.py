@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable, Collection
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 
 from explorer.errors import InputError
 from explorer.index_settings import IndexSettings
-from explorer.ingest.sources import Sources
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
 from explorer.model.evidence import Document
@@ -25,6 +24,7 @@ from explorer.workspace.embedding import stored_embedder, stored_model
 from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, finish_pending_graph, stored_settings
 from explorer.workspace.integrity import faults
 from explorer.workspace.opening import open_store, own_paths
+from explorer.workspace.people import person_at
 from explorer.workspace.views import Views
 
 if TYPE_CHECKING:
@@ -48,9 +48,11 @@ class Workspace:
         self.location = os.fspath(location)
         self._store = open_store(self.location, create=create, kind=store)
         finish_pending_graph(self._store)
-        self._indexer = Indexer(self._store, own_paths(self.location))
+        self._person = person_at(self.location)
+        home = None if self._person else _absolute(self.location).parent
+        self._indexer = Indexer(self._store, own_paths(self.location), home)
         self.graph = Browser(self._store)
-        self.edits = Corrections(self._store, self.graph)
+        self.edits = Corrections(self._store, self.graph, self._person)
         self.views = Views(self._store, self.graph)
         self.assistant = Assistant(self._store, self.search, self.graph)
 
@@ -74,11 +76,13 @@ class Workspace:
         embedding_model: str | None = None,
         reembed: bool = False,
         retry: bool | Collection[str] = False,
+        yes: bool = False,
         progress: Report = silent,
     ) -> IngestReport:
         """Bring the workspace in step with these files and folders; with none, with those that it already follows.
 
         Settings left as None stay as they were. `retry` reads unread files again: all of them, or those named.
+        `yes` allows a large removal, which the report otherwise counts as `unconfirmed`.
         Progress of stage "ready" means that the graph and keyword search can be used while the vectors follow.
         """
         settings = {
@@ -88,7 +92,8 @@ class Workspace:
             "thorough": thorough,
         }
         changed = {name: value for name, value in settings.items() if value is not None}
-        request = IngestRequest([_absolute(path) for path in paths], changed, vectors, embedding_model, reembed, retry)
+        roots = [_absolute(path) for path in paths]
+        request = IngestRequest(roots, changed, vectors, embedding_model, reembed, retry, yes)
         return self._indexer.ingest(request, progress)
 
     def watch(
@@ -98,7 +103,7 @@ class Workspace:
         self._indexer.watch(on_change, vectors, progress)
 
     def sources(self) -> list[Path]:
-        return sorted(source.root for source in Sources(self._store).all)
+        return sorted({source.root for source in self._indexer.sources().all})
 
     def forget(self, source: AnyPath) -> None:
         """Stop following a file or folder, and remove its documents from the workspace and from saved answers."""
@@ -108,16 +113,20 @@ class Workspace:
         self._indexer.forget(_absolute(source))
         erase_from_answers(self._store.records, before.difference(document.path for document in self.status()))
 
+    def relocate(self, source: AnyPath, to: AnyPath) -> None:
+        """Follow a source at another place. Its documents keep their paths, and the next ingest looks there."""
+        self._indexer.relocate(_absolute(source), _absolute(to))
+
     def source_file(self, document: str) -> Path | None:
         """Where a document's file is, if it is there at present. For a member, that is the file which holds it."""
-        source = Sources(self._store).owner(document)
+        source = self._indexer.source_of(document)
         return source.file(document) if source and source.has(document) else None
 
     def source_bytes(self, document: str) -> bytes | None:
         """A document's original, unpacked if it lies in a mailbox, a message or an archive. None if it is not there."""
         from explorer.ingest.documents import original_bytes
 
-        source = Sources(self._store).owner(document)
+        source = self._indexer.source_of(document)
         return original_bytes(source.file(document), source.path_within(document)) if source else None
 
     def status(self) -> list[Document]:
@@ -197,7 +206,7 @@ class Workspace:
     def chats(self) -> "Chats":
         from explorer.workspace.chats import Chats
 
-        return Chats(self._store, self.assistant)
+        return Chats(self._store, self.assistant, self._person)
 
     @cached_property
     def evaluations(self) -> "Evaluations":
@@ -207,7 +216,11 @@ class Workspace:
 
     def copy_to(self, location: AnyPath, *, store: str | None = None, progress: Report = silent) -> CopyReport:
         """Copy everything to a new or empty workspace. An interrupted copy cannot be opened, only started again."""
-        return copy_workspace(self._store, os.fspath(location), store, progress)
+        from explorer.query.memory.archive import handed_over
+
+        target = os.fspath(location)
+        hand_over = partial(handed_over, giver=self._person, taker=person_at(target))
+        return copy_workspace(self._store, target, store, progress, hand_over)
 
     def back_up(self, out: AnyPath, *, progress: Report = silent) -> None:
         """Save everything as one new, private workspace file."""

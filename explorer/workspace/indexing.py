@@ -9,13 +9,13 @@ from typing import Any, NoReturn
 
 from explorer.edits.journal import Journal
 from explorer.edits.replay import Replay
-from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
+from explorer.errors import Cancelled, ModelError, WorkspaceBusyError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
 from explorer.ingest.pipeline import Changes, Pipeline
 from explorer.ingest.refine import lost_findings
 from explorer.ingest.refine_themes import drop_summaries
-from explorer.ingest.sources import Sources
+from explorer.ingest.sources import Source, Sources, relocation
 from explorer.ingest.vectors import embed_passages
 from explorer.messages import Message, sentences
 from explorer.model.evidence import Document
@@ -32,7 +32,10 @@ _SETTING = ("setting", "index")
 
 @dataclass(frozen=True, slots=True)
 class IngestReport:
-    """`problems` lists every file of the workspace that is not wholly read, whether or not this run tried it."""
+    """`problems` lists every file of the workspace that is not wholly read, whether or not this run tried it.
+
+    `unconfirmed` counts documents whose files are gone, and that are too many to remove without a yes.
+    """
 
     read: int
     unchanged: int
@@ -40,6 +43,7 @@ class IngestReport:
     embedded: int
     problems: tuple[Document, ...]
     warnings: tuple[str, ...]
+    unconfirmed: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +56,7 @@ class IngestRequest:
     embedding_model: str | None = None
     reembed: bool = False
     retry: bool | Collection[str] = False
+    yes: bool = False
 
 
 def stored_settings(store: Store) -> IndexSettings:
@@ -96,8 +101,16 @@ def _count_unplaced(store: Store) -> int:
 
 
 class Indexer:
-    def __init__(self, store: Store, own_paths: Collection[Path]) -> None:
-        self._store, self._is_own = store, own_paths.__contains__
+    def __init__(self, store: Store, own_paths: Collection[Path], home: Path | None) -> None:
+        self._store, self._is_own, self._home = store, own_paths.__contains__, home
+
+    def sources(self) -> Sources:
+        return Sources(self._store, self._home)
+
+    def source_of(self, document: str) -> Source | None:
+        sources = self.sources()
+        source = sources.owner(document)
+        return source if source and relocation.is_here(sources, source) else None
 
     def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
@@ -126,14 +139,20 @@ class Indexer:
         changes.warnings += publish(self._store, stored_settings(self._store).profile, report)
         unread = _problems(self._store)
         return IngestReport(
-            len(changes.read), changes.unchanged, len(changes.removed), embedded, unread, tuple(changes.warnings)
+            len(changes.read),
+            changes.unchanged,
+            len(changes.removed),
+            embedded,
+            unread,
+            tuple(changes.warnings),
+            changes.unconfirmed,
         )
 
     def watch(self, on_change: Callable[[IngestReport], object], vectors: bool, report: Report) -> NoReturn:
         from explorer.ingest.sources.watch import Watcher
 
         warnings: tuple[str, ...] = ()
-        with Watcher(Sources(self._store).all, self._is_own) as watcher:
+        with Watcher([source for source in self.sources().all if not source.is_foreign], self._is_own) as watcher:
             while True:
                 try:
                     done = self.ingest(IngestRequest(vectors=vectors), report)
@@ -147,17 +166,17 @@ class Indexer:
 
     def forget(self, root: Path) -> None:
         with self._store.writing():
-            sources = Sources(self._store)
-            chosen = [source for source in sources.all if source.root == root]
-            if not chosen:
-                known = ", ".join(str(source.root) for source in sources.all) or "none"
-                raise InputError(
-                    "{root} is not a source of this workspace. Its sources: {known}.", root=root, known=known
-                )
+            sources = self.sources()
+            chosen = [sources.at(root)]
             succession = Succession(self._store, stored_settings(self._store).profile)
             sources.forget(chosen, succession.before_change)
             succession.settle(finished=True)
             refresh_graph(self._store)
+
+    def relocate(self, old: Path, new: Path) -> None:
+        with self._store.writing():
+            sources = self.sources()
+            relocation.relocate(sources, sources.at(old), new)
 
     def _read(self, request: IngestRequest, report: Report) -> Changes:
         store = self._store
@@ -166,19 +185,20 @@ class Indexer:
             from explorer.ingest.extract.thorough import fetch_tagger
 
             fetch_tagger(report)
-        sources = Sources(store)
+        sources = self.sources()
         if request.roots:
             refuse_new_sources(store)
+        relocation.find_again(sources, request.roots)
         sources.require(request.roots)
         succession = Succession(store, settings.profile)
-        chosen = sources.follow(request.roots, succession.before_change) if request.roots else sources.all
+        chosen = sources.follow(request.roots, succession.before_change)
         if settings != stored_settings(store):
             store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
             chosen = sources.all
         retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
         pipeline = Pipeline(store, settings, self._is_own, succession.before_change, report)
         try:
-            changes = pipeline.synchronise(sources, chosen, retry)
+            changes = pipeline.synchronise(sources, chosen, retry, yes=request.yes)
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):

@@ -70,7 +70,7 @@ def test_corrections_survive_edits_absence_and_restart(ingested, tmp_path):
     assert_corrected(workspace)
     for name in FILES:
         (tmp_path / "docs" / name).unlink()
-    assert ingested({}).graph.top_nodes(9) == []
+    assert ingested({"empty.txt": ""}, yes=True).graph.top_nodes(9) == []
     ingested(FILES).close()
     with Workspace(workspace.location) as reopened:
         assert_corrected(reopened)

@@ -74,7 +74,8 @@ def test_only_the_messages_that_changed_are_read(workspace, folder):
     assert paths(workspace) == ["mail.mbox", deal, lease]
     assert_as_if_fresh(workspace, folder)
     (folder / "mail.mbox").unlink()
-    assert workspace.ingest(folder, vectors=False).removed == 3 and not paths(workspace)
+    (folder / "note.txt").write_text("The mailbox is gone.")
+    assert workspace.ingest(folder, vectors=False).removed == 3 and paths(workspace) == ["note.txt"]
 
 
 def test_corrections_follow_a_container_that_moved_and_grew(workspace, folder):

@@ -53,6 +53,7 @@ def test_any_history_equals_a_fresh_build(rounds):
         analyse_in_this_process(patch)
         folder = Path(scratch, "docs")
         (folder / "sub").mkdir(parents=True)
+        (folder / "never empty.txt").touch()
         with Workspace(Path(scratch, "kept.graph")) as kept, Workspace(Path(scratch, "fresh.graph")) as fresh:
             with pytest.MonkeyPatch.context() as small:
                 small.setattr(derive, "_BLOCKS_AT_ONCE", 3)
@@ -113,7 +114,7 @@ def test_a_missing_folder_deletes_nothing_and_a_moved_one_is_recognised(ingested
 
 def test_several_sources_keep_their_own_documents(ingested, write_folder, tmp_path):
     workspace = ingested({"README.md": "First."})
-    other, single = write_folder({"README.md": "Second."}, "more"), write_folder({"README.md": "Third."}, "x")
+    other, single = write_folder({"README.md": "Second."}, "more"), write_folder({"README.md": "Third.", "b": ""}, "x")
     workspace.ingest(other, single / "README.md", vectors=False)
     texts = {document.path: workspace.graph.text(document.path).strip() for document in workspace.status()}
     assert texts == {"README.md": "First.", "more/README.md": "Second.", "README (2).md": "Third."}

@@ -41,3 +41,10 @@ def hash_of(data: bytes) -> str:
 def hash_of_file(file: Path) -> str:
     with file.open("rb") as content:
         return hashlib.file_digest(content, "sha256").hexdigest()[:_HASH_LENGTH]
+
+
+def has_content(file: Path, content: str) -> bool:
+    try:
+        return file.is_file() and file.stat().st_size <= LARGEST_HASHED_BYTES and hash_of_file(file) == content
+    except OSError:
+        return False

@@ -78,8 +78,9 @@ class Corrector(QObject):
     def _count(self) -> None:
         def keep(history: list["Correction"]) -> None:
             if not self._saving:
-                self.undone = sum(correction.undone for correction in history)
-                self._shell.undo.corrections = len(history) - self.undone
+                own = [correction for correction in history if correction.own]
+                self.undone = sum(correction.undone for correction in own)
+                self._shell.undo.corrections = len(own) - self.undone
                 self.counted.emit()
 
         self._shell.read(lambda workspace: workspace.edits.history(), keep, key="history")

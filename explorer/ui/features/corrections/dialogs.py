@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -18,10 +19,14 @@ from PySide6.QtWidgets import (
 from explorer.model.graph import NOT_FACTS, Node, Quote, can_merge
 from explorer.text import shortened
 from explorer.ui.locale import number, relation_types, term, tr, trn
+from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, ask_text, form
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Text, column, having, icon_button, menu_text, narrow_drop_down, row
+from explorer.ui.widgets import Part, Text, column, having, icon_button, menu_text, narrow_drop_down, row
+
+if TYPE_CHECKING:
+    from explorer.workspace.corrections import Correction
 
 Apply = Callable[..., None]
 
@@ -132,6 +137,21 @@ def split(shell: Shell, nodes: list[Node], apply: Apply) -> None:
         )
 
     shell.read(lambda workspace: workspace.graph.mentions(node.id, _MOST_MENTIONS), ask)
+
+
+def place(shell: Shell, correction: "Correction", apply: Apply) -> None:
+    dialog = Dialog(shell.window, tr("Place the correction"), tr("Place"))
+    finders = [_required_node(shell, dialog, None) for _ in correction.missing]
+    parts: list[Part] = [Text(localised(correction.summary), lines=3)]
+    for name, finder in zip(correction.missing, finders, strict=True):
+        question = (
+            tr("Which node is meant in place of “{name}”?", name=shortened(name, 80))
+            if name
+            else tr("Which node is meant?")
+        )
+        parts += [Text(question, "muted"), finder]
+    dialog.present(*parts, accepted=lambda: apply("place", correction.number, *(f.node.id for f in finders if f.node)))
+    finders[0].setFocus()
 
 
 def _name(node: Node) -> Text:

@@ -154,9 +154,14 @@ class FilesPanel(Panel):
         if any(document.is_problem for document in self._documents):
             menu.addAction(tr("Retry all"), partial(self._ingestor.start, (), {"retry": True}))
         menu.addSeparator()
+        paths = {document.path for document in self._documents}
         for source in self._sources:
-            action = menu.addAction(menu_text(tr("Remove “{name}”…", name=source.name)), partial(self._forget, source))
-            action.setToolTip(tooltip(str(source)))
+            relocate = partial(self._ingestor.relocate, source, is_file=source.name in paths)
+            for text, act in (
+                (tr("Locate “{name}”…", name=source.name), relocate),
+                (tr("Remove “{name}”…", name=source.name), partial(self._forget, source)),
+            ):
+                menu.addAction(menu_text(text), act).setToolTip(tooltip(str(source)))
         menu.popup(below(self._more))
 
     def _forget(self, source: Path) -> None:

@@ -104,7 +104,7 @@ class Ingestor(QObject):
             if report.embedded:
                 self._shell.rest("ingest")
             self._finished()
-            self._tell(report, quietly=job is not jobs.ingest)
+            self._tell(report, paths, quietly=job is not jobs.ingest)
 
         self._enqueue(job, list(paths), options, done=done, failed=failed)
 
@@ -113,11 +113,15 @@ class Ingestor(QObject):
         self.start()
 
     def forget(self, source: Path) -> None:
-        def failed(error: ExplorerError) -> None:
-            self._finished()
-            self._shell.show_error(error)
+        self._enqueue(jobs.forget, source, done=lambda _: self._finished(), failed=self._failed)
 
-        self._enqueue(jobs.forget, source, done=lambda _: self._finished(), failed=failed)
+    def relocate(self, source: Path, *, is_file: bool) -> None:
+        def move(chosen: list[Path]) -> None:
+            self._enqueue(jobs.relocate, source, chosen[0], done=lambda _: self.start(), failed=self._failed)
+
+        choose_path(
+            self._shell.window, "file" if is_file else "folder", tr("Where is “{name}” now?", name=source.name), move
+        )
 
     def cancel(self) -> None:
         for job in self._jobs:
@@ -152,10 +156,17 @@ class Ingestor(QObject):
         self._resume_watching()
         self.changed.emit()
 
-    def _tell(self, report: "IngestReport", *, quietly: bool) -> None:
+    def _failed(self, error: ExplorerError) -> None:
+        self._finished()
+        self._shell.show_error(error)
+
+    def _tell(self, report: "IngestReport", paths: Sequence[Path] = (), *, quietly: bool) -> None:
         files = (tr("Show files"), lambda: self._shell.show_panel("files"))
-        if report.warnings:
-            self._shell.show_error("\n".join(map(localised, report.warnings)))
+        warnings = "\n".join(map(localised, report.warnings))
+        if report.unconfirmed:
+            self._shell.show_error(warnings, (tr("Remove…"), lambda: self._offer_removal(report.unconfirmed, paths)))
+        elif warnings:
+            self._shell.show_error(warnings)
         elif report.problems and report.read:
             words = trn(
                 "{n} file could not be read in full.", "{n} files could not be read in full.", len(report.problems)
@@ -166,6 +177,13 @@ class Ingestor(QObject):
             self._shell.show_notice(
                 tr("Up to date. Files read: {read}, unchanged: {unchanged}, removed: {removed}.", **counts)
             )
+
+    def _offer_removal(self, count: int, paths: Sequence[Path]) -> None:
+        title = trn("Remove {n} document?", "Remove {n} documents?", count)
+        explanation = tr(
+            "Their files are not in the folder. If it is on a drive or a share, check that the right one is there."
+        )
+        confirm(self._shell.window, title, tr("Remove"), explanation, lambda: self.start(paths, {"yes": True}))
 
     def _offer_reembedding(self, reembed: Callable[[], object]) -> None:
         explanation = tr(

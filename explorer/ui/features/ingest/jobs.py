@@ -29,5 +29,9 @@ def watch(workspace: "Workspace", emit: Emit, vectors: bool) -> None:
     workspace.watch(emit, vectors=vectors, progress=sparingly(emit))
 
 
+def relocate(workspace: "Workspace", emit: Emit, source: Path, to: Path) -> None:
+    workspace.relocate(source, to)
+
+
 def forget(workspace: "Workspace", emit: Emit, source: Path) -> None:
     workspace.forget(source)

@@ -1,11 +1,12 @@
-"""Names that may be one thing, and the corrections made so far."""
+"""Names that may be one thing, work that has lost its place, and the corrections made so far."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from explorer.model.graph import Node
+from explorer.model.graph import Node, Quote
+from explorer.ui.features.corrections import dialogs
 from explorer.ui.features.corrections.actions import Corrector
-from explorer.ui.locale import tr, trn
+from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row
@@ -22,11 +23,20 @@ Candidate = tuple[Node, list[Excerpt]]
 _PAIRS, _CORRECTIONS = 10, 40
 
 
-def read_review(workspace: "Workspace") -> tuple[list[list[Candidate]], list["Correction"]]:
+class Review(NamedTuple):
+    """`lost` counts, by document, the LLM's relations whose sentences were changed."""
+
+    pairs: list[list[Candidate]]
+    history: list["Correction"]
+    lost: dict[str, int]
+
+
+def read_review(workspace: "Workspace") -> Review:
     def candidate(node: Node) -> Candidate:
         return node, excerpts.of_mentions(workspace, excerpts.most_telling(workspace.graph.mentions(node.id, 100), 1))
 
-    return [list(map(candidate, pair)) for pair in workspace.edits.suggestions(_PAIRS)], workspace.edits.history()
+    pairs = [list(map(candidate, pair)) for pair in workspace.edits.suggestions(_PAIRS)]
+    return Review(pairs, workspace.edits.history(), workspace.refiner.lost())
 
 
 class ReviewPanel(Panel):
@@ -36,17 +46,20 @@ class ReviewPanel(Panel):
 
     def load(self) -> None:
         if not self.shell.workspace:
-            self._show([], [])
-        self.shell.read(read_review, lambda found: self._show(*found), key="review")
+            self._show(Review([], [], {}))
+        self.shell.read(read_review, self._show, key="review")
 
-    def _show(self, pairs: list[list[Candidate]], history: list["Correction"]) -> None:
-        parts: list[Part] = [section(tr("Are these the same?")), *map(self._pair, pairs)]
+    def _show(self, review: Review) -> None:
+        pairs, history = review.pairs, review.history
+        parts = self._unplaced([each for each in history if each.missing and not each.undone], review.lost)
+        parts += [section(tr("Are these the same?")), *map(self._pair, pairs)]
         if not pairs:
             parts.append(Text(tr("No names look alike enough to ask about."), "muted"))
-        done = [correction for correction in history if not correction.undone]
+        own = [correction for correction in history if correction.own]
+        done = [correction for correction in own if not correction.undone]
         links = [
             button(text, partial(self.shell.part(Corrector).apply, name), "link")
-            for text, name, possible in ((tr("Undo"), "undo", done), (tr("Redo"), "redo", len(done) < len(history)))
+            for text, name, possible in ((tr("Undo"), "undo", done), (tr("Redo"), "redo", len(done) < len(own)))
             if possible
         ]
         parts.append(section(tr("Your corrections"), *links))
@@ -60,6 +73,34 @@ class ReviewPanel(Panel):
                 )
             )
         self.feed.fill(*parts, keep_place=True)
+
+    def _unplaced(self, corrections: list["Correction"], lost: dict[str, int]) -> list[Part]:
+        if not (corrections or lost):
+            return []
+        parts: list[Part] = [section(tr("Could not be placed"))]
+        if corrections:
+            parts.append(
+                Text(tr("The documents no longer have their words. Each holds again if they come back."), "muted")
+            )
+        parts += map(self._waiting, corrections[:_CORRECTIONS])
+        for path, count in list(lost.items())[:_CORRECTIONS]:
+            words = trn(
+                "{n} of the LLM's relations lost its sentence. Refine the file again.",
+                "{n} of the LLM's relations lost their sentences. Refine the file again.",
+                count,
+            )
+            show = partial(self.shell.show_quote, Quote(path, None, 0, 0, ""))
+            parts.append(Card(Text(path, lines=2), Text(words, "small"), on_click=show))
+        if more := len(corrections[_CORRECTIONS:]) + len(list(lost)[_CORRECTIONS:]):
+            parts.append(Text(tr("And {n} more.", n=number(more)), "muted"))
+        return parts
+
+    def _waiting(self, correction: "Correction") -> Card:
+        apply = self.shell.part(Corrector).apply
+        answers = [button(tr("Discard"), partial(apply, "discard", correction.number))]
+        if correction.kind != "split":
+            answers.insert(0, button(tr("Place on…"), partial(dialogs.place, self.shell, correction, apply)))
+        return Card(Text(localised(correction.summary), lines=3), row(*answers, None))
 
     def _pair(self, pair: list[Candidate]) -> Card:
         apply, ids = self.shell.part(Corrector).apply, [node.id for node, _ in pair]
