@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLineEdit, QListWidget, QPlainTextEdit
 
+from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.state import Selection
 
 ORVANE = "Orvane Logistics"
@@ -73,3 +74,25 @@ def test_a_suggested_merge_is_accepted_from_the_review_panel(launch, workspace, 
     app.press(app.panel("review"), "Merge")
     assert len([name for name in app.shown() if "Whitaker" in name]) == 1
     assert "No names look alike enough to ask about." in app.panel("review").feed.texts()
+
+
+def test_review_lists_what_could_not_be_placed(launch, workspace, write_folder, server):
+    workspace.ingest(write_folder({"a.txt": "Peter Brandt works at Calder Bank. Rain fell."}), vectors=False)
+    advises = {"source": "Peter Brandt", "type": "advises", "target": "Calder Bank", "quote": "works at Calder Bank"}
+    server.reply({"relations": [advises]})
+    workspace.refiner.refine(server.connection())
+    workspace.edits.note("Peter Brandt", "Call him.")
+    workspace.edits.rename("Peter Brandt", "The clerk")
+    workspace.ingest(write_folder({"a.txt": "Peter Bland works at Calder Bank. Rain fell."}), vectors=False)
+    app = launch().open(workspace.location)
+    review = app.panel("review")
+    assert "1 of the LLM's relations lost its sentence. Refine the file again." in review.feed.texts()
+    app.press(review, "Place on…")
+    dialog = app.dialog()
+    finder = dialog.findChild(Finder)
+    finder.set_node(app.node("Peter Bland"))
+    finder.chosen.emit(finder.node)
+    app.press(dialog, "Place")
+    assert app.node("Peter Bland").note == "Call him."
+    app.press(review, "Discard")
+    assert workspace.edits.unplaced() == []

@@ -64,3 +64,22 @@ def test_another_embedding_model_is_offered_before_any_work(opened, tmp_path, mo
     monkeypatch.setattr(Ingestor, "start", lambda self, paths, options: asked.append(options))
     opened.press(offer, "Embed again")
     assert [(options["embedding_model"], options["reembed"]) for options in asked] == [(dialog_model, True)]
+
+
+def test_a_large_removal_waits_for_a_yes_and_a_folder_is_located(launch, workspace, write_folder, tmp_path):
+    folder = write_folder({f"{i}.md": f"Alice Mercer works at Pellam Audit since {1900 + i}." for i in range(12)})
+    workspace.ingest(folder, vectors=False)
+    moved = write_folder({"0.md": "Olga Brandt lives in Berlin."}, "moved")
+    app = launch().open(workspace.location)
+    ingestor = app.shell.part(Ingestor)
+    ingestor._remember("vectors", False)
+    ingestor.relocate(folder, is_file=False)
+    chooser = app.dialog()
+    chooser.selectFile(str(moved))
+    chooser.accept()
+    app.settle()
+    assert workspace.sources() == [moved] and "lacks 11 of its 12 documents" in app.banner()
+    app.press(app.window.banner, "Remove…")
+    assert len(workspace.status()) == 12
+    app.press(app.dialog(), "Remove")
+    assert len(workspace.status()) == 1 and "Olga Brandt" in app.shown()
