@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.core.graphs import analyse_in_this_process
+
 FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
 CASES = {name: case for file in FILES for name, case in tomllib.loads(file.read_text(encoding="utf-8")).items()}
 NOT_STATED = {"related", "mentions", "contains", "tagged", "links_to"}
@@ -87,7 +89,8 @@ class Checks:
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_case(name, workspace, write_folder, tmp_path):
+def test_case(name, workspace, write_folder, tmp_path, monkeypatch):
+    analyse_in_this_process(monkeypatch)
     case = dict(CASES[name])
     encoding, flags = case.pop("encoding", "utf-8"), case.pop("flags", [])
     folder = write_folder({path: text.encode(encoding) for path, text in case.pop("files").items()})
