@@ -5,7 +5,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -38,10 +38,25 @@ def stable_id(*parts: object, length: int = 16) -> str:
 
 
 def fold(text: str) -> str:
-    """The text without letter case, accents, stress marks or width; ё becomes е."""
+    """The text without letter case, accents, stress marks or width; ё becomes е, and 臺灣 becomes 台湾."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return simplified(unicodedata.normalize("NFC", _IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold())))
+
+
+def simplified(text: str) -> str:
+    """Traditional Chinese characters as simplified ones, one for one, so that offsets hold."""
+    return text.translate(_simplifications()) if not text.isascii() and _HAN_RUN.search(text) else text
+
+
+@cache
+def _simplifications() -> dict[int, str]:
+    from opencc import OpenCC
+
+    # Each is converted alone, so that a word is the same in a question and in any sentence.
+    characters = [chr(code) for code in range(0x3400, 0xA000)]
+    pairs = zip(characters, OpenCC("t2s").convert(" ".join(characters)).split(" "), strict=True)
+    return {ord(old): new for old, new in pairs if old != new and is_han(new)}
 
 
 def words(text: str) -> list[str]:

@@ -24,7 +24,7 @@ datas += [
     if file.is_file() and file.suffix not in (".py", ".pyc")
 ]
 datas += [(str(distribution("jieba").locate_file("jieba/dict.txt")), "jieba")]
-for package in ("chardet", "natasha", "pymorphy2_dicts_ru", "pyvis"):
+for package in ("chardet", "natasha", "opencc", "pymorphy2_dicts_ru", "pyvis", "stdnum"):
     datas += collect_data_files(package)
 # For the versions that `doctor` reports, and the licences.
 for name in (NAME, "jieba", "PySide6-Essentials", "natasha", "onnxruntime", "pypdfium2", "neo4j", "gigachat", "mcp"):
@@ -37,7 +37,8 @@ analysis = Analysis(
     [str(CHECKOUT / "explorer" / "__main__.py")],
     pathex=[str(CHECKOUT)],
     datas=datas,
-    hiddenimports=collect_submodules("explorer", lambda name: name not in LEFT_OUT) + collect_submodules("chardet"),
+    hiddenimports=collect_submodules("explorer", lambda name: name not in LEFT_OUT)
+    + [module for package in ("chardet", "phonenumbers", "stdnum") for module in collect_submodules(package)],
     excludes=LEFT_OUT,
 )
 archive = PYZ(analysis.pure)

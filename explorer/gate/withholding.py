@@ -112,7 +112,7 @@ class Withholding:
 
 def _spellings(nodes: Sequence[Node], mentions: dict[str, list[Quote]]) -> Iterator[str]:
     for node in nodes:
-        yield from (node.name, *node.aliases)
+        yield from (node.name, *node.aliases, *(own.value for own in node.identifiers))
         yield from (quote.text for quote in mentions.get(node.id, ()) if node.role == "entity")
 
 

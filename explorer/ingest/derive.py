@@ -64,7 +64,7 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> Non
         blocks, uses = _closure(store, set(batch) - done, corrections)
         done |= blocks
         found = resolve([use for use in uses if use.name.role == "entity"])
-        found += _structure_identities([use for use in uses if use.name.role != "entity"])
+        found += _structure_identities([use for use in uses if use.name.role not in ("entity", "identifier")])
         identities = {identity.id: identity for identity in found}
         corrections.correct_identities(identities, blocks)
         node_of = {(use.document, use.name.form): i.id for i in identities.values() for use in i.uses}
@@ -142,6 +142,8 @@ def _node(identity: Identity, identities: Collection[str]) -> Node:
         note=identity.note,
         lookalikes=tuple(sorted(lookalikes)),
         origin=max(origins) if origins else "user",
+        identifiers=tuple(sorted({own for use in uses for own in use.name.identifiers})),
+        traits=tuple(sorted({own for use in uses for own in use.name.traits if own.kind in ("born", "region")})),
     )
 
 

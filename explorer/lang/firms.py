@@ -12,7 +12,7 @@ _FORM = "|".join(f"({pattern})" for pattern in ANY.identity.legal_forms.values()
 _LEADING = re.compile(rf"(?:{_FORM})(?=[\s«\"“])", re.IGNORECASE)
 _TRAILING = re.compile(rf"[\s,]+\(?(?:{_FORM})\.?\)?$", re.IGNORECASE)
 _QUOTED = re.compile(r"[\s«\"“]*?(?P<trade>(?:[^\W\d_][\w-]*\s+){0,3})[«\"“](?P<own>\w[^«»\"“”]*)[»\"”]*")
-_TRADE = re.compile(rf"{ANY.identity.trades}\s+")
+_TRADE = re.compile(rf"{ANY.identity.trades}\s+", re.IGNORECASE)
 
 
 class Firm(NamedTuple):

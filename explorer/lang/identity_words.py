@@ -26,7 +26,7 @@ class IdentityWords(NamedTuple):
     legal_forms: Mapping[str, str] = {}
     """By code, as "joint-stock/public". A firm may move between the codes that begin alike, and keep its name."""
     trades: str = ""
-    """Abbreviations that may stand before a name in quotation marks with no legal form."""
+    """What may stand before a name in quotation marks with no legal form."""
 
 
 class MailWords(NamedTuple):

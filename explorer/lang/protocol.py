@@ -229,6 +229,9 @@ class Language(NamedTuple):
     """Every way in which a folded word of a person's name may be inflected, and some in which it never is."""
     region_path: Callable[[str], str] = lambda name: ""
     """Of a country or a province, in English and wider part first: "united states/texas". Empty for other places."""
+    is_everyday: Callable[[str], bool] = lambda word: False
+    given_name_first: Callable[[str], str] = lambda name: name
+    """A person's name in the nominative, put in the order in which the rules give names."""
 
     @property
     def quantities(self) -> Quantities:

@@ -11,6 +11,7 @@ from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, StatedFact, Subgraph, Theme, ends_of
 from explorer.model.history import as_told_by
+from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 from explorer.store.snapshots import in_one_snapshot
@@ -20,6 +21,7 @@ from explorer.workspace.themes import themes
 _CANDIDATES = 300
 _MOST_FRAGMENTS = 40
 _LEAST_LIKENESS = 70
+_LEAST_DIGITS = 5
 _MOST_NAMESAKES = 10
 _MOST_TIES = 400
 
@@ -47,6 +49,8 @@ class Browser:
         stems, folded = tokens(text)[:_MOST_FRAGMENTS], " ".join(words(text))
         if not stems:
             return []
+        if holders := self._numbered(text):
+            return holders[:limit]
         graph = self._store.graph
         candidates = graph.nodes_named(text) + graph.nodes_containing(stems, _CANDIDATES)
         respelt = []
@@ -58,6 +62,11 @@ class Browser:
         likeness = {node: _likeness(folded, stems, node) for node in candidates} | dict.fromkeys(respelt, 115)
         good = [node for node in likeness if likeness[node] >= _LEAST_LIKENESS]
         return sorted(good, key=lambda n: (-likeness[n], n.role != "entity", -n.importance, n.id))[:limit]
+
+    def leads(self, node: Node) -> dict[Identifier, list[Node]]:
+        """Who else has each of its phones, addresses and accounts."""
+        holders = {own: [n for n in self._holders(own.value) if n.id != node.id] for own in node.identifiers}
+        return {identifier: others for identifier, others in holders.items() if others}
 
     def node(self, name_or_id: str, *, sure: bool = False) -> Node:
         """The node with this id or name. Of namesakes it is the most important, unless the caller must be `sure`."""
@@ -150,7 +159,8 @@ class Browser:
     def _named(self, name_or_id: str, *, by_sound: bool) -> list[Node]:
         if found := self._store.graph.nodes([name_or_id]):
             return [found[name_or_id]]
-        named = self._store.graph.nodes_named(name_or_id) or (self._sounding_like(name_or_id) if by_sound else [])
+        named = self._store.graph.nodes_named(name_or_id) or self._numbered(name_or_id)
+        named = named or (self._sounding_like(name_or_id) if by_sound else [])
         if not named:
             similar = quoted(node.name for node in self.find(name_or_id, 3))
             hint = Message("Similar: {names}.", names=similar) if similar else ""
@@ -167,6 +177,18 @@ class Browser:
             for node in named[:_MOST_NAMESAKES]
         )
         raise InputError("Several nodes are called “{name}”. Give one of these ids: {ids}.", name=name, ids=choices)
+
+    def _numbered(self, typed: str) -> list[Node]:
+        """The holders of a number, however it is spaced or labelled."""
+        if sum(map(str.isdigit, typed)) < _LEAST_DIGITS:
+            return []
+        from explorer.ingest.extract.requisites import identifiers_typed
+
+        return list(dict.fromkeys(node for value in identifiers_typed(typed) for node in self._holders(value)))
+
+    def _holders(self, value: str) -> list[Node]:
+        named = self._store.graph.nodes_named(value)
+        return [node for node in named if any(own.value == value for own in node.identifiers)]
 
     def _sounding_like(self, name: str) -> list[Node]:
         """Nodes with this name in the other script, the most important first."""

@@ -20,6 +20,7 @@ from explorer.store.protocol import Store
 from explorer.text import fold
 from explorer.workspace.browse import Browser
 from explorer.workspace.indexing import catch_up, refresh_graph, stored_settings
+from explorer.workspace.review import likely_merges
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,15 +118,7 @@ class Corrections:
 
     def suggestions(self, limit: int = 100) -> list[tuple[Node, Node]]:
         """Pairs that may be one thing, the more important node first. Answer with `merge` or `dismiss`."""
-        doubtful = self._store.graph.nodes_with_lookalikes(2 * limit)
-        others = self._store.graph.nodes({other for node in doubtful for other in node.lookalikes})
-        pairs = (
-            sorted((node, others[other]), key=lambda n: (-n.importance, n.id))
-            for node in doubtful
-            for other in node.lookalikes
-            if other in others
-        )
-        return list(dict.fromkeys((first, second) for first, second in pairs))[:limit]
+        return likely_merges(self._store, limit)
 
     def dismiss(self, first: str, second: str) -> Correction:
         nodes = self._pair(first, second)

@@ -5,13 +5,13 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from explorer.ingest.extract.requisites import LABEL, Requisite, find_requisites
+from explorer.ingest.extract.requisites import LABEL, Requisite, find_requisites, is_label
 from explorer.lang import ANY
 from explorer.lang.firms import firm_of
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span, overlapping
 from explorer.model.identifiers import REGISTRATIONS, Identifier, Trait
 from explorer.model.parsed import Block
-from explorer.text import HAN, words
+from explorer.text import HAN, simplified, words
 
 REACH = 700
 ROWS_ABOVE = 30
@@ -32,10 +32,11 @@ def held_by_span(
     text: str, blocks: Sequence[Block], spans: Sequence[Span], facts: Sequence[Fact]
 ) -> dict[int, list[Identifier | Trait]]:
     """By the start of the holder's span. `spans` are in order and do not overlap."""
-    requisites = find_requisites(text, blocks, {span.start: span.end for span in spans})
+    text = simplified(text)
+    requisites = find_requisites(text, blocks, {s.start: s.end for s in spans if s.type in (PERSON, ORGANIZATION)})
     if not requisites:
         return {}
-    page = _Page(text, blocks, spans, requisites)
+    page = _Page(text, blocks, [span for span in spans if not is_label(span.name)], requisites)
     claims: dict[tuple[Span, str], list[Requisite]] = defaultdict(list)
     for requisite in requisites:
         if holder := page.holder(requisite):

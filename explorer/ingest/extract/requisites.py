@@ -74,10 +74,12 @@ def find_requisites(text: str, blocks: Sequence[Block] = (), name_ends: Mapping[
     return kept
 
 
+def is_label(text: str) -> bool:
+    return bool(LABEL.fullmatch(text) or _AFTER_LABEL.fullmatch(text))
+
+
 def identifiers_typed(text: str) -> list[str]:
     """The values that somebody who looks a number up may mean, however they spaced it."""
-    if not any(map(str.isdigit, text)):
-        return []
     regions = [region for language in LANGUAGES for region in language.words.identity.phone_regions]
     found = [*find_requisites(text), *(own for region in regions for own in _value(text, 0, "phone", [region]))]
     return list(dict.fromkeys([_compact(text), *(own.value.value for own in found if own.kind != "born")]))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from explorer.ingest.resolve.keys import COMMON, SCOPE, key_words
-from explorer.lang import ANY
+from explorer.lang import ANY, language_of
 from explorer.lang.spelling import consonants, is_declined, sound, stem
 
 NAMED_TYPES = frozenset({"person", "organization", "location"})
@@ -175,10 +175,19 @@ def _look_alike(a: Form, b: Form) -> bool:
     if a.declined != b.declined:
         ours, theirs = list(map(consonants, a.words)), list(map(consonants, b.words))
         return ours == theirs and (a.type in NAMED_TYPES or len("".join(ours)) > 3)
+    if a.type != b.type and not NAMED_TYPES.isdisjoint((a.type, b.type)):
+        return False
     for x, y in zip(a.words, b.words, strict=True):
         if x != y and not (_is_one_letter_off(x, y) and (not a.common or x[:2] == y[:2])):
             return False
+        # A term's plural is no slip of the pen, and "sites" is none for "suites".
+        if x != y and a.type != "person" and (_is_plural(x, y) or all(map(language_of(x).is_everyday, (x, y)))):
+            return False
     return a.type != "person" or a.words[0] == b.words[0] or list(map(stem, a.words)) != list(map(stem, b.words))
+
+
+def _is_plural(a: str, b: str) -> bool:
+    return a.removesuffix("s") == b.removesuffix("s")
 
 
 def _is_one_letter_off(a: str, b: str) -> bool:

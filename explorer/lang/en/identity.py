@@ -24,7 +24,7 @@ IDENTITY = IdentityWords(
         "phone": r"(?:tele)?phone|tel|mobile|mob|cell|fax|facsimile|direct|call(?:ed)?|reached|(?-i:[TMPF])(?= ?:)",
         "born": r"born|(?:date|year) of birth|birth ?(?:date|year)|DOB",
     },
-    label_words=rf"{_NUMBER}|id|code|is|of|at|on|him|her|me|us|line",
+    label_words=rf"{_NUMBER}|id|code|is|of|at|on|him|her|me|us|line|e-?mail",
     phone_regions=("US", "GB"),
     postal_address=r"(?<![\w$.,-])(?P<house>\d{1,5}[A-Za-z]?(?:-\d{1,4})?),? "
     r"(?P<street>(?:[A-Z][\w'.]* |\d+[a-z]{2} ){1,4}?)"
@@ -101,3 +101,9 @@ MAIL = MailWords(
     r"|director general|managing partner|chair(?:man|woman)?)(?: (?:and|&) .*)?",
     at_employer="at|of|for",
 )
+
+
+def is_everyday(word: str) -> bool:
+    from explorer.lang.en.tokens import is_common
+
+    return is_common(word)

@@ -10,6 +10,7 @@ from explorer.lang.word_lists import listed
 from explorer.text import fold
 
 MOST_NESTED = 2
+_ABRIDGED = {"г.": "города", "обл": "область", "р-н": "район"}
 _WITH_A_REMIT = listed("суд комитет комиссия служба совет")
 
 
@@ -19,7 +20,7 @@ def join_bodies(line: Line) -> None:
     joined: list[Entity] = []
     for entity in reversed(line.entities):
         following = joined[-1] if joined else None
-        if following and entity.stop == following.first and _takes_in(line, entity, following):
+        if following and _adjoin(line, entity, following) and _takes_in(line, entity, following):
             entity.stop, entity.inner = following.stop, joined.pop()
         elif entity.type == "organization":
             entity.stop = _end_of_remit(line, entity, following.first if following else len(line.tokens))
@@ -33,6 +34,11 @@ def join_bodies(line: Line) -> None:
             if (first := _kind_before(line, entity.first, kinds, owners)) is not None:
                 joined[-1] = Entity(first, entity.stop, "organization", inner=entity)
     line.entities = joined[::-1]
+
+
+def _adjoin(line: Line, body: Entity, following: Entity) -> bool:
+    between = line.text(body.stop, following.first).lower() if body.stop < following.first else ""
+    return not between or (following.type == "location" and between in ("г.", "города"))
 
 
 def _takes_in(line: Line, body: Entity, following: Entity) -> bool:
@@ -80,7 +86,7 @@ def name_bodies(lines: Sequence[Line]) -> None:
     ]
     full_names: dict[tuple[str, str], set[str]] = defaultdict(set)
     for line, entity in entities:
-        name = proper_name(line, entity.first, entity.stop, entity.type)
+        name = entity.name or _unabridged(proper_name(line, entity.first, entity.stop, entity.type))
         entity.name = v.COUNTRY_NAMES.get(fold(name), name)
         if fold(name) in v.COUNTRY_NAMES and entity.name != "Европейский союз":
             entity.type = "location"
@@ -93,6 +99,10 @@ def name_bodies(lines: Sequence[Line]) -> None:
     for _, entity in entities:
         if len(meant := full_names.get((entity.type, fold(entity.name)), set())) == 1:
             (entity.name,) = meant
+
+
+def _unabridged(name: str) -> str:
+    return " ".join(_ABRIDGED.get(word, word) for word in name.split(" "))
 
 
 def add_declined_firms(lines: Sequence[Line]) -> None:

@@ -32,7 +32,7 @@ _CODES = {
     "ОАО": "joint-stock/open",
     "ЗАО": "joint-stock/closed",
 }
-_STREET_KIND = r"(?i:ул|улица|пр-к?т|просп|проспект|пер|переулок|наб|набережная|ш|шоссе|б-р|бульвар|пл|площадь|проезд)"
+STREET_KIND = r"(?i:ул|улица|пр-к?т|просп|проспект|пер|переулок|наб|набережная|ш|шоссе|б-р|бульвар|пл|площадь|проезд)"
 _NAME = r"(?:\d{1,2}(?:-[а-я]{1,2})? )?[А-ЯЁ][А-яЁё-]+(?: [А-ЯЁ][А-яЁё-]+)?"
 _YEAR = r"\b(?:1[5-9]|20)\d\d"
 
@@ -43,10 +43,10 @@ IDENTITY = IdentityWords(
         "phone": r"тел|телефон[а-я]*|моб|мобильный|факс|т(?=\.|/ф)",
         "born": "(?:дата|год) рождения",
     },
-    label_words="КПП|ОКПО|номер|код|организации|общества|юридического|лица|факс|ф",
+    label_words="КПП|ОКПО|БИК|номер|код|организации|общества|юридического|лица|факс|ф",
     phone_regions=("RU",),
-    postal_address=rf"(?:\b(?i:г|гор|город)\b\.? ?(?P<town>{_NAME}),? )?\b(?:(?P<before>{_STREET_KIND})\b\.? ?)?"
-    rf"(?P<street>{_NAME})(?(before)| {_STREET_KIND}\b\.?),? "
+    postal_address=rf"(?:\b(?i:г|гор|город)\b\.? ?(?P<town>{_NAME}),? )?\b(?:(?P<before>{STREET_KIND})\b\.? ?)?"
+    rf"(?P<street>{_NAME})(?(before)| {STREET_KIND}\b\.?),? "
     r"(?:(?i:д|дом)\b\.? ?)?(?P<house>\d{1,3}[А-я]?(?:/\d+)?)\b",
     birth=rf"(?:\d\d?[. ]\w+[. ])?{_YEAR} ?(?:года рождения|г\. ?р\b|г\. рождения)"
     rf"|(?:\bродил(?:ся|ась)|\bрод\.|\b(?:дата|год) рождения)[^\n();]{{0,40}}?{_YEAR}\b",
@@ -60,7 +60,7 @@ IDENTITY = IdentityWords(
     not_the_holder=r"(?:\d{20},? в|\bбанк(?: получателя| плательщика)? ?:|\b(?:зарегистрирован|выдан)\w*(?: в)?"
     r"|\b(?:бц|тц|бизнес-центр|комплекс)) ?[«\"]?",
     legal_forms={_CODES.get(short, short.lower()): f"{short}|{long}" for short, long in SPELT_OUT.items()},
-    trades="СК|ТД|УК|ГК|НК|КБ|АКБ|НПО|НПП|НПФ|ПКФ",
+    trades="СК|ТД|УК|ГК|НК|КБ|АКБ|НПО|НПП|НПФ|ПКФ|(?:страховая|управляющая) компания|торговый дом",
 )
 
 MAIL = MailWords(
@@ -96,3 +96,9 @@ def region_path(name: str) -> str:
     """A province may lie in any country, so its path begins with a part that fits all."""
     subject = _SUBJECT.fullmatch(fold(name))
     return f"*/{subject[1] or subject[2]}" if subject else _COUNTRIES.get(fold(name), "")
+
+
+def given_name_first(name: str) -> str:
+    from explorer.lang.ru.people import in_order
+
+    return in_order(name.replace(".", " ").split())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from explorer.lang.ru import models
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.bodies import add_declined_firms, join_bodies, name_bodies
+from explorer.lang.ru.formal import formal_names, is_no_name
 from explorer.lang.ru.morphology import PERSONAL, PROPER, has_mark, is_common_word, readings
 from explorer.lang.ru.people import name_people
 from explorer.lang.ru.tokens import CLOSING_QUOTES, OPENING_QUOTES, QUOTES, Entity, Line, Token
@@ -21,6 +22,7 @@ NEWS_SHARE = 0.012
 
 LONGEST_NAME = 14
 _BANK = re.compile(r"[А-Я][а-я]+-?[Бб]анк(?:а|у|е|ом)?")
+_LABELS = frozenset(("ИНН", "КПП", "ОГРН", "ОГРНИП", "БИК", "ОКПО"))
 _TYPES = {"PER": "person", "ORG": "organization", "LOC": "location"}
 
 
@@ -48,10 +50,12 @@ def find_names(lines: Sequence[Line]) -> None:
         mended = (piece for entity in _tagged(tags) for piece in _mended(line, entity))
         line.entities = [entity for entity in mended if _is_credible(line, entity, genre)]
         _add_quoted(line)
+        _add_formal(line)
     _spread(worth_tagging)
     for line in worth_tagging:
         line.add(list(_by_kind(line)))
         line.add(list(_from_dictionary(line)))
+        line.entities = [entity for entity in line.entities if entity.name or not is_no_name(line, entity)]
         _join_people(line)
         join_bodies(line)
     name_people(lines)
@@ -85,7 +89,7 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
     for index in range(first, stop):
         starts_another = entity.type == "person" and _starts_another_person(line, first, index, stop)
         is_verb = entity.type == "person" and line[index].pos == "VERB" and line[index].text.islower()
-        if line[index].text in "()|/;:[]" or starts_another or is_verb:
+        if line[index].text in "()|/;:[]" or line[index].text in _LABELS or starts_another or is_verb:
             yield from _mended(line, Entity(first, index, entity.type))
             yield from _mended(line, Entity(index + (not starts_another), stop, entity.type))
             return
@@ -163,6 +167,8 @@ def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
         is_company = entity.type == "organization" and tokens[-1].lower in v.LATIN_COMPANY_ENDINGS and len(tokens) > 1
         return kind not in v.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
     word = tokens[0].lower
+    if entity.type == "person" and len(tokens) == 1 and is_common_word(word) and before.pos != "PROPN":
+        return False
     if (
         len(tokens) == 1
         and "-" in word
@@ -218,6 +224,15 @@ def _add_quoted(line: Line) -> None:
             if is_legal_form or all(entity.first >= first for entity in clashing):
                 line.entities = [entity for entity in line.entities if entity not in clashing]
                 line.add([Entity(first, stop, "concept" if kind.lemma in v.WORK_KINDS else "organization")])
+
+
+def _add_formal(line: Line) -> None:
+    for sure in formal_names(line):
+        clashing = [entity for entity in line.entities if entity.first < sure.stop and sure.first < entity.stop]
+        # A person's name may be a part of a body's: «Фонд имени А. С. Орлова».
+        if sure.name or not any(e.type == "organization" and e.first < sure.first - 1 for e in clashing):
+            line.entities = [entity for entity in line.entities if entity not in clashing]
+            line.add([sure])
 
 
 def _spread(lines: Sequence[Line]) -> None:

@@ -79,7 +79,7 @@ def _is_modifier(line: Line, index: int) -> bool:
     token, following = line[index], line[index + 1]
     if token.text[0].isdigit() or token.lower in ("и", ","):
         return True
-    if not token.is_russian or not following.is_word:
+    if not token.is_russian or not following.is_word or (token.text.isupper() and not following.text.isupper()):
         return False
     return any(r.pos in ADJECTIVES and (r.score > 0.03 or token.pos == "ADJ") for r in readings(token.lower))
 

@@ -14,12 +14,15 @@ from typing import NamedTuple
 from explorer.lang.ru.declension import familiarity, guesses
 from explorer.lang.ru.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
 from explorer.lang.ru.nominative import to_nominative
-from explorer.lang.ru.tokens import Entity, Line, Token
+from explorer.lang.ru.tokens import DASHES, Entity, Line, Token
 from explorer.lang.ru.vocabulary import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 
 GENDERS = ("masc", "femn")
 _GENERATIONS = ("младш", "старш")
 _DECLINED_SURNAME = re.compile("...(?:(?:ов|ев|ёв|ин|ын)(?:а|у|ым|е|ой)|[сц]к(?:ого|ому|им|ом|ой|ую))$")
+
+_PATRONYMIC = re.compile(r"\w+(?:ич|[вч]на)")
+_MANS_SURNAME = re.compile("..(?:ов|ев|ёв|ин|[сц]кий)$")
 
 _Table = dict[tuple[str, str], tuple[float, str]]
 
@@ -53,8 +56,8 @@ def name_people(lines: Sequence[Line]) -> None:
         best = max(own, key=merit)
         if len(best.words) > 1:
             settled.update((word, best.gender) for word in best.words)
-        written = [token.text for token in _words(line, entity)]
-        entity.name = _in_order(list(map(with_case_of, written, best.words)))
+        written = [_as_usual(token.text) for token in _words(line, entity)]
+        entity.name = in_order(list(map(with_case_of, written, best.words)))
         entity.gender, entity.case = best.gender, best.case
     _tell_namesakes_apart([entity for _, entity in people])
 
@@ -69,6 +72,11 @@ def _tell_namesakes_apart(people: Sequence[Entity]) -> None:
         namesakes = bearers.get(person.name, {})
         if len(namesakes) > 1 and len(fitting := [n for n, own in namesakes.items() if own == person.gender]) == 1:
             person.name = fitting[0]
+
+
+def _as_usual(word: str) -> str:
+    """Forms and deeds write names in capitals."""
+    return word.title() if word.isupper() and not word.isascii() else word
 
 
 def _words(line: Line, entity: Entity) -> list[Token]:
@@ -103,6 +111,7 @@ def _context(line: Line, entity: Entity) -> dict[tuple[str, str], float]:
 
     favour(2.0, GENDERS, GOVERNED_CASES.get(before.lower, ()))
     favour(1.0 * (not entity.first), GENDERS, ["nomn"])
+    favour(4.0 * _is_listed(line, entity), GENDERS, ["nomn"])
     if before.pos == "VERB" and before.grammar.number == "plur" and after.lower not in ("и", ","):
         favour(-2.0, GENDERS, ["nomn"])
     if after.pos in ("VERB", "AUX") and not after.grammar.case and after.grammar.number == "sing":
@@ -118,6 +127,19 @@ def _context(line: Line, entity: Entity) -> dict[tuple[str, str], float]:
         if is_post and after.grammar.gender != "masc" and _is_womans_name(line[entity.first].lower):
             favour(6.0, ["femn"], ["nomn"])
     return scores
+
+
+def _is_listed(line: Line, entity: Entity) -> bool:
+    """Nothing governs «Панкова А. В.» in a list of those present or under a signature, so she is no Панков."""
+    before, words = line[entity.first - 1], _words(line, entity)
+    if all(len(word.text) > 1 for word in words) or line[entity.stop].pos == "VERB":
+        return False
+    if before.lower in (",", "и"):
+        previous = next((e for e in line.entities if e.stop == entity.first - 1 and e.type == "person"), None)
+        return bool(previous and any(_MANS_SURNAME.search(word.lower) for word in _words(line, previous)))
+    if before.text == ":":
+        return line[entity.first - 2].lemma not in OWNERLESS_POSTS
+    return not entity.first or before.text in (";", "/", "_", *DASHES)
 
 
 def _is_womans_name(word: str) -> bool:
@@ -167,12 +189,17 @@ def _both_declined(first: str, second: str) -> _Table:
     return {key: (score, f"{heads[key][1]}-{tail}") for key, (score, tail) in tails.items() if key in heads}
 
 
-def _in_order(words: list[str]) -> str:
+def is_patronymic(word: str) -> bool:
+    return bool(_PATRONYMIC.fullmatch(word)) and has_mark(word, {"Patr"})
+
+
+def in_order(words: list[str]) -> str:
     """Lists and official papers put the surname first."""
     lower = [word.lower() for word in words]
     is_initial = [(len(word) == 1 and word not in "IVX") or word == "Дж" for word in words]
     if len(words) > 1 and not is_initial[0]:
-        ends_in_patronymic = len(words) == 3 and has_mark(lower[2], {"Patr"}) and has_mark(lower[1], {"Name"})
+        ends_in_patronymic = len(words) == 3 and is_patronymic(lower[2]) and not is_patronymic(lower[1])
+        ends_in_patronymic = ends_in_patronymic and (has_mark(lower[1], {"Name"}) or not has_mark(lower[0], {"Name"}))
         starts_with_surname = lower[0].endswith(
             ("ов", "ев", "ёв", "ин", "ова", "ева", "ина", "ский", "ская", "ко", "ук")
         )
@@ -180,6 +207,6 @@ def _in_order(words: list[str]) -> str:
         is_reversed = (
             is_reversed and has_mark(lower[1], {"Name"}) and (len(words) == 3 or not has_mark(lower[1], {"Surn"}))
         )
-        if all(is_initial[1:]) or is_reversed or (ends_in_patronymic and not has_mark(lower[0], {"Name"})):
+        if all(is_initial[1:]) or is_reversed or ends_in_patronymic:
             words, is_initial = [*words[1:], words[0]], [*is_initial[1:], False]
     return " ".join(word + "." * initial for word, initial in zip(words, is_initial, strict=True))

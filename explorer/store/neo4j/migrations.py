@@ -16,6 +16,7 @@ from explorer.store.codec import to_json
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, OURS, seek
 from explorer.store.neo4j.lease import Lease
+from explorer.text import simplified
 
 _NODES_AT_ONCE = 4_000
 _CHOSEN = f"UNWIND $ids AS id {seek('d', 'Document', '= $w + id')}"
@@ -47,7 +48,16 @@ def drop_the_positional_lists(database: Database) -> None:
         database.write(f"{_ITS_PASSAGES} REMOVE p._subjects, p._mentions, p._statements", revises=False, ids=ids)
 
 
-STEPS: list[Callable[[Database], None]] = [name_the_fields, drop_the_positional_lists]
+def simplify_chinese(database: Database) -> None:
+    """Questions are now folded to simplified characters, so the passages' words must be."""
+    for ids in _documents(database):
+        found = database.read(f"{_ITS_PASSAGES} RETURN passage, p._words", ids=ids)
+        if rows := [{"id": id, "words": simplified(words)} for id, words in found if words != simplified(words)]:
+            passage = seek("p", "Passage", "= $w + row.id")
+            database.write(f"UNWIND $rows AS row {passage} SET p._words = row.words", revises=False, rows=rows)
+
+
+STEPS: list[Callable[[Database], None]] = [name_the_fields, drop_the_positional_lists, simplify_chinese]
 
 
 def current_format() -> int:

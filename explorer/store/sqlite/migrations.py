@@ -8,6 +8,7 @@ from explorer.errors import WorkspaceError
 from explorer.store.protocol import Record
 from explorer.store.sqlite.database import Database
 from explorer.store.sqlite.records import put_records
+from explorer.text import simplified
 
 APPLICATION_ID = 0x47524147
 
@@ -97,7 +98,17 @@ def add_extra_columns(sql: sqlite3.Connection) -> None:
     sql.execute("ALTER TABLE documents ADD COLUMN contents_extra TEXT NOT NULL DEFAULT ''")
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns]
+def simplify_chinese(sql: sqlite3.Connection) -> None:
+    """Questions are now folded to simplified characters, so what they are matched with must be."""
+    sql.create_function("simplified", 1, simplified, deterministic=True)
+    indexed = {"passage_words": "words", "search_entries": "subjects", "node_keys": "key", "nodes": "folded_names"}
+    for table, column in indexed.items():
+        sql.execute(
+            f"UPDATE OR REPLACE {table} SET {column} = simplified({column}) WHERE {column} != simplified({column})"
+        )
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns, simplify_chinese]
 
 
 def prepare(database: Database, *, create: bool, untouched: bool, first_records: Sequence[Record]) -> None:

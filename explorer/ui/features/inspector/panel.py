@@ -9,9 +9,11 @@ from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout
 
 from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey, can_merge
+from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.text import shortened
 from explorer.ui.features.graph.page import show_menu
+from explorer.ui.features.inspector.particulars import particulars
 from explorer.ui.locale import decimal, has_arrow, number, relation_label, relation_words, term, tr, trn, value_words
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_dot, node_row, quote_card
@@ -51,6 +53,7 @@ class Dossier:
     ties: list[tuple[Relation, Node]]
     mentions: list[Excerpt]
     more_mentions: bool
+    leads: dict[Identifier, list[Node]]
 
 
 def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter | None) -> Dossier | None:
@@ -74,9 +77,8 @@ def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter |
     ]
     ties.sort(key=lambda pair: pair[0].type in (RELATED, "mentions"))
     mentions = excerpts.most_telling(graph.mentions(node_id, 40 * limit, within), limit + 1)
-    return Dossier(
-        node, facts, ties[: limit + 1], excerpts.of_mentions(workspace, mentions[:limit]), len(mentions) > limit
-    )
+    quoted = excerpts.of_mentions(workspace, mentions[:limit])
+    return Dossier(node, facts, ties[: limit + 1], quoted, len(mentions) > limit, graph.leads(node))
 
 
 def read_relation(
@@ -156,6 +158,8 @@ class Inspector(Panel):
         if node.description:
             parts.append(Text(node.description, lines=6))
         parts.append(self._buttons("expand", "tie"))
+        parts += particulars(self.shell, node, dossier.leads, limit)
+        parts += self._more(len(node.identifiers) > limit)
         if node.note:
             parts += [section(tr("Your note")), Card(Text(node.note), on_click=self.shell.actions["note"].trigger)]
         if dossier.facts:
