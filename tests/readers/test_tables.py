@@ -5,6 +5,9 @@ import struct
 import openpyxl
 import pytest
 
+from explorer.index_settings import IndexSettings
+from explorer.ingest.analyse import analyse
+from explorer.ingest.readers import cells
 from tests.readers.files import compound, outline, parse, saved, unzipped, zipped
 
 CHECKLIST = """# Shop
@@ -163,3 +166,23 @@ def test_a_bad_json_line_is_named_and_kept(tmp_path):
     parsed = parse(tmp_path, "a.jsonl", '{"a": "Ida", "b": 1}\n{"a": "Li\n{"a": "Bo", "b": 2}\n')
     assert parsed.state == "partial" and "Line 2" in parsed.reason
     assert parsed.text == 'a | b\nIda | 1\nBo | 2\n{"a": "Li'
+
+
+def test_a_name_is_found_in_every_row_that_repeats_it(tmp_path):
+    rows = "".join(f"{n},Calder Bank,Edith Marlowe founded Marlowe Optics\n" for n in range(5))
+    evidence = analyse(parse(tmp_path, "a.csv", f"No,Payee,Remark\n{rows}"), "a.csv", "", IndexSettings())
+    mentioned = [evidence.text[mention.start : mention.end] for mention in evidence.findings.mentions]
+    assert mentioned.count("Calder Bank") == mentioned.count("Edith Marlowe") == 5
+    assert [statement.type for statement in evidence.findings.statements].count("founded") == 5
+
+
+def test_tests_of_one_name_in_adjacent_rows_are_both_kept(tmp_path):
+    rows = [["Layer", "Set", "Test"], ["UI", "Cart", "Pay"], ["UI", "Gifts", "Pay"]]
+    for name, content in {"a.xlsx": saved(workbook(rows)), "a.csv": "\n".join(map(",".join, rows))}.items():
+        assert parse(tmp_path, name, content).text == "UI\nCart\nPay\nGifts\nPay"
+
+
+@pytest.mark.parametrize("content", [xlsx(), xls(), ods(), b"a,b,c\n1,2,3\n4,5,6"], ids=["xlsx", "xls", "ods", "csv"])
+def test_the_number_of_cells_is_limited(tmp_path, monkeypatch, content):
+    monkeypatch.setattr(cells, "MAX_CELLS", 8)
+    assert parse(tmp_path, "a.xls", content).state == "too_large"

@@ -22,7 +22,7 @@ def extract(
     """Names, their mentions and the statements about them, with offsets into `parsed.text`."""
     cleaned = Cleaned(parsed)
     sides = card.sides if card else ()
-    sentences = with_parties(cleaned.sentences(), sides, cleaned.text)
+    sentences = with_parties(cleaned.sentences(with_numbers=bool(profile.entities)), sides, cleaned.text)
     first = {span.name: span for sentence in reversed(sentences) for span in reversed(sentence.known)}
     parties = [(side.role, first[side.name]) for side in sides if side.name in first]
     issuer = next((span for role, span in parties if role == ISSUER), None)

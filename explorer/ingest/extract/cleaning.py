@@ -28,6 +28,8 @@ _ADDRESS = re.compile(
     r"|(?<!\S)#[^\W\d][\w/-]*"
 )
 _BOILERPLATE = re.compile(f"©|{ANY.documents.boilerplate}", re.IGNORECASE)
+_LETTER = re.compile(r"[^\W\d_]")
+_ONLY_WORDS = re.compile(r"\w(?:[\w ,-]{0,200}\w)?")
 _LINE = re.compile(r"[^\n]+")
 _UNFINISHED = re.compile(rf"(?:[,(«“—–-]|\b(?:[{SMALL}]{{1,3}}|{ANY.grammar.unfinished}))$")
 
@@ -71,13 +73,16 @@ class Cleaned:
         """A removed mark stays with the letter before it."""
         return offset + bisect_right(self._gaps, offset) if self._gaps else offset
 
-    def sentences(self) -> list[Sentence]:
-        """Everything but code, struck-out text, boilerplate and the running heads of pages."""
+    def sentences(self, with_numbers: bool = False) -> list[Sentence]:
+        """Everything but code, struck-out text, boilerplate and the running heads of pages.
+
+        A cell that has no letter names nothing, unless a profile's pattern says so: then ask `with_numbers`.
+        """
         found = []
         mark_starts = [mark.start for mark in self.marks]
         seen: Counter[str] = Counter()
         for index, block in enumerate(self.blocks):
-            for start, end in self._stretches(block):
+            for start, end in self._stretches(block, with_numbers):
                 # A mask's blanks are trimmed, so a quote that ended with its bar would end inside the address.
                 while end > start and end - 1 in self._masks:
                     _, end = trimmed(self.text, start, end - 1)
@@ -93,10 +98,15 @@ class Cleaned:
                 found.append(Sentence(text, start, block.kind, index, marks))
         return found
 
-    def _stretches(self, block: Block) -> Iterator[tuple[int, int]]:
+    def _stretches(self, block: Block, with_numbers: bool) -> Iterator[tuple[int, int]]:
         if block.kind in ("code", "struck"):
             return
         for cell in block.cells or ((block.start, block.end),):
+            if block.cells and not with_numbers and not _LETTER.search(self.text, *cell):
+                continue
+            if block.cells and (words := _ONLY_WORDS.fullmatch(self.text, *cell)):
+                yield words.span()
+                continue
             for line in _unwrapped_lines(self.text, *cell):
                 for start, end in (
                     [trimmed(self.text, *line)] if block.kind == "heading" else _sentences(self.text, *line)

@@ -12,6 +12,7 @@ from explorer.model.graph import RELATED
 from explorer.model.schema import Schema, is_directed
 
 RELATED_STRENGTH, MENTION_STRENGTH = 0.3, 0.25
+_STRETCH = 16_384
 
 
 class Merger:
@@ -20,7 +21,7 @@ class Merger:
     def __init__(self, schema: Schema, names: Mapping[str, Name], earlier: Iterable[Statement] = ()) -> None:
         self._schema, self._names = schema, names
         self.statements: list[Statement] = []
-        self._alike: dict[tuple[str, str, str, bool], list[Statement]] = defaultdict(list)
+        self._alike: dict[tuple[str, str, str, bool, int], list[Statement]] = defaultdict(list)
         for statement in earlier:
             self._keep(statement)
 
@@ -41,7 +42,7 @@ class Merger:
 
     def add(self, statement: Statement) -> None:
         """A sentence that was already read this way is new evidence only if this reading says more."""
-        for other in self._alike[self._key(statement)]:
+        for other in (other for key in self._keys(statement) for other in self._alike.get(key, ())):
             if other.start < statement.end and statement.start < other.end and _covers(other, statement):
                 return
         self._keep(statement)
@@ -55,14 +56,17 @@ class Merger:
         return form
 
     def _keep(self, statement: Statement) -> None:
-        self._alike[self._key(statement)].append(statement)
+        for key in self._keys(statement):
+            self._alike[key].append(statement)
         self.statements.append(statement)
 
-    def _key(self, statement: Statement) -> tuple[str, str, str, bool]:
+    def _keys(self, statement: Statement) -> list[tuple[str, str, str, bool, int]]:
+        """One for each stretch of text that it touches: a table may state one fact in a hundred thousand rows."""
         subject, object = statement.subject, statement.object
         if not is_directed(statement.type, self._schema):
             subject, object = sorted((subject, object))
-        return subject, statement.type, object, statement.negated
+        stretches = range(statement.start // _STRETCH, statement.end // _STRETCH + 1)
+        return [(subject, statement.type, object, statement.negated, stretch) for stretch in stretches]
 
 
 def _covers(earlier: Statement, later: Statement) -> bool:

@@ -1,6 +1,9 @@
 """The extractor that reads sentences by their language's rules, and by the profile's word lists."""
 
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain
 
 from explorer.batches import batches
 from explorer.ingest.extract.custom import find_custom
@@ -15,6 +18,8 @@ from explorer.profile import Profile
 CHARACTERS_AT_ONCE = 1_000_000
 """A longer text is read in parts, because its words take fifty times its own memory while the rules work."""
 
+_SHORT_CELL = 60
+
 
 class Rules:
     origin: Origin = "rules"
@@ -25,11 +30,43 @@ class Rules:
     def find(self, earlier: Found) -> Found:
         sentences, found = self._sentences, Found()
         for language, own in by_language(sentences):
-            for part in batches(own, CHARACTERS_AT_ONCE, lambda sentence: len(sentence.text)):
-                found.extend(self._read(language, part))
+            found.extend(self._read_without_repeats(language, own))
         custom = find_custom(sentences, self._profile)
         titled = titled_person(sentences[0], found.spans) if sentences else []
         return settled(found, custom + [span for span in titled if all(own.start >= span.end for own in custom)])
+
+    def _read_without_repeats(self, language: Language, sentences: Sequence[Sentence]) -> Found:
+        """A short cell that has been read twice reads the same again, unless it states something."""
+        firsts, repeats = list[Sentence](), list[Sentence]()
+        samples: dict[str, list[Sentence]] = defaultdict(list)
+        for sentence in sentences:
+            if sentence.kind != "row" or len(sentence.text) > _SHORT_CELL or sentence.known or sentence.marks:
+                firsts.append(sentence)
+            elif len(same := samples[sentence.text]) < 2:
+                same.append(sentence)
+                firsts.append(sentence)
+            else:
+                repeats.append(sentence)
+        found = self._read_in_parts(language, firsts)
+        spans, others = sorted(found.spans) if repeats else [], []
+        ends = (span for fact in found.facts for span in (fact.subject, fact.object))
+        involved = {span.start for span in chain(ends, found.nested, *found.synonyms)}
+        for sentence in repeats:
+            sample = samples[sentence.text][-1]
+            inside = spans[bisect_left(spans, (sample.start,)) : bisect_left(spans, (sample.end,))]
+            if any(span.start in involved for span in inside):
+                others.append(sentence)
+            else:
+                found.spans += [span.shifted(sentence.start - sample.start) for span in inside]
+        found.extend(self._read_in_parts(language, others))
+        found.spans.sort(key=lambda span: span.start)
+        return found
+
+    def _read_in_parts(self, language: Language, sentences: Sequence[Sentence]) -> Found:
+        found = Found()
+        for part in batches(sentences, CHARACTERS_AT_ONCE, lambda sentence: max(len(sentence.text), _SHORT_CELL)):
+            found.extend(self._read(language, part))
+        return found
 
     def _read(self, language: Language, sentences: Sequence[Sentence]) -> Found:
         if self._thorough and language.tagger:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 
 from explorer.ingest.resolve.sameness import shortens
 from explorer.lang import ANY
@@ -54,6 +55,7 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
             return main
         return min((main, *others), key=distance)
 
+    @cache
     def fullest(short: Words) -> Words:
         related = [*surnames.get(short[-1], ())[:MOST_CANDIDATES], *given_names.get(short[0], ())[:MOST_CANDIDATES]]
         fuller = [full for full in related if full != short and _is_part_of(short, full)]

@@ -12,6 +12,7 @@ from explorer.text import HAN
 _INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _UNSPACED = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
 _BLOCKS_PER_BEAT = 2000
+_MARKS_LOOKED_BACK = 16
 _SCRIPTS = {
     "super": str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾"),
     "sub": str.maketrans("0123456789+-−–=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎"),
@@ -52,11 +53,10 @@ class Line:
     `text` is what is shown and in force. Other runs are set aside in `hidden` and `struck`.
     """
 
-    __slots__ = ("_gap", "_latest", "_listed", "_parts", "hidden", "marks", "size", "struck")
+    __slots__ = ("_gap", "_listed", "_parts", "hidden", "marks", "size", "struck")
 
     def __init__(self, text: str = "") -> None:
         self._parts: list[str] = []
-        self._latest: dict[str, int] = {}
         self._gap = ""
         self._listed = False
         self.marks: list[Mark] = []
@@ -179,11 +179,11 @@ class Line:
             aside.add(" ")
 
     def _mark(self, kind: Literal["strong", "code", "link"], joins_at: int, start: int, target: str = "") -> None:
-        index = self._latest.get(kind)
+        recent = reversed(range(max(0, len(self.marks) - _MARKS_LOOKED_BACK), len(self.marks)))
+        index = next((index for index in recent if self.marks[index].kind == kind), None)
         if index is not None and self.marks[index].end == joins_at and self.marks[index].target == target:
             self.marks[index] = self.marks[index]._replace(end=self.size)
         else:
-            self._latest[kind] = len(self.marks)
             self.marks.append(Mark(kind, start, self.size, target))
 
 

@@ -14,6 +14,12 @@ Merge = tuple[int, int, int]
 BLANK = Line()
 
 
+class Continued(Line):
+    """A cell that is merged downwards, in a row after its first."""
+
+    __slots__ = ()
+
+
 @dataclass(slots=True)
 class Sheet:
     """Cells may share a `Line`, so none is ever changed. `comments` are by row and column, which count from 0."""
@@ -86,6 +92,7 @@ def repeat_merged(rows: list[list[Line]], merges: Iterable[Merge]) -> None:
     """Give a merged cell to each row that it spans, so that every row can be read by itself."""
     for column, top, bottom in merges:
         if top < len(rows) and column < len(rows[top]):
+            continued = Continued.listing([rows[top][column]])
             for row in filter(any, rows[top + 1 : bottom]):
                 row += [BLANK] * (column + 1 - len(row))
-                row[column] = row[column] or rows[top][column]
+                row[column] = row[column] or continued

@@ -5,15 +5,17 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.cells import cell_line
+from explorer.ingest.readers.cells import CellCount, cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_TEXT_BYTES, Source
 from explorer.ingest.readers.tables import add_sheet
 from explorer.model.parsed import Parsed
 
+_VALUES_SHARED = 20_000
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -29,18 +31,22 @@ def read(source: Source) -> Parsed:
         if not _fit(text[:100_000], separator):
             separator = "\x1f"
     try:
-        records = list(_records(text, separator, strict=True))
+        rows = _rows(source, _records(text, separator, strict=True))
     except csv.Error:
         # A stray quote would swallow the rows after it, so each line is read by itself.
-        records = [record for line in text.split("\n") for record in _records(line, separator)]
-    empty = Line()
-    rows = []
-    for number, record in enumerate(records):
-        rows.append([cell_line(value) if value else empty for value in record])
-        if number % 10_000 == 0:
-            source.alive()
+        rows = _rows(source, (record for line in text.split("\n") for record in _records(line, separator)))
     add_sheet(builder, rows)
     return builder.finish(encoding=encoding)
+
+
+def _rows(source: Source, records: Iterator[list[str]]) -> list[list[Line]]:
+    rows, count, line = [], CellCount(), lru_cache(_VALUES_SHARED)(cell_line)
+    for number, record in enumerate(records):
+        count.add(len(record) - record.count(""))
+        rows.append(list(map(line, record)))
+        if number % 10_000 == 0:
+            source.alive()
+    return rows
 
 
 def _records(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.cells import BLANK, Sheet
+from explorer.ingest.readers.cells import BLANK, Continued, Sheet
 from explorer.ingest.readers.metadata import split_tags
 from explorer.lang import ANY
 from explorer.text import fold
@@ -114,7 +114,6 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
             builder.add("paragraph", _joined(row))
     labels = dict(enumerate(cell.text for cell in header))
     path = dict.fromkeys(_LEVELS, "")
-    test = None
     for row in rows:
         if _checklist_columns(row) == columns:
             continue
@@ -126,9 +125,8 @@ def _add_checklist(builder: Builder, above: Rows, header: Sequence[Line], rows: 
                 path[level] = values.get(level, "")
                 own_tags = tags if level == opened[-1] and not values.get("test") else ""
                 builder.add("heading", path[level] + own_tags, rank)
-        # A test that is merged down beside its steps is the very same cell in each of their rows.
-        if values.get("test") and row[columns["test"]] is not test:
-            test = row[columns["test"]]
+        # A test may be merged down beside its steps.
+        if values.get("test") and not isinstance(row[columns["test"]], Continued):
             builder.add("item", values["test"] + tags, 1)
         others = [(labels.get(i), cell.text) for i, cell in enumerate(row) if cell.size and i not in columns.values()]
         builder.add("paragraph", "; ".join(f"{label}: {text}" if label else text for label, text in others))

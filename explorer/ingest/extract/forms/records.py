@@ -91,7 +91,8 @@ class Records:
             names = list(filter(None, [cells.whole(at[table.subject], type)]))
         for holder in (names or cells.names(at[table.subject], type))[:1]:
             self._open = [self._entry(holder, self._company(0, 1), (row.start, row.end))]
-            for key, header, cell in filled:
+            # With no company, a row can only tell where its holder is.
+            for key, header, cell in (one for one in filled if self._open[0].company or one[0] in PLACES):
                 self._fill(self._open[0], Field(key, cell, header), (row.start, row.end))
         self._open, self._idle = [], 0
 
