@@ -56,7 +56,13 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         structure.findings.statements + entities.statements + mentioned + ties.statements,
     )
     return DocumentEvidence(
-        document, parsed.text, parsed.page_starts, passages, placed(findings, parsed.text, passages)
+        document,
+        parsed.text,
+        parsed.page_starts,
+        passages,
+        placed(findings, parsed.text, passages),
+        _spans(parsed, "strong"),
+        _spans(parsed, "code"),
     )
 
 
@@ -67,6 +73,11 @@ def _with_card(document: Document, card: Card) -> Document:
     title = document.title if is_titled else card["title"] or document.title
     kind, date, number = card["kind"] or None, card["date"] or None, card["number"] or None
     return replace(document, title=title, kind=kind, date=date, number=number, card=values)
+
+
+def _spans(parsed: Parsed, kind: str) -> tuple[tuple[int, int], ...]:
+    inline = [(mark.start, mark.end) for mark in parsed.marks if mark.kind == kind]
+    return tuple(sorted(inline + [(block.start, block.end) for block in parsed.blocks if block.kind == kind]))
 
 
 def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findings:

@@ -171,13 +171,15 @@ class Findings:
 
 @dataclass(frozen=True, slots=True)
 class DocumentEvidence:
-    """All that is stored for a document, written and removed as one."""
+    """All that is stored for a document, written and removed as one. `bold` and `code` are spans of its text."""
 
     document: Document
     text: str = ""
     page_starts: tuple[int, ...] = ()
     passages: tuple[Passage, ...] = ()
     findings: Findings = Findings()
+    bold: tuple[tuple[int, int], ...] = ()
+    code: tuple[tuple[int, int], ...] = ()
 
 
 class NameUse(NamedTuple):

@@ -17,6 +17,12 @@ from explorer.text import clause_title, last_gap, shortened
 _LONGEST_BLOCK = 4_000
 _LONGEST_COLUMN_TITLE = 40
 _FEW_HEADINGS = 3
+_LONGEST_HEADING = 100
+_LINE_END = re.compile(r":?$", re.MULTILINE)
+
+
+Parts = dict[int, tuple[Literal["heading", "item"], int]]
+"""The kind and the level of each heading and list item, by its offset. The title's level is 0."""
 
 
 class TextBlock(NamedTuple):
@@ -57,15 +63,18 @@ class Reading:
     page_starts: tuple[int, ...]
     blocks: tuple[TextBlock, ...]
     outline: tuple[Bookmark, ...]
+    bold: tuple[tuple[int, int], ...]
+    code: tuple[tuple[int, int], ...]
 
 
 def reading_of(evidence: DocumentEvidence) -> Reading:
-    text, blocks = evidence.text, tuple(_blocks(evidence.text, _parts(evidence)))
+    text, parts = evidence.text, _parts(evidence)
+    blocks = tuple(_blocks(text, _bold_headings(evidence, parts) | parts))
     headings = [block for block in blocks if block.kind == "heading" and block.level]
     outline = [Bookmark(shortened(text[block.start : block.end], 120), block.level, block.start) for block in headings]
     if len(headings) < _FEW_HEADINGS:
         outline = sorted([*outline, *_clauses(text, blocks)], key=lambda bookmark: bookmark.offset)
-    return Reading(evidence.document, text, evidence.page_starts, blocks, tuple(outline))
+    return Reading(evidence.document, text, evidence.page_starts, blocks, tuple(outline), evidence.bold, evidence.code)
 
 
 def entities_in(store: Store, evidence: DocumentEvidence) -> list[EntitySpan]:
@@ -82,8 +91,7 @@ def entities_in(store: Store, evidence: DocumentEvidence) -> list[EntitySpan]:
     return spans
 
 
-def _parts(evidence: DocumentEvidence) -> dict[int, tuple[Literal["heading", "item"], int]]:
-    """The kind and the level of each heading and list item, by its offset. The title's level is 0."""
+def _parts(evidence: DocumentEvidence) -> Parts:
     findings = evidence.findings
     roles = {name.form: name.role for name in findings.names if name.role in ("document", "section", "item")}
     levels: dict[str, int] = {}
@@ -97,7 +105,17 @@ def _parts(evidence: DocumentEvidence) -> dict[int, tuple[Literal["heading", "it
     }
 
 
-def _blocks(text: str, parts: dict[int, tuple[Literal["heading", "item"], int]]) -> Iterator[TextBlock]:
+def _bold_headings(evidence: DocumentEvidence, parts: Parts) -> Parts:
+    """Many writers mark a heading only by a short line in bold. It ranks below the real ones."""
+    text, level = evidence.text, 1 + max((level for kind, level in parts.values() if kind == "heading"), default=0)
+    return {
+        start: ("heading", level)
+        for start, end in evidence.bold
+        if end - start <= _LONGEST_HEADING and text[start - 1 : start] in ("", "\n") and _LINE_END.match(text, end)
+    }
+
+
+def _blocks(text: str, parts: Parts) -> Iterator[TextBlock]:
     def separators(line: re.Match[str]) -> int:
         return 0 if line.start() in parts else line[0].count(CELL_SEPARATOR)
 

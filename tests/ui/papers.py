@@ -31,7 +31,7 @@ GUIDE = (
     "# Harbour guide\n\n## Cranes\n\n- Check the cable 🙂 daily\n  - Oil it\n- Lock the cab\n\n"
     "| Crane | Load |\n|---|---|\n| Goliath | 40 t |\n\n"
     + "".join(f"## Berth {number}\n\nShips moor at berth {number} when the tide allows it.\n\n" for number in range(60))
-    + "## People\n\nAlice Mercer works at Pellam Audit. The ёлка stands in the “main” hall.\n"
+    + "**People**\n\nAlice Mercer works at Pellam Audit. The ёлка stands in the “main” hall.\n"
 )
 FILES = {
     "deals/golf.pdf": contract("Kestrel Sports Inc."),

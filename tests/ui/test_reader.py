@@ -83,6 +83,7 @@ def test_text_keeps_its_headings_lists_and_tables_and_has_an_outline(desk):
 
     if reader.outline.isHidden():
         reader.commands["outline"].trigger()
+    assert reader.outline.item(reader.outline.count() - 1).text().strip() == "People", "a bold line is a heading too"
     [item] = reader.outline.findItems("Berth 7", Qt.MatchFlag.MatchExactly)
     desk.click(reader.outline.viewport(), at=reader.outline.visualItemRect(item).center())
     assert 0 <= box_of(view, "Berth 7").top() < 40

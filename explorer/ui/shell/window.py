@@ -210,6 +210,8 @@ class Window(QMainWindow):
             self.show_panel(key, focus=True)
 
     def _show_side(self, shown: bool, *, gives_way: bool = False) -> None:
+        if not shown and self._side.isAncestorOf(self.focusWidget() or self):
+            self.desk.pages[self.desk.current].widget.setFocus()
         self._side.setVisible(shown)
         self._side_gave_way = gives_way
         for key, tab in self._rail_buttons.items():

@@ -174,7 +174,7 @@ class Reader(Panel):
         self._wants_pages, self._fault = path.lower().endswith(".pdf"), ""
         self.header.describe(Document(path, "", "indexed"))
         self.pages.show_pages("", [])
-        self.text.show_text("", ())
+        self.text.show_text(None)
         for view in (self.text, self.pages):
             view.entities, view.selection = (), NOTHING
         self.outline.fill(())
@@ -198,7 +198,7 @@ class Reader(Panel):
         self.header.describe(reading.document)
         if not before or (before.text, before.blocks) != (reading.text, reading.blocks):
             self.spot, self._is_placed = self.here(), False
-            self.text.show_text(reading.text, reading.blocks)
+            self.text.show_text(reading)
             if before:
                 self.pages.sheets = {}
             self.outline.fill(reading.outline)

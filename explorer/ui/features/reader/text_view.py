@@ -1,21 +1,31 @@
 """A document's text, with its headings, lists and tables."""
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QPainter,
+    QTextCharFormat,
+    QTextLayout,
+    QTextOption,
+)
 
-from explorer.ui.features.reader.view import DocumentView, Span
+from explorer.ui.features.reader.view import DocumentView, Span, touching
 from explorer.ui.widgets import utf16_length
 from explorer.ui.widgets.theme import colours, scaled_font
 
 if TYPE_CHECKING:
-    from explorer.workspace.reading import TextBlock
+    from explorer.workspace.reading import Reading, TextBlock
 
 _BODY = 1.1
 _HEADINGS = (1.7, 1.38, 1.2, 1.1)
-_LEADING = 1.5
+_LEADING = 1.56
 _LINE_CHARACTERS = 92
 _MARGIN, _INDENT, _CELL_PAD = 24, 22, 8
 _NARROWEST_CELL = 16
@@ -35,11 +45,15 @@ class TextView(DocumentView):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: tuple[TextBlock, ...] = ()
+        self._bold: tuple[Span, ...] = ()
+        self._code: tuple[Span, ...] = ()
         self._runs: dict[int, list[Run]] = {}
         self._column = self._widest = self._character = 1.0
 
-    def show_text(self, text: str, blocks: "tuple[TextBlock, ...]") -> None:
-        self.text, self.blocks, self.starts = text, blocks, [block.start for block in blocks]
+    def show_text(self, reading: "Reading | None") -> None:
+        self.text, self.blocks = (reading.text, reading.blocks) if reading else ("", ())
+        self._bold, self._code = (reading.bold, reading.code) if reading else ((), ())
+        self.starts = [block.start for block in self.blocks]
         self.lay_out(0)
 
     def estimate_heights(self) -> list[float]:
@@ -110,10 +124,10 @@ class TextView(DocumentView):
         font = scaled_font((1.0 if block.columns else scale) * self.zoom, weight)
         if not block.columns:
             left = _INDENT * min(block.level, 8) if block.kind == "item" else 0
-            return [_run(block.start, text, font, QPointF(left, top), self._column - left)]
+            return [self._run(block.start, text, font, QPointF(left, top), self._column - left)]
         runs, x = [], 0.0
         for (start, cell), width in zip(block.cells(self.text), self._cell_widths(block.columns), strict=True):
-            runs.append(_run(start, cell, font, QPointF(x + _CELL_PAD, top + _CELL_PAD / 2), width))
+            runs.append(self._run(start, cell, font, QPointF(x + _CELL_PAD, top + _CELL_PAD / 2), width))
             x += width + 2 * _CELL_PAD
         self._widest = max(self._widest, x)
         return runs
@@ -122,7 +136,10 @@ class TextView(DocumentView):
         block, before = self.blocks[index], self.blocks[index - 1] if index else None
         if not before or block.kind == "heading":
             return 6 if before and before.kind == "heading" else 22
-        if block.columns and block.columns == before.columns:
+        is_same_listing = any(
+            self._code[i][1] > block.start for i in touching(self._code, (before.end - 1, before.end))
+        )
+        if is_same_listing or (block.columns and block.columns == before.columns):
             return 0
         return 3 if block.kind == before.kind == "item" else 10
 
@@ -134,21 +151,32 @@ class TextView(DocumentView):
         share = min(1, spare / max(sum(wanted) - sum(least), 1))
         return [low + share * (width - low) for low, width in zip(least, wanted, strict=True)]
 
+    def _run(self, start: int, text: str, font: QFont, corner: QPointF, width: float) -> Run:
+        layout, option = QTextLayout(text, font), QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout.setTextOption(option)
+        layout.setFormats(list(self._formats(start, text)))
+        layout.setCacheEnabled(True)
+        metrics, step = QFontMetricsF(font), _line_height(font)
+        baseline = (step - metrics.height()) / 2 + metrics.ascent()
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            line.setPosition(QPointF(0, line.lineNumber() * step + baseline - line.ascent()))
+        layout.endLayout()
+        return Run(start, text, layout, QRectF(corner.x(), corner.y(), width, layout.lineCount() * step))
+
+    def _formats(self, start: int, text: str) -> Iterator[QTextLayout.FormatRange]:
+        bold, code = QTextCharFormat(), QTextCharFormat()
+        bold.setFontWeight(QFont.Weight.DemiBold)
+        code.setFontFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+        for spans, look in ((self._bold, bold), (self._code, code)):
+            for index in touching(spans, (start, start + len(text))):
+                first, last = (utf16_length(text[: max(0, offset - start)]) for offset in spans[index])
+                styled = QTextLayout.FormatRange()
+                styled.start, styled.length, styled.format = first, last - first, look
+                yield styled
+
 
 def _line_height(font: QFont) -> float:
-    return round(QFontMetricsF(font).ascent() * _LEADING * 1.04)
-
-
-def _run(start: int, text: str, font: QFont, corner: QPointF, width: float) -> Run:
-    layout, option = QTextLayout(text, font), QTextOption()
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    layout.setTextOption(option)
-    layout.setCacheEnabled(True)
-    metrics, step = QFontMetricsF(font), _line_height(font)
-    baseline = (step - metrics.height()) / 2 + metrics.ascent()
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        line.setPosition(QPointF(0, line.lineNumber() * step + baseline - line.ascent()))
-    layout.endLayout()
-    return Run(start, text, layout, QRectF(corner.x(), corner.y(), width, layout.lineCount() * step))
+    return round(QFontMetricsF(font).ascent() * _LEADING)

@@ -253,18 +253,18 @@ class DocumentView(QAbstractScrollArea):
 
     def entity_at(self, point: QPointF) -> "EntitySpan | None":
         offset = self.offset_at(point)
-        near = (self.entities[i] for i in _touching(self.entities, (offset - 1, offset + 1)))
+        near = (self.entities[i] for i in touching(self.entities, (offset - 1, offset + 1)))
         return next(
             (e for e in near if any(box.contains(point) for box in self.boxes_on_screen((e.start, e.end)))), None
         )
 
     def _paint_marks(self, painter: QPainter, index: int) -> None:
         paper, span = self.paper(), self.span_of(index)
-        fills = [(self.concealed[i], translucent(paper.danger, 0.18)) for i in _touching(self.concealed, span)]
+        fills = [(self.concealed[i], translucent(paper.danger, 0.18)) for i in touching(self.concealed, span)]
         fills.append((self.quote, QColor(paper.mark)))
-        fills += [(self.matches[i], translucent(_FOUND, 0.25)) for i in _touching(self.matches, span)]
+        fills += [(self.matches[i], translucent(_FOUND, 0.25)) for i in touching(self.matches, span)]
         fills += [(self.match, translucent(_FOUND, 0.5)), (self.selection, translucent(paper.accent, 0.33))]
-        for entity in (self.entities[i] for i in _touching(self.entities, span)):
+        for entity in (self.entities[i] for i in touching(self.entities, span)):
             if entity is self._hovered or entity.node in self.chosen_nodes:
                 fills.append(((entity.start, entity.end), translucent(paper.link, 0.16)))
             # Terms are on every line, and underlining them all would drown the names.
@@ -311,7 +311,7 @@ class DocumentView(QAbstractScrollArea):
             self.viewport().update()
 
 
-def _touching(spans: "Sequence[Span] | Sequence[EntitySpan]", span: Span) -> range:
+def touching(spans: "Sequence[Span] | Sequence[EntitySpan]", span: Span) -> range:
     """Of ordered spans that do not overlap, the places of those that reach into this one."""
     every = range(len(spans))
     first = bisect_right(every, span[0], key=lambda i: spans[i][1])
