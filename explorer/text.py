@@ -1,33 +1,16 @@
-"""The one definition of a word, a sentence and an id, and of text that is safe to encode."""
+"""The one definition of a word and an id, and of text that is safe to encode."""
 
 import hashlib
 import re
-import threading
 import unicodedata
-from collections.abc import Iterator
-from functools import cache, lru_cache
-
-import Stemmer
+from functools import cache
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
-_CYRILLIC = re.compile("[а-я]")
 # Accents and invisible characters go; the breve stays on и, where it makes another letter.
-_IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!и)\u0306")
-# One class comes first because the search for it is fast, and the rest is possessive to stay linear in a row of dots.
-_SENTENCE_END = re.compile(
-    r"[。！？.!?…](?:(?<=[。！？])[。！？]*[”’」』）]*"
-    r"|(?<![.!?…]{2})[.!?…]*+[\"'»”’)\]]*+(?=\s+[\"'«“(\[—–-]?\s?[^\W_a-zа-яё]))"
-)
-_ABBREVIATION = re.compile(
-    r"(?<![\w'’])(?:[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
-    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx|гг|ул|им|см|См|рис|стр|ст|тыс|проф|акад|напр|англ|лат|пос|св|Дж)$"
-)
-_GAP = re.compile("[ \n]")
-_QUOTE_REACH = 400
-_stemmers = threading.local()
+_IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!\u0438)\u0306")
 _CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.) +(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 
 
@@ -67,56 +50,6 @@ def words(text: str) -> list[str]:
 def is_han(text: str) -> bool:
     """Whether it begins with a character of the script that has no spaces or letter case."""
     return "\u3400" <= text[:1] <= "\ufaff" and bool(_HAN_RUN.match(text))
-
-
-def tokens(text: str) -> list[str]:
-    """What the keyword index holds: stemmed words, and Chinese as overlapping pairs of characters."""
-    return [token for word in words(text) for token in _word_tokens(word)]
-
-
-def name_key(name: str) -> str:
-    """The same for spellings of a name that differ in case, endings or punctuation."""
-    return " ".join(tokens(name))
-
-
-@lru_cache(maxsize=200_000)
-def _word_tokens(word: str) -> tuple[str, ...]:
-    if _HAN_RUN.match(word):
-        return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
-    # A stemmer holds state, so each thread has its own.
-    if not hasattr(_stemmers, "russian"):
-        _stemmers.english, _stemmers.russian = Stemmer.Stemmer("english"), Stemmer.Stemmer("russian")
-    return ((_stemmers.russian if _CYRILLIC.search(word) else _stemmers.english).stemWord(word),)
-
-
-def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
-    """Offsets of the sentences in `text[start:end]`, without the space around them."""
-    end = len(text) if end is None else end
-    for stop in _SENTENCE_END.finditer(text, start, end):
-        if stop.group() == "." and _ABBREVIATION.search(text, max(start, stop.start() - 8), stop.start()):
-            continue
-        yield trimmed(text, start, stop.end())
-        start = stop.end()
-    start, end = trimmed(text, start, end)
-    if start < end:
-        yield start, end
-
-
-def sentence_around(text: str, start: int, end: int, low: int = 0, high: int | None = None) -> tuple[int, int]:
-    """The sentence within `text[low:high]` that holds a span, cut where it runs on too far to quote."""
-    high = len(text) if high is None else high
-    if low < start - _QUOTE_REACH:
-        gap = _GAP.search(text, start - _QUOTE_REACH, start)
-        low = gap.end() if gap else start - _QUOTE_REACH
-    if high > end + _QUOTE_REACH:
-        high = last_gap(text, end, end + _QUOTE_REACH)
-    first, last, reach = start, end, max(end, start + 1)
-    for sentence_start, sentence_end in sentences(text, low, high):
-        if sentence_end > start and sentence_start < reach:
-            first, last = min(first, sentence_start), max(last, sentence_end)
-        if sentence_end >= reach:
-            break
-    return first, last
 
 
 def last_gap(text: str, start: int, end: int) -> int:

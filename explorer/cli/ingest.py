@@ -12,7 +12,7 @@ import typer
 
 from explorer.cli import llm_options
 from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, YesOption, open_workspace
-from explorer.cli.output import SOME_FAILED, note, progress_display, require_yes, say, say_json
+from explorer.cli.output import SOME_FAILED, card_line, note, progress_display, require_yes, say, say_json
 from explorer.cli.refine import run_refinement
 from explorer.errors import InputError, ModelError, WorkspaceError
 from explorer.model.evidence import Document
@@ -143,12 +143,14 @@ def _tell(report: "IngestReport", as_json: bool) -> None:
         )
 
 
-def _ledger_line(document: Document) -> dict[str, str | None]:
-    return {name: value for name, value in asdict(document).items() if name != "stamp"}
+def _ledger_line(document: Document) -> dict[str, object]:
+    line = {name: value for name, value in asdict(document).items() if name != "stamp"}
+    card, parties = [value._asdict() for value in document.card], [party._asdict() for party in document.parties]
+    return line | {"card": card, "parties": parties}
 
 
 def status(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
-    """List every file with its state, encoding and reason."""
+    """List every file with its state, encoding and reason, and its card."""
     with open_workspace(workspace) as opened:
         documents, sources = opened.status(), opened.sources()
     if as_json:
@@ -157,6 +159,8 @@ def status(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     for document in documents:
         reason = f"  {document.reason}" if document.reason else ""
         say(f"{document.state:<12}{document.encoding or '':<14}{document.path}{reason}")
+        if line := card_line(document):
+            say(f"{'':<28}{line}")
     states = Counter(document.state for document in documents)
     say(", ".join(f"{count} {state}" for state, count in states.most_common()) or "No files yet.")
     for source in sources:

@@ -8,10 +8,10 @@ from typing import Any
 from explorer.export.content import Content, Excerpt, line_width
 from explorer.graph.palette import DENIAL, NEUTRAL, theme_color, type_color
 from explorer.lang import LANGUAGES
+from explorer.lang.tokens import name_key
 from explorer.model.graph import RELATED, Node, Relation
 from explorer.model.schema import Schema, is_directed, label_of
 from explorer.model.wording import WORDS, qualified
-from explorer.text import name_key
 
 _ASSETS = Path(__file__).parent / "page"
 _SCRIPTS = ("words.js", "drawing.js", "panels.js")

@@ -93,14 +93,21 @@ def _closure(store: Store, blocks: set[str], corrections: Corrections) -> tuple[
 def _structure_identities(uses: Sequence[NameUse]) -> list[Identity]:
     by_form: dict[str, list[NameUse]] = defaultdict(list)
     namesakes: dict[str, dict[str, str]] = defaultdict(dict)
+    bearers: dict[str, list[str]] = defaultdict(list)
     for use in uses:
         by_form[use.name.form].append(use)
-        if use.name.stands_for:
+        if use.name.stands_for and not use.name.mentions:
+            bearers[use.name.form].append(use.name.stands_for)
+        elif use.name.stands_for:
             namesakes[block_of(use.name.stands_for)][use.document] = use.name.form
     identities = {}
     for form, group in by_form.items():
         if named := [use.name for use in group if use.name.mentions]:
             identities[form] = Identity(form, _commonest([n.name for n in named]), named[0].type, named[0].role, group)
+    # A contract's number or date leads to it only if no other bears the same.
+    for reference, documents in bearers.items():
+        if len(documents) == 1:
+            identities[documents[0]].uses += by_form[reference]
     for link in uses:
         forms = namesakes.get(block_of(link.name.form), {})
         if forms and (path := linked_document(link.name.key, link.document, forms)):

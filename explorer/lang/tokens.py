@@ -23,6 +23,7 @@ def name_key(name: str) -> str:
 
 
 def name_keys(node: Node) -> set[str]:
+    """What an exact look-up by name matches."""
     return {name_key(name) for name in (node.name, *node.aliases, *(own.value for own in node.identifiers))} - {""}
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.model.evidence import Passage, Role
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
-from explorer.text import fold, name_key
+from explorer.text import fold
 
 RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
@@ -41,11 +41,6 @@ class Node(NamedTuple):
     identifiers: tuple[Identifier, ...] = ()
     traits: tuple[Trait, ...] = ()
     """The year of birth or the region, which tell it from a namesake."""
-
-    @property
-    def keys(self) -> set[str]:
-        """What an exact look-up by name matches."""
-        return {name_key(name) for name in (self.name, *self.aliases, *(own.value for own in self.identifiers))} - {""}
 
     @property
     def folded_names(self) -> str:

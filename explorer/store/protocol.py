@@ -84,7 +84,7 @@ class GraphStore(Protocol):
         """The most important first."""
 
     def nodes_named(self, name: str) -> list[Node]:
-        """Nodes whose name or one of whose aliases has the same `text.name_key`, the most important first."""
+        """Nodes whose name or one of whose aliases has the same `name_key`, the most important first."""
 
     def nodes_containing(self, fragments: Sequence[str], limit: int) -> list[Node]:
         """Nodes whose folded name and aliases hold any fragment: most fragments first, then most important."""

@@ -6,7 +6,7 @@ from rapidfuzz import fuzz
 
 from explorer.errors import InputError
 from explorer.graph.paths import find_paths
-from explorer.lang.tokens import name_key, tokens
+from explorer.lang.tokens import name_key, name_keys, tokens
 from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, StatedFact, Subgraph, Theme, ends_of
@@ -214,7 +214,7 @@ class Browser:
 
 def _likeness(typed: str, stems: Sequence[str], node: Node) -> float:
     """Whole names beat names that hold the words, which beat names within a typo or two of them."""
-    if name_key(typed) in node.keys:
+    if name_key(typed) in name_keys(node):
         return 120
     names = [words(name) for name in (node.name, *node.aliases)]
     if any(all(any(word.startswith(stem) for word in name) for stem in stems) for name in names):

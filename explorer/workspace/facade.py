@@ -130,8 +130,8 @@ class Workspace:
         return original_bytes(source.file(document), source.path_within(document)) if source else None
 
     def status(self) -> list[Document]:
-        """Every file seen, with its state and the reason."""
-        return self._store.evidence.documents()
+        """Every file seen, with its state, the reason and its card."""
+        return list(self.views.ledger().values())
 
     def settings(self) -> IndexSettings:
         return stored_settings(self._store)

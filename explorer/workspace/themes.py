@@ -8,12 +8,12 @@ from contextlib import suppress
 from explorer.errors import WorkspaceError
 from explorer.ingest.refine_themes import with_summaries
 from explorer.lang.tokens import tokens
-from explorer.model.graph import Node, Quote, Theme
+from explorer.model.graph import PARTY_TO, Node, Quote, Theme
 from explorer.store.protocol import Record, Store
 from explorer.text import shortened, stable_id
 
 _KIND, _KEY = "cache", "themes"
-_METHOD = 1
+_METHOD = 2
 _MOST_NODES = 1_200
 _FEW_ENTITIES = 20
 _MOST_THEMES = 24
@@ -22,6 +22,8 @@ _RESOLUTION = 1.4
 _KEY_PASSAGES = 5
 _FITNESS = {"organization": 1.3, "location": 0.6, "tag": 0.6}
 """How well a type of node names a subject: a place or a tag is more often its setting."""
+_PARTY_FITNESS = 10
+"""Papers are first of all about their parties, whichever terms they repeat more."""
 _LABEL_NAMES = 3
 _LABEL_LENGTH = 64
 
@@ -77,6 +79,8 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
     home = {node: index for index, group in enumerate(groups) for node in group}
     titles = {document.path: document.title for document in store.evidence.documents()}
     telling = _telling(by_id, mentions, home, titles)
+    for party in {tie.source for tie in store.graph.relations_of_type([PARTY_TO])} & telling.keys():
+        telling[party] *= _PARTY_FITNESS
     groups.sort(key=lambda group: -sum(telling[node] for node in group))
 
     crowds = Counter(passage for quotes in mentions.values() for passage in {quote.passage for quote in quotes})

@@ -32,7 +32,6 @@ def knowledge_in(file):
 def test_only_the_language_folders_know_a_language():
     """If this fails, give the words a field in lang/protocol.py, and read them through `ANY`."""
     outside = [file for file in ROOT.rglob("*.py") if not {"lang", "locale"} & set(file.relative_to(ROOT).parts)]
-    outside = [file for file in outside if file not in (ROOT / "text.py",)]
     assert [(file.relative_to(ROOT).as_posix(), *found) for file in outside for found in knowledge_in(file)] == []
 
 

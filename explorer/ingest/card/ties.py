@@ -47,7 +47,7 @@ def card_findings(card: Card, parties: dict[str, Party], path: str) -> Findings:
     names: dict[str, Name] = {}
     if card["kind"] == "contract":
         for form in _references(card, card["number"], card["date"], card["title"]):
-            names[form] = Name(form, "", "", "", "document", mentions=0, origin="structure")
+            names[form] = Name(form, "", "", "", "document", mentions=0, stands_for=document, origin="structure")
     elif card["kind"] in AGREEMENTS:
         relation = AMENDS if card["kind"] == "amendment" else ANNEX_OF
         for form, start, end in _cited(card):

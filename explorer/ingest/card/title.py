@@ -3,12 +3,14 @@
 import re
 
 from explorer.ingest.card.page import Line, Page
+from explorer.lang import SMALL
 from explorer.lang.card_rules import CardRules
 from explorer.model.card import CardValue
 from explorer.model.parsed import Parsed
 
 _LONGEST_TITLE, _SIGNS_WITHIN, _UNTITLED_WITHIN = 160, 30_000, 4_000
 _NUMBER = r"[\s:：|]*(?P<number>(?=[^\s,;]{0,20}\d)[\w(（][\w()（）./-]{0,39}(?<![./-]))"
+_IN_SMALL_LETTERS = re.compile(f"[{SMALL}]+ [{SMALL}]")
 _CHECKBOX = re.compile(r"\[.?\]|[☐☑☒□✓✔✅]")
 
 
@@ -30,12 +32,11 @@ def title_and_kind(page: Page, rules: CardRules) -> list[CardValue]:
 def _as_title(line: Line, rules: CardRules) -> str:
     text = re.sub(f"^(?:{rules.not_title})+", "", " ".join(line.text.split()), flags=re.IGNORECASE)
     title = re.split(rules.title_end, text, maxsplit=1, flags=re.IGNORECASE)[0].strip(" ,|")
-    is_sentence = line.block.kind != "heading" and text.endswith((".", "。", ";", ":", "：")) and not title.isupper()
-    if is_sentence and len(text) < _LONGEST_TITLE and re.search(r"\d ?\w?\.$", text):
-        is_sentence = False  # It ends with a date.
-    return (
-        "" if len(title) > _LONGEST_TITLE or is_sentence or line.block.kind == "item" or title.count("|") > 1 else title
-    )
+    # A full stop after a figure ends a date or a number, and not a sentence.
+    ends_as_sentence = re.search(r"(?<!\d)(?<!\d\w)(?<!\d \w)[.。;:：]$", text) and not title.isupper()
+    is_prose = line.block.kind != "heading" and bool(ends_as_sentence or _IN_SMALL_LETTERS.match(title))
+    is_listed = line.block.kind == "item" or title.count("|") > 1
+    return "" if is_prose or is_listed or len(title) > _LONGEST_TITLE else title
 
 
 def kind_by_form(parsed: Parsed, is_checklist_profile: bool) -> list[CardValue]:

@@ -85,7 +85,8 @@ def same_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
 def doubtful_pairs(forms: Sequence[Form]) -> Iterator[Pair]:
     """A bare name that many documents use, as they do "William", is no reason to ask."""
     bare = Counter(form.words for form in forms if form.scoped)
-    forms = [form for form in forms if not form.scoped or bare[form.words] <= MOST_BARE_NAMESAKES]
+    # A term that one paper defines is scoped too, and belongs to no other.
+    forms = [f for f in forms if not f.scoped or (f.type == "person" and bare[f.words] <= MOST_BARE_NAMESAKES)]
     if len(forms) <= MOST_COMPARED:
         yield from (pair for pair in combinations(forms, 2) if _look_alike(*pair))
 

@@ -4,6 +4,7 @@ import struct
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from explorer.lang.tokens import name_keys
 from explorer.model.evidence import Claim, NameUse
 from explorer.model.graph import Node, Relation
 from explorer.store.neo4j.database import Database, Transaction
@@ -165,7 +166,7 @@ def _relation_row(relation: Relation) -> dict[str, Any]:
 def _node_row(prefix: str, node: Node) -> dict[str, Any]:
     # The bits of a float that is not negative sort as it does. Inverted, they put the most important first.
     rank = bytes(255 - byte for byte in struct.pack(">d", max(0.0, node.importance))).hex()
-    names = " ".join(sorted(name_token(prefix, key) for key in node.keys))
+    names = " ".join(sorted(name_token(prefix, key) for key in name_keys(node)))
     return {
         "id": node.id,
         "label": node_label(node.type),

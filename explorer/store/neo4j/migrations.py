@@ -48,7 +48,7 @@ def drop_the_positional_lists(database: Database) -> None:
         database.write(f"{_ITS_PASSAGES} REMOVE p._subjects, p._mentions, p._statements", revises=False, ids=ids)
 
 
-def simplify_chinese(database: Database) -> None:
+def simplify_han(database: Database) -> None:
     """Questions are now folded to simplified characters, so the passages' words must be."""
     for ids in _documents(database):
         found = database.read(f"{_ITS_PASSAGES} RETURN passage, p._words", ids=ids)
@@ -57,7 +57,7 @@ def simplify_chinese(database: Database) -> None:
             database.write(f"UNWIND $rows AS row {passage} SET p._words = row.words", revises=False, rows=rows)
 
 
-STEPS: list[Callable[[Database], None]] = [name_the_fields, drop_the_positional_lists, simplify_chinese]
+STEPS: list[Callable[[Database], None]] = [name_the_fields, drop_the_positional_lists, simplify_han]
 
 
 def current_format() -> int:

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Collection, Sequence
 
+from explorer.lang.tokens import name_keys
 from explorer.model.evidence import Claim, NameUse
 from explorer.model.graph import Node, Relation
 from explorer.store.sqlite.database import LISTED, Database, listed
@@ -55,7 +56,7 @@ class SqliteDerivation:
                 insert("nodes", "folded_names", *NODES.written), ((n.folded_names, *NODES.row(n)) for n in nodes)
             )
             sql.executemany(
-                "INSERT INTO node_keys (node, key) VALUES (?, ?)", ((n.id, key) for n in nodes for key in n.keys)
+                "INSERT INTO node_keys (node, key) VALUES (?, ?)", ((n.id, key) for n in nodes for key in name_keys(n))
             )
             sql.executemany("INSERT OR IGNORE INTO stale_nodes VALUES (?)", ((node.id,) for node in nodes))
             sql.executemany(

@@ -98,7 +98,7 @@ def add_extra_columns(sql: sqlite3.Connection) -> None:
     sql.execute("ALTER TABLE documents ADD COLUMN contents_extra TEXT NOT NULL DEFAULT ''")
 
 
-def simplify_chinese(sql: sqlite3.Connection) -> None:
+def simplify_han(sql: sqlite3.Connection) -> None:
     """Questions are now folded to simplified characters, so what they are matched with must be."""
     sql.create_function("simplified", 1, simplified, deterministic=True)
     indexed = {"passage_words": "words", "search_entries": "subjects", "node_keys": "key", "nodes": "folded_names"}
@@ -108,7 +108,7 @@ def simplify_chinese(sql: sqlite3.Connection) -> None:
         )
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns, simplify_chinese]
+STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns, simplify_han]
 
 
 def prepare(database: Database, *, create: bool, untouched: bool, first_records: Sequence[Record]) -> None:

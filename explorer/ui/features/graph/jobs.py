@@ -103,7 +103,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         positions = _as_tree(workspace.views.in_reading_order(graph.nodes), graph.relations)
         positions |= {node: view.positions[node] for node in view.pinned if node in view.positions}
     else:
-        islands = home if in_islands else {}
+        islands = home if in_islands else _circles(graph) if cast and plan.choose else {}
         minor = minor_relations(graph.relations, islands, expanded)
         positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
     return replace(
@@ -116,6 +116,15 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         positions={node: view.positions[node] for node in ids if node in view.positions} | positions,
         expanded={node: brought for node, brought in expanded.items() if brought},
     )
+
+
+def _circles(graph: Subgraph) -> dict[str, int]:
+    """By node, the number of the group that documents and stated facts join it to. Each is drawn apart."""
+    from networkx import Graph, connected_components
+
+    ties = Graph((r.source, r.target) for r in graph.relations if r.type not in (RELATED, "mentions"))
+    groups = sorted(connected_components(ties), key=lambda group: (-len(group), min(group)))
+    return {node: number for number, group in enumerate(groups) for node in group}
 
 
 def _has_islands(counts: Counts, themes: Sequence[Theme]) -> bool:
