@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pydantic import BaseModel, ConfigDict
 
 from explorer.model.evidence import NameUse, Role, block_of
+from explorer.text import stable_id
 
 DOCUMENTS_FOR_EACH_FORM = 4
 _MOST_FORMS = 6
@@ -43,7 +44,8 @@ class Use(BaseModel):
 
 
 class Anchor(BaseModel):
-    """A node, by its evidence. `forms` mean it in any document; a namesake has none, and a tag has only its `id`.
+    """A node, by its evidence. `forms` mean it in any document that gives it no other `identifiers`. A namesake has
+    no forms, and a tag has only its `id`.
 
     `id` and `name` are the node's when it was corrected. The last replay tells whether it is `placed`, and the `node`
     that it ended in after later corrections, or "" for none.
@@ -55,6 +57,7 @@ class Anchor(BaseModel):
     name: str = ""
     uses: tuple[Use, ...] = ()
     forms: tuple[str, ...] = ()
+    identifiers: tuple[tuple[str, str], ...] = ()
     placed: bool = True
     node: str = ""
 
@@ -85,6 +88,11 @@ def main_form(uses: Sequence[NameUse]) -> str:
     return max(named, key=lambda name: merit(name.form, name.name)).form
 
 
+def identifiers_of(uses: Sequence[NameUse]) -> tuple[tuple[str, str], ...]:
+    """Schemes and hashes."""
+    return tuple(sorted({(each.scheme, stable_id(each.canonical)) for use in uses for each in use.name.identifiers}))
+
+
 def anchor_of(id: str, name: str, uses: Sequence[NameUse], *, has_namesake: bool = False) -> Anchor:
     """A few uses of each form are enough, since a replay adds others as their documents go."""
     uses = [use for use in uses if use.name.mentions]
@@ -102,7 +110,9 @@ def anchor_of(id: str, name: str, uses: Sequence[NameUse], *, has_namesake: bool
     )
     # The form of a document or of its parts comes from its path, where another file may come to lie.
     by_name = uses[0].name.role == "entity" and not has_namesake
-    return Anchor(id=id, name=name, uses=kept, forms=(main,) if by_name else (), node=id)
+    return Anchor(
+        id=id, name=name, uses=kept, forms=(main,) if by_name else (), identifiers=identifiers_of(uses), node=id
+    )
 
 
 def anchor_of_part(id: str, name: str, uses: Iterable[NameUse], forms: Iterable[str]) -> Anchor:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 
-from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Anchor, Use, main_form
+from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Anchor, Use, identifiers_of, main_form
 from explorer.edits.edit import Edit
 from explorer.edits.journal import Journal
 from explorer.graph.weights import relation_key
@@ -141,7 +141,8 @@ class _Graph:
         sure = self._holding(use for use in anchor.bound if use.main)
         others = self._holding(use for use in anchor.bound if not use.main)
         if not sure:
-            others = [holder for form in anchor.forms for holder in self._with_form(form)] + others
+            bearers = [holder for form in anchor.forms for holder in self._with_form(form) if _may_be(anchor, holder)]
+            others = bearers + others if len({bearer.id for bearer in bearers}) == 1 else others
         return sure + [holder for holder in others if holder not in sure and main_form(holder.uses) in known]
 
     def _found_in(self, anchor: Anchor, identity: Identity | None) -> Anchor:
@@ -184,6 +185,12 @@ class _Graph:
     def _hold(self, identity: Identity, uses: Iterable[NameUse]) -> None:
         for use in uses:
             self._holders[use.name.form][use.document] = identity.id
+
+
+def _may_be(anchor: Anchor, identity: Identity) -> bool:
+    theirs = identifiers_of(identity.uses)
+    are_comparable = dict(anchor.identifiers).keys() & dict(theirs).keys()
+    return not are_comparable or not set(anchor.identifiers).isdisjoint(theirs)
 
 
 def _noted(anchor: Anchor, identity: Identity | None) -> Anchor:

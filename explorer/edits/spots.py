@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Anchor, Spot, Use
+from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Spot, Use
 from explorer.edits.edit import Edit
 from explorer.lang.fingerprints import Sentence, fingerprint, fingerprinted_sentences, letters
+from explorer.lang.found import CONCEPT
 from explorer.model.evidence import DocumentEvidence, Mention, Name
 from explorer.text import stable_id
 
@@ -50,13 +51,16 @@ class Spots:
         return {form: (quoted[form], (form in alike) + (form == old_form)) for form in {*quoted, *alike}}
 
     def _forms_at(self, quote: tuple[str, int, int], type: str) -> set[str]:
-        """A name may gain or lose a word. "Bergen" in "Bergen Port Authority" is another thing all the same."""
+        """A name may gain or lose a word, unlike a term: "Agreement" is not "Entire Agreement". Nor is the place
+        "Bergen" the body "Bergen Port Authority"."""
         sentence, first, last = quote
         forms = set()
         for mention in self._mentions_in[sentence]:
             _, start, end = self._quote(mention)
             shared, sizes = min(last, end) - max(first, start), (last - first, end - start)
-            if 2 * shared >= (min(sizes) if self._names[mention.form].type == type else max(sizes)):
+            now = self._names[mention.form].type
+            needed = max(sizes) if now == CONCEPT else (min(sizes) if now == type else max(sizes)) / 2
+            if shared >= needed:
                 forms.add(mention.form)
         return forms
 
@@ -129,10 +133,26 @@ class Spots:
         return mentions
 
 
+def found_again(use: Use, successor: Spots | None, parts: Sequence[Spots]) -> list[Use]:
+    """What a loose use is in its document's `successor`, and in the `parts` of it that are now documents of their own.
+
+    An entity may be in each of them, and the best match comes first. A section or an item is in one place, or in doubt.
+    """
+    assert use.spot
+    heirs = [*filter(None, [successor]), *(parts if use.spot.role != "document" else ())]
+    found = [[(match, heir.path, form) for form, match in heir.matches(use.spot, use.form).items()] for heir in heirs]
+    if use.spot.role == "entity":
+        best = sorted((max(matches) for matches in found if matches), reverse=True)
+    else:
+        best = sorted((match for matches in found for match in matches), reverse=True)[:2]
+        best = [] if len(best) == 2 and best[0][0] == best[1][0] else best[:1]
+    return [Use(document=path, form=form, main=use.main) for _, path, form in best]
+
+
 def loosened(edit: Edit, spots: Spots, label: str) -> Edit:
     """With its uses in that document loose. They wait under `label`, since the path may pass to another file."""
 
-    def loosen(use: Use, anchor: Anchor) -> list[Use]:
+    def loosen(use: Use) -> list[Use]:
         spot = use.spot or spots.spot(use.form)
         return [use.model_copy(update={"document": label, "spot": spot}) if spot else use]
 
@@ -140,40 +160,22 @@ def loosened(edit: Edit, spots: Spots, label: str) -> Edit:
 
 
 def placed(edit: Edit, label: str, successor: Spots | None, parts: Sequence[Spots]) -> Edit:
-    """With the uses that wait under `label` bound again: to the document's `successor`, or to the `parts` of it that
-    are now documents of their own. One whose words are not there waits for the successor's next version."""
+    """With the uses that wait under `label` bound again. One that is not found waits for the successor to change."""
 
-    def place(use: Use, anchor: Anchor) -> list[Use]:
-        assert use.spot
-        heirs = [successor] if successor else []
-        heirs += parts if use.spot.role != "document" else []
-        matches = {
-            (heir.path, form): match for heir in heirs for form, match in heir.matches(use.spot, use.form).items()
-        }
-        best = sorted(matches, key=lambda place: (matches[place], place), reverse=True)
-        if use.spot.role == "entity":
-            best = list({path: (path, form) for path, form in reversed(best)}.values())
-            best.sort(key=matches.__getitem__, reverse=True)
-            is_taken = edit.kind == "split" and anchor is edit.nodes[1]
-            best = best if is_taken else best[:DOCUMENTS_FOR_EACH_FORM]
-        else:
-            is_a_tie = len(best) > 1 and matches[best[0]] == matches[best[1]]
-            best = [] if is_a_tie else best[:1]
+    def place(use: Use) -> list[Use]:
+        found = found_again(use, successor, parts)
         waiting = use.model_copy(update={"document": successor.path}) if successor else use
-        return [Use(document=path, form=form, main=use.main) for path, form in best] or [waiting]
+        return (found if edit.kind == "split" else found[:DOCUMENTS_FOR_EACH_FORM]) or [waiting]
 
     return _with_uses(edit, label, place)
 
 
-def _with_uses(edit: Edit, document: str, change: Callable[[Use, Anchor], list[Use]]) -> Edit:
+def _with_uses(edit: Edit, document: str, change: Callable[[Use], list[Use]]) -> Edit:
     anchors = []
     for anchor in edit.nodes:
-        pairs = [
-            (old, new) for old in anchor.uses for new in (change(old, anchor) if old.document == document else [old])
-        ]
-        forms = set(anchor.forms) - {old.form for old, _ in pairs} | {
-            new.form for old, new in pairs if old.form in anchor.forms
-        }
+        pairs = [(old, new) for old in anchor.uses for new in (change(old) if old.document == document else [old])]
+        respelt = {new.form for old, new in pairs if old.form in anchor.forms}
+        forms = respelt | (set(anchor.forms) - {use.form for use in anchor.uses})
         uses = tuple(dict.fromkeys(new for _, new in pairs))
         anchors.append(anchor.model_copy(update={"uses": uses, "forms": tuple(sorted(forms))}))
     return edit.model_copy(update={"nodes": tuple(anchors)})

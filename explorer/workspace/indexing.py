@@ -26,6 +26,7 @@ from explorer.workspace.embedding import adopt_model, choose_model
 from explorer.workspace.publishing import publish, refuse_new_sources
 from explorer.workspace.succession import Succession
 from explorer.workspace.themes import forget_themes
+from explorer.workspace.view_nodes import follow_viewed_nodes
 
 _SETTING = ("setting", "index")
 
@@ -89,6 +90,7 @@ def _derive_pending(store: Store, report: Report) -> None:
         drop_summaries(store)
         derive(store, Replay(Journal(store)), report)
         forget_themes(store)
+        follow_viewed_nodes(store)
     store.evidence.prune()
 
 
@@ -121,7 +123,7 @@ class Indexer:
             if (more := _count_unplaced(self._store) - unplaced) > 0:
                 changes.warnings.append(
                     Message(
-                        "Corrections and LLM findings whose words are no longer there: {count:,}. "
+                        "Corrections and LLM findings that could not be placed: {count:,}. "
                         "Review, or `edit unplaced`, lists them.",
                         count=more,
                     )

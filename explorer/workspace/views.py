@@ -17,8 +17,8 @@ from explorer.workspace.cards import with_parties
 from explorer.workspace.cast import cast
 from explorer.workspace.listing import Listing
 from explorer.workspace.reading import EntitySpan, entities_in
+from explorer.workspace.view_nodes import VIEW_KIND
 
-_KIND = "view"
 _GRIDS = (4, 6, 9, 12, 16, 20, 24)
 """Numbers of themes that fill rows evenly."""
 _FEW_ENTITIES = 12
@@ -154,16 +154,16 @@ class Views:
         return bool(self._store.search.unembedded())
 
     def saved(self) -> dict[str, Any]:
-        return {record.key: record.value for record in self._store.records.find(_KIND)}
+        return {record.key: record.value for record in self._store.records.find(VIEW_KIND)}
 
     def save(self, name: str, view: Any) -> None:
         """`view` is anything that JSON holds. It replaces a view of that name."""
         if not name.strip():
             raise InputError("A view needs a name.")
-        self._store.records.put([Record(_KIND, name.strip(), view)])
+        self._store.records.put([Record(VIEW_KIND, name.strip(), view)])
 
     def delete(self, name: str) -> None:
-        self._store.records.delete(_KIND, [name])
+        self._store.records.delete(VIEW_KIND, [name])
 
     def _top(self, roles: Collection[Role], within: Filter | None, types: Collection[str] = ()) -> Iterator[Node]:
         graph, offset, step = self._store.graph, 0, 500

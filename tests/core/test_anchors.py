@@ -1,18 +1,23 @@
 """A user's work stays with the thing that it was made for, and what cannot be placed is listed."""
 
 import json
-from itertools import pairwise
+import shutil
+from contextlib import suppress
+from itertools import count, pairwise
 
 import pytest
 from typer.testing import CliRunner
 
-from explorer import Cancelled
+from explorer import Cancelled, Workspace
 from explorer.cli import app
 from explorer.edits.edit import Edit
+from explorer.edits.spots import Spots
 from explorer.errors import InputError
 from explorer.ingest import pipeline
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.resolve import keys
+from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Name
+from explorer.store.sqlite.database import Database
 from tests.core.graphs import edges
 from tests.core.test_corrections import CORRECTIONS, FILES, assert_corrected
 
@@ -46,9 +51,9 @@ def names(workspace):
     return {node.name for node in workspace.graph.top_nodes(1000, roles=["entity"])}
 
 
-def stop_at(count):
+def stop_at(files):
     def stop(progress):
-        if progress.stage == "read" and progress.done >= count:
+        if progress.stage == "read" and progress.done >= files:
             raise Cancelled
 
     return stop
@@ -63,7 +68,7 @@ def test_a_shared_abbreviation_takes_no_correction(ingested, docs, change, path,
     (docs / "a.txt").unlink()
     (docs / path).write_text("Korea Broadcasting Company (KBC) financed the deal.")
     [warning] = workspace.ingest(vectors=False).warnings
-    assert names(workspace) == {"Korea Broadcasting Company"} and "no longer there: 1." in warning
+    assert names(workspace) == {"Korea Broadcasting Company"} and "could not be placed: 1." in warning
     assert [correction.missing for correction in workspace.edits.unplaced()] == [("Kestrel Bay Capital",)]
 
 
@@ -89,6 +94,32 @@ def test_files_that_take_each_others_names_keep_their_people(namesakes, ingested
         with pytest.raises(Cancelled):
             ingested(files, progress=stop_at(stop))
     assert_apart(ingested(files))
+
+
+def test_an_ingest_that_dies_at_any_write_is_finished_by_the_next(namesakes, write_folder, docs, tmp_path, monkeypatch):
+    class Death(BaseException):
+        pass
+
+    (docs / "v1.md").unlink()
+    write_folder({"v3.md": SAILOR + " More.", "v2.md": BANKER + " More."})
+    changing = Database.changing
+    for fatal in count():
+        writes = count()
+
+        def dying(database, writes=writes, fatal=fatal, **options):
+            if next(writes) == fatal:
+                raise Death
+            return changing(database, **options)
+
+        with Workspace(shutil.copy(namesakes.location, tmp_path / f"{fatal}.graph")) as copy:
+            with monkeypatch.context() as patch, suppress(Death):
+                patch.setattr(Database, "changing", dying)
+                copy.ingest(vectors=False)
+            copy.ingest(vectors=False)
+            assert_apart(copy)
+        if next(writes) <= fatal:
+            break
+    assert fatal > 10
 
 
 def test_namesakes_stay_apart_when_the_parent_folder_is_ingested(namesakes, tmp_path):
@@ -160,6 +191,45 @@ def test_a_correction_outlives_the_documents_that_it_was_made_in(ingested, docs,
     assert "Mine" in names(ingested({"q2.txt": "Nora Whitlock works at Calder Bank."}))
     respell_every_form(monkeypatch)
     assert "Mine" in names(ingested({}))
+
+
+@pytest.mark.parametrize(("number", "holds"), [("7707083893", True), ("7736050003", False)])
+def test_a_firm_of_the_same_name_and_another_number_takes_no_correction(ingested, docs, number, holds):
+    workspace = ingested({"q1.txt": "ООО «Ромашка» (ИНН 7707083893) купило склад."})
+    workspace.edits.rename("ООО «Ромашка»", "Mine")
+    (docs / "q1.txt").unlink()
+    assert ("Mine" in names(ingested({"q2.txt": f"Заём получило ООО «Ромашка» (ИНН {number})."}))) == holds
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "holds"),
+    [
+        (("Sevled Group", "organization"), ("The Sevled Group", "organization"), True),
+        (("Sevled Group", "concept"), ("Sevled Group", "organization"), True),
+        (("Bergen", "location"), ("Bergen Port Authority", "organization"), False),
+        (("Entire Agreement", "concept"), ("Agreement", "concept"), False),
+    ],
+)
+def test_a_name_that_is_read_with_other_bounds(old, new, holds):
+    text = "The Sevled Group signed the Entire Agreement with the Bergen Port Authority."
+
+    def reading(form, words, type):
+        mention = Mention(form, text.index(words), text.index(words) + len(words))
+        findings = Findings((Name(form, "", words, type),), (mention,))
+        return Spots(DocumentEvidence(Document("a.txt", "a", "indexed"), text, findings=findings))
+
+    assert bool(reading("new", *new).matches(reading("old", *old).spot("old"), "old")) == holds
+
+
+def test_a_saved_view_follows_its_nodes(namesakes, ingested, docs, monkeypatch, fresh_forms):
+    def view(*shown):
+        return {"positions": {namesakes.graph.node(name).id: [0, index] for index, name in enumerate(shown)}}
+
+    namesakes.views.save("mine", view("Calder Bank", "The sailor", "v1", "v2"))
+    respell_every_form(monkeypatch)
+    (docs / "v1.md").unlink()
+    ingested({"v3.md": SAILOR, "v2.md": BANKER})
+    assert namesakes.views.saved()["mine"] == view("Calder Bank", "The sailor", "v2", "v3")
 
 
 def test_an_item_is_not_taken_for_its_twin(ingested):

@@ -156,7 +156,12 @@ def assert_the_rest_holds(workspace):
     card = workspace.evaluations.scorecard(run.id)
     assert run.finished and len(card.retrieval) == 4
     assert {result.setup: result.scores["correct"].value for result in card.answers} == {"direct": 1, "rag": 1}
-    assert workspace.views.saved()["owners"]["relation_types"] == ["related"]
+    view = workspace.views.saved()["owners"]
+    assert [workspace.graph.node(id).name for id in (*view["pinned"], *view["hidden"])] == [
+        "Viktor Lanskoy",
+        "The lender",
+    ]
+    assert workspace.edits.unplaced() == [] and workspace.refiner.lost() == {}
     assert workspace.check() == []
 
 
@@ -186,7 +191,6 @@ def test_a_released_workspace_opens_whole_without_its_folder(released):
         for mode, question in [("keyword", "北京"), ("vector", "a technology firm in China"), ("graph", "王建国")]:
             assert workspace.search(question, mode=mode).hits[0].passage.document == "notes/简报.txt"
         assert "These papers tell of one group of firms." in {theme.summary for theme in workspace.graph.themes()}
-        assert workspace.graph.node(*workspace.views.saved()["owners"]["pinned"]).name == "Viktor Lanskoy"
         assert_findings_hold(workspace)
         assert_corrections_hold(workspace)
         assert_the_rest_holds(workspace)

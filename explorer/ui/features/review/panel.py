@@ -79,10 +79,9 @@ class ReviewPanel(Panel):
             return []
         parts: list[Part] = [section(tr("Could not be placed"))]
         if corrections:
-            parts.append(
-                Text(tr("The documents no longer have their words. Each holds again if they come back."), "muted")
-            )
-        parts += map(self._waiting, corrections[:_CORRECTIONS])
+            parts.append(Text(tr("Their nodes are no longer found. Each holds again if its node comes back."), "muted"))
+        # A rejected node that is gone needs nothing done.
+        parts += map(self._waiting, sorted(corrections, key=lambda each: each.kind == "reject")[:_CORRECTIONS])
         for path, count in list(lost.items())[:_CORRECTIONS]:
             words = trn(
                 "{n} of the LLM's relations lost its sentence. Refine the file again.",
