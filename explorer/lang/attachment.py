@@ -158,7 +158,9 @@ class Attachment:
                     break
                 own += led  # The end of a list.
             elif is_bare and kind == "comma":
-                own += () if asides > 1 and has_clause else led
+                # A date may be that of the clause or the list just passed; a price seldom is.
+                is_near = asides < 2 and not has_clause
+                own += (q for q in led if is_near or (q.role == "price" and (asides < 2 or not has_clause)))
             elif found and not own and not stops and _NAMES.fullmatch(self._text, start, found[0].start):
                 own += led  # "In Leeds, England in 1950".
             else:

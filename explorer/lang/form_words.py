@@ -20,6 +20,7 @@ class FormWords(NamedTuple):
     job: str = ""
     """A word that any other job title has."""
     before_a_job: str = ""
+    deputy: str = ""
     not_yet: str = ""
     past: str = ""
     empty: str = ""

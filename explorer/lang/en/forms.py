@@ -83,6 +83,7 @@ FORMS = FormWords(
     job=r"\b(?:chief|officer|president|director|chair\w*|manager|counsel|secretary|treasurer|controller|[es]?vp|c[eftoim]o|head"
     r"|partner|engineer|accountant|analyst)\b",
     before_a_job=rf"(?:{'|'.join(sorted(RANKS | FUNCTIONS))}|former|sr\.?|exec\.?|authorized)[ -]",
+    deputy=r"\b(?:vice president|[es]?vp)\b",
     not_yet=r"\b(?:nominee|nominated|candidate|proposed|elect|designate)s?\b",
     past=r"\b(?:former|resigned|retired|ceased)\b",
     percent="per ?cent",

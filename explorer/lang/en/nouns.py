@@ -129,9 +129,9 @@ def _roles(reading: Reading, index: int, names: Names, said: Predicate | None) -
     if phrase.home:
         reading.add(names, _HOME, (phrase.home,), negated=said.negated)
     if owner := phrase.owner:
-        owners = (
-            reading.referents.of_pronoun(owner, reading.waiting or reading.main) if isinstance(owner, str) else (owner,)
-        )
+        beside = phrases[index - 2].names[-1:] if phrases[index - 1].head == "and" else ()  # `Acme and its unit`
+        nearest = [*beside, *(reading.waiting or reading.main)]
+        owners = reading.referents.of_pronoun(owner, nearest) if isinstance(owner, str) else (owner,)
         _posts(reading, phrase, said, "of" if (head, "of") in r.NOUN_RULES else "by", said.employers or owners)
     if phrase.names or (phrase.nation and head in _SETTLEMENTS and index not in reading.meant):
         return
@@ -174,7 +174,8 @@ def _placed(reading: Reading, index: int) -> None:
     name, targets = phrase.names[-1], reading.names_at(index + 2)
     if reading.phrases[index + 1].head == "of":
         if name.type == PERSON:
-            reading.add((name,), (Rule("works_at"),), [t for t in targets if t.type == ORGANIZATION])
+            is_agent = before.head == "by" and reading.phrases[index - 2].kind == "N"  # `a sale by Ida Berg of Acme`
+            reading.add((name,), (Rule("works_at"),), [t for t in targets if t.type == ORGANIZATION and not is_agent])
         elif name.type != CONCEPT:
             reading.add((name,), _WITHIN, [target for target in targets if target.type in (LOCATION, ORGANIZATION)])
     elif name.type != CONCEPT and (before.kind != "V" or before.head in _SETS_UP) and before.head not in _ACTORS:

@@ -35,6 +35,8 @@ def read_objects(reading: Reading, verb: str, index: int, said: Predicate, is_pa
         preposition = before.head if before.kind == "i" and position > index + 1 else ""
         through = r.PLACE_NOUNS if is_passive and verb not in r.APPOINTS else _THROUGH.get(verb, r.PLACE_NOUNS)
         targets = _targets(reading, position, through, subject)
+        if phrases[position + 1].head == "base" and phrases[position + 2].kind == "N":
+            return  # "A New Zealand based maker".
         rules = table.get((verb, preposition), ())
         for thing in () if is_passive or direct else reversed(things):
             rules = r.WITH_OBJECT.get((f"{verb}/{thing}", preposition)) or rules

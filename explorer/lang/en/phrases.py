@@ -177,7 +177,8 @@ class Phrase:
 def phrases_of(stream: Stream, parse: Parse) -> tuple[list[Phrase], list[tuple[Span, list[Phrase]]]]:
     """The sentence without dates, adverbs or brackets; and each bracket that follows a name, with that name."""
     tags, asides = stream.tags, []
-    for start, end in parse.adverbials() if "N" in tags and ("Y" in tags or "DD" in tags) else ():
+    has_two_ends = tags.count("N") > 1 or ("N" in tags and ("R" in tags or tags[0] == "t"))
+    for start, end in parse.adverbials() if has_two_ends and ("Y" in tags or "DD" in tags) else ():
         first, last = bisect_right(stream.line.ends, start), bisect_left(stream.line.starts, end)
         is_phrase = tags[first] == "i" or stream.words[first] in ("effective", "starting", "beginning")
         if is_phrase and (tags[last : last + 1] not in ("n", "j") or stream.words[last] == "effective"):
@@ -247,15 +248,18 @@ def _role(stream: Stream, phrase: Phrase, indices: Sequence[int]) -> Role | None
     ):
         first -= 1
     title = phrase.words[first : last + 1]
+    end = indices[last] + 1
+    while not phrase.names and stream.tags[end : end + 1] == "_":
+        end += 1
+    has_department = end > indices[last] + 1
     if head == "director" and (phrase.words[0] in ("a", "an") or not _ON_THE_BOARD.isdisjoint(title)):
         head = "board member"
     elif head == "director" and len(title) > 1 and "executive" not in title and not phrase.names:
         head = "finance director"
-    elif not _DEPUTY.isdisjoint(title) and relations.NOUN_RULES.get((head, "of"), [("",)])[0][0] == "leads":
+    elif (has_department or not _DEPUTY.isdisjoint(title)) and relations.NOUN_RULES.get((head, "of"), [("",)])[0][
+        0
+    ] == "leads":
         head = "deputy director"
-    end = indices[last] + 1
-    while not phrase.names and stream.tags[end : end + 1] == "_":
-        end += 1
     return Role(head, *stream.line.offsets(indices[first], end))
 
 

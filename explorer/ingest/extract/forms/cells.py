@@ -37,6 +37,7 @@ _END_OF_TITLE = re.compile(
 _IN_PERCENT = re.compile(f"[%％]|{ANY.forms.percent}", re.IGNORECASE)
 _SINCE = re.compile(rf",? {ANY.forms.labels['since']} ")
 _STATUS = re.compile(rf"^(?:{ANY.forms.past}|{ANY.forms.filler})\s+", re.IGNORECASE)
+_DEPUTY = re.compile(ANY.forms.deputy, re.IGNORECASE)
 _LONGEST_TITLE = 120
 _MOST_NAMES = 20
 
@@ -53,13 +54,11 @@ def relation_of_post(title: str) -> str:
     if _NOT_YET.search(title):
         return ""
     held: list[str] = []
-    for post in _BETWEEN_POSTS.split(_STATUS.sub("", title)):
-        parts = [part.strip() for part in post.split(",")]
-        held += (
-            part
-            for part, following in zip(parts, [*parts[1:], ""], strict=True)
-            if not following or (_JOB.search(following) and following.count(" ") < 4)
-        )
+    for posts in _STATUS.sub("", title).split(";"):
+        *parts, last = (part.strip() for part in posts.split(","))
+        if not parts or (_JOB.search(last) and last.count(" ") < 6):
+            held += (post for part in (*parts, last) for post in _BETWEEN_POSTS.split(part))
+    held = held if len(held) < 2 or not _DEPUTY.search(title) else []
     whole = (relation for relation, pattern in _POSTS.items() if any(map(pattern.fullmatch, held)))
     return next(whole, "works_at" if _JOB.search(title) else "")
 
@@ -114,6 +113,18 @@ class Cells:
         if not _NAME.fullmatch(name) or _EMPTY.fullmatch(name) or len(_LONG_WORD.findall(name)) > 1:
             return None
         return self.coin(start, end, type or CONCEPT, name)
+
+    def signer(self, name: Span) -> Span:
+        """A signature runs together with its rule, or with the printed name beside it."""
+        words = self.text[name.start : name.end]
+        for gap in re.finditer(r"\s+", words):
+            signed, printed = (
+                "".join(filter(str.isalpha, part)).lower() for part in (words[: gap.start()], words[gap.end() :])
+            )
+            if signed == printed:
+                return self.coin(name.start + gap.end(), name.end, PERSON, words[gap.end() :])
+        bare = words.rstrip("_")
+        return name if bare == words else self.coin(name.start, name.start + len(bare), PERSON, bare)
 
     def coin(self, start: int, end: int, type: str, name: str) -> Span:
         """A form writes a person in capitals, and with the surname first."""

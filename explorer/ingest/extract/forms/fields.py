@@ -19,6 +19,7 @@ _TITLE = re.compile(rf"(?:{ANY.forms.before_a_job})*{ANY.forms.job}(?!.*\s[a-z]{
 """It opens with the job, and does not run on to a name as "head of" does."""
 
 _LONGEST_POST = 100
+_HOUSE_NUMBER = re.compile(r"\d{2} $")
 _LETTER = re.compile(r"[^\W\d_]")
 _PERCENT = re.compile(r"\d[\d.,]*\s?%")
 _KNOWN = (
@@ -80,7 +81,12 @@ def _by_content(cells: Cells, place: Place) -> Iterator[Field]:
         end = name.start if name else place[1]
         if position < end:
             yield from _between_names(cells, position, end)
-        if name:
+        if name and name.type == PERSON and _HOUSE_NUMBER.search(cells.text, place[0], name.start):
+            yield Field("text", (name.start, name.end))
+            position = name.end
+        elif name:
+            if name.end > place[1]:  # It has run on into the next label.
+                name = cells.coin(name.start, place[1], name.type, cells.words((name.start, place[1])))
             yield Field("seat" if name.type == LOCATION else name.type, (name.start, name.end), name=name)
             position = name.end
 
@@ -97,16 +103,15 @@ def _between_names(cells: Cells, start: int, end: int) -> Iterator[Field]:
         yield Field("share", share.span())
         end = share.start()
     words = cells.text[start:end]
-    if not _LETTER.search(_FILLER.sub("", words)):
+    letter = _LETTER.search(_FILLER.sub(lambda filler: " " * len(filler[0]), words))
+    if not letter:
         return
-    first = next(
-        index for index, letter in enumerate(_FILLER.sub(lambda m: " " * len(m[0]), words)) if letter.isalpha()
-    )
+    first = letter.start()
     title = cells.title((start + first, end))
     relation = relation_of_post(title) if len(words) < _LONGEST_POST else ""
     if relation in ("owns", "founded"):
         is_post = words.rstrip().endswith((":", "："))
     else:
         is_title = relation in ("leads", "member_of") or (relation and _TITLE.match(title))
-        is_post = bool(is_title) and not (title.isascii() and title[0].islower())
+        is_post = bool(is_title) and not (title.isascii() and title[:1].islower())
     yield Field("role" if is_post else "text", (start + first, end))

@@ -9,7 +9,7 @@ from explorer.ingest.extract.forms.fields import Field, fields_in
 from explorer.ingest.extract.forms.tables import COLUMNS, PLACES, QUALIFIERS, Table, place_fact
 from explorer.lang import ANY
 from explorer.lang.firms import firm_of
-from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Fact, Span
 from explorer.model.facts import Qualifiers
 from explorer.model.parsed import Block
 
@@ -24,7 +24,10 @@ _LONGEST_LINE, _LONGEST_CAPTION, _LONGEST_HEADING, _LONGEST_QUOTE = 300, 400, 90
 _PROSE = 60
 """A line with this much unexplained text ends a block."""
 
-_MOST_IDLE_LINES = 8
+_LONGEST_FORM = 500
+"""In rows. A longer table with no known header or caption is data."""
+
+_MOST_IDLE_LINES = _MOST_CELLS = 8
 
 
 @dataclass
@@ -50,7 +53,7 @@ class Records:
         self._about = issuer
         """The company that the whole paper is about."""
         self._entries: list[_Entry] = []
-        self._idle = 0
+        self._idle = self._rows = 0
         self.interrupt()
 
     def interrupt(self) -> None:
@@ -62,6 +65,9 @@ class Records:
         self._is_extract = False
 
     def read(self, block: Block, table: Table | None) -> None:
+        self._rows = self._rows + 1 if block.kind == "row" else 0
+        if self._rows > _LONGEST_FORM and not table and not self._section:
+            return
         if table and block.kind == "header":
             self._table, self._open = table, []
             self._section = _section_of(table, self._section)
@@ -89,6 +95,7 @@ class Records:
         names = [name for name in cells.known_in(at[table.subject]) if name.type == PERSON] if is_personal else []
         if not names and self._section:
             names = list(filter(None, [cells.whole(at[table.subject], type)]))
+        filled = [one for one in filled if one[0] != "date"]  # That is when they signed.
         for holder in (names or cells.names(at[table.subject], type))[:1]:
             self._open = [self._entry(holder, self._company(0, 1), (row.start, row.end))]
             # With no company, a row can only tell where its holder is.
@@ -102,8 +109,10 @@ class Records:
         line = segments[0][0], segments[-1][1]
         if self._caption(block, line):
             return
+        if not (self._companies or self._section or self._waiting or self._is_extract or self._may_open(line)):
+            return
         fields: list[Field] = []
-        if line[1] - line[0] <= _LONGEST_LINE or block.cells:
+        if line[1] - line[0] <= _LONGEST_LINE or 0 < len(block.cells) <= _MOST_CELLS:
             fields, self._waiting = fields_in(self._cells, segments, self._waiting)
         text = sum(own.place[1] - own.place[0] for own in fields if own.key == "text")
         is_entry = self._section in _OF_FIRMS_TOO and bool(fields and fields[0].name) and text < _PROSE / 2
@@ -118,6 +127,12 @@ class Records:
             self.interrupt()
         elif fields:
             self._take(fields, line, is_item=block.kind == "item")
+
+    def _may_open(self, line: Place) -> bool:
+        """Nothing is stated until a company is named."""
+        return any(
+            name.type in (ORGANIZATION, CONCEPT) and not name.name.islower() for name in self._cells.known_in(line)
+        )
 
     def _caption(self, block: Block, line: Place) -> bool:
         """Opens a section if the line says what the next lines list."""
@@ -223,6 +238,7 @@ class Records:
     def _entry(self, holder: Span, company: Span | None, line: Place) -> _Entry:
         """A name under "Officers" needs its post to be sure, and one under "Subsidiaries" does not."""
         relation = "" if self._section in ("works_at", _OTHER) else self._section
+        holder = self._cells.signer(holder) if holder.type == PERSON else holder
         self._entries.append(_Entry(holder, company, relation, line))
         return self._entries[-1]
 
