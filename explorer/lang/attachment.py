@@ -160,7 +160,8 @@ class Attachment:
             elif is_bare and kind == "comma":
                 # A date may be that of the clause or the list just passed; a price seldom is.
                 is_near = asides < 2 and not has_clause
-                own += (q for q in led if is_near or (q.role == "price" and (asides < 2 or not has_clause)))
+                is_price = found[0].role == "price" and (asides < 2 or not has_clause)
+                own += led if is_near or is_price else ()
             elif found and not own and not stops and _NAMES.fullmatch(self._text, start, found[0].start):
                 own += led  # "In Leeds, England in 1950".
             else:

@@ -33,4 +33,5 @@ class Forms:
             elif block.kind not in ("code", "struck"):
                 records.read(block, table)
         facts += records.facts()
-        return Found(list({span for fact in facts for span in (fact.subject, fact.object)} & cells.coined), facts)
+        used = {span.name for fact in facts for span in (fact.subject, fact.object)}
+        return Found([span for span in cells.coined if span.name in used], facts)

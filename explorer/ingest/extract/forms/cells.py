@@ -124,7 +124,8 @@ class Cells:
             if signed == printed:
                 return self.coin(name.start + gap.end(), name.end, PERSON, words[gap.end() :])
         bare = words.rstrip("_")
-        return name if bare == words else self.coin(name.start, name.start + len(bare), PERSON, bare)
+        is_ruled = bare != words and name.type == PERSON
+        return self.coin(name.start, name.start + len(bare), PERSON, bare) if is_ruled else name
 
     def coin(self, start: int, end: int, type: str, name: str) -> Span:
         """A form writes a person in capitals, and with the surname first."""

@@ -77,7 +77,7 @@ def _by_content(cells: Cells, place: Place) -> Iterator[Field]:
     if type and not relation_of_post(words) and (alone := cells.whole(place, type)):
         yield Field(type, place, name=alone)
         return
-    for name in [*(span for span in cells.known_in(place) if _is_name(span)), None]:
+    for name in [*(span for span in cells.known_in(place) if _is_name(cells.signer(span))), None]:
         end = name.start if name else place[1]
         if position < end:
             yield from _between_names(cells, position, end)
@@ -85,6 +85,7 @@ def _by_content(cells: Cells, place: Place) -> Iterator[Field]:
             yield Field("text", (name.start, name.end))
             position = name.end
         elif name:
+            name = cells.signer(name)
             if name.end > place[1]:  # It has run on into the next label.
                 name = cells.coin(name.start, place[1], name.type, cells.words((name.start, place[1])))
             yield Field("seat" if name.type == LOCATION else name.type, (name.start, name.end), name=name)
