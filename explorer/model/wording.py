@@ -6,10 +6,15 @@ from importlib.resources import files
 from typing import Any
 
 from explorer.model.facts import Qualifiers
-from explorer.model.schema import SCHEMA, Schema
+from explorer.model.schema import SCHEMA, Schema, label_of
 
 WORDS: dict[str, dict[str, Any]] = tomllib.loads((files(__package__) / "wording.toml").read_text("utf-8"))
 """By language."""
+
+
+def term_of(name: str, language: str = "en", schema: Schema = SCHEMA) -> str:
+    """A node type, a relation type or a kind of document in words. Unknown ones keep their own."""
+    return WORDS.get(language, {}).get("terms", {}).get(name) or label_of(name, language, schema)
 
 
 def qualified(

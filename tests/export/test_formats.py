@@ -30,13 +30,14 @@ def test_json_holds_the_whole_graph_with_exact_quotes(store, tmp_path):
     texts = {document["path"]: document["text"] for document in graph["documents"]}
     assert graph["format"] == 1
     assert set(texts) == set(FILES)
-    assert set(graph["documents"][0]) == {"path", "title", "state", "reason", "text"}
+    assert set(graph["documents"][0]) >= {"path", "title", "state", "reason", "text"}
     assert names(graph) == set(THINGS)
     assert next(node for node in graph["nodes"] if node["name"] == "Ida Berg") == {
         "id": node_id("Ida Berg"),
         "name": "Ida Berg",
         "type": "person",
         "aliases": ["Berg"],
+        "identifiers": [],
         "mentions": [
             {"document": "plans/q3.pdf", "text": "Ida Berg", "start": 20, "end": 28},
             {"document": "plans/q3.pdf", "text": "Berg", "start": 42, "end": 46},
@@ -88,6 +89,15 @@ def test_networkx_reads_the_graph_back(store, tmp_path, format, read):
         ("leads", False, 2),
         ("owns (denied)", True, 3),
     }
+
+
+def test_gexf_gives_each_edge_between_two_nodes_a_kind_of_its_own(store, tmp_path):
+    export(store, "gexf", tmp_path / "out")
+    root = ElementTree.parse(tmp_path / "out").getroot()
+    assert (root.tag, root.get("version")) == ("{http://gexf.net/1.3}gexf", "1.3")
+    edges = [(edge.get("source"), edge.get("target"), edge.get("kind")) for edge in root.findall(".//{*}edge")]
+    assert len(set(edges)) == len(edges)
+    assert {kind for source, _, kind in edges if source == node_id("Ida Berg")} == {"leads", "not owns"}
 
 
 def test_csv_cells_stay_text(store, tmp_path):

@@ -33,7 +33,8 @@ _OPENING_BYTES = 4096
 _OUR_EXPORT = re.compile(
     r'\A\{\s*"format":\s*\d+,.{0,500}?"documents":\s*\['
     r'|\A"?id\W+label\W+type\W+aliases\W+mentions\W|\A"?source\W+target\W+source_name\W+label\W'
-    rf'|<meta name="generator" content="{PRODUCT_NAME}|\A\s*<!--[^>]*{PRODUCT_NAME}'
+    rf'|<meta name="generator" content="{PRODUCT_NAME}|\A\s*(?:<\?xml[^>]*>\s*)?<!--[^>]*{PRODUCT_NAME}'
+    rf"|\A.?PNG.*tEXtSoftware\0?{PRODUCT_NAME}"
     r'|<(?:graphml|gexf)\b(?=.*(?:attr\.name|title)="mentions")(?=.*(?:attr\.name|title)="importance")',
     re.DOTALL,
 )

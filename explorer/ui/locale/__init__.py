@@ -13,8 +13,8 @@ from typing import Any
 
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import Relation
-from explorer.model.schema import SCHEMA, RelationType, Schema, is_directed, label_of
-from explorer.model.wording import qualified
+from explorer.model.schema import SCHEMA, RelationType, Schema, is_directed
+from explorer.model.wording import qualified, term_of
 
 LANGUAGES = {"en": "English", "ru": "Русский"}
 _language = "en"
@@ -69,7 +69,7 @@ def decimal(value: float, style: str = ".1f") -> str:
 
 def term(name: str) -> str:
     """A node type, relation type or file state, such as works_at, in words. Unknown ones keep their own."""
-    return catalogue(_language).get("terms", {}).get(name) or label_of(name, _language, relation_types)
+    return catalogue(_language).get("terms", {}).get(name) or term_of(name, _language, relation_types)
 
 
 def mode_names() -> dict[str, str]:

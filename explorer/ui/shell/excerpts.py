@@ -5,10 +5,11 @@ from collections.abc import Collection, Sequence
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from explorer.lang.sentences import sentence_around, sentences
+from explorer.lang.sentences import sentence_around
 from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
+from explorer.query.answering import answering_sentence, telling_words
 from explorer.text import HAN
 
 if TYPE_CHECKING:
@@ -48,20 +49,12 @@ def of_quote(quote: Quote, names: Collection[str] = ()) -> Excerpt:
 
 
 def of_hit(passage: Passage, question: str, why: Collection[str]) -> Excerpt:
-    """The passage from its sentence that shares the most with the question and with what led to it."""
+    """The passage from the sentence that answers."""
+    quote = answering_sentence(passage, question, why)
+    start = quote.start - passage.start
+    shown = ("… " if start else "") + " ".join(passage.text[start : start + _LONGEST].split())
     reasons = {token for reason in why for token in tokens(reason)}
-    wanted = reasons | {token for token in tokens(question) if len(token) > 3 or re.match(f"[{HAN}]", token)}
-    text = passage.text
-    blocks = (block.span() for block in re.finditer(r"[^\n]+", text))
-    spans = [span for block in blocks for span in sentences(text, *block)] or [(0, len(text))]
-
-    def worth(span: tuple[int, int]) -> tuple[int, bool]:
-        words = tokens(text[span[0] : span[1]])
-        return len(wanted.intersection(words)) - 2 * (len(words) < 5), len(words) >= 5
-
-    start, end = max(spans, key=worth)
-    shown = ("… " if start else "") + " ".join(text[start : start + _LONGEST].split())
-    return Excerpt(_quote(passage, start, end), shown, marked(shown, reasons or wanted))
+    return Excerpt(quote, shown, marked(shown, reasons or telling_words(question)))
 
 
 def marked(text: str, wanted: Collection[str]) -> tuple[tuple[int, int], ...]:
