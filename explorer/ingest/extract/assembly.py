@@ -34,16 +34,16 @@ def assemble(
     anchored = {span.start for pair in synonyms for span in pair}
     anchored |= {span.start for fact in found.facts for span in (fact.subject, fact.object)}
 
+    particulars = Particulars(found, cleaned)
     by_key: dict[str, list[Span]] = defaultdict(list)
     every_span = sorted(found.spans + found.nested) if found.nested else found.spans
     for span in expand_short_forms(every_span):
-        if key := form_key(span.name, span.type):
+        if span.start not in particulars.labels and (key := form_key(span.name, span.type)):
             by_key[key].append(span)
     _join_letter_cases(by_key)
 
     names: dict[str, Name] = {}
     form_at: dict[int, str] = {}
-    particulars = Particulars(found, cleaned)
     for key, same_name in by_key.items():
         if len(same_name) == 1 and same_name[0].tentative and same_name[0].start not in anchored:
             continue

@@ -5,13 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from explorer.ingest.extract.requisites import LABEL, Requisite, find_requisites, is_label
+from explorer.ingest.extract.requisites import LABEL, Requisite
 from explorer.lang import ANY
 from explorer.lang.firms import firm_of
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span, overlapping
+from explorer.lang.sentences import sentence_around
 from explorer.model.identifiers import REGISTRATIONS, Identifier, Trait
 from explorer.model.parsed import Block
-from explorer.text import HAN, simplified, words
+from explorer.text import HAN, words
 
 REACH = 700
 ROWS_ABOVE = 30
@@ -29,14 +30,12 @@ _PERSONAL_LENGTH = {"inn": 12, "ogrn": 15}
 
 
 def held_by_span(
-    text: str, blocks: Sequence[Block], spans: Sequence[Span], facts: Sequence[Fact]
+    requisites: Sequence[Requisite], text: str, blocks: Sequence[Block], spans: Sequence[Span], facts: Sequence[Fact]
 ) -> dict[int, list[Identifier | Trait]]:
     """By the start of the holder's span. `spans` are in order and do not overlap."""
-    text = simplified(text)
-    requisites = find_requisites(text, blocks, {s.start: s.end for s in spans if s.type in (PERSON, ORGANIZATION)})
     if not requisites:
         return {}
-    page = _Page(text, blocks, [span for span in spans if not is_label(span.name)], requisites)
+    page = _Page(text, blocks, spans, requisites)
     claims: dict[tuple[Span, str], list[Requisite]] = defaultdict(list)
     for requisite in requisites:
         if holder := page.holder(requisite):
@@ -83,7 +82,11 @@ class _Page:
         for column, (start, end) in enumerate(block.cells):
             if start <= requisite.start < end:
                 return self._before(requisite, types, start) or self._in_table(index, column, types)
-        return self._before(requisite, types, requisite.start - REACH) or self._after(requisite, types, block)
+        following = self._after(requisite, types, block)
+        if requisite.kind == "born" and following and self._text[requisite.start].isupper():
+            return following
+        is_first = not self._names(block.start, requisite.start, types)
+        return self._before(requisite, types, requisite.start - REACH) or (following if is_first else None)
 
     def shared_out(self, holder: Span, requisites: Sequence[Requisite]) -> Iterator[tuple[Span, Requisite]]:
         """Two numbers after one name: firms printed side by side, or a second firm that was not recognised."""
@@ -124,7 +127,8 @@ class _Page:
 
     def _antecedent(self, last: Span, requisite: Requisite, pronoun_end: int, types: Sequence[str]) -> Span | None:
         block = self._blocks[max(0, bisect_right(self._block_starts, requisite.start) - 1)]
-        named = {span.name for span in self._names(block.start, requisite.start, types)}
+        start, _ = sentence_around(self._text, last.start, last.end, min(block.start, last.start))
+        named = {span.name for span in self._names(max(start, block.start), requisite.start, types)}
         return last if named == {last.name} and self._only_requisites(pronoun_end, requisite.start) else None
 
     def _after(self, requisite: Requisite, types: Sequence[str], block: Block) -> Span | None:
@@ -132,8 +136,7 @@ class _Page:
         following = self._names(requisite.end, block.end, types)[:1]
         opens = requisite.kind == "born" or not _WORD.search(LABEL.sub("", self._text[block.start : requisite.start]))
         is_near = following and _ADJOINS.fullmatch(self._text, requisite.end, following[0].start)
-        is_first = not self._names(block.start, requisite.start, types)
-        return following[0] if opens and is_near and is_first else None
+        return following[0] if opens and is_near else None
 
     def _in_table(self, index: int, column: int, types: Sequence[str]) -> Span | None:
         """The row's own name, or else the name above it in a table of labels and values."""

@@ -5,21 +5,30 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.holders import held_by_span
+from explorer.ingest.extract.requisites import Requisite, find_requisites, is_label
 from explorer.ingest.resolve.keys import form_key
 from explorer.ingest.resolve.namesakes import KIN, UNSTATED, Profile, bearers, profile_of
 from explorer.lang import language_of
 from explorer.lang.firms import firm_of
-from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Found, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Found, Span, overlapping
 from explorer.model.evidence import Name, form_id
 from explorer.model.identifiers import REGISTRATIONS, Identifier, Trait
+from explorer.text import simplified
 
 _KINSHIP = frozenset({"part_of", "owns", "acquired", "invested_in", "founded", "supplies", "lent_to", "partner_of"})
 
 
 class Particulars:
+    """`labels` are the starts of the terms that are only a number or its label."""
+
     def __init__(self, found: Found, cleaned: Cleaned) -> None:
+        text = simplified(cleaned.with_addresses)
+        names = {span.start: span.end for span in found.spans if span.type in (PERSON, ORGANIZATION)}
+        requisites = find_requisites(text, cleaned.blocks, names)
+        self.labels = _labels(text, found.spans, requisites)
+        spans = [span for span in found.spans if span.start not in self.labels]
         self._at: dict[int, list[Identifier | Trait]] = defaultdict(list)
-        self._at.update(held_by_span(cleaned.with_addresses, cleaned.blocks, found.spans, found.facts))
+        self._at.update(held_by_span(requisites, text, cleaned.blocks, spans, found.facts))
         for span in found.spans:
             if span.type == ORGANIZATION:
                 self._at[span.start] += _wording(span, cleaned.text)
@@ -75,6 +84,12 @@ def pointers(names: Iterable[Name]) -> Iterator[Name]:
             if number.scheme in REGISTRATIONS or number.scheme == "email":
                 form = form_id(f"{number.scheme}:{number.canonical}", name.form)
                 yield Name(form, "", "", "", "identifier", mentions=0, stands_for=name.form)
+
+
+def _labels(text: str, spans: Sequence[Span], requisites: Sequence[Requisite]) -> set[int]:
+    numbers = [Span(own.start, own.end, "", "") for own in requisites if own.kind not in ("address", "born", "email")]
+    terms = (span for span in spans if span.type in (CONCEPT, PRODUCT)) if numbers else ()
+    return {term.start for term in terms if overlapping(numbers, term) or is_label(text, term.start, term.end)}
 
 
 def _claim(members: Sequence[int], member: int, spans: Sequence[Span]) -> tuple[int, int]:

@@ -11,9 +11,11 @@ from explorer.model.parsed import Block
 from explorer.text import HAN, fold
 
 EMAIL = r"(?<![a-zA-Z0-9_.+'-])[a-zA-Z0-9][a-zA-Z0-9_.+'-]{0,63}@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+"
+_EMAIL = re.compile(EMAIL)
 _EDGE = rf"[^\W\d_{HAN}]"
 LABEL = re.compile(
-    rf"(?<!{_EDGE})(?:{'|'.join(f'(?P<{kind}>{label})' for kind, label in ANY.identity.labels.items())})(?!{_EDGE})",
+    rf"(?=[^\W\d])(?<!{_EDGE})"
+    rf"(?:{'|'.join(f'(?P<{kind}>{label})' for kind, label in ANY.identity.labels.items())})(?!{_EDGE})",
     re.IGNORECASE,
 )
 _AFTER_LABEL = re.compile(
@@ -22,6 +24,8 @@ _AFTER_LABEL = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = re.compile(r"(?:[A-Z]{2,3} ?)?\d[\dA-Z]{0,21}(?:[ -]\d{1,9}){0,4}(?![\da-z])")
+_DIGITS = re.compile(r"\d(?:[ ()-]{0,3}\d){4}|\d\.\d{3}\.\d")
+_REACH = 100
 _SLASH = re.compile(r" ?/ ?")
 _PHONE = re.compile(r"\+? ?\(?\d(?:[ .()–-]{0,3}\d){6,14}(?!\d)")
 _INTERNATIONAL_PHONE = re.compile(rf"\+(?<![\d+].)(?=\d){_PHONE.pattern}")
@@ -34,8 +38,8 @@ _SELF_EVIDENT: dict[Scheme, re.Pattern[str]] = {
 _CODE = re.compile(r"(?<![A-Za-z\d])(?:[A-Z]{2}\d\d(?= [\dA-Z]{4} )|(?=\d*[A-Z])[\dA-Z]{12,34}(?![A-Za-z\d]))")
 _REGISTER = re.compile(r"HR[AB](?<!\w...) ?\d{3,6}(?: B)?\b")
 _YEAR = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)")
-_BIRTH = re.compile(ANY.identity.birth, re.IGNORECASE)
-_POSTAL = [re.compile(language.words.identity.postal_address) for language in LANGUAGES]
+_BIRTH = re.compile(rf"(?<![a-z\d])(?=\w){ANY.identity.birth}", re.IGNORECASE)
+_POSTAL = [(re.compile(f"[{own.script.letters}]"), re.compile(own.words.identity.postal_address)) for own in LANGUAGES]
 _LIBRARY = {"inn": "ru.inn", "ogrn": "ru.ogrn", "uscc": "cn.uscc", "ein": "us.ein", "vat": "vatin"}
 _UNCHECKED = {"company_number": re.compile(r"[A-Z]{0,3}\d{5,15}[A-Z]?"), "cik": re.compile(r"\d{4,10}")}
 
@@ -54,7 +58,7 @@ def find_requisites(text: str, blocks: Sequence[Block] = (), name_ends: Mapping[
     """In the order of the text. `name_ends` are by the names' starts: one may stand between a label and its value."""
     phone_regions = language_of(text[:2_000]).words.identity.phone_regions
     found = [*_addresses(text), *_in_columns(text, blocks, phone_regions)]
-    for label in LABEL.finditer(text):
+    for label in _near(LABEL, _DIGITS, text):
         start = _skipped(text, label.end())
         start = _skipped(text, name_ends[start]) if start in name_ends else start
         if label.lastgroup != "born":
@@ -65,7 +69,7 @@ def find_requisites(text: str, blocks: Sequence[Block] = (), name_ends: Mapping[
     for phone in _INTERNATIONAL_PHONE.finditer(text):
         found += _value(text, phone.start(), "phone", ())
     found += (Requisite(*m.span(), Identifier("company_number", _compact(m[0]))) for m in _REGISTER.finditer(text))
-    for birth in _BIRTH.finditer(text):
+    for birth in _near(_BIRTH, _YEAR, text):
         found.append(Requisite(*birth.span(), Trait("born", _YEAR.findall(birth[0])[0])))
     kept: list[Requisite] = []
     for requisite in sorted(found, key=lambda one: (one.start, -one.end)):
@@ -74,8 +78,10 @@ def find_requisites(text: str, blocks: Sequence[Block] = (), name_ends: Mapping[
     return kept
 
 
-def is_label(text: str) -> bool:
-    return bool(LABEL.fullmatch(text) or _AFTER_LABEL.fullmatch(text))
+def is_label(text: str, start: int, end: int) -> bool:
+    """Whether these words only label a number or an address that follows them."""
+    value = _skipped(text, start)
+    return value >= end and bool(_NUMBER.match(text, value) or _PHONE.match(text, value) or _EMAIL.match(text, value))
 
 
 def identifiers_typed(text: str) -> list[str]:
@@ -85,16 +91,27 @@ def identifiers_typed(text: str) -> list[str]:
     return list(dict.fromkeys([_compact(text), *(own.value.value for own in found if own.kind != "born")]))
 
 
+def _near(pattern: re.Pattern[str], anchor: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """Trying a long pattern at every letter is slow, so it is tried only around what it cannot do without."""
+    start = end = 0
+    for found in anchor.finditer(text):
+        if found.start() - _REACH > end:
+            yield from pattern.finditer(text, start, end)
+            start = found.start() - _REACH
+        end = found.end() + _REACH // 3
+    yield from pattern.finditer(text, start, end)
+
+
 def _skipped(text: str, start: int) -> int:
     between = _AFTER_LABEL.match(text, start)
     return between.end() if between else start
 
 
 def _addresses(text: str) -> Iterator[Requisite]:
-    for email in re.finditer(EMAIL, text) if "@" in text else ():
+    for email in _EMAIL.finditer(text) if "@" in text else ():
         yield Requisite(*email.span(), Identifier("email", email[0].lower()))
-    for pattern in _POSTAL:
-        for address in pattern.finditer(text):
+    for letter, pattern in _POSTAL:
+        for address in pattern.finditer(text) if letter.search(text) else ():
             parts = (address[part] or "" for part in ("town", "street", "house"))
             yield Requisite(*address.span(), Identifier("address", ", ".join(p.strip().lower() for p in parts if p)))
 

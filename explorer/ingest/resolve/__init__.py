@@ -135,6 +135,8 @@ def _type(uses: Sequence[NameUse]) -> str:
     for use in uses:
         name = use.name
         certainty = 1.0 if name.type in NAMED_TYPES else 0.4 if name.type == "concept" else 1.5
+        # Less is known of a short form than of the name that it stands for.
+        certainty *= 0.3 if name.stands_for and name.type not in NAMED_TYPES else 1
         votes[name.type] += certainty * max(1.0, name.salience) * (1 if name.mentions else 0.01)
     return max(votes, key=lambda type: (votes[type], type))
 

@@ -30,7 +30,7 @@ IDENTITY = IdentityWords(
     r"(?P<street>(?:[A-Z][\w'.]* |\d+[a-z]{2} ){1,4}?)"
     rf"(?=[A-Z])(?i:{_STREET})\b\.?{_UNIT}(?:[,\n] ?(?P<town>[A-Z][A-Za-z]+(?: [A-Z][a-z]+)?)\b(?! ?:))?",
     birth=r"(?:\bborn\b|\bb\.|\bdate of birth|\byear of birth|\bDOB\b)[^\n();]{0,40}?\b(?:1[5-9]|20)\d\d\b"
-    r"|(?<=\()(?:\d{1,2} )?(?:[a-z]+ )?(?:\d{1,2}, )?(?:1[5-9]|20)\d\d(?= ?[–—-][^()]{0,20}\d{4}\))",
+    r"|(?<=\()(?:\d{1,2} )?[a-z]{3,9} (?:\d{1,2}, )?(?:1[5-9]|20)\d\d(?= ?[–—-][^()]{0,20}\d{4}\))",
     requisites=either(r"""
         an? the is was are has had have having with whose which who of in at on under and or by be can may company
         corporation partnership private public limited liability incorporated registered organi[sz]ed existing

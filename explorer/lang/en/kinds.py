@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from explorer.lang.en import vocabulary as v
+from explorer.lang.en.formal import is_legal_form
 from explorer.lang.en.lexicon import lexicon
-from explorer.lang.en.names import NATION, NUMERAL, Name
-from explorer.lang.en.tokens import Line, is_common, singular
+from explorer.lang.en.names import NATION, NUMERAL, TERM, Name
+from explorer.lang.en.tokens import Line, is_common, is_plain, singular
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK
 
 Vote = tuple[str, float]
@@ -50,6 +51,9 @@ def _own_votes(name: str) -> Iterator[Vote]:
         if name.isupper() or _NUMBERED.search(name):
             yield PERSON, -5
             yield LOCATION, -1 - 2 * (not name.isalpha() and "." not in name)
+        if is_plain(name) and name not in known.surnames and name not in v.REGIONS:
+            yield PERSON, -6
+            yield LOCATION, -3
         if not is_common(name) and (name in known.given_names or name in known.surnames):
             yield PERSON, 1.5
         elif name.endswith(v.PLACE_ENDINGS) and not is_common(name):
@@ -63,14 +67,16 @@ def _own_votes(name: str) -> Iterator[Vote]:
         core.pop()
     first, head = core[0], core[-1]
     is_given = first in known.given_names
-    if words[-1] in v.LEGAL_FORMS or words[-1].title() in v.LEGAL_FORMS:
+    if is_legal_form(words[-1]):
         yield ORGANIZATION, 12
     elif head in v.HEADS and not (head in v.SURNAME_HEADS and is_given and len(words) == 2):
         yield v.HEADS[head], 6
     elif first in v.OPENERS:
         yield v.OPENERS[first], 2 if is_common(head) and head not in v.OPENERS else 4
-    elif len(core) <= 5 and not any(word[0].isdigit() or word in ("and", "&") for word in words):
+    elif len(core) <= 5 and not any(_NUMBERED.search(word) or word in ("and", "&") for word in words):
         rare = sum(not is_common(word) or word in known.surnames for word in core[1:])
+        if link < len(words) and len(core) == 1 and all(map(is_plain, words[link + 1 :])):
+            return
         if is_given or first.partition("-")[0] in known.given_names:
             yield PERSON, (2.5 if is_common(first) else 3.5) + (1 if rare or len(core) == 1 else -1.5)
         elif link < len(words) and len(core) == 1 and not is_common(first):
@@ -92,12 +98,16 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
     if name.hint == "quoted":
         yield WORK, 3.5
         first, end = first - 1, end + 1
+    elif name.hint == TERM:
+        return
     elif name.hint:
         yield name.hint, 8 if name.hint == PERSON else 20
     before, after = line.word(first - 1).lower(), line.word(end)
     is_modifier = tags[end : end + 1] in ("s", "n")
     if words[name.first] == "The":
         yield WORK, 1.6
+    if before.isdigit() and v.HEADS.get(words[name.end - 1]) == LOCATION:
+        yield LOCATION, 6
     if before == "the":
         if not is_modifier:
             yield PERSON, -3
@@ -199,7 +209,8 @@ def kinds_of(lines: Sequence[Line], names: Sequence[Sequence[Name]], hints: dict
             if not following or following.hint == NATION or following.first > name.end + 2:
                 continue
             gap = line.tags[name.end : following.first]
-            if gap == "(" and following.text.isupper() and following.text[0] == key[0]:
+            is_abbreviation = gap in ("(", "(q") and following.text.isupper() and following.text[0] == key[0]
+            if is_abbreviation or (gap == "(q" and key.startswith(f"{following.text} ")):
                 stands_for[following.text] = key
             elif gap in ("a", ",a") or (gap == "," and line.tags[following.end : following.end + 1] in (",", "a")):
                 listed_together.append((key, key_of(following.text)))

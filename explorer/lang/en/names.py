@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from explorer.lang.en import vocabulary as v
+from explorer.lang.en.formal import firm_end, inverted_names, is_legal_form, pieces, portfolio_end, undoubled
 from explorer.lang.en.lexicon import lexicon
 from explorer.lang.en.posts import Post, board_end, posts_in
-from explorer.lang.en.tokens import Line, is_common, tag_of
+from explorer.lang.en.tokens import Line, is_common, is_plain, tag_of
 from explorer.lang.found import EVENT, LOCATION, PERSON, WORK
 from explorer.lang.word_lists import listed
 
-NATION = "nation"
+NATION, TERM = "nation", "term"
 MOST_WORDS = 14
 
 _RUN = re.compile(r"F{0,3}[CI](?:[CI]|(?<!I)F|p{1,2}(?=[CI])){0,13}")
@@ -24,6 +25,10 @@ NUMERAL = re.compile(r"[IVX]{1,5}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _MODEL_NUMBER = re.compile(r"\d{1,3}(?:\.\d+){0,2}")
 _SPEAKER = re.compile(r"I(?:['’]\w+)?")
+_DEFINES = re.compile(r'\((?:[^()]*\b(?:as|hereinafter|collectively|together)|[^()]*["”])?[, ]*(?:\w{1,4} ){0,2}["“]$')
+_MEANS = listed("means shall")
+_ON_RIVERS = listed("Tyne Avon Thames Hull Trent Tweed Severn")
+_AGENCIES = listed("Commission Administration Office Board Authority Agency Bureau")
 _NEVER_TITLES = listed("It This That There His Her Their Its")
 _TITLES = v.JOBS | v.RANKS
 _OWNING_WORDS = listed("People Women Men Children King Queen Workers Farmers World")
@@ -51,21 +56,28 @@ def is_headline(line: Line) -> bool:
     return len(line.tags) > 5 and line.sentence.text.isupper()
 
 
-def names_in(line: Line) -> list[Name]:
+def names_in(line: Line, is_lettered: bool = False) -> list[Name]:
     if "C" not in line.tags and "q" not in line.tags:
         return []
     names: list[Name] = []
-    position = 0
+    position = int(is_lettered and line.tags[0] == "I" and line.tags[1:2] != "I")
     posts = list(posts_in(line))
-    for title in (*_titles(line), None):
+    inverted = [Name(*name, PERSON) for name in inverted_names(line)]
+    for title in (*(inverted or _titles(line)), None):
         stop = title.first if title else len(line.tags)
         while run := _RUN.search(line.tags, position, stop):
             first, end = _trimmed(line, *run.span())
             position = run.end()
-            if first < end:
-                end = _extended(line, first, end, stop)
-                position = max(position, end)
+            if first < end and (holder := portfolio_end(line, end - 1)) >= end:
+                position = holder
                 names.extend(_split(line, first, end, names[-1].end if names else 0))
+            elif first < end:
+                end = _extended(line, first, end, stop)
+                if (firm := firm_end(line, first, end)) > end and firm <= stop:
+                    end = _extended(line, first, firm, stop)
+                position = max(position, end)
+                for piece in pieces(line, first, end):
+                    names.extend(_split(line, *piece, names[-1].end if names else 0))
         if title:
             names.append(title)
             position = title.end
@@ -101,7 +113,9 @@ def _titles(line: Line) -> Iterator[Name]:
         is_nickname = tags[first - 2 : first - 1] == "C" and tags[end + 1 : end + 2] == "C" and end - first == 1
         is_title = _TITLE_CASE.fullmatch(tags, first, end) and ("C" in quoted[1] or quoted[1].count("F") > 1)
         if is_title and (end - first > 1 or tags[first] == "C") and not is_nickname and words[first] not in v.JOBS:
-            yield Name(first, end, line.text(first, end), "quoted")
+            # A contract sets off its own terms in the same way.
+            is_term = _DEFINES.search(line.sentence.text, 0, line.starts[first]) or line.word(quoted.end()) in _MEANS
+            yield Name(first, end, line.text(first, end), TERM if is_term else "quoted")
 
 
 def _defined_title(line: Line) -> int:
@@ -151,11 +165,6 @@ def _trimmed(line: Line, first: int, end: int) -> tuple[int, int]:
     return first, end
 
 
-def is_plain(word: str) -> bool:
-    """An everyday word that is not also a usual name."""
-    return is_common(word) and word not in lexicon().given_names and word not in lexicon().places
-
-
 def _extended(line: Line, first: int, end: int, stop: int) -> int:
     """The end of the name once the runs that small words tie to it are taken in."""
     while end < stop and end - first < MOST_WORDS and line.tags[end] in "iat,sq":
@@ -175,16 +184,31 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
     words, known = line.words, lexicon()
     last, link, following = words[end - 1], words[end], words[after]
     if link == ",":
-        return after == end + 1 and following in v.LEGAL_FORMS and line.tags[after + 1 : after + 2] != "C"
-    if link in ("&", "upon"):
-        return last not in v.LEGAL_FORMS
+        is_last = line.tags[after + 1 : after + 2] != "C" or is_legal_form(line.word(after + 1))
+        return after == end + 1 and (
+            (is_legal_form(following) and is_last) or (last, following) == ("Washington", "D.C.")
+        )
+    if link == "upon":
+        return following in _ON_RIVERS or is_common(last)
+    if link == "&":
+        return last not in v.LEGAL_FORMS or following in v.LEGAL_FORMS
     if last in v.JOBS or last in v.LEGAL_FORMS or (last in v.RANKS and end - first == 1):
         return False
     if link == "the" and line.tags[end - 1] == "F":
         return True
     if link == "of":
+        if last == "Commonwealth":
+            return True
         run = _RUN.match(line.tags, after)
         is_body = run and (words[run.end() - 1] in v.HEADS or words[run.end() - 1] in v.LEGAL_FORMS)
+        owner = words[after : run.end()] if run else []
+        is_firm = bool(run) and any(map(is_legal_form, words[after : after + len(owner) + 3]))
+        if (
+            v.HEADS.get(last, WORK) == WORK
+            and is_plain(last)
+            and (is_firm or (len(owner) > 2 and "I" in line.tags[after : after + 2]))
+        ):
+            return False  # "Report of Acme Ltd", "Certification of Ida M. Berg"
         is_sole = end - first == 1 or words[end - 2] in v.RANKS or words[end - 2] in v.JOBS
         is_rare = not is_common(last) and last not in known.places and last not in known.surnames and not last.isupper()
         is_given = last in known.given_names and (is_sole or words[end - 2] in known.given_names)
@@ -206,6 +230,9 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
         )
     if link == "and":
         if f"{line.text(first, end)} and {following}" in known.places:
+            return True
+        is_agency = line.word(after + 1) in _AGENCIES and after == end + 1 and last not in _AGENCIES
+        if is_agency and is_plain(last) and is_plain(following) and last.lower() not in v.NOUNS:
             return True
         if last not in v.HEADS and is_plain(last) and is_plain(following) and after == end + 1:
             run = _RUN.match(line.tags, after)
@@ -296,4 +323,4 @@ def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
         )
         if is_numbered and _MODEL_NUMBER.fullmatch(words[end]) and text not in lexicon().places:
             end, doubtful = end + 1, False
-    yield Name(first, end, line.text(first, end), doubtful=doubtful)
+    yield Name(first, end, undoubled(line, first, end), doubtful=doubtful)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 from explorer.lang.en import relations as r
 from explorer.lang.en import vocabulary as v
 from explorer.lang.en.lexicon import lexicon
-from explorer.lang.en.names import is_plain
 from explorer.lang.en.phrases import Phrase, Stream
 from explorer.lang.en.posts import is_inner_body
 from explorer.lang.en.referents import Referents
-from explorer.lang.en.tokens import singular
+from explorer.lang.en.tokens import is_plain, singular
 from explorer.lang.ends import Rule, stated
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Cue, Fact, Span
 from explorer.model.facts import Qualifiers

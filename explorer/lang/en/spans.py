@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from explorer.lang.en import vocabulary as v
-from explorer.lang.en.kinds import CERTAIN, key_of, kinds_of, own_votes
+from explorer.lang.en.formal import is_lettered
+from explorer.lang.en.kinds import CERTAIN, is_region, key_of, kinds_of, own_votes
 from explorer.lang.en.lexicon import lexicon
-from explorer.lang.en.names import MOST_WORDS, NATION, Name, is_headline, is_plain, names_in
-from explorer.lang.en.tokens import Line, is_common
+from explorer.lang.en.names import MOST_WORDS, NATION, TERM, Name, is_headline, names_in
+from explorer.lang.en.tokens import Line, is_common, is_plain
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PRODUCT, Span
 from explorer.lang.word_lists import listed
 
@@ -19,13 +20,15 @@ Placed = tuple[int, int, Span, bool]
 _CAPITALISED = re.compile("[CFID]")
 _PROSE = re.compile("[njvdbh]")
 _PLURAL = re.compile("[A-Z]{2,}s")
+_STATE = re.compile("(?:State|Commonwealth|Province) of (.+)")
 _ACTS = listed("said says founded owns acquired bought married met works leads lives joined hired")
 _TAGGER_VOTES = 4.0
 
 
 def named_in(lines: Sequence[Line], tagged: Sequence[Span]) -> list[list[Placed]]:
     headlines = list(map(is_headline, lines))
-    names = [[] if headline else names_in(line) for line, headline in zip(lines, headlines, strict=True)]
+    lettered = is_lettered(lines)
+    names = [[] if headline else names_in(line, lettered) for line, headline in zip(lines, headlines, strict=True)]
     _doubt_openers(lines, names)
     sure = {name.text for own in names for name in own if not name.doubtful}
     parts = {word for text in sure if " " in text for word in (text.partition(" ")[0], text.rpartition(" ")[2])}
@@ -167,9 +170,11 @@ def _placed(line: Line, name: Name, kinds: dict[str, str]) -> Placed:
     kind = kinds[key_of(text)]
     if kind in (ORGANIZATION, LOCATION) and text.startswith("The ") and text not in lexicon().places:
         first, text = first + 1, text[4:]
+    if kind == LOCATION and (state := _STATE.fullmatch(text)) and is_region(state[1]):
+        text = state[1]
     if kind in (CONCEPT, PRODUCT) and _PLURAL.fullmatch(text):
         text = text[:-1]
-    tentative = kind == CONCEPT and name.hint != "quoted" and _is_unconvincing(line, name)
+    tentative = kind == CONCEPT and name.hint not in ("quoted", TERM) and _is_unconvincing(line, name)
     return first, end, Span(*line.offsets(first, end), kind, v.COUNTRIES.get(text, text), tentative), False
 
 

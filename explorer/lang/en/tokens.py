@@ -17,7 +17,7 @@ from explorer.lang.found import Sentence
 from explorer.lang.word_lists import by_word, listed
 
 _TOKEN = re.compile(
-    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|[A-Z]/[A-Z]\b"
+    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|S\.p\.A\.|[A-Z]/[A-Z]\b"
     r"|\d+(?:[.,]\d+)+|['’](?:s|ll|d|ve)\b|(?!They)[A-Z][a-z]{3,}(?=['’](?:ll|d|ve)\b)|\.NET\b"
     r"|(?:St|Mt|Ft|Dr|Mrs?|Ms|Prof|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Co|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
     r"|\w+(?:(?:-(?!(?:based|born|led|owned|backed|listed|made|run|speaking|language|style|era|like|winning)\b)"
@@ -126,6 +126,11 @@ def is_common(word: str) -> bool:
     if "-" in lower:
         return all(part in ("co", "re", "non", "pre") or is_common(part) for part in lower.split("-") if part)
     return len(lower) > 5 and lower[-1] == "s" and lower[:-1] in words and word not in lexicon().surnames
+
+
+def is_plain(word: str) -> bool:
+    """An everyday word that is not also a usual name."""
+    return is_common(word) and word not in lexicon().given_names and word not in lexicon().places
 
 
 def singular(noun: str) -> str:

@@ -26,10 +26,10 @@ HEADS = by_word(
     Building Canal Canton Canyon Cape Castle Cathedral Cemetery Channel Chapel City Coast Colony County Creek Dam Delta
     Desert District Duchy Emirate Empire Falls Forest Fort Gallery Garden Gardens Glacier Governorate Gulf Harbor
     Harbour Heights Highlands Highway Hill Hills Hotel Island Islands Isle Isles Kingdom Lake Lakes Mall Monastery
-    Mosque Mount Mountain Mountains Municipality Museum Oblast Ocean Palace Parish Park Parkway Pass Peak Peninsula
-    Plain Plains Plateau Plaza Point Port Prefecture Principality Province Range Region Republic Reserve Reservoir Ridge
-    River Road Route Sea Shire Springs Square Stadium State States Station Strait Street Temple Territories Territory
-    Theater Theatre Tower Town Township Trail Tunnel Valley Village Voivodeship""",
+    Mosque Drive Blvd Terrace Lane Way Mount Mountain Mountains Municipality Museum Oblast Ocean Palace Parish Park
+    Parkway Pass Peak Peninsula Plain Plains Plateau Plaza Point Port Prefecture Principality Province Range Region
+    Republic Reserve Reservoir Ridge River Road Route Sea Shire Springs Square Stadium State States Station Strait
+    Street Temple Territories Territory Theater Theatre Tower Town Township Trail Tunnel Valley Village Voivodeship""",
     event="""Battle Bowl Campaign Championship Championships Classic Conflict Contest Convention Crisis Crusade Cup Day
     Election Expedition Expo Festival Final Finals Games Marathon Massacre Offensive Olympics Open Paralympics Prix
     Rebellion Revolt Revolution Series Siege Summit Tour Tournament Trophy Uprising War Wars""",
@@ -40,7 +40,9 @@ HEADS = by_word(
 )
 """The last word of a name, or the one before its "of"."""
 
-SURNAME_HEADS = listed("Hill Hills Park Church Lake House Day Cross Law Temple Bay Forest Castle Street Post Story")
+SURNAME_HEADS = listed(
+    "Hill Hills Park Church Lake House Day Cross Law Temple Bay Forest Castle Street Post Story Lane Way"
+)
 OPENERS = by_word(
     location="""Cape Fort Ft. Gulf Interstate Isle Lake Mount Mt. Port River Route San Santa São North South East West
     Northern Southern Eastern Western Upper Lower Greater""",
@@ -55,7 +57,7 @@ JOBS = listed("""Ambassador Archbishop Archduke Archduchess Attorney CEO CFO COO
     Chancellor Col. Colonel Commissioner Congressman Congresswoman Countess Dame Director Dowager Dr Dr. Duchess Emperor
     Empress Engineer Founder Gen. Gov. Governor Lieutenant Lt. Manager Margrave Mayor Minister Mr Mr. Mrs Mrs. Ms Ms.
     Officer Premier President Prof Prof. Professor Rep. Representative Rev. Reverend Secretary Sen. Senator Sergeant
-    Sgt. Sir Treasurer Tsar Viscount""")
+    Sgt. Sir MP MEP MSP Councillor Inspector Spokesman Spokeswoman Treasurer Tsar Viscount""")
 RANKS = listed("""Admiral Baron Baroness Bishop Brigadier Captain Cardinal Chair Chief Coach Commander Count Dean Doctor
     Duke Earl Executive Father General Head Imam Judge Justice King Lady Leader Lord Madame Major Marquess Marquis
     Marshal Member Miss Partner Pope Prince Princess Queen Rabbi Sheikh Sister Speaker Sultan""")
@@ -68,9 +70,9 @@ EPITHETS = listed("Great Elder Younger Bold Fair Good Wise Terrible Conqueror Co
 MONTHS = listed("""January February March April May June July August September October November December Jan. Feb. Aug.
     Sept. Oct. Nov. Dec. Feb Apr Aug Sep Sept Oct Nov Dec Monday Tuesday Wednesday Thursday Friday Saturday Sunday""")
 
-NEVER_ALONE = listed("""AD BC BCE CE AM PM OK TV CD DVD EP LP DJ MP PhD Ph.D. BA MA B.A. M.A. MBA USD EUR GBP RUB CNY Q1
-    Q2 Q3 Q4 KB kB MB GB TB GHz MHz kW MW ID TL DR FY TODO TBD N/A St. Jr. Sr. No. Fig. Vol. Figure Table Chapter
-    Section Page Step Part Appendix Article Note North South East West Northern Southern Eastern Western Central
+NEVER_ALONE = listed("""AD BC BCE CE AM PM OK TV CD DVD EP LP DJ MP PhD Ph.D. M.D. Esq BA MA B.A. M.A. MBA USD EUR GBP
+    RUB CNY Q1 Q2 Q3 Q4 KB kB MB GB TB GHz MHz kW MW ID TL DR FY TODO TBD N/A St. Jr. Sr. No. Fig. Vol. Figure Table
+    Chapter Section Page Step Part Appendix Article Note North South East West Northern Southern Eastern Western Central
     Christmas Internet God Christians Catholic Catholics Protestant Jewish Jews Muslim Muslims Islamic Hindu Buddhist
     Orthodox Anglican Lutheran Methodist Baptist Roman Roman_Catholic Latin Arabic Arab Hebrew Hindi Tamil Telugu
     Malayalam Bengali Urdu Sanskrit Persian Cantonese Mandarin Celtic Slavic Germanic Nordic Gothic Baroque Victorian
@@ -111,8 +113,8 @@ REGIONS = frozenset(NATIONS.values()) | listed("""Africa America Americas Anatol
     Balkans Baltic Bavaria Bengal Bohemia Britain Brittany Burgundy Burma Caribbean Catalonia Caucasus Ceylon Congo
     Crimea Czechoslovakia D.C. Earth Eurasia Europe Flanders Great_Britain Himalayas Holland Kashmir Latin_America
     Mediterranean Middle_East Midwest New_England Normandy Northern_Ireland Oceania Pacific Persia Sahara Saxony
-    Washington New_York Victoria Scandinavia Siberia Sicily Silesia Southeast_Asia Tibet Transylvania Tuscany
-    Yorkshire""")
+    Washington Washington,_D.C. New_York Victoria Scandinavia Siberia Sicily Silesia Southeast_Asia Tibet Transylvania
+    Tuscany Yorkshire""")
 
 WELL_KNOWN = by_word(
     organization="""ABC Adobe Airbus Alibaba Alphabet Amazon AMD Apple AT&T Baidu Barclays BASF BBC Bloomberg BMW Boeing

@@ -6,7 +6,7 @@ from explorer.lang.word_lists import listed
 _FROM_RUSSIAN = listed("JSC PJSC OJSC CJSC OOO PAO")
 LEGAL_FORMS = _FROM_RUSSIAN | listed("""
     Ltd LTD Limited Inc Incorporated LLC LLP LP PLC plc Plc Corp Co Co. GmbH AG KG SA S.A. NV N.V. BV B.V. AB ASA Oy SpA
-    Pty Pte
+    Pty Pte L.P. L.L.C. L.L.P. N.A. K.K. P.C. S.A.S. S.p.A. SARL Ltda Aktiengesellschaft
 """)
 """As they are written. The rules know a company by one, and identity then leaves it out."""
 

@@ -167,7 +167,7 @@ def _is_credible(line: Line, entity: Entity, genre: _Genre) -> bool:
         is_company = entity.type == "organization" and tokens[-1].lower in v.LATIN_COMPANY_ENDINGS and len(tokens) > 1
         return kind not in v.PRODUCT_KINDS and (is_company or (genre.like_news and not genre.technical))
     word = tokens[0].lower
-    if entity.type == "person" and len(tokens) == 1 and is_common_word(word) and before.pos != "PROPN":
+    if entity.type == "person" and len(tokens) == 1 and is_common_word(word) and stem(word) in genre.in_lower_case:
         return False
     if (
         len(tokens) == 1
@@ -230,7 +230,10 @@ def _add_formal(line: Line) -> None:
     for sure in formal_names(line):
         clashing = [entity for entity in line.entities if entity.first < sure.stop and sure.first < entity.stop]
         # A person's name may be a part of a body's: «Фонд имени А. С. Орлова».
-        if sure.name or not any(e.type == "organization" and e.first < sure.first - 1 for e in clashing):
+        is_honoured = {"имени", "им"} & {token.lower for token in line.tokens[max(0, sure.first - 5) : sure.first]}
+        if sure.name or not (
+            is_honoured or any(e.type == "organization" and e.first < sure.first - 1 for e in clashing)
+        ):
             line.entities = [entity for entity in line.entities if entity not in clashing]
             line.add([sure])
 
