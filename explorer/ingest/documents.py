@@ -12,13 +12,15 @@ from explorer.errors import ExplorerError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.readers.dispatch import our_fault, read_source
 from explorer.ingest.readers.members import members, opened, unpacked
-from explorer.ingest.readers.source import Attachment, Refusal, Source
+from explorer.ingest.readers.source import MAX_TEXT_BYTES, Attachment, Refusal, Source
 from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of, signature_of
 from explorer.messages import Message
+from explorer.model.card import CardValue
 from explorer.model.evidence import Document, DocumentEvidence
 from explorer.model.parsed import Parsed, State
 
 _SLOWEST_CHARACTERS_A_SECOND = 1_000
+_SLOWEST_BYTES_A_SECOND = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,8 @@ class _Walk:
     ) -> Iterator[Outcome]:
         """`hidden` and `date` come from the container: a message dates an attachment that has no date of its own."""
         self.tell(entry)
+        # A library shows no sign of life until it has parsed the whole.
+        self.tell(min(source.size, MAX_TEXT_BYTES) // _SLOWEST_BYTES_A_SECOND)
         try:
             parsed = read_source(source)
         except MemoryError:
@@ -125,7 +129,10 @@ class _Walk:
             parsed = replace(parsed, blocks=tuple(b._replace(hidden=True) for b in parsed.blocks), title="", tags=())
         self.tell(entry)
         evidence = self._analysed(parsed, entry)
-        yield replace(evidence, document=replace(evidence.document, date=evidence.document.date or date))
+        if date and not (document := evidence.document).date:
+            dated = replace(document, date=date, card=(*document.card, CardValue("date", date, "header")))
+            evidence = replace(evidence, document=dated)
+        yield evidence
 
     def _member(self, outer: Source, member: Attachment, entry: Entry, date: str | None) -> Iterator[Outcome]:
         self.tell(entry)

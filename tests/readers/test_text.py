@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from explorer.ingest.readers import read, source
+from explorer.ingest.readers import plain, read, source
 from tests.readers.files import marks, outline, parse, pdf, zipped
 
 RUSSIAN = ["Анна Соколова руководит компанией.", "Пётр Иванов", "Приказ о назначении", "Отчёт Acme Ltd за год"]
@@ -165,7 +165,15 @@ def test_oversized_files(tmp_path):
     path = tmp_path / "a.txt"
     path.write_text("word " * 1000)
     os.truncate(path, source.MAX_TEXT_BYTES + 1)
-    assert read(path).state == "too_large" and "200 MB" in read(path).reason
+    assert read(path).state == "too_large" and "30 MB" in read(path).reason
+    path.write_text("a\n" * (source.MAX_LINES + 1))
+    assert read(path).state == "too_large" and "500,000 lines" in read(path).reason
+
+
+def test_a_fault_of_ours_is_not_called_damage(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(plain, "infer_blocks", None)
+    assert "fault in this program" in parse(tmp_path, "a.txt", "Text.").reason and "TypeError" in caplog.text
+    assert "damaged" in parse(tmp_path, "a.docx", zipped({"word/a.xml": ""})).reason
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.md", "a.html", "a.csv"])

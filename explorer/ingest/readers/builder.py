@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
+from explorer.ingest.readers.source import MAX_CHARACTERS, MAX_LINES, Refusal
 from explorer.messages import sentences
 from explorer.model.parsed import CELL_SEPARATOR, Block, BlockKind, Mark, Parsed
 from explorer.text import HAN
@@ -320,3 +321,5 @@ class Builder:
         self.size += len(text) + 1
         if len(self.blocks) % _BLOCKS_PER_BEAT == 0:
             self.alive()
+        if len(self.blocks) > MAX_LINES or self.size > MAX_CHARACTERS:
+            raise Refusal.too_long()

@@ -20,7 +20,7 @@ _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode(source.whole(), source.charset)
+    text, encoding, problem = decode(source.whole_text(), source.charset)
     builder = Builder(source.alive, problem)
     text = unfenced(text)
     csv.field_size_limit(MAX_TEXT_BYTES)

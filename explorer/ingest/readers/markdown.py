@@ -41,7 +41,7 @@ _PIECE = re.compile(r".{1,8000}(?:[.。] |\Z)|.{1,8000}\s|.{1,8000}", re.DOTALL)
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode(source.whole(), source.charset)
+    text, encoding, problem = decode(source.whole_text(), source.charset)
     meta, text = front_matter(text.replace("\0", ""))
     builder = Builder(source.alive, problem)
     mdx = source.suffix == ".mdx"

@@ -9,7 +9,7 @@ from explorer.ingest.readers import opendocument, webpage
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.excel_xml import read_sheets
 from explorer.ingest.readers.package import name_of, parse_xml
-from explorer.ingest.readers.source import Source
+from explorer.ingest.readers.source import MAX_MARKUP_BYTES, Source
 from explorer.ingest.readers.tables import add_sheets
 from explorer.model.parsed import Parsed
 
@@ -17,7 +17,7 @@ _HTML_TAG = re.compile(r"</(?:p|a|div|b|span|li)>|<br ?/?>|<p>|&#?\w+;")
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = webpage.decode_markup(source.whole(), source.charset)
+    text, encoding, problem = webpage.decode_markup(source.whole(MAX_MARKUP_BYTES), source.charset)
     builder = Builder(source.alive, problem)
     try:
         root = parse_xml(text.strip().encode(), "utf-8")

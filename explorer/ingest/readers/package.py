@@ -12,7 +12,7 @@ from lxml import etree
 from explorer.ingest.readers.archive import read_zip
 from explorer.ingest.readers.metadata import created_on
 from explorer.ingest.readers.skipping import PRODUCT_NAME, own_file_refusal
-from explorer.ingest.readers.source import MAX_UNPACKED_BYTES, Refusal, Source
+from explorer.ingest.readers.source import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, Refusal, Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
 
@@ -89,6 +89,8 @@ class Package:
             return part.read(info.file_size + 1)
 
     def xml(self, name: str) -> Any:
+        if name in self and self.parts[name.lower()].file_size > MAX_MARKUP_BYTES:
+            raise Refusal.over_limit(Message("Unpacked, the file"), MAX_MARKUP_BYTES)
         return parse_xml(self.data(name))
 
     def optional_xml(self, name: str) -> Any:

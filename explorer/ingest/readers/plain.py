@@ -25,7 +25,7 @@ _WIDEST_WRAP = 140
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode(source.whole(), source.charset)
+    text, encoding, problem = decode(source.whole_text(), source.charset)
     pages = (0, *(found.end() for found in re.finditer("\f", text.rstrip()))) if "\f" in text else ()
     return Parsed(
         text=text,

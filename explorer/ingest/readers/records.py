@@ -26,7 +26,7 @@ _MOST_COLUMNS = 60
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode(source.whole(), source.charset)
+    text, encoding, problem = decode(source.whole_text(), source.charset)
     builder = Builder(source.alive, problem)
     text = unfenced(text)
     values, bad_lines = _values(text)

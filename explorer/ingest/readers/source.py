@@ -10,7 +10,8 @@ from explorer.model.parsed import State
 
 MB = 1024 * 1024
 MAX_FILE_BYTES = 1024 * MB
-MAX_TEXT_BYTES = 200 * MB
+MAX_TEXT_BYTES = 30 * MB
+MAX_MARKUP_BYTES = 100 * MB
 MAX_UNPACKED_BYTES = 400 * MB
 MAX_MEMBER_BYTES = 256 * MB
 MAX_SOLID_BYTES = 1024 * MB
@@ -18,7 +19,9 @@ MAX_ARCHIVED_BYTES = 2048 * MB
 MAX_ARCHIVED_FILES = 50_000
 MAX_ATTACHMENT_DEPTH = 10
 MAX_NESTING = 200
-MAX_CELLS = 3_000_000
+MAX_CELLS = 2_000_000
+MAX_LINES = 500_000
+MAX_CHARACTERS = 30_000_000
 
 
 class Refusal(Exception):
@@ -36,6 +39,15 @@ class Refusal(Exception):
             "{what} is over the limit of {size:,} MB. Split it into smaller files.",
             what=what,
             size=limit // MB,
+        )
+
+    @staticmethod
+    def too_long() -> "Refusal":
+        return Refusal(
+            "too_large",
+            "It has over {lines:,} lines or {characters:,} characters. Split it into smaller files.",
+            lines=MAX_LINES,
+            characters=MAX_CHARACTERS,
         )
 
     @staticmethod
@@ -115,9 +127,15 @@ class Source:
     def suffix(self) -> str:
         return PurePath(self.name).suffix.lower().strip()
 
-    def whole(self) -> bytes:
+    def whole(self, limit: int = MAX_MEMBER_BYTES) -> bytes:
         """The bytes of a format that is held in memory at once."""
-        if self.size > MAX_TEXT_BYTES:
-            raise Refusal.over_limit(Message("The file"), MAX_TEXT_BYTES)
+        if self.size > limit:
+            raise Refusal.over_limit(Message("The file"), limit)
         self.stream.seek(0)
         return self.stream.read()
+
+    def whole_text(self) -> bytes:
+        """The bytes of a format that is nearly all text, and so takes far more memory for its size."""
+        if (data := self.whole(MAX_TEXT_BYTES)).count(b"\n") > MAX_LINES:
+            raise Refusal.too_long()
+        return data

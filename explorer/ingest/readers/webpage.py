@@ -9,7 +9,7 @@ from explorer.ingest.readers.builder import PLAIN, Builder, Line, Look
 from explorer.ingest.readers.cells import Merge, repeat_merged
 from explorer.ingest.readers.decoding import Decoded, decode
 from explorer.ingest.readers.metadata import iso_date, trusted_title
-from explorer.ingest.readers.source import Refusal, Source
+from explorer.ingest.readers.source import MAX_MARKUP_BYTES, Refusal, Source
 from explorer.ingest.readers.tables import add_table
 from explorer.ingest.readers.webpage_article import mark_furniture, text_of
 from explorer.ingest.readers.webpage_styles import looks_in
@@ -35,7 +35,7 @@ class _Style(NamedTuple):
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode_markup(source.whole(), source.charset)
+    text, encoding, problem = decode_markup(source.whole(MAX_MARKUP_BYTES), source.charset)
     builder = Builder(source.alive, problem)
     root = parse(text)
     meta = {
