@@ -10,6 +10,7 @@ from typing import Unpack, get_args
 
 from explorer.errors import InputError
 from explorer.export.files import write_files
+from explorer.ingest.readers.skipping import PRODUCT_NAME
 from explorer.llm.connections import Connection
 from explorer.model.answer import OnEvent, Preview, Stopped, ignore
 from explorer.model.chat import ChatInfo, MemoryKind, Said, Turn, UserFact
@@ -108,7 +109,7 @@ class Chats:
 
     def export(self, name: str, out: str | os.PathLike[str]) -> None:
         refuse_source(self._store, Path(out))
-        write_files({Path(out): [self.markdown(name)]})
+        write_files({Path(out): [f"<!-- {PRODUCT_NAME} -->\n", self.markdown(name)]})
 
     def mark_good(self, name: str, turn_id: str, good: bool = True) -> Turn:
         """A good answer becomes a reference for evaluation, with the files that it cites."""

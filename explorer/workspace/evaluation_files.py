@@ -11,6 +11,7 @@ from explorer.export.files import check_target, write_files
 from explorer.export.tables import csv_lines, printable
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.number_formats import shown_number, shown_time
+from explorer.ingest.readers.skipping import PRODUCT_NAME
 from explorer.messages import Message
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
@@ -70,6 +71,7 @@ def _workbook(rows: Sequence[Sequence[object]]) -> bytes:
     import openpyxl
 
     book = openpyxl.Workbook()
+    book.properties.creator = PRODUCT_NAME
     sheet = book.worksheets[0]
     sheet.freeze_panes = "A2"
     for line, row in enumerate(rows, 1):

@@ -12,6 +12,7 @@ import pytest
 
 from explorer import Workspace, processes
 from explorer.ingest import pipeline
+from explorer.workspace.evaluation_files import write_table
 from tests.core.graphs import contents
 
 
@@ -58,6 +59,7 @@ def test_our_own_exports_and_workspaces_bring_no_deleted_text_back(ingested, tmp
     workspace = ingested({"a.txt": "Zanzibar Quokka founded Xylograph Holdings.", "b.txt": "Other text."})
     for ending in ("json", "html", "graphml", "gexf", "csv"):
         workspace.export(folder / f"out.{ending}", ending)
+    write_table(folder / "results.xlsx", [["Question"], ["Who is Zanzibar Quokka?"]])
     with Workspace(folder / "other.graph") as other:
         other.ingest(folder / "a.txt", vectors=False)
     for name in ("chunks_kv_data.pkl", "graph_igraph_data.pklz", "graphrag_arguments.json"):

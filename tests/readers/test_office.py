@@ -39,7 +39,7 @@ def lines(parsed):
 
 
 def named(stem):
-    return [name for name in FILES if name.startswith(stem)]
+    return [name for name in FILES if name.startswith(stem) and not name.endswith("pdf")]
 
 
 @pytest.mark.parametrize("name", named("terms"))
@@ -55,6 +55,10 @@ def test_a_text_document(tmp_path, name):
         *("Item | Price", "Yarn | 7", "~~5~~", "The second page.", "Registered in Leeds"),
     ]
     assert [page_of(parsed, phrase) for phrase in ("Yarn", "second page", "Registered")] == [1, 2, 2]
+
+
+def test_symbols_in_a_pdf_that_was_printed_from_it(tmp_path):
+    assert "Store at −18, cut to 40±2 mm." in parse(tmp_path, "a.pdf", FILES["terms.pdf"]).text
 
 
 @pytest.mark.parametrize("name", named("deck"))

@@ -75,9 +75,12 @@ class Layer:
         return pdfium.FPDFText_GetTextObject(self._handle, index)
 
     def is_bold(self, index: int) -> bool:
+        return bool(_BOLD_FONT.search(self.font(index)))
+
+    def font(self, index: int) -> bytes:
         self._font.value = b""
         pdfium.FPDFText_GetFontInfo(self._handle, index, self._font, len(self._font), None)
-        return bool(_BOLD_FONT.search(self._font.value))
+        return bytes(self._font.value)
 
     def _cell(self, index: int) -> tuple[float, float, float, float]:
         cell = self._rectangle

@@ -10,6 +10,7 @@ from explorer.ingest.readers.builder import Script, scripted
 from explorer.ingest.readers.page_layout import Span, script_of
 from explorer.ingest.readers.pdf_drawings import Box, Drawings
 from explorer.ingest.readers.pdf_layer import Layer, Word
+from explorer.ingest.readers.run_format import symbols
 from explorer.lang import ANY
 
 BLACKED_OUT = "█"
@@ -24,6 +25,9 @@ _LOOSE_ACCENT = re.compile(f"([{''.join(_ACCENTS)}])({ANY.documents.accented})")
 _BAR = re.compile(f"{BLACKED_OUT}[{BLACKED_OUT} ]*(?<! )")
 _NUMBER = re.compile(r"[(+−–-]?\d+\)?")
 _ENDS_IN_WORD = re.compile(r"[^\W\d]{3}$")
+_PRIVATE, _DASH_BULLET = re.compile("[\uf020-\uf0ff]"), "\uf02d"
+_DINGBATS = "\uf06f\uf0a7\uf0a8\uf0d8\uf0e0\uf0fb\uf0fc\uf0fd\uf0fe"
+_SYMBOL_FONT = re.compile(r"(?<![a-z])(Symbol|Wingdings)[ -]?(\d)?", re.IGNORECASE)
 _SPAN_GAP = 0.85
 _MOST_BULLETS = 150
 
@@ -90,6 +94,8 @@ def _text(layer: Layer, run: _Run, span: Span) -> str:
     for word in run.words:
         text += "" if word.start in run.joined else " "
         position = 0
+        if not word.text.isprintable() and (text.strip() or word.text != _DASH_BULLET):
+            word = word._replace(text=_with_symbols(layer, word))
         for number in () if word.text.isalpha() else _NUMBER.finditer(word.text):
             text += word.text[position : number.start()]
             position = number.end()
@@ -103,6 +109,18 @@ def _text(layer: Layer, run: _Run, span: Span) -> str:
     if SET_ASIDE in text:
         text = " ".join(text.replace(SET_ASIDE, "").split())
     return _BAR.sub(3 * BLACKED_OUT, text) if BLACKED_OUT in text else text
+
+
+def _with_symbols(layer: Layer, word: Word) -> str:
+    """Word puts the signs of a symbol font into a private range, where only the font's name tells what they are."""
+
+    def sign(found: re.Match[str]) -> str:
+        name = layer.font(word.start + found.start()).decode("latin-1")
+        # LibreOffice draws both fonts with one of its own.
+        font = _SYMBOL_FONT.search(name.replace("OpenSymbol", "Wingdings" if found[0] in _DINGBATS else "Symbol"))
+        return symbols(found[0], " ".join(filter(None, font.groups()))) if font else found[0]
+
+    return _PRIVATE.sub(sign, word.text)
 
 
 def _scripts(layer: Layer, word: Word, number: re.Match[str], span: Span) -> list[Script]:

@@ -51,7 +51,11 @@ if __name__ == "__main__":
         zipfile.ZipFile(HERE / "converted.zip", "w", zipfile.ZIP_LZMA) as out,
     ):
         workbook().save(rates := Path(scratch, "rates.xlsx"))
-        endings = {HERE / "terms.fodt": "docx doc rtf odt", HERE / "deck.fodp": "pptx ppt odp", rates: "xlsx xls ods"}
+        endings = {
+            HERE / "terms.fodt": "docx doc rtf odt pdf",
+            HERE / "deck.fodp": "pptx ppt odp",
+            rates: "xlsx xls ods",
+        }
         for source, wanted in endings.items():
             for ending in wanted.split():
                 options = [f"-env:UserInstallation={Path(scratch).as_uri()}/profile", "--outdir", f"{scratch}/out"]
