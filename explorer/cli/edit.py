@@ -8,6 +8,7 @@ import typer
 
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
+from explorer.model.card import KINDS
 from explorer.text import typed
 
 if TYPE_CHECKING:
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 Text = Annotated[str, typer.Argument(parser=typed)]
 Texts = Annotated[list[str], typer.Argument(parser=typed)]
+CardText = Annotated[str | None, typer.Option(parser=typed, metavar="TEXT")]
 Negated = Annotated[bool, typer.Option("--negated", help="The denial of the relation.")]
 
 edit = typer.Typer(help="Correct the graph. Nodes are given by id or by name.", no_args_is_help=True)
@@ -110,6 +112,32 @@ def unrelate(
 ) -> None:
     """Take a relation out of the graph."""
     _correct(workspace, as_json, lambda edits: edits.unrelate(source, type, target, negated=negated))
+
+
+@edit.command()
+def card(
+    document: Text,
+    workspace: WorkspaceOption,
+    title: CardText = None,
+    kind: Annotated[str | None, typer.Option(help=f"One of {', '.join(KINDS)}.")] = None,
+    date: Annotated[str | None, typer.Option(help="YYYY-MM-DD, YYYY-MM or YYYY.")] = None,
+    number: CardText = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Correct a document's title, kind, date or number. An empty value clears it."""
+    _correct(workspace, as_json, lambda edits: edits.card(document, title=title, kind=kind, date=date, number=number))
+
+
+@edit.command()
+def party(
+    document: Text,
+    node: Text,
+    workspace: WorkspaceOption,
+    remove: Annotated[bool, typer.Option("--remove", help="It is no party to the document.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Make an entity a party to a document."""
+    _correct(workspace, as_json, lambda edits: edits.party(document, node, remove=remove))
 
 
 @edit.command()

@@ -6,10 +6,13 @@ from pydantic import BaseModel, ConfigDict
 
 from explorer.edits.anchors import Anchor
 from explorer.messages import StoredMessage
+from explorer.model.card import Field
 from explorer.model.evidence import block_of
 from explorer.text import stable_id
 
-EditKind = Literal["merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss"]
+EditKind = Literal[
+    "merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss", "card"
+]
 
 
 class Edit(BaseModel):
@@ -26,6 +29,7 @@ class Edit(BaseModel):
     nodes: tuple[Anchor, ...]
     value: str = ""
     negated: bool = False
+    card: dict[Field, str] = {}
     number: int = 0
     undone: bool = False
     author: str = ""

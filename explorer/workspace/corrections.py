@@ -12,13 +12,14 @@ from explorer.edits.journal import Journal, all_edits
 from explorer.errors import InputError
 from explorer.graph.weights import relation_key
 from explorer.messages import Message, quoted
-from explorer.model.evidence import block_of, tag_form
-from explorer.model.graph import Node
+from explorer.model.evidence import block_of, document_form, tag_form
+from explorer.model.graph import PARTY_TO, Node
 from explorer.model.schema import is_directed
 from explorer.profile import TYPE_PATTERN
 from explorer.store.protocol import Store
 from explorer.text import fold
 from explorer.workspace.browse import Browser
+from explorer.workspace.card_corrections import checked
 from explorer.workspace.indexing import catch_up, refresh_graph, stored_settings
 from explorer.workspace.review import likely_merges
 
@@ -116,6 +117,27 @@ class Corrections:
                 )
         raise InputError("There is no relation {relation}.", relation=words)
 
+    def card(
+        self,
+        document: str,
+        *,
+        title: str | None = None,
+        kind: str | None = None,
+        date: str | None = None,
+        number: str | None = None,
+    ) -> Correction:
+        """Set values on the card of the document at this path. An empty one is cleared, and None stays as it is."""
+        values = checked({"title": title, "kind": kind, "date": date, "number": number})
+        summary = Message("Correct the card of {path}", path=document)
+        return self._record("card", summary, [self._document(document)], card=values)
+
+    def party(self, document: str, node: str, *, remove: bool = False) -> Correction:
+        """Make an entity a party to the document at this path, or no longer one."""
+        [party] = self._nodes(node)
+        if party.role != "entity":
+            raise InputError("Only an entity can be a party.")
+        return (self.unrelate if remove else self.relate)(party.id, PARTY_TO, self._document(document).id)
+
     def suggestions(self, limit: int = 100) -> list[tuple[Node, Node]]:
         """Pairs that may be one thing, the more important node first. Answer with `merge` or `dismiss`."""
         return likely_merges(self._store, limit)
@@ -174,6 +196,11 @@ class Corrections:
 
     def _nodes(self, *names: str) -> list[Node]:
         return list(dict.fromkeys(self._browser.node(name, sure=True) for name in names))
+
+    def _document(self, path: str) -> Node:
+        for node in self._store.graph.nodes([document_form(path)]).values():
+            return node
+        raise InputError("No document with text has the path {path}. `status` lists them.", path=path)
 
     def _pair(self, first: str, second: str) -> list[Node]:
         if len(nodes := self._nodes(first, second)) < 2:

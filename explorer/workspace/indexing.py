@@ -22,6 +22,7 @@ from explorer.model.evidence import Document
 from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
+from explorer.workspace.card_corrections import correct_cards
 from explorer.workspace.embedding import adopt_model, choose_model
 from explorer.workspace.publishing import publish, refuse_new_sources
 from explorer.workspace.succession import Succession
@@ -88,6 +89,7 @@ def _derive_pending(store: Store, report: Report) -> None:
     if not is_derived(store):
         forget_themes(store)
         drop_summaries(store)
+        correct_cards(store)
         derive(store, Replay(Journal(store)), report)
         forget_themes(store)
         follow_viewed_nodes(store)

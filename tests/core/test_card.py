@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from explorer import Filter, Workspace
+from explorer.errors import InputError
 
 SUPPLY = """SUPPLY AGREEMENT No. SA-2041
 
@@ -26,10 +27,10 @@ FILES = {
     "Territory is large.\n\nIN WITNESS WHEREOF\n\nDate: 2 March 2020\n\nDate: 5 March 2020\n",
     "amendment.txt": "AMENDMENT No. 1\n\nThis Amendment No. 1 to the Supply Agreement dated May 4, 2021 is "
     "made as of July "
-    '9, 2022 between Harrow Mills, Inc. ("Harrow") and Quenby Foods Ltd '
-    '("Quenby"). The parties hereby agree as follows.',
-    "report.txt": "FORM 10-K\n\nFor the fiscal year ended June 30, 2020\n\nOrlen & Finch\n\n"
-    "(Exact name of registrant as "
+    '9, 2022 between Harrow Mills, Inc. ("Harrow") and Quenby Foods Ltd ("Quenby"). The parties hereby agree '
+    "as follows.",
+    "report.txt": "FORM 10-K\n\nFor the fiscal year ended June 30, 2020\n\nOrlen & Finch\n\n(Exact name of "
+    "registrant as "
     "specified in its charter)\n\nWe acquired Tamsin Labs Ltd. The Company appointed Nora Pellam as Chief Executive "
     'Officer. Paul Reed said: "We acquired Zorvik Ltd."\n',
     "договор.txt": "ДОГОВОР ЗАЙМА № 7\n\nг. Тверь «12» января 2023 г.\n\nАкционерное общество «Ладога», именуемое в "
@@ -214,3 +215,33 @@ def test_search_is_narrowed_by_kind_and_party(papers):
 
     assert found(kinds=("ruling", "amendment")) == {"решение.txt", "допсоглашение.txt"}
     assert found(parties=(papers.graph.node("Ладога").id,)) == {"решение.txt", "договор.txt"}
+
+
+def test_a_correction_is_kept_through_a_new_reading_and_undone(workspace, write_folder):
+    folder = write_folder({"a.txt": SUPPLY, "b.txt": "Ida Berg ordered pipes."})
+    workspace.ingest(folder, vectors=False)
+    workspace.edits.card("a.txt", date="2022-01", kind="annex", number="")
+    workspace.edits.card("b.txt", date="2020-02-02", title="Order")
+    workspace.edits.party("b.txt", "Ida Berg")
+    workspace.edits.party("a.txt", "Quenby Foods Ltd", remove=True)
+    (folder / "a.txt").write_text(SUPPLY + "\nMore text.\n")
+    (folder / "b.txt").rename(folder / "c.txt")
+    workspace.ingest(vectors=False)
+
+    def cards():
+        return [(d.title[:6], d.kind, d.date, d.number, len(d.parties)) for d in workspace.status()]
+
+    assert cards() == [("SUPPLY", "annex", "2022-01", None, 1), ("Order", None, "2020-02-02", None, 1)]
+    assert workspace.status()[0].value("date").basis == "user"
+    assert workspace.search("deliver", mode="keyword", within=Filter(since="2022-01-15")).hits
+    for _ in range(4):
+        workspace.edits.undo()
+    assert cards() == [("SUPPLY", "contract", "2021-05-04", "SA-2041", 2), ("c", None, None, None, 0)]
+    assert workspace.check() == []
+
+
+@pytest.mark.parametrize("change", [{"date": "2021-02-30"}, {"date": "May"}, {"kind": "poem"}, {"title": " "}, {}])
+def test_a_bad_correction_is_refused(papers, change):
+    with pytest.raises(InputError):
+        papers.edits.card("supply.txt", **change)
+    assert papers.edits.history() == []

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.text import fold
+from explorer.ui.features.corrections.card import open_card
 from explorer.ui.features.files.tree import Entry, FileTree, by_folder, listed
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.locale import term, tr
@@ -67,8 +68,10 @@ class FilesPanel(Panel):
         self._no_match = Text(tr("Nothing found"), "muted", centred=True)
         self._path, self._reason = Text(kind="small", lines=3), Text(lines=6)
         self._about, self._retry = Text(kind="small", lines=4), button(tr("Retry"), self._retry_current, "link")
+        self._open_card = button(tr("Card…"), self._show_card, "link")
+        actions = row(self._about, self._open_card, self._retry, grow=self._about)
         self.card = boxed(
-            column(self._path, self._reason, row(self._about, self._retry, grow=self._about), spacing=3, margin=10),
+            column(self._path, self._reason, actions, spacing=3, margin=10),
             name="footer",
         )
         head = row(self.search, self._update, self._more, spacing=2, margin=(10, 10, 6, 6))
@@ -128,6 +131,11 @@ class FilesPanel(Panel):
             self._reason.setVisible(bool(document.reason))
             self._about.setText(" · ".join(filter(None, (term(document.state), document.encoding))))
             self._retry.setVisible(document.is_problem)
+            self._open_card.setVisible(document.state in ("indexed", "partial"))
+
+    def _show_card(self) -> None:
+        if entry := self.tree.entry:
+            open_card(self.shell, entry.path)
 
     def _show_menu(self, at: QPoint) -> None:
         if not (entry := self.tree.entry):
@@ -136,6 +144,7 @@ class FilesPanel(Panel):
         if document := entry.document:
             menu.addAction(tr("Open"), partial(self._open, document))
             menu.addAction(tr("Search this document only"), partial(shell.search_in, path))
+            menu.addAction(tr("Document card…"), self._show_card)
             menu.addAction(tr("Show in the graph"), partial(show_document_node, shell, path))
         if path:
             menu.addAction(tr("Filter by this source"), partial(self._filter_by, path))

@@ -25,7 +25,7 @@ from explorer.ui.widgets import (
 )
 
 _ROOMY = 640
-_MENU = ("find", "ask", "graph", "", "form", "zoom_in", "zoom_out", "fit", "", "folder")
+_MENU = ("find", "ask", "graph", "card", "", "form", "zoom_in", "zoom_out", "fit", "", "folder")
 
 
 class Header(QFrame):

@@ -13,6 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.model.parsed import page_at
+from explorer.ui.features.corrections.card import open_card
 from explorer.ui.features.reader import jobs
 from explorer.ui.features.reader.find_bar import FindBar
 from explorer.ui.features.reader.header import Header
@@ -160,6 +161,7 @@ class Reader(Panel):
             "previous": make(tr("Previous match"), lambda: self.finder.step(-1), keys="Shift+F3"),
             "ask": make(tr("Search this document only"), lambda: self._ask("")),
             "graph": make(tr("Show in the graph"), lambda: show_document_node(self.shell, self._path())),
+            "card": make(tr("Document card…"), lambda: open_card(self.shell, self._path())),
             "form": make(tr("Text"), self._switch_form),
             "zoom_in": make(tr("Zoom in"), partial(self.zoom, 1.2), "plus"),
             "zoom_out": make(tr("Zoom out"), partial(self.zoom, 1 / 1.2), "minus"),
