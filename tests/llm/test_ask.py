@@ -50,7 +50,7 @@ class TestRag:
             "Ingrid Halvorsen founded Orvane Logistics in 2009.",
         )
         assert answer.complete and not answer.warnings and screen.text == answer.text
-        assert "Ingrid Halvorsen (founded) Orvane Logistics [" in server.chats[0].prompt
+        assert "Ingrid Halvorsen (founded (2009)) Orvane Logistics [" in server.chats[0].prompt
         assert len(server.chats) == answer.usage.requests == 1
         assert pickle.loads(pickle.dumps(answer)) == answer
 
@@ -219,7 +219,7 @@ class TestAgent:
         )
         answer = assistant.ask("Hobby of the buyer's boss?", llm, strategy="agent", on_event=(screen := Screen()))
         assert [step.action for step in answer.trace] == ["neighbours", "entity", "read_passage"]
-        assert answer.trace[0].thought == "First the buyer." and "(acquired)" in answer.trace[0].observation
+        assert answer.trace[0].thought == "First the buyer." and "(acquired (2018))" in answer.trace[0].observation
         assert not [step for step in answer.trace if step.observation.startswith("Error")]
         assert answer.citations[0].quote == "He collects barometers." and not answer.warnings
         assert screen.text == answer.text and tuple(screen.steps) == answer.trace

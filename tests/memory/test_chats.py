@@ -66,7 +66,7 @@ def test_a_follow_up_finds_what_the_bare_question_cannot(firms, server, llm):
         (ACQUIRED, "Tarnwick Holdings.", "Who founded Globex and when did it grow?", ""),
         (ACQUIRED, "Tarnwick Holdings.", "Who owns the firm that carries fish?", ""),
         (ACQUIRED, "Tarnwick Holdings.", "What about Globex?", "Who acquired ?"),
-        ("Кто купил Яндекс?", "Его купил Сбербанк.", "А кто им владеет?", "Его купил Сбербанк, Яндекс"),
+        ("Кто купил Яндекс?", "Его купил Сбербанк.", "А кто им владеет?", "Сбербанк, Яндекс"),
         ("谁收购了华为？", "腾讯公司收购了。", "它在哪里？", "腾讯公司, 华为"),
     ],
 )
