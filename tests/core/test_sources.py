@@ -12,6 +12,7 @@ from explorer.cli import app
 from explorer.errors import InputError
 from tests.core.graphs import analyse_in_this_process, contents
 from tests.core.test_corrections import CORRECTIONS, FILES, assert_corrected
+from tests.stores.test_released import RELEASE
 
 MANY = {f"old/{number}.txt": f"Crate {number} holds fish." for number in range(12)}
 
@@ -53,6 +54,13 @@ def test_a_copy_in_another_layout_is_recognised_when_it_is_ingested(project, tmp
     with Workspace(shutil.copy(project / "deal.graph", tmp_path)) as workspace:
         assert workspace.ingest(shutil.copytree(project / "docs", tmp_path / "papers"), vectors=False).read == 0
         assert workspace.sources() == [tmp_path / "papers"]
+
+
+def test_a_released_workspace_finds_its_folder_beside_it(tmp_path, monkeypatch):
+    analyse_in_this_process(monkeypatch)
+    papers = shutil.copytree(RELEASE / "papers", tmp_path / "papers")
+    with Workspace(shutil.copy(RELEASE / "papers.graph", tmp_path)) as workspace:
+        assert not workspace.ingest(vectors=False).warnings and workspace.sources() == [papers]
 
 
 def test_a_workspace_moved_alone_keeps_its_folder(project, write_folder, tmp_path):

@@ -129,7 +129,8 @@ class Sources:
 
     def beside_the_workspace(self, source: Source) -> Path | None:
         """Where the source is if it has moved along with the workspace."""
-        relative = self._records[source.prefix].get("relative")
+        usual = source.root.name if source.is_unclaimed and source.is_missing() else None
+        relative = self._records[source.prefix].get("relative", usual)
         return Path(os.path.realpath(self._home / relative)) if self._home and relative else None
 
     def require(self, roots: Sequence[Path]) -> None:
@@ -164,7 +165,8 @@ class Sources:
         roots = self._records.get(source.prefix, {}).get("roots", {}) | {self._machine: str(root)}
         record = {"root": str(root), "prefix": source.prefix, "is_file": source.is_file, "roots": roots}
         if self._home:
-            record["home"] = str(self._home)
+            # Release 0.1 did not note where the workspace was, so it may be a copy whose folder is yet to be named.
+            record["home"] = "" if source.is_unclaimed and root == source.root else str(self._home)
             with suppress(ValueError):  # On Windows, another drive has no relative path.
                 record["relative"] = Path(os.path.relpath(root, self._home)).as_posix()
         self._store.records.put([Record(_KIND, stable_id(source.prefix), record)])
