@@ -1,6 +1,7 @@
 """The settings that shape an index. They are apart from `settings` so that the window can start without pydantic."""
 
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, model_validator
@@ -10,8 +11,17 @@ from explorer.profile import Profile
 from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 
 
+def is_at(path: str, place: str) -> bool:
+    """Whether a document path is that place or lies below it."""
+    return not place or f"{path}/".startswith(f"{place}/")
+
+
 class IndexSettings(BaseModel):
-    """Kept in the workspace. A change has every file read again. Sizes are in estimated tokens."""
+    """Kept in the workspace. A change has the files that it bears on read again. Sizes are in estimated tokens.
+
+    `profiles` go by the document path of a source, or of a folder or file in one, and `profile` serves all others.
+    `test_columns` has the user's choices, by document and then by the key of a table.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -19,6 +29,29 @@ class IndexSettings(BaseModel):
     chunk_size: int = 440
     chunk_overlap: int = 40
     thorough: bool = False
+    profiles: dict[str, Profile] = {}
+    test_columns: dict[str, dict[str, int]] = {}
+
+    def profile_of(self, path: str) -> Profile:
+        above = (str(each) for each in (path, *PurePosixPath(path).parents))
+        return next((self.profiles[each] for each in above if each in self.profiles), self.profile)
+
+    def for_file(self, path: str) -> "IndexSettings":
+        """Only what bears on that file and its members."""
+        columns = {own: chosen for own, chosen in self.test_columns.items() if is_at(own, path)}
+        return self.model_copy(update={"profile": self.profile_of(path), "profiles": {}, "test_columns": columns})
+
+    @property
+    def all_profiles(self) -> Profile:
+        """`profile` with the types and questions of the others, for what concerns the whole workspace."""
+        each = [self.profile, *self.profiles.values()]
+        joined = {
+            "example_questions": tuple(dict.fromkeys(question for p in each for question in p.example_questions)),
+            "entity_types": tuple(dict.fromkeys(kind for p in each for kind in p.entity_types)),
+            "entities": {kind: rule for p in reversed(each) for kind, rule in p.entities.items()},
+            "relations": {kind: rule for p in reversed(each) for kind, rule in p.relations.items()},
+        }
+        return self.profile.model_copy(update=joined)
 
     def changed(self, changes: Mapping[str, Any]) -> "IndexSettings":
         """A smaller size brings the overlap down with it, unless that is given too."""

@@ -48,6 +48,10 @@ class Profile(_Table):
     relations: dict[TypeName, RelationType] = {}
 
     @property
+    def reads_tests(self) -> bool:
+        return self.levels.item == "test"
+
+    @property
     def relation_types(self) -> Schema:
         return {**SCHEMA, **self.relations}
 

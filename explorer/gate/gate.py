@@ -69,6 +69,7 @@ class Gate:
                 reason=document.reason and self.title(document.reason),
                 number=document.number and self.title(document.number),
                 card=tuple(CardValue(value.field, "", value.basis) for value in document.card),
+                tables=(),
                 container=self._shown.get(document.container, ""),
             )
             for path, document in self._withheld.ledger.items()
@@ -191,6 +192,7 @@ class Gate:
             return node
         aliases = tuple(alias for alias in node.aliases if not redact.find(alias))
         node = node._replace(identifiers=tuple(own for own in node.identifiers if not redact.find(own.value)))
+        node = node._replace(fields=tuple((redact(name), self.prose(value)) for name, value in node.fields))
         return node._replace(name=redact(node.name), aliases=aliases, description=self.prose(node.description))
 
     def _still_named(self, nodes: Sequence[Node]) -> Iterable[Node]:
@@ -205,8 +207,9 @@ class Gate:
                 yield node if len(kept) == len(quotes) else self._as_known_from(node, kept, quotes)
 
     def _implied(self, nodes: Sequence[Node]) -> set[str]:
-        """An untitled document and a front-matter tag are mentioned nowhere: their relations' quotes place them."""
-        documents, tags = ({node.id for node in nodes if node.role == role} for role in ("document", "tag"))
+        """Folders, untitled documents and front-matter tags are mentioned nowhere: their relations place them."""
+        documents = {node.id for node in nodes if node.role in ("document", "folder")}
+        tags = {node.id for node in nodes if node.role == "tag"}
         relations = self._store.graph.relations(documents | tags)
         kept = self.evidence([r.key for r in relations if r.source in documents or r.target in tags])
         return documents & {key.source for key in kept} | tags & {key.target for key in kept}

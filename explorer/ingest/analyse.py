@@ -9,6 +9,8 @@ from explorer.index_settings import IndexSettings
 from explorer.ingest.card.reading import Card, read_card
 from explorer.ingest.card.terms import without_boilerplate
 from explorer.ingest.card.ties import card_findings, party_forms, with_standing
+from explorer.ingest.checklist import read_checklist
+from explorer.ingest.checklist.references import with_references
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
@@ -22,8 +24,12 @@ _MENTION_STRENGTH = 0.25
 
 
 def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, container: str = "") -> DocumentEvidence:
-    structure = outline(parsed, path, settings.profile.levels, container)
-    card = read_card(parsed, path, is_checklist=settings.profile.levels.item == "test")
+    profile = settings.profile_of(path)
+    checklist = read_checklist(parsed, path, settings.test_columns.get(path, {}), expects_tests=profile.reads_tests)
+    if profile.reads_tests:
+        profile = with_references(profile, checklist.cases.values())
+    parsed, structure = checklist.parsed, outline(checklist, path, profile, container)
+    card = read_card(parsed, path, is_checklist=profile.reads_tests)
     document = Document(
         path,
         structure.title,
@@ -34,12 +40,13 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         stamp,
         container,
         parsed.hidden,
+        tables=checklist.tables,
     )
     document = _with_card(document, card)
     if not parsed.blocks:
         return DocumentEvidence(document)
     passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
-    entities = extract(parsed, path, settings.profile, thorough=settings.thorough, card=card)
+    entities = extract(parsed, path, profile, thorough=settings.thorough, card=card)
     parties = party_forms(card, entities)
     entities = with_standing(without_boilerplate(entities, card, parties, path), parties, card)
     ties = card_findings(card, parties, path)

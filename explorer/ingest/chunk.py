@@ -51,7 +51,9 @@ def _pieces(parsed: Parsed, outline: Outline, size: int) -> Iterator[_Piece]:
     section = 0
     for index, (block, owner) in enumerate(zip(parsed.blocks, outline.owners, strict=True)):
         heading = _heading(owner, size)
-        if block.hidden != parsed.blocks[index - 1].hidden:
+        before = outline.owners[index - 1]
+        is_apart = owner is not before and (owner.stands_alone or before.stands_alone)
+        if is_apart or owner.headings != before.headings or block.hidden != parsed.blocks[index - 1].hidden:
             section += 1
         if block.kind == "heading":
             section += 1

@@ -151,6 +151,7 @@ def _node(identity: Identity, identities: Collection[str]) -> Node:
         origin=max(origins) if origins else "user",
         identifiers=tuple(sorted({own for use in uses for own in use.name.identifiers})),
         traits=tuple(sorted({own for use in uses for own in use.name.traits if own.kind in ("born", "region")})),
+        fields=uses[0].name.fields if uses else (),
     )
 
 

@@ -66,7 +66,7 @@ class Pipeline:
         self._remove(self._changes.removed)
         with closing(analyse_files(jobs, self.settings)) as outcomes:
             for batch in self._in_batches(outcomes, {job.path: job for job in jobs}):
-                self._replace(with_refinements(self.store, batch, self.settings.profile))
+                self._replace(with_refinements(self.store, batch, self.settings.all_profiles))
         return self._changes
 
     def _scan(self, sources: Sources, source: Source, yes: bool) -> Scan:
@@ -127,14 +127,13 @@ class Pipeline:
         return gone
 
     def _plan(self, found: Scan, retry: Collection[str]) -> list[Job]:
-        version = stable_id(ANALYSIS_VERSION, self.settings.model_dump_json(), length=8)
         again = {above for path in retry for above in (path, *_above(path))}
         jobs, touched = [], dict[str, str]()
         listed = [Entry(path).unread("unsupported", reason) for path, reason in found.skipped.items()]
         for index, (path, (file, size, signature, is_placeholder)) in enumerate(found.files.items()):
             stored = self._stored.get(path)
             old = Stamp.parse(stored.stamp if stored and not stored.container and path not in again else "")
-            new = old
+            new, version = old, stable_id(ANALYSIS_VERSION, self.settings.for_file(path).model_dump_json(), length=8)
             if is_placeholder and not (stored and stored.stamp):
                 reason = Message("Skipped: it is only in the cloud. To have it read, keep it on this device.")
                 listed.append(Entry(path).unread("unsupported", reason))

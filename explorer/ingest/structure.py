@@ -6,13 +6,15 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 
+from explorer.ingest.checklist import Checklist
+from explorer.ingest.checklist.lines import Case
 from explorer.ingest.links import link_targets, stem_form
 from explorer.lang import ANY
 from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Findings, Mention, Name, Role, document_form, form_id, tag_form
 from explorer.model.facts import Statement
-from explorer.model.parsed import Block, Parsed
-from explorer.profile import Levels
+from explorer.model.parsed import Block
+from explorer.profile import Profile
 from explorer.text import fold, last_gap
 
 LONGEST_NAME = 200
@@ -34,6 +36,8 @@ class Part:
     headings: tuple[str, ...]
     level: int = 0
     tags: set[str] = field(default_factory=set)
+    stands_alone: bool = False
+    """A test with its fields shares no passage with another."""
 
     def inherited_tags(self) -> set[str]:
         tags, part = set(self.tags), self.parent
@@ -51,14 +55,15 @@ class Outline:
     findings: Findings
 
 
-def outline(parsed: Parsed, path: str, levels: Levels, container: str = "") -> Outline:
-    return _Outliner(parsed, path, levels, container).run()
+def outline(checklist: Checklist, path: str, profile: Profile, container: str = "") -> Outline:
+    return _Outliner(checklist, path, profile, container).run()
 
 
 class _Outliner:
-    def __init__(self, parsed: Parsed, path: str, levels: Levels, container: str) -> None:
-        self.parsed, self.path, self.levels, self.container = parsed, path, levels, container
-        self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
+    def __init__(self, checklist: Checklist, path: str, profile: Profile, container: str) -> None:
+        self.parsed, self.path, self.levels, self.container = checklist.parsed, path, profile.levels, container
+        self.cases, self.details, self.reads_tests = checklist.cases, checklist.details, profile.reads_tests
+        self.marks = sorted(self.parsed.marks, key=lambda mark: mark.start)
         self.names: dict[str, Name] = {}
         self.mentions: list[Mention] = []
         self.statements: list[Statement] = []
@@ -74,7 +79,7 @@ class _Outliner:
         sections, owners = [root], []
         items: list[Part] = []
         shown: tuple[list[Part], list[Part]] | None = None
-        for block in self.parsed.blocks:
+        for number, block in enumerate(self.parsed.blocks):
             # Hidden text hangs below the outline: its headings and tags must not reach the passages that are shown.
             if block.hidden and not shown:
                 shown = sections, items
@@ -91,9 +96,21 @@ class _Outliner:
                 kind = self.levels.section(depth) if depth else self.levels.document
                 sections.append(owner := self._child(sections[-1], block, "section", kind))
             elif block.kind == "item":
+                case = self.cases.get(number)
+                while case and case.rank and len(sections) > 1 and sections[-1].level >= case.rank:
+                    sections.pop()
                 while items and items[-1].level >= block.level:
                     items.pop()
-                items.append(owner := self._child((items or sections)[-1], block, "item", self.levels.item))
+                parent = (items or sections)[-1]
+                if self.reads_tests and not (case or block.hidden):  # An item with tests nested in it.
+                    kind = self.levels.section(max(1, len(sections) + len(items) - spare_rank))
+                    owner = self._child(parent, block, "section", kind)
+                else:
+                    owner = self._child(parent, block, "item", self.levels.item, case)
+                    owner.stands_alone = number + 1 in self.details
+                items.append(owner)
+            elif number in self.details and items:
+                owner = items[-1]
             else:
                 owner = sections[-1]
             owners.append(owner)
@@ -135,22 +152,35 @@ class _Outliner:
             self.names[holder] = Name(holder, "", "", "", "document", mentions=0, origin="structure")
             quote = self._quote(opening, opening.start, opening.start)
             self.statements.append(Statement(holder, "contains", form, *quote, origin="structure"))
+        elif self.reads_tests:
+            self._folders(form, self._quote(opening, opening.start, opening.start))
         return root
 
-    def _child(self, parent: Part, block: Block, role: Role, kind: str) -> Part:
-        name = self._name(block)
+    def _folders(self, held: str, quote: tuple[int, int]) -> None:
+        for folder in PurePosixPath(self.path).parents[:-1]:
+            form = form_id(f"folder:{folder}", "")
+            self.names[form] = Name(form, str(folder), folder.name, "folder", "folder", origin="structure")
+            self.statements.append(Statement(form, "contains", held, *quote, origin="structure"))
+            held = form
+
+    def _child(self, parent: Part, block: Block, role: Role, kind: str, case: Case | None = None) -> Part:
+        name = self._name(block, case.name if case else "")
         self.repeats[parent.form, name] += 1
         form = form_id(f"document:{self.path}", f"{parent.form}/{name}/{self.repeats[parent.form, name]}")
         while form in self.names:  # The short hash can collide in a file of many thousand items.
             form = form_id(f"document:{self.path}", form)
-        self.names[form] = Name(form, "", name, kind, role, salience=_SALIENCE[role], origin="structure")
+        fields = case.fields if case else ()
+        self.names[form] = Name(form, "", name, kind, role, salience=_SALIENCE[role], origin="structure", fields=fields)
         limit = block.start + 3 * LONGEST_NAME
         quote = (block.start, block.end if block.end <= limit else last_gap(self.parsed.text, block.start + 1, limit))
         self.mentions.append(Mention(form, *quote))
         self.statements.append(Statement(parent.form, "contains", form, *quote, origin="structure"))
         return Part(form, parent, (*parent.headings, name) if role == "section" else parent.headings, block.level)
 
-    def _name(self, block: Block) -> str:
+    def _name(self, block: Block, core: str = "") -> str:
+        """`core` is the part of the block that holds the name, if not all of it does."""
+        if core and (start := self.parsed.text.find(core, block.start, block.end)) >= 0:
+            block = block._replace(start=start, end=start + len(core))
         text, pieces, position = self.parsed.text, [], block.start
         if block.kind == "item" and (checkbox := _CHECKBOX.match(text, block.start, block.end)):
             position = checkbox.end()
@@ -158,7 +188,8 @@ class _Outliner:
             pieces.append(text[position : hashtag.start()])
             position = hashtag.end()
         pieces.append(text[position : block.end])
-        name = " ".join("".join(pieces).split()).rstrip(" ,") or text[block.start : block.end]
+        ending = " ,:：" if self.reads_tests else " ,"
+        name = " ".join("".join(pieces).split()).rstrip(ending) or text[block.start : block.end]
         return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
 
     def _marks_in(self, block: Block) -> range:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from explorer.model.card import FIELDS, CardValue, Field, Party
+from explorer.model.checklist import Fields, TableReading
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
 from explorer.model.parsed import State
 from explorer.text import fold, stable_id
 
-Role = Literal["entity", "document", "section", "item", "tag", "identifier"]
+Role = Literal["entity", "document", "section", "item", "tag", "identifier", "folder"]
 """No node is an `identifier`: such a name only points from a number to its holder."""
 
 BLOCK_LENGTH = 12
@@ -68,6 +69,8 @@ class Document:
     """Where the title, kind, date and number come from. The user's values stand before those that were read."""
     parties: tuple[Party, ...] = ()
     """Filled in from the graph when the workspace lists its documents."""
+    tables: tuple[TableReading, ...] = ()
+    """In a checklist, how its tables were read, the doubtful ones first."""
 
     @property
     def label(self) -> str:
@@ -149,6 +152,7 @@ class Name(NamedTuple):
     """In a document that has parties, whether it is one."""
     traits: tuple[Trait, ...] = ()
     identifiers: tuple[Identifier, ...] = ()
+    fields: Fields = ()
 
 
 class Mention(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from explorer.model.checklist import Fields
 from explorer.model.evidence import Passage, Role
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
@@ -41,6 +42,8 @@ class Node(NamedTuple):
     identifiers: tuple[Identifier, ...] = ()
     traits: tuple[Trait, ...] = ()
     """The year of birth or the region, which tell it from a namesake."""
+    fields: Fields = ()
+    """A test's id, status, steps and the like."""
 
     @property
     def folded_names(self) -> str:

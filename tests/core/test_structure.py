@@ -2,10 +2,11 @@ import pytest
 
 from explorer import Filter
 from explorer.errors import InputError
+from explorer.ingest.checklist import Checklist
 from explorer.ingest.chunk import chunk
 from explorer.ingest.structure import outline
 from explorer.model.parsed import Block, Parsed
-from explorer.profile import Levels
+from explorer.profile import Profile
 from explorer.text import estimate_tokens
 from tests.core.graphs import edges
 
@@ -108,7 +109,7 @@ def test_a_profile_of_ones_own(ingested, tmp_path):
 
 def passages_of(text, size, overlap, page_starts=()):
     parsed = Parsed(text, (Block("paragraph", 0, len(text)),), page_starts=page_starts)
-    return chunk(parsed, "a.txt", outline(parsed, "a.txt", Levels()), size, overlap)
+    return chunk(parsed, "a.txt", outline(Checklist(parsed), "a.txt", Profile()), size, overlap)
 
 
 @pytest.mark.parametrize(

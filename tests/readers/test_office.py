@@ -118,14 +118,6 @@ def test_a_workbook_from_a_careless_program(tmp_path):
     assert lines(parse(tmp_path, "a.xlsx", zipped(parts))) == ["Units | Twice", "7 | =A2*2", "11 | =A3*2"]
 
 
-def test_hidden_rows_of_a_checklist_stay_hidden(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (["Layer", "Set", "Test"], ["UI", "Cart", "Pay"], ["UI", "Cart", "Back door"], ["UI", "Cart", "Undo"]):
-        book.active.append(row)
-    book.active.row_dimensions[3].hidden = True
-    assert lines(parse(tmp_path, "a.xlsx", saved(book))) == ["UI", "Cart", "Pay", "[UI Cart Back door]", "Undo"]
-
-
 def test_what_hides_text_in_word_and_what_does_not(tmp_path):
     document = docx.Document()
     document.styles.add_style("Aside", 2).font.hidden = True

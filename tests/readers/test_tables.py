@@ -10,47 +10,12 @@ from explorer.ingest.analyse import analyse
 from explorer.ingest.readers import cells
 from tests.readers.files import compound, outline, parse, saved, unzipped, zipped
 
-CHECKLIST = """# Shop
-## UI
-### Cart
-- Empty cart #smoke #high-risk
-- Add, then remove
-### Login
-- Wrong password #negative
-## API
-### Cart
-- Create #smoke
-"""
-ROWS = [
-    ["UI", "Cart", "Empty cart", "smoke, high risk"],
-    ["", "", "Add, then remove", ""],
-    ["", "", "", ""],
-    ["ui", "Login", "Wrong password", "#negative"],
-    ["API", "Cart", "Create", "smoke"],
-]
-
 
 def workbook(rows):
     book = openpyxl.Workbook()
     for row in rows:
         book.active.append(row)
     return book
-
-
-@pytest.mark.parametrize(
-    "header",
-    [["Layer", "Set", "Test", "Tags"], ["Слой", "Набор", "Тест", "Теги"], ["层级", "测试集", "测试用例", "标签"]],
-)
-def test_a_sheet_of_tests_equals_the_markdown_checklist(tmp_path, header):
-    rows = [["Shop"], [], header, *ROWS]
-    expected = outline(parse(tmp_path, "a.md", CHECKLIST))
-    assert outline(parse(tmp_path, "a.csv", "\r\n".join(map(";".join, rows)))) == expected
-    assert outline(parse(tmp_path, "a.xlsx", saved(workbook(rows)))) == expected
-
-
-def test_an_article_column_gives_the_top_heading(tmp_path):
-    rows = [["article", "layer", "set", "test", "tags"], *(["Shop" * any(row), *row] for row in ROWS)]
-    assert parse(tmp_path, "a.tsv", "\n".join(map("\t".join, rows))).text == parse(tmp_path, "a.md", CHECKLIST).text
 
 
 @pytest.mark.parametrize(
@@ -145,16 +110,6 @@ def test_excel_xml_is_a_table(tmp_path):
     assert outline(parse(tmp_path, "a.xls", book)) == ["header: Firm | Head | Since", "row: Acme |  | 2020-05-01"]
 
 
-def test_a_test_merged_beside_its_steps_is_one_item(tmp_path):
-    book = workbook([["Layer", "Set", "Test", "Step"], ["UI", "Cart", "Pay", "Open"], [None, None, None, "Click"]])
-    book.active.merge_cells("C2:C3")
-    assert parse(tmp_path, "a.xlsx", saved(book)).text == "UI\nCart\nPay\nStep: Open\nStep: Click"
-
-
-def test_a_checklist_of_only_its_header_is_not_called_empty(tmp_path):
-    assert parse(tmp_path, "a.csv", "layer,set,test\n").text == "layer | set | test"
-
-
 def test_json_records_and_nested_values(tmp_path):
     flat = '[{"name": "\\u0410нна", "sum": 1.50}, // note\n {"name": "Li", "sum": null},]'
     assert parse(tmp_path, "a.json", flat).text == "name | sum\nАнна | 1.50\nLi | "
@@ -174,12 +129,6 @@ def test_a_name_is_found_in_every_row_that_repeats_it(tmp_path):
     mentioned = [evidence.text[mention.start : mention.end] for mention in evidence.findings.mentions]
     assert mentioned.count("Calder Bank") == mentioned.count("Edith Marlowe") == 5
     assert [statement.type for statement in evidence.findings.statements].count("founded") == 5
-
-
-def test_tests_of_one_name_in_adjacent_rows_are_both_kept(tmp_path):
-    rows = [["Layer", "Set", "Test"], ["UI", "Cart", "Pay"], ["UI", "Gifts", "Pay"]]
-    for name, content in {"a.xlsx": saved(workbook(rows)), "a.csv": "\n".join(map(",".join, rows))}.items():
-        assert parse(tmp_path, name, content).text == "UI\nCart\nPay\nGifts\nPay"
 
 
 @pytest.mark.parametrize("content", [xlsx(), xls(), ods(), b"a,b,c\n1,2,3\n4,5,6"], ids=["xlsx", "xls", "ods", "csv"])

@@ -12,7 +12,7 @@ from explorer.ingest.readers.builder import Builder, Line
 from explorer.ingest.readers.cells import cell_line
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.source import MAX_NESTING, Refusal, Source
-from explorer.ingest.readers.tables import add_sheet, add_table, is_checklist_header
+from explorer.ingest.readers.tables import add_table
 from explorer.lang import ANY
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
@@ -131,5 +131,5 @@ def _add_records(builder: Builder, records: list[Any]) -> bool:
         if any(cell is None or len(cell) > _LONG_VALUE for cell in cells):
             return False
         rows.append([cell_line(cell or "") for cell in cells])
-    (add_sheet if is_checklist_header(keys) else add_table)(builder, rows)
+    add_table(builder, rows)
     return True
