@@ -220,3 +220,14 @@ def test_a_killed_export_leaves_no_draft_for_long(tmp_path):
     assert len(list(tmp_path.iterdir())) == 1
     write_files({tmp_path / "next": ["text"]})
     assert list(tmp_path.iterdir()) == [tmp_path / "next"]
+
+
+def test_a_star_is_not_expanded_to_the_files_of_the_current_folder(papers, command, tmp_path, monkeypatch):
+    """typer would do that on Windows."""
+    (tmp_path / "index.md").touch()
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    monkeypatch.chdir(tmp_path)
+    assert command("export", "-w", papers.location, "--exclude", "*.md", "-o", "out.json").returncode == 0
+    assert [each["path"] for each in json.loads((tmp_path / "out.json").read_bytes())["documents"]] == [
+        "EleniMarkou_CV.txt"
+    ]

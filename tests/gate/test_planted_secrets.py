@@ -1,0 +1,110 @@
+"""Secrets are planted in withheld places, and looked for in all that leaves."""
+
+import asyncio
+import io
+import random
+import string
+
+import openpyxl
+import pytest
+from mcp.server.mcpserver.exceptions import ToolError
+
+from explorer.export import FORMATS
+from explorer.llm.connections import Connections
+from explorer.mcp_server import make_server
+from explorer.query.tools import TOOLS
+from explorer.text import fold
+from tests.gate.test_prompts import PUBLIC, sent
+from tests.llm.fake_server import Say
+from tests.llm.test_refine import NOTHING
+
+
+def workbook(shown, hidden):
+    book = openpyxl.Workbook()
+    for row in (["Name", "Employer", "Remark"], shown, hidden):
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_hidden_text_is_found_here_and_sent_only_when_asked_for(workspace, write_folder, server):
+    rows = ["Ida Berg", "Pellam Audit", "clerk"], ["Karl Quist", "Pellam Audit", "embezzler"]
+    workspace.ingest(write_folder({"staff.xlsx": workbook(*rows)}), vectors=False)
+    assert "embezzler" in workspace.search("Karl Quist").hits[0].passage.text
+    answer = workspace.ask("Who works at Pellam Audit?", server.connection())
+    assert "embezzler" not in sent(server) and "hidden text" in answer.search_warnings[-1]
+    workspace.ask("Who works at Pellam Audit?", server.connection(), hidden_text=True)
+    assert "embezzler" in sent(server)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
+    workspace, write_folder, server, tmp_path, seed, monkeypatch
+):
+    chance = random.Random(seed)
+
+    def word():
+        return "Z" + "".join(chance.choice("bdfgklmnprstv") + chance.choice("aeiou") for _ in range(4))
+
+    in_file, in_note, in_row, surname, about_her = (word() for _ in range(5))
+    share = str(chance.randrange(61, 99)) + "." + "".join(chance.sample(string.digits[1:], 3))
+    firms = chance.sample(["Pellam Audit", "Norvik Holdings", "Quillon Trust", "Orvane Logistics"], 3)
+    open_lines = [
+        f"{firms[0]} acquired {firms[1]}.",
+        f"Daniel Mercer leads {firms[1]}.",
+        f"Daniel Mercer owns {firms[2]}.",
+        f"Nora {surname} works at {firms[0]}. She lives in {about_her}.",
+    ]
+    chance.shuffle(open_lines)
+    files = {
+        "pub/news.md": "# News\n\n" + "\n\n".join(open_lines),
+        f"hr/{in_file}.md": f"# {in_file}\n\n{firms[0]} ({in_file}) owns {in_file} Holdings Ltd. "
+        f"Daniel {in_file} Mercer owns {share}% of {firms[2]}.",
+        "pub/staff.xlsx": workbook(["Ida Berg", firms[0], "clerk"], [f"Karl {in_row}", firms[0], in_row]),
+    }
+    monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
+    Connections().save(server.connection(name="far"))
+    workspace.ingest(write_folder(files), embedding_model=f"far:big{seed}-cloud")
+    workspace.edits.note(firms[0], in_note)
+    assert fold(in_row) not in sent(server) and fold(in_file) in sent(server)
+    server.requests.clear()
+
+    exported = ""
+    for format in FORMATS:
+        for choice in ({"excluded": ["hr"]}, {"within": PUBLIC}, {"excluded": ["hr"], "nodes": firms}):
+            report = workspace.export(tmp_path / "out", format, hidden=[f"Nora {surname}"], **choice)
+            exported += fold("".join(file.read_text("utf-8") for file in report.files))
+    assert fold(firms[1]) in exported
+    assert [each for each in (in_file, in_note, in_row, surname, about_her, share) if fold(each) in exported] == []
+
+    arguments = {"query": firms[0], "name": firms[0], "source": "Daniel Mercer", "target": firms[0]}
+    passages = [hit.passage.id for hit in workspace.search(firms[0], k=20).hits]
+    calls = [
+        (name, {key: arguments[key] for key in arguments if key in tool.__annotations__})
+        for name, tool in TOOLS.items()
+    ]
+    calls = [call for call in calls if call[0] != "read_passage"] + [("entity", {"name": "Daniel Mercer"})]
+    calls += [("neighbours", {"name": firms[2]})] + [("read_passage", {"passage": each}) for each in passages]
+    llm = server.connection()
+    for call in calls:
+        server.reply(Say(calls=[call]), "Done [1].")
+        workspace.ask("What is there?", llm, strategy="agent", within=PUBLIC)
+    for question in (f"Who owns {firms[2]}?", f"Who works at {firms[0]}?", "What are the red flags?", "Main themes?"):
+        for strategy in ("rag", "adaptive"):
+            workspace.chats.ask("c", question, llm, strategy=strategy, within=PUBLIC)
+    server.default = NOTHING
+    workspace.refiner.refine(llm, documents=["pub"], themes=True)
+    told = sent(server) + tool_replies(make_server(workspace, PUBLIC), calls)
+    assert fold(surname) in told
+    assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
+
+
+def tool_replies(mcp, calls):
+    async def reply(name, arguments):
+        try:
+            return repr(await mcp.call_tool(name, arguments))
+        except ToolError as error:
+            return str(error)
+
+    return fold(" ".join(asyncio.run(reply(*call)) for call in calls))
