@@ -1,11 +1,18 @@
+import json
+import re
+import tomllib
 from datetime import datetime
+from pathlib import Path
 
 import openpyxl
 import pytest
 
 from explorer import Filter, Workspace
 from explorer.errors import InputError
+from explorer.ingest.card.reading import read_card
+from explorer.ingest.readers import read
 
+OPENINGS = tomllib.loads(Path(__file__).with_name("cards.toml").read_text("utf-8"))
 SUPPLY = """SUPPLY AGREEMENT No. SA-2041
 
 This Supply Agreement (the "Agreement") is made as of the 4th day of May, 2021 by and between HARROW MILLS, INC., a
@@ -46,6 +53,8 @@ FILES = {
     "合同.txt": "采购合同\n\n合同编号：HL-2022-018\n\n甲方（需方）：海岚冷链有限公司\n\n"
     "乙方（供方）：青松包装股份有限公司\n\n"
     "乙方收购了远帆物流有限公司。\n\n签订日期：2022年3月8日\n",
+    "отчёт.txt": "Годовой отчёт АО «Исеть»\n\nОбщество владеет ООО «Кама». Общество с ограниченной "
+    "ответственностью «Аудит» владеет ООО «Ока».\n",
     "letter.txt": "Leeds, 3 April 2018\n\nDear Ms Quill,\n\nThe goods left on 1 April 2018.\n\nYours "
     "sincerely,\n\nPeter Ashdown\n",
     "wiki.md": "# Lisbon Agreement\n\nThe Lisbon Agreement was a treaty between Spain and Portugal, signed on "
@@ -124,6 +133,14 @@ def test_the_card(papers, path, kind, date, number, parties):
     assert {party.name: party.role for party in document.parties} == parties
 
 
+@pytest.mark.parametrize("name", OPENINGS)
+def test_other_ways_to_open_a_paper(name, tmp_path):
+    (tmp_path / "a.txt").write_text(OPENINGS[name]["text"], "utf-8")
+    card = read_card(read(tmp_path / "a.txt"), "a.txt")
+    assert [card["kind"], card["date"], card["number"]] == OPENINGS[name]["card"]
+    assert {party.name: party.role for party in card.parties} == OPENINGS[name]["parties"]
+
+
 def test_each_value_quotes_its_text(papers):
     for path in FILES:
         document, text = card_of(papers, path), papers.graph.text(path)
@@ -162,6 +179,7 @@ def test_a_role_means_its_own_documents_party(papers):
         ("ООО «Берег»", "owns", "ООО «Дельта»"),
         ("青松包装股份有限公司", "acquired", "远帆物流有限公司"),
     }
+    assert [fact[2] for fact in facts(papers) if fact[:2] == ("АО «Исеть»", "owns")] == ["ООО «Кама»"]
     assert ("Orlen & Finch", "acquired", "Zorvik Ltd") not in facts(papers)
 
 
@@ -215,6 +233,17 @@ def test_search_is_narrowed_by_kind_and_party(papers):
 
     assert found(kinds=("ruling", "amendment")) == {"решение.txt", "допсоглашение.txt"}
     assert found(parties=(papers.graph.node("Ладога").id,)) == {"решение.txt", "договор.txt"}
+
+
+def test_an_export_has_the_card_but_not_a_hidden_name_from_it(papers, tmp_path):
+    def exported(**options):
+        papers.export(tmp_path / "out.json", **options)
+        return (tmp_path / "out.json").read_text("utf-8")
+
+    [supply] = [document for document in json.loads(exported())["documents"] if document["path"] == "supply.txt"]
+    assert (supply["kind"], supply["date"], supply["date_from"]) == ("contract", "2021-05-04", "text")
+    assert set(supply["parties"]) == {party.node for party in card_of(papers, "supply.txt").parties}
+    assert not re.search("Исеть|Quenby", exported(hidden=["АО «Исеть»", "Quenby Foods Ltd"]))
 
 
 def test_a_correction_is_kept_through_a_new_reading_and_undone(workspace, write_folder):

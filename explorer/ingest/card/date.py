@@ -56,6 +56,8 @@ def _candidates(
         start, end = (sides[0].start, sides[-1].reach) if sides else (0, _COVER // 2)
         yield from _Dates(page, rules, start - _AROUND_PARTIES, end).matching(rules.preamble_dates, cited)
     labelled = list(cover.matching(rules.labelled_dates))
+    if kind == "law":  # Its text is that of the last revision.
+        labelled.sort(key=lambda date: date.value, reverse=True)
     # A log or a diary has many such lines, and no one date.
     if kind or len({value.value for value in labelled}) <= _MOST_DATELINES:
         yield from labelled

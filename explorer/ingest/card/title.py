@@ -1,23 +1,25 @@
 """A document's title, its kind and its number."""
 
 import re
+from collections.abc import Iterator
 
 from explorer.ingest.card.page import Line, Page
-from explorer.lang import SMALL
+from explorer.lang import CAPITAL, SMALL
 from explorer.lang.card_rules import CardRules
 from explorer.model.card import CardValue
 from explorer.model.parsed import Parsed
 
 _LONGEST_TITLE, _SIGNS_WITHIN, _UNTITLED_WITHIN = 160, 30_000, 4_000
-_NUMBER = r"[\s:：|]*(?P<number>(?=[^\s,;]{0,20}\d)[\w(（][\w()（）./-]{0,39}(?<![./-]))"
+_NUMBER = r"[\s:：|]*(?P<number>(?=[^\s,;]{0,20}\d)[\w(（][\w()（）./:-]{0,39}(?<![./:-]))"
 _IN_SMALL_LETTERS = re.compile(f"[{SMALL}]+ [{SMALL}]")
+_ENDS_IN_CAPITALS = re.compile(f"[{SMALL}] ((?:[{CAPITAL}]+ )*[{CAPITAL}]{{5,}})$")
 _CHECKBOX = re.compile(r"\[.?\]|[☐☑☒□✓✔✅]")
 
 
 def title_and_kind(page: Page, rules: CardRules) -> list[CardValue]:
     """From the first line near the top that is some kind's title. With none, the kind alone, or nothing."""
     opening = page.text[:_SIGNS_WITHIN]
-    for line in page.top:
+    for line in _title_lines(page):
         title = _as_title(line, rules)
         for rule in rules.kinds if title else ():
             if re.search(rule.title, title, re.IGNORECASE) and re.search(rule.signs, opening, re.IGNORECASE):
@@ -27,6 +29,14 @@ def title_and_kind(page: Page, rules: CardRules) -> list[CardValue]:
         if found := re.search(pattern, opening[:_UNTITLED_WITHIN], re.IGNORECASE):
             return [page.value("kind", kind, *found.span())]
     return []
+
+
+def _title_lines(page: Page) -> Iterator[Line]:
+    """A PDF may run its letterhead and its title into one line."""
+    for line in page.top:
+        yield line
+        if shouted := _ENDS_IN_CAPITALS.search(line.text[-_LONGEST_TITLE:]):
+            yield line._replace(text=shouted[1], start=line.start + len(line.text) - len(shouted[1]))
 
 
 def _as_title(line: Line, rules: CardRules) -> str:

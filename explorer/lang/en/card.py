@@ -12,7 +12,10 @@ from explorer.lang.quantities import Date
 _BINDS = r"\bhereby\b|\bhereinafter\b|\bwhereas\b|\bthis (?:[\w-]+ ){0,5}(?:agreement|contract|lease|deed|amendment)\b"
 _BINDS += r"(?:[^.]{0,120}\b(?:is made|entered into|dated|between)\b| ?\()|\bshall\b[^\0]*?\bshall\b"
 _AGREEMENT = "agreement|contract|lease|deed|indenture|guarant(?:y|ee)|memorandum of understanding|statement of work"
-_AS_OF = r"(?:[ ,:]+(?:as|of|on|at|this|the|effective|and|from|for reference purposes(?: only)?))*[\s,:]*"
+_AS_OF = (
+    r"(?:[ ,:]+(?:as|of|on|at|this|the|effective|and|from|between the parties|for reference purposes"
+    r"(?: only)?))*[\s,:]*"
+)
 
 
 def _dates(text: str) -> Sequence[Date]:
@@ -39,7 +42,11 @@ CARD = CardRules(
             r"\b(?:court|tribunal)\b|^(?:judge?ment|opinion|order)\b",
             r"(?m:^|, )(?:plaintiff|claimant|appellant|petitioner)s?\b[\s,]*(?:v\.?s?\.?|-? ?and ?-?|against)\s",
         ),
-        KindRule("extract", r"companies house|certificate of incorporation|company overview", r"company number"),
+        KindRule(
+            "extract",
+            r"companies house|certificate of incorporation|^extract from the .*regist",
+            r"company number|registered",
+        ),
         KindRule(
             "law",
             r"\b(?:act|regulations?|directive|code|ordinance)\b",

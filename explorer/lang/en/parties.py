@@ -15,6 +15,7 @@ from explorer.text import words
 
 _COVER, _OPENING, _PREAMBLE, _CLOSING = 6_000, 30_000, 3_000, 1_500
 
+_DESCRIPTION = 200
 _SPELT_OUT = (
     "Corporation|Aktiengesellschaft|L\\.L\\.C|L\\.L\\.P|L\\.P|N\\.A|S\\.p\\.A|S\\.r\\.l|S\\.?A\\.?S|K\\.K|P\\.C"
 )
@@ -32,10 +33,12 @@ _LINK = r" +(?:(?:of|the|for|de|du|la|van|von|&|\([A-Z][\w. ]{1,20}\)(?= +[A-Z])
 _WORDS = rf"(?!\d+ (?!.{{0,40}}{_LEGAL})){_WORD}(?:{_LINK}{_WORD}){{0,9}}"
 _ENDING = rf"(?:(?:,? +(?:& +|\([A-Z]\w+\) +)?|,){_LEGAL})"
 _NAME = rf"(?P<name>{_WORDS}(?:{_ENDING}+(?: +of(?: +{_WORD}){{1,3}})?)?)"
-_FIRM = rf"(?<![\w.&-])(?P<name>{_WORDS}(?:{_ENDING}+|(?<=Company|COMPANY)))"
+_FIRM = rf"(?<![\w.&-])(?P<name>{_WORDS}(?:{_ENDING}+|(?<= Company| COMPANY)))"
 _HAS_LEGAL_FORM = re.compile(rf"[ ,]{_LEGAL}")
 
-_OPENER = re.compile(r"\b(?:between|among(?:st)?|(?:made|entered into|executed|given) by(?! and))\b", re.IGNORECASE)
+_OPENER = re.compile(
+    r"(?i)\b(?:between|among(?:st)?|(?:made|entered into|executed|given) by(?! and))\b|(?m:^(?:the )?parties:? *$)"
+)
 _SPEAKS_OF_ITSELF = re.compile(
     r"(?i)agreement|contract|amendment|addendum|lease|licen[cs]e|deed|memorandum|made|entered"
 )
@@ -44,7 +47,10 @@ _RECITALS = re.compile(
     r"|in consideration of|agrees? as follows|table of contents|\n(?:under )?this\b|\n[^\n]{0,120}\bby and between\b"
 )
 _NUMBERED = r"(?:\(?(?:\d|[a-zA-Z]|[iv]{2,3})[.)] +)?"
-_FIRST_PARTY = re.compile(rf"(?i:[\s:,]|the (?:following|undersigned)(?: parties)?)*{_NUMBERED}(?:the )?{_NAME}")
+# A word or two may describe the first party before its name: "between the architect, Ida Berg".
+_FIRST_PARTY = re.compile(
+    rf"(?i:[\s:,]|the (?:following|undersigned)(?: parties)?)*{_NUMBERED}(?:(?:[a-z]+ ){{1,2}}[a-z]+, |the )?{_NAME}"
+)
 _NEXT_PARTY = re.compile(
     rf"(?:(?P<and>(?i:\band\b)[\s,:-]*)|(?<=\))[,.]?\s+|;\s*|\n|(?<=\.),\s+){_NUMBERED}(?:the )?(?={_NAME})"
 )
@@ -52,7 +58,9 @@ _DESCRIBED = re.compile(
     r"(?i),?\s*(?:\([^()]*\),?\s*)?(?:an?\s|(?:with|having) (?:its|an?|offices?|principal|registered)\b|whose\b"
     r"|(?:located|residing|domiciled|incorporated|organi[sz]ed|registered)\b|hereinafter\b)"
 )
-_A_FIRM = re.compile(r"(?i),?\s*(?:\([^()]*\),?\s*)?an? [\w ]{0,40}(?:corporation|company|partnership|trust|bank)")
+_A_FIRM = re.compile(
+    r"(?i),?\s*(?:\([^()]*\),?\s*)?(?:is )?an? [\w ]{0,40}(?:corporation|company|partnership|trust|bank)"
+)
 _INDIVIDUAL = re.compile(
     r"(?i),?\s*(?:\([^()]*\),?\s*)?(?:an? (?:individual|natural person|resident|citizen)|residing)"
 )
@@ -86,6 +94,7 @@ _THE_COMPANY = re.compile(
     rf"()]{{0,120}}\)"
 )
 _ABOUT = re.compile(rf"(?m)^About {_NAME}$")
+_BOARD_OF = re.compile(rf"(?i:\b(?:board|directors|shareholders|members) of (?!directors))(?:the )?{_NAME}")
 _FIRM_LINE = re.compile(rf"(?m)^[ |]*{_FIRM}[ |]*$")
 _VALEDICTION = re.compile(
     r"(?m)^(?i:(?:yours |very truly )?(?:sincerely|faithfully|truly|yours)|(?:best|kind) regards),?\s+"
@@ -189,6 +198,8 @@ def _listed_after(text: str, start: int) -> Iterator[Side]:
         if fits and _may_be_party(text, joint) and not _is_among(joint["name"], sides):
             sides.append(_side(text, name_start, name_end))
             is_last = is_last or bool(joint["and"])
+    if len(sides) == 3 and text[sides[0].end : sides[1].start] == " and " and not _is_firm(sides[0].name):
+        sides[:2] = [_side(text, sides[0].start, sides[1].end)]  # "Smith and Jones Ltd" is one firm.
     if sides and (full_stop := _SENTENCE_END.search(plain, sides[-1].end - 1)):
         follows = re.match(r"(?i)hereinafter", text[full_stop.end() :])
         end = min(end, full_stop.end() + 80) if follows else full_stop.start() + 1
@@ -201,7 +212,10 @@ def _may_be_party(text: str, found: re.Match[str]) -> bool:
     if _NO_PARTY.fullmatch(name) and not _DESCRIBED.match(text, found.end("name")):
         return False
     is_everyday = all(is_common(word) or word in JOBS for word in name.split()) or name.split()[0].title() in JOBS
-    return not is_everyday or _is_firm(name) or _is_person(name) or bool(_A_FIRM.match(text, found.end("name")))
+    if not is_everyday or _is_firm(name) or _is_person(name) or _A_FIRM.match(text, found.end("name")):
+        return True
+    called = _terms(text[found.end("name") : found.end("name") + _DESCRIPTION])
+    return any(name.casefold().startswith(f"{term.casefold()} ") for term in called)
 
 
 def _is_among(name: str, sides: list[Side]) -> bool:
@@ -219,6 +233,8 @@ def _terms(description: str, at_once: bool = False) -> list[str]:
         terms = [match["term"] for match in re.finditer(_QUOTED, said)]
         if not terms and (bare := _UNQUOTED.match(said.strip(" ,."))):
             terms = [bare["term"]]
+        elif not terms and said.istitle() and said.isalpha() and is_common(said) and said not in lexicon().places:
+            terms = [said]  # British papers set a role in bold, with no quotation marks.
         if terms := [re.sub("(?i)^the ", "", term.strip()) for term in terms if not _NO_PARTY.fullmatch(term)]:
             return terms
     return []
@@ -271,7 +287,7 @@ def _issuer(text: str, kind: str) -> list[Side]:
     if kind in ("report", "notice", "minutes", "extract"):
         searches = [(_REGISTRANT, cover), (_LISTED, text[:_OPENING]), (_THE_COMPANY, cover), (_FIRM_LINE, cover)]
         searches += [(_ABOUT, text)] if kind in ("report", "notice") else []
-        searches += [(re.compile(_FIRM), cover[:1000])]
+        searches += [(_BOARD_OF, cover[:1000]), (re.compile(_FIRM), cover[:1000])]
         found = next((match for pattern, part in searches if (match := pattern.search(part))), None)
     if not found:
         return []

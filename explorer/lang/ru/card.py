@@ -51,7 +51,7 @@ CARD = CardRules(
     ),
     not_title=r"[^\w«\"]+",
     title_end=r" г\. ?(?-i:[А-Я])| от [«\"\d]| именем российской",
-    number=r"(?:(?m:^)|(?<!по ))(?-i:Дело|ДЕЛО|Исх\.?) ?(?:№|N\b)",
+    number=r"(?:(?m:^)|(?<!по ))(?-i:[Дд]ело|ДЕЛО|Исх\.?) ?(?:№|N\b)",
     number_sign=r"№|(?-i:\bN\b)",
     find_dates=find_dates,
     preamble_dates=(rf"\bнастоящ\w+ {_AGREEMENT}\w* (?:заключен|подписан)\w?[^.]{{0,40}}?{DATE}",),

@@ -39,6 +39,8 @@ _CALLED = re.compile(
     r"[\s—–:,-]*[«\"“]?(?P<term>[А-яЁё][а-яёА-ЯЁ-]+(?: \d| [а-яё]+(?=[»\"”]))?)"
 )
 _PREAMBLE_END = re.compile(r"(?i)\bзаключил|о\s+нижеследующем|(?:вместе|совместно)\s+именуем|составили\s+настоящ")
+_ONE_SIDE = re.compile(r"с\s+(?:одной|другой)\s+стороны")
+_ISSUER_ROLES = ("Общество", "Компания", "Эмитент")
 _NO_PARTY = re.compile(r"(?i)сторон[аы]|договор|контракт|соглашение")
 _CLAIM = re.compile(r"(?i)\bпо\s+(?:\w+\s+)?(?:иску|исковому\s+заявлению|заявлению)\b|\bисковое\s+заявление\b")
 _AGAINST = re.compile(r"(?i)\s(?:к|ответчику:?)\s")
@@ -128,6 +130,8 @@ def _preamble(text: str) -> list[Side]:
     terms = [found for found in called if not _NO_PARTY.fullmatch(found["term"])]
     sides, start = [], text.rfind("\n", 0, terms[0].start()) + 1 if terms else 0
     for term in terms:
+        for one_side in _ONE_SIDE.finditer(text, start, term.start()):
+            start = one_side.end()
         if named := _named(text, start, term.start()):
             sides.append(_as(named[0], term["term"]))
         # What follows a role, up to "and", tells who signs for that party.
@@ -175,4 +179,6 @@ def _issuer(text: str) -> list[Side]:
     if not first:
         return []
     issuer = first[0] if first[0].start < _COVER / 3 else max(first, key=lambda firm: counts[stem(firm.name.lower())])
-    return [issuer._replace(role=ISSUER, roles=tuple(map(_in_any_case, ("Общество", "Компания", "Эмитент"))))]
+    # These words may also begin another firm's name.
+    roles = (rf"{_in_any_case(role)}(?!\s+с\s+\w+\s+ответственностью|\s*[«\"“]\w)" for role in _ISSUER_ROLES)
+    return [issuer._replace(role=ISSUER, roles=tuple(roles))]

@@ -49,7 +49,8 @@ def _find_sides(text: str, kind: str) -> list[Side]:
             role = also[0] if also and re.fullmatch("[甲乙丙丁]方", found["role"]) else found["role"]
             sides.setdefault(found["role"], _side(found, role, found["role"], *also))
         for found in () if sides else _CALLED.finditer(text, 0, _COVER):
-            sides.setdefault(found["role"], _side(found, found["role"], found["role"]))
+            side = _side(found, found["role"], found["role"])
+            sides.setdefault(found["role"], side._replace(reach=max(side.reach, text.find("。", found.end(), _COVER))))
     return list(sides.values())
 
 
@@ -75,7 +76,7 @@ CARD = CardRules(
     preamble_dates=(rf"于\s*{DATE}[^。]{{0,30}}?(?:签订|签署|订立)",),
     labelled_dates=(
         rf"(?:(?:签订|签署|签约|发布|报告|会议)(?:日期|时间)|(?m:^)(?:日期|时间))\s*[：:|]\s*{DATE}",
-        rf"(?m)^[（(]?{DATE}[^。\n]{{0,60}}(?:通过|公布)",
+        rf"(?m)^[（(]?{DATE}[^。\n]{{0,60}}(?:通过|公布|修正|修订)",
     ),
     signatures="以下无正文|签署页|[（(]盖章[）)]",
     cover_dates=(),
