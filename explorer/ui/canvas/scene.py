@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 Indices = NDArray[np.intp]
 
 _SMALLEST, _LARGEST = 6.0, 19.0
+_LINES_OF_THE_LARGEST = 8
 _BEND = 26.0
 _MOST_DODGING = 500_000
 _CLEARANCE = 24
@@ -90,6 +91,10 @@ class Scene:
             self.radii = np.array(
                 [{"document": 13.0, "section": 9.0, "tag": 10.0}.get(n.role, 6.5) for n in self.nodes]
             )
+
+        # A hub is a node that looks like one: by its lines or by its size.
+        size = (self.radii - _SMALLEST) / (_LARGEST - _SMALLEST)
+        self.prominence: Floats = self.degrees + _LINES_OF_THE_LARGEST * size
 
         home = {node: number for number, theme in enumerate(themes) for node in theme.nodes}
         homes = [home.get(node.id, -1) for node in self.nodes]

@@ -20,7 +20,7 @@ Label = tuple[QRectF, Literal["node", "edge", "theme"], int | Theme]
 MOST_LABELS = 320
 _CROWD = 700
 _LABELS_IN_A_CROWD = 60
-_MOST_HUBS, _HUB_DEGREE = 60, 4
+_MOST_HUBS, _HUB_PROMINENCE = 60, 4
 _MOST_CHIPS = 3
 _SHORTER = ((90, 2), (100, 1), (64, 1))
 
@@ -72,7 +72,7 @@ class Writer:
         insisted = 0 if opacity < 1 or scene.islands or scene.is_tree else _MOST_HUBS
         nodes = np.flatnonzero(chosen)
         if not scene.is_tree:
-            nodes = nodes[np.argsort(-scene.degrees[nodes], kind="stable")]
+            nodes = nodes[np.argsort(-scene.prominence[nodes], kind="stable")]
         for rank, node in enumerate(nodes[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected
@@ -91,7 +91,7 @@ class Writer:
                 widest, lines, order = max(60, room - chips_width), 1, "r"
             # A hub's neighbours crowd it, so its name may cover them.
             insists = selected or (
-                rank < insisted and (crowded or (not is_sparse and scene.degrees[node] >= _HUB_DEGREE))
+                rank < insisted and (crowded or (not is_sparse and scene.prominence[node] >= _HUB_PROMINENCE))
             )
             # Where the whole name has no room, its beginning is better than a bare dot.
             shorter = () if scene.is_tree or opacity < 1 or not (is_sparse or insists) else _SHORTER

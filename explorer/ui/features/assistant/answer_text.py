@@ -129,6 +129,7 @@ class AnswerText(QTextBrowser):
         frame.setBorderCollapse(True)
         frame.setCellPadding(5)
         frame.setTopMargin(8)
+        frame.setBottomMargin(8)
         table = cursor.insertTable(len(rows), max(map(len, rows)), frame)
         for down, cells in enumerate(rows):
             for across in range(table.columns()):

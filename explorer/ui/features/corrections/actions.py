@@ -37,7 +37,7 @@ class Corrector(QObject):
         elif verb == "undo":
             self._shell.show_notice(tr("Undone: {what}", what=change.title), (tr("Redo"), lambda: self.step("redo")))
         else:
-            self._shell.show_notice(change.title)
+            self._shell.show_notice(tr("Redone: {what}", what=change.title))
 
     def apply(self, verb: str, *arguments: Any, **options: Any) -> None:
         """`verb` is a method of `Workspace.edits`."""

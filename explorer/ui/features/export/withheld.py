@@ -19,10 +19,11 @@ class Withheld(QFrame):
         self._nodes = sorted(hidden, key=lambda node: (not _is_likely_secret(node), node.name.casefold()))
         self.list = having(QListWidget(), accessibleName=tr("Blot out"), objectName="popup")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setSpacing(3)
         for node in self._nodes:
             item = QListWidgetItem(f"{shortened(node.name, 60)}  ·  {term(node.type)}", self.list)
             item.setCheckState(Qt.CheckState.Checked if _is_likely_secret(node) else Qt.CheckState.Unchecked)
-        self.list.setFixedHeight(min(len(hidden), _ROWS_IN_SIGHT) * (self.fontMetrics().height() + 9) + 12)
+        self.list.setFixedHeight(min(len(hidden), _ROWS_IN_SIGHT) * (self.fontMetrics().height() + 7) + 12)
         words = tr(
             "No hidden node is drawn. A ticked name is also blotted out of the text, and a ticked person, "
             "organization or document goes with all that is said of it."

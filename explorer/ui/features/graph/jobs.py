@@ -26,7 +26,7 @@ _PIXELS_A_NODE = 6_500
 _TAGS_A_ROW = 5
 _MOST_EVENED = 220
 _MOST_FITTED_IN = 120
-_MOSTLY = 0.7
+_MOSTLY = 0.9
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         positions = _as_tree(workspace.views.in_reading_order(graph.nodes), graph.relations)
         positions |= {node: view.positions[node] for node in view.pinned if node in view.positions}
     else:
-        islands = home if in_islands else _circles(graph) if cast and plan.choose else {}
+        islands = home if in_islands else _circles(graph) if cast and set(ids) <= set(cast) else {}
         minor = minor_relations(graph.relations, islands, expanded)
         positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
     return replace(

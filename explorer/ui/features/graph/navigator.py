@@ -93,6 +93,8 @@ class Navigator(QObject):
 
     def show_more(self) -> None:
         view = View("overview") if self.view.in_islands else self.view
+        # Twice the nodes around an old layout would squeeze it into the middle.
+        view = view if view.pinned else replace(view, positions={})
         self.go(view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE + 1, 2 * len(self.view.ids))))
 
     def show_only(self, ids: Collection[str], title: str) -> None:
