@@ -11,7 +11,7 @@ from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.cards import about_document, document_title, quote_card
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Card, Part, Text, button, column, label, row, tooltip
+from explorer.ui.widgets import Card, Text, button, column, label, row, tooltip
 from explorer.ui.widgets.theme import scaled_font
 
 
@@ -21,14 +21,13 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
     lines = [] if is_scoped else [Text(document_title(document), "strong", lines=1)]
     if not is_scoped and (about := about_document(document)):
         lines.append(Text(about, "small", lines=1))
-    clause = Text(placed.clause, "strong" if is_scoped else "source", lines=2)
-    place: list[Part] = [
-        clause if placed.clause else None,
-        *([label(tr("p. {page}", page=page), "small")] if page else []),
-    ]
+    if placed.clause:
+        lines.append(Text(placed.clause, "strong" if is_scoped else "source", lines=2))
     if document.hides(hit.passage.start, hit.passage.end):
         lines.append(Text(tr("Hidden text: the file holds it but does not show it"), "error"))
-    head = column(*lines, row(*place, grow=clause), spacing=0)
+    first, *rest = lines or [Text()]
+    number = column(label(tr("p. {page}", page=page), "small"), None) if page else 0
+    head = column(row(first, number, grow=first), *rest, spacing=0) if lines or page else 0
     narrow = partial(shell.search_in, document.path)
     reasons = tr("Found through: {reasons}", reasons=" · ".join(map(localised, hit.why))) if hit.why else ""
     why, link = Text(reasons, "small", lines=1), button(tr("This document only"), narrow, "link")

@@ -175,6 +175,7 @@ class QuestionPanel(QWidget):
         self.search(saved["hits"], draws=False)
         if saved["typed"] != saved["asked"]:
             self.field.setPlainText(saved["typed"])
+        self.field.selectAll()
 
     def _send(self) -> None:
         if self.found:
