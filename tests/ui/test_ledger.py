@@ -14,7 +14,7 @@ def test_the_ledger_retry_watching_and_removing_a_folder(launch, write_folder):
     panel = app.window.panels["files"]
     [broken] = [document for document in app.shell.workspace.status() if document.path == "broken.pdf"]
     assert broken.reason in words(panel)
-    assert [row.text(0) for row in panel.tree.rows()] == ["Not read in full", "broken", "a"]
+    assert [row.text(0) for row in panel.tree.rows()] == ["Not read in full", "broken.pdf", "a.md"]
 
     (folder / "broken.pdf").write_text("Olga Brandt lives in Berlin.")
     app.press(panel, "Retry")

@@ -26,7 +26,8 @@ def with_reference(quote: Quote) -> str:
 
 
 def document_title(document: Document) -> str:
-    return document.title or PurePosixPath(document.path).name
+    path = PurePosixPath(document.path)
+    return path.name if document.title in ("", path.stem) else document.title
 
 
 def about_document(document: Document) -> str:

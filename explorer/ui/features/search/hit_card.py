@@ -29,7 +29,7 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
     number = column(label(tr("p. {page}", page=page), "small"), None) if page else 0
     head = column(row(first, number, grow=first), *rest, spacing=0) if lines or page else 0
     narrow = partial(shell.search_in, document.path)
-    reasons = tr("Found through: {reasons}", reasons=" · ".join(map(localised, hit.why))) if hit.why else ""
+    reasons = tr("Via {reasons}", reasons=" · ".join(map(localised, hit.why))) if hit.why else ""
     why, link = Text(reasons, "small", lines=1), button(tr("This document only"), narrow, "link")
     why.setToolTip(tooltip(reasons))
     link.setFont(scaled_font(0.9))
