@@ -129,7 +129,15 @@ class FilesPanel(Panel):
             self._path.setText(document.path)
             self._reason.setText(localised(document.reason or ""))
             self._reason.setVisible(bool(document.reason))
-            self._about.setText(" · ".join(filter(None, (term(document.state), document.encoding))))
+            parties = ", ".join(party.name for party in document.parties)
+            about = (
+                document.kind and term(document.kind),
+                document.date,
+                parties,
+                term(document.state),
+                document.encoding,
+            )
+            self._about.setText(" · ".join(filter(None, about)))
             self._retry.setVisible(document.is_problem)
             self._open_card.setVisible(document.state in ("indexed", "partial"))
 
