@@ -11,7 +11,7 @@ from explorer.model.graph import RELATED, Relation, RelationKey
 from explorer.model.history import values_of
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
-_PARTY_SALIENCE = 10.0
+_PARTY_SALIENCE, _ONLY_REPEATED = 10.0, 0.3
 _Key = tuple[str, str, str, bool]
 
 
@@ -59,6 +59,7 @@ def importance(uses: Iterable[NameUse]) -> float:
     """The sum over documents of salience × (1 + ln mentions). A party counts for much more.
 
     What only recurs in the background of other people's papers, as a state or a regulator does, levels off.
+    What is only ever quoted in mail, or stands in its disclaimers, counts once.
     """
     sums: dict[str, list[float]] = defaultdict(list)
     is_actor = False
@@ -67,4 +68,5 @@ def importance(uses: Iterable[NameUse]) -> float:
         sums[name.standing].append(salience * (1 + math.log(name.mentions)))
         is_actor = is_actor or name.type in ("person", "organization")
     background = math.log1p(math.fsum(sums["background"])) * (2 if is_actor else 0.5)
-    return round(math.fsum([*sums[""], *sums["party"], background]), 4)
+    total = math.fsum([*sums[""], *sums["party"], background])
+    return round(total, 4) if total or not any(sums.values()) else _ONLY_REPEATED

@@ -81,6 +81,8 @@ class Fact(NamedTuple):
     confidence: float = 1.0
     origin: Origin = "rules"
     cue: Cue | None = None
+    fingerprint: str = ""
+    """What its copies share, if that is not the words of its quote."""
 
 
 @dataclass(slots=True)

@@ -51,8 +51,8 @@ class MailWords(NamedTuple):
     """A word in the address or the name of a department, a list or a robot."""
     post: str = ""
     """The main word of a job title."""
-    head_post: str = ""
-    """All of the title of somebody who runs the firm."""
+    unit: str = ""
+    """Shows a name to be that of a part of the employer."""
     at_employer: str = ""
     """May stand between a post and an employer."""
 

@@ -60,6 +60,8 @@ class MailHeaders(NamedTuple):
     in_reply_to: str = ""
     references: tuple[str, ...] = ()
     body: int = 0
+    quoted: tuple[tuple[int, int], ...] = ()
+    """Where the body had quotation marks at the starts of its lines."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from explorer.edits.journal import all_edits
-from explorer.lang import ANY
+from explorer.lang import ANY, language_of
 from explorer.lang.found import ORGANIZATION, PERSON
 from explorer.lang.spelling import name_words
 from explorer.model.graph import Node
@@ -28,7 +28,7 @@ def likely_merges(store: Store, limit: int) -> list[Pair]:
     pairs = {
         (a, b) if (-a.importance, a.id) < (-b.importance, b.id) else (b, a)
         for a, b in (*_lookalikes(store, limit), *_short_names(store))
-        if frozenset((a.id, b.id)) not in answered
+        if frozenset((a.id, b.id)) not in answered and not (_is_bare(a) and _is_bare(b))
     }
     asked: Counter[str] = Counter()
     ranks = {}
@@ -36,6 +36,11 @@ def likely_merges(store: Store, limit: int) -> list[Pair]:
         asked[a.id] += 1
         ranks[a, b] = (a.type not in _NAMED, a.type != b.type, -(a.importance + b.importance) / asked[a.id] ** 2)
     return sorted(ranks, key=ranks.__getitem__)[:limit]
+
+
+def _is_bare(node: Node) -> bool:
+    """Nothing tells whether one file's "Dan" is another's."""
+    return node.type == PERSON and " " not in node.name and language_of(node.name).script.spaced
 
 
 def _lookalikes(store: Store, limit: int) -> Iterator[Pair]:
@@ -54,6 +59,7 @@ def _short_names(store: Store) -> Iterator[Pair]:
             fuller[PERSON, own[-2:-1] if own[-1] in ANY.names.generations else own[-1:]].append(node)
         elif len(own) > 1 and own[-1] in ANY.names.company_words:
             fuller[ORGANIZATION, own[:-1]].append(node)
+    given_names = {own[:1] for node, own in own_words.items() if len(own) > 1 and node.type == PERSON}
     for node, own in own_words.items():
-        if len(meant := fuller.get((node.type, own), [])) == 1:
+        if len(meant := fuller.get((node.type, own), [])) == 1 and own not in given_names:
             yield meant[0], node

@@ -26,10 +26,9 @@ MOST_SPELLINGS = 12
 
 
 def assemble(
-    found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, title: str, schema: Schema
+    found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, prominence: Prominence, schema: Schema
 ) -> Findings:
     """`found.spans` are in order and do not overlap, and the facts and synonyms use no others."""
-    prominence = Prominence(cleaned, sentences, title)
     synonyms = [*found.synonyms, *definitions(found.spans, cleaned.text), *undeclared(found.spans)]
     anchored = {span.start for pair in synonyms for span in pair}
     anchored |= {span.start for fact in found.facts for span in (fact.subject, fact.object)}
@@ -112,8 +111,9 @@ def _by_sentence(spans: Sequence[Span], sentences: Sequence[Sentence]) -> Iterat
     starts = [sentence.start for sentence in sentences]
     inside = defaultdict(list)
     for span in spans:
-        inside[bisect_right(starts, span.start) - 1].append(span)
-    return ((sentences[index], own) for index, own in inside.items() if index >= 0 and len(own) > 1)
+        if (index := bisect_right(starts, span.start) - 1) >= 0 and span.start < sentences[index].end:
+            inside[index].append(span)
+    return ((sentences[index], own) for index, own in inside.items() if len(own) > 1)
 
 
 def _neighbours(forms: Sequence[str]) -> Iterator[tuple[str, str, float]]:

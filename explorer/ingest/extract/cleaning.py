@@ -20,8 +20,9 @@ LONGEST_SENTENCE = 1500
 _INVISIBLE = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
 _STRESS = "\u0300\u0301"
 _BLANK = re.compile("[\x00-\x09\x0b-\x1f\x7f-\xa0\u2000-\u200a\u202f\ud800-\udfff]")
-# Checkboxes, and the raised number of a footnote.
-_NO_WORD = re.compile(r"[☐☑☒□✓✔✅]|\[[ xX]\]|[⁰¹²³⁴-⁹](?:(?<=[^\W\d]{3}.)|(?<=[.,;:)»”].))[⁰¹²³⁴-⁹]*")
+_QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
+# Checkboxes, a form's blanks, and the raised number of a footnote.
+_NO_WORD = re.compile(r"___+|[☐☑☒□✓✔✅]|\[[ xX]\]|[⁰¹²³⁴-⁹](?:(?<=[^\W\d]{3}.)|(?<=[.,;:)»”].))[⁰¹²³⁴-⁹]*")
 _ADDRESS = re.compile(
     r"(?:\b(?:https?|ftp|file)://|\bwww\.)[^\s<>«»\u3000-\u9fff\uff00-\uffef]*[^\s<>«».,;:!?)\]\"'\u3000-\uffef]"
     r"|(?<![\w.+-])[a-zA-Z0-9][a-zA-Z0-9_.+-]{0,63}@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+"
@@ -44,6 +45,8 @@ class Cleaned:
         text, self._removed = _without_invisibles(parsed.text)
         self._gaps = [offset - index for index, offset in enumerate(self._removed)]
         text = _NO_WORD.sub(lambda mark: " " * len(mark[0]), _BLANK.sub(" ", text))
+        if "\n>" in text:
+            text = _QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
         self.with_addresses = text
         self._masks: set[int] = set()
         if "://" in text or "www." in text or "@" in text or "#" in text:
@@ -53,7 +56,7 @@ class Cleaned:
         self.marks = sorted(parsed.marks, key=lambda mark: mark.start)
         self._paged = len(parsed.page_starts) > 2
         if self._removed:
-            at = self._cleaned
+            at = self.offset
             self.marks = [mark._replace(start=at(mark.start), end=at(mark.end)) for mark in self.marks]
             if parsed.blocks:
                 self.blocks = tuple(
@@ -66,7 +69,8 @@ class Cleaned:
         self._masks.add(address.start())
         return "|".ljust(len(address[0]))
 
-    def _cleaned(self, offset: int) -> int:
+    def offset(self, offset: int) -> int:
+        """Of a place in the original text."""
         return offset - bisect_left(self._removed, offset)
 
     def original(self, offset: int) -> int:

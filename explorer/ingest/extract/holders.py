@@ -10,6 +10,7 @@ from explorer.lang import ANY
 from explorer.lang.firms import firm_of
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span, overlapping
 from explorer.lang.sentences import sentence_around
+from explorer.lang.spelling import sound
 from explorer.model.identifiers import REGISTRATIONS, Identifier, Trait
 from explorer.model.parsed import Block
 from explorer.text import HAN, words
@@ -77,6 +78,20 @@ class _Page:
             local_part = words(requisite.value.value.partition("@")[0])
             if named := itself or (len(local_part) > 1 and self._by_address.get("".join(local_part))):
                 return named
+            return holder if (holder := self._nearest(requisite, types)) and self._may_own(holder, requisite) else None
+        return self._nearest(requisite, types)
+
+    def _may_own(self, holder: Span, address: Requisite) -> bool:
+        """A list's footer or a colleague's address may stand below anybody's name."""
+        between = self._text[holder.end : address.start]
+        if holder.type != PERSON or "\n" not in between:
+            return True
+        local_part, _, domain = address.value.value.partition("@")
+        own = [sound(word) for word in words(holder.name)]
+        is_alike = any(word[:4] in sound(local_part + domain) for word in own if len(word) > 2)
+        return is_alike or "".join(word[:1] for word in own) == local_part or between.rstrip().endswith(":")
+
+    def _nearest(self, requisite: Requisite, types: Sequence[str]) -> Span | None:
         index = max(0, bisect_right(self._block_starts, requisite.start) - 1)
         block = self._blocks[index]
         for column, (start, end) in enumerate(block.cells):

@@ -38,7 +38,7 @@ class Merger:
                 return
             qualifiers = declared.kept(qualifiers)
         stated = Statement(subject, fact.type, object, fact.start, fact.end, fact.negated, strength, fact.origin)
-        self.add(stated._replace(confidence=fact.confidence, qualifiers=qualifiers))
+        self.add(stated._replace(confidence=fact.confidence, qualifiers=qualifiers, fingerprint=fact.fingerprint))
 
     def add(self, statement: Statement) -> None:
         """A sentence that was already read this way is new evidence only if this reading says more."""

@@ -88,8 +88,14 @@ def pointers(names: Iterable[Name]) -> Iterator[Name]:
 
 def _labels(text: str, spans: Sequence[Span], requisites: Sequence[Requisite]) -> set[int]:
     numbers = [Span(own.start, own.end, "", "") for own in requisites if own.kind not in ("address", "born", "email")]
-    terms = (span for span in spans if span.type in (CONCEPT, PRODUCT)) if numbers else ()
-    return {term.start for term in terms if overlapping(numbers, term) or is_label(text, term.start, term.end)}
+
+    def is_no_name(span: Span) -> bool:
+        number, is_term = overlapping(numbers, span), span.type in (CONCEPT, PRODUCT)
+        if number:
+            return is_term or is_label(text, span.start, number.start)
+        return is_term and is_label(text, span.start, span.end)
+
+    return {span.start for span in spans if is_no_name(span)} if numbers else set()
 
 
 def _claim(members: Sequence[int], member: int, spans: Sequence[Span]) -> tuple[int, int]:

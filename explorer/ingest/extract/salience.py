@@ -21,7 +21,11 @@ _BRACKETS = re.compile(r"\([^()]*\)")
 
 
 class Prominence:
-    def __init__(self, cleaned: Cleaned, sentences: Sequence[Sentence], title: str) -> None:
+    def __init__(
+        self, cleaned: Cleaned, sentences: Sequence[Sentence], title: str, repeated: Sequence[tuple[int, int]] = ()
+    ) -> None:
+        """A name that stands only in `repeated` text, as a quoted message is, has no salience."""
+        self._repeated = repeated
         self._text, self._sentences = cleaned.text, sentences
         self._starts = [sentence.start for sentence in sentences]
         if not title and sentences and sentences[0].kind == "heading":
@@ -35,9 +39,11 @@ class Prominence:
         return round(max(map(self._of, spans)) * max(span.specificity for span in spans), 3)
 
     def _of(self, span: Span) -> float:
-        if not self._sentences:
+        if any(start <= span.start < end for start, end in self._repeated):
+            return 0.0
+        index = bisect_right(self._starts, span.start) - 1
+        if index < 0 or (sentence := self._sentences[index]).end <= span.start:
             return 1.0
-        sentence = self._sentences[max(0, bisect_right(self._starts, span.start) - 1)]
         if (
             span.start < 200
             and self._title

@@ -9,6 +9,7 @@ from dataclasses import replace
 from email.generator import BytesGenerator
 from email.message import Message as Mail
 from functools import partial
+from itertools import groupby
 
 from explorer.ingest.readers import plain
 from explorer.ingest.readers.builder import Builder
@@ -23,6 +24,8 @@ from explorer.model.parsed import Parsed
 _UNREAD_TYPES = re.compile(
     r"application/(?:x-)?(?:pgp|pkcs7)-signature|text/(?:css|x-amp-html)|message/delivery-status"
 )
+# Some programs quote with a bar, but a table's row ends with one too.
+_QUOTED_LINE = re.compile(r"(?P<marks>(?: {0,4}> ?|\|(?!.*\S.*\|\s*$)(?: |$))*)(?P<text>.*)")
 _ENCRYPTED_TYPES = ("pkcs7-mime", "pgp-encrypted")
 
 
@@ -51,6 +54,7 @@ def read(source: Source) -> Parsed:
 def read_message(source: Source, message: Mail) -> Parsed:
     """Attachments, forwarded messages among them, become documents of their own."""
     body, encoding = Builder(source.alive), None
+    quoted: list[tuple[int, int]] = []
     for part in _leaves(message):
         kind = part.get_content_type()
         if kind.endswith(_ENCRYPTED_TYPES) and _is_envelope(part):
@@ -64,12 +68,13 @@ def read_message(source: Source, message: Mail) -> Parsed:
         elif _is_body(part):
             text, encoding, problem = decode(_payload(part), part.get_content_charset())
             body.problems += [problem] if problem else []
-            _add_body(body, part, text)
+            quoted += _add_body(body, part, text)
         elif not _UNREAD_TYPES.fullmatch(kind) and not _is_decoration(part):
             name = _file_name(part) or "attachment" + (mimetypes.guess_extension(kind) or "")
             source.attach(name, partial(_payload, part), part.get_content_charset())
     builder = Builder(source.alive)
     headers = add_headers(builder, message, [attachment.name for attachment in source.attachments])
+    headers = headers._replace(quoted=tuple((start + builder.size, end + builder.size) for start, end in quoted))
     builder.include(body.finish(), demote=1)
     builder.problems = body.problems
     date = headers.sent and headers.sent.partition("T")[0]
@@ -163,13 +168,20 @@ def _is_decoration(part: Mail) -> bool:
     return part.get_content_maintype() == "image" and is_inline
 
 
-def _add_body(builder: Builder, part: Mail, text: str) -> None:
+def _add_body(builder: Builder, part: Mail, text: str) -> list[tuple[int, int]]:
+    """Returns the spans whose lines began with quotation marks."""
     if part.get_content_type() == "text/html":
         from explorer.ingest.readers.webpage import add_fragment
 
         add_fragment(builder, text)
-        return
-    text = re.sub(r"(?m)^(?:> ?)+", "", text)
-    if str(part.get_param("format", "")).lower() == "flowed":
-        text = re.sub(r"(?<!^--) \n", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.MULTILINE)
-    plain.add_text(builder, text)
+        return []
+    quoted = []
+    lines = (_QUOTED_LINE.fullmatch(line) for line in text.split("\n"))
+    for depth, run in groupby(filter(None, lines), lambda line: len(line["marks"].replace(" ", ""))):
+        start, own = builder.size, "\n".join(line["text"] for line in run)
+        if str(part.get_param("format", "")).lower() == "flowed":
+            own = re.sub(r"(?<!^--) \n", "" if part.get_param("delsp") == "yes" else " ", own, flags=re.MULTILINE)
+        plain.add_text(builder, own)
+        if depth:
+            quoted.append((start, builder.size))
+    return quoted

@@ -18,6 +18,8 @@ _ONE_ADDRESS = re.compile(
     r'(?: ?[^\s,;<>@"]+, (?=[^,;<>@"]+<))?(?:"(?:\\.|[^"\\])*"|=\?\S+?\?=|\([^()]*\)|<[^<>]*>|[^,;])+'
 )
 _EMAIL = re.compile(r"[^\s<>()\[\]\"':,;@]+(?:'[\w.-]+)?@[\w.-]*\w")
+# A list's archive garbles the address, or spells its @ out.
+_ARCHIVED = re.compile(r'(?P<address>[^<>"()]*(?:@| at )[^<>"()]*?) \((?P<name>.+)\)')
 _GROUP_NAME = re.compile(r'^[^"<>@:\[]*:(?!\S*@)')
 _ID = re.compile(r"<([^<>\s]+)>")
 
@@ -73,6 +75,10 @@ def _add_addresses(builder: Builder, message: Mail, label: str) -> tuple[Address
 def _addresses(value: str) -> Iterator[tuple[str, str]]:
     for found in _ONE_ADDRESS.finditer(value.replace(", ", ",").replace(",", ", ")):
         written = _decoded(_GROUP_NAME.sub("", found[0]))
+        if archived := _ARCHIVED.fullmatch(written.strip()):
+            email = archived["address"].replace(" at ", "@")
+            yield archived["name"], email if _EMAIL.fullmatch(email) else ""
+            continue
         emails = _EMAIL.findall(written)
         name = re.sub(r'<[^<>]*>|\[[^\[\]]*@[^\[\]]*\]|\\?"', " ", written)
         name = Line(_EMAIL.sub(" ", name)).text.strip("' ")

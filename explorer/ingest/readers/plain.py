@@ -87,6 +87,8 @@ def _lines(text: str) -> Iterator[tuple[int, int, str]]:
     for found in _LINE.finditer(text):
         raw = found.group()
         line = raw.lstrip()
+        if line.startswith("> ") or line.rstrip() == ">":
+            line = line.lstrip("> ").lstrip()
         indent = len(raw) - len(line)
         yield found.start() + indent, indent + 3 * raw.count("\t", 0, indent), line.rstrip()
 
@@ -97,7 +99,7 @@ def _columns(line: str) -> int:
 
 def _wrap_width(text: str) -> int:
     """The column at which the text is hard-wrapped, or 0 if it is not."""
-    lines = [line for line in map(str.strip, text[:100_000].split("\n")) if line]
+    lines = [line for raw in text[:100_000].split("\n") if (line := raw.strip().lstrip("> "))]
     if len(lines) < 2:
         return 0
     width = sorted(map(_columns, lines))[len(lines) * 9 // 10]
@@ -133,4 +135,11 @@ def _continues(previous: str, line: str, width: int, indented_by: int, kind: Blo
         return False
     if ended:
         return full and (indented_by > 0 if kind == "item" else indented_by <= 0)
-    return full or (previous[-1] in ",，、" and len(previous) >= 30)
+    return full or _breaks_a_name(previous, line) or (previous[-1] in ",，、" and len(previous) >= 30)
+
+
+def _breaks_a_name(previous: str, line: str) -> bool:
+    """A line of prose that ends in a capitalised word, and one that begins with another and ends the sentence."""
+    *before, last = previous.split()
+    is_prose = 55 <= len(previous) <= _WIDEST_WRAP and 2 * sum(map(str.islower, before)) > len(before)
+    return is_prose and last.istitle() and line[0].isupper() and line.endswith(".")

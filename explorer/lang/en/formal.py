@@ -12,7 +12,8 @@ Bounds = tuple[int, int]
 
 _GREETINGS = listed("Thanks Thanx Dear Dearest Cheers Regards Sincerely Sorry Congratulations Attn Attention")
 _FIELDS = listed("""By Name Title Date Dated Its Phone Tel Telephone Fax Facsimile Email E-mail Attn Attention Address
-    Signature Signatory Authorized Authorised Print Printed Witness Sent Subject Esq M.D. Ph.D. PhD MBA CPA""")
+    Signature Signatory Authorized Authorised Print Printed Witness Sent Subject Regards Thanks Esq M.D. Ph.D. PhD
+    MBA CPA""")
 _PARTS = listed("""annex appendix article attachment clause exhibit floor item level note paragraph part room rule
     schedule section subsection suite""")
 _PART_NUMBER = re.compile(r"\d[\d.]*[A-Za-z]?|[A-Z](?:-?\d+|\.)?|[IVX]+\.?")

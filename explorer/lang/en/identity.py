@@ -97,8 +97,7 @@ MAIL = MailWords(
         specialist administrator coordinator advis[eo]r attorney solicitor lawyer paralegal professor lecturer fellow
         researcher scientist statistician developer architect designer executive representative buyer trader owner
     """),
-    head_post=r"(?:.* (?:and|&) )?(?:ceo|chief executive(?: officer)?|president|(?:managing|general) director"
-    r"|director general|managing partner|chair(?:man|woman)?)(?: (?:and|&) .*)?",
+    unit=r"\b(?:department|dept|division|faculty|team|unit|school of|office of)\b",
     at_employer="at|of|for",
 )
 
