@@ -68,7 +68,7 @@ class Attachment:
             own += after
         left = start
         if cue.asserts:
-            before, left = self._before(start, min([start, *(first for first, _ in ends)]), cue.is_main)
+            before, left = self._before(start, min([start, *(first for first, _ in (*ends, *others))]), cue.is_main)
             own += before
         own += (q for q in self._between(0, start) if isinstance(q.value, Share) and self._is_share_of(q, start))
         return Reach([q for q in own if cue.asserts or q.role != "point"], further, (left, right))
@@ -195,7 +195,7 @@ class Attachment:
         return found, left
 
     def _joins_names(self, joiner: _Stop) -> bool:
-        before, after = self._text[: joiner.start].rstrip(' »"”'), self._text[joiner.end :].lstrip(' «"“')
+        before, after = self._text[: joiner.start].rstrip(' .»"”'), self._text[joiner.end :].lstrip(' «"“')
         return before.endswith("§") and after.startswith("§")
 
     def _opens_clause(self, comma: _Stop) -> bool:

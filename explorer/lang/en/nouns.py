@@ -141,6 +141,8 @@ def _roles(reading: Reading, index: int, names: Names, said: Predicate | None) -
     targets = reading.names_at(index + 2, r.BODIES) or reading.names_at(index + 2) if link.kind == "i" else ()
     if not targets and link.kind == "i" and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
         link, targets = phrases[index + 3], phrases[index + 4].names
+    if r.NOUN_RULES.get((head, link.head)) == (Rule("part_of"),):
+        targets = targets[:1]  # A unit has one parent; the other names go on with the list that it is in.
     if _posts(reading, phrase, said, link.head, targets):
         return
     if not phrase.owner and (link.head != "of" or phrases[index + 2].head == "board"):

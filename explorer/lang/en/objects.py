@@ -37,7 +37,7 @@ def read_objects(reading: Reading, verb: str, index: int, said: Predicate, is_pa
         targets = _targets(reading, position, through, subject)
         if phrases[position + 1].head == "base" and phrases[position + 2].kind == "N":
             return  # "A New Zealand based maker".
-        rules = table.get((verb, preposition), ())
+        rules = table.get((verb, preposition), ()) if verb != "serve" or not things else ()
         for thing in () if is_passive or direct else reversed(things):
             rules = r.WITH_OBJECT.get((f"{verb}/{thing}", preposition)) or rules
         if not phrase.names:

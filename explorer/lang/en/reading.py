@@ -21,6 +21,7 @@ REACH = 8
 """How many phrases after a verb may be its objects."""
 LOCATED = (Rule("located_in"),)
 _OF_IDEAS = ("uses", "is_a", "part_of", "appears_in", "took_part_in")
+_BLOCS = ("EU", "European Union", "North America", "South America", "Latin America", "Asia Pacific", "Asia-Pacific")
 _HOME_NATIONS = ("England", "Scotland", "Wales", "Northern Ireland")
 _STATE, _COUNTRY = 1, 2
 _NOTHING = Phrase("", "")
@@ -39,6 +40,13 @@ class Predicate(NamedTuple):
 def _is_plausible(source: Span, rule: Rule, target: Span, *, is_said: bool) -> bool:
     if rule.relation == "created":
         return not target.name.islower()
+    if rule.relation == "part_of" and (source.type, target.type) == (ORGANIZATION, LOCATION):
+        return False
+    is_unknown_abbreviation = (
+        target.name.isupper() and not _size(target) and target.name.title() not in lexicon().places
+    )
+    if rule.relation == "located_in" and is_unknown_abbreviation and len(target.name) > 2:
+        return False
     if rule.relation in _OF_IDEAS:
         return True
     if any(end.type == ORGANIZATION and is_inner_body(end.name) for end in (source, target)):
@@ -57,7 +65,7 @@ def _is_vague(span: Span) -> bool:
 
 
 def _size(place: Span) -> int:
-    if place.name in v.REGIONS or place.name in ("EU", "European Union"):
+    if place.name in v.REGIONS or place.name in _BLOCS:
         return _COUNTRY + 1
     rank = lexicon().places.get(place.name.removeprefix("State of "))
     is_country = rank == "country" or place.name in v.COUNTRIES.values()

@@ -39,7 +39,7 @@ _ACTIVE = """
     include contain comprise: <part_of
     consist +of: <part_of
     lie stand rise +in: located_in
-    flow +into: part_of
+    flow merge +into: part_of
     flow +through: located_in
     operate +in: operates_in
     die +in +at: died_in
@@ -81,6 +81,7 @@ _WITH_OBJECT = """
     buy purchase source procure order /goods +from: <supplies
     sell provide ship /goods +to: supplies
     make /investment +in: invested_in
+    serve hold /role /position +at +with: works_at
     take /stake +in: acquired
     pay spend /sum +for +on: acquired
     have retain /stake /shareholding /share +in +of: owns

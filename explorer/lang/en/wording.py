@@ -41,7 +41,10 @@ WORDING = Wording(
         r"|sum) of|(?:for|at) (?:an? |the )?(?:[\w-]+,? ){0,4}(?:price|consideration|sum|value|amount|cash) of"
         rf"|in (?:an? )?(?:[\w-]+ ){{0,2}}(?:deal|transaction) (?:worth|valued at)){_ABOUT}|in an?(?= *\Z)"
     ),
-    new_share=lead(rf"(?:to|with(?: an?)?|(?:with a|a) (?:stake|share|holding) of|and holds?|and owns?){_ABOUT}"),
+    new_share=lead(
+        rf"(?:to|with(?: an?)?|(?:with a|a) (?:stake|share|holding) of|and holds?|and owns?"
+        rf"|representing(?: an?)?(?: approximate)?){_ABOUT}"
+    ),
     bound=lead(r"(?:more|less|fewer) than|up to|at (?:least|most)|over|under|almost|nearly|from|by|above|below"),
     range_to=re.compile(rf",? (?:to|until|till|through){_PART_OF_YEAR} ?", re.IGNORECASE),
     since_after=re.compile(r" ?(?:[-–—]|to|until) ?(?:the )?(?:present|date|now)\b| onwards?\b", re.IGNORECASE),
@@ -72,7 +75,8 @@ WORDING = Wording(
         r"|according to|despite|amid|ahead of|pursuant to|under"
     ),
     filler=words(
-        "in cash|then|later|however|also|again|previously|formerly|earlier|subsequently|finally|meanwhile|back|only|now"
+        "in cash|ownership|interest|stake|then|later|however|also|again|previously|formerly|earlier|subsequently"
+        "|finally|meanwhile|back|only|now"
     ),
     condition=re.compile(
         r"\b(?:if|unless|in the event|subject to (?:\w+ ){0,2}approval)\b|^[^\w§]*(?:should|had|were|provided|where)\b"

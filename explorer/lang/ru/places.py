@@ -9,6 +9,7 @@ from explorer.lang.ru.phrases import Layout, Link, Phrase
 from explorer.lang.ru.tokens import DASHES, QUOTES, Entity
 from explorer.lang.word_lists import listed
 
+_LONGEST_ADDRESS = 90
 _CODE = re.compile("[А-Я]{1,2}К")
 """«АПК РФ» is a law."""
 
@@ -30,6 +31,7 @@ def find_places(layout: Layout) -> Iterator[Link]:
             yield Link(following.entity, "located_in", entity)
         elif following and following.entity is not entity and (kind := _tie(layout, entity, joint, following)):
             yield Link(entity, kind, following.entity)
+    yield from _seats(layout)
     yield from _capitals(layout)
     yield from _life_dates(layout)
 
@@ -68,7 +70,9 @@ def _is_narrower(layout: Layout, place: Entity, before: Entity) -> bool:
         return False
     is_town = layout.line[layout.phrases[place].first].lower in ("г", "город", "с", "пос")
     is_region = _is_called(layout, place, _REGIONS) and not is_town
-    return (is_region or is_town) if before.name == "Россия" else is_town and _is_called(layout, before, _REGIONS)
+    return (
+        (is_region or is_town) if before.name.lower() == "россия" else is_town and _is_called(layout, before, _REGIONS)
+    )
 
 
 def _is_called(layout: Layout, place: Entity, kinds: frozenset[str]) -> bool:
@@ -80,11 +84,26 @@ def _is_address(layout: Layout, place: Entity, wider: Entity) -> bool:
     """«в Лидсе, Англия» changes case in the middle, which a list of places never does."""
     line, own, end = layout.line, layout.phrases[place], layout.after(wider)
     in_list = line[own.first - 1].lower in (",", "и") or (line[end].text == "," and layout.name_at(end + 1))
-    if "nomn" not in layout.phrases[wider].cases or line[end].text not in ",.)":
+    if place.name.lower() == "россия" or "nomn" not in layout.phrases[wider].cases or line[end].text not in ",.)":
         return False
     if _is_called(layout, wider, _REGIONS) and not _is_called(layout, place, _REGIONS):
         return True
     return not in_list and "nomn" not in own.cases and line[wider.first].grammar.case == "nomn"
+
+
+def _seats(layout: Layout) -> Iterator[Link]:
+    """«ООО «X» (ИНН …, 170100, Тверская область, г. Ржев, …)»: an address has a postcode."""
+    line = layout.line
+    for firm in (entity for entity in line.entities if entity.type == "organization"):
+        start = firm.stop + (line[firm.stop].text in QUOTES)
+        inside = range(start, line.past_bracket(start, _LONGEST_ADDRESS))
+        postcode = next((index for index in inside if re.fullmatch(r"\d{6}", line[index].text)), None)
+        places = [
+            e for e in line.entities if e.type == "location" and e.first in inside and postcode and e.first > postcode
+        ]
+        towns = [place for place in places if line[layout.phrases[place].first].lower in ("г", "город")]
+        for place in (towns or [place for place in places if _is_called(layout, place, _REGIONS)])[:1]:
+            yield Link(firm, "located_in", place)
 
 
 def _life_dates(layout: Layout) -> Iterator[Link]:

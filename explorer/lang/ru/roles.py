@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from explorer.lang.firms import firm_of
 from explorer.lang.found import Cue
 from explorer.lang.ru import vocabulary as v
 from explorer.lang.ru.morphology import readings
@@ -99,10 +100,9 @@ def _represented(layout: Layout, role: int) -> Entity | None:
     """The company of a contract's «ООО «X» в лице директора Y»."""
     line = layout.line
     phrase = next((i for i in range(role - 3, role - 1) if (line[i].lower, line[i + 1].lower) == ("в", "лице")), None)
-    parties = [e for e in line.entities if e.type == "organization" and phrase and e.stop <= phrase]
-    return next(
-        (e for e in reversed(parties) if line[e.first].lower in v.LEGAL_FORMS), parties[-1] if parties else None
-    )
+    before = [e for e in line.entities if e.type == "organization" and phrase and e.stop <= phrase]
+    parties = [e for e in before if line.text(0, e.stop).count("(") <= line.text(0, e.stop).count(")")]
+    return next((e for e in reversed(parties) if firm_of(e.name).legal_form), parties[-1] if parties else None)
 
 
 def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:

@@ -142,7 +142,7 @@ class Cells:
     def title(self, place: Place) -> str:
         words = self.words(place)
         end = _END_OF_TITLE.search(words)
-        return words[: end.start() if end else None].strip(" .,;:：，_-–—")
+        return words[: end.start() if end else None].strip(" .,;:：，_-–—|")
 
     def qualified(self, known: Qualifiers, key: str, place: Place, header: str = "") -> Qualifiers:
         """With what this cell adds. A bare number takes its unit from the `header`: "Price, $ million"."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from explorer.ingest.extract.forms.cells import Cells, Place, is_nomination, relation_of_post
 from explorer.ingest.extract.forms.fields import Field, fields_in
 from explorer.ingest.extract.forms.tables import COLUMNS, PLACES, QUALIFIERS, Table, place_fact
+from explorer.ingest.resolve.keys import form_key
 from explorer.lang import ANY
 from explorer.lang.firms import firm_of
-from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Fact, Span
+from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span
 from explorer.model.facts import Qualifiers
 from explorer.model.parsed import Block
 
@@ -129,9 +130,9 @@ class Records:
             self._take(fields, line, is_item=block.kind == "item")
 
     def _may_open(self, line: Place) -> bool:
-        """Nothing is stated until a company is named."""
-        return any(
-            name.type in (ORGANIZATION, CONCEPT) and not name.name.islower() for name in self._cells.known_in(line)
+        """Nothing is stated until a company or a person is named."""
+        return bool(self._open) or any(
+            name.type != LOCATION and not name.name.islower() for name in self._cells.known_in(line)
         )
 
     def _caption(self, block: Block, line: Place) -> bool:
@@ -169,7 +170,9 @@ class Records:
         is_held = {self._section, *(relation_of_post(self._cells.title(post.place)) for post in posts)}
         firms_hold = not is_held.isdisjoint(_OF_FIRMS_TOO)
         firms = [own.name for own in fields if own.name and own.key == ORGANIZATION]
-        if firms and not firms_hold:
+        if len(firms) == len(fields) == len(self._open) == 1 and self._is_below(self._open[0]):
+            self._open[0].company, self._open = firms[0], []
+        elif firms and not firms_hold:
             self._set_companies(firms, is_labelled=any(own.label for own in fields if own.key == ORGANIZATION))
         if any(own.key == "number" for own in fields) and not self._section and len(self._companies) == 1:
             self._about, self._is_extract = self._about or self._companies[0], True
@@ -180,12 +183,21 @@ class Records:
             holders = [holder for holder in holders if self._section == "part_of" and firm_of(holder.name).legal_form]
         if holders:
             self._open = [self._entry(holder, self._company(n, len(holders)), line) for n, holder in enumerate(holders)]
+            if [own.key for own in fields] == ["role", PERSON] and not self._companies and not self._section:
+                self._open[0].company = self._about  # «Главный бухгалтер Орлова А. П.» under a report's page.
             posts, self._posts = posts or self._posts, []
         elif posts and (not self._open or self._open[0].qualifiers.title):
             posts, self._posts = [], posts
         others = [own for own in fields if own.key in (*QUALIFIERS, *PLACES) and own.key not in ("role", "date")]
-        for key in dict.fromkeys(own.key for own in (*posts, *others)):
-            own = [value for value in (*posts, *others) if value.key == key]
+        self._share_out([*posts, *others], line, firms_hold=firms_hold)
+
+    def _is_below(self, entry: _Entry) -> bool:
+        """Whether a firm's name on the next line is the signer's, since none stood above."""
+        return bool(entry.qualifiers.title) and not (self._companies or self._section or self._is_extract)
+
+    def _share_out(self, values: Sequence[Field], line: Place, *, firms_hold: bool) -> None:
+        for key in dict.fromkeys(value.key for value in values):
+            own = [value for value in values if value.key == key]
             own = own * len(self._open) if key == "role" and len(own) == 1 and firms_hold else own
             for entry, value in zip(self._open, own, strict=False) if len(own) == len(self._open) else ():
                 self._fill(entry, value, line)
@@ -216,8 +228,11 @@ class Records:
 
     def _set_companies(self, firms: list[Span], *, is_labelled: bool) -> None:
         """A bank among a party's details signs nothing, and a registrar in an extract is not what it is about."""
-        if is_labelled and not self._is_extract and not self._parties - {firms[0].name}:
-            self._about, self._is_extract = firms[0], True
+        is_another = not self._about or form_key(firms[0].name, ORGANIZATION) != form_key(
+            self._about.name, ORGANIZATION
+        )
+        if is_labelled and not self._section and not self._parties - {firms[0].name}:
+            self._about, self._is_extract = firms[0] if is_another else self._about, True
         firms = [firm for firm in firms if len(self._parties) < 2 or firm.name in self._parties]
         if firms and not self._is_extract:
             self._companies, self._open, self._section = list({firm.name: firm for firm in firms}.values()), [], ""
@@ -227,13 +242,9 @@ class Records:
             return None
         if self._is_extract or not self._companies:
             return self._about if self._is_extract or self._section else None
-        return (
-            self._companies[0]
-            if len(self._companies) == 1
-            else self._companies[number]
-            if count == len(self._companies)
-            else None
-        )
+        if len(self._companies) == 1:
+            return self._companies[0]
+        return self._companies[number] if count == len(self._companies) else None
 
     def _entry(self, holder: Span, company: Span | None, line: Place) -> _Entry:
         """A name under "Officers" needs its post to be sure, and one under "Subsidiaries" does not."""
