@@ -36,6 +36,8 @@ FILES = {
     "made as of July "
     '9, 2022 between Harrow Mills, Inc. ("Harrow") and Quenby Foods Ltd ("Quenby"). The parties hereby agree '
     "as follows.",
+    "stray.txt": "ADDENDUM\n\nThis Addendum to the Supply Agreement dated May 4, 2021 is made between Orrin Ltd "
+    '("Orrin") and Vale Ltd ("Vale"). The parties hereby agree.',
     "report.txt": "FORM 10-K\n\nFor the fiscal year ended June 30, 2020\n\nOrlen & Finch\n\n(Exact name of "
     "registrant as "
     "specified in its charter)\n\nWe acquired Tamsin Labs Ltd. The Company appointed Nora Pellam as Chief Executive "

@@ -29,7 +29,7 @@ def without_boilerplate(findings: Findings, card: Card, parties: Collection[str]
     defined_alike = {form for name in findings.names if name.stands_for for form in (name.form, name.stands_for)}
     kept: dict[str, Name] = {}
     for name in findings.names:
-        if name.form in parties or name.type not in _RULES_TYPES:
+        if name.form in parties or name.identifiers or name.type not in _RULES_TYPES:
             kept[name.form] = name
         elif usage.is_role(name.name) or re.fullmatch(card.rules.itself, name.name, re.IGNORECASE):
             continue
@@ -72,10 +72,10 @@ class _Usage:
 
     def is_only_capitalised(self, name: Name, is_in_fact: bool) -> bool:
         own = _telling_words(name)
-        if name.name.islower() or _has_legal_form(name):
+        if name.name == name.name.lower() or _has_legal_form(name):
             return False
         if not own:
-            return True
+            return name.type != ORGANIZATION
         is_shouted = all(spelling.isupper() for spelling in name.spellings)
         if len(own) == 1 and name.type == CONCEPT and len(own[0]) > _LONGEST_ABBREVIATION and not is_in_fact:
             return is_shouted or name.form not in self._inside_sentences or self._is_everyday(own[0])
@@ -86,7 +86,8 @@ class _Usage:
             return all(small) or any(map(str.isdigit, name.name))
         if name.type in (PERSON, ORGANIZATION):
             is_whole = len(own) > 1 and (name.type == ORGANIZATION or is_in_fact or not small[0])
-            return (is_shouted and len(name.name) > _LONGEST_ABBREVIATION) or (any(small) and not is_whole)
+            is_headline = is_shouted and len(name.name) > _LONGEST_ABBREVIATION and not is_in_fact
+            return is_headline or (any(small) and not is_whole)
         return not is_in_fact or all(small)
 
     def _is_small(self, word: str) -> bool:

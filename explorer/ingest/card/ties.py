@@ -80,7 +80,7 @@ def _between_parties(card: Card, parties: dict[str, Party]) -> Iterator[Statemen
             if all(re.fullmatch(pattern, role, re.IGNORECASE) for pattern, role in roles):
                 tied.add(frozenset((subject, object)))
                 yield stated(subject, tie.relation, object)
-    if card["kind"] != "ruling":
+    if card["kind"] in AGREEMENTS:
         pairs = (pair for pair in combinations(sorted(parties), 2) if frozenset(pair) not in tied)
         yield from (stated(subject, "contracted_with", object) for subject, object in pairs)
 
@@ -111,8 +111,9 @@ def _cited(card: Card) -> Iterator[tuple[str, int, int]]:
         date = next((iso for iso in dates if iso != card["date"]), "")
         if number or date:
             _, first, last = page.quote(line_start, line_end)
-            # With a number, the date alone might be that of a sister contract.
-            references = _references(card, number["number"] if number else "", date, citation[0])
-            by_date = _references(card, "", date, citation[0]) if number else []
+            # A sister contract may have the same date and title, so those decide only where nothing else can.
+            title = "" if card.sides else citation[0]
+            references = _references(card, number["number"] if number else "", date, title)
+            by_date = _references(card, "", date, title) if number else []
             yield from ((form, first, last) for form in references if form not in by_date)
             return
