@@ -14,6 +14,7 @@ from explorer.ingest.checklist.references import with_references
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
+from explorer.ingest.threads import thread_findings
 from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, document_form
 from explorer.model.facts import Statement
@@ -49,7 +50,7 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
     entities = extract(parsed, path, profile, thorough=settings.thorough, card=card)
     parties = party_forms(card, entities)
     entities = with_standing(without_boilerplate(entities, card, parties, path), parties, card)
-    ties = card_findings(card, parties, path)
+    ties, thread = card_findings(card, parties, path), thread_findings(parsed, document_form(path))
     titled = (
         name._replace(name=document.label, spellings=(document.title, name.name))
         if name.form == document_form(path) and name.name != document.label
@@ -58,9 +59,9 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
     )
     mentioned = _mention_statements(parsed, structure, entities.mentions)
     findings = Findings(
-        (*titled, *entities.names, *ties.names),
+        (*titled, *entities.names, *ties.names, *thread.names),
         structure.findings.mentions + entities.mentions,
-        structure.findings.statements + entities.statements + mentioned + ties.statements,
+        structure.findings.statements + entities.statements + mentioned + ties.statements + thread.statements,
     )
     return DocumentEvidence(
         document,
@@ -101,7 +102,9 @@ def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findin
         findings.names,
         tuple(Mention(form, start, end, ids[bisect_right(ends, start)]) for start, end, form in mentions),
         tuple(
-            s._replace(passage=ids[bisect_right(ends, s.start)], fingerprint=fingerprints[s.start, s.end])
+            s._replace(
+                passage=ids[bisect_right(ends, s.start)], fingerprint=s.fingerprint or fingerprints[s.start, s.end]
+            )
             for s in findings.statements
         ),
     )

@@ -10,6 +10,7 @@ from explorer.batches import batches
 from explorer.graph.weights import importance, weigh
 from explorer.ingest.links import linked_document
 from explorer.ingest.resolve import resolve
+from explorer.ingest.threads import answered_messages
 from explorer.model.evidence import Claim, Identity, NameUse, block_of
 from explorer.model.graph import Node, RelationKey
 from explorer.progress import Progress, Report, silent
@@ -66,6 +67,8 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> Non
         found = resolve([use for use in uses if use.name.role == "entity"])
         found += _structure_identities([use for use in uses if use.name.role not in ("entity", "identifier")])
         identities = {identity.id: identity for identity in found}
+        for reply, message in answered_messages([use for use in uses if use.name.role == "identifier"]):
+            identities[message].uses.append(reply)
         corrections.correct_identities(identities, blocks)
         node_of = {(use.document, use.name.form): i.id for i in identities.values() for use in i.uses}
         moved = [

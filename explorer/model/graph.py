@@ -13,8 +13,9 @@ from explorer.text import fold
 RELATED = "related"
 """Two entities merely named together. It has no direction: its source is the smaller id."""
 
-PARTY_TO, AMENDS, ANNEX_OF = "party_to", "amends", "annex_of"
-STRUCTURE_RELATIONS = frozenset({PARTY_TO, AMENDS, ANNEX_OF, "contains", "tagged", "links_to", "mentions"})
+WROTE_TO = "wrote_to"
+PARTY_TO, AMENDS, ANNEX_OF, REPLIES_TO = "party_to", "amends", "annex_of", "replies_to"
+STRUCTURE_RELATIONS = frozenset({PARTY_TO, AMENDS, ANNEX_OF, REPLIES_TO, "contains", "tagged", "links_to", "mentions"})
 NOT_FACTS = (RELATED, *STRUCTURE_RELATIONS)
 
 LABEL_JOINT = " · "

@@ -99,6 +99,10 @@ def test_an_address_joins_spellings_and_parts_given_names(graph):
     assert graph.meant("a.k@calder.example").id != graph.meant("anna77@post.example").id
 
 
+def test_replies_are_tied_to_their_messages(graph):
+    assert set(relations(graph, "replies_to")) == {("Re: The deal", "The deal"), ("RE: Lunch", "Lunch")}
+
+
 def test_quotations_and_disclaimers_count_once(graph):
     assert relations(graph, "acquired")["Borrel Shipping Ltd", "Nathom Marine Ltd"].support == 1
     assert graph.node("Quillon Legal LLP").importance < graph.node("Carl Whitby").importance

@@ -10,6 +10,7 @@ from explorer.ingest.extract.mail.signatures import signature
 from explorer.lang import ANY
 from explorer.lang.found import Fact, Found, Sentence
 from explorer.model.facts import Origin, Qualifiers
+from explorer.model.graph import WROTE_TO
 from explorer.model.parsed import Block, Parsed
 from explorer.text import stable_id, words
 
@@ -54,7 +55,7 @@ class Mail:
         fingerprint, date = self._fingerprint(head, lines), Qualifiers(since=head.date)
         for author in head.authors:
             for recipient in head.recipients or answered.authors:
-                fact = Fact(author, "wrote_to", recipient, quoted.start, quoted.end, qualifiers=date)
+                fact = Fact(author, WROTE_TO, recipient, quoted.start, quoted.end, qualifiers=date)
                 yield fact._replace(fingerprint=fingerprint)
 
     def _fingerprint(self, head: Head, lines: Sequence[Stretch]) -> str:

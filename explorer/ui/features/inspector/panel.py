@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCursor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QBoxLayout
 
-from explorer.model.graph import RELATED, Node, Quote, Relation, RelationKey, can_merge
+from explorer.model.graph import RELATED, WROTE_TO, Node, Quote, Relation, RelationKey, can_merge
 from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.text import shortened
@@ -87,6 +87,15 @@ def read_relation(
     between = workspace.graph.subgraph([key.source, key.target])
     relation = next((relation for relation in between.relations if relation.key == key), None)
     return relation and (relation, between.nodes[0], between.nodes[1], workspace.graph.evidence(key, limit + 1, within))
+
+
+def _messages(relation: Relation) -> str:
+    """How many messages there were, and when; nothing for any other relation."""
+    if relation.type != WROTE_TO or relation.origin == "user":
+        return ""
+    days = sorted({value.since for value in (*relation.history, relation.qualifiers) if value.since})
+    period = " – ".join(dict.fromkeys(days[:1] + days[-1:]))
+    return ", ".join(filter(None, (trn("{n} message", "{n} messages", relation.support), period)))
 
 
 class Inspector(Panel):
@@ -180,7 +189,7 @@ class Inspector(Panel):
         head: QBoxLayout = row(verb, label("→", "muted"), name, None, spacing=5)
         if relation.target == node.id:
             head = row(name, label("→", "muted"), verb, None, spacing=5)
-        if value := value_words(relation.type, relation.qualifiers):
+        if value := _messages(relation) or value_words(relation.type, relation.qualifiers):
             head = column(head, Text(value, "caption"), spacing=2)
         if excerpt:
             return quote_card(self.shell, excerpt, above=head, lines=4)
@@ -202,11 +211,13 @@ class Inspector(Panel):
             for n in (source, target)
         )
         origins = {"user": tr("Added by you"), "llm": tr("Found by an LLM")}
-        support = trn("{n} independent sentence", "{n} independent sentences", relation.support)
+        sentences = trn("{n} independent sentence", "{n} independent sentences", relation.support)
+        support = _messages(relation) or sentences
         about = tr("Weight {weight}", weight=decimal(relation.weight, ".2f")), origins.get(relation.origin, support)
         names = (source.name, *source.aliases, target.name, *target.aliases)
         cards = [self._evidence(relation, excerpts.of_quote(quote, names)) for quote in quotes[: self._limit]]
-        earlier = [Text(relation_label(relation._replace(qualifiers=old)), "muted") for old in relation.history]
+        values = () if relation.type == WROTE_TO else relation.history
+        earlier = [Text(relation_label(relation._replace(qualifiers=old)), "muted") for old in values]
         history: list[Part] = [section(tr("Earlier")), column(*reversed(earlier), spacing=2)] if earlier else []
         evidence: list[Part] = [section(tr("Evidence")), *cards] if cards else []
         self.feed.fill(
