@@ -168,6 +168,12 @@ def test_rtf_as_word_writes_it(tmp_path):
     assert lines(parse(tmp_path, "a.rtf", content)) == ["Да café ≥98%", "☐ Yes ☒ No", "Take 1/3.", "Harwick Mills"]
 
 
+@pytest.mark.parametrize("encoding", ["cp1251", "utf-8"])
+def test_rtf_with_unescaped_letters(tmp_path, encoding):
+    content = r"{\rtf1\ansi\ansicpg1251 Договор и {\b акт}}".encode(encoding)
+    assert parse(tmp_path, "a.rtf", content).text == "Договор и акт"
+
+
 def packaged(name, content):
     head = b"\0\0\0\0\x02\0%s\0C:\\%s\0\0\0\x03\0\x04\0\0\0tmp\0" % (name, name)
     return compound({"\x01Ole10Native": head + struct.pack("<I", len(content)) + content})

@@ -19,6 +19,7 @@ from explorer.model.parsed import Parsed
 
 _TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2}|[^\\{}]++)++)|\\(.)|([{}])", re.DOTALL)
 _ESCAPE = re.compile(rb"\\'(..)|[\r\n]")
+_UNESCAPED = re.compile(rb"[\x80-\xff]+")
 _SKIPPED = re.compile(
     r"info|pict|nonshppict|listtable|listoverridetable|shprslt|sn|sv|xe|tc|nonesttables|pntxt[ab]|deleted|mmathPict"
 )
@@ -87,12 +88,15 @@ class _Document:
         self.notes: list[Line] = []
         self.cells: list[Line] = []
         self.rows: list[list[Line]] = []
-        self.starts_page = self.has_shaded_cells = False
+        self.starts_page = self.has_shaded_cells = self.has_utf8 = False
         self.to_skip = 0
         self.high_surrogate = 0
 
     def read(self, data: bytes) -> Parsed:
         position = data.index(b"{")
+        # Scripts that fill in a template write UTF-8 into it as it is.
+        unescaped = b" ".join(_UNESCAPED.findall(data)[:1000]) if b"\\bin" not in data else b""
+        self.has_utf8 = bool(unescaped) and decode(unescaped).encoding == "utf-8"
         while found := _TOKEN.search(data, position):
             position = found.end()
             word, number, text, symbol, brace = found.groups()
@@ -267,7 +271,9 @@ class _Document:
             return
         data = _ESCAPE.sub(lambda found: bytes([int(found[1], 16)]) if found[1] else b"", written)
         data, self.to_skip = data[self.to_skip :], max(0, self.to_skip - len(data))
-        if data.isascii() or is_symbol_font(self.definitions.font_name(group.font)):
+        if self.has_utf8 and not written.isascii():
+            self._text(data.decode(errors="replace"))
+        elif data.isascii() or is_symbol_font(self.definitions.font_name(group.font)):
             self._text(data.decode("latin-1"))
         else:
             self._text(data.decode(self.definitions.encoding(group.font) or decode(data).encoding, "replace"))

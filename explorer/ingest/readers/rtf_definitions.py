@@ -32,7 +32,7 @@ class Definitions:
     def name(self, table: str, text: str, font: int, style: int) -> None:
         """Text in one of the tables. A semicolon ends each entry."""
         if table == "fonts":
-            self._font_names[font] = self._font_names.get(font) or text.strip("; ")
+            self._font_names[font] = self._font_names.get(font) or text.replace(";", "").strip()
         elif table == "styles" and (rank := style_rank(text.rstrip(";"))):
             self.ranks[style] = rank
         for _ in range(text.count(";") if table == "colours" else 0):
