@@ -9,8 +9,9 @@ from explorer.gate.about import is_about, spans_about
 from explorer.gate.clearance import Clearance, excluded_paths
 from explorer.gate.cuts import OMISSION, UNCUT, Cuts
 from explorer.gate.redaction import Redactor, Span
-from explorer.model.evidence import HEADING_JOINT, Document, DocumentEvidence, Passage
-from explorer.model.graph import Node, Quote
+from explorer.lang.tokens import tokens
+from explorer.model.evidence import HEADING_JOINT, Document, DocumentEvidence, Passage, document_form
+from explorer.model.graph import PARTY_TO, Node, Quote
 from explorer.store.protocol import Store
 
 _AGENTS = ("person", "organization")
@@ -34,6 +35,9 @@ class Withholding:
         self.documents = excluded_paths(clearance.excluded, everything)
         uses = (use for node in hidden if node.role == "document" for use in store.derivation.uses(node.id))
         self.documents |= {use.document for use in uses if use.name.mentions}
+        ties = store.graph.relations([node.id for node in agents])
+        own = {tie.target for tie in ties if tie.type == PARTY_TO}
+        self.documents |= {path for path in (everything if own else ()) if document_form(path) in own}
         for path, document in everything.items() if self._agents or self.documents else ():
             if document.container in self.documents or is_about(document, self._agents):
                 self.documents.add(path)
@@ -43,7 +47,7 @@ class Withholding:
         self._linked_as = Redactor(PurePosixPath(path).stem for path in self.documents)
         self._sections = {node.name for node in hidden if node.role == "section"}
         self._gaps: defaultdict[str, list[Span]] = defaultdict(list)
-        facts = [relation.key for relation in store.graph.relations([node.id for node in agents]) if relation.is_fact]
+        facts = [tie.key for tie in ties if tie.is_fact]
         parts = [mentions.get(node.id, []) for node in hidden if node.role in ("section", "item")]
         for quote in (quote for quotes in (*store.graph.evidence(facts).values(), *parts) for quote in quotes):
             self._gaps[quote.document].append((quote.start, quote.end))
@@ -113,7 +117,9 @@ class Withholding:
 def _spellings(nodes: Sequence[Node], mentions: dict[str, list[Quote]]) -> Iterator[str]:
     for node in nodes:
         yield from (node.name, *node.aliases, *(own.value for own in node.identifiers))
-        yield from (quote.text for quote in mentions.get(node.id, ()) if node.role == "entity")
+        # A mention may also be a role, such as "the Company", which in other documents means somebody else.
+        own_words = set(tokens(" ".join((node.name, *node.aliases)))) if node.role == "entity" else set()
+        yield from (quote.text for quote in mentions.get(node.id, ()) if not own_words.isdisjoint(tokens(quote.text)))
 
 
 def _file_names(withheld: Collection[str], kept: Collection[str]) -> Iterator[str]:

@@ -231,3 +231,23 @@ def test_a_star_is_not_expanded_to_the_files_of_the_current_folder(papers, comma
     assert [each["path"] for each in json.loads((tmp_path / "out.json").read_bytes())["documents"]] == [
         "EleniMarkou_CV.txt"
     ]
+
+
+def test_a_hidden_party_takes_its_own_documents_and_not_its_role(workspace, write_folder, tmp_path):
+    def contract(buyer, secret):
+        return (
+            f'SUPPLY AGREEMENT\n\nThis Agreement is made between {buyer} (the "Company") and Pellam Audit Ltd '
+            f'(the "Supplier").\n\nThe Company owns {secret} Trust Ltd.'
+        )
+
+    letter = "From: Eleni Markou <em@example.org>\nTo: all@example.org\nSubject: News\nMessage-ID: <1@a>\n\nI am ill."
+    files = {
+        "a.txt": contract("Norvik Holdings Inc.", "Zebulon"),
+        "b.txt": contract("Orvane Inc.", "Quillon"),
+        "c.eml": letter,
+    }
+    workspace.ingest(write_folder(files), vectors=False)
+    hidden = [workspace.graph.find(name)[0].id for name in ("Norvik Holdings", "Eleni Markou")]
+    workspace.export(tmp_path / "out.json", hidden=hidden)
+    text = (tmp_path / "out.json").read_text("utf-8")
+    assert "The Company owns Quillon" in text and "Zebulon" not in text and "am ill" not in text
