@@ -2,11 +2,13 @@ import pytest
 
 from explorer.errors import InputError
 from explorer.ingest.extract.merger import Merger
+from explorer.ingest.refine_reply import instructions
 from explorer.lang.found import Fact, Span
 from explorer.model.evidence import Name
 from explorer.model.facts import Qualifiers
 from explorer.model.schema import SCHEMA, label_of
 from explorer.profile import load_profile
+from tests.core.graphs import analyse_in_this_process
 
 NAMES = {type: Name(type, type, type, type) for type in ("person", "organization", "location", "concept", "vessel")}
 
@@ -59,3 +61,21 @@ def test_a_profile_adds_a_type(tmp_path):
     file.write_text("[relations.backs]\nsymetric = true\n")
     with pytest.raises(InputError, match="symetric"):
         load_profile(file)
+
+
+def test_a_profiles_type_reaches_the_prompt_corrections_and_exports(workspace, write_folder, tmp_path, monkeypatch):
+    analyse_in_this_process(monkeypatch)
+    file = tmp_path / "feuds.toml"
+    file.write_text(
+        '[relations.rival]\nlabels = { en = "competes with" }\nmeaning = "is a rival of"\nsymmetric = true\n'
+    )
+    assert "rival (is a rival of)" in instructions(load_profile(file))
+    text = "Ida Berg owned 51% of Acme Ltd in 2019 and 82% in 2021. Norvik AG grew."
+    workspace.ingest(write_folder({"a.txt": text}), vectors=False, profile=file)
+    workspace.corrections.relate("Acme Ltd", "rival", "Norvik AG")
+    workspace.export(tmp_path / "graph.svg", "svg")
+    picture = (tmp_path / "graph.svg").read_text(encoding="utf-8")
+    assert "competes with" in picture
+    assert "owns 82%" in picture
+    workspace.corrections.unrelate("Norvik AG", "rival", "Acme Ltd")
+    assert "rival" not in workspace.graph.counts().relation_types
