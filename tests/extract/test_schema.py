@@ -72,10 +72,10 @@ def test_a_profiles_type_reaches_the_prompt_corrections_and_exports(workspace, w
     assert "rival (is a rival of)" in instructions(load_profile(file))
     text = "Ida Berg owned 51% of Acme Ltd in 2019 and 82% in 2021. Norvik AG grew."
     workspace.ingest(write_folder({"a.txt": text}), vectors=False, profile=file)
-    workspace.corrections.relate("Acme Ltd", "rival", "Norvik AG")
-    workspace.export(tmp_path / "graph.svg", "svg")
-    picture = (tmp_path / "graph.svg").read_text(encoding="utf-8")
-    assert "competes with" in picture
-    assert "owns 82%" in picture
-    workspace.corrections.unrelate("Norvik AG", "rival", "Acme Ltd")
+    workspace.edits.relate("Acme Ltd", "rival", "Norvik AG")
+    workspace.export(tmp_path / "graph.graphml", "graphml")
+    exported = (tmp_path / "graph.graphml").read_text(encoding="utf-8")
+    assert "competes with" in exported
+    assert "owns 82%" in exported
+    workspace.edits.unrelate("Norvik AG", "rival", "Acme Ltd")
     assert "rival" not in workspace.graph.counts().relation_types

@@ -98,6 +98,8 @@ def _outside_posts(line: Line, name: Name, posts: Sequence[Post]) -> Iterator[Na
             end = post.first
     if (first, end) == (name.first, name.end):
         yield name
+    elif line.word(end - 1) in ("&", "and") and first < end - 1:
+        yield from _outside_posts(line, Name(first, end - 1, line.text(first, end - 1), name.hint), posts)
     elif first < end:
         yield from _plain(line, first, end, first)
 

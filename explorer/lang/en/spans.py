@@ -10,6 +10,7 @@ from explorer.lang.en.formal import is_lettered
 from explorer.lang.en.kinds import CERTAIN, is_region, key_of, kinds_of, own_votes
 from explorer.lang.en.lexicon import lexicon
 from explorer.lang.en.names import MOST_WORDS, NATION, TERM, Name, is_headline, names_in
+from explorer.lang.en.relations import TAKES_A_POST, VERB_FORMS
 from explorer.lang.en.tokens import Line, is_common, is_plain
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PRODUCT, Span
 from explorer.lang.word_lists import listed
@@ -113,6 +114,8 @@ def _in_headline(line: Line, sure: set[str]) -> Iterator[Name]:
         ends = range(min(len(line.words), first + MOST_WORDS), first, -1)
         end = next((end for end in ends if _is_among(line.text(first, end), sure)), first)
         guess = guessed.get(first)
+        while guess and guess.end - first > 2 and _is_headline_verb(line.words[guess.end - 1]):
+            guess = Name(first, guess.end - 1, line.text(first, guess.end - 1), guess.hint, guess.doubtful)
         if guess and guess.end > end and _speaks_for_itself(line, guess, is_title_case):
             end = guess.end
         position = max(end, first + 1)
@@ -120,6 +123,15 @@ def _in_headline(line: Line, sure: set[str]) -> Iterator[Name]:
             yield Name(first, end, line.text(first, end))
         elif not guess and line.words[first] in v.WELL_KNOWN:
             yield Name(first, position, line.words[first])
+
+
+def _is_headline_verb(word: str) -> bool:
+    """As in "Ida Berg Resigns" or "IDA BERG APPOINTED"."""
+    form = VERB_FORMS.get(word.lower())
+    return (
+        bool(form and form[0] in TAKES_A_POST and form[0] != word.lower() and form[1] != "g")
+        and word.title() not in v.HEADS
+    )
 
 
 def _is_among(text: str, sure: set[str]) -> bool:
