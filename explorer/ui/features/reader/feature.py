@@ -28,10 +28,11 @@ def install(shell: Shell) -> None:
         if not (spot := reader.here()):
             return None
         where = {name: getattr(spot.quote, name) for name in ("document", "page", "start", "end")}
-        return {"quote": where, "scroll": spot.scroll, "as_text": spot.as_text}
+        stamp = spot.stamp or (reader.reading.document.stamp if reader.reading else "")
+        return {"quote": where, "scroll": spot.scroll, "as_text": spot.as_text, "stamp": stamp}
 
     def resume(saved: dict[str, Any]) -> None:
-        reader.go_to(Spot(Quote(**saved["quote"], text=""), saved["scroll"], saved["as_text"]))
+        reader.go_to(Spot(Quote(**saved["quote"], text=""), saved["scroll"], saved["as_text"], saved["stamp"]))
 
     def has_pdfs(workspace: "Workspace") -> bool:
         return any(document.path.lower().endswith(".pdf") for document in workspace.status())

@@ -37,11 +37,15 @@ _SELECTION_MENU = ("copy", "cite", "", "find", "ask", "select_all")
 
 @dataclass(frozen=True)
 class Spot:
-    """`scroll` is the view's `scroll_place`, or None for wherever the quote is."""
+    """`scroll` is the view's `scroll_place`, or None for wherever the quote is.
+
+    A quote of last time has no words, and its offsets hold only while the document has this `stamp`.
+    """
 
     quote: Quote
     scroll: float | None = None
     as_text: bool = False
+    stamp: str = ""
 
 
 class Reader(Panel):
@@ -237,17 +241,24 @@ class Reader(Panel):
         if spot and reading:
             self.pages.text, self.pages.starts = reading.text, reading.page_starts
             self.text.concealed = self.pages.concealed = reading.document.hidden
-            span = _find_quote(reading.text, spot.quote)
+            span = _find_quote(reading.text, spot.quote) if spot.stamp in ("", reading.document.stamp) else NOTHING
             self.text.quote = self.pages.quote = span or NOTHING
             self._tell(self._fault or _caveat(reading.document, span))
-            if not self._is_placed and (view is self.text or self.pages.sizes):
-                self._is_placed = True
-                if spot.scroll is None and span and span != NOTHING:
-                    view.reveal(span)
-                else:
-                    view.scroll_to(spot.scroll or 0)
+        if spot and not self._is_placed:
+            self._place(spot)
         self._mark()
         self._follow()
+
+    def _place(self, spot: Spot) -> None:
+        """Only a quote waits for the text. Otherwise its late arrival would throw back a reader who has scrolled."""
+        view, seeks_quote = self.view, spot.scroll is None and spot.quote.start < spot.quote.end
+        has_pages = view is self.pages and bool(self.pages.sizes)
+        if (has_pages and not seeks_quote) or (self.reading and (has_pages or view is self.text)):
+            self._is_placed = True
+            if seeks_quote:
+                view.reveal(view.quote)
+            else:
+                view.scroll_to(spot.scroll or 0)
 
     def _mark(self) -> None:
         for view in (self.text, self.pages):
@@ -291,9 +302,13 @@ class Reader(Panel):
 
     def _copy(self, *, cite: bool) -> None:
         """The selection, or else the marked quote."""
+        from explorer.gate.cuts import rest_of
+
         view = self.view
         start, end = view.selection if view.selection[0] < view.selection[1] else view.quote
-        if self.reading and (words := view.text[start:end].strip()):
+        # What a page does not show must not come along unseen.
+        shown = rest_of((start, end), view.concealed if view is self.pages else ())
+        if self.reading and (words := "".join(view.text[first:last] for first, last in shown).strip()):
             quote = Quote(self._path(), page_at(self.reading.page_starts, start), start, end, words)
             QApplication.clipboard().setText(with_reference(quote) if cite else words)
 
