@@ -109,27 +109,13 @@ def test_a_pdf_whose_file_is_gone_is_read_as_text(launch, workspace, write_folde
 
 def test_text_that_a_page_hides_is_not_copied_from_it(launch, workspace, write_folder):
     unseen = "1 g " + at(72, 120, "The reserve price is nine.") + "0 g "
-    workspace.ingest(
-        write_folder(
-            {"a.pdf": pdf(at(72, 100, "The crane is for sale.") + unseen + at(72, 140, "Bids close in May."))}
-        ),
-        vectors=False,
-    )
+    page = at(72, 100, "The crane is for sale.") + unseen + at(72, 140, "Bids close in May.")
+    workspace.ingest(write_folder({"a.pdf": pdf(page)}), vectors=False)
     app = launch().open(workspace.location)
     reader = read(app, "a.pdf")
     app.window.show_panel("source", focus=True)
     app.keys("Ctrl+A", "Ctrl+C")
-    assert QApplication.clipboard().text().split() == [
-        "The",
-        "crane",
-        "is",
-        "for",
-        "sale.",
-        "Bids",
-        "close",
-        "in",
-        "May.",
-    ]
+    assert " ".join(QApplication.clipboard().text().split()) == "The crane is for sale. Bids close in May."
     assert read(app, "a.pdf", "reserve price").text.isVisible() and not reader.pages.isVisible()
 
 

@@ -141,13 +141,14 @@ class State:
 
 
 def visible(view: View, filters: Filters, hidden: frozenset[str]) -> tuple[list[Node], list[Relation]]:
-    nodes = {i: node for i, node in view.nodes.items() if i not in hidden and node.type not in filters.node_types}
-    relations = [
-        relation
-        for relation in view.relations
-        if relation.source in nodes
-        and relation.target in nodes
-        and relation.type not in filters.relation_types
-        and relation.weight >= filters.least_weight
-    ]
-    return list(nodes.values()), relations
+    nodes = visible_nodes(view, filters, hidden)
+    return list(nodes.values()), [relation for relation in view.relations if passes(relation, nodes, filters)]
+
+
+def visible_nodes(view: View, filters: Filters, hidden: frozenset[str]) -> dict[str, Node]:
+    return {i: node for i, node in view.nodes.items() if i not in hidden and node.type not in filters.node_types}
+
+
+def passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
+    has_ends = relation.source in nodes and relation.target in nodes
+    return has_ends and relation.type not in filters.relation_types and relation.weight >= filters.least_weight

@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from explorer.graph.palette import DENIAL, theme_color, type_color
-from explorer.model.graph import RELATED
+from explorer.model.graph import RELATED, Relation
 from explorer.text import shortened
 from explorer.ui.features.graph.jobs import LARGEST_VIEW
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.locale import number, term, tr, trn
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Filters, Highlight
+from explorer.ui.shell.state import Filters, Highlight, passes, visible_nodes
 from explorer.ui.widgets import Text, button, column, row
 from explorer.ui.widgets.theme import colours, scaled_font
 
@@ -53,7 +53,7 @@ class Heading(QFrame):
         state = self._state
         view, lit, counts = state.view.value, state.highlight.value, state.counts.value
         off, hidden = state.filters.value.node_types, state.hidden.value
-        shown = [node for node in view.nodes.values() if node.id not in hidden and node.type not in off]
+        shown = visible_nodes(view, state.filters.value, hidden).values()
         only_entities = all(node.role == "entity" for node in shown)
         total = (counts.entities if only_entities else sum(counts.node_types.values())) if counts else 0
         if counts and off and view.kind == "overview":
@@ -100,16 +100,19 @@ class Legend(QWidget):
 
     def refill(self) -> None:
         state, view = self._state, self._state.view.value
-        nodes, relations = state.visible()
-        drawn = [r for r in relations if state.filters.value.every_tie or r.key not in view.minor]
+        filters, hidden = state.filters.value, state.hidden.value
+        nodes = visible_nodes(view, filters, hidden)
+
+        def is_drawn(r: Relation) -> bool:
+            return passes(r, nodes, filters) and (filters.every_tie or r.key not in view.minor)
+
         self.entries = []
         if state.colouring.value == "type":
-            roles = {node.type: node.role for node in nodes}
-            for kind, _ in Counter(node.type for node in nodes).most_common(_MOST_ENTRIES):
+            roles = {node.type: node.role for node in nodes.values()}
+            for kind, _ in Counter(node.type for node in nodes.values()).most_common(_MOST_ENTRIES):
                 self.entries.append((term(kind), type_color(kind), roles[kind], partial(self._switch_off, kind)))
         elif not self.themes_are_captioned:
-            ids = {node.id for node in nodes}
-            shown = [(i, theme, ids.intersection(theme.nodes)) for i, theme in enumerate(state.themes.value)]
+            shown = [(i, theme, nodes.keys() & theme.nodes) for i, theme in enumerate(state.themes.value)]
             for index, theme, members in sorted(shown, key=lambda entry: -len(entry[2]))[:_MOST_THEMES]:
                 if members:
                     keys = frozenset(r.key for r in view.relations if r.source in members and r.target in members)
@@ -118,10 +121,14 @@ class Legend(QWidget):
                         (shortened(theme.label.partition(" · ")[0], 24), theme_color(index), "entity", light)
                     )
         for text, shape, present in (
-            (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in drawn)),
-            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in drawn)),
-            (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in drawn)),
-            (tr("denied"), "dashes", any(r.negated for r in drawn)),
+            (tr("stated"), "arrow", any(r.is_fact and not r.negated and is_drawn(r) for r in view.relations)),
+            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated and is_drawn(r) for r in view.relations)),
+            (
+                tr("named together"),
+                "line",
+                view.layout != "tree" and any(r.type == RELATED and is_drawn(r) for r in view.relations),
+            ),
+            (tr("denied"), "dashes", any(r.negated and is_drawn(r) for r in view.relations)),
         ):
             if present:
                 self.entries.append((text, DENIAL if shape == "dashes" else "", shape, None))

@@ -307,7 +307,7 @@ class Reader(Panel):
         view = self.view
         start, end = view.selection if view.selection[0] < view.selection[1] else view.quote
         # What a page does not show must not come along unseen.
-        shown = rest_of((start, end), view.concealed if view is self.pages else ())
+        shown = rest_of((start, end), list(view.concealed) if view is self.pages else [])
         if self.reading and (words := "".join(view.text[first:last] for first, last in shown).strip()):
             quote = Quote(self._path(), page_at(self.reading.page_starts, start), start, end, words)
             QApplication.clipboard().setText(with_reference(quote) if cite else words)
