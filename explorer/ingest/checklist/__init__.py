@@ -3,13 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from pathlib import PurePosixPath
 
 from explorer.ingest.checklist.cards import labelled
 from explorer.ingest.checklist.columns import names_its_levels
 from explorer.ingest.checklist.gherkin import is_gherkin, scenarios
-from explorer.ingest.checklist.lines import Case, Line, document_of, lines_of
-from explorer.ingest.checklist.sections import read_sections
+from explorer.ingest.checklist.lines import Case, Line, document_of, joined, lines_of
+from explorer.ingest.checklist.sections import read_sections, with_headings_as_tests
 from explorer.ingest.checklist.tables import Tables
 from explorer.ingest.checklist.vocabulary import UNTITLED, role_of, says
 from explorer.lang import ANY
@@ -18,7 +19,7 @@ from explorer.model.parsed import Parsed
 
 _SHEETS = re.compile(r"\.(?:xls[xmb]?|f?ods|csv|tsv|tab|jsonl?|ndjson)", re.IGNORECASE)
 _DEFAULT_NAME = re.compile(rf"{ANY.documents.default_sheet} ?\d*")
-_MOST_READINGS = 12
+_MOST_READINGS = _LONGEST_CARD = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +43,15 @@ def read_checklist(parsed: Parsed, path: str, chosen: Mapping[str, int], *, expe
         lines = list(scenarios(Line(parsed.text), 2))
     else:
         source = lines_of(parsed)
-        source = _titled(source, is_plain) if is_workbook else source
+        source = _titled(_with_cells_apart(source), is_plain) if is_workbook else source
         lines = read_sections(source, tables)
-        if expects_tests and not any(line.case for line in lines):
-            tables = Tables(chosen, is_workbook, guesses=True)
-            lines = read_sections([_indented(line, parsed.text) for line in source], tables)
+        if expects_tests and not is_workbook:
+            lines = with_headings_as_tests(lines)
+        # What shows no sign of being a test is taken for one only in a file that has no others.
+        for bare in (False, True):
+            if expects_tests and not any(line.case for line in lines):
+                tables = Tables(chosen, is_workbook, guesses=True)
+                lines = read_sections([_indented(line, parsed.text) for line in source], tables, bare=bare)
         lines = _without_idle_sheet_name(lines, source) if is_workbook else lines
     readings = sorted(tables.readings.values(), key=lambda reading: (reading.is_sure, reading.column is None))
     return Checklist(
@@ -61,6 +66,22 @@ def _has_plain_header(parsed: Parsed) -> bool:
     starts = [number for number, block in enumerate(parsed.blocks) if block.kind == "header"]
     rows = (block for start in starts for block in parsed.blocks[start : start + 20] if not block.hidden)
     return any(names_its_levels([parsed.text[start:end] for start, end in row.cells]) for row in rows)
+
+
+def _with_cells_apart(lines: list[Line]) -> list[Line]:
+    """The rows above a sheet's widest come as plain lines. Where those open a card, its labels get a colon."""
+    found: list[Line] = []
+    for is_text, group in groupby(lines, lambda line: line.kind == "paragraph" and not line.hidden):
+        run = list(group)
+        parted = list(map(_parted, run)) if is_text and len(run) <= _LONGEST_CARD else run
+        found += parted if any(role == "id" for line in parted[:_LONGEST_CARD] for role, _ in labelled(line)) else run
+    return found
+
+
+def _parted(line: Line) -> Line:
+    gaps = [gap.start() for gap in re.finditer(" ", line.text[:60])]
+    end = None if labelled(line) else next((gap for gap in reversed(gaps) if role_of(line.text[:gap])), None)
+    return joined([line.part(0, end), ": ", line.part(end)]) if end else line
 
 
 def _titled(lines: list[Line], is_plain: bool) -> list[Line]:

@@ -39,7 +39,7 @@ def labelled(line: Line) -> list[Labelled]:
         return [Labelled(role, value) for label, value in pairs if (role := role_of(label.text))]
     found = _LABEL.match(line.text)
     role = role_of(found["label"]) if found else ""
-    if not found or not role:
+    if not found or not role or (role in NAMES and found[0].endswith(("-", "–", "—"))):
         return []
     is_bare = found.end() == len(line.text) and not line.text.endswith((":", "："))
     # A heading such as "Status" or "Module: Cart" is a part of the product more often than a field.
@@ -53,10 +53,11 @@ def by_labels(line: Line) -> list[Line]:
     if line.kind not in ("paragraph", "item") or line.is_aside:
         return [line]
     strong = {mark.start for mark in line.marks if mark.kind == "strong"}
+    last = len(line.text) if labelled(line) else -1
     starts = [
         found.start()
         for found in _INNER_LABEL.finditer(line.text)
-        if role_of(found["label"]) and (found.start() in strong or found.end("whole") == len(line.text))
+        if role_of(found["label"]) and (found.start() in strong or found.end("whole") == last)
     ]
     # "Result" in "Expected Result:" opens no label of its own.
     wider = {start: line.text[line.text.rfind(" ", 0, start - 1) + 1 :].partition(":")[0] for start in starts}
@@ -122,7 +123,7 @@ class Card:
             pairs = zip(self.columns, cells, strict=False)
             self.values += [Labelled(r, cell) for r, cell in pairs if r not in _OPENING and not is_number(cell.text)]
         elif self.role in _RUNS_ON or not self._of(self.role):
-            is_prose = not self.values and line.kind == "paragraph"
+            is_prose = self.roles <= {"description"} and self.role == "steps" and not _is_listed(line)
             self.values.append(Labelled("description" if is_prose else self.role, line))
 
     def draft(self, name: Line) -> Draft:
@@ -261,11 +262,15 @@ def _ends(card: Card, body: Sequence[Line], fields: Sequence[Sequence[Labelled]]
         return line.kind != "code"
     if announces_a_test(line) or (line.is_strong and line.kind == "paragraph"):
         return True
-    is_in_a_list = line.kind == "item" and bool(card.lines) and card.lines[-1].kind == "item"
+    is_in_a_list = bool(card.lines) and _is_listed(line) and _is_listed(card.lines[-1])
     is_caption = line.kind == "paragraph" and line.text.endswith(":") and "expected" in card.roles
     return is_caption or (not is_in_a_list and _repeats(card, following))
 
 
+def _is_listed(line: Line) -> bool:
+    return line.kind == "item" or bool(re.match(r"\d{1,2}[.)]|[-–•]", line.text))
+
+
 def _repeats(card: Card, following: Sequence[Labelled]) -> bool:
     """Whether the next line starts the fields over, so that this one names another test."""
-    return bool(following) and following[0].role in card.roles and following[0].role not in ("expected", "id")
+    return bool(following) and following[0].role in card.roles and following[0].role not in ("expected", *_OPENING)

@@ -62,6 +62,9 @@ class Draft:
         if (found := opening_id(name)) and (found["case"] or not name[found.end() :][:1].islower()):
             self.add("id", found["id"])
             name = name[found.end() :] or name
+        elif self.rank and (number := re.match(r"(\d+(?:\.\d+)*)[.)]\s+", name)):
+            self.add("id", number[1])
+            name = name[number.end() :]
         verdict = _VERDICT.search(name, max(1, len(name) - 30))
         # "Wrong password - error" tells what is expected, so a word counts only in capitals.
         if verdict and (verdict["sign"] or verdict["word"].isupper()) and status_of(verdict["sign"] or verdict["word"]):

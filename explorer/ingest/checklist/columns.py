@@ -62,6 +62,9 @@ class Layout:
 
     @property
     def looks_like_tests(self) -> bool:
+        """A table that counts tests and has no results is an index to them."""
+        if self.having("count") and not self.having("steps", "expected", "status", "result"):
+            return False
         return bool(self.test) and (self.is_sure or bool(self.having(*_OF_TESTS)))
 
 

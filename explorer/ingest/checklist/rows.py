@@ -54,6 +54,11 @@ def _key(name: str) -> str:
     return fold(name).rstrip(".。:")
 
 
+def _is_furniture(first_cell: str) -> bool:
+    """A total, or a link back to the contents."""
+    return says(TOTAL, first_cell) or first_cell.startswith(("<<", "←", "⬅"))
+
+
 class _Table:
     def __init__(self, rows: Sequence[Row], layout: Layout, test: Column) -> None:
         self.rows, self.layout, self.test = rows, layout, test
@@ -77,7 +82,7 @@ class _Table:
                 root.at(self._place(row))
                 draft = None
                 continue
-            if says(TOTAL, next((cell.text for cell in row if cell.text), "")):
+            if _is_furniture(next((cell.text for cell in row if cell.text), "")):
                 root.at(self._place(())).notes.append(_listed([("", cell) for cell in row]))
                 continue
             leaf = self._leaf(number)
@@ -231,7 +236,7 @@ class _Table:
         if len({row[index].text for index in filled}) != 1 or len(row[filled[0]].text) > _LONGEST_CAPTION:
             return None
         column, text = self.layout.columns[filled[0]], row[filled[0]].text
-        if column.index in self.levels or is_number(text) or says(TOTAL, text):
+        if column.index in self.levels or is_number(text) or _is_furniture(text):
             return None
         is_first = column.index < self.test.index and column.role not in ("steps", "expected", "preconditions", "data")
         return column.index if column is self.test or is_first else None

@@ -9,7 +9,18 @@ from explorer.ingest.checklist.cases import Draft
 from explorer.ingest.checklist.gherkin import is_gherkin, scenarios
 from explorer.ingest.checklist.lines import Line
 from explorer.ingest.checklist.tables import Tables
-from explorer.ingest.checklist.vocabulary import ASIDE, LEVELS, NAMES, SIGN, is_number, opening_id, plain, role_of, says
+from explorer.ingest.checklist.vocabulary import (
+    ASIDE,
+    LEVELS,
+    NAMES,
+    SIGN,
+    UNTITLED,
+    is_number,
+    opening_id,
+    plain,
+    role_of,
+    says,
+)
 
 _LONGEST_CAPTION = 100
 _MOST_STEPS = 20
@@ -18,7 +29,8 @@ _NUMBERED = re.compile(r"(?P<number>\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=[.)]))[.)]?\
 _ABOUT_THE_RUN = ("preconditions", "environment", "data")
 
 
-def read_sections(lines: Sequence[Line], tables: Tables) -> list[Line]:
+def read_sections(lines: Sequence[Line], tables: Tables, *, bare: bool = False) -> list[Line]:
+    """With `bare`, lines that nothing marks are tests too."""
     found: list[Line] = []
     sections = list(_sections(lines if tables.only_plain else [part for line in lines for part in by_labels(line)]))
     for index, (heading, body) in enumerate(sections):
@@ -30,9 +42,39 @@ def read_sections(lines: Sequence[Line], tables: Tables) -> list[Line]:
         if tables.only_plain:
             found += [heading, *body] if heading else body
         elif heading and (has_parts or is_aside) and not any(labelled(line) for line in body):
-            found += [heading, *_Section(list(with_cards(None, body)), rank, is_aside, tables.guesses).lines()]
+            found += [heading, *_Section(list(with_cards(None, body)), rank, is_aside, bare).lines()]
         else:
-            found += _Section(list(with_cards(heading, body)), rank, is_aside, tables.guesses).lines()
+            found += _Section(list(with_cards(heading, body)), rank, is_aside, bare).lines()
+    return found
+
+
+def with_headings_as_tests(lines: Sequence[Line]) -> list[Line]:
+    """Where prose stands under nearly every heading, and they are numbered or the title says so, those are the tests."""
+    sections = list(_sections(lines))
+    ranks = [heading.level if heading else 0 for heading, _ in sections]
+    leaves = {
+        number: (heading, body)
+        for number, (heading, body) in enumerate(sections)
+        if heading and max(ranks[number + 1 : number + 2], default=0) <= heading.level and not says(ASIDE, heading.text)
+    }
+    bodies = [body for _, body in leaves.values()]
+    is_numbered = all(_NUMBERED.match(heading.text) or opening_id(heading.text) for heading, _ in leaves.values())
+    is_announced = bool(re.search(rf"\b(?:{UNTITLED.pattern})\b", plain(lines[0].text))) if lines else False
+    in_prose = sum(not body or any(line.text.endswith((".", "。")) for line in body) for body in bodies)
+    with_tests = sum(any(line.case for line in body) for body in bodies)
+    if len(leaves) < 3 or 2 * in_prose <= len(leaves) or 3 * with_tests >= len(leaves):
+        return list(lines)
+    if not (is_numbered or (is_announced and not with_tests)):
+        return list(lines)
+    found: list[Line] = []
+    for number, (heading, body) in enumerate(sections):
+        if heading and number in leaves:
+            card = Card(heading)
+            for line in body:
+                card.add(line._replace(case=None), labelled(line))
+            found += card.draft(card.name or heading).lines()
+        else:
+            found += [heading, *body] if heading else body
     return found
 
 
@@ -112,18 +154,18 @@ def _is_caption(line: Line) -> bool:
         return False
     if line.text.endswith(_COLON) or line.is_strong:
         return True
-    is_field = any(role not in LEVELS for role, _ in labelled(line))
+    is_field = any(role not in (*LEVELS, "test") for role, _ in labelled(line))
     return not (is_field or line.text.startswith("#") or re.search(r"[.!?;。]$|://", line.text))
 
 
 class _Section:
-    """The lines and cards under one heading. With `guesses`, bare lines are tests too."""
+    """The lines and cards under one heading."""
 
-    def __init__(self, parts: list[Line | Card], rank: int, is_aside: bool, guesses: bool) -> None:
+    def __init__(self, parts: list[Line | Card], rank: int, is_aside: bool, bare: bool) -> None:
         self.rank, self.is_aside = max(rank, 1), is_aside
         self.is_headed = rank > 0
         self.parts = [_as_item(part) if isinstance(part, Line) else part for part in parts]
-        if guesses and not is_aside:
+        if bare and not is_aside:
             self._list_bare_lines()
 
     def lines(self) -> Iterator[Line]:

@@ -53,7 +53,7 @@ class Tables:
                 starts.append(number)
             elif names_its_levels(row) if self.only_plain else is_header(row):
                 roles = set(map(role_of, row))
-                if not starts or (not any(map(is_number, row)) and len(roles - {""}) > 2) or number - starts[-1] < 2:
+                if not starts or (not any(map(is_number, row)) and len(roles - {""}) > 2 and number > starts[-1] + 1):
                     starts.append(number)
             elif self.only_plain and not starts and number > _PREAMBLE:
                 break
@@ -67,13 +67,16 @@ class Tables:
         self, rows: Sequence[Row], texts: Sequence[list[str]], has_header: bool, rank: int, is_aside: bool
     ) -> list[Line]:
         header, skipped = (texts[0], 1) if has_header else ([], 0)
-        if has_header and len(texts) > 2 and _continues_header(header, texts[1], texts[2:]):
+        if has_header and len(texts) > 2 and _continues_header(header, texts[1]):
             header, skipped = _stacked(header, texts[1]), 2
         if not texts[skipped:]:
             return []
         width = max(map(len, texts))
         key = stable_id(*map(plain, header), width * (not header), length=8)
-        layout = layout_of(header, texts[skipped:], self.chosen.get(key))
+        body: Sequence[Row] = [[*row, *[Line("")] * (width - len(row))] for row in rows[skipped:]]
+        if key not in self.chosen:
+            header, body = _in_one_column([*header, *[""] * (width - len(header))], body)
+        layout = layout_of(header, [[cell.text for cell in row] for row in body], self.chosen.get(key))
         is_read = key in self.chosen or self._is_of_tests(layout, is_aside)
         test = layout.test if is_read else None
         shown = tuple(tuple(shortened(text, _SHOWN_CHARACTERS) for text in row) for row in texts[:_SHOWN_ROWS])
@@ -82,13 +85,25 @@ class Tables:
             self.readings[key] = reading
         if not test:
             return []
-        padded = [[*row, *[Line("")] * (width - len(row))] for row in rows[skipped:]]
-        return tests_in(padded, layout, test, rank + 1 if layout.having("article") else max(rank, 1) + 1)
+        return tests_in(body, layout, test, rank + 1 if layout.having("article") else max(rank, 1) + 1)
 
     def _is_of_tests(self, layout: Layout, is_aside: bool) -> bool:
         if is_aside:
             return bool(layout.test and layout.test.role == "test" and layout.having("steps", "expected"))
         return self.guesses or layout.looks_like_tests
+
+
+def _in_one_column(header: list[str], rows: Sequence[Row]) -> tuple[list[str], Sequence[Row]]:
+    """Positive and negative tests that stand side by side get a row each, and their header as a tag."""
+    sorts = [index for index, label in enumerate(header) if role_of(label) == "sort"]
+    if len(sorts) < 2 or any(role_of(label) in NAMES[:2] for label in header):
+        return header, rows
+    blank, single = Line(""), []
+    for row in rows:
+        for own in [index for index in sorts if row[index].text] or sorts[:1]:
+            cells = [row[own] if index == sorts[0] else blank if index in sorts else c for index, c in enumerate(row)]
+            single.append([*cells, Line(header[own].split()[0]) if row[own].text else blank])
+    return [*header[: sorts[0]], "test", *header[sorts[0] + 1 :], "tags"], single
 
 
 def _opens_a_table(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
@@ -97,17 +112,22 @@ def _opens_a_table(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         return False
     over_statuses = any(text and status_of(r[i]) for r in below for i, text in enumerate(row) if i < len(r))
     is_wide = len(filled) > 2 or len(row) == 1 or len(filled) < len(row)
-    return (over_statuses and len(filled) > 1) or (is_wide and any(role_of(text) in ("id", *NAMES) for text in filled))
+    return (over_statuses and len(filled) > 1) or (
+        is_wide and any(role_of(text) in ("id", "sort", *NAMES) for text in filled)
+    )
 
 
-def _continues_header(upper: Sequence[str], lower: Sequence[str], rest: Sequence[Sequence[str]]) -> bool:
+def _continues_header(upper: Sequence[str], lower: Sequence[str]) -> bool:
     """Whether a second row divides a header, as "Chrome" and "Firefox" do under "Result"."""
     own = [index for index, text in enumerate(lower) if text and (index >= len(upper) or text != upper[index])]
+    if own and any(text == above and role_of(text) for text, above in zip(lower, upper, strict=False)):
+        return True  # A header that is merged down.
     if len(own) < 2 or any(status_of(lower[index]) or lower[index].isdigit() for index in own):
         return False
     names = [index for index, text in enumerate(upper) if role_of(text) in ("id", *NAMES)]
     fills_gaps = any(index >= len(upper) or not upper[index] for index in own)
-    return bool(names and rest) and fills_gaps and not set(names).intersection(own)
+    divided = {index for index in own if role_of(lower[index]) == "sort"}
+    return bool(names) and fills_gaps and not set(names).intersection(own) - divided
 
 
 def _stacked(upper: Sequence[str], lower: Sequence[str]) -> list[str]:

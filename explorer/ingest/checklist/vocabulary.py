@@ -71,7 +71,9 @@ def status_of(text: str) -> str:
     """Empty if the text is no status. A remark may follow it, as in "Failed (BUG-7)"."""
     if sign := re.match(rf"{SIGN}|\+$", text):
         return _STATUS_OF_SIGN.get(text[0]) or ("passed" if sign[0].strip("[ ]") else "untested")
-    words = plain(re.split(rf"[(,;:]| [-–—] |{CODE}", text)[0])
+    if text == ":x:":  # Markdown's name for a cross. A bare "x" is as often a tick.
+        return "failed"
+    words = plain(re.split(rf"[(,;:]| [-–—] |{CODE}", text.lstrip(":"))[0])
     return next((status for status, pattern in _STATUSES.items() if pattern.fullmatch(words)), "")
 
 

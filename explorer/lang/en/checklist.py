@@ -39,6 +39,7 @@ CHECKLIST = ChecklistWords(
         "priority": r"(?:test |case )?(?:priority|severity|importance)|prio",
         "type": r"(?:test(?:ing)? |(?:test )?case |check )?(?:type|kind)|type of test(?:ing)?|behaviou?r"
         r"|positive negative",
+        "sort": rf"(?:positive|negative|boundary|edge)(?: (?:{_CASE}|scenarios?))?",
         "tags": r"tags?|labels?|keywords",
         "bug": r"(?:linked |related )?(?:bugs?|defects?|issues?|tickets?|jira)"
         r"(?: (?:ids?|no|#|links?|reports?|number|ticket))?|link to (?:the )?(?:bug|defect)(?: report)?",
@@ -52,13 +53,13 @@ CHECKLIST = ChecklistWords(
         r"|step (?:no|#|number|id)|project(?: name)?|test level",
     },
     statuses={
-        "passed": r"pass(?:ed)?|ok|success(?:ful)?|done|yes|true",
-        "failed": r"fail(?:ed|ure)?|nok|not ok|broken|error|bug",
-        "blocked": r"block(?:ed)?",
+        "passed": r"pass(?:ed)?|(?:white|heavy) check mark|ballot box with check|green circle|ok|success(?:ful)?|done|yes|true",
+        "failed": r"fail(?:ed|ure)?|red circle|nok|not ok|broken|error|bug",
+        "blocked": r"block(?:ed)?|no entry(?: sign)?",
         "skipped": r"skip(?:ped)?|not applicable|n a",
         "untested": r"untested|not (?:run|tested|executed|started)|unexecuted|no run|to ?do|pending|false",
     },
-    nothing=r"none|unknown|undefined|not set|null|n a|na|other|master",
+    nothing=r"none|unknown|undefined|not (?:set|applicable)|null|n a|na|other|master",
     case=r"test ?case|test|case|tc|scenario",
     untitled=r"(?:test ?)?(?:cases?|scenarios?|suite)|tests?|check ?lists?|worksheet|export|data",
     aside=r"(?:table of )?contents|toc|legend|cover(?: page| sheet)?|(?:test )?environments?|pre ?conditions?"
