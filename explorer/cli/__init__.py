@@ -11,6 +11,7 @@ from explorer.cli import (
     ask,
     chats,
     connections,
+    coverage,
     doctor,
     edit,
     evaluate,
@@ -38,6 +39,7 @@ COMMAND_MODULES = [
     mcp,
     edit,
     export,
+    coverage,
     storage,
     doctor,
 ]

@@ -83,8 +83,8 @@ def note(node: Text, text: Text, workspace: WorkspaceOption, as_json: JsonOption
 
 
 @edit.command()
-def tag(node: Text, tag: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
-    """Tag a node."""
+def tag(node: Texts, tag: Text, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Tag one node or many. The tag comes last."""
     _correct(workspace, as_json, lambda edits: edits.tag(node, tag))
 
 

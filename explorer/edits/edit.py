@@ -18,7 +18,7 @@ EditKind = Literal[
 class Edit(BaseModel):
     """`value` is the new name, type, note, tag or relation type.
 
-    A split's `nodes` are what stays and what is taken, and a tag's are the node and the tag. `author` is empty where
+    A split's `nodes` are what stays and what is taken, and a tag's end with the tag. `author` is empty where
     a workspace has one user.
     """
 
@@ -42,7 +42,7 @@ class Edit(BaseModel):
     @property
     def missing(self) -> list[int]:
         """The positions of the nodes that it needs and that were not found."""
-        needed = {"split": [1], "tag": [0]}.get(self.kind, range(len(self.nodes)))
+        needed = {"split": [1], "tag": range(len(self.nodes) - 1)}.get(self.kind, range(len(self.nodes)))
         return [index for index in needed if not self.nodes[index].placed]
 
     def is_of(self, person: str) -> bool:
@@ -54,7 +54,7 @@ class Edit(BaseModel):
         if self.kind in ("merge", "split", "dismiss"):
             return self.blocks
         linked = {block for anchor in self.nodes if not anchor.blocks.isdisjoint(blocks) for block in anchor.blocks}
-        return linked | self.nodes[1].blocks if self.kind == "tag" else linked
+        return linked | self.nodes[-1].blocks if self.kind == "tag" else linked
 
 
 def split_id(whole: str, number: int) -> str:

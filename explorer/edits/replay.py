@@ -33,10 +33,11 @@ class Replay:
         stated: dict[RelationKey, bool] = {}
         for edit in self._applied(set(map(block_of, node_ids))):
             if edit.kind in ("tag", "relate", "unrelate"):
-                source, target = (anchor.node for anchor in edit.nodes)
-                if source and target and (source in node_ids or target in node_ids):
-                    type = "tagged" if edit.kind == "tag" else edit.value
-                    stated[relation_key(source, type, target, edit.negated)] = edit.kind != "unrelate"
+                *sources, target = (anchor.node for anchor in edit.nodes)
+                type = "tagged" if edit.kind == "tag" else edit.value
+                for source in filter(None, sources if target else ()):
+                    if source in node_ids or target in node_ids:
+                        stated[relation_key(source, type, target, edit.negated)] = edit.kind != "unrelate"
         added = [Claim(*key, 1.0, "user", "", "user") for key, holds in stated.items() if holds]
         return added, {key for key, holds in stated.items() if not holds}
 
@@ -61,10 +62,10 @@ class _Graph:
             return edit.model_copy(update={"nodes": self._split(edit)})
         candidates = [self._candidates(anchor) for anchor in edit.nodes]
         if edit.kind == "tag":
-            tag = edit.nodes[1].id
-            is_placed = candidates[0] if self._covers(edit.nodes[0]) else edit.nodes[0].placed
-            if is_placed and not candidates[1]:
-                candidates[1] = [self._identities.setdefault(tag, Identity(tag, edit.value, "tag", "tag", []))]
+            tag, tagged = edit.nodes[-1].id, zip(edit.nodes[:-1], candidates, strict=False)
+            is_placed = any(found if self._covers(anchor) else anchor.placed for anchor, found in tagged)
+            if is_placed and not candidates[-1]:
+                candidates[-1] = [self._identities.setdefault(tag, Identity(tag, edit.value, "tag", "tag", []))]
         found = [each[0] if each else None for each in candidates]
         anchors = tuple(map(self._found_in, edit.nodes, found))
         if edit.kind == "reject":

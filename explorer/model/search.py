@@ -10,6 +10,9 @@ from explorer.text import fold
 
 Mode = Literal["keyword", "vector", "graph", "hybrid"]
 
+OWN_TAG = "own tag"
+"""The kind of the records that list, by folded tag, the passages which a user's own tag selects."""
+
 
 @dataclass(frozen=True, slots=True)
 class Filter:

@@ -86,7 +86,7 @@ def finish_copy(target: Store, report: Report) -> CopyReport:
     derive(target, Replay(Journal(target)), report)
     target.evidence.prune()
     target.search.tidy_vectors(report)
-    warnings = publish(target, stored_settings(target).profile, report)
+    warnings = publish(target, stored_settings(target).all_profiles, report)
     kind, key = UNFINISHED_COPY
     target.records.delete(kind, [key])
     counts = target.graph.counts()

@@ -23,6 +23,8 @@ from explorer.workspace.card_corrections import checked
 from explorer.workspace.indexing import catch_up, refresh_graph, stored_settings
 from explorer.workspace.review import likely_merges
 
+_MOST_NAMED = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Correction:
@@ -96,9 +98,15 @@ class Corrections:
         nodes = self._nodes(node)
         return self._record("note", Message("Change the note on {names}", names=_names(nodes)), nodes, value=text)
 
-    def tag(self, node: str, tag: str) -> Correction:
-        nodes, tag = self._nodes(node), _not_blank(tag.lstrip("#"), Message("A tag cannot be empty."))
-        return self._record("tag", Message("Tag {names} with #{tag}", names=_names(nodes), tag=tag), nodes, value=tag)
+    def tag(self, node: str | Collection[str], tag: str) -> Correction:
+        """One node or many, in one step."""
+        tag = _not_blank(tag.lstrip("#"), Message("A tag cannot be empty."))
+        if not (nodes := self._nodes(*([node] if isinstance(node, str) else node))):
+            raise InputError("Choose a node to tag.")
+        summary = Message("Tag {names} with #{tag}", names=_names(nodes), tag=tag)
+        if len(nodes) > _MOST_NAMED:
+            summary = Message("Tag nodes with #{tag}: {count:,}", tag=tag, count=len(nodes))
+        return self._record("tag", summary, nodes, value=tag)
 
     def relate(self, source: str, type: str, target: str, *, negated: bool = False) -> Correction:
         nodes, type = self._pair(source, target), _type_name(type)
@@ -109,7 +117,7 @@ class Corrections:
         nodes, type = self._pair(source, target), _type_name(type)
         words = _relation(nodes, type, negated)
         between = {relation.key for relation in self._store.graph.relations_among([node.id for node in nodes])}
-        schema = stored_settings(self._store).profile.relation_types
+        schema = stored_settings(self._store).all_profiles.relation_types
         for ends in (nodes,) if is_directed(type, schema) else (nodes, nodes[::-1]):
             if relation_key(ends[0].id, type, ends[1].id, negated) in between:
                 return self._record(
@@ -235,7 +243,7 @@ class Corrections:
             refresh_graph(self._store)
 
     def _correction(self, edit: Edit) -> Correction:
-        ids = tuple(anchor.node or anchor.id for anchor in (edit.nodes[:1] if edit.kind == "tag" else edit.nodes))
+        ids = tuple(anchor.node or anchor.id for anchor in (edit.nodes[:-1] if edit.kind == "tag" else edit.nodes))
         missing = tuple(edit.nodes[index].name for index in edit.missing)
         return Correction(edit.kind, edit.summary, ids, edit.undone, edit.number, missing, edit.is_of(self._person))
 

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from explorer.llm.embeddings import Embedder
     from explorer.query.retrieve import Retriever
     from explorer.workspace.chats import Chats
+    from explorer.workspace.checklists import Checklists
     from explorer.workspace.evaluations import Evaluations
     from explorer.workspace.refining import Refiner
 
@@ -81,19 +82,32 @@ class Workspace:
     ) -> IngestReport:
         """Bring the workspace in step with these files and folders; with none, with those that it already follows.
 
-        Settings left as None stay as they were. `retry` reads unread files again: all of them, or those named.
+        `profile` is for these paths alone. Settings left as None stay as they were.
+        `retry` reads unread files again: all of them, or those named.
         `yes` allows a large removal, which the report otherwise counts as `unconfirmed`.
         Progress of stage "ready" means that the graph and keyword search can be used while the vectors follow.
         """
-        settings = {
-            "profile": None if profile is None else load_profile(os.fspath(profile)),
-            "chunk_size": chunk_size,
-            "chunk_overlap": chunk_overlap,
-            "thorough": thorough,
-        }
+        settings = {"chunk_size": chunk_size, "chunk_overlap": chunk_overlap, "thorough": thorough}
+        own = None if profile is None else load_profile(os.fspath(profile))
         changed = {name: value for name, value in settings.items() if value is not None}
         roots = [_absolute(path) for path in paths]
-        request = IngestRequest(roots, changed, vectors, embedding_model, reembed, retry, yes)
+        request = IngestRequest(roots, changed, vectors, embedding_model, reembed, retry, yes, own)
+        return self._indexer.ingest(request, progress)
+
+    def choose_test_column(
+        self, document: str, table: str, column: int | None, *, progress: Report = silent
+    ) -> IngestReport:
+        """Read a checklist again with this column, from 0, as the test; with None the table holds no tests.
+
+        `table` is the key of one of the document's `tables`. The choice lasts as long as that table keeps its header.
+        """
+        tables = next((each.tables for each in self.status() if each.path == document), ())
+        widths = {reading.key: max(map(len, reading.rows)) for reading in tables}
+        if not 0 <= (column or 0) < widths.get(table, 0):
+            raise InputError("{file} has no such table or column.", file=document)
+        chosen = self.settings().test_columns
+        chosen = chosen | {document: chosen.get(document, {}) | {table: -1 if column is None else column}}
+        request = IngestRequest((), {"test_columns": chosen}, vectors=self.embedding_model() is not None)
         return self._indexer.ingest(request, progress)
 
     def watch(
@@ -193,7 +207,7 @@ class Workspace:
         refuse_source(self._store, out)
         themes = self.graph.themes() if format in ("html", "csv", "graphml", "gexf") else ()
         chosen = None if nodes is None else self.graph.ids(nodes)
-        hidden, schema = self.graph.ids(hidden), self.settings().profile.relation_types
+        hidden, schema = self.graph.ids(hidden), self.settings().all_profiles.relation_types
         return export(self._store, format, out, nodes=chosen, hidden=hidden, themes=themes, schema=schema, **more)
 
     @cached_property
@@ -201,6 +215,12 @@ class Workspace:
         from explorer.workspace.refining import Refiner
 
         return Refiner(self._store, self.graph)
+
+    @cached_property
+    def checklists(self) -> "Checklists":
+        from explorer.workspace.checklists import Checklists
+
+        return Checklists(self._store)
 
     @cached_property
     def chats(self) -> "Chats":

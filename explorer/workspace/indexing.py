@@ -19,11 +19,14 @@ from explorer.ingest.sources import Source, Sources, relocation
 from explorer.ingest.vectors import embed_passages
 from explorer.messages import Message, sentences
 from explorer.model.evidence import Document
+from explorer.profile import Profile
 from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.card_corrections import correct_cards
 from explorer.workspace.embedding import adopt_model, choose_model
+from explorer.workspace.own_tags import index_own_tags
+from explorer.workspace.profiles import after_following, with_profile, without_source
 from explorer.workspace.publishing import publish, refuse_new_sources
 from explorer.workspace.succession import Succession
 from explorer.workspace.themes import forget_themes
@@ -59,22 +62,27 @@ class IngestRequest:
     reembed: bool = False
     retry: bool | Collection[str] = False
     yes: bool = False
+    profile: Profile | None = None
 
 
 def stored_settings(store: Store) -> IndexSettings:
     return IndexSettings.model_validate(store.records.get(*_SETTING) or {})
 
 
+def _store_settings(store: Store, settings: IndexSettings) -> None:
+    store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
+
+
 def refresh_graph(store: Store, report: Report = silent) -> None:
     """Follow a change of evidence or of the journal. The caller holds the writer's lock."""
     _derive_pending(store, report)
-    publish(store, stored_settings(store).profile, report)
+    publish(store, stored_settings(store).all_profiles, report)
 
 
 def catch_up(store: Store, report: Report = silent) -> None:
     """Derive the graph of what a stopped ingest had read. The caller holds the writer's lock."""
     if not is_derived(store):
-        Succession(store, stored_settings(store).profile).settle(finished=False)
+        Succession(store, stored_settings(store).all_profiles).settle(finished=False)
         _derive_pending(store, report)
 
 
@@ -93,6 +101,7 @@ def _derive_pending(store: Store, report: Report) -> None:
         derive(store, Replay(Journal(store)), report)
         forget_themes(store)
         follow_viewed_nodes(store)
+    index_own_tags(store)
     store.evidence.prune()
 
 
@@ -140,7 +149,7 @@ class Indexer:
                 changes.warnings.append(
                     sentences(error, Message("Keyword and graph search work; ingest again to add the vectors."))
                 )
-        changes.warnings += publish(self._store, stored_settings(self._store).profile, report)
+        changes.warnings += publish(self._store, stored_settings(self._store).all_profiles, report)
         unread = _problems(self._store)
         return IngestReport(
             len(changes.read),
@@ -172,8 +181,10 @@ class Indexer:
         with self._store.writing():
             sources = self.sources()
             chosen = [sources.at(root)]
-            succession = Succession(self._store, stored_settings(self._store).profile)
+            succession = Succession(self._store, stored_settings(self._store).all_profiles)
+            settings = without_source(stored_settings(self._store), chosen[0], sources.all)
             sources.forget(chosen, succession.before_change)
+            _store_settings(self._store, settings)
             succession.settle(finished=True)
             refresh_graph(self._store)
 
@@ -194,10 +205,13 @@ class Indexer:
             refuse_new_sources(store)
         relocation.find_again(sources, request.roots)
         sources.require(request.roots)
-        succession = Succession(store, settings.profile)
+        succession, before = Succession(store, settings.all_profiles), sources.all
         chosen = sources.follow(request.roots, succession.before_change)
+        settings = after_following(settings, before, sources)
+        if request.profile:
+            settings = with_profile(settings, request.profile, request.roots, sources)
         if settings != stored_settings(store):
-            store.records.put([Record(*_SETTING, settings.model_dump(mode="json"))])
+            _store_settings(store, settings)
             chosen = sources.all
         retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
         pipeline = Pipeline(store, settings, self._is_own, succession.before_change, report)

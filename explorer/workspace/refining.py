@@ -95,7 +95,7 @@ class Refiner:
         themes: bool = False,
         hidden_text: bool = False,
     ) -> Estimate:
-        profile = stored_settings(self._store).profile
+        profile = stored_settings(self._store).all_profiles
         outbox = Outbox(self._store, self._browser, documents, entities, hidden_text=hidden_text)
         passages = {passage.digest: passage for passage in outbox.passages}
         cached = RefinementCache(self._store, llm.model, profile).known(passages)
@@ -119,7 +119,7 @@ class Refiner:
         progress: Report = silent,
     ) -> RefineReport:
         """Each reply is saved as it comes, and reaches the graph even if the run is then cancelled or fails."""
-        run, profile = _Run(Chat(llm), progress), stored_settings(self._store).profile
+        run, profile = _Run(Chat(llm), progress), stored_settings(self._store).all_profiles
         outbox = Outbox(self._store, self._browser, documents, entities, hidden_text=hidden_text)
         cache = RefinementCache(self._store, llm.model, profile)
         passages = {passage.digest: passage for passage in outbox.passages}
@@ -164,7 +164,7 @@ class Refiner:
             forget_lost(store.records, paths)
             for batch in batches(sorted(paths), _DOCUMENTS_AT_ONCE):
                 stored = store.evidence.load(batch)
-                pairs = zip(stored, with_refinements(store, stored, stored_settings(store).profile), strict=True)
+                pairs = zip(stored, with_refinements(store, stored, stored_settings(store).all_profiles), strict=True)
                 if changed := [after for before, after in pairs if after != before]:
                     store.evidence.replace(changed)
             refresh_graph(store)
@@ -182,7 +182,7 @@ class Refiner:
                     run.report.themes += 1
 
     def _unsummarised(self, llm: Connection, outbox: Outbox) -> Iterator[tuple[Theme, list[Passage], Request]]:
-        profile = stored_settings(self._store).profile
+        profile = stored_settings(self._store).all_profiles
         for theme, passages in outbox.themes():
             request = refine_themes.summary_request(theme, outbox.cleared(passages), profile, llm.prompt_tokens)
             if not refine_themes.has_summary(self._store, theme, llm.model, request):

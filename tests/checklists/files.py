@@ -17,3 +17,29 @@ def write(folder, name, text):
             sheet.append([cell or None for cell in line.split("|")])
     book.save(file)
     return file
+
+
+SHOP = """# Shop
+## UI
+### Cart
+- [x] Add a book #smoke
+- [ ] Remove a book
+### Login #account
+- [x] Wrong password is refused #negative
+  - Bug: BUG-12
+## API
+### Cart
+- [ ] Create an order #smoke
+"""
+ROWS = """Layer|Set|Test|Status|Tags|Bug
+UI|Cart|Add a book|Passed|smoke|
+||Remove a book|Not run||
+|Login|||account|
+||Wrong password is refused|Passed|negative|BUG-12
+API|Cart|Create an order|Not run|smoke|
+"""
+IN_THREE_FORMATS = {
+    "shop.md": SHOP,
+    "shop.xlsx": f"== Sheet1\nShop\n{ROWS}",
+    "shop.csv": f"Shop\n{ROWS}".replace("|", ";"),
+}

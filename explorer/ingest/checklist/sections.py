@@ -49,7 +49,7 @@ def read_sections(lines: Sequence[Line], tables: Tables, *, bare: bool = False) 
 
 
 def with_headings_as_tests(lines: Sequence[Line]) -> list[Line]:
-    """Where prose stands under nearly every heading, and they are numbered or the title says so, those are the tests."""
+    """Where prose stands under nearly every heading, and they are numbered or the title says so, those are tests."""
     sections = list(_sections(lines))
     ranks = [heading.level if heading else 0 for heading, _ in sections]
     leaves = {

@@ -53,7 +53,8 @@ CHECKLIST = ChecklistWords(
         r"|step (?:no|#|number|id)|project(?: name)?|test level",
     },
     statuses={
-        "passed": r"pass(?:ed)?|(?:white|heavy) check mark|ballot box with check|green circle|ok|success(?:ful)?|done|yes|true",
+        "passed": r"pass(?:ed)?|(?:white|heavy) check mark|ballot box with check|green circle"
+        r"|ok|success(?:ful)?|done|yes|true",
         "failed": r"fail(?:ed|ure)?|red circle|nok|not ok|broken|error|bug",
         "blocked": r"block(?:ed)?|no entry(?: sign)?",
         "skipped": r"skip(?:ped)?|not applicable|n a",

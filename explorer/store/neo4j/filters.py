@@ -3,8 +3,9 @@
 from typing import Any
 
 from explorer.model.graph import PARTY_TO
-from explorer.model.search import Filter
+from explorer.model.search import OWN_TAG, Filter
 from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, seek
+from explorer.store.neo4j.records import record_id
 
 
 def document_condition(variable: str, within: Filter | None) -> str:
@@ -29,7 +30,10 @@ def passage_condition(within: Filter | None) -> str:
     """On the passage `p`."""
     parts = [document_condition("p", within)]
     if within and within.tags:
-        parts.append("any(tag IN p.tags WHERE tag IN $tags)")
+        parts.append(
+            f"""(any(tag IN p.tags WHERE tag IN $tags) OR EXISTS {{ UNWIND $own_tags AS own
+            {seek("ft", "Record", "= $w + own")} AND ft.value CONTAINS p.id RETURN ft }})"""
+        )
     if within and within.types:
         parts.append(
             f"""EXISTS {{ UNWIND split(p._forms, ' ') AS named {seek("fu", "Use", "= $w + named + p._document")}
@@ -51,6 +55,7 @@ def filter_values(within: Filter | None) -> dict[str, Any]:
         "since": within.since,
         "until": within.until,
         "tags": within.folded_tags,
+        "own_tags": [record_id(OWN_TAG, tag) for tag in within.folded_tags],
         "types": within.types,
         "kinds": within.kinds,
         "parties": within.parties,

@@ -22,7 +22,7 @@ class Neo4jRecords:
         return self.get_many(kind, [key]).get(key)
 
     def get_many(self, kind: str, keys: Collection[str]) -> dict[str, Any]:
-        rows = self._database.read(f"{_CHOSEN} RETURN n.key, n.value", ids=[_id(kind, key) for key in keys])
+        rows = self._database.read(f"{_CHOSEN} RETURN n.key, n.value", ids=[record_id(kind, key) for key in keys])
         return {key: json.loads(value) for key, value in rows}
 
     def find(self, kind: str | None = None) -> list[Record]:
@@ -36,13 +36,14 @@ class Neo4jRecords:
         self._database.write(PUT_RECORDS, revises=False, records=record_rows(records))
 
     def delete(self, kind: str, keys: Collection[str]) -> None:
-        self._database.write(f"{_CHOSEN} DETACH DELETE n", revises=False, ids=list({_id(kind, key) for key in keys}))
+        ids = list({record_id(kind, key) for key in keys})
+        self._database.write(f"{_CHOSEN} DETACH DELETE n", revises=False, ids=ids)
 
 
 def record_rows(records: Sequence[Record]) -> list[dict[str, str]]:
-    return [r._asdict() | {"id": _id(r.kind, r.key), "value": json.dumps(r.value)} for r in records]
+    return [r._asdict() | {"id": record_id(r.kind, r.key), "value": json.dumps(r.value)} for r in records]
 
 
-def _id(kind: str, key: str) -> str:
+def record_id(kind: str, key: str) -> str:
     """Hashed, because an index takes no key longer than about 8 kB."""
     return stable_id(kind) + stable_id(key, length=32)

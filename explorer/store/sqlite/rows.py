@@ -9,7 +9,7 @@ from explorer.model.evidence import Document, DocumentEvidence, Mention, Name, P
 from explorer.model.facts import Statement
 from explorer.model.graph import PARTY_TO, Node, Quote, Relation
 from explorer.model.parsed import page_at
-from explorer.model.search import Filter
+from explorer.model.search import OWN_TAG, Filter
 from explorer.store.codec import Codec
 from explorer.store.sqlite.database import LISTED, listed
 
@@ -43,6 +43,10 @@ STATEMENT_COLUMNS = f"a.form, b.form, coalesce(p.id, ''), {columns('s', STATEMEN
 """Of `statements s`, its subject `names a`, its object `names b` and its `passages p`."""
 
 
+_HAS_TAG = f"""EXISTS (SELECT 1 FROM json_each(?) wanted WHERE wanted.value IN (SELECT value FROM json_each(p.tags))
+    OR instr((SELECT own.value FROM records own WHERE own.kind = '{OWN_TAG}' AND own.key = wanted.value), p.id))"""
+
+
 def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
     """A condition on `documents d` and `passages p`, and its parameters."""
     if not within:
@@ -54,7 +58,7 @@ def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
         f"json_extract(nullif(d.extra, ''), '$.kind') IN {LISTED}": within.kinds and listed(within.kinds),
         "d.number IN (SELECT fn.document FROM relations fr JOIN names fn ON fn.form = fr.target AND fn.mentions"
         f" WHERE fr.type = '{PARTY_TO}' AND fr.source IN {LISTED})": within.parties and listed(within.parties),
-        f"EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED})": within.tags and listed(within.folded_tags),
+        _HAS_TAG: within.tags and listed(within.folded_tags),
         "EXISTS (SELECT 1 FROM mentions fm JOIN names fn ON fn.number = fm.name JOIN nodes fo ON fo.id = fn.node"
         f" WHERE fm.passage = p.number AND fo.type IN {LISTED})": within.types and listed(within.types),
     }

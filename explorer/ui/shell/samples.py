@@ -28,7 +28,7 @@ def sample_title(sample: str) -> str:
 def example_questions(workspace: "Workspace") -> list[str]:
     if sample_at(workspace.location) == "due-diligence":
         return _sample_questions()
-    return list(workspace.settings().profile.example_questions)
+    return list(workspace.settings().all_profiles.example_questions)
 
 
 def _sample_questions() -> list[str]:

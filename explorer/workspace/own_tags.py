@@ -1,0 +1,60 @@
+"""Which passages the user's own tags select. Evidence stays as it was read, so filters look them up in a record."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+
+from explorer.model.evidence import DocumentEvidence
+from explorer.model.search import OWN_TAG
+from explorer.store.protocol import Record, Store
+from explorer.text import fold
+
+_ALL = 10**7
+
+
+def index_own_tags(store: Store) -> None:
+    """The caller holds the writer's lock, and has derived the graph."""
+    tags = {node.id: node for node in store.graph.top_nodes(_ALL, roles=["tag"])}
+    carriers: defaultdict[str, set[str]] = defaultdict(set)
+    for relation in store.graph.relations_of_type(["tagged"], tags) if tags else ():
+        if relation.origin == "user" and relation.target in tags:
+            carriers[relation.target].add(relation.source)
+    wanted = {fold(tags[tag].name): sorted(_passages(store, nodes)) for tag, nodes in carriers.items()}
+    stored = {record.key: record.value for record in store.records.find(OWN_TAG)}
+    if wanted != stored:
+        store.records.put([Record(OWN_TAG, tag, passages) for tag, passages in wanted.items()])
+        store.records.delete(OWN_TAG, stored.keys() - wanted.keys())
+        # Records raise no revision, and what readers remember of a filter must go.
+        store.derivation.replace_relations([], [])
+
+
+def _passages(store: Store, node_ids: Collection[str]) -> set[str]:
+    """Those that mention an entity, and those that lie in a folder, a document or a part of one."""
+    nodes = store.graph.nodes(node_ids).values()
+    named = store.graph.mentions([node.id for node in nodes if node.role in ("entity", "tag")])
+    passages = {quote.passage for quotes in named.values() for quote in quotes}
+    forms: defaultdict[str, set[str]] = defaultdict(set)
+    for node in nodes:
+        for use in store.derivation.uses(node.id) if node.role not in ("entity", "tag") else ():
+            if use.name.mentions:
+                forms[use.document].add(use.name.form)
+    for path, own in forms.items():
+        for evidence in store.evidence.load([path]):
+            spans = list(_spans(evidence, own))
+            passages.update(p.id for p in evidence.passages if any(p.start < b and a < p.end for a, b in spans))
+    return passages - {""}
+
+
+def _spans(evidence: DocumentEvidence, forms: Collection[str]) -> Iterator[tuple[int, int]]:
+    """A part runs on until the next one that is not inside it."""
+    findings = evidence.findings
+    parts = {name.form for name in findings.names if name.role in ("section", "item")}
+    if not parts.issuperset(forms):
+        yield 0, len(evidence.text)
+        return
+    parents = {each.object: each.subject for each in findings.statements if each.type == "contains"}
+    starts = sorted((mention.start, mention.form) for mention in findings.mentions if mention.form in parts)
+    for (start, form), (end, _) in zip(starts, [*starts[1:], (len(evidence.text), "")], strict=True):
+        while form in parts and form not in forms:
+            form = parents.get(form, "")
+        if form in forms:
+            yield start, end
