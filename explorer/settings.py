@@ -8,6 +8,7 @@ from typing import Literal
 import platformdirs
 
 APP_NAME = "graphrag-explorer"
+PRODUCT_NAME = "GraphRAG Explorer"
 DEFAULT_EMBEDDING_MODEL = "ibm-granite/granite-embedding-107m-multilingual"
 SMALLEST_CHUNK, LARGEST_CHUNK = 32, 8000
 

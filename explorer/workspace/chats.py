@@ -10,7 +10,6 @@ from typing import Unpack, get_args
 
 from explorer.errors import InputError
 from explorer.export.files import write_files
-from explorer.ingest.readers.skipping import PRODUCT_NAME
 from explorer.llm.connections import Connection
 from explorer.model.answer import OnEvent, Preview, Stopped, ignore
 from explorer.model.chat import ChatInfo, MemoryKind, Said, Turn, UserFact
@@ -23,6 +22,7 @@ from explorer.query.memory.session import Session, title_of
 from explorer.query.memory.statements import stated_facts
 from explorer.query.memory.transcript import as_markdown
 from explorer.query.memory.user_graph import heaviest_first
+from explorer.settings import PRODUCT_NAME
 from explorer.store.protocol import Store
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.embedding import stored_embedder

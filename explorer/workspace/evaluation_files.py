@@ -1,6 +1,5 @@
 """Question files in, and tables of results out."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +7,9 @@ from typing import Any
 
 from explorer.errors import InputError
 from explorer.export.files import check_target, write_files
-from explorer.export.tables import csv_lines, printable
+from explorer.export.tables import csv_lines
 from explorer.ingest.readers.decoding import decode, unfenced
 from explorer.ingest.readers.number_formats import shown_number, shown_time
-from explorer.ingest.readers.skipping import PRODUCT_NAME
 from explorer.messages import Message
 from explorer.model.evaluation import QuestionSet
 from explorer.query.evaluation import question_files
@@ -19,7 +17,6 @@ from explorer.text import typed
 
 OUTPUT_SUFFIXES = (".csv", ".xlsx", ".jsonl")
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_LONGEST_CELL = 32_767
 
 
 def read_questions(file: Path) -> QuestionSet:
@@ -64,23 +61,7 @@ def write_table(path: Path, rows: Sequence[Sequence[object]]) -> None:
     if path.suffix.lower() == ".csv":
         write_files({path: csv_lines(list(map(str, rows[0])), rows[1:])})
     else:
-        write_files({path: _workbook(rows)})
+        from explorer.export.workbook import Sheet, workbook
 
-
-def _workbook(rows: Sequence[Sequence[object]]) -> bytes:
-    import openpyxl
-
-    book = openpyxl.Workbook()
-    book.properties.creator = PRODUCT_NAME
-    sheet = book.worksheets[0]
-    sheet.freeze_panes = "A2"
-    for line, row in enumerate(rows, 1):
-        for place, value in enumerate(row, 1):
-            if isinstance(value, str):
-                # Left to itself, openpyxl stores text that starts with = as a formula.
-                sheet.cell(line, place, printable(value)[:_LONGEST_CELL]).data_type = "s"
-            elif isinstance(value, int | float):
-                sheet.cell(line, place, value)
-    data = io.BytesIO()
-    book.save(data)
-    return data.getvalue()
+        cells = ([value if isinstance(value, str | int | float) else None for value in row] for row in rows[1:])
+        write_files({path: workbook(Sheet("Sheet", list(map(str, rows[0])), cells))})

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 
-from explorer.model.evidence import DocumentEvidence
+from explorer.model.evidence import DocumentEvidence, tag_form
+from explorer.model.graph import Node
 from explorer.model.search import OWN_TAG
 from explorer.store.protocol import Record, Store
 from explorer.text import fold
@@ -16,7 +17,7 @@ def index_own_tags(store: Store) -> None:
     tags = {node.id: node for node in store.graph.top_nodes(_ALL, roles=["tag"])}
     carriers: defaultdict[str, set[str]] = defaultdict(set)
     for relation in store.graph.relations_of_type(["tagged"], tags) if tags else ():
-        if relation.origin == "user" and relation.target in tags:
+        if relation.target in tags and (relation.origin == "user" or _is_renamed(tags[relation.target])):
             carriers[relation.target].add(relation.source)
     wanted = {fold(tags[tag].name): sorted(_passages(store, nodes)) for tag, nodes in carriers.items()}
     stored = {record.key: record.value for record in store.records.find(OWN_TAG)}
@@ -25,6 +26,11 @@ def index_own_tags(store: Store) -> None:
         store.records.delete(OWN_TAG, stored.keys() - wanted.keys())
         # Records raise no revision, and what readers remember of a filter must go.
         store.derivation.replace_relations([], [])
+
+
+def _is_renamed(tag: Node) -> bool:
+    """Passages carry a tag as it is written, so they know nothing of a new name or a merge."""
+    return bool(tag.aliases) or tag.id != tag_form(tag.name)
 
 
 def _passages(store: Store, node_ids: Collection[str]) -> set[str]:

@@ -157,3 +157,10 @@ def test_the_commands(shop):
     row = json.loads(run("coverage", "--tag", "money", "--json"))["rows"]
     assert row == [{"path": ["api"], "tests": 2, "counts": {"money": 2}}]
     assert "the test is column 2" in run("columns", "api.csv", "--test", "2")
+
+
+def test_a_renamed_or_merged_tag_filters_by_its_new_name(shop):
+    shop.edits.rename("negative", "refusal")
+    assert found(shop, "refusal") == ["[x] Wrong password is refused #negative"]
+    shop.edits.merge("refusal", "smoke")
+    assert len(found(shop, "refusal")) == 3

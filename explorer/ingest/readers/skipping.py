@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from explorer.ingest.readers.source import Refusal
+from explorer.settings import PRODUCT_NAME
 
 _CLUTTER = re.compile(
     r"(?:\.|~\$).*|thumbs\.db|desktop\.ini|__macosx|__pycache__|node_modules|\$recycle\.bin|system volume information"
@@ -28,7 +29,6 @@ _SECRET_CONTENT = re.compile(
     r'|\A\s*\{.*"private_key"\s*:\s*"-----BEGIN',
     re.DOTALL,
 )
-PRODUCT_NAME = "GraphRAG Explorer"
 _OPENING_BYTES = 4096
 _OUR_EXPORT = re.compile(
     r'\A\{\s*"format":\s*\d+,.{0,500}?"documents":\s*\['

@@ -43,8 +43,9 @@ STATEMENT_COLUMNS = f"a.form, b.form, coalesce(p.id, ''), {columns('s', STATEMEN
 """Of `statements s`, its subject `names a`, its object `names b` and its `passages p`."""
 
 
-_HAS_TAG = f"""EXISTS (SELECT 1 FROM json_each(?) wanted WHERE wanted.value IN (SELECT value FROM json_each(p.tags))
-    OR instr((SELECT own.value FROM records own WHERE own.kind = '{OWN_TAG}' AND own.key = wanted.value), p.id))"""
+_HAS_TAG = f"""(EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED}) OR p.id IN (
+    SELECT tagged.value FROM records own, json_each(own.value) tagged
+    WHERE own.kind = '{OWN_TAG}' AND own.key IN {LISTED}))"""
 
 
 def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
@@ -63,7 +64,7 @@ def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
         f" WHERE fm.passage = p.number AND fo.type IN {LISTED})": within.types and listed(within.types),
     }
     used = {condition: value for condition, value in parts.items() if value}
-    return " AND ".join(used), list(used.values())
+    return " AND ".join(used), [value for condition, value in used.items() for _ in range(condition.count("?"))]
 
 
 class Quoter:
