@@ -18,9 +18,7 @@ def add_documents(gate: Gate, content: Content, *, quoted_only: bool) -> None:
         for quote in quotes:
             quoted[quote.document].append(quote)
     abridged: dict[str, Abridged] = {}
-    for document in gate.documents():
-        if document.path not in quoted and (quoted_only or gate.clearance.within):
-            continue
+    for document in gate.documents(quoted if quoted_only or gate.clearance.within else None):
         text, cleared = gate.text(document.path)
         own = quoted.get(document.path, ())
         if quoted_only:

@@ -6,16 +6,28 @@ from dataclasses import replace
 from functools import cached_property
 
 from explorer.batches import batches
+from explorer.gate.cards import Cards
 from explorer.gate.clearance import Clearance
 from explorer.gate.cuts import rest_of
 from explorer.gate.local_paths import without_folders, without_home
 from explorer.gate.withholding import Withholding
 from explorer.lang.tokens import name_key
 from explorer.messages import Message
-from explorer.model.card import CardValue
-from explorer.model.evidence import Document, Passage
+from explorer.model.card import CardValue, Party
+from explorer.model.evidence import Document, Passage, document_form
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import LABEL_JOINT, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme, ends_of
+from explorer.model.graph import (
+    LABEL_JOINT,
+    PARTY_TO,
+    Hop,
+    Node,
+    Quote,
+    Relation,
+    RelationKey,
+    Subgraph,
+    Theme,
+    ends_of,
+)
 from explorer.model.history import as_told_by
 from explorer.model.search import SearchResult
 from explorer.store.protocol import Store
@@ -35,6 +47,7 @@ class Gate:
         self._revision = store.revision()
         self._withheld = Withholding(store, clearance)
         self.narrows = bool(self._within or self._withheld)
+        self._cards = Cards(store, self._withheld, self._inside if self._within else None)
 
     def renewed(self) -> "Gate":
         """For a reader that goes on while the documents change."""
@@ -60,31 +73,28 @@ class Gate:
         """A text from outside the documents, such as a note or an answer."""
         return self._withheld.prose(without_home(text))
 
-    def documents(self) -> list[Document]:
-        return [
-            replace(
-                document,
-                path=self._shown[path],
-                title=self._withheld.title(document),
-                reason=document.reason and self.title(document.reason),
-                number=document.number and self.title(document.number),
-                card=tuple(CardValue(value.field, "", value.basis) for value in document.card),
-                tables=(),
-                container=self._shown.get(document.container, ""),
-            )
-            for path, document in self._withheld.ledger.items()
-        ]
+    def documents(self, paths: Collection[str] | None = None) -> list[Document]:
+        """All of them, or those with these paths."""
+        return [self._document(path) for path, shown in self._shown.items() if paths is None or shown in paths]
+
+    def cards(self, ids: Collection[str], paths: Collection[str]) -> dict[str, Document]:
+        """The documents with these node ids or paths, by id. The former come with the parties that may be named."""
+        wanted = (node for node, path in self._paths.items() if node in ids or self._shown[path] in paths)
+        cards = {node: self._document(self._paths[node]) for node in wanted}
+        ties = self._store.graph.relations_of_type([PARTY_TO], cards.keys() & set(ids))
+        ties = self.relations([tie for tie in ties if tie.target in cards and not tie.negated])
+        nodes = {node.id: node for node in self.nodes(self._store.graph.nodes({tie.source for tie in ties}).values())}
+        for tie in (tie for tie in ties if tie.source in nodes):
+            party = Party(nodes[tie.source].name, tie.qualifiers.title or "", node=tie.source)
+            cards[tie.target] = replace(cards[tie.target], parties=(*cards[tie.target].parties, party))
+        return cards
 
     def text(self, document: str) -> tuple[str, list[tuple[int, int]]]:
         """A document's text, and the spans of it that may leave. Hidden names in them are blotted."""
         path = self._real[document]
         text, cuts = self._store.evidence.text(path), self._withheld.cuts(path)
-        chosen = [(0, len(text))]
-        if self._within:
-            passages = [passage for evidence in self._store.evidence.load([path]) for passage in evidence.passages]
-            inside = self._inside([passage.id for passage in passages])
-            if len(inside) < len(passages):
-                chosen = [(passage.start, passage.end) for passage in passages if passage.id in inside]
+        passages = self._cards.chosen(path)
+        chosen = [(0, len(text))] if passages is None else [(passage.start, passage.end) for passage in passages]
         return cuts.cleared(text, 0), [rest for span in chosen for rest in rest_of(span, cuts.gaps)]
 
     def passages(self, ids: Collection[str]) -> dict[str, Passage]:
@@ -95,6 +105,11 @@ class Gate:
         """Whether these quotes, taken earlier, may all leave now."""
         passages = {quote.passage for quote in quotes}
         return len(self._inside(passages)) == len(passages) and all(map(self._withheld.allows, quotes))
+
+    def quotes(self, quotes: Collection[Quote]) -> list[Quote]:
+        """Those of these quotes, taken earlier, that may leave now."""
+        inside = self._inside({quote.passage for quote in quotes})
+        return self._quotes([quote for quote in quotes if quote.passage in inside])
 
     def mentions(self, ids: Collection[str], limit_each: int | None = None) -> dict[str, list[Quote]]:
         found = self._store.graph.mentions(ids, None if self._withheld else limit_each, self._within)
@@ -166,14 +181,26 @@ class Gate:
     def _inside(self, passages: Collection[str]) -> Collection[str]:
         return set(self._store.search.measure(list(passages), [], None, self._within).ids) if self._within else passages
 
+    def _document(self, path: str) -> Document:
+        document = self._cards[path]
+        return replace(
+            document,
+            path=self._shown[path],
+            reason=document.reason and self.title(document.reason),
+            number=document.number and self.title(document.number),
+            card=tuple(CardValue(value.field, "", value.basis) for value in document.card),
+            tables=(),
+            container=self._shown.get(document.container, ""),
+        )
+
     def _passage(self, passage: Passage) -> Passage | None:
         cleared = self._withheld.passage(passage)
         return cleared and replace(cleared, document=self._shown[passage.document])
 
     def _quotes(self, quotes: list[Quote]) -> list[Quote]:
-        if not self._withheld:
+        if not self.narrows:
             return quotes
-        kept = list(filter(self._withheld.allows, quotes))
+        kept = list(map(self._cards.undated, filter(self._withheld.allows, quotes)))
         return list(map(self._blotted, kept)) if self._withheld.blots else kept
 
     def _blotted(self, quote: Quote) -> Quote:
@@ -188,6 +215,8 @@ class Gate:
     def _node(self, node: Node) -> Node:
         if node.note:
             node = node._replace(note=self.prose(node.note) if self.clearance.notes else "")
+        if self.narrows and node.role == "document" and node.id in self._paths:
+            node = self._cards.named(node, self._paths[node.id])
         if not (redact := self._withheld.redact):
             return node
         aliases = tuple(alias for alias in node.aliases if not redact.find(alias))
@@ -223,8 +252,8 @@ class Gate:
         if name_key(name) not in known and not self._is_named_by_user(node, everywhere):
             if node.role == "entity":
                 name = max(aliases, key=len, default=spellings.most_common(1)[0][0])
-            elif node.role == "document" and (document := self._withheld.ledger.get(everywhere[0].document)):
-                name = self._withheld.title(document)
+            elif node.role == "document" and everywhere[0].document in self._withheld.ledger:
+                name = self._cards[everywhere[0].document].title
         return Node(
             node.id,
             name,
@@ -254,6 +283,11 @@ class Gate:
             uses[blotted] += 1
             shown[path] = blotted if uses[blotted] == 1 else f"{blotted} ({uses[blotted]})"
         return shown
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        """By the ids of the documents' nodes."""
+        return {document_form(path): path for path in self._withheld.ledger}
 
     @cached_property
     def _real(self) -> dict[str, str]:
