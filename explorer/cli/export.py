@@ -11,6 +11,7 @@ from explorer.cli.output import note
 from explorer.text import typed
 
 Format = Literal["html", "json", "graphml", "gexf", "csv", "svg"]
+_MOST_TAGGED = 5_000
 
 
 def register(app: typer.Typer) -> None:
@@ -45,13 +46,21 @@ def export(
     parties: options.PartyOption = None,
 ) -> None:
     """Write the graph, or a part of it, to a file."""
+    from explorer.query.answering import answering_sentences
+
     within = make_filter(paths, tags, None, since, until)
     with open_workspace(workspace) as opened:
         within = options.by_card(within, opened, kinds, parties)
         graph = opened.graph
-        chosen = opened.views.around([graph.meant(name).id for name in around or ()])
-        if question:
-            chosen += [node.id for node in opened.search(question, within=within).graph.nodes]
+        subjects = [graph.meant(name) for name in around or ()]
+        about = [node.id for node in subjects]
+        chosen = opened.views.around(about)
+        ties = graph.relations([node.id for node in subjects if node.role == "tag"]).relations
+        if tagged := [tie.source for tie in ties if tie.type == "tagged"]:
+            # What a tagged document or section contains has the tag too.
+            chosen += opened.views.structure(_MOST_TAGGED, roots=tagged, whole_levels=False)
+        found = opened.search(question, within=within) if question else None
+        chosen += [node.id for node in found.graph.nodes] if found else []
         report = opened.export(
             out,
             format,
@@ -61,7 +70,10 @@ def export(
             within=within or None,
             notes=notes,
             hidden_text=hidden_text,
-            title=question or typed(out.stem),
+            title=typed(out.stem),
+            about=about,
+            question=question or "",
+            drew_on=answering_sentences(found) if found else (),
         )
     note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")
     for sentence in report.left_out:

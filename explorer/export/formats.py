@@ -3,21 +3,26 @@
 import codecs
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from explorer.errors import InputError
-from explorer.export.content import Content
+from explorer.export.content import WORDS, Content
 from explorer.export.excerpts import add_excerpts
 from explorer.export.files import check_target, write_files
 from explorer.export.graph_xml import gexf, graphml
 from explorer.export.html_page import html_page
 from explorer.export.json_graph import json_graph
+from explorer.export.lead import lead_of
+from explorer.export.names import names_by_language
+from explorer.export.outline import add_outline
 from explorer.export.selection import Limits, Part, select
 from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
 from explorer.export.texts import add_documents
 from explorer.gate import Clearance, Gate
+from explorer.lang.detection import main_languages
 from explorer.messages import Message
 from explorer.model.graph import Point, Quote, RelationKey, Theme
 from explorer.model.schema import SCHEMA, Schema
@@ -31,6 +36,7 @@ _LIMITS = {
     "csv": Limits(evidence=1),
     "svg": Limits(nodes=5_000, relations=20_000),
 }
+_WHOLE_GRAPH_ON_A_SLIDE = Limits(nodes=45, relations=70, facts_alone=True)
 FORMATS = tuple(_LIMITS)
 _NODES_HEADER, _LONGEST_HEADER = b"id,label,type,aliases,mentions,", 100
 
@@ -56,14 +62,19 @@ def export(
     positions: Mapping[str, Point] | None = None,
     themes: Sequence[Theme] = (),
     title: str = "",
+    about: Sequence[str] = (),
+    question: str = "",
     answer: str = "",
-    drew_on: Collection[Quote] = (),
+    drew_on: Sequence[Quote] = (),
+    language: str = "",
     schema: Schema = SCHEMA,
     **clearance: Any,
 ) -> ExportReport:
     """Write the whole graph, or the given `nodes` and `relations`, to `out`.
 
-    `clearance` takes the fields of a `Clearance`. An `answer` goes only if the passages that it `drew_on` may.
+    A page or a picture is headed by its `question`, or else by the nodes that it is `about`, or else by its `title`.
+    A page opens on the quotes that it `drew_on`, under an LLM's `answer` if there is one. A picture is worded in the
+    language of its question, or else in `language`. `clearance` takes the fields of a `Clearance`.
     CSV makes a second file, for the nodes.
     """
     if format not in FORMATS:
@@ -73,20 +84,32 @@ def export(
     check_target(out)
 
     def gather() -> tuple[Content, list[str]]:
-        gate, part = Gate(store, Clearance(**clearance)), Part(nodes, relations, undrawn)
-        content = select(store, gate, part, _LIMITS[format])
-        content.title, content.placed, content.schema = gate.title(title), positions or {}, schema
-        content.answer = gate.prose(answer) if gate.admits(drew_on) else ""
+        gate = Gate(store, Clearance(**clearance))
+        lead = lead_of(store, gate, question, answer, drew_on)
+        part = Part(nodes, relations, undrawn, about, lead.facts)
+        content = select(
+            store, gate, part, _WHOLE_GRAPH_ON_A_SLIDE if format == "svg" and not part else _LIMITS[format]
+        )
+        content.lead, content.placed, content.schema = lead, positions or {}, schema
+        content.is_part = bool(part or gate.clearance.within)
         exported = {node.id: node for node in content.nodes}
         # Themes keep their places, and so their colours.
         content.themes = [gate.theme(theme, exported) for theme in themes]
+        content.about = [node for node in about if node in exported]
+        if format in ("html", "svg"):
+            _add_names(store, content, main_languages(question)[0].code if question else language)
+            subjects = ", ".join(content.name(exported[node]) for node in content.about)
+            content.title = lead.question or subjects or gate.title(title)
         if format == "json":
             add_documents(gate, content, quoted_only=bool(part))
         elif format == "html":
-            add_excerpts(gate, content)
-        content.is_redacted = gate.withholds or bool(answer and not content.answer)
+            quoted = chain(lead.quotes.values(), *content.mentions.values(), *content.evidence.values())
+            content.cards = gate.cards(exported, {quote.document for quote in quoted})
+            add_outline(store, gate, content)
+            add_excerpts(store, gate, content)
+        content.is_redacted = gate.withholds or bool(answer and not lead.answer)
         notes = _left_out(gate, content)
-        if answer and not content.answer:
+        if answer and not lead.answer:
             notes.append(Message("The answer was left out, since it drew on text that is withheld."))
         return content, notes
 
@@ -94,6 +117,11 @@ def export(
     files = _render(format, content, out)
     write_files(files)
     return ExportReport(tuple(files), len(content.nodes), len(content.relations), tuple(left_out))
+
+
+def _add_names(store: Store, content: Content, language: str) -> None:
+    content.script, content.language = language, language if language in WORDS else "en"
+    content.names = {node.id: names_by_language(store, node, {language, *WORDS}) for node in content.nodes}
 
 
 def _nodes_file(out: Path) -> Path:

@@ -10,15 +10,23 @@ from explorer.model.graph import Node, Relation, RelationKey, ends_of
 from explorer.store.protocol import Store
 
 _ALL = 2**31 - 1
+_TIES_TRIED = 3
+_NODES_WITH_FACTS = 1_000
+_FEWEST_FACTS = 6
 
 
 @dataclass(frozen=True)
 class Part:
-    """What was asked for; None is everything. `undrawn` nodes are left out of it, but not out of its text."""
+    """What was asked for; None is everything. `undrawn` nodes are left out of it, but not out of its text.
+
+    It also takes the nodes that it is `about`, and the `facts` with their ends. These come first.
+    """
 
     nodes: Collection[str] | None
     relations: Collection[RelationKey] | None
     undrawn: Collection[str] = ()
+    about: Sequence[str] = ()
+    facts: Sequence[RelationKey] = ()
 
     def __bool__(self) -> bool:
         return self.nodes is not None or self.relations is not None
@@ -26,30 +34,48 @@ class Part:
 
 @dataclass(frozen=True)
 class Limits:
-    """How much a format holds; None is everything. The quotes are counted for each node or relation."""
+    """How much a format holds; None is everything. The quotes are counted for each node or relation.
+
+    With `facts_alone`, other ties are left out of a graph that is over the limit and has enough facts.
+    """
 
     nodes: int | None = None
     relations: int | None = None
     mentions: int | None = 0
     evidence: int | None = 0
+    facts_alone: bool = False
 
 
 def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
     nodes = gate.nodes(node for node in _candidates(store, part) if node.id not in part.undrawn)
-    ids = [node.id for node in nodes[: limits.nodes]]
-    relations = store.graph.relations_among(ids)
-    if part.relations is not None:
-        wanted = set(part.relations)
-        relations = [relation for relation in relations if relation.key in wanted]
-    relations = gate.relations(relations)
+
+    def among(some: Sequence[Node]) -> list[Relation]:
+        relations = store.graph.relations_among([node.id for node in some])
+        if part.relations is not None:
+            wanted = {*part.relations, *part.facts}
+            relations = [relation for relation in relations if relation.key in wanted]
+        return gate.relations(relations)
+
+    is_crowded = limits.facts_alone and len(nodes) > (limits.nodes or _ALL)
+    facts = [each for each in among(nodes[:_NODES_WITH_FACTS]) if each.is_fact] if is_crowded else []
+    if len(facts) >= _FEWEST_FACTS:
+        chosen = _ends_of_main_facts(nodes, facts, limits)
+        relations = [relation for relation in among(chosen) if relation.is_fact]
+    else:
+        chosen = nodes[: limits.nodes]
+        relations = among(chosen)
+        if len(chosen) < len(nodes) and (bare := {node.id for node in chosen}.difference(ends_of(relations))):
+            ties = gate.relations(store.graph.relations(bare, _TIES_TRIED))
+            chosen = _with_neighbours(nodes, bare, ties, len(chosen))
+            relations = among(chosen)
     if limits.relations is not None:
         relations = _most_telling_first(relations)
 
-    content = Content(nodes[: limits.nodes], relations[: limits.relations])
+    content = Content(chosen, relations[: limits.relations])
     content.nodes_over_limit = len(nodes) - len(content.nodes)
     content.relations_over_limit = len(relations) - len(content.relations)
     if limits.mentions != 0:
-        content.mentions = gate.mentions(ids, limits.mentions)
+        content.mentions = gate.mentions([node.id for node in chosen], limits.mentions)
     if limits.evidence != 0:
         content.evidence = gate.evidence([relation.key for relation in content.relations], limits.evidence)
     return content
@@ -58,8 +84,32 @@ def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
 def _candidates(store: Store, part: Part) -> list[Node]:
     if not part:
         return store.graph.top_nodes(_ALL)
-    ids = ends_of(part.relations or ()) if part.nodes is None else part.nodes
-    return sorted(store.graph.nodes(ids).values(), key=lambda node: (-node.importance, node.id))
+    lit = set(ends_of(part.facts))
+    ids = {*(ends_of(part.relations or ()) if part.nodes is None else part.nodes), *part.about, *lit}
+    nodes = store.graph.nodes(ids).values()
+    return sorted(nodes, key=lambda node: (node.id not in part.about, node.id not in lit, -node.importance, node.id))
+
+
+def _ends_of_main_facts(nodes: Sequence[Node], facts: Sequence[Relation], limits: Limits) -> list[Node]:
+    rank = {node.id: number for number, node in enumerate(nodes)}
+    chosen: set[str] = set()
+    for fact in sorted(facts, key=lambda fact: max(rank[fact.source], rank[fact.target]))[: limits.relations]:
+        if len(more := chosen | {fact.source, fact.target}) <= (limits.nodes or _ALL):
+            chosen = more
+    return [node for node in nodes if node.id in chosen]
+
+
+def _with_neighbours(nodes: Sequence[Node], bare: Collection[str], ties: Sequence[Relation], limit: int) -> list[Node]:
+    """The most important nodes. One that would be left `bare` brings its closest neighbour, however minor."""
+    allowed = {node.id for node in nodes}
+    ends = ((end, tie.other_end(end)) for tie in reversed(ties) for end in (tie.source, tie.target))
+    closest = {end: far for end, far in ends if end in bare and far in allowed}
+    chosen: set[str] = set()
+    for node in nodes:
+        if len(chosen) + len(new := {node.id, closest.get(node.id, node.id)} - chosen) > limit:
+            break
+        chosen |= new
+    return [node for node in nodes if node.id in chosen]
 
 
 def _most_telling_first(relations: Sequence[Relation]) -> list[Relation]:

@@ -113,9 +113,9 @@ def test_csv_cells_stay_text(store, tmp_path):
 def test_svg_draws_nodes_labels_and_denials(store, tmp_path):
     export(store, "svg", tmp_path / "out.svg", title=SCRIPT)
     picture = ElementTree.parse(tmp_path / "out.svg")
-    assert {e.tag.partition("}")[2] for e in picture.iter()} == {"svg", "title", "rect", "path", "circle", "g", "text"}
+    assert {e.tag.partition("}")[2] for e in picture.iter()} == {"svg", "title", "rect", "path", "g", "text"}
     assert {SCRIPT, "Ida Berg", "works at", "organization"} <= {text.text for text in picture.findall(".//{*}text")}
-    assert len(picture.findall(".//{*}path[@stroke-dasharray]")) == 1
+    assert len(picture.findall(".//{*}path[@stroke-dasharray]")) == 2, "the denial, and its sample in the legend"
 
 
 @pytest.mark.parametrize("format", FORMATS)

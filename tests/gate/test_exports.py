@@ -251,3 +251,43 @@ def test_a_hidden_party_takes_its_own_documents_and_not_its_role(workspace, writ
     workspace.export(tmp_path / "out.json", hidden=hidden)
     text = (tmp_path / "out.json").read_text("utf-8")
     assert "The Company owns Quillon" in text and "Zebulon" not in text and "am ill" not in text
+
+
+CONTRACT = """Barter Agreement No. 77/QX
+
+Dated 17 March 2019. Prepared by Eleni Markou.
+
+## Parties #public
+
+This Agreement is made between Norvik Holdings Inc. (the "Buyer") and Pellam Audit Ltd (the "Supplier").
+"""
+UNSEEN_COVER = """<title></title><h1 hidden>Barter Agreement No. 77/QX</h1><p hidden>Dated 17 March 2019.</p>
+<p>Norvik Holdings Inc. acquired Pellam Audit Ltd.</p>"""
+
+
+@pytest.fixture(scope="module")
+def contract_graph(make_graph):
+    return make_graph("cards", {"a.md": CONTRACT, "b.html": UNSEEN_COVER}, vectors=False)
+
+
+@pytest.mark.parametrize(
+    ("choice", "withheld"),
+    [
+        ({"hidden": ["Eleni Markou"]}, ["2019-03"]),
+        ({"within": Filter(tags=("public",))}, ["2019-03", "77/QX", "Barter"]),
+        ({"excluded": ["a.md"]}, ["2019-03", "77/QX", "Barter"]),
+    ],
+)
+def test_a_card_keeps_nothing_that_was_read_from_withheld_text(contract_graph, tmp_path, choice, withheld):
+    def exported(format, **options):
+        report = opened.export(tmp_path / "out", format, **options)
+        return fold("".join(file.read_text("utf-8") for file in report.files))
+
+    with Workspace(shutil.copy(contract_graph, tmp_path)) as opened:
+        whole = json.loads(exported("json"))
+        card = whole["documents"][0]
+        assert (card["date"], card["number"], len(card["parties"])) == ("2019-03-17", "77/qx", 2)
+        assert "2019-03-17" in [relation.get("since") for relation in whole["relations"]]
+        for format in FORMATS:
+            text = exported(format, **choice)
+            assert present(text, "Pellam Audit", *withheld) == ["Pellam Audit"], format

@@ -72,7 +72,7 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
     export.file.setText(str(tmp_path / "answer.html"))
     app.press(export, "Export")
     page = (tmp_path / "answer.html").read_text("utf-8")
-    assert "It has 450 ships" in page and "not among its sources" in page
+    assert "It has 450 [not in the cited source] ships" in page and "not among its sources" in page
 
     view.retry_requested.emit()
     app.settle()

@@ -1,10 +1,12 @@
 import json
+import re
 import shutil
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from explorer.graph.palette import type_color
+from explorer.ingest.readers import read
 from explorer.settings import samples_folder
 from explorer.ui.features.workspaces.welcome import Welcome
 
@@ -43,7 +45,8 @@ def test_from_a_dropped_folder_to_an_exported_result(launch, qtbot, tmp_path):
     dialog.file.setText(str(tmp_path / "answer.html"))
     app.press(dialog, "Export")
     page = (tmp_path / "answer.html").read_text("utf-8")
-    assert "Tarnwick Holdings" in page
+    lead = json.loads(re.search('<script id="data".*?>(.*?)</script>', page)[1])["about"]["lead"]
+    assert "Tarnwick Holdings" in page and lead["quotes"] and lead["edges"]
     assert str(tmp_path) not in page
     assert app.banner().startswith("Saved answer.html")
 
@@ -68,7 +71,14 @@ def test_the_view_and_the_selection_export_what_is_shown(opened, tmp_path):
     chosen = json.loads(export("selection", "json", "chosen").read_bytes())
     assert {node["name"] for node in chosen["nodes"]} == {"Orvane Logistics", "Rotterdam"}
     picture = export("view", "png", "picture")
-    assert QImage(str(picture)).size() == opened.canvas.size() * 2
+    image = QImage(str(picture))
+    assert image.width() >= 2560 and round(image.width() / image.height() * 9) == 16
+    # The title is at the top, and the legend at the bottom. The selection fades nothing.
+    for band in (range(image.height() // 9), range(image.height() * 9 // 10, image.height())):
+        assert any(image.pixelColor(x, y).lightness() < 128 for x in range(0, image.width() // 4, 8) for y in band)
+    opened.state.select(opened.node("Rotterdam").id)
+    assert QImage(str(export("view", "png", "other"))) == image
+    assert read(picture).reason.startswith("Skipped: this program wrote it")
 
     before = view.read_bytes()
     export("selection", "json", "view")

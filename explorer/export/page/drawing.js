@@ -1,38 +1,31 @@
 // vis-network pans, zooms, drags and draws the lines. Dots and labels are painted over them here, so that they stay
-// legible at any zoom, labels never overlap, and a selection changes no data.
-const { nodes, edges, about, options } = JSON.parse(document.getElementById("data").textContent);
+// legible at any zoom, and a selection changes no data.
 const MOST_LINES = 3000;
-const MOST_LABELS = 220;
-const LONGEST_LABEL = 32;
 
-const typeColors = new Map(Object.entries(about.types));
-const view = { offTypes: new Set(), offKinds: new Set(), byTheme: false, focus: null, nodes: [], edges: [], ink: {} };
-for (const node of nodes) node.edges = [];
-edges.forEach((edge, id) => {
-  edge.id = id;
-  nodes[edge.from].edges.push(edge);
-  nodes[edge.to].edges.push(edge);
-});
-
-const container = document.getElementById("graph");
+const container = byId("graph");
 const dots = new vis.DataSet();
 const lines = new vis.DataSet();
 options.interaction.hideEdgesOnDrag = options.interaction.hideEdgesOnZoom = edges.length > 2000;
 const network = new vis.Network(container, { nodes: dots, edges: lines }, options);
 
-const isFact = (edge) => edge.kind === "fact" || edge.kind === "past";
-const isStated = (edge) => isFact(edge) || edge.kind === "denial";
-const nodeShown = (node) => !view.offTypes.has(node.type);
-const edgeShown = (edge) => !view.offKinds.has(edge.kind) && nodeShown(nodes[edge.from]) && nodeShown(nodes[edge.to]);
-const nodeColor = (node) => (view.byTheme ? (about.themes[node.theme]?.[1] ?? about.neutral) : typeColors.get(node.type));
-const radius = (node, scale) => Math.max(node.size * scale, node.size * Math.sqrt(scale) * 0.75);
+const radius = (node, scale) => node.size * Math.sqrt(scale) * 0.75;
+const courseOf = (edge) => network.body.edges[edge.id]?.edgeType;
 
-function lineColor(edge) {
-  if (edge.kind === "denial") return about.denial;
-  // The more lines there are, the paler each one is.
-  const opacity = isFact(edge) ? 22 / Math.sqrt(view.nodes.length) : 9 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
-  const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), isFact(edge) ? 1 : 0.6));
-  return (isFact(edge) ? view.ink.fact : view.ink.faint) + alpha.toString(16);
+function inkOf(element) {
+  const style = getComputedStyle(element);
+  const names = ["canvas", "ink", "soft", "fact", "faint", "denied", "accent"];
+  return { font: style.fontFamily, ...Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()])) };
+}
+
+// A surface is the screen or a printed sheet: its size, its colours, and where the graph lies on it.
+function surfaceOf(context, width, height, { position, scale }, ink) {
+  const place = ({ x, y }) => [width / 2 + (x - position.x) * scale, height / 2 + (y - position.y) * scale];
+  return { context, width, height, scale, ink, place };
+}
+
+function screenSurface(context) {
+  const camera = { position: network.getViewPosition(), scale: network.getScale() };
+  return surfaceOf(context, container.clientWidth, container.clientHeight, camera, view.ink);
 }
 
 function asLine(edge) {
@@ -40,42 +33,56 @@ function asLine(edge) {
     id: edge.id,
     from: edge.from,
     to: edge.to,
-    width: edge.width,
-    color: { color: lineColor(edge), inherit: false },
+    color: { color: about.neutral, inherit: false },
     dashes: { denial: [6, 5], past: [1, 5] }[edge.kind] ?? false,
-    arrows: { to: { enabled: isStated(edge) && !edge.mutual, scaleFactor: 0.6 } },
+    arrows: { to: { enabled: isStated(edge) && !edge.mutual } },
     smooth: edge.bend !== 0 && { enabled: true, type: edge.bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(edge.bend) },
   };
 }
 
-function readInk() {
-  const style = getComputedStyle(document.body);
-  for (const name of ["canvas", "ink", "soft", "fact", "faint", "denied", "accent"]) {
-    view.ink[name] = style.getPropertyValue(`--${name}`).trim();
+function lineColor(edge, ink) {
+  if (edge.kind === "denial") return about.denial;
+  // The more lines there are, the paler each one is.
+  const opacity = isFact(edge) ? 22 / Math.sqrt(view.nodes.length) : 7 / Math.sqrt(Math.min(view.edges.length, MOST_LINES));
+  const alpha = Math.round(255 * Math.min(Math.max(opacity, 0.16), isFact(edge) ? 1 : 0.5));
+  return (isFact(edge) ? ink.fact : ink.faint) + alpha.toString(16);
+}
+
+// Left alone, lines and arrows thin to nothing when zoomed out, and swell when zoomed in.
+function styleLines({ scale, ink }) {
+  const factor = Math.min(Math.max(scale, 0.55), 1.1) / scale;
+  for (const node of view.nodes) network.body.nodes[node.id].options.size = radius(node, scale) / scale;
+  for (const id of network.body.edgeIndices) {
+    const style = network.body.edges[id].options;
+    style.width = edges[id].width * factor;
+    style.color.color = lineColor(edges[id], ink);
+    style.arrows.to.scaleFactor = 0.5 * factor;
   }
-  view.font = style.fontFamily;
 }
 
 function applyFilters() {
-  view.nodes = nodes.filter(nodeShown);
-  view.edges = edges.filter(edgeShown);
+  // Each change below is drawn at once, before the nodes that come back are there.
+  Object.assign(view, { nodes: [], edges: edges.filter(edgeShown), focus: null });
   lines.clear();
   dots.remove(dots.getIds().filter((id) => !nodeShown(nodes[id])));
   const present = new Set(dots.getIds());
-  const missing = view.nodes.filter((node) => !present.has(node.id));
+  const missing = nodes.filter((node) => nodeShown(node) && !present.has(node.id));
   dots.add(missing.map(({ id, x, y, size }) => ({ id, x, y, size })));
   for (const { id } of missing) network.body.nodes[id].draw = () => ({});
   lines.add(view.edges.slice(0, MOST_LINES).reverse().map(asLine));
+  view.nodes = nodes.filter(nodeShown);
+  setFocus(view.wanted);
 }
 
-// `focus` is null, or the nodes and edges that stand out, with the node at their `centre` if there is one.
-function setFocus(focus) {
+// The legend may hide a part of what is `wanted`, and bring it back.
+function setFocus(wanted) {
+  const focus = wanted && { ...wanted, nodes: wanted.nodes.filter(nodeShown), edges: wanted.edges.filter(edgeShown) };
   const drawn = new Set(view.edges.slice(0, MOST_LINES));
   const extra = (some) => (some?.edges ?? []).filter((edge) => !drawn.has(edge));
   const [gone, added] = [extra(view.focus), extra(focus)];
   if (gone.length) lines.remove(gone.map((edge) => edge.id));
   if (added.length) lines.add(added.map(asLine));
-  view.focus = focus;
+  Object.assign(view, { wanted, focus });
   network.redraw();
 }
 
@@ -84,165 +91,115 @@ let framed = [];
 network.on("resize", () => queueMicrotask(() => frame(framed, false)));
 for (const event of ["dragStart", "zoom"]) network.on(event, () => (framed = []));
 
+function cameraOn(some, width, height) {
+  const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [across, down] = [width - Math.min(170, width / 3.5), height - Math.min(110, height / 4.5)];
+  const scale = Math.min(2, across / (right - left + 1), down / (bottom - top + 1)) || 1;
+  return { position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale };
+}
+
 function frame(some, animation = { duration: 300 }) {
   if (!some.length) return;
   framed = some;
-  const [xs, ys] = [some.map((node) => node.x), some.map((node) => node.y)];
-  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
-  const [width, height] = [container.clientWidth * 0.86, container.clientHeight * 0.88];
-  const scale = Math.min(1.3, width / (right - left + 1), height / (bottom - top + 1)) || 1;
   const still = nodes.length > 1500 || matchMedia("(prefers-reduced-motion)").matches;
-  network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, scale, animation: !still && animation });
+  network.moveTo({ ...cameraOn(some, container.clientWidth, container.clientHeight), animation: !still && animation });
+  network.redraw();
 }
 
-function nodeAt(pointer) {
-  const scale = network.getScale();
-  const gap = (node) => Math.hypot(node.x - pointer.x, node.y - pointer.y) * scale - radius(node, scale);
-  let nearest = null;
-  for (const node of view.nodes) if (gap(node) < (nearest ? gap(nearest) : 4)) nearest = node;
-  return nearest;
+function zoom(factor) {
+  framed = [];
+  network.moveTo({ scale: network.getScale() * factor });
 }
 
-// Which parts of the screen are taken, in cells of a few pixels.
-class Room {
-  static CELL = 4;
+// Labels lie on top, then the dots that stand out, then the others, then the lines.
+function thingAt(pointer) {
+  const label = view.labels.find(({ x, y, width, height }) => Math.abs(pointer.x - x) < width / 2 && Math.abs(pointer.y - y) < height / 2);
+  const { place, scale } = screenSurface();
+  const gap = (node) => Math.hypot(place(node)[0] - pointer.x, place(node)[1] - pointer.y) - radius(node, scale);
+  const nearest = (some, reach) => some.filter((node) => gap(node) < reach).sort((a, b) => gap(a) - gap(b))[0];
+  return label?.thing ?? nearest(view.focus?.nodes ?? [], 1) ?? nearest(view.nodes, 5) ?? edges[network.getEdgeAt(pointer)];
+}
 
-  constructor(width, height) {
-    this.columns = Math.ceil(width / Room.CELL);
-    this.rows = Math.ceil(height / Room.CELL);
-    this.cells = new Uint8Array(this.columns * this.rows);
-  }
-
-  take(x, y, width, height) {
-    const [left, right, top, bottom] = [x - width / 2, x + width / 2, y - height / 2, y + height / 2].map((side) =>
-      Math.round(side / Room.CELL),
-    );
-    if (left < 0 || top < 0 || right > this.columns || bottom > this.rows) return false;
-    for (let row = top; row < bottom; row++) {
-      if (this.cells.subarray(row * this.columns + left, row * this.columns + right).includes(1)) return false;
-    }
-    for (let row = top; row < bottom; row++) this.cells.fill(1, row * this.columns + left, row * this.columns + right);
-    return true;
+function paintDots({ context, place, scale }, some) {
+  for (const node of [...some].reverse()) {
+    const [[x, y], size] = [place(node), radius(node, scale)];
+    context.beginPath();
+    if (node.role === "entity") context.arc(x, y, size, 0, 2 * Math.PI);
+    else if (node.role === "tag") for (const [right, down] of [[1, 0], [0, 1], [-1, 0], [0, -1]]) context.lineTo(x + 1.2 * size * right, y + 1.2 * size * down);
+    else context.rect(x - 0.85 * size, y - 0.85 * size, 1.7 * size, 1.7 * size);
+    // In a crowd, nodes of no theme step back.
+    context.fillStyle = nodeColor(node) + (view.byTheme && node.theme < 0 && some.length > 600 ? "60" : "");
+    context.fill();
   }
 }
 
-function paint(context) {
-  const { focus, ink } = view;
-  const scale = network.getScale();
-  const origin = network.canvasToDOM({ x: 0, y: 0 });
-  const [width, height] = [container.clientWidth, container.clientHeight];
-  const onScreen = ({ x, y }) => [origin.x + x * scale, origin.y + y * scale];
-  const inSight = (node) => {
-    const [x, y] = onScreen(node);
-    return x > -30 && y > -30 && x < width + 30 && y < height + 30;
-  };
-  const inPixels = (draw) => {
-    context.save();
-    context.translate(-origin.x / scale, -origin.y / scale);
-    context.scale(1 / scale, 1 / scale);
-    draw();
-    context.restore();
-  };
-  const paintDots = (some) => {
-    for (const node of [...some].reverse()) {
-      context.beginPath();
-      context.arc(...onScreen(node), radius(node, scale), 0, 2 * Math.PI);
-      // In a crowd, nodes of no theme step back.
-      context.fillStyle = nodeColor(node) + (view.byTheme && node.theme < 0 && some.length > 600 ? "60" : "");
-      context.fill();
-    }
-  };
+function paintLines({ context, place, scale }, some, restyle) {
+  context.save();
+  context.translate(...place({ x: 0, y: 0 }));
+  context.scale(scale, scale);
+  for (const edge of [...some].reverse()) {
+    const line = network.body.edges[edge.id];
+    if (!line) continue;
+    restyle?.(edge, line.options);
+    line.drawArrows(context);
+    line.draw(context);
+  }
+  context.restore();
+}
 
+// In pixels, over the lines. Returns the labels.
+function paint(surface, covered = []) {
+  const { context, width, height, scale, ink, place } = surface;
+  const { focus } = view;
+  const inSight = (node) => place(node).every((at, axis) => at > -30 && at < (axis ? height : width) + 30);
   if (focus) {
-    inPixels(() => {
-      paintDots(view.nodes.filter(inSight));
-      context.globalAlpha = 0.82;
-      context.fillStyle = ink.canvas;
-      context.fillRect(0, 0, width, height);
+    paintDots(surface, view.nodes.filter(inSight));
+    context.fillStyle = `${ink.canvas}c8`;
+    context.fillRect(0, 0, width, height);
+    paintLines(surface, focus.edges, (edge, style) => {
+      if (edge.kind !== "denial") style.color.color = focus.lit ? ink.accent : isFact(edge) ? ink.fact : `${ink.faint}b0`;
+      if (focus.lit) style.width = 2.4 / scale;
     });
-    for (const edge of [...focus.edges].reverse()) paintLine(context, edge);
   }
-  inPixels(() => {
-    const front = (focus ?? view).nodes.filter(inSight);
-    paintDots(front);
-    if (focus?.centre) {
-      context.beginPath();
-      context.arc(...onScreen(focus.centre), radius(focus.centre, scale) + 3, 0, 2 * Math.PI);
-      Object.assign(context, { strokeStyle: ink.ink, lineWidth: 2 });
-      context.stroke();
-    }
-    const room = new Room(width, height);
-    for (const cover of container.parentElement.querySelectorAll("#zoom, #left-out")) {
-      const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = cover;
-      room.take(offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2, offsetWidth, offsetHeight);
-    }
-    paintLabels(context, front, onScreen, room);
-  });
+  const front = (focus ?? view).nodes.filter(inSight);
+  paintDots(surface, front);
+  if (front.includes(focus?.centre)) {
+    context.beginPath();
+    context.arc(...place(focus.centre), radius(focus.centre, scale) * (focus.centre.role === "entity" ? 1 : 1.2) + 3, 0, 2 * Math.PI);
+    Object.assign(context, { strokeStyle: ink.ink, lineWidth: 2 });
+    context.stroke();
+  }
+  const lit = new Set(front);
+  return paintLabels(surface, front, focus ? view.nodes.filter((node) => !lit.has(node) && inSight(node)) : [], covered);
 }
 
-function paintLine(context, edge) {
-  const line = network.body.edges[edge.id];
-  if (!line) return;
-  const { color } = line.options;
-  const usual = color.color;
-  if (edge.kind !== "denial") color.color = isFact(edge) ? view.ink.fact : `${view.ink.faint}b0`;
-  line.draw(context);
-  line.drawArrows(context);
-  color.color = usual;
+// Paper has its own shape and is always light, so the screen's picture is not reused.
+function paintSheet(canvas) {
+  const [width, height, sharpness] = [860, view.nodes.length > 20 ? 700 : 520, 2.5];
+  Object.assign(canvas, { width: width * sharpness, height: height * sharpness });
+  const context = canvas.getContext("2d");
+  const scale = network.getScale() * Math.min(width / container.clientWidth, height / container.clientHeight);
+  const camera = framed.length ? cameraOn(framed, width, height) : { position: network.getViewPosition(), scale };
+  const surface = surfaceOf(context, width, height, camera, inkOf(canvas));
+  context.scale(sharpness, sharpness);
+  context.fillStyle = surface.ink.canvas;
+  context.fillRect(0, 0, width, height);
+  styleLines(surface);
+  paintLines(surface, view.edges);
+  return paint(surface);
 }
 
-function paintLabels(context, front, onScreen, room) {
-  const { focus, ink } = view;
-  const scale = network.getScale();
-  Object.assign(context, { textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 5.5, strokeStyle: ink.canvas });
-  const write = (text, size, weight, color, [x, y], clearance, side) => {
-    context.font = `${weight} ${size}px ${view.font}`;
-    const width = context.measureText(text).width + 10;
-    const [down, aside] = [side * (clearance + size / 2 + 5), clearance + width / 2 + 2];
-    const corners = [down, -down].flatMap((below) => [[width / 2 - 8, below], [8 - width / 2, below]]);
-    const offsets = clearance ? [[0, down], [0, -down], [aside, 0], [-aside, 0], ...corners] : [[0, 0]];
-    const spot = offsets.find(([right, below]) => room.take(x + right, y + below, width, size + 5));
-    if (!spot) return false;
-    context.fillStyle = color;
-    context.strokeText(text, x + spot[0], y + spot[1]);
-    context.fillText(text, x + spot[0], y + spot[1]);
-    return true;
-  };
-  const name = (node) => {
-    const letters = [...node.name];
-    const text = letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : node.name;
-    const major = node === focus?.centre || node.size > 17;
-    return write(text, major ? 13 : 12, major ? 600 : 400, ink.ink, onScreen(node), radius(node, scale) + 1, node.side);
-  };
-  const nameLines = () => {
-    const near = new Set(front);
-    const stated = (focus ?? view).edges.filter((edge) => isStated(edge) && (near.has(nodes[edge.from]) || near.has(nodes[edge.to])));
-    for (const edge of stated.slice(0, MOST_LABELS)) {
-      const course = network.body.edges[edge.id]?.edgeType;
-      const color = edge.kind === "denial" ? ink.denied : ink.soft;
-      if (course) [0.5, 0.38, 0.62].some((along) => write(verb(edge), 11, 400, color, onScreen(course.getPoint(along)), 0));
-    }
-  };
-
-  // The main names may cover the smallest dots; in a crowd, all names may.
-  const reserve = (node) => room.take(...onScreen(node), 2 * radius(node, scale), 2 * radius(node, scale));
-  front.filter((node, rank) => rank < 25 || radius(node, scale) > 4.5).forEach(reserve);
-  const few = focus && front.length <= 10 && scale > 0.8;
-  if (few) nameLines();
-  front.slice(0, 25).forEach(name);
-  if (front.length < 400) front.forEach(reserve);
-  let left = MOST_LABELS * (focus ? 1 : Math.min(1, scale ** 1.5));
-  for (const node of front.slice(25, 3 * MOST_LABELS)) if (left > 0 && name(node)) left--;
-  if (!few && (focus || scale > 0.35)) nameLines();
-}
-
-network.on("beforeDrawing", () => {
-  // Left alone, lines thin to nothing when zoomed out and swell when zoomed in.
-  const scale = network.getScale();
-  const factor = Math.min(Math.max(scale, 0.55), 1.3) / scale;
-  for (const id of network.body.edgeIndices) network.body.edges[id].options.width = edges[id].width * factor;
+network.on("beforeDrawing", () => view.ink && styleLines(screenSurface()));
+network.on("afterDrawing", (context) => {
+  if (!view.ink || !container.clientWidth) return;
+  const { offsetLeft, offsetTop, offsetWidth, offsetHeight } = byId("zoom");
+  const sharpness = context.canvas.width / container.clientWidth;
+  context.save();
+  context.setTransform(sharpness, 0, 0, sharpness, 0, 0);
+  view.labels = paint(screenSurface(context), [[offsetLeft + offsetWidth / 2, offsetTop + offsetHeight / 2, offsetWidth, offsetHeight]]);
+  context.restore();
 });
-network.on("afterDrawing", paint);
 for (const event of ["dragging", "dragEnd"]) {
   network.on(event, ({ nodes: dragged }) => dragged.forEach((id) => Object.assign(nodes[id], network.getPosition(id))));
 }

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.ui.shell.shell import Shell
@@ -96,13 +96,6 @@ class Surface(QWidget):
         self._stale = True
         self._worker.start()
         self.update()
-
-    def snapshot(self, ratio: float) -> QImage:
-        """What is on screen, without the overlays."""
-        picture = self._begin(ratio, [])
-        for _ in picture.steps:
-            pass
-        return picture.image
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._slow:

@@ -124,7 +124,7 @@ class TurnView(QWidget):
     def export(self) -> None:
         def export(answer: Answer, graph: Subgraph) -> None:
             drew_on = [source.quote for source in answer.sources]
-            self._shell.export_answer(graph, answer.question, written_out(answer, quotes=False), drew_on)
+            self._shell.export_answer(graph, answer.question, written_out(answer, with_references=False), drew_on)
 
         self._with_graph(export, key="answer_export")
 
@@ -237,12 +237,11 @@ def _quotes_by_number(answer: Answer) -> dict[int, str]:
     return {number: "\n".join(dict.fromkeys(each)) for number, each in lines.items()}
 
 
-def written_out(answer: Answer, *, quotes: bool = True) -> str:
+def written_out(answer: Answer, *, with_references: bool = True) -> str:
     """For use elsewhere, so it carries its references and every reason to doubt it."""
     references = (
-        f"[{citation.number}] {place_of(quote_of(citation), whole_path=True)}"
-        + (f": “{' '.join(citation.quote.split())}”" if quotes else "")
-        for citation in answer.citations
+        f"[{citation.number}] {place_of(quote_of(citation), whole_path=True)}: “{' '.join(citation.quote.split())}”"
+        for citation in (answer.citations if with_references else ())
     )
     doubts = (f"⚠ {warning_words(warning, answer)}" for warning in answer.warnings)
     return "\n\n".join(filter(None, (answer.flagged(localised(UNSUPPORTED)), "\n".join(doubts), "\n".join(references))))

@@ -1,29 +1,27 @@
 """Export of the view, the selection, an answer or the whole workspace."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QBuffer, QStandardPaths, QUrl
+from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
-from explorer.errors import InputError
 from explorer.model.graph import Node, Quote, Subgraph
-from explorer.ui.canvas.widget import Canvas
 from explorer.ui.features.export import jobs
+from explorer.ui.features.export.png import save_png
 from explorer.ui.features.export.withheld import Withheld
-from explorer.ui.locale import tr, trn
+from explorer.ui.locale import language, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, choose_path, confirm, form
 from explorer.ui.shell.locations import location_name
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.window import PRODUCT
 from explorer.ui.widgets import Text, column, drop_down, icon_button, row
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
-    from explorer.workspace import Workspace
 
 
 class Answer(NamedTuple):
@@ -47,7 +45,7 @@ class ExportDialog(Dialog):
         self.scope.addItem(tr("The whole workspace"), "all")
         formats = {
             "html": tr("Web page with search and quotes (HTML)"),
-            "png": tr("Picture of the graph as it is framed (PNG)"),
+            "png": tr("Picture for a slide or a report (PNG)"),
             "svg": tr("Drawing (SVG)"),
             "graphml": "GraphML",
             "gexf": tr("GEXF, for Gephi"),
@@ -55,8 +53,7 @@ class ExportDialog(Dialog):
             "json": tr("JSON, with the documents' text"),
         }
         self.format = drop_down(formats)
-        self._title = answer.question if answer else state.view.value.title or location_name(shell.location or "")
-        self.file = QLineEdit(str(suggested_file(shell, self._title, "html")))
+        self.file = QLineEdit(str(suggested_file(shell, self._title(), "html")))
         self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
         self.format.currentIndexChanged.connect(self._format_changed)
         self.file.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
@@ -76,13 +73,13 @@ class ExportDialog(Dialog):
         self.present(fields, self.withheld if hidden else 0, choices, note, accepted=self._export)
 
     def accept(self) -> None:
-        def replace() -> None:
+        def overwrite() -> None:
             self._confirmed = out
             self.accept()
 
         out = self._out()
         if out.is_file() and out != self._confirmed:
-            confirm(self, tr("Replace the file?"), tr("Replace"), tr("{file} already exists.", file=out), replace)
+            confirm(self, tr("Replace the file?"), tr("Replace"), tr("{file} already exists.", file=out), overwrite)
         else:
             super().accept()
 
@@ -93,8 +90,6 @@ class ExportDialog(Dialog):
     def _format_changed(self) -> None:
         ending = self.format.currentData()
         self.file.setText(re.sub(r"\.\w+$", "", self.file.text()) + f".{ending}")
-        for field in (self.scope, self.excluded, self.withheld, self.notes, self.hidden_text):
-            field.setEnabled(ending != "png")
 
     def _browse(self) -> None:
         def chosen(paths: list[Path]) -> None:
@@ -103,11 +98,18 @@ class ExportDialog(Dialog):
 
         choose_path(self, "save", tr("Export"), chosen, start=self._out(), suffix=self.format.currentData())
 
+    def _title(self) -> str:
+        scope = self.scope.currentData()
+        if scope == "answer" and self._answer:
+            return self._answer.question
+        return (scope != "all" and self._shell.state.view.value.title) or location_name(self._shell.location or "")
+
     def _selection(self) -> dict[str, Any]:
         state, scope = self._shell.state, self.scope.currentData()
         view, filters = state.view.value, state.filters.value
         chosen: dict[str, Any] = {
-            "title": self._title,
+            "title": self._title(),
+            "language": language(),
             "hidden": self.withheld.ticked(),
             "undrawn": state.hidden.value,
             "notes": self.notes.isChecked(),
@@ -117,19 +119,24 @@ class ExportDialog(Dialog):
         if scope == "all":
             return chosen
         if scope == "answer" and self._answer:
-            graph, _, text, drew_on = self._answer
+            graph, question, text, drew_on = self._answer
             keys = [relation.key for relation in graph.relations]
             return chosen | {
                 "nodes": [node.id for node in graph.nodes],
                 "relations": keys,
+                "question": question,
                 "answer": text,
                 "drew_on": drew_on,
                 "within": filters.within,
             }
         nodes, relations = state.visible()
+        chosen_ids = state.selection.value.nodes if scope == "selection" else [node.id for node in nodes]
+        # A view that was opened around some nodes is named after them.
+        around = (node.id for node in nodes if node.id in view.expanded and node.name in view.title.split(", "))
         everything = scope == "selection" or filters.every_tie or view.layout == "tree"
         return chosen | {
-            "nodes": state.selection.value.nodes if scope == "selection" else [node.id for node in nodes],
+            "nodes": chosen_ids,
+            "about": [node for node in around if node in chosen_ids],
             "relations": [relation.key for relation in relations if everything or relation.key not in view.minor],
             "positions": dict(view.positions),
             "within": filters.within,
@@ -142,20 +149,12 @@ class ExportDialog(Dialog):
             others = (tr("Saved {file}.", file=file.name) for file in report.files if file != out)
             tell_saved(shell, out, *others, *map(localised, report.left_out))
 
-        def save_picture(workspace: "Workspace") -> None:
-            if out.suffix.lower() != ".png":
-                raise InputError(
-                    tr("Cannot write {file}. Choose a .png file in a folder that you can write to.", file=out)
-                )
-            buffer = QBuffer()
-            image.save(buffer, "PNG")  # type: ignore[call-overload]
-            workspace.views.write_picture(out, bytes(buffer.data().data()))
+        def drawn(result: tuple[bytes, "ExportReport"]) -> None:
+            svg, report = result
+            shell.read(lambda workspace: save_png(workspace, out, svg), lambda _: done(replace(report, files=(out,))))
 
-        canvas = shell.part(Canvas)
-        if ending == "png" and canvas.scene:
-            image = canvas.snapshot(max(2, canvas.devicePixelRatioF()))
-            image.setText("Software", PRODUCT)
-            shell.read(save_picture, lambda _: tell_saved(shell, out))
+        if ending == "png":
+            shell.run(jobs.drawing, self._selection(), engine="files", done=drawn, status=tr("Exporting…"))
         else:
             shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.search import Filter, Hit
+from explorer.query.answering import answering_sentences
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.features.search import jobs
 from explorer.ui.features.search.hit_card import hit_card
@@ -184,7 +185,8 @@ class QuestionPanel(QWidget):
 
     def _export(self) -> None:
         if self.found:
-            self._shell.export_answer(self.found.result.graph, self.found.result.question)
+            result = self.found.result
+            self._shell.export_answer(result.graph, result.question, drew_on=answering_sentences(result))
 
     def _typed(self) -> None:
         has_text = bool(self.field.toPlainText().strip())

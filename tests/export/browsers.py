@@ -1,0 +1,162 @@
+"""Chromium and Firefox, started so that they ask nothing of the network, and a reader's hands on a page."""
+
+import json
+import os
+import shutil
+from base64 import b64decode
+from importlib.resources import files
+
+import pypdfium2
+import pytest
+from selenium import webdriver
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+DESKTOP, PHONE = (1366, 768), (375, 720)
+QUIET_CHROMIUM = ["gpu", "quic", "background-networking", "component-update", "sync"]
+QUIET_FIREFOX = {
+    **dict.fromkeys(
+        [
+            "app.update.auto",
+            "app.normandy.enabled",
+            "browser.region.update.enabled",
+            "browser.safebrowsing.malware.enabled",
+            "browser.safebrowsing.phishing.enabled",
+            "browser.safebrowsing.downloads.enabled",
+            "browser.search.update",
+            "browser.newtabpage.enabled",
+            "browser.topsites.contile.enabled",
+            "datareporting.healthreport.uploadEnabled",
+            "datareporting.policy.dataSubmissionEnabled",
+            "dom.push.connection.enabled",
+            "extensions.update.enabled",
+            "extensions.systemAddon.update.enabled",
+            "extensions.getAddons.cache.enabled",
+            "media.gmp-manager.updateEnabled",
+            "network.captive-portal-service.enabled",
+            "network.connectivity-service.enabled",
+            "toolkit.telemetry.enabled",
+        ],
+        False,
+    ),
+    "browser.region.network.url": "",
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+}
+# Runs before the page's own script. A request would break the page's content security policy.
+WATCH = """() => {
+    window.faults = [];
+    addEventListener("error", (event) => faults.push(event.message));
+    addEventListener("securitypolicyviolation", (event) => faults.push(event.blockedURI));
+}"""
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+
+
+def chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location, options.enable_bidi = program("chromium", "chromium-browser", "google-chrome"), True
+    flags = ["headless", "no-first-run", "force-prefers-reduced-motion", "host-resolver-rules=MAP * ~NOTFOUND"]
+    flags += ["no-proxy-server", *(f"disable-{feature}" for feature in QUIET_CHROMIUM)]
+    flags += ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    options.arguments.extend(f"--{flag}" for flag in flags)
+    options.add_experimental_option("prefs", {"intl.accept_languages": "en-US"})
+    return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
+
+
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location, options.enable_bidi = program("firefox-esr", "firefox"), True
+    options.add_argument("--headless")
+    options.preferences.update(QUIET_FIREFOX | {"ui.prefersReducedMotion": 1, "intl.accept_languages": "en-US"})
+    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+
+
+class Reader:
+    def __init__(self, driver):
+        self.driver, self._size, self._tab = driver, None, driver.current_window_handle
+        driver.script.pin(WATCH)
+
+    def open(self, file, size=DESKTOP, address=""):
+        self.resize(size)
+        self.driver.get("about:blank")
+        self.driver.get(file.as_uri() + address)
+        return self
+
+    def resize(self, size):
+        if size != self._size:
+            viewport = {"width": size[0], "height": size[1]}
+            self.driver.browsing_context.set_viewport(context=self._tab, viewport=viewport)
+            self._size = size
+
+    def value(self, expression):
+        """Of an expression in the page's own script, after the next drawing."""
+        drawn = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+        found = self.driver.script.execute(f"async () => {{ {drawn}; return JSON.stringify([{expression}]) }}")
+        return json.loads(found["value"])[0]
+
+    def until(self, condition):
+        return WebDriverWait(self.driver, 20, 0.05).until(lambda _: condition())
+
+    def find(self, selector, text=None):
+        if text is None:
+            return self.driver.find_element(By.CSS_SELECTOR, selector)
+        script = "return [...document.querySelectorAll(arguments[0])].find((e) => e.innerText.includes(arguments[1]))"
+        return self.driver.execute_script(script, selector, text)
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((each) => each.innerText)"
+        return [" ".join(text.split()) for text in self.driver.execute_script(script, selector)]
+
+    def text(self, selector):
+        return self.texts(selector)[0]
+
+    @property
+    def heading(self):
+        return self.text("#details h2")
+
+    def click(self, selector, text=None):
+        self.find(selector, text).click()
+
+    def press(self, *keys):
+        ActionChains(self.driver, 0).send_keys(*keys).perform()
+
+    def hold(self, key, condition):
+        ActionChains(self.driver, 0).key_down(key).perform()
+        self.until(condition)
+        ActionChains(self.driver, 0).key_up(key).perform()
+
+    def search(self, text, *keys):
+        self.press("/", text, *keys)
+
+    def labels(self):
+        """What is written on the graph: `text`, the `name` of its node, and its box."""
+        return self.value("view.labels.map(({ thing, ...box }) => ({ ...box, name: thing.name ?? null }))")
+
+    def dot(self, name):
+        x, y = self.value(f"screenSurface().place(nodes.find((node) => node.name === {json.dumps(name)}))")
+        return {"x": x, "y": y}
+
+    def click_graph(self, point, drag_by=0):
+        left, top = self.value("(({ left, top }) => [left, top])(container.getBoundingClientRect())")
+        actions = ActionBuilder(self.driver, duration=0)
+        pointer = actions.pointer_action.move_to_location(round(left + point["x"]), round(top + point["y"]))
+        pointer.pointer_down()
+        for _ in range(4 if drag_by else 0):
+            pointer.move_by(drag_by // 4, 0)
+        pointer.pointer_up()
+        actions.perform()
+
+    def violations(self):
+        """By axe-core, with all its rules."""
+        self.driver.execute_script((files("axe_playwright_python") / "axe.min.js").read_text("utf-8"))
+        found = self.driver.execute_async_script("axe.run({ resultTypes: ['violations'] }).then(arguments[0])")
+        return [(each["id"], [node["html"][:150] for node in each["nodes"][:3]]) for each in found["violations"]]
+
+    def printed(self):
+        """With the browser's defaults."""
+        return pypdfium2.PdfDocument(b64decode(self.driver.print_page()))
