@@ -132,6 +132,8 @@ def _tell(report: "IngestReport", as_json: bool) -> None:
         note(f"{document.path}: {document.state}. {document.reason or ''}")
     if len(report.problems) > _MOST_PROBLEMS_LISTED:
         note(f"…and {len(report.problems) - _MOST_PROBLEMS_LISTED} more; `status` lists them all.")
+    for path in report.guessed[:_MOST_PROBLEMS_LISTED]:
+        note(f"{path}: the test's column is a guess. `columns` shows it, and takes another.")
     for warning in report.warnings:
         note(f"Warning: {warning}")
     if as_json:

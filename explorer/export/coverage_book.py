@@ -1,8 +1,9 @@
 """A coverage table as an Excel workbook, with the tests behind it and those that say the same."""
 
 from explorer.export.workbook import Flagged, Sheet, workbook
-from explorer.graph.coverage import Coverage, CoverageRow, Placed, breadcrumb
+from explorer.graph.coverage import Coverage, CoverageRow, Placed
 from explorer.model.checklist import FIELDS
+from explorer.model.graph import breadcrumb
 
 
 def coverage_book(coverage: Coverage, rows: str, columns: str) -> bytes:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, NamedTuple
@@ -12,7 +12,6 @@ from rapidfuzz.distance import OSA
 
 from explorer.lang.tokens import tokens
 from explorer.model.checklist import STATUSES
-from explorer.model.evidence import HEADING_JOINT
 from explorer.model.graph import Node, Subgraph
 from explorer.text import fold
 
@@ -52,10 +51,6 @@ class Coverage:
     @property
     def gaps(self) -> int:
         return sum(not cell for row in self.rows for name, cell in zip(self.columns, row.cells, strict=True) if name)
-
-
-def breadcrumb(trail: Iterable[Node]) -> str:
-    return HEADING_JOINT.join(node.name for node in trail)
 
 
 def placed_nodes(graph: Subgraph) -> list[Placed]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.model.checklist import Fields
-from explorer.model.evidence import Passage, Role
+from explorer.model.evidence import HEADING_JOINT, Passage, Role
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
 from explorer.text import fold
@@ -50,6 +50,10 @@ class Node(NamedTuple):
     def folded_names(self) -> str:
         """What a look-up by fragment searches."""
         return fold("\n".join((self.name, *self.aliases)))
+
+
+def breadcrumb(trail: Iterable[Node]) -> str:
+    return HEADING_JOINT.join(node.name for node in trail)
 
 
 def can_merge(nodes: Sequence[Node]) -> bool:

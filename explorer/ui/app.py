@@ -38,6 +38,7 @@ _AFTER_FIRST_PAINT = (
     "review.panel",
     "inspector.panel",
     "tables.panel",
+    "checklists.tables",
     "assistant.feature",
     "reader.feature",
     "storage.feature",

@@ -8,7 +8,8 @@ from pathlib import Path
 from explorer.errors import InputError
 from explorer.gate import Clearance, Gate
 from explorer.graph.coverage import Columns, Coverage, Placed, Rows, coverage, placed_nodes
-from explorer.model.graph import Relation, Subgraph, ends_of
+from explorer.model.evidence import Passage
+from explorer.model.graph import Node, Relation, Subgraph, ends_of
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
 from explorer.store.snapshots import in_one_snapshot
@@ -26,6 +27,21 @@ class Checklists:
     def place(self, node_id: str) -> Placed | None:
         """What a node lies in, and the tags that it has or inherits."""
         return next((each for each in placed_nodes(self._with_all_above([node_id])) if each.node.id == node_id), None)
+
+    @in_one_snapshot
+    def above(self, ids: Collection[str]) -> list[Node]:
+        """All that these nodes lie in, and their tags."""
+        nodes, given = self._with_all_above(ids).nodes, set(ids)
+        return [node for node in nodes if node.id not in given and node.role != "entity"]
+
+    def test_at(self, passage: Passage, offset: int) -> str:
+        """The name of the test that this place in a passage belongs to. Empty on the name's own line."""
+        for evidence in self._store.evidence.load([passage.document]):
+            tests = {name.form: name.name for name in evidence.findings.names if name.type == "test"}
+            before = [m for m in evidence.findings.mentions if m.form in tests and m.start <= offset]
+            if (last := max(before, key=lambda m: m.start, default=None)) and passage.start <= last.start:
+                return "" if offset < last.end else tests[last.form]
+        return ""
 
     @in_one_snapshot
     def tagged(self, within: Filter) -> list[Placed]:

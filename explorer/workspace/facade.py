@@ -12,7 +12,7 @@ from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
 from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
-from explorer.profile import load_profile
+from explorer.profile import Profile, load_profile
 from explorer.progress import Report, silent
 from explorer.workspace import backups
 from explorer.workspace.assistant import AskOptions, Assistant
@@ -25,6 +25,7 @@ from explorer.workspace.indexing import Indexer, IngestReport, IngestRequest, fi
 from explorer.workspace.integrity import faults
 from explorer.workspace.opening import open_store, own_paths
 from explorer.workspace.people import person_at
+from explorer.workspace.profiles import profile_at
 from explorer.workspace.views import Views
 
 if TYPE_CHECKING:
@@ -118,6 +119,10 @@ class Workspace:
 
     def sources(self) -> list[Path]:
         return sorted({source.root for source in self._indexer.sources().all})
+
+    def profile_for(self, path: AnyPath) -> Profile:
+        """What `ingest` reads this file or folder with, unless it is given another."""
+        return profile_at(self.settings(), _absolute(path), self._indexer.sources())
 
     def forget(self, source: AnyPath) -> None:
         """Stop following a file or folder, and remove its documents from the workspace and from saved answers."""

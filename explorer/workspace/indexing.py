@@ -40,6 +40,7 @@ class IngestReport:
     """`problems` lists every file of the workspace that is not wholly read, whether or not this run tried it.
 
     `unconfirmed` counts documents whose files are gone, and that are too many to remove without a yes.
+    `guessed` are the checklists just read in which a table's test column is a guess.
     """
 
     read: int
@@ -49,6 +50,7 @@ class IngestReport:
     problems: tuple[Document, ...]
     warnings: tuple[str, ...]
     unconfirmed: int = 0
+    guessed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +107,11 @@ def _derive_pending(store: Store, report: Report) -> None:
     store.evidence.prune()
 
 
+def _guessed(store: Store, paths: Collection[str]) -> tuple[str, ...]:
+    documents = store.evidence.documents() if paths else ()
+    return tuple(d.path for d in documents if d.path in paths and not all(table.is_sure for table in d.tables))
+
+
 def _problems(store: Store) -> tuple[Document, ...]:
     return tuple(document for document in store.evidence.documents() if document.is_problem)
 
@@ -159,6 +166,7 @@ class Indexer:
             unread,
             tuple(changes.warnings),
             changes.unconfirmed,
+            _guessed(self._store, set(changes.read)),
         )
 
     def watch(self, on_change: Callable[[IngestReport], object], vectors: bool, report: Report) -> NoReturn:

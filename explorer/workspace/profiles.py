@@ -17,6 +17,13 @@ def with_profile(settings: IndexSettings, profile: Profile, roots: Sequence[Path
     return settings
 
 
+def profile_at(settings: IndexSettings, root: Path, sources: Sources) -> Profile:
+    """What a file or folder is read with, or would be if it were added."""
+    if source := sources.covering(root):
+        return settings.profile_of(_place(source, root))
+    return Profile() if sources.all and settings.profile.reads_tests else settings.profile
+
+
 def after_following(settings: IndexSettings, before: Collection[Source], sources: Sources) -> IndexSettings:
     """A new source holds no checklists unless the user says so. One that a wider folder took in keeps its profile."""
     gone = [source for source in before if source not in sources.all]
@@ -46,7 +53,7 @@ def without_source(settings: IndexSettings, source: Source, among: Collection[So
 def _placed(settings: IndexSettings, profile: Profile, root: Path, sources: Sources) -> IndexSettings:
     if not (source := sources.covering(root)):
         return settings
-    place = "/".join(filter(None, (source.prefix, *root.parts[len(source.root.parts) :])))
+    place = _place(source, root)
     others = {p: own for p, own in settings.profiles.items() if not (is_at(p, place) and sources.owner(p) == source)}
     if place:
         settings = settings.model_copy(update={"profiles": others})
@@ -55,6 +62,10 @@ def _placed(settings: IndexSettings, profile: Profile, root: Path, sources: Sour
     # The first folder's documents have no prefix, so its profile is the workspace's, and the others must keep theirs.
     kept = {other.prefix: settings.profile for other in sources.all if other.prefix and settings.profile != profile}
     return settings.model_copy(update={"profile": profile, "profiles": kept | others})
+
+
+def _place(source: Source, root: Path) -> str:
+    return "/".join(filter(None, (source.prefix, *root.parts[len(source.root.parts) :])))
 
 
 def _is_of(path: str, source: Source, among: Collection[Source]) -> bool:

@@ -76,6 +76,7 @@ class Scene:
         if not self.is_tree and len(self.nodes) * len(self.relations) <= _MOST_DODGING:
             self._bends = np.where(self._is_first, self._dodges(), self._bends)
         self.is_tag: Mask = np.array([node.role == "tag" for node in self.nodes], bool)
+        self._is_part: Mask = np.array([node.role != "entity" for node in self.nodes], bool)
         self.parents: set[int] = set()
         self.tags: dict[int, list[int]] = {}
         for relation in self.relations if self.is_tree else ():
@@ -89,7 +90,7 @@ class Scene:
         self.radii: Floats = _SMALLEST + (_LARGEST - _SMALLEST) * (importance - low) / (high - low)
         if self.is_tree:
             self.radii = np.array(
-                [{"document": 13.0, "section": 9.0, "tag": 10.0}.get(n.role, 6.5) for n in self.nodes]
+                [{"folder": 13.0, "document": 13.0, "section": 9.0, "tag": 10.0}.get(n.role, 6.5) for n in self.nodes]
             )
 
         # A hub is a node that looks like one: by its lines or by its size.
@@ -141,6 +142,7 @@ class Scene:
             touching[edge] = True
         if self.is_tree:
             touching |= self._branches_under(self.sources[touching & (selected & self.is_tag)[self.targets]])
+        touching |= self._branches_over(np.flatnonzero(selected & self._is_part))
         # Where a stated fact joins two nodes, their being named together says nothing more.
         lit_edges = (lit_edges | touching) & (self.major | self._is_first)
         if edge >= 0:
@@ -228,6 +230,15 @@ class Scene:
             level = self._contains & ~branches & np.isin(self.sources, nodes)
             branches |= level
             nodes = self.targets[level]
+        return branches
+
+    def _branches_over(self, nodes: Indices) -> Mask:
+        """The edges up from these nodes to all that they lie in."""
+        branches = np.zeros(len(self.relations), bool)
+        while len(nodes):
+            level = self._contains & ~branches & np.isin(self.targets, nodes)
+            branches |= level
+            nodes = self.sources[level]
         return branches
 
     def _dodges(self) -> Floats:

@@ -1,5 +1,6 @@
 """The Edit menu: corrections to the graph, with undo and redo."""
 
+import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -145,7 +146,7 @@ def install(shell: Shell) -> None:
     add("merge", tr("Merge…"), dialogs.merge, range(1, 21), "Ctrl+M")
     add("split", tr("Split namesakes…"), dialogs.split, one)
     add("relate", tr("Add a relation…"), dialogs.relate, range(1, 3), "Ctrl+R")
-    add("tag", tr("Add a tag…"), dialogs.tag, one)
+    add("tag", tr("Add a tag…"), dialogs.tag, range(1, sys.maxsize))
     add("note", tr("Note…"), dialogs.note, one)
     shell.add_action("edit", tr("Reject as wrong"), reject, shortcut=keys.Delete, name="reject")
     state.selection.watch(lambda _: enable_for_selection())

@@ -39,7 +39,7 @@ def rename(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
 
 def tag(shell: Shell, nodes: list[Node], apply: Apply) -> None:
-    ask_text(shell.window, tr("Add a tag"), tr("Add"), "", partial(apply, "tag", nodes[0].id))
+    ask_text(shell.window, tr("Add a tag"), tr("Add"), "", partial(apply, "tag", [node.id for node in nodes]))
 
 
 def note(shell: Shell, nodes: list[Node], apply: Apply) -> None:

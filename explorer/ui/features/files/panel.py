@@ -69,7 +69,8 @@ class FilesPanel(Panel):
         self._path, self._reason = Text(kind="small", lines=3), Text(lines=6)
         self._about, self._retry = Text(kind="small", lines=4), button(tr("Retry"), self._retry_current, "link")
         self._open_card = button(tr("Card…"), self._show_card, "link")
-        actions = row(self._about, self._open_card, self._retry, grow=self._about)
+        self._columns = button(tr("Columns…"), self._show_columns, "link")
+        actions = row(self._about, self._columns, self._open_card, self._retry, grow=self._about)
         self.card = boxed(
             column(self._path, self._reason, actions, spacing=3, margin=10),
             name="footer",
@@ -138,12 +139,17 @@ class FilesPanel(Panel):
                 document.encoding,
             )
             self._about.setText(" · ".join(filter(None, about)))
+            self._columns.setVisible(bool(document.tables))
             self._retry.setVisible(document.is_problem)
             self._open_card.setVisible(document.state in ("indexed", "partial"))
 
     def _show_card(self) -> None:
         if entry := self.tree.entry:
             open_card(self.shell, entry.path)
+
+    def _show_columns(self) -> None:
+        if entry := self.tree.entry:
+            self._ingestor.check_columns([entry.path])
 
     def _show_menu(self, at: QPoint) -> None:
         if not (entry := self.tree.entry):
@@ -153,6 +159,8 @@ class FilesPanel(Panel):
             menu.addAction(tr("Open"), partial(self._open, document))
             menu.addAction(tr("Search this document only"), partial(shell.search_in, path))
             menu.addAction(tr("Document card…"), self._show_card)
+            if document.tables:
+                menu.addAction(tr("Columns…"), self._show_columns)
             menu.addAction(tr("Show in the graph"), partial(show_document_node, shell, path))
         if path:
             menu.addAction(tr("Filter by this source"), partial(self._filter_by, path))

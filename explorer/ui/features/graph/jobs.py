@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from explorer.model.graph import RELATED, Counts, Node, Point, Relation, RelationKey, Subgraph, Theme
 from explorer.model.schema import Schema
+from explorer.model.search import Filter
 from explorer.ui.canvas import LEAF_ROOM
 from explorer.ui.shell.engine_process import Emit
 from explorer.ui.shell.state import Filters, View
@@ -24,6 +25,7 @@ _EXPANSION = 15
 _TIES_EACH = 2
 _PIXELS_A_NODE = 6_500
 _TAGS_A_ROW = 5
+_MOST_TAGS = 60
 _MOST_EVENED = 220
 _MOST_FITTED_IN = 120
 _MOSTLY = 0.9
@@ -59,7 +61,7 @@ def survey(workspace: "Workspace", emit: Emit) -> Survey:
     """A profile that names its own levels is about the hierarchy, so the window starts from the tree."""
     from explorer.profile import Profile
 
-    profile = workspace.settings().profile
+    profile = workspace.settings().all_profiles
     is_hierarchy = profile.levels != Profile().levels
     return Survey(workspace.graph.counts(), tuple(workspace.graph.themes()), is_hierarchy, profile.relation_types)
 
@@ -67,6 +69,13 @@ def survey(workspace: "Workspace", emit: Emit) -> Survey:
 def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[Theme]) -> View:
     view, within = plan.view, plan.filters.within or None
     ids = list(view.ids)
+    tagged = _tagged_parts(workspace, view, within)
+    if tagged is not None and plan.choose and not plan.roots:
+        layout = view.layout if view.kind == "structure" else "tree"
+        view, ids = replace(view, kind="structure", layout=layout), list(tagged)[: LARGEST_VIEW // 2]
+        plan = replace(plan, view=view, choose=0)
+    elif view.kind == "nodes" and not (view.nodes or view.positions) and _has_tests(workspace, ids):
+        plan = replace(plan, view=(view := replace(view, layout="tree")))
     off = plan.filters.node_types
     is_whole = view.kind == "overview" and not (within or off)
     cast = workspace.views.cast(plan.choose or OVERVIEW_SIZE) if is_whole else []
@@ -90,7 +99,11 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         expanded[node.id] = (*expanded.get(node.id, ()), *brought)
         ids += brought
     ids = list(dict.fromkeys(ids))[:LARGEST_VIEW]
-    graph = workspace.graph.subgraph(ids, within)
+    if view.layout == "tree" or view.kind == "structure":
+        graph = _outline(workspace, ids, tagged, within)
+        ids = list(dict.fromkeys([*ids, *(node.id for node in graph.nodes)]))
+    else:
+        graph = workspace.graph.subgraph(ids, within)
     if plan.choose and view.kind == "overview" and not (view.ids or in_islands or off):
         graph = _without_loners(graph)
         ids = [node.id for node in graph.nodes]
@@ -116,6 +129,35 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         positions={node: view.positions[node] for node in ids if node in view.positions} | positions,
         expanded={node: brought for node, brought in expanded.items() if brought},
     )
+
+
+def _has_tests(workspace: "Workspace", ids: Sequence[str]) -> bool:
+    return any(node.type == "test" for node in workspace.graph.nodes(ids).values())
+
+
+def _tagged_parts(workspace: "Workspace", view: View, within: Filter | None) -> dict[str, Node] | None:
+    """What a filter by tag leaves of the structure; None where it is a filter of passages like any other."""
+    if not (within and within.tags):
+        return None
+    parts = {each.node.id: each.node for each in workspace.checklists.tagged(within)}
+    is_outline = view.layout == "tree" or view.kind == "structure"
+    return parts if is_outline or any(node.type == "test" for node in parts.values()) else None
+
+
+def _outline(
+    workspace: "Workspace", ids: Sequence[str], tagged: Mapping[str, Node] | None, within: Filter | None
+) -> Subgraph:
+    """Each part under all that it lies in. Those levels stay though the tag of the filter is not on them."""
+    if within and tagged is not None:
+        entities = [node.id for node in workspace.graph.nodes(ids).values() if node.role == "entity"]
+        named = workspace.graph.subgraph(entities, within).nodes
+        ids = [*(node for node in ids if node in tagged), *(node.id for node in named)]
+        within = replace(within, tags=()) or None
+    above = workspace.checklists.above(ids)
+    room = _MOST_TAGS - sum(node.role == "tag" for node in workspace.graph.nodes(ids).values())
+    tags = sorted((node for node in above if node.role == "tag"), key=lambda tag: (tag.origin != "user", -tag.mentions))
+    levels = [node for node in above if node.role != "tag"]
+    return workspace.graph.subgraph([*ids, *(node.id for node in (*levels, *tags[: max(0, room)]))], within)
 
 
 def _circles(graph: Subgraph) -> dict[str, int]:
@@ -169,6 +211,7 @@ def _without_loners(graph: Subgraph) -> Subgraph:
 
 def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan) -> list[str]:
     filters, in_tree = plan.filters, plan.view.layout == "tree"
+    levels = workspace.checklists.above([node.id]) if node.type == "test" and not in_tree else []
     limit = _STRUCTURE_SIZE if in_tree and node.role != "entity" else _EXPANSION
     wanted = [
         (tie, other)
@@ -184,7 +227,7 @@ def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan
         first = [other for tie, other in wanted if tie.type in ("contains", "tagged")]
     else:
         first = [other for _, other in wanted if other.role == node.role == "entity"]
-    chosen = first or [other for _, other in wanted]
+    chosen = [*(level for level in levels if level.id not in present), *(first or [other for _, other in wanted])]
     return list(dict.fromkeys(other.id for other in chosen))[: limit if first else _EXPANSION]
 
 

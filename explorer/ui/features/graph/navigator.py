@@ -97,8 +97,8 @@ class Navigator(QObject):
         view = view if view.pinned else replace(view, positions={})
         self.go(view, self._frame_all, choose=min(LARGEST_VIEW, max(OVERVIEW_SIZE + 1, 2 * len(self.view.ids))))
 
-    def show_only(self, ids: Collection[str], title: str) -> None:
-        self.go(View("nodes", title, ids=tuple(ids)), self._arrive)
+    def show_only(self, ids: Collection[str], title: str, layout: Layout = "force") -> None:
+        self.go(View("nodes", title, layout, tuple(ids)), self._arrive)
 
     def show_theme(self, theme: Theme) -> None:
         self.show_only(theme.nodes[:_THEME_SIZE], theme.label)
@@ -344,6 +344,8 @@ class Navigator(QObject):
             self.go(kept, self._frame_all, step=False, choose=OVERVIEW_SIZE)
         elif has_new_types and not self._state.visible()[0]:
             self.go(View(), self._arrive, choose=OVERVIEW_SIZE)
+        elif filters.within.tags not in ((), before.within.tags) and "test" in self._state.counts.value.node_types:
+            self.go(View(), self._arrive, step=view.kind == "nodes", choose=OVERVIEW_SIZE)
         elif has_new_sources and view.kind == "nodes":
             self.go(view, self._frame_all, step=False)
         elif has_new_sources:

@@ -59,7 +59,10 @@ class Ingestor(QObject):
             sources = workspace.sources()
             is_own = sample_at(workspace.location) is None
             belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in paths)
-            return (workspace.settings(), workspace.embedding_model()), belongs or not sources
+            settings = workspace.settings()
+            if paths:
+                settings = settings.model_copy(update={"profile": workspace.profile_for(paths[0])})
+            return (settings, workspace.embedding_model()), belongs or not sources
 
         def ask(found: "tuple[Stored, bool] | None") -> None:
             current = (location_name(shell.location or ""), found[0]) if found else None
@@ -123,6 +126,14 @@ class Ingestor(QObject):
             self._shell.window, "file" if is_file else "folder", tr("Where is “{name}” now?", name=source.name), move
         )
 
+    def check_columns(self, paths: Sequence[str]) -> None:
+        from explorer.ui.features.ingest.columns import Choices, open_columns
+
+        def read_again(choices: Choices) -> None:
+            self._enqueue(jobs.choose_columns, choices, done=lambda _: self._finished(), failed=self._failed)
+
+        open_columns(self._shell, paths, read_again)
+
     def cancel(self) -> None:
         for job in self._jobs:
             job.cancel()
@@ -172,6 +183,12 @@ class Ingestor(QObject):
                 "{n} file could not be read in full.", "{n} files could not be read in full.", len(report.problems)
             )
             self._shell.show_notice(words, files)
+        elif report.guessed:
+            count = len(report.guessed)
+            words = trn(
+                "In {n} file the test's column is a guess.", "In {n} files the test's column is a guess.", count
+            )
+            self._shell.show_notice(words, (tr("Check the columns…"), lambda: self.check_columns(report.guessed)))
         elif not quietly:
             counts = {name: number(getattr(report, name)) for name in ("read", "unchanged", "removed")}
             self._shell.show_notice(

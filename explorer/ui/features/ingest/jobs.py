@@ -25,6 +25,11 @@ def ingest_only(
     return ingest(workspace, emit, paths, options)
 
 
+def choose_columns(workspace: "Workspace", emit: Emit, choices: Mapping[tuple[str, str], int | None]) -> None:
+    for (document, table), column in choices.items():
+        workspace.choose_test_column(document, table, column, progress=sparingly(emit))
+
+
 def watch(workspace: "Workspace", emit: Emit, vectors: bool) -> None:
     workspace.watch(emit, vectors=vectors, progress=sparingly(emit))
 

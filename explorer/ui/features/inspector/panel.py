@@ -12,6 +12,7 @@ from explorer.model.graph import RELATED, WROTE_TO, Node, Quote, Relation, Relat
 from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.text import shortened
+from explorer.ui.features.checklists.details import placed_parts
 from explorer.ui.features.graph.page import show_menu
 from explorer.ui.features.inspector.particulars import particulars
 from explorer.ui.locale import decimal, has_arrow, number, relation_label, relation_words, term, tr, trn, value_words
@@ -38,6 +39,7 @@ from explorer.ui.widgets import (
 )
 
 if TYPE_CHECKING:
+    from explorer.graph.coverage import Placed
     from explorer.workspace import Workspace
 
 _STEP = 8
@@ -54,6 +56,9 @@ class Dossier:
     mentions: list[Excerpt]
     more_mentions: bool
     leads: dict[Identifier, list[Node]]
+    placed: "Placed | None"
+    own_tags: set[str]
+    tests: list[Node]
 
 
 def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter | None) -> Dossier | None:
@@ -78,7 +83,11 @@ def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter |
     ties.sort(key=lambda pair: pair[0].type in (RELATED, "mentions"))
     mentions = excerpts.most_telling(graph.mentions(node_id, 40 * limit, within), limit + 1)
     quoted = excerpts.of_mentions(workspace, mentions[:limit])
-    return Dossier(node, facts, ties[: limit + 1], quoted, len(mentions) > limit, graph.leads(node))
+    placed = None if node.role in ("entity", "tag") else workspace.checklists.place(node_id)
+    own_tags = {r.target for r in graph.relations([node_id]).relations if r.type == "tagged"} if placed else set()
+    tests = [other for relation, other in pairs if relation.type == "mentions" and other.type == "test"][: limit + 1]
+    more = len(mentions) > limit
+    return Dossier(node, facts, ties[: limit + 1], quoted, more, graph.leads(node), placed, own_tags, tests)
 
 
 def read_relation(
@@ -171,6 +180,11 @@ class Inspector(Panel):
         parts += self._more(len(node.identifiers) > limit)
         if node.note:
             parts += [section(tr("Your note")), Card(Text(node.note), on_click=self.shell.actions["note"].trigger)]
+        if dossier.placed:
+            parts += placed_parts(self.shell, dossier.placed, dossier.own_tags)
+        if dossier.tests:
+            tests = (node_row(self.shell, n, partial(self.shell.show_node, n.id)) for n in dossier.tests[:limit])
+            parts += [section(tr("Tests")), column(*tests, spacing=0), *self._more(len(dossier.tests) > limit)]
         if dossier.facts:
             parts += [section(tr("Stated facts")), *(self._fact(node, *fact) for fact in dossier.facts[:limit])]
             parts += self._more(len(dossier.facts) > limit)
@@ -249,7 +263,7 @@ class Inspector(Panel):
         count = len(self.state.selection.value.nodes)
         rows = (node_row(self.shell, node, partial(self.shell.show_node, node.id), term(node.type)) for node in nodes)
         title = Text(tr("Selected: {count}", count=number(count)), "heading")
-        actions = self._buttons("tie" if count == 2 else "isolate", *(["merge"] if can_merge(nodes) else []))
+        actions = self._buttons("tie" if count == 2 else "isolate", "merge" if can_merge(nodes) else "tag")
         self.feed.fill(4, title, actions, column(*rows, spacing=0), *self._more(count > 4 * self._limit))
 
     def _buttons(self, *names: str) -> QBoxLayout:

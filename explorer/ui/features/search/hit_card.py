@@ -22,7 +22,7 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
     if not is_scoped and (about := about_document(document)):
         lines.append(Text(about, "small", lines=1))
     if placed.clause:
-        lines.append(Text(placed.clause, "strong" if is_scoped else "source", lines=2))
+        lines.append(Text(placed.clause, "strong" if is_scoped else "source", lines=4))
     if document.hides(hit.passage.start, hit.passage.end):
         lines.append(Text(tr("Hidden text: the file holds it but does not show it"), "error"))
     first, *rest = lines or [Text()]

@@ -1,6 +1,7 @@
 """Engine jobs: each takes the workspace and `emit`, and runs in a child process."""
 
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from explorer.model.evidence import Document
@@ -20,7 +21,7 @@ _CLAUSE_REACH = 6_000
 
 @dataclass(frozen=True)
 class Placed:
-    """A hit as it is listed. `clause` is the heading or the numbered clause that its sentence stands under."""
+    """A hit as it is listed. `clause` is the heading or the numbered clause above it, or a test's breadcrumb."""
 
     document: Document
     clause: str
@@ -49,6 +50,11 @@ def _placed(workspace: "Workspace", hit: Hit, question: str, text: str) -> Place
         page = page_at(workspace.views.page_starts(document), excerpt.quote.start)
         excerpt = excerpt._replace(quote=excerpt.quote._replace(page=page))
     headings = [heading for heading in passage.heading.split(" › ") if heading and heading != document.title]
+    if workspace.settings().profile_of(passage.document).reads_tests:
+        # Sets of one name recur in many layers and articles, so only the whole way down tells them apart.
+        path, test = PurePosixPath(passage.document), workspace.checklists.test_at(passage, excerpt.quote.start)
+        trail = (*path.parts[:-1], document.title or path.stem, *headings, test)
+        return Placed(document, " › ".join(filter(None, trail)), excerpt)
     clause = _clause_at(text, excerpt.quote.start, headings[-1] if headings else "")
     return Placed(document, clause or " › ".join(headings[-2:]), excerpt)
 
