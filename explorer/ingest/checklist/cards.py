@@ -9,7 +9,8 @@ from typing import NamedTuple
 from explorer.ingest.checklist.cases import Draft
 from explorer.ingest.checklist.columns import is_header
 from explorer.ingest.checklist.lines import Line
-from explorer.ingest.checklist.vocabulary import LEVELS, NAMES, SIGN, is_number, opening_id, role_of
+from explorer.ingest.checklist.procedures import is_procedure
+from explorer.ingest.checklist.vocabulary import LEVELS, NAMES, SIGN, is_number, opening_id, role_of, status_of
 from explorer.lang import CAPITAL
 
 _LABEL = re.compile(r"[^\w#№]{0,4}(?:\d{1,2}\. )?(?P<label>[^:：|]{1,45}?)\s*(?:[:：]|\s[-–—](?=\s)|$)")
@@ -111,7 +112,9 @@ class Card:
         cells = line.split()
         if line.is_aside:
             return
-        if fields:
+        if box := _verdict_box(line):
+            self.values += [Labelled("status", line.part(box.end()))] if status_of(box[0]) != "untested" else []
+        elif fields:
             self.values += fields
             self.role, self.columns = fields[-1].role, []
             # "Steps / Expected result" over a table of two columns is its header.
@@ -129,12 +132,12 @@ class Card:
     def draft(self, name: Line) -> Draft:
         opener = self.opener if self.uses_opener else None
         draft = Draft(name, opener.level if opener and opener.kind == "heading" else 0)
-        if opener and name != self._opener_name:
-            draft.add("id", found["id"] if (found := opening_id(opener.text)) else "")
-            draft.details.append(opener)
         for role, value in self.values:
             if value != name:
                 draft.add("id" if role == "test" and is_number(value.text) else role, value.text)
+        if opener and name != self._opener_name:
+            draft.add("id", found["id"] if (found := opening_id(opener.text)) else "")
+            draft.details.append(opener)
         # The line that only names the test has become the test.
         draft.details += [line for line in self.lines if [pair.value for pair in labelled(line)] != [name]]
         return draft
@@ -149,6 +152,12 @@ class Card:
 
     def _of(self, role: str) -> list[Line]:
         return [value for own, value in self.values if own == role and value.text]
+
+
+def _verdict_box(line: Line) -> re.Match[str] | None:
+    """The box of a line such as "[x] Passed", which is no test but one of the answers to the test above."""
+    box = re.match(rf"(?:{SIGN})(?=\s*\w+$)", line.text)
+    return box if box and status_of(line.text[box.end() :].strip()) else None
 
 
 def announces_a_test(line: Line) -> bool:
@@ -236,8 +245,21 @@ def _has_fields(body: Sequence[Line], fields: Sequence[Sequence[Labelled]], inde
         # Unticked lines under a box or a test's id are its steps.
         has_steps = is_nested and not re.match(SIGN, line.text) and re.match(SIGN, opener.text)
         is_field = fields[index] and (is_nested or (line.kind != "item" and fields[index][0].role not in _OPENING))
-        return bool(has_steps or is_field or (is_nested and announces_a_test(opener)))
+        is_told = is_nested and (announces_a_test(opener) or _verdict_box(line) or _are_steps(body, fields, index))
+        return bool(has_steps or is_field or is_told)
     return announces_a_test(opener) or bool(fields[index]) or _starts_steps(line)
+
+
+def _are_steps(body: Sequence[Line], fields: Sequence[Sequence[Labelled]], start: int) -> bool:
+    """Whether the nested list from `start` on reads as steps, or has one expected result after all of it."""
+    end = start
+    while end < len(body) and body[end].kind == "item" and body[end].level == body[start].level and not fields[end]:
+        end += 1
+    has_result = end < len(body) and any(role == "expected" for role, _ in fields[end])
+    is_last = not any(line.kind == "item" and line.level >= body[start].level for line in body[end + 1 : end + 2])
+    if has_result and (body[end].kind != "item" or body[end].level <= body[start].level):
+        return is_last and not any(announces_a_test(line) or re.match(SIGN, line.text) for line in body[start:end])
+    return not has_result and is_procedure(body[start:end])
 
 
 def _ends(card: Card, body: Sequence[Line], fields: Sequence[Sequence[Labelled]], index: int) -> bool:

@@ -56,7 +56,7 @@ class Draft:
         """The box, the id and the verdict around a name become fields."""
         name = self.name.text
         if sign := _OPENING_SIGN.match(name):
-            self.add("status", sign[0])
+            self.add("status", "" if self.values["status"] and status_of(sign[0]) == "untested" else sign[0])
             name = name[sign.end() :]
         # A code that only opens a sentence, as in "UTF-8 names are kept", is no id.
         if (found := opening_id(name)) and (found["case"] or not name[found.end() :][:1].islower()):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
 
-from explorer.ingest.checklist.vocabulary import LEVELS, NAMES, is_number, role_of, status_of
+from explorer.ingest.checklist.vocabulary import INNER, LEVELS, NAMES, is_number, plain, role_of, status_of
 
 Texts = Sequence[str]
 
@@ -39,6 +39,14 @@ class Column:
     def is_grouped(self) -> bool:
         """Whether it has few values, each over a run of rows."""
         return self.is_text and self.entries <= min(0.6 * len(self.cells), 1.3 * len(set(self.values)))
+
+    @cached_property
+    def _has_pluses(self) -> bool:
+        return "+" in self.values
+
+    def status(self, text: str) -> str:
+        """A dash is a blank, except among pluses."""
+        return "failed" if text in ("-", "–", "−") and self._has_pluses else status_of(text)
 
     def avoids(self, other: "Column") -> bool:
         return not any(map(all, zip(self.cells, other.cells, strict=True)))
@@ -111,14 +119,18 @@ def _role(column: Column) -> str:
     role = role_of(column.label)
     if not role and status_of(column.label):
         return "count" if column.holds(_AMOUNT.fullmatch) else "verdict"
-    if role in ("", "environment", "actual", "other") and column.holds(status_of):
+    if role in ("", "environment", "actual", "other") and column.holds(column.status):
         return {"": "result", "environment": "result", "actual": "status"}.get(role, role)
     if role in ("", *NAMES) and column.holds(is_number):
         return "id" if role or column.index == 0 else ""
+    if role == "requirement" and column.index == 0 and column.holds(_AMOUNT.fullmatch):
+        return "id"
     if role == "steps" and column.holds(is_number):
         return "other"
-    if role == "status" and column.holds(lambda text: len(text.split()) > 3 and not status_of(text)):
-        return "expected"
+    if role == "status":
+        # Statuses are few and short, so a "Result" that differs from row to row is the expected one.
+        shortest = 2 if len(set(column.values)) > max(2, _MOSTLY * len(column.values)) else 4
+        return "expected" if column.holds(lambda text: len(text.split()) >= shortest and not status_of(text)) else role
     return role
 
 
@@ -177,9 +189,11 @@ def _levels(columns: list[Column], test: Column) -> list[Column]:
         levels = [c for c in others if c.role == "type" and c.is_grouped and c.entries > 1 and c.index < test.index][:1]
     has_layer = any(column.role == "layer" for column in levels)
 
-    def outermost(column: Column) -> tuple[int, int, int]:
+    def outermost(column: Column) -> tuple[int, bool, int, int]:
         """A tool lists its fields in any order after the test, so there the coarser one is the outer."""
         tier = {"article": 0, "layer": 1, "path": 3, "set": 2 + has_layer}.get(column.role, 2)
-        return tier, len(set(column.values)) if column.index > test.index else 0, column.index
+        if column.index < test.index:
+            return tier, False, 0, column.index
+        return tier, bool(INNER.match(plain(column.label))), len(set(column.values)), column.index
 
     return sorted(levels, key=outermost)

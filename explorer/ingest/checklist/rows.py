@@ -65,7 +65,7 @@ class _Table:
         self.levels = {column.index for column in layout.levels}
         self.others = [c for c in layout.columns if c is not test and c.index not in self.levels and c.values]
         self.id = max(layout.having("id"), key=lambda column: len(set(column.values)), default=None)
-        self.is_matrix = len([c for c in layout.having("result", "status") if c.holds(status_of)]) > 1
+        self.is_matrix = len([c for c in layout.having("result", "status") if c.holds(c.status)]) > 1
         self.has_steps = any(column.values for column in layout.having("steps"))
         self.sources = {role: self._source(role) for role in FIELDS}
         self.parents = self._parents()
@@ -73,9 +73,10 @@ class _Table:
         self.path: dict[int, list[Line]] = {}
 
     def read(self) -> _Branch:
-        root, depths = _Branch(Line("")), self._section_depths()
+        root, (depths, outside) = _Branch(Line("")), self._outline(self._section_depths())
         draft, previous = None, None
         for number, row in enumerate(self.rows):
+            del self.sections[outside.get(number, len(self.sections)) :]
             if number in depths:
                 self.sections[depths[number] :] = [self._caption(row)]
                 self.path.clear()
@@ -108,7 +109,9 @@ class _Table:
     def _source(self, role: str) -> Column | None:
         """TestRail gives steps twice: with their results in one column, and by themselves in a later one."""
         columns = [column for column in self.layout.having(role) if column.index not in self.levels]
-        return max(reversed(columns), key=lambda column: len(column.values), default=None)
+        return max(
+            columns if role == "priority" else reversed(columns), key=lambda column: len(column.values), default=None
+        )
 
     def _parents(self) -> dict[str, tuple[Line, str]]:
         """Qase gives each suite's id and its parent's, in place of a path."""
@@ -182,12 +185,12 @@ class _Table:
         for column in self.others:
             text = row[column.index].text
             if column.role in ("result", "status") and self.is_matrix:
-                if status := status_of(text):
+                if status := column.status(text):
                     draft.results[column.label or str(column.index + 1)] = status
             elif column.role == "verdict":
                 draft.add("status", column.label if text and status_of(text) != "untested" else "")
-            elif column.role == "result":
-                draft.add("status", text)
+            elif column.role == "result" or column is self.sources["status"]:
+                draft.add("status", column.status(text) or text)
             elif column.role in ("tags", "type", "bug", "requirement") or column is self.sources.get(column.role):
                 draft.add(column.role, text)
         draft.details += [line for line in self._text_of(row) if line.text not in (old.text for old in draft.details)]
@@ -203,6 +206,24 @@ class _Table:
     def _caption(self, row: Row) -> Line:
         cells = {cell.text: cell for cell in row if cell.text}
         return joined(part for cell in cells.values() for part in (" ", cell)).part(0)
+
+    def _outline(self, depths: dict[int, int]) -> tuple[dict[int, int], dict[int, int]]:
+        """The depth of each section row, and of every row whose indent or number, such as 2.1, tells it."""
+        ids = [row[self.id.index].text.rstrip(".") if self.id else "" for row in self.rows]
+        numbered = {n: own.count(".") for n, own in enumerate(ids) if own.replace(".", "").isdigit()}
+        indented = {n: row[0].level for n, row in enumerate(self.rows)}
+        for levels in (numbered, indented):
+            parents = {n for n, level in levels.items() if levels.get(n + 1, 0) > level}
+            heads = {n for n in parents if n in depths or self._lone_cell(self.rows[n]) == self.test.index}
+            if not heads or not heads.issuperset(depths):
+                continue
+            found, above = {}, list[int]()
+            for number, level in levels.items():
+                above = [outer for outer in above if outer < level]
+                found[number] = len(above)
+                above += [level] if number in heads else []
+            return {number: found[number] for number in heads}, found
+        return depths, {}
 
     def _section_depths(self) -> dict[int, int]:
         """By row. Of section rows that follow each other, the first is the outer."""

@@ -8,11 +8,14 @@ from explorer.ingest.checklist.cards import Card, announces_a_test, by_labels, l
 from explorer.ingest.checklist.cases import Draft
 from explorer.ingest.checklist.gherkin import is_gherkin, scenarios
 from explorer.ingest.checklist.lines import Line
+from explorer.ingest.checklist.procedures import are_actions, is_procedure
 from explorer.ingest.checklist.tables import Tables
 from explorer.ingest.checklist.vocabulary import (
     ASIDE,
+    BUGS,
     LEVELS,
     NAMES,
+    PROSE,
     SIGN,
     UNTITLED,
     is_number,
@@ -21,6 +24,7 @@ from explorer.ingest.checklist.vocabulary import (
     role_of,
     says,
 )
+from explorer.lang.tokens import tokens
 
 _LONGEST_CAPTION = 100
 _MOST_STEPS = 20
@@ -33,14 +37,23 @@ def read_sections(lines: Sequence[Line], tables: Tables, *, bare: bool = False) 
     """With `bare`, lines that nothing marks are tests too."""
     found: list[Line] = []
     sections = list(_sections(lines if tables.only_plain else [part for line in lines for part in by_labels(line)]))
+    above: list[Line] = []
     for index, (heading, body) in enumerate(sections):
         rank = heading.level if heading else 0
-        is_aside = bool(heading and says(ASIDE, re.sub(r"^[\d.\s]+", "", heading.text)))
-        body = list(_with_tables(heading, body, tables, rank, is_aside))
+        above = [*(line for line in above if line.level < rank), *([heading] if heading else [])]
+        names = [re.sub(r"^[\d.\s]+", "", line.text) for line in above]
+        is_of_bugs = any(says(BUGS, re.split(r"[\d#№]", name)[0]) for name in names)
+        # A title such as "Test plan" says nothing of its parts, and nor does any heading once tests are guessed at.
+        telling = names[-1:] if tables.guesses else names[len(above) > 1 and above[0] is sections[0][0] :]
+        holds_no_table = is_of_bugs or any(says(ASIDE, name) for name in telling)
+        is_aside = holds_no_table or bool(names and not tables.guesses and _heads_prose(names[-1], body))
+        body = list(_with_tables(heading, body, tables, rank, holds_no_table))
         following = sections[index + 1][0] if index + 1 < len(sections) else None
         has_parts = bool(following and following.level > rank)
         if tables.only_plain:
             found += [heading, *body] if heading else body
+        elif is_of_bugs:
+            found += _Section([*above[-1:], *body], rank, True, False).lines()
         elif heading and (has_parts or is_aside) and not any(labelled(line) for line in body):
             found += [heading, *_Section(list(with_cards(None, body)), rank, is_aside, bare).lines()]
         else:
@@ -49,22 +62,20 @@ def read_sections(lines: Sequence[Line], tables: Tables, *, bare: bool = False) 
 
 
 def with_headings_as_tests(lines: Sequence[Line]) -> list[Line]:
-    """Where prose stands under nearly every heading, and they are numbered or the title says so, those are tests."""
+    """Headings are tests where steps stand under most, or prose does and they are numbered or the title says so."""
     sections = list(_sections(lines))
     ranks = [heading.level if heading else 0 for heading, _ in sections]
     leaves = {
         number: (heading, body)
         for number, (heading, body) in enumerate(sections)
-        if heading and max(ranks[number + 1 : number + 2], default=0) <= heading.level and not says(ASIDE, heading.text)
+        if heading
+        and max(ranks[number + 1 : number + 2], default=0) <= heading.level
+        and not _is_about_the_run(heading)
     }
-    bodies = [body for _, body in leaves.values()]
-    is_numbered = all(_NUMBERED.match(heading.text) or opening_id(heading.text) for heading, _ in leaves.values())
-    is_announced = bool(re.search(rf"\b(?:{UNTITLED.pattern})\b", plain(lines[0].text))) if lines else False
-    in_prose = sum(not body or any(line.text.endswith((".", "。")) for line in body) for body in bodies)
-    with_tests = sum(any(line.case for line in body) for body in bodies)
-    if len(leaves) < 3 or 2 * in_prose <= len(leaves) or 3 * with_tests >= len(leaves):
-        return list(lines)
-    if not (is_numbered or (is_announced and not with_tests)):
+    lists = {n: items for n, (_, body) in leaves.items() if (items := _bare_items(body))}
+    if 2 * sum(map(is_procedure, lists.values())) >= max(4, len(lists)):
+        leaves = {number: leaves[number] for number, items in lists.items() if are_actions(items)}
+    elif not _are_told_in_prose(list(leaves.values()), lines):
         return list(lines)
     found: list[Line] = []
     for number, (heading, body) in enumerate(sections):
@@ -78,12 +89,40 @@ def with_headings_as_tests(lines: Sequence[Line]) -> list[Line]:
     return found
 
 
+def _heads_prose(name: str, body: Sequence[Line]) -> bool:
+    """ "Notes" is a part of the product if the list under it is about notes."""
+    if not says(PROSE, name):
+        return False
+    items = [line for line in body if line.kind == "item"]
+    return 2 * sum(set(tokens(name)) <= set(tokens(item.text)) for item in items) <= len(items)
+
+
+def _bare_items(body: Sequence[Line]) -> list[Line]:
+    """A section's tests, unless any has fields of its own."""
+    return (
+        [] if any(line.is_detail or (line.case and line.case.fields) for line in body) else [x for x in body if x.case]
+    )
+
+
+def _are_told_in_prose(leaves: Sequence[tuple[Line, list[Line]]], lines: Sequence[Line]) -> bool:
+    is_numbered = all(_NUMBERED.match(heading.text) or opening_id(heading.text) for heading, _ in leaves)
+    is_announced = bool(re.search(rf"\b(?:{UNTITLED.pattern})\b", plain(lines[0].text))) if lines else False
+    in_prose = sum(not body or any(line.text.endswith((".", "。")) for line in body) for _, body in leaves)
+    with_tests = sum(any(line.case for line in body) for _, body in leaves)
+    if len(leaves) < 3 or 2 * in_prose <= len(leaves) or 3 * with_tests >= len(leaves):
+        return False
+    return is_numbered or (is_announced and not with_tests)
+
+
 def _sections(lines: Sequence[Line]) -> Iterator[tuple[Line | None, list[Line]]]:
     """A heading such as "Steps" opens no section: it is a label in the test above it."""
     heading, body = None, list[Line]()
+    step_lists = sum(line.kind == "heading" and _as_label(line) == "steps" for line in lines)
     for index, line in enumerate(lines):
-        if line.kind != "heading" or line.hidden or (heading and _is_label(lines, index, heading, body)):
+        if line.kind != "heading" or line.hidden:
             body.append(line)
+        elif heading and _is_label(lines, index, heading, body, step_lists > 1):
+            body.append(line.made("paragraph") if _as_label(line) == "id" else line)
         else:
             if heading or body:
                 yield heading, body
@@ -91,7 +130,7 @@ def _sections(lines: Sequence[Line]) -> Iterator[tuple[Line | None, list[Line]]]
     yield heading, body
 
 
-def _is_label(lines: Sequence[Line], index: int, heading: Line, body: list[Line]) -> bool:
+def _is_label(lines: Sequence[Line], index: int, heading: Line, body: list[Line], steps_recur: bool) -> bool:
     line = lines[index]
     if not _as_label(line) or line.level < heading.level:
         return False
@@ -100,7 +139,9 @@ def _is_label(lines: Sequence[Line], index: int, heading: Line, body: list[Line]
         if not _as_label(below):
             break
         roles.add(_as_label(below))
-    return "expected" in roles or ("steps" in roles and announces_a_test(heading))
+    return "expected" in roles or (
+        "steps" in roles and (announces_a_test(heading) or (steps_recur and line.level > heading.level))
+    )
 
 
 def _as_label(heading: Line) -> str:
@@ -243,7 +284,8 @@ class _Section:
 
 def _is_about_the_run(line: Line) -> bool:
     """Whether the list under this line tells how to run the tests."""
-    return any(role in _ABOUT_THE_RUN and not value.text for role, value in labelled(line)) or says(ASIDE, line.text)
+    is_label = any(role in _ABOUT_THE_RUN and not value.text for role, value in labelled(line))
+    return is_label or any(says(words, line.text) for words in (ASIDE, PROSE, BUGS))
 
 
 def _as_item(line: Line) -> Line:

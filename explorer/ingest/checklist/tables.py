@@ -7,6 +7,7 @@ from itertools import pairwise
 from explorer.ingest.checklist.cards import labelled
 from explorer.ingest.checklist.columns import Layout, is_header, layout_of, names_its_levels
 from explorer.ingest.checklist.lines import Line
+from explorer.ingest.checklist.reshaping import one_test_a_row, upright
 from explorer.ingest.checklist.rows import Row, tests_in
 from explorer.ingest.checklist.vocabulary import NAMES, is_number, plain, role_of, status_of
 from explorer.model.checklist import TableReading
@@ -31,8 +32,11 @@ class Tables:
 
     def read(self, lines: Sequence[Line], rank: int, *, in_a_test: bool, is_aside: bool) -> Iterator[Line]:
         """`rank` is that of the heading above. A table `in_a_test` with no column for a name holds its steps."""
-        rows = [line.split() for line in lines]
-        texts = [[cell.text for cell in row] for row in rows]
+        rows = [[cell._replace(level=line.level) for cell in line.split()] for line in lines]
+        if not self.only_plain and (turned := upright(rows)):
+            yield from self._table(turned, _texts(turned), True, rank, is_aside) or lines
+            return
+        texts = _texts(rows)
         starts = self._headers(texts)
         for start, end in pairwise([*([] if 0 in starts else [0]), *starts, len(rows)]):
             has_header = start in starts
@@ -69,13 +73,15 @@ class Tables:
         header, skipped = (texts[0], 1) if has_header else ([], 0)
         if has_header and len(texts) > 2 and _continues_header(header, texts[1]):
             header, skipped = _stacked(header, texts[1]), 2
+        if has_header and texts[skipped:] and _numbers_the_columns(texts[skipped]):
+            skipped += 1
         if not texts[skipped:]:
             return []
         width = max(map(len, texts))
         key = stable_id(*map(plain, header), width * (not header), length=8)
         body: Sequence[Row] = [[*row, *[Line("")] * (width - len(row))] for row in rows[skipped:]]
         if key not in self.chosen:
-            header, body = _in_one_column([*header, *[""] * (width - len(header))], body)
+            header, body = one_test_a_row([*header, *[""] * (width - len(header))], body)
         layout = layout_of(header, [[cell.text for cell in row] for row in body], self.chosen.get(key))
         is_read = key in self.chosen or self._is_of_tests(layout, is_aside)
         test = layout.test if is_read else None
@@ -93,17 +99,12 @@ class Tables:
         return self.guesses or layout.looks_like_tests
 
 
-def _in_one_column(header: list[str], rows: Sequence[Row]) -> tuple[list[str], Sequence[Row]]:
-    """Positive and negative tests that stand side by side get a row each, and their header as a tag."""
-    sorts = [index for index, label in enumerate(header) if role_of(label) == "sort"]
-    if len(sorts) < 2 or any(role_of(label) in NAMES[:2] for label in header):
-        return header, rows
-    blank, single = Line(""), []
-    for row in rows:
-        for own in [index for index in sorts if row[index].text] or sorts[:1]:
-            cells = [row[own] if index == sorts[0] else blank if index in sorts else c for index, c in enumerate(row)]
-            single.append([*cells, Line(header[own].split()[0]) if row[own].text else blank])
-    return [*header[: sorts[0]], "test", *header[sorts[0] + 1 :], "tags"], single
+def _texts(rows: Sequence[Row]) -> list[list[str]]:
+    return [[cell.text for cell in row] for row in rows]
+
+
+def _numbers_the_columns(row: Sequence[str]) -> bool:
+    return len(row) > 2 and list(row) == [str(number + 1) for number in range(len(row))]
 
 
 def _opens_a_table(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:

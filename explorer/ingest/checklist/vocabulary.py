@@ -34,6 +34,11 @@ GHERKIN = _by_key([words.gherkin for words in _WORDS])
 NOTHING = _any(words.nothing for words in _WORDS)
 UNTITLED = _any(words.untitled for words in _WORDS)
 ASIDE = _any(words.aside for words in _WORDS)
+PROSE = _any(words.prose for words in _WORDS)
+BUGS = _any(words.bugs for words in _WORDS)
+INNER = _any(words.inner for words in _WORDS)
+FIRST_ACTION = _any(words.first_action for words in _WORDS)
+ACTION = _any(words.action for words in _WORDS)
 TOTAL = _any(words.total for words in _WORDS)
 
 CODE = rf"[{CAPITAL}][{CAPITAL}\d]{{0,11}}(?:[-_][{CAPITAL}\d]{{1,12}}){{0,3}}[-_]\d+(?:\.\d+)*"

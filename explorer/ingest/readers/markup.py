@@ -5,7 +5,7 @@ from typing import Any
 
 from lxml import etree
 
-from explorer.ingest.readers import opendocument, webpage
+from explorer.ingest.readers import opendocument, testrail, webpage
 from explorer.ingest.readers.builder import Builder
 from explorer.ingest.readers.excel_xml import read_sheets
 from explorer.ingest.readers.package import name_of, parse_xml
@@ -30,6 +30,8 @@ def read(source: Source) -> Parsed:
             return opendocument.read_flat(source, root)
         if root.tag == "{urn:schemas-microsoft-com:office:spreadsheet}Workbook":
             add_sheets(builder, read_sheets(root))
+        elif testrail.is_export(root):
+            testrail.add_suite(builder, root)
         else:
             _add(builder, root)
     return builder.finish(encoding=encoding)

@@ -6,7 +6,7 @@ _CASE = r"(?:test ?cases?|tests?|cases?|tc|checks?|check ?list)"
 _OF_A_STEP = r"(?:(?:test script )?(?:step by step|plain text|bdd) |steps? |test )?"
 _GROUP = (
     r"(?:sub ?)?(?:categor(?:y|ies)|sections?|modules?|features?|components?|areas?|groups?|functionality|functions?"
-    r"|pages?|screens?|blocks?|epic|story|topic|form|endpoint|flow)"
+    r"|pages?|screens?|blocks?|epic|story|topic|form|endpoint|flow|(?:business )?process)"
 )
 
 CHECKLIST = ChecklistWords(
@@ -20,19 +20,19 @@ CHECKLIST = ChecklistWords(
         "set": r"(?:test |parent |sub ?)?(?:sets?|suites?)(?: name| title)?",
         "path": r"section hierarchy|folders?(?: path| name)?|(?:area |test repository |suite )path|hierarchy",
         "group": rf"(?:test |functional )?{_GROUP}(?: name| title| under test)?",
-        "test": rf"{_CASE}(?: (?:name|title|summary|items?|points?))?|what to (?:test|check|verify)"
+        "test": rf"{_CASE}(?: (?:name|title|items?|points?))?|what to (?:test|check|verify)"
         r"|verifications?|validations?|checkpoints?|test (?:conditions?|ideas?)|name of (?:the )?test(?: case)?",
-        "title": r"title|name|summary|items?|tasks?|headline|subject",
+        "title": rf"title|name|(?:{_CASE} )?summary|items?|tasks?|headline|subject",
         "scenario": r"(?:test )?(?:case )?scenarios?(?: name| title| description)?|use case",
         "description": rf"(?:{_CASE} |short |brief )?(?:description|objectives?|purpose|goal|details)"
-        r"|(?:acceptance )?criteria|questions?",
+        r"|(?:acceptance )?criteria|questions?|description of (?:the )?test(?: case)?",
         "preconditions": r"(?:test )?pre ?(?:conditions?|requisites?|requirements?|steps)|set ?up",
         "expected": rf"{_OF_A_STEP}(?:expected(?: (?:results?|outcomes?|outputs?|behaviou?r|response))?|expectations?)"
-        r"|steps? results?|er|exp results?",
+        r"|steps? results?|er|exp results?|what should happen|(?:pass|success) criteria",
         "data": rf"{_OF_A_STEP}(?:(?:test )?data|inputs?(?: data| values?)?)|parameters",
-        "steps": r"(?:test (?:case )?|execution |reproduction )?steps?(?: (?:to \w+|steps?|actions?|details"
+        "steps": r"(?:test (?:case )?)?(?:execution |reproduc\w+ )?steps?(?: (?:to \w+|steps?|actions?|details"
         r"|description))?|(?:test )?(?:actions?|procedure|script)|test script (?:step by step step|plain text|bdd)"
-        r"|how to (?:test|check)|str",
+        r"|how to (?:test|check|perform|verify|reproduce)|instructions?|str",
         "actual": r"actual(?: (?:results?|outcomes?|outputs?|behaviou?r))?",
         "status": r"(?:test |execution |run |final |last )?(?:status|results?|outcome|verdict)|state"
         r"|pass(?:ed)? fail(?:ed)?(?: \w+){0,3}|done|checked",
@@ -50,7 +50,7 @@ CHECKLIST = ChecklistWords(
         "other": r"comments?|notes?|remarks?|author|owner|tester|assignee|assigned to|post ?conditions?|date"
         r"|(?:created|updated|executed|tested|reviewed|designed)(?: (?:by|on|at|date))?|attachments?|screenshots?"
         r"|(?:creation|execution) date|automat\w+(?: type| status)?|estimate\w*(?: time)?|duration|template"
-        r"|step (?:no|#|number|id)|project(?: name)?|test level",
+        r"|step (?:no|#|number|id)|project(?: name)?|test level|(?:user )?role|post ?requisites?|tear ?down",
     },
     statuses={
         "passed": r"pass(?:ed)?|(?:white|heavy) check mark|ballot box with check|green circle"
@@ -65,7 +65,16 @@ CHECKLIST = ChecklistWords(
     untitled=r"(?:test ?)?(?:cases?|scenarios?|suite)|tests?|check ?lists?|worksheet|export|data",
     aside=r"(?:table of )?contents|toc|legend|cover(?: page| sheet)?|(?:test )?environments?|pre ?conditions?"
     r"|pre ?requisites?|test (?:data|summary|report|metrics|plan)|(?:revision|version|change) history|changelog"
-    r"|bugs?(?: reports?| list)?|defects?(?: reports?| log| list)?|glossary|(?:requirements? )?traceability matrix",
+    r"|glossary|(?:requirements? )?traceability matrix|(?:test )?(?:environment|data) (?:set ?up|preparation)",
+    prose=r"(?:additional |general |test(?:ing)? )?(?:notes?|tips)|known (?:issues|limitations)|sign off|approvals?"
+    r"|(?:test(?:ing)? )?tools(?: used)?|tech stack|overview|introduction|(?:in |out of |test )?scope|purpose"
+    r"|(?:test )?objectives?|references|authors?|conclusions?|recommendations|risks|assumptions|summary"
+    r"|(?:entry|exit|success|pass fail) criteria|(?:test )?set ?up|how to (?:run|use)(?: \w+){0,2}"
+    r"|running (?:the )?tests|next steps|troubleshooting|before you (?:start|begin)|test accounts",
+    bugs=r"(?:known |found )?(?:bugs?|defects?)(?: reports?| log| list| found)?|issues found",
+    inner=r"sub",
+    first_action=r"open|go|navigate|launch|visit|start|browse",
+    action=r"click|press|tap|enter|type|input|fill|select|choose|submit|scroll|wait|log|login|sign|upload|leave|observe",
     total=r"(?:grand )?totals?(?: tests| test cases)?",
     gherkin={
         "feature": r"feature|business need|ability",

@@ -42,7 +42,9 @@ CHECKLIST = ChecklistWords(
     nothing="无|無",
     case=f"{_TEST}?用例",
     untitled=f"{_TEST}?用例",
-    aside="目录|封面|图例|测试(?:环境|数据|报告)|修订记录|缺陷列表",
+    aside="目录|封面|图例|测试(?:环境|数据|报告)|修订记录",
+    bugs="缺陷(?:列表|报告)",
+    inner="子",
     total="合计|总计",
     gherkin={
         "feature": "功能",
