@@ -141,6 +141,8 @@ class QuestionWords(NamedTuple):
     points_at_source: Regex = ""
     file_headers: Mapping[str, tuple[str, ...]] = {}
     """Of the columns `question`, `answer` and `documents` in a file of questions."""
+    operators: Mapping[str, tuple[str, ...]] = {}
+    """The words for AND, OR, NOT and NEAR in a query for every match, in capitals."""
 
 
 class ChatWords(NamedTuple):

@@ -20,12 +20,42 @@ def heaviest_first(relations: Iterable[Relation]) -> list[Relation]:
     return sorted(relations, key=lambda relation: (-relation.weight, relation.key))
 
 
+class TextEntry(NamedTuple):
+    """Documents with the same `digest` have the same whole text."""
+
+    path: str
+    date: str | None
+    digest: str
+
+
+class PassageSpan(NamedTuple):
+    start: int
+    end: int
+    id: str
+    tags: tuple[str, ...]
+
+
+class DocumentText(NamedTuple):
+    """`passages` are in the order of the text."""
+
+    path: str
+    text: str
+    page_starts: tuple[int, ...]
+    passages: tuple[PassageSpan, ...]
+
+
 class EvidenceStore(Protocol):
     def documents(self) -> list[Document]:
         """The ledger, by path."""
 
     def text(self, path: str) -> str:
         """A document's whole text; empty if there is none."""
+
+    def text_entries(self) -> list[TextEntry]:
+        """Of the documents that have text, by path. It is far quicker than the ledger."""
+
+    def texts(self, paths: Collection[str]) -> list[DocumentText]:
+        """By path. It is far quicker than `load`."""
 
     def load(self, paths: Collection[str]) -> list[DocumentEvidence]:
         """What `replace` was given for these documents, by path."""

@@ -3,6 +3,7 @@
 A passage's *tokens* are `text.tokens(passage.embedded_text)`, and its *length* is their number. A *phrase* is one or
 more tokens joined by spaces, as `text.name_key` gives; a passage *holds* it if they occur there in a row. Its
 *subjects* are `subjects.subjects_of(passage)`. All three depend on the passage alone, so they are stored with it.
+It also holds the tokens that `index_entries.indexed_words` adds: other spellings, and its document's path.
 
 `within` narrows the passages returned, never the counts. Ties are broken by passage id. Ids that the store does not
 have are passed over, and an empty collection is a valid argument everywhere.
@@ -88,6 +89,9 @@ class SearchIndex(Protocol):
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
     ) -> Measures:
         """How often each passage holds each phrase, and its exact cosine to `vector`. Rows keep the order of `ids`."""
+
+    def documents(self, within: Filter) -> set[str]:
+        """The paths of the documents that have a passage within the filter."""
 
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         """Nodes with the role entity that have the phrase among their `keys`, the most important first.

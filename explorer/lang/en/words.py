@@ -63,6 +63,7 @@ DOCUMENTS = DocumentWords(
 )
 
 QUESTIONS = QuestionWords(
+    operators={"AND": ("AND",), "OR": ("OR",), "NOT": ("NOT",), "NEAR": ("NEAR",)},
     function_words=listed("""
         a about all an and any are as at be been by can could did do does for from had has have here how i in is it its
         me my of on or our please s should tell than that the their them there these they this those to was we were what

@@ -18,6 +18,7 @@ from explorer.query.retrieve.cases import as_indexed
 from explorer.query.retrieve.chains import SEEDS, ChainSearch
 from explorer.query.retrieve.explain import SIMILAR_MEANING, chain_hit, graph_behind, hit, matched_words
 from explorer.query.retrieve.intent import content_tokens, is_broad
+from explorer.query.retrieve.quoted import quoted_first
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
@@ -89,8 +90,11 @@ class Retriever:
                 query.warnings.append(Message("The distance cut-off needs vectors, and was not applied."))
         if mode in ("hybrid", "graph") and is_broad(query.text) and (hits := self._by_theme(query)):
             return hits, True
-        query.text = as_indexed(query.text, self._store.search, every_case=mode == "keyword")
+        asked = query.text
+        query.text = as_indexed(asked, self._store.search, every_case=mode == "keyword")
         hits = self._by_one_index(query, mode) if mode in ("keyword", "vector") else self._by_chains(query, mode)
+        if mode in ("hybrid", "keyword") and max_distance is None:
+            hits = quoted_first(self._store, asked, hits, query.k, query.within)
         if not hits:
             if query.within or (max_distance is not None and query.vector is not None):
                 query.warnings.append(Message("No passage that matches is within the filters."))

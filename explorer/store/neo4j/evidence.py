@@ -7,6 +7,7 @@ from typing import Any
 from explorer.batches import batches
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Passage, block_of
 from explorer.model.facts import Statement
+from explorer.store.index_entries import text_digest
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.layout import PREFIX_LENGTH, SEGMENT_LENGTH, document_id, seek, segment_id
 from explorer.store.neo4j.marks import PENDING_BLOCKS, STALE_NODES
@@ -15,6 +16,7 @@ from explorer.store.neo4j.rows import CONTENTS, DOCUMENT, DOCUMENTS, PASSAGE, PA
 from explorer.store.neo4j.search import passage_label
 from explorer.store.neo4j.statements import CREATE_STATEMENTS, statement_rows, statements_from
 from explorer.store.neo4j.uses import CREATE_USES, mentions_from, name_from, use_rows
+from explorer.store.protocol import DocumentText, PassageSpan, TextEntry
 
 _DOCUMENTS_AT_ONCE = 500
 _CHOSEN = f"UNWIND $ids AS id {seek('d', 'Document', '= $w + id')}"
@@ -35,6 +37,26 @@ class Neo4jEvidence:
     def text(self, path: str) -> str:
         query = f"WITH $id AS id {_ITS_TEXT} RETURN t.content ORDER BY t._key"
         return "".join(self._database.column(query, id=document_id(path)))
+
+    def text_entries(self) -> list[TextEntry]:
+        query = f"{seek('d', 'Document', 'STARTS WITH $w')} AND d._text_digest <> ''"
+        return sorted(map(TextEntry._make, self._database.read(f"{query} RETURN d.path, d.date, d._text_digest")))
+
+    def texts(self, paths: Collection[str]) -> list[DocumentText]:
+        rows = self._database.read(
+            f"""{_CHOSEN} RETURN d.path, COLLECT {{ {_ITS_TEXT} RETURN t.content ORDER BY t._key }}, d.page_starts,
+            COLLECT {{ {_ITS_PASSAGES} RETURN [p.start, p.end, p.id, p.tags] }}""",
+            ids=list(set(map(document_id, paths))),
+        )
+        return [
+            DocumentText(
+                path,
+                "".join(text),
+                tuple(pages),
+                tuple(PassageSpan(start, end, id_, tuple(tags)) for start, end, id_, tags in sorted(spans)),
+            )
+            for path, text, pages, spans in sorted(rows)
+        ]
 
     def load(self, paths: Collection[str]) -> list[DocumentEvidence]:
         rows = self._database.read(
@@ -110,7 +132,7 @@ class Neo4jEvidence:
 _CREATE_DOCUMENTS = f"""UNWIND $rows AS row
 WITH row, row.id AS id, row.path AS path, row.date AS date
 CREATE (:GraphRAG_Document {{
-    _key: $w + id, workspace: $workspace, {written("row.document", DOCUMENTS)},
+    _key: $w + id, workspace: $workspace, _text_digest: row.digest, {written("row.document", DOCUMENTS)},
     {written("row.contents", CONTENTS, "_contents")}, passages: [p IN row.passages | p.id], forms: row.forms
 }})
 FOREACH (t IN row.text | CREATE (:GraphRAG_Text {{_key: $w + t.id, content: t.content}}))
@@ -124,6 +146,7 @@ def _document_row(evidence: DocumentEvidence) -> dict[str, Any]:
         "id": id_,
         "path": document.path,
         "date": document.date,
+        "digest": text_digest(text),
         "document": DOCUMENTS.row(document),
         "contents": CONTENTS.row(evidence),
         "text": [

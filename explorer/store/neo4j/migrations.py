@@ -12,13 +12,18 @@ from typing import Any
 
 from explorer.batches import batches
 from explorer.errors import WorkspaceError
+from explorer.lang.tokens import name_keys
 from explorer.store.codec import to_json
+from explorer.store.index_entries import text_digest
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
-from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, OURS, seek
+from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, OURS, name_token, seek
 from explorer.store.neo4j.lease import Lease
+from explorer.store.neo4j.passages import index_rows
+from explorer.store.neo4j.rows import NODE, NODES, PASSAGE, PASSAGES
 from explorer.text import simplified
 
 _NODES_AT_ONCE = 4_000
+_OTHER = r"(?s).*[^\x00-\x7f].*"
 _CHOSEN = f"UNWIND $ids AS id {seek('d', 'Document', '= $w + id')}"
 _ITS_USES = f"{_CHOSEN} UNWIND d.forms AS form {seek('u', 'Use', '= $w + form + id')}"
 _ITS_PASSAGES = f"{_CHOSEN} UNWIND d.passages AS passage {seek('p', 'Passage', '= $w + passage')}"
@@ -57,7 +62,28 @@ def simplify_han(database: Database) -> None:
             database.write(f"UNWIND $rows AS row {passage} SET p._words = row.words", revises=False, rows=rows)
 
 
-STEPS: list[Callable[[Database], None]] = [name_the_fields, drop_the_positional_lists, simplify_han]
+def index_other_spellings(database: Database) -> None:
+    """Tokens are made again from the stored text, and each whole text gets its digest. Vectors stay."""
+    for ids in _documents(database):
+        database.change(partial(_index_again, ids=ids), revises=False)
+    # Only a letter outside ASCII can give a name another key.
+    found = database.read(
+        f"{seek('n', 'Node', 'STARTS WITH $w')} AND n._folded =~ $other RETURN [{NODE}]", other=_OTHER
+    )
+    for nodes in batches([NODES.record(row) for (row,) in found], _NODES_AT_ONCE):
+        database.write(
+            f"UNWIND $rows AS row {seek('n', 'Node', '= $w + row[0]')} SET n._names = row[1]",
+            revises=False,
+            rows=[[n.id, " ".join(sorted(name_token(database.prefix, key) for key in name_keys(n)))] for n in nodes],
+        )
+
+
+STEPS: list[Callable[[Database], None]] = [
+    name_the_fields,
+    drop_the_positional_lists,
+    simplify_han,
+    index_other_spellings,
+]
 
 
 def current_format() -> int:
@@ -96,6 +122,27 @@ def _documents(database: Database) -> Iterator[list[str]]:
 def _repeat(database: Database, query: str) -> None:
     while database.write(f"{query} RETURN count(*)", revises=False) != [(0,)]:
         pass
+
+
+def _index_again(transaction: Transaction, ids: list[str]) -> None:
+    found = transaction.run(
+        f"""{_CHOSEN} RETURN id,
+        COLLECT {{ {seek("t", "Text", "STARTS WITH $w + id")} RETURN t.content ORDER BY t._key }},
+        COLLECT {{ UNWIND d.passages AS passage {seek("p", "Passage", "= $w + passage")} RETURN [{PASSAGE}] }}""",
+        ids=ids,
+    )
+    transaction.run(
+        f"UNWIND $rows AS row {seek('d', 'Document', '= $w + row[0]')} SET d._text_digest = row[1]",
+        rows=[[id_, text_digest("".join(text))] for id_, text, _ in found],
+    )
+    subjects = f"UNWIND p._about AS key {seek('s', 'Subject', '= $w + key')}"
+    transaction.run(f"{_ITS_PASSAGES} {subjects} DETACH DELETE s", ids=ids)
+    transaction.run(
+        f"""UNWIND $rows AS row {seek("p", "Passage", "= $w + row.id")}
+        SET p._words = row.words, p._length = row.length, p._phrases = row.phrases, p._about = row.about
+        FOREACH (key IN row.about | CREATE (:GraphRAG_Subject {{_key: $w + key, passage: row.id}}))""",
+        rows=[row for _, _, passages in found for row in index_rows(list(map(PASSAGES.record, passages)))],
+    )
 
 
 def _name_fields_of(transaction: Transaction, ids: list[str]) -> None:

@@ -2,12 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from explorer.lang.tokens import tokens
-from explorer.model.evidence import DocumentEvidence, Mention
+from explorer.model.evidence import DocumentEvidence, Mention, Passage
 from explorer.store.codec import decode, encode, encode_all, to_json
+from explorer.store.index_entries import indexed_words
 from explorer.store.neo4j.rows import PASSAGES, written
 from explorer.store.subjects import Subjects, subjects_of
 from explorer.text import stable_id
@@ -29,18 +29,25 @@ def passage_rows(evidence: DocumentEvidence) -> Iterator[dict[str, Any]]:
     mentions: dict[str, set[Mention]] = defaultdict(set)
     for mention in findings.mentions:
         mentions[mention.passage].add(Mention(mention.form, mention.start, mention.end))
-    for p in evidence.passages:
-        words, subjects = tokens(p.embedded_text), subjects_of(p)
-        yield {
-            "id": p.id,
+    for p, indexed in zip(evidence.passages, index_rows(evidence.passages), strict=True):
+        yield indexed | {
             "digest": p.digest,
             "record": PASSAGES.row(p),
-            "words": " ".join(words),
-            "length": len(words),
-            "phrases": to_json(encode(subjects)),
-            "about": [f"{subject_id(phrase)}{p.start:010x}{p.id}" for phrases in subjects for phrase in phrases],
             "forms": " ".join(sorted({mention.form for mention in mentions[p.id]})),
             "entities": encode_all(Mention, sorted(m for m in mentions[p.id] if m.form in entities)),
+        }
+
+
+def index_rows(passages: Sequence[Passage]) -> Iterator[dict[str, Any]]:
+    """The part of those rows that depends on how words are made into tokens."""
+    for p, (words, length) in zip(passages, indexed_words(passages), strict=True):
+        subjects = subjects_of(p)
+        yield {
+            "id": p.id,
+            "words": words,
+            "length": length,
+            "phrases": to_json(encode(subjects)),
+            "about": [f"{subject_id(phrase)}{p.start:010x}{p.id}" for phrases in subjects for phrase in phrases],
         }
 
 

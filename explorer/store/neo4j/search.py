@@ -22,6 +22,7 @@ _SPARE_FOR_TIES = 20
 
 class _Entry(NamedTuple):
     words: str
+    length: int
     subjects: Subjects
     vector: Vector
 
@@ -117,19 +118,25 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
 
         return self._memory.recall(("about", limit_each, within), phrases, fetch)
 
+    def documents(self, within: Filter) -> set[str]:
+        query = f"""{seek("d", "Document", "STARTS WITH $w")} AND EXISTS {{
+            UNWIND d.passages AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)} RETURN p
+        }} RETURN d.path"""
+        return set(self._database.column(query, **filter_values(within)))
+
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
     ) -> Measures:
         def fetch(new: list[str]) -> dict[str, _Entry]:
             [rows] = self._database.column(
                 f"""UNWIND $ids AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)}
-                RETURN collect([id, p._words, p._phrases, COLLECT {{ {ITS_VECTOR} RETURN v.packed }}])""",
+                RETURN collect([id, p._words, p._length, p._phrases, COLLECT {{ {ITS_VECTOR} RETURN v.packed }}])""",
                 ids=new,
                 **filter_values(within),
             )
             return {
-                id_: _Entry(words, subjects_from(subjects), unpack(packed[0] if any(packed) else b""))
-                for id_, words, subjects, packed in rows
+                id_: _Entry(words, length, subjects_from(subjects), unpack(packed[0] if any(packed) else b""))
+                for id_, words, length, subjects, packed in rows
                 if words is not None and subjects is not None
             }
 
@@ -138,7 +145,7 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         entries = [found[id_] for id_ in ids]
         padded = [f" {phrase} " for phrase in phrases]
         counts = np.array([_occurrences(f" {entry.words} ", padded) for entry in entries], np.float32)
-        lengths = np.array([entry.words.count(" ") + bool(entry.words) for entry in entries], np.float32)
+        lengths = np.array([entry.length for entry in entries], np.float32)
         cosines = np.full(len(ids), np.nan, np.float32)
         if vector is not None and (rows := [row for row, e in enumerate(entries) if len(e.vector) == len(vector)]):
             cosines[rows] = np.einsum("ij,j->i", [entries[row].vector for row in rows], vector)

@@ -1,10 +1,13 @@
 """Documents with their text, passages, names, mentions and statements."""
 
+import json
 import sqlite3
 from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 
 from explorer.model.evidence import BLOCK_LENGTH, Document, DocumentEvidence, Findings, Passage
+from explorer.store.index_entries import text_digest
+from explorer.store.protocol import DocumentText, PassageSpan, TextEntry
 from explorer.store.sqlite import search
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import (
@@ -38,6 +41,22 @@ class SqliteEvidence:
     def text(self, path: str) -> str:
         with self._database.reading() as sql:
             return _text(sql, path)
+
+    def text_entries(self) -> list[TextEntry]:
+        with self._database.reading() as sql:
+            query = "SELECT path, date, text_digest FROM documents WHERE text_digest != '' ORDER BY path"
+            return list(map(TextEntry._make, sql.execute(query)))
+
+    def texts(self, paths: Collection[str]) -> list[DocumentText]:
+        with self._database.reading() as sql:
+            rows = sql.execute(
+                f"SELECT number, path, page_starts FROM documents WHERE path IN {LISTED} ORDER BY path",
+                (listed(paths),),
+            ).fetchall()
+            return [
+                DocumentText(path, _text(sql, path), tuple(json.loads(pages)), _spans(sql, number))
+                for number, path, pages in rows
+            ]
 
     def load(self, paths: Collection[str]) -> list[DocumentEvidence]:
         with self._database.reading() as sql:
@@ -83,6 +102,13 @@ def _text(sql: sqlite3.Connection, path: str) -> str:
     return "".join(content for (content,) in segments)
 
 
+def _spans(sql: sqlite3.Connection, document: int) -> tuple[PassageSpan, ...]:
+    rows = sql.execute("SELECT start, end, id, tags FROM passages WHERE document = ? ORDER BY start, end", (document,))
+    return tuple(
+        PassageSpan(start, end, id_, () if tags == "[]" else tuple(json.loads(tags))) for start, end, id_, tags in rows
+    )
+
+
 def _load(sql: sqlite3.Connection, number: int, document: Document) -> DocumentEvidence:
     passages = sql.execute(f"{_PASSAGES} WHERE p.document = ? ORDER BY p.number", (number,))
     names = sql.execute(f"SELECT {NAME_COLUMNS} FROM names n WHERE document = ? ORDER BY number", (number,))
@@ -122,8 +148,8 @@ def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[
         names = {name.form: next(next_name) for name in findings.names}
         indexed.update(zip(passages.values(), evidence.passages, strict=True))
         sql.execute(
-            insert("documents", "number", *DOCUMENTS.written, "page_starts", "contents_extra"),
-            (number, *DOCUMENTS.row(evidence.document), *CONTENTS.row(evidence)),
+            insert("documents", "number", "text_digest", *DOCUMENTS.written, "page_starts", "contents_extra"),
+            (number, text_digest(evidence.text), *DOCUMENTS.row(evidence.document), *CONTENTS.row(evidence)),
         )
         sql.executemany(
             "INSERT INTO texts VALUES (?, ?, ?)",

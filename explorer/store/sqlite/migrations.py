@@ -5,9 +5,13 @@ import stat
 from collections.abc import Callable, Sequence
 
 from explorer.errors import WorkspaceError
+from explorer.lang.tokens import name_keys
+from explorer.store.index_entries import text_digest
 from explorer.store.protocol import Record
 from explorer.store.sqlite.database import Database
 from explorer.store.sqlite.records import put_records
+from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, PASSAGES, columns
+from explorer.store.sqlite.search import index_passages
 from explorer.text import simplified
 
 APPLICATION_ID = 0x47524147
@@ -108,7 +112,29 @@ def simplify_han(sql: sqlite3.Connection) -> None:
         )
 
 
-STEPS: list[Callable[[sqlite3.Connection], None]] = [create_first_tables, add_extra_columns, simplify_han]
+def index_other_spellings(sql: sqlite3.Connection) -> None:
+    """Tokens are made again from the stored text, and each whole text gets its digest. Vectors stay."""
+    sql.execute("ALTER TABLE documents ADD COLUMN text_digest TEXT NOT NULL DEFAULT ''")
+    for table in ("passage_words", "search_entries", "node_keys"):
+        sql.execute(f"DELETE FROM {table}")
+    for number, path in sql.execute("SELECT number, path FROM documents").fetchall():
+        segments = sql.execute("SELECT content FROM texts WHERE document = ? ORDER BY segment", (number,))
+        digest = text_digest("".join(content for (content,) in segments))
+        sql.execute("UPDATE documents SET text_digest = ? WHERE number = ?", (digest, number))
+        rows = sql.execute(
+            f"SELECT number, {columns('p', PASSAGES)} FROM passages p WHERE document = ? ORDER BY number", (number,)
+        )
+        index_passages(sql, {passage: PASSAGES.record([path, *row]) for passage, *row in rows})
+    nodes = map(NODES.record, sql.execute(f"SELECT {NODE_COLUMNS} FROM nodes"))
+    sql.executemany("INSERT INTO node_keys VALUES (?, ?)", ((n.id, key) for n in nodes for key in name_keys(n)))
+
+
+STEPS: list[Callable[[sqlite3.Connection], None]] = [
+    create_first_tables,
+    add_extra_columns,
+    simplify_han,
+    index_other_spellings,
+]
 
 
 def prepare(database: Database, *, create: bool, untouched: bool, first_records: Sequence[Record]) -> None:

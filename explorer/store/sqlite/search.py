@@ -13,14 +13,14 @@ from itertools import islice
 
 import numpy as np
 
-from explorer.lang.tokens import tokens
 from explorer.model.evidence import BLOCK_LENGTH, Passage
 from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
 from explorer.progress import Report
+from explorer.store.index_entries import indexed_words
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS
+from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS, filter_condition
 from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
 from explorer.store.subjects import subjects_of
 
@@ -28,10 +28,10 @@ from explorer.store.subjects import subjects_of
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
     """Called in the transaction that stores the passages, which are keyed by row number."""
     words, entries = [], []
-    for number, passage in passages.items():
-        own, subjects = tokens(passage.embedded_text), pack_subjects(subjects_of(passage))
-        words.append((number, " ".join(own)))
-        entries.append((number, passage.id, passage.digest, passage.start, len(own), subjects))
+    for (number, passage), own in zip(passages.items(), indexed_words(passages.values()), strict=True):
+        subjects = pack_subjects(subjects_of(passage))
+        words.append((number, own.words))
+        entries.append((number, passage.id, passage.digest, passage.start, own.length, subjects))
     sql.executemany("INSERT INTO passage_words (rowid, words) VALUES (?, ?)", words)
     sql.executemany("INSERT INTO search_entries VALUES (?, ?, ?, ?, ?, ?)", entries)
     sql.execute("UPDATE search_state SET text_version = text_version + 1")
@@ -156,6 +156,13 @@ class SqliteSearch:
         return Measures(
             [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
         )
+
+    def documents(self, within: Filter) -> set[str]:
+        condition, values = filter_condition(within)
+        query = f"""SELECT d.path FROM documents d
+            WHERE EXISTS (SELECT 1 FROM passages p WHERE p.document = d.number AND {condition})"""
+        with self._database.reading() as sql:
+            return {path for (path,) in sql.execute(query, values)}
 
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = defaultdict(list)

@@ -19,6 +19,7 @@ Rows = NDArray[np.intp]
 _OFFSET_BITS = 24
 _MOST_REMEMBERED = 6_000_000
 _ENTRY_COST = 60
+_MOST_FILTERS = 32
 _VECTORS_AT_ONCE = 4096
 
 
@@ -105,7 +106,9 @@ class Passages:
             condition, values = filter_condition(within)
             query = "SELECT group_concat(p.number) FROM documents d CROSS JOIN passages p ON d.number = p.document"
             numbers = integers(sql.execute(f"{query} WHERE {condition}", values).fetchone()[0])
-            self._allowed = {key: np.isin(self._numbers, numbers)}
+            if len(self._allowed) >= _MOST_FILTERS:
+                self._allowed.clear()
+            self._allowed[key] = np.isin(self._numbers, numbers)
         return self._allowed[key]
 
     def best(self, scores: NDArray[np.float32], rows: Rows, limit: int) -> dict[str, float]:
