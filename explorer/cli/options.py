@@ -34,6 +34,9 @@ SinceOption = Annotated[
     datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents of this date or later.")
 ]
 UntilOption = Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Only documents up to this date.")]
+DatedOnlyOption = Annotated[
+    bool, typer.Option("--dated-only", help="With --since or --until, do not list undated documents after the others.")
+]
 KindOption = Annotated[
     list[str] | None, typer.Option("--kind", metavar="KIND", help=f"Only documents of a kind: {', '.join(KINDS)}.")
 ]

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -35,6 +36,7 @@ def search(
     types: options.TypeOption = None,
     since: options.SinceOption = None,
     until: options.UntilOption = None,
+    dated_only: options.DatedOnlyOption = False,
     kinds: options.KindOption = None,
     parties: options.PartyOption = None,
     max_distance: Annotated[
@@ -46,7 +48,7 @@ def search(
     if (question is None) == (questions is None):
         raise typer.BadParameter("Give either a question or --questions FILE.")
     asked = _read_questions(questions) if questions else [typed(question or "")]
-    within = make_filter(paths, tags, types, since, until)
+    within = replace(make_filter(paths, tags, types, since, until), undated=not dated_only)
     warned: set[str] = set()
     with open_workspace(workspace) as opened:
         within = options.by_card(within, opened, kinds, parties)
@@ -75,7 +77,8 @@ def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[s
     hits = [
         {name: getattr(hit.passage, name) for name in ("document", "page", "heading", "start", "end", "text")}
         | {"score": round(hit.score, 4), "why": hit.why}
-        | {name: getattr(ledger.get(hit.passage.document), name, None) for name in ("date", "kind")}
+        | {"date": hit.date, "kind": getattr(ledger.get(hit.passage.document), "kind", None)}
+        | {"copies": hit.copies, "undated": hit.undated}
         for hit in result.hits
     ]
     return {
@@ -99,6 +102,10 @@ def _print_result(result: SearchResult, ledger: Mapping[str, Document], *, with_
         say(f"{rank}. {place(hit.passage.document, hit.passage.page)}{heading}  ({hit.score:.2f})")
         if (document := ledger.get(hit.passage.document)) and (card := card_line(document)):
             say(f"   {card}")
+        if hit.undated:
+            say("   Undated, so the date filter could not judge it")
+        if hit.copies:
+            say(_excerpt(f"Same text in {len(hit.copies)} more: {', '.join(hit.copies)}"))
         say(_excerpt(hit.passage.text))
         say(f"   Found by: {', '.join(hit.why)}\n" if hit.why else "")
 

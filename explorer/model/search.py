@@ -20,8 +20,9 @@ class Filter:
 
     Every field that is set must hold; within a field, any one value is enough. `paths` are globs in which `*`
     also crosses folders; a folder's name matches all below it. `types` are types of nodes that the passage
-    mentions. Dates are YYYY-MM-DD and inclusive; an undated document fails a date filter. `kinds` and `parties`
-    are those on a document's card, the parties as node ids.
+    mentions. Dates are YYYY-MM-DD and inclusive; a document with no date fails a date filter, unless `undated` is
+    set. `kinds` and `parties` are those on a document's card, the parties as node ids. `documents` are exact paths,
+    and so are those that it is `without`.
     """
 
     paths: tuple[str, ...] = ()
@@ -31,9 +32,21 @@ class Filter:
     until: str | None = None
     kinds: tuple[str, ...] = ()
     parties: tuple[str, ...] = ()
+    documents: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    undated: bool = False
 
     def __bool__(self) -> bool:
-        return bool(self.paths or self.tags or self.types or self.since or self.until or self.kinds or self.parties)
+        return bool(self.paths or self.documents or self.without or self.needs_text)
+
+    @property
+    def is_dated(self) -> bool:
+        return bool(self.since or self.until)
+
+    @property
+    def needs_text(self) -> bool:
+        """Whether it asks for more than a path tells."""
+        return bool(self.tags or self.types or self.is_dated or self.kinds or self.parties)
 
     @property
     def folded_tags(self) -> list[str]:
@@ -51,12 +64,19 @@ class Filter:
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """`why` names the entities and words that led here, and `nodes` holds the ids of those entities."""
+    """`why` names the entities and words that led here, and `nodes` holds the ids of those entities.
+
+    `date` is its document's, and `copies` are the other files with the same whole text. It is `undated` if there was
+    a date filter that could not judge it.
+    """
 
     passage: Passage
     score: float
     why: tuple[str, ...] = ()
     nodes: tuple[str, ...] = ()
+    date: str | None = None
+    copies: tuple[str, ...] = ()
+    undated: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from explorer.query.evaluation.judge import read_verdict
 
 def test_recall_counts_files_and_not_passages():
     found = ["a.md", "a.md", "a.md", "x/b.md", "c.md", "deep/x/Ёж.md"]
-    ranks = metrics.file_ranks(["b.md", "x\\ёж.md", "y/c.md", ".md"], found)
+    ranks = metrics.file_ranks(["b.md", "x\\ёж.md", "y/c.md", ".md"], [(path,) for path in found])
     assert list(ranks.values()) == [2, 4, math.inf, math.inf]
     scores = metrics.retrieval_scores(list(ranks.values()))
     assert scores == {"recall@1": 0, "recall@2": 0.25, "recall@5": 0.5, "recall@10": 0.5, "mrr": 0.5}

@@ -30,9 +30,9 @@ def file_key(name: str) -> str:
     return fold(name).replace("\\", "/").removeprefix("./")
 
 
-def file_ranks(needed: Sequence[str], found: Iterable[str]) -> dict[str, float]:
-    """Each needed file's place among the distinct files found, from 1; infinite if it is not there."""
-    ranked = [names_of(path) for path in dict.fromkeys(found)]
+def file_ranks(needed: Sequence[str], found: Iterable[tuple[str, ...]]) -> dict[str, float]:
+    """Each needed file's place among those found, from 1; infinite if it is not there. Copies share a place."""
+    ranked = [{name for path in copies for name in names_of(path)} for copies in dict.fromkeys(found)]
     return {
         name: next((rank for rank, names in enumerate(ranked, 1) if file_key(name) in names), math.inf)
         for name in needed

@@ -59,7 +59,7 @@ class Runner:
             found = self._subject.search(question.question, mode, metrics.PASSAGES_SEARCHED)
             if found.hits:
                 self._warnings |= dict.fromkeys(found.warnings)
-            ranks = metrics.file_ranks(question.documents, (hit.passage.document for hit in found.hits))
+            ranks = metrics.file_ranks(question.documents, ((hit.passage.document, *hit.copies) for hit in found.hits))
             missed = tuple(name for name, rank in ranks.items() if rank > max(metrics.PASS_MARK, len(ranks)))
             scores, ids = metrics.retrieval_scores(list(ranks.values())), tuple(hit.passage.id for hit in found.hits)
             self._keep(Outcome(number, mode, scores, found.elapsed_ms, bool(missed), ids, missed))

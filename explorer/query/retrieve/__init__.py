@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import get_args
 
@@ -18,6 +18,7 @@ from explorer.query.retrieve.cases import as_indexed
 from explorer.query.retrieve.chains import SEEDS, ChainSearch
 from explorer.query.retrieve.explain import SIMILAR_MEANING, chain_hit, graph_behind, hit, matched_words
 from explorer.query.retrieve.intent import content_tokens, is_broad
+from explorer.query.retrieve.listing import Listing, with_copies
 from explorer.query.retrieve.quoted import quoted_first
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
@@ -53,6 +54,7 @@ class Retriever:
     ) -> None:
         self._store, self._embedder, self._themes = store, embedder, themes
         self._chance_cosines: dict[str, float] = {}
+        self._listing: Listing | None = None
 
     @in_one_snapshot
     def search(
@@ -73,10 +75,27 @@ class Retriever:
             query.warnings.append(
                 Message("Only the first {count:,} characters of the question were used.", count=_LONGEST_QUESTION)
             )
+        listing, within = self._current_listing(), within or Filter()
+        query.within = listing.one_of_each(text, replace(within, undated=False))
         hits, relevant = self._find(query, mode, max_distance)
+        if within.is_dated and listing.undated and within.undated:
+            wider = _Query(text, k, listing.one_of_each(text, within), query.totals)
+            more, is_relevant = self._find(wider, mode, max_distance)
+            hits = listing.then_undated(hits, more, k)
+            if any(hit.undated for hit in hits):
+                relevant, query.warnings = relevant or is_relevant, wider.warnings
+        elif within.is_dated and listing.undated:
+            query.warnings.append(Message("Files with no date were left out: {count:,}.", count=listing.undated))
+        hits = listing.described(hits)
         graph = graph_behind(self._store, hits)
         elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
         return SearchResult(question, tuple(hits), graph, elapsed_ms, relevant, tuple(query.warnings))
+
+    def _current_listing(self) -> Listing:
+        listing = self._listing
+        if listing is None or listing.revision != self._store.revision():
+            listing = self._listing = Listing(self._store)
+        return listing
 
     def _find(self, query: _Query, mode: Mode, max_distance: float | None) -> tuple[list[Hit], bool]:
         if not query.totals.passages:
@@ -96,7 +115,7 @@ class Retriever:
         if mode in ("hybrid", "keyword") and max_distance is None:
             hits = quoted_first(self._store, asked, hits, query.k, query.within)
         if not hits:
-            if query.within or (max_distance is not None and query.vector is not None):
+            if with_copies(query.within) or (max_distance is not None and query.vector is not None):
                 query.warnings.append(Message("No passage that matches is within the filters."))
             elif mode == "graph":
                 query.warnings.append(Message("The question names nothing in the graph. Try the hybrid mode."))
@@ -172,7 +191,7 @@ class Retriever:
         """The key passage of each theme, the weightiest first, then the second of each, and so on."""
         themes = self._themes()
         ids = list(dict.fromkeys(id_ for theme in themes for id_ in theme.passages))
-        measures = self._store.search.measure(ids, [], query.vector, query.within)
+        measures = self._store.search.measure(ids, [], query.vector, with_copies(query.within))
         far = (measures.cosines < query.least_cosine).tolist()
         allowed = {id_ for id_, is_far in zip(measures.ids, far, strict=True) if not is_far}
         chosen: dict[str, Theme] = {}

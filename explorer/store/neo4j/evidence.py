@@ -40,7 +40,8 @@ class Neo4jEvidence:
 
     def text_entries(self) -> list[TextEntry]:
         query = f"{seek('d', 'Document', 'STARTS WITH $w')} AND d._text_digest <> ''"
-        return sorted(map(TextEntry._make, self._database.read(f"{query} RETURN d.path, d.date, d._text_digest")))
+        rows = self._database.table(query, "d.path, coalesce(d.date, ''), d._text_digest")
+        return [TextEntry(path, date or None, digest) for path, date, digest in sorted(rows)]
 
     def texts(self, paths: Collection[str]) -> list[DocumentText]:
         rows = self._database.read(

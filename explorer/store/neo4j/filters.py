@@ -16,12 +16,15 @@ def document_condition(variable: str, within: Filter | None) -> str:
     has_party = f"""EXISTS {{ UNWIND $parties AS party {seek("fp", "Node", "= $w + party")}
         MATCH (fp)-[fr]->(fd) WHERE fr._type = '{PARTY_TO}'
         WITH fd {seek("fo", "Use", f"= fd._key + {document}")} AND fo._target IS NOT NULL RETURN fo }}"""
+    or_undated = f" OR {variable}.date IS NULL" if within.undated else ""
     parts = {
+        f"{variable}.document IN $documents": within.documents,
+        f"NOT {variable}.document IN $without": within.without,
         f"EXISTS {{ {seek('fk', 'Document', f'= $w + {document}')} AND fk.kind IN $kinds RETURN fk }}": within.kinds,
         has_party: within.parties,
         f"{variable}.document =~ $paths": within.paths,
-        f"{variable}.date >= left($since, size({variable}.date))": within.since,
-        f"{variable}.date <= $until": within.until,
+        f"({variable}.date >= left($since, size({variable}.date)){or_undated})": within.since,
+        f"({variable}.date <= $until{or_undated})": within.until,
     }
     return " AND ".join(part for part, value in parts.items() if value) or "true"
 
@@ -52,6 +55,8 @@ def filter_values(within: Filter | None) -> dict[str, Any]:
         return {}
     return {
         "paths": within.path_pattern,
+        "documents": within.documents,
+        "without": within.without,
         "since": within.since,
         "until": within.until,
         "tags": within.folded_tags,

@@ -52,10 +52,13 @@ def filter_condition(within: Filter | None) -> tuple[str, list[str]]:
     """A condition on `documents d` and `passages p`, and its parameters."""
     if not within:
         return "1", []
+    or_undated = " OR d.date IS NULL" if within.undated else ""
     parts = {
+        f"d.path IN {LISTED}": within.documents and listed(within.documents),
+        f"d.path NOT IN {LISTED}": within.without and listed(within.without),
         "d.path REGEXP ?": within.paths and within.path_pattern,
-        "d.date >= substr(?, 1, length(d.date))": within.since,
-        "d.date <= ?": within.until,
+        f"(d.date >= substr(?, 1, length(d.date)){or_undated})": within.since,
+        f"(d.date <= ?{or_undated})": within.until,
         f"json_extract(nullif(d.extra, ''), '$.kind') IN {LISTED}": within.kinds and listed(within.kinds),
         "d.number IN (SELECT fn.document FROM relations fr JOIN names fn ON fn.form = fr.target AND fn.mentions"
         f" WHERE fr.type = '{PARTY_TO}' AND fr.source IN {LISTED})": within.parties and listed(within.parties),
