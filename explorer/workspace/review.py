@@ -28,19 +28,24 @@ def likely_merges(store: Store, limit: int) -> list[Pair]:
     pairs = {
         (a, b) if (-a.importance, a.id) < (-b.importance, b.id) else (b, a)
         for a, b in (*_lookalikes(store, limit), *_short_names(store))
-        if frozenset((a.id, b.id)) not in answered and not (_is_bare(a) and _is_bare(b))
+        if frozenset((a.id, b.id)) not in answered and _can_be_answered(a, b)
     }
     asked: Counter[str] = Counter()
-    ranks = {}
+    ranks, questions = {}, set[tuple[str, str]]()
     for a, b in sorted(pairs, key=lambda pair: (-pair[1].importance, pair[0].id, pair[1].id)):
+        # Each file has its own "Kaldor". The next is asked about when this one is answered.
+        if (a.id, b.name) in questions and " " not in b.name:
+            continue
+        questions.add((a.id, b.name))
         asked[a.id] += 1
         ranks[a, b] = (a.type not in _NAMED, a.type != b.type, -(a.importance + b.importance) / asked[a.id] ** 2)
     return sorted(ranks, key=ranks.__getitem__)[:limit]
 
 
-def _is_bare(node: Node) -> bool:
+def _can_be_answered(a: Node, b: Node) -> bool:
     """Nothing tells whether one file's "Dan" is another's."""
-    return node.type == PERSON and " " not in node.name and language_of(node.name).script.spaced
+    is_bare = (" " not in node.name and language_of(node.name).script.spaced for node in (a, b))
+    return PERSON not in (a.type, b.type) or not all(is_bare)
 
 
 def _lookalikes(store: Store, limit: int) -> Iterator[Pair]:
