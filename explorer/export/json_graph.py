@@ -64,6 +64,7 @@ def _node(node: Node, content: Content) -> dict[str, Any]:
         "name": node.name,
         "type": node.type,
         "aliases": node.aliases,
+        "importance": node.importance,
         "identifiers": [identifier._asdict() for identifier in node.identifiers],
         "mentions": mentions,
     }

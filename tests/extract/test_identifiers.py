@@ -34,6 +34,7 @@ def identifiers(text):
             f"ООО «Вега» и АО «Гранит»\n\nИНН {INN} ИНН {OTHER_INN}",
             {f"ООО «Вега»: inn {INN}", f"АО «Гранит»: inn {OTHER_INN}"},
         ),
+        (f"ООО «Вега»\n\n<p hidden>ИНН {INN}</p>\n\n~~ИНН {OTHER_INN}~~", set()),
         (f"| ИНН | Компания |\n|-|-|\n| {INN} | ООО «Вега» |", {f"ООО «Вега»: inn {INN}"}),
         (
             "Norcott Ltd is registered in England, company number 01234567. Its LEI is 5493001KJTIIGC8Y1R12.",

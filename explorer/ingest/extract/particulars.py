@@ -24,7 +24,10 @@ class Particulars:
     def __init__(self, found: Found, cleaned: Cleaned) -> None:
         text = simplified(cleaned.with_addresses)
         names = {span.start: span.end for span in found.spans if span.type in (PERSON, ORGANIZATION)}
+        # A number goes wherever its node goes, so it must come from text that is shown and in force.
+        aside = [Span(b.start, b.end, "", "") for b in cleaned.blocks if b.hidden or b.kind == "struck"]
         requisites = find_requisites(text, cleaned.blocks, names)
+        requisites = [own for own in requisites if not overlapping(aside, Span(own.start, own.end, "", ""))]
         self.labels = _labels(text, found.spans, requisites)
         spans = [span for span in found.spans if span.start not in self.labels]
         self._at: dict[int, list[Identifier | Trait]] = defaultdict(list)

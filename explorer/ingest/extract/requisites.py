@@ -12,6 +12,7 @@ from explorer.text import HAN, fold
 
 EMAIL = r"(?<![a-zA-Z0-9_.+'-])[a-zA-Z0-9][a-zA-Z0-9_.+'-]{0,63}@[a-zA-Z0-9-]+(?:\.[a-zA-Z0-9-]+)+"
 _EMAIL = re.compile(EMAIL)
+_SPELT_EMAIL = re.compile(r"<([\w.+-]+ at [\w-]+(?:\.[\w-]+)+)>")
 _EDGE = rf"[^\W\d_{HAN}]"
 LABEL = re.compile(
     rf"(?=[^\W\d])(?<!{_EDGE})"
@@ -110,6 +111,8 @@ def _skipped(text: str, start: int) -> int:
 def _addresses(text: str) -> Iterator[Requisite]:
     for email in _EMAIL.finditer(text) if "@" in text else ():
         yield Requisite(*email.span(), Identifier("email", email[0].lower()))
+    for spelt in _SPELT_EMAIL.finditer(text):
+        yield Requisite(*spelt.span(1), Identifier("email", spelt[1].lower().replace(" at ", "@")))
     for letter, pattern in _POSTAL:
         for address in pattern.finditer(text) if letter.search(text) else ():
             parts = (address[part] or "" for part in ("town", "street", "house"))
