@@ -13,6 +13,8 @@ DATE = f"(?P<date>{DATE_MARK}+)"
 """In the patterns for dates, which read a text whose dates are overwritten with the mark."""
 
 AGREEMENTS: tuple[Kind, ...] = ("contract", "amendment", "annex")
+ISSUED: tuple[Kind, ...] = ("report", "notice", "minutes", "extract", "charter")
+"""A company's own papers."""
 ISSUER, SENDER = "issuer", "sender"
 
 
@@ -79,6 +81,8 @@ class CardRules(NamedTuple):
     find_sides: Callable[[str, str], list[Side]]
     """From a text with one line for each block, and the kind of its document."""
     ties: tuple[Tie, ...]
+    obliges: Regex
+    """Marks a clause of an agreement: what is to be done, and not what is so."""
     definition: Regex
     """Declares the group `term`. It minds letter case."""
     itself: Regex

@@ -68,6 +68,8 @@ class Wording:
     """A stake that makes its buyer the acquirer."""
     whole: Pattern
     """A stake whose sale leaves the seller with nothing."""
+    remainder: Pattern
+    """Says who holds the rest of a company that it does not name. Every name in it is a holder."""
     each: Pattern
     respectively: Pattern
     joiner: Pattern

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 Kind = Literal[
     "contract", "amendment", "annex", "invoice", "report", "notice", "letter", "mail", "minutes", "ruling", "extract",
-    "law", "article", "checklist",
+    "charter", "law", "article", "checklist",
 ]  # fmt: skip
 KINDS: tuple[Kind, ...] = get_args(Kind)
 

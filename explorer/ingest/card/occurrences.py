@@ -42,6 +42,8 @@ def _spans(side: Side, patterns: Sequence[str], text: str) -> Iterator[Span]:
 
 def _stands_alone(span: Span, text: str) -> bool:
     """The "Company" of "Investment Company Act" is no party, nor is the "Acme" of "Acme Products"."""
+    if text[span.start : span.end].lower() in ANY.questions.function_words:
+        return True
     before = _WORD_BEFORE.search(text, max(0, span.start - 30), span.start) if text[span.start].isupper() else None
     after = _WORD_AFTER.match(text, span.end) if not text[span.start : span.end].islower() else None
     neighbours = (word[1] for word in (before, after) if word)

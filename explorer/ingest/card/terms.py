@@ -6,10 +6,11 @@ from collections.abc import Collection, Iterable
 from explorer.ingest.card.reading import Card
 from explorer.ingest.resolve.keys import SCOPE, form_of
 from explorer.lang import ANY
-from explorer.lang.card_rules import AGREEMENTS
+from explorer.lang.card_rules import AGREEMENTS, ISSUED
 from explorer.lang.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Findings, Mention, Name
+from explorer.model.facts import Statement
 from explorer.model.graph import NOT_FACTS
 from explorer.text import words
 
@@ -17,7 +18,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _GOES_ON = re.compile(r"[\w,][ (“\"«]+$")
 _LONGEST_ABBREVIATION = 5
 _RULES_TYPES = frozenset({PERSON, ORGANIZATION, LOCATION, CONCEPT, WORK, EVENT, PRODUCT})
-_FORMAL = frozenset({"contract", "amendment", "annex", "invoice", "report", "notice", "minutes", "ruling", "extract"})
+_DEALINGS = frozenset({"supplies", "lent_to", "owns", "acquired", "part_of", "created", "uses"})
+_FORMAL = frozenset({*AGREEMENTS, *ISSUED, "invoice", "ruling"})
 
 
 def without_boilerplate(findings: Findings, card: Card, parties: Collection[str], path: str) -> Findings:
@@ -41,7 +43,20 @@ def without_boilerplate(findings: Findings, card: Card, parties: Collection[str]
     # What a paper says of its own terms and of everyday things is a clause, and seldom a fact about the world.
     terms = {form for form, name in kept.items() if name.form != form or name.name.islower()}
     statements = (s for s in findings.statements if s.type in NOT_FACTS or terms.isdisjoint((s.subject, s.object)))
+    if card["kind"] in AGREEMENTS:
+        others = {form for form, name in kept.items() if form not in parties and _is_named_in_law(name)}
+        statements = (s for s in statements if not others.isdisjoint((s.subject, s.object)) or not _is_duty(s, card))
     return _only(Findings(findings.names, findings.mentions, tuple(statements)), kept)
+
+
+def _is_duty(statement: Statement, card: Card) -> bool:
+    """A party that must supply a copy of a notice is no supplier."""
+    clause = card.page.text[statement.start : statement.end]
+    return statement.type in _DEALINGS and bool(re.search(card.rules.obliges, clause, re.IGNORECASE))
+
+
+def _is_named_in_law(name: Name) -> bool:
+    return _has_legal_form(name) or name.type == PERSON
 
 
 class _Usage:

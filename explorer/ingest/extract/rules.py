@@ -12,6 +12,7 @@ from explorer.ingest.extract.short_forms import titled_person
 from explorer.lang.detection import by_language
 from explorer.lang.found import Found, Sentence
 from explorer.lang.protocol import Language
+from explorer.lang.remainder import remaining_holders
 from explorer.model.facts import Origin
 from explorer.profile import Profile
 
@@ -72,5 +73,8 @@ class Rules:
         if self._thorough and language.tagger:
             from explorer.ingest.extract.thorough import retag
 
-            return language.find(sentences, retag(sentences, language.tagger))
-        return language.find(sentences)
+            found = language.find(sentences, retag(sentences, language.tagger))
+        else:
+            found = language.find(sentences)
+        found.facts += list(remaining_holders(found, sentences, language.wording()))
+        return found

@@ -36,6 +36,7 @@ CARD = CardRules(
             r"|\bfinancial statements$|\b(?:reports|announces)\b.*\bresults\b",
             r"\b(?:shareholders?|stockholders?|per share|revenues?|registrant|directors)\b",
         ),
+        KindRule("charter", r"^(?:[\w-]+ ){0,3}(?:by-?laws|articles of (?:association|incorporation))\b", r"\bshall\b"),
         KindRule("notice", r"^notice (?:of|to)\b"),
         KindRule(
             "ruling",
@@ -55,6 +56,10 @@ CARD = CardRules(
     ),
     untitled_kinds=(
         ("contract", rf"\bthis (?:[\w-]+ ){{0,6}}(?:{_AGREEMENT})\b[^;]{{0,250}}?\b(?:between|among)\b"),
+        (
+            "contract",
+            rf"(?m)^(?:[\w-]+ ){{0,4}}(?:{_AGREEMENT}),? (?:made|dated)\b[^;\n]{{0,150}}?\b(?:between|among)\b",
+        ),
         ("notice", r"(?m)^(?:(?:press|news) release|for immediate release)"),
         ("letter", r"(?m)^dear [^\n]{2,60}[,:]"),
     ),
@@ -72,11 +77,14 @@ CARD = CardRules(
     labelled_dates=(
         rf"\bdate of (?:this )?(?:report|issue|meeting|agreement|judgment)(?: \([^()]*\))?[\s:|]*{DATE}",
         r"(?m:^|\| |(?= date:) )(?:(?:effective|issue|invoice|agreement|meeting) )?(?:dated?|decided|published"
-        rf"|issued){_AS_OF}[| ]*{DATE}",
+        rf"|issued){_AS_OF}(?:\| (?:(?-i:[A-Z])[\w.]*,? ){{1,3}}?|[| ]*){DATE}",
+        rf"\bthis (?:[\w-]+ ){{0,4}}(?:{_AGREEMENT}) is (?:dated|made){_AS_OF}{DATE}",
+        rf"(?:(?m:^)(?:signed|executed)|\bin witness whereof\b[^.\n]{{0,200}}?\b(?:as of|on|this)){_AS_OF}{DATE}",
+        rf"/s/[^\n]{{0,60}}?{DATE}",
         rf"\bminutes of [^.]{{0,200}}?\bheld\b[^.]{{0,100}}?{DATE}",
         rf"(?m)^(?-i:[A-Z]{{3}})[\w ,.]{{0,40}}[,(–—-] ?{DATE}\)? ?(?:[/–—(]|-)",
     ),
-    signatures=r"\bin witness whereof\b|\bby ?: ?/s/",
+    signatures=r"\bin witness whereof\b|\bby ?: ?/s/|(?m:^)(?:/s/|signed (?:and|on|this)\b)",
     cover_dates=(rf"\b(?:year|period|quarter|months) ended:? {DATE}",),
     before_dateline=r"(?:(?:[A-Z][\w.'-]*,? ){1,4}(?<=, ))?(?:[A-Z][a-z]+day,? )?",
     cites=rf"\b(?:to|amends|under|entered into|parties to) (?:the|that certain|an?) (?:[\w&-]+ ){{0,6}}?"
@@ -89,6 +97,7 @@ CARD = CardRules(
         Tie("client|customer|company", "hired", "contractor|consultant"),
         Tie("plaintiff|claimant", "sued", "defendant|respondent"),
     ),
+    obliges=r"\b(?:shall|will|must|(?-i:may)|agrees? to)\b",
     definition=r"[\"“](?P<term>[A-Z][^\"“”\n]{1,50}?)[,.]?[\"”]"
     r"(?= ?\)|,? (?:or|and) (?:\w+,? ){0,3}[\"“]|:? (?:shall |will )?(?:means?|ha(?:s|ve) the meaning"
     r"|refers? to|includes?)\b)",

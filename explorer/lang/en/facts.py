@@ -9,6 +9,7 @@ from explorer.lang.en.nouns import read_noun_phrase
 from explorer.lang.en.phrases import Phrase, Stream, phrases_of
 from explorer.lang.en.reading import LOCATED, Reading
 from explorer.lang.en.referents import Referents
+from explorer.lang.en.tokens import is_plain
 from explorer.lang.en.verbs import read_verb
 from explorer.lang.en.wording import WORDING
 from explorer.lang.found import LOCATION, ORGANIZATION, Fact, Span
@@ -17,9 +18,12 @@ from explorer.lang.wording import Parse
 
 _SEAT = re.compile(
     r"\b(?:(?:principal|registered|executive|corporate|head|main|business) )*(?:place of business|offices?|address)"
-    r" (?:(?:is|are) )?(?:located |situated )?(?:at|of) (?=\d)"
+    r" (?:(?:is|are) )?(?:located |situated )?(?:at|of) (?=\d|Suite)|\blocated at (?=\d|Suite)"
 )
-_TO_A_SEAT = re.compile(r"['’]?s? ?|[^;]{0,140}\b(?:having|with|whose|has|maintains) (?:its |an? )?")
+_TO_A_SEAT = re.compile(
+    r"['’]?s? ?|[^;]{0,140}\b(?:having|with|whose|has|maintains) (?:its |an? )?|(?:,? (?:\([^()]*\),? )?an? [^,;]+)?,? "
+)
+_POSTCODE = re.compile(r", (?:[A-Z]{2}|§+) +\d{5}\b")
 _LONGEST_ADDRESS = 90
 
 
@@ -29,7 +33,8 @@ def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
     referents.enter(sentence, names)
     if sentence.kind == "heading":
         return []
-    parse = Parse(sentence, names, WORDING)
+    possessives = {span for index, span in stream.spans.items() if stream.tags[index] == "H"}
+    parse = Parse(sentence, [name for name in names if name not in possessives], WORDING)
     phrases, asides = phrases_of(stream, parse)
     reading = _read(stream, referents, phrases)
     referents.remember(reading.subjects, reading.objects)
@@ -74,7 +79,8 @@ def _seats(reading: Reading, parse: Parse, names: Sequence[Span]) -> None:
         firms = [name for name in names if name.end <= at + seat.start() and name.type != LOCATION][-1:]
         address = [name for name in names if at + seat.end() <= name.start < at + seat.end() + _LONGEST_ADDRESS]
         towns = (town for town, wider in pairwise(address) if wider.start - town.end < 3 and is_region(wider.name))
-        town = next((town for town in towns if town.type == LOCATION), None)
+        coded = (town for town in address if _POSTCODE.match(parse.text, town.end - at))
+        town = next((town for town in (*coded, *towns) if town.type == LOCATION), None)
         if (
             town
             and firms
@@ -87,4 +93,5 @@ def _seats(reading: Reading, parse: Parse, names: Sequence[Span]) -> None:
 def _is_home(place: Span, name: Span) -> bool:
     """`Acme (Japan)`. Two places in that shape are as often one place's two names, unless the second is a region."""
     is_inside = name.type == LOCATION and is_region(place.name) and not is_region(name.name)
-    return place.type == LOCATION and (name.type == ORGANIZATION or is_inside)
+    is_seat = name.type == ORGANIZATION and (is_region(place.name) or not all(map(is_plain, place.name.split())))
+    return place.type == LOCATION and (is_seat or is_inside)

@@ -18,6 +18,11 @@ _PARTS = listed("""annex appendix article attachment clause exhibit floor item l
     schedule section subsection suite""")
 _PART_NUMBER = re.compile(r"\d[\d.]*[A-Za-z]?|[A-Z](?:-?\d+|\.)?|[IVX]+\.?")
 _STREETS = listed("Street Avenue Road Drive Boulevard Circle Parkway Floor")
+_WAYS = _STREETS | listed("St St. Ave Rd Dr. Blvd Pkwy Lane Way Place Plaza Square Court Terrace Highway Crescent Loop")
+_WAYS |= listed("Trail Cove Ct Row Close Wharf")
+_INCOTERMS = listed("FOB F.O.B. FCA F.C.A. CIF CFR EXW DAP DDP")
+_KINDS_OF_FIRM = listed("Corporation Company Partnership Trust")
+_HOUSE_NUMBER = re.compile(r"\d{1,5}[A-Za-z]?")
 _FIRM_ENDINGS = v.LEGAL_FORMS | listed("Company Sons Partners Associates")
 _PARTNERS = re.compile(r"(?:CC?,){1,5}CaC{1,2}(?:,?C)?")
 _INVERTED = re.compile(r"(?:^|(?<=;))(p{0,2}C),(C[CI]?\.?)(?=$|[;(])")
@@ -35,8 +40,10 @@ _IN_CAPITALS = frozenset(form.upper() for form in v.LEGAL_FORMS if len(form) > 2
 def pieces(line: Line, first: int, end: int) -> Iterator[Bounds]:
     """A run of capitalised words without the greeting before it, a form's labels after it, and references."""
     words = line.words
-    if words[first] in _GREETINGS and (not first or line.tags[first - 1] in ",;.R"):
-        first += 1
+    if words[first] in _INCOTERMS or (words[first] in _GREETINGS and (not first or line.tags[first - 1] in ",;.R")):
+        first += end - first > 1 or words[first] in _GREETINGS
+    if line.word(first - 1).lower() in ("a", "an") and words[end - 1] in _KINDS_OF_FIRM:  # "a Delaware Corporation"
+        end = next((i for i in range(end - 1, first, -1) if lexicon().places.get(line.text(first, i)) == "region"), end)
     for index in range(first, end):
         word = words[index]
         if word.lower().removesuffix("s") in _PARTS and index == first and _PART_NUMBER.fullmatch(line.word(index + 1)):
@@ -50,10 +57,21 @@ def pieces(line: Line, first: int, end: int) -> Iterator[Bounds]:
             end = index
             break
         if word in _STREETS and index + 1 < end and line.text(index + 1, end) in lexicon().places:
-            yield from [(first, index + 1), (index + 1, end)][word == "Floor" :]
+            yield from [(first, index + 1), (index + 1, end)][word == "Floor" or _is_house(line, first, index + 1) :]
             return
-    if first < end:
+    if first < end and not _is_house(line, first, end):
         yield first, end
+
+
+def _is_house(line: Line, first: int, end: int) -> bool:
+    """A numbered street is part of an address, and every town has its own Mill Lane."""
+    number = line.word(first - 1)
+    is_addressed = line.word(first - 2) == "at" and len(number) > 2 and line.word(end) == ","
+    if line.words[end - 1] in ("Floor", "Suite") or (is_addressed and number.isdigit()):
+        return line.word(end) == "," or end - first == 1
+    last = end - 1 - (line.words[end - 1] in ("NE", "NW", "SE", "SW", "N.W.", "North", "South", "East", "West"))
+    is_numbered = _HOUSE_NUMBER.fullmatch(number) or line.words[first] == "One"
+    return bool(is_numbered) and last > first and line.words[last].title() in _WAYS
 
 
 def undoubled(line: Line, first: int, end: int) -> str:
@@ -77,7 +95,9 @@ def firm_end(line: Line, first: int, end: int) -> int:
     inner = re.compile(r"(?:D|\((?:C{1,3}|[CF]\.?D|D)\))(C{1,4})").match(tags, end)
     if inner and (words[end] == "(" or words[end].isdigit()):
         *rest, last = words[inner.start(1) : inner.end()]
-        is_generic = words[end] == "(" or all(v.HEADS.get(word) == "organization" for word in rest)
+        # A year or a count between two names is no part of either, but a pier's or a fund's number is short.
+        is_short = len(words[end]) < 3 and end - first == 1 and is_common(words[first]) and is_legal_form(last)
+        is_generic = words[end] == "(" or is_short or all(v.HEADS.get(word) == "organization" for word in rest)
         is_firm = is_legal_form(last) or (
             v.HEADS.get(last) == "organization" and words[end] != "(" and len(words[end]) < 4
         )

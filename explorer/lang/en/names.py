@@ -33,6 +33,7 @@ _NEVER_TITLES = listed("It This That There His Her Their Its")
 _TITLES = v.JOBS | v.RANKS
 _OWNING_WORDS = listed("People Women Men Children King Queen Workers Farmers World")
 _DESCRIBES = re.compile(r"(?:[,a]{1,2}C){0,3}[jdg;r]{0,3}[nC]")
+_NATIONALITY = listed("Nationality Citizenship")
 _LANGUAGE_AFTER = listed(""": - language languages word words translation version text texts speaker speakers name
     names title document documents sentence sentences question questions passage passages grammar edition subtitles
     characters""")
@@ -231,6 +232,8 @@ def _joins(line: Line, first: int, end: int, after: int) -> bool:
             or (last in _OWNING_WORDS and is_common(following))
         )
     if link == "and":
+        if (last, following) == ("Bank", "Trust"):
+            return True
         if f"{line.text(first, end)} and {following}" in known.places:
             return True
         is_agency = line.word(after + 1) in _AGENCIES and after == end + 1 and last not in _AGENCIES
@@ -288,7 +291,8 @@ def _plain(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
     if text in v.NATIONS:
         following = line.word(end)
         is_language = following in _LANGUAGE_AFTER and line.word(end + 1) != "born"
-        if not is_language and _DESCRIBES.match(tags, end):
+        is_labelled = not _NATIONALITY.isdisjoint(words[max(0, first - 2) : first])
+        if is_labelled or (not is_language and _DESCRIBES.match(tags, end)):
             yield Name(first, end, text, NATION)
         return
     if text in v.NEVER_ALONE or text in v.LEGAL_FORMS or text in v.MONTHS or len(text) < 2:

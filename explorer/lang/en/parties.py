@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from explorer.lang.card_rules import AGREEMENTS, ISSUER, SENDER, Side, outside_brackets, with_reach
+from explorer.lang.card_rules import AGREEMENTS, ISSUED, ISSUER, SENDER, Side, outside_brackets, with_reach
 from explorer.lang.definitions import abbreviates
 from explorer.lang.en.lexicon import lexicon
 from explorer.lang.en.tokens import is_common
@@ -29,11 +29,13 @@ _WORD = (
     r"(?:(?:[A-Z]\.)+(?!\w)|(?:St|Dr|Mrs?|Ms|Jr|Bros|No)\.|[a-z][\w-]*\.(?:com|net|org)\b"
     r"|(?:[a-z]{1,3}-?)?[A-ZÀ-Þ\d]\w*(?:[&'’./+!-]\w+)*)"
 )
-_LINK = r" +(?:(?:of|the|for|de|du|la|van|von|&|\([A-Z][\w. ]{1,20}\)(?= +[A-Z])) +){0,2}"
-_WORDS = rf"(?!\d+ (?!.{{0,40}}{_LEGAL})){_WORD}(?:{_LINK}{_WORD}){{0,9}}"
+_LINK = r" +(?:(?:of|the|for|de|du|la|van|von|&|(?i:(?<=bank )and(?= trust))|\([A-Z][\w. ]{1,20}\)(?= +[A-Z])) +){0,2}"
+_PARTNERS = rf"(?:{_WORD}, (?=(?:[A-Z][a-z]+, ){{0,2}}[A-Z][a-z]+ & )){{0,3}}"
+_WORDS = rf"(?!\d+ (?!.{{0,40}}{_LEGAL})){_PARTNERS}{_WORD}(?:{_LINK}{_WORD}){{0,9}}"
 _ENDING = rf"(?:(?:,? +(?:& +|\([A-Z]\w+\) +)?|,){_LEGAL})"
 _NAME = rf"(?P<name>{_WORDS}(?:{_ENDING}+(?: +of(?: +{_WORD}){{1,3}})?)?)"
 _FIRM = rf"(?<![\w.&-])(?P<name>{_WORDS}(?:{_ENDING}+|(?<= Company| COMPANY)))"
+_ANY_NAME = re.compile(rf"(?<![\w.&-]){_NAME}")
 _HAS_LEGAL_FORM = re.compile(rf"[ ,]{_LEGAL}")
 
 _OPENER = re.compile(
@@ -46,7 +48,7 @@ _RECITALS = re.compile(
     r"(?i)\bwhereas\b|\bw ?i ?t ?n ?e ?s ?s ?e ?t ?h|\br ?e ?c ?i ?t ?a ?l ?s?\b|\bnow,? therefore|\nbackground\b"
     r"|in consideration of|agrees? as follows|table of contents|\n(?:under )?this\b|\n[^\n]{0,120}\bby and between\b"
 )
-_NUMBERED = r"(?:\(?(?:\d|[a-zA-Z]|[iv]{2,3})[.)] +)?"
+_NUMBERED = r"(?:(?!(?<!\n)[A-Z]\.)\(?(?:\d|[a-zA-Z]|[iv]{2,3})[.)] +)?"
 # A word or two may describe the first party before its name: "between the architect, Ida Berg".
 _FIRST_PARTY = re.compile(
     rf"(?i:[\s:,]|the (?:following|undersigned)(?: parties)?)*{_NUMBERED}(?:(?:[a-z]+ ){{1,2}}[a-z]+, |the )?{_NAME}"
@@ -76,8 +78,8 @@ _SHARED = re.compile(r"(?i)\b(?:collectively|jointly|each|individually|together(
 _NO_PARTY = re.compile(r"(?i)(?:.* )?(?:party|parties|agreement|contract|date|amendment|act|products?|services?)")
 _LABELLED = re.compile(
     r"(?m)^(?P<role>(?i:party [a-d]|seller|buyer|purchaser|supplier|customer|client|contractor|consultant"
-    r"|landlord|tenant"
-    r"|lender|borrower|employer|employee|distributor|(?:licens|less|franchis)(?:or|ee)))"
+    r"|landlord|tenant|(?:service )?provider|vendor|reseller|manufacturer|sponsor|agent|carrier|shipper|sender"
+    r"|lender|borrower|guarantor|employer|employee|distributor|(?:licens|less|franchis)(?:or|ee)))"
     rf"(?: \([^()]*\))? *[:|] *{_NAME}"
 )
 _SIGNED = re.compile(rf"{_FIRM}[ |]*(?:\n.{{0,80}}?)?(?:\bBy ?:|/s/)")
@@ -100,7 +102,7 @@ _VALEDICTION = re.compile(
     r"(?m)^(?i:(?:yours |very truly )?(?:sincerely|faithfully|truly|yours)|(?:best|kind) regards),?\s+"
     rf"(?:/s/ *)?{_NAME}"
 )
-_WE = r"\b[Ww]e\b"
+_WE = r"\b(?:[Ww]e|[Oo]ur|us)\b"
 _ISSUER_ROLES = (r"\b[Tt]he (?:Company|[Rr]egistrant)\b", _WE)
 
 
@@ -108,7 +110,7 @@ def find_sides(text: str, kind: str) -> list[Side]:
     opening = text[:_OPENING]
     if kind in AGREEMENTS:
         labelled, preamble = _labelled(_LABELLED, opening[:_COVER]), _preamble(opening)
-        sides = max(preamble, labelled, key=lambda sides: min(len(sides), 2))
+        sides = max(preamble, labelled, _introduced(opening[:_COVER]), key=lambda sides: min(len(sides), 2))
         return sides or _signatories(text)
     if kind == "ruling":
         return _labelled(_CAPTION, opening[:_COVER])
@@ -169,6 +171,28 @@ def _preamble(opening: str) -> list[Side]:
     return best
 
 
+def _introduced(cover: str) -> list[Side]:
+    """With no "between", as in a letter agreement: the first paragraph that says what two firms are called."""
+    for paragraph in re.finditer(r"(?m)^[^\n(]*\(.*", cover):
+        plain = " " * paragraph.start() + outside_brackets(paragraph[0])
+        names = [_side(cover, *found.span("name")) for found in _ANY_NAME.finditer(plain) if _is_legal(cover, found)]
+        sides: list[Side] = []
+        for side in with_reach(names, paragraph.end()):
+            terms = _terms(cover[side.end : min(side.reach, side.end + 2 * _DESCRIPTION)])
+            if (terms or _A_FIRM.match(cover, side.end)) and not _is_among(side.name, sides):
+                sides.append(_called(side, terms))
+        if len(sides) > 1:
+            return sides
+    return []
+
+
+def _is_legal(text: str, found: re.Match[str]) -> bool:
+    """Whether it is a name in law: with a legal form, or said to be a company or an individual."""
+    is_described = _A_FIRM.match(text, found.end()) or _INDIVIDUAL.match(text, found.end())
+    is_a_kind = text.endswith((" a ", " an "), 0, found.start())
+    return bool(is_described or _HAS_LEGAL_FORM.search(found["name"])) and not is_a_kind and _may_be_party(text, found)
+
+
 def _is_called(sides: list[Side]) -> bool:
     return any(side.roles or len(side.short_names) > 1 for side in sides)
 
@@ -190,7 +214,7 @@ def _listed_after(text: str, start: int) -> Iterator[Side]:
         is_named = bool(sides) and (bool(_terms(text[sides[-1].end : name_start])) or sides[-1].end + 8 > name_start)
         has_legal_form = bool(_HAS_LEGAL_FORM.search(joint["name"]))
         is_described = bool(_DESCRIBED.match(text, name_end))
-        if joint["and"] and not is_last:
+        if joint["and"] and (not is_last or (is_named and "\n" in joint["and"])):
             fits = has_legal_form or is_named or (is_described and (bool(sides) or _is_firm(joint["name"])))
         else:
             fits = (has_legal_form and (is_described or bool(called) or not is_last)) or (is_named and bool(called))
@@ -209,6 +233,8 @@ def _listed_after(text: str, start: int) -> Iterator[Side]:
 def _may_be_party(text: str, found: re.Match[str]) -> bool:
     """Everyday words are a post or a role, unless something shows a firm or a person."""
     name = found["name"]
+    if name.lower() == "company" or name.lower().endswith(" the company"):
+        return False
     if _NO_PARTY.fullmatch(name) and not _DESCRIBED.match(text, found.end("name")):
         return False
     is_everyday = all(is_common(word) or word in JOBS for word in name.split()) or name.split()[0].title() in JOBS
@@ -254,7 +280,7 @@ def _called(side: Side, terms: list[str]) -> Side:
         ):
             short_names.append(_exactly(term))
         elif term.lower() in ("we", "you"):
-            roles.append(rf"\b(?:{term.title()}|{term.lower()})\b")
+            roles.append(_WE if term.lower() == "we" else r"\b[Yy]our?\b")
         elif term.lower() not in ("us", "our", "your"):
             roles.append(rf"(?:\b[Tt]he )?{_exactly(term)}")
             role = role or term
@@ -284,7 +310,7 @@ def _issuer(text: str, kind: str) -> list[Side]:
     cover = text[:_COVER]
     defined = _THE_COMPANY.search(cover) if re.search(_OWN_TERM, cover) else None
     found = defined
-    if kind in ("report", "notice", "minutes", "extract"):
+    if kind in ISSUED:
         searches = [(_REGISTRANT, cover), (_LISTED, text[:_OPENING]), (_THE_COMPANY, cover), (_FIRM_LINE, cover)]
         searches += [(_ABOUT, text)] if kind in ("report", "notice") else []
         searches += [(_BOARD_OF, cover[:1000]), (re.compile(_FIRM), cover[:1000])]

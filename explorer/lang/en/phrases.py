@@ -32,6 +32,7 @@ _BEFORE_A_TITLE = re.compile("[tHNMs!DY;]|$")
 _ON_THE_BOARD = listed("non-executive independent outside")
 _DEPUTY = listed("vice deputy assistant associate regional division group")
 _NO_PART_OF_TITLE = listed("former then current new present ex retired longtime long-time outgoing one-time")
+_INCORPORATED = listed("corporation company partnership trust")
 _LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
 _PADDING = re.compile(r"!r|[njr];(?=di)|D;(?=dn)")
 _BRACKETS = re.compile(r"\([^()]*\)")
@@ -59,7 +60,8 @@ class Stream:
         self.spans = {first: span for first, _, span, _ in names}
         tags = list(map(_tag_outside_names, line.words))
         for first, end, _, is_nation in names:
-            tags[first:end] = ("M" if is_nation else "N") + "_" * (end - first - 1)
+            if tags[first:end] != ["H"]:  # A party's "our" stays a possessive.
+                tags[first:end] = ("M" if is_nation else "N") + "_" * (end - first - 1)
         for post in posts_in(line):
             if "N" not in tags[post.first : post.end] and "_" not in tags[post.first : post.end]:
                 tags[post.first : post.end] = "J" * (post.head - post.first) + "n" + "_" * (post.end - post.head - 1)
@@ -177,7 +179,7 @@ class Phrase:
 def phrases_of(stream: Stream, parse: Parse) -> tuple[list[Phrase], list[tuple[Span, list[Phrase]]]]:
     """The sentence without dates, adverbs or brackets; and each bracket that follows a name, with that name."""
     tags, asides = stream.tags, []
-    has_two_ends = tags.count("N") > 1 or ("N" in tags and ("R" in tags or tags[0] == "t"))
+    has_two_ends = tags.count("N") > 1 or ("N" in tags and ("R" in tags or "H" in tags or tags[0] == "t"))
     for start, end in parse.adverbials() if has_two_ends and ("Y" in tags or "DD" in tags) else ():
         first, last = bisect_right(stream.line.ends, start), bisect_left(stream.line.starts, end)
         is_phrase = tags[first] == "i" or stream.words[first] in ("effective", "starting", "beginning")
@@ -307,12 +309,14 @@ def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) 
         if last and (pair := f"{words[last - 1]} {words[last]}") in relations.ROLES:
             phrase.head = pair
     if tags[0] == "H":
-        phrase.owner = words[0]
+        phrase.owner = spans[0] or words[0]
     for index in range(last + 1):
         if tags[index] in "NM" and words[index + 1 : index + 3] == ["-", "based"]:
             phrase.home = home if (home := spans[index]) and home.type == LOCATION else None
         elif tags[index] == "M" or (tags[index] == "N" and _is_country(spans[index]) and tags[index + 1] != "s"):
             phrase.nation = phrase.nation or spans[index]
+        elif tags[index] == "N" and (state := spans[index]) and _is_home_state(state, words):
+            phrase.home = state
         elif tags[index] == "N" and not phrase.owner:
             phrase.owner = spans[index]
     return phrase
@@ -321,6 +325,12 @@ def _noun_phrase(tags: str, words: Sequence[str], spans: Sequence[Span | None]) 
 def _is_country(span: Span | None) -> bool:
     """`a US bank` reads as `an American bank` does."""
     return bool(span and span.name in v.COUNTRIES.values())
+
+
+def _is_home_state(span: Span, words: Sequence[str]) -> bool:
+    """As in `a Delaware corporation`."""
+    is_firm = words[0] in ("a", "an") and words[-1] in _INCORPORATED
+    return is_firm and span.type == LOCATION and is_region(span.name)
 
 
 def _take_list(phrase: Phrase, tags: str, spans: Sequence[Span | None], words: Sequence[str], end: int) -> int:

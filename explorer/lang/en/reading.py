@@ -1,5 +1,6 @@
 """What is known of a sentence while its phrases are read from left to right."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from explorer.lang.en.posts import is_inner_body
 from explorer.lang.en.referents import Referents
 from explorer.lang.en.tokens import is_plain, singular
 from explorer.lang.ends import Rule, stated
-from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Cue, Fact, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, WORK, Cue, Fact, Span
 from explorer.model.facts import Qualifiers
 from explorer.model.schema import SCHEMA
 
@@ -23,6 +24,7 @@ LOCATED = (Rule("located_in"),)
 _OF_IDEAS = ("uses", "is_a", "part_of", "appears_in", "took_part_in")
 _BLOCS = ("EU", "European Union", "North America", "South America", "Latin America", "Asia Pacific", "Asia-Pacific")
 _HOME_NATIONS = ("England", "Scotland", "Wales", "Northern Ireland")
+_ABBREVIATION = re.compile(r"^[A-Z]{2,4}(?:$| [A-Z][a-z])")
 _STATE, _COUNTRY = 1, 2
 _NOTHING = Phrase("", "")
 
@@ -47,11 +49,15 @@ def _is_plausible(source: Span, rule: Rule, target: Span, *, is_said: bool) -> b
     )
     if rule.relation == "located_in" and is_unknown_abbreviation and len(target.name) > 2:
         return False
+    if rule.relation == "part_of" and source.type == WORK and target.type == ORGANIZATION:
+        return False
     if rule.relation in _OF_IDEAS:
         return True
     if any(end.type == ORGANIZATION and is_inner_body(end.name) for end in (source, target)):
         return False
     if PERSON in SCHEMA[rule.relation].implies and (_is_vague(source) or _is_vague(target)):
+        return False
+    if SCHEMA[rule.relation].implies[0] == PERSON and source.type == CONCEPT and _ABBREVIATION.search(source.name):
         return False
     # In "Asia, Europe and Canada" or "Redmond, Washington, Reno" a comma only parts the members of a list.
     inner, outer = _size(source), _size(target)
@@ -67,7 +73,8 @@ def _is_vague(span: Span) -> bool:
 def _size(place: Span) -> int:
     if place.name in v.REGIONS or place.name in _BLOCS:
         return _COUNTRY + 1
-    rank = lexicon().places.get(place.name.removeprefix("State of "))
+    name = place.name.removeprefix("State of ")
+    rank = lexicon().places.get(name.title() if name.isupper() and len(name) > 3 else name)
     is_country = rank == "country" or place.name in v.COUNTRIES.values()
     return _STATE if rank == "region" or place.name in _HOME_NATIONS else _COUNTRY if is_country else 0
 

@@ -17,8 +17,8 @@ from explorer.lang.found import Sentence
 from explorer.lang.word_lists import by_word, listed
 
 _TOKEN = re.compile(
-    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|S\.p\.A\.|[A-Z]/[A-Z]\b"
-    r"|\d+(?:[.,]\d+)+|['’](?:s|ll|d|ve)\b|(?!They)[A-Z][a-z]{3,}(?=['’](?:ll|d|ve)\b)|\.NET\b"
+    r"\s*+(?:[a-z]++(?=[ ,])|,|[A-Z][a-z]++(?=[ ,])|(?:[A-Z]\.){2,}|[A-Z]\.(?= ?[A-Z])|Ph\.D\.|S\.p\.A\.|S\.r\.l\."
+    r"|[A-Z]/[A-Z]\b|\d+(?:[.,]\d+)+|['’](?:s|ll|d|ve)\b|(?!They)[A-Z][a-z]{3,}(?=['’](?:ll|d|ve)\b)|\.NET\b"
     r"|(?:St|Mt|Ft|Dr|Mrs?|Ms|Prof|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Co|Bros|Jan|Feb|Aug|Sept|Oct|Nov|Dec)\."
     r"|\w+(?:(?:-(?!(?:based|born|led|owned|backed|listed|made|run|speaking|language|style|era|like|winning)\b)"
     r"|&|['’](?!s\b)|\.(?=(?:js|com|io|org|net)\b))\w+)*(?:\+\+|#)?|\S)"

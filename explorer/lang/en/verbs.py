@@ -55,6 +55,9 @@ def _subject(reading: Reading, index: int, is_reduced: bool) -> tuple[Names, boo
     phrases = reading.phrases
     verb, before, lead = phrases[index], phrases[index - 1], phrases[index - 2]
     is_real = "m" not in verb.tags and verb.words[1:2] != ["being"]
+    if verb.tags == "v" and verb.words[-1] == verb.head and before.kind in (",", ")", "a"):
+        # An aside may part a verb from its "shall".
+        is_real = is_real and not any(phrase.kind == "m" or phrase.tags[:1] == "m" for phrase in phrases[:index])
     if before.kind == "i":
         if before.head == "to":
             is_prior = verb.tags == "g" and lead.kind in ("", ",")

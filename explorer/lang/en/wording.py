@@ -13,6 +13,12 @@ _AT = rf"(?:in|on|at|during|as of|as at|effective(?: as of| on| from)?){_PART_OF
 _ABOUT = r"(?: (?:approximately|about|around|roughly|some|a total of|an aggregate of|an estimated|a reported))?"
 _LEAVES = "left|leaving|quit|quitting|resigned|resigning|retired|retiring|stepped down|stepping down|divorced|divorcing"
 _HOLDING = r"stakes?|shares?|shareholding|holding|interests?|equity|stock|capital|units|voting rights|votes|ownership"
+_THE_REST = (
+    rf"the (?:(?:remaining|other|residual)(?: [\d.]+ ?(?:%|per ?cent))?(?: (?:minority|voting|equity|ordinary))?"
+    rf"(?: (?:{_HOLDING}))?(?<!other)(?<!remaining)|rest|remainder|balance)"
+    rf"(?: of (?:the|its) (?:\w+ )?(?:{_HOLDING}|company))?"
+)
+_HOLDERS = r"(?:(?:the|M[rs]s?\.?|Dr\.?) )?§+\.?(?:,? (?:and )?§+\.?)*"
 _RUMOUR = r"rumou?rs?|allegations?|speculation|suggestions?|suspicions?|accusations?|theory|myth"
 _UNTRUE = (
     "false|wrong|untrue|incorrect|inaccurate|mistaken|erroneous|unfounded|baseless|groundless|unproven|unconfirmed"
@@ -67,6 +73,12 @@ WORDING = Wording(
     stake=words(rf"{_HOLDING}|part|portion"),
     control=words(r"all|entire|remaining|remainder|rest|majority|control(?:ling)?"),
     whole=words(r"all|entire|remaining|remainder|rest|(?<!of )(?:its|his|her|their|our)"),
+    remainder=re.compile(
+        rf"\b{_THE_REST} (?:(?:(?:is|are|being) )?(?:held|owned|retained) by|belong(?:s|ing)? to) {_HOLDERS}"
+        r"(?= *[,;(]|\.?$| (?:through|since)\b)"
+        rf"|(?:^|[,;] |\b(?:and|while|with) ){_HOLDERS} (?:hold|own|retain)(?:s|ing)? {_THE_REST}(?= *[,;(]|\.?$)",
+        re.IGNORECASE,
+    ),
     each=words("each|apiece"),
     respectively=words("respectively"),
     joiner=words("and|as well as"),
@@ -79,8 +91,8 @@ WORDING = Wording(
         "|finally|meanwhile|back|only|now"
     ),
     condition=re.compile(
-        r"\b(?:if|unless|in the event|subject to (?:\w+ ){0,2}approval)\b|^[^\w§]*(?:should|had|were|provided|where)\b"
-        r"|^[^\w§]*(?:when|once)\b.*\b(?:will|shall)\b",
+        r"\b(?:if|unless|in the event|subject to (?:\w+ ){0,2}approval|in no event)\b"
+        r"|^(?:[^\w§]|\d)*(?:should|had|were|provided|where)\b|^(?:[^\w§]|\d)*(?:when|once)\b.*\b(?:will|shall)\b",
         re.IGNORECASE,
     ),
     hedge=words(

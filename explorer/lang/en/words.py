@@ -6,13 +6,13 @@ from explorer.lang.word_lists import listed
 _FROM_RUSSIAN = listed("JSC PJSC OJSC CJSC OOO PAO")
 LEGAL_FORMS = _FROM_RUSSIAN | listed("""
     Ltd LTD Limited Inc Incorporated LLC LLP LP PLC plc Plc Corp Co Co. GmbH AG KG SA S.A. NV N.V. BV B.V. AB ASA Oy SpA
-    Pty Pte L.P. L.L.C. L.L.P. N.A. K.K. P.C. S.A.S. S.p.A. SARL Ltda Aktiengesellschaft
+    Pty Pte L.P. L.L.C. L.L.P. N.A. K.K. P.C. S.A.S. S.p.A. S.r.l. S.L. SARL Ltda Aktiengesellschaft
 """)
 """As they are written. The rules know a company by one, and identity then leaves it out."""
 
 GRAMMAR = Grammar(
     abbreviations="Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Sgt|Capt|Rev|Gov|Sen|Rep|Hon|No|Fig|Vol|Bros"
-    "|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|vs|ca|cf|approx",
+    "|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|[Tt]el|vs|ca|cf|approx",
     articles=listed("a an the"),
     and_words=listed("and"),
     unfinished="from|with",

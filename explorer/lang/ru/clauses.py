@@ -72,10 +72,18 @@ class Clauses:
         others = self._objects(verb, frame._replace(case="ablt") if swapped else frame, negated, subjects)
         cue = self.cue(verb, frame.phase)
         for subject, (other, denied) in product(subjects, self._contrasted(others, negated)):
-            agent, patient = (other, subject) if swapped else (subject, other)
+            # Firms' names show no case, but in «ООО «X» принадлежит 60% АО «Y»» it is the stake that belongs.
+            is_turned = frame.reverse and frame.relation == "owns" and self._is_stake(other) > self._is_stake(subject)
+            agent, patient = (other, subject) if swapped or is_turned else (subject, other)
             if agent.type in frame.subjects and patient.type in frame.objects and _is_apt(frame, agent, patient):
                 source, target = (patient, agent) if frame.reverse else (agent, patient)
                 yield Link(source, self._membership(frame, target), target, denied or self._is_excluded(subject), cue)
+
+    def _is_stake(self, entity: Entity) -> bool:
+        words = (
+            self.line.tokens[self.layout.phrases[entity].first : entity.first] if entity in self.layout.phrases else []
+        )
+        return any(word.text == "%" or word.lower.startswith(("акци", "процент")) for word in words)
 
     def _membership(self, frame: Frame, body: Entity) -> str:
         """Who leaves a board or a party was its member."""

@@ -18,12 +18,22 @@ _FIRM = re.compile(
     r"[«\"“](?P<own>\w[^«»\"“”]{0,80}(?:(?<=\s)[«\"“]\w[^«»\"“”]{0,60})?)[»\"”]{1,2}"
 )
 _LEGAL_FORM = re.compile(_FORM)
+_OF_ANY_FIRM = re.compile(
+    r"(?:(?:член|председател|секретар|учредител)\w* )?"
+    r"(?:совет\w* директоров|наблюдательн\w+ совет\w*|правлени\w+|(?:ревизионн|сч[её]тн)\w+ комисси\w+"
+    r"|(?:(?:годов|внеочередн|очередн)\w+ )?(?:общ\w+ )?собрани\w+(?: акционеров| участников)?|(?=общества))"
+    r"(?: ?общества)?|исх|вх",
+    re.IGNORECASE,
+)
+"""Every company has these bodies, so they name none."""
+
 _PATRONYMIC = re.compile(r"\w{2,}(?:(?:ов|ев|ь)ич(?:а|у|ем|е)?|(?:ов|ев|ич)н(?:а|ы|е|у|ой))")
 _SURNAME = re.compile(
     r"\w{2,}(?:(?:ов|ев|ёв|ин|ын)(?:а|у|ым|е|ой)?|[сц]к(?:ий|ого|ому|им|ом|ая|ой|ую)|ко|ук|юк|ян|дзе)"
 )
 _STREET_KIND = re.compile(STREET_KIND)
 _CASE_NUMBER = re.compile(r"[А-Я]\d+-\d+")
+_CODES = listed("ГК НК УК ТК БК ЖК ЗК АПК ГПК УПК КАС")
 _TOWN_KINDS = listed("г гор город города городе")
 _ADDRESS_WORDS = _TOWN_KINDS | listed("ип обл р-н д дом стр корп пом помещ каб кв о город-курорт")
 _NEVER_BEFORE_A_NAME = v.LEADERS | v.OFFICIALS | v.OWNERLESS_POSTS | listed("гражданин гражданка истец ответчик ип")
@@ -41,11 +51,13 @@ def formal_names(line: Line) -> list[Entity]:
 def is_no_name(line: Line, entity: Entity) -> bool:
     """A street, a legal form or a kind of place with no name, or everyday words that only have capitals."""
     tokens = [token for token in line.tokens[entity.first : entity.stop] if token.is_word]
+    if tokens[0].text in _CODES and line[entity.first + 1].text == "РФ":
+        return True
     if not tokens[-1].is_russian:
         return bool(_CASE_NUMBER.fullmatch(tokens[0].text))
     if all(token.lower in _ADDRESS_WORDS or len(token.text) == 1 for token in tokens) or _is_street(line, entity):
         return True
-    if _LEGAL_FORM.fullmatch(line.text(entity.first, entity.stop)):
+    if _LEGAL_FORM.fullmatch(written := line.text(entity.first, entity.stop)) or _OF_ANY_FIRM.fullmatch(written):
         return True
     is_shouted = tokens[0].text.isupper() and len(tokens[0].text) > 3
     if not all(map(_is_everyday, tokens)) or _follows_its_kind(line, entity):
@@ -69,7 +81,7 @@ def _is_street(line: Line, entity: Entity) -> bool:
     """In «ул. Пушкина» there is neither the poet nor the town."""
     is_abbreviated = line[entity.first - 1].text == "." and _STREET_KIND.fullmatch(line[entity.first - 2].text)
     is_numbered = _STREET_KIND.fullmatch(line[entity.first - 1].text) and line[entity.stop + 1].lower in ("д", "дом")
-    is_registered = line[entity.stop - 1].text == "УЛ" or line[entity.stop].text == "УЛ"
+    is_registered = not {"ул", "пер"}.isdisjoint((line[entity.stop - 1].lower, line[entity.stop].lower))
     return bool(is_abbreviated and line[entity.first - 2].text != "Ш") or bool(is_numbered) or is_registered
 
 

@@ -88,7 +88,8 @@ def _mended(line: Line, entity: Entity) -> Iterator[Entity]:
     first, stop = entity.first, entity.stop
     for index in range(first, stop):
         starts_another = entity.type == "person" and _starts_another_person(line, first, index, stop)
-        is_verb = entity.type == "person" and line[index].pos == "VERB" and line[index].text.islower()
+        is_verb = line[index].pos == "VERB" and line[index].text.islower()
+        is_verb = is_verb and (entity.type == "person" or line[index].lemma == "являться")
         if line[index].text in "()|/;:[]" or line[index].text in _LABELS or starts_another or is_verb:
             yield from _mended(line, Entity(first, index, entity.type))
             yield from _mended(line, Entity(index + (not starts_another), stop, entity.type))

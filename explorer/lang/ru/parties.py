@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from explorer.lang.card_rules import AGREEMENTS, ISSUER, SENDER, Side, outside_brackets, with_reach
+from explorer.lang.card_rules import AGREEMENTS, ISSUED, ISSUER, SENDER, Side, outside_brackets, with_reach
 from explorer.lang.found import ORGANIZATION, PERSON, Sentence
 from explorer.lang.ru.identity import SPELT_OUT
 from explorer.lang.ru.words import LEGAL_FORMS
 from explorer.lang.spelling import stem
 
-_COVER, _OPENING, _CLOSING = 1_500, 8_000, 600
+_LETTERHEAD, _COVER, _OPENING, _CLOSING = 40, 1_500, 8_000, 600
 
 _INSTITUTION = (
     r"(?:(?:федеральн|государственн|муниципальн|бюджетн|каз[её]нн|автономн|\w*образовательн"
@@ -41,8 +41,16 @@ _CALLED = re.compile(
 _PREAMBLE_END = re.compile(r"(?i)\bзаключил|о\s+нижеследующем|(?:вместе|совместно)\s+именуем|составили\s+настоящ")
 _ONE_SIDE = re.compile(r"с\s+(?:одной|другой)\s+стороны")
 _ISSUER_ROLES = ("Общество", "Компания", "Эмитент")
+_THE_COMPANY = re.compile(
+    rf"[^.\n]{{0,80}}?(?:далее|именуем\w+)[а-я ]{{0,25}}[\s—–:,-]*[«\"“]?(?:{'|'.join(_ISSUER_ROLES)})\b"
+)
+_ADDRESSEE = re.compile(r"(?im)^(?:кому\b|в\b|(?:\w+ому )?(?:директору|руководителю|президенту|председателю))")
+_EMPOWERS = re.compile(r"[^\n]{0,400}\b(?:уполномочивает|доверяет)\b")
+_ALSO_NAMED = re.compile(r"\s*\((?:(?:далее|сокращ\w+)[а-я ]{0,30}[\s—–:-]*)?")
 _NO_PARTY = re.compile(r"(?i)сторон[аы]|договор|контракт|соглашение")
 _CLAIM = re.compile(r"(?i)\bпо\s+(?:\w+\s+)?(?:иску|исковому\s+заявлению|заявлению)\b|\bисковое\s+заявление\b")
+_BROUGHT = re.compile(r"\bобратил\w+\s+в\s[^\n]{0,150}?\sс\s+(?:иском|исковым\s+заявлением|заявлением)\b")
+_BANKRUPTCY = re.compile(r"(?i)\bо\s+(?:несостоятельности|банкротстве)\b|\bо\s+признании\b(?=[^\n]{0,200}банкротом)")
 _AGAINST = re.compile(r"(?i)\s(?:к|ответчику:?)\s")
 _SUBJECT = re.compile(r"(?i)\s(?:об?\s+[а-я]+ии\b|треть[еи]\w*\s+лиц|при\s+участии|с\s+участием|установил)")
 _LABEL = re.compile(
@@ -67,13 +75,27 @@ def _in_any_case(term: str) -> str:
 def find_sides(text: str, kind: str) -> list[Side]:
     opening = text[:_OPENING]
     if kind == "ruling":
-        return _litigants(opening) or _labelled(opening)
+        return _litigants(opening) or _labelled(opening) or _debtor(opening)
     if kind in (*AGREEMENTS, "invoice"):
         return _preamble(opening) or _labelled(opening)
     if kind == "letter":
-        signed = list(_people(text, max(0, len(text) - _CLOSING), len(text)))
-        return [side._replace(role=SENDER) for side in signed[-1:]]
-    return _issuer(opening) if kind in ("report", "notice", "minutes", "extract") else []
+        return _sender(text)
+    if kind in ISSUED:
+        return _issuer(opening)
+    # Any paper that calls a firm «Общество» is that firm's own.
+    firms = _FIRM.finditer(opening, 0, _COVER) if not kind else ()
+    return [_with_own_roles(_firm(found), ISSUER) for found in firms if _THE_COMPANY.match(opening, found.end())][:1]
+
+
+def _sender(text: str) -> list[Side]:
+    """The firm of the letterhead or the one that empowers somebody, and otherwise whoever signs."""
+    lines = (found for found in _FIRM.finditer(text, 0, _COVER) if text[: found.start()][-1:] in ("", "\n"))
+    for found in lines:
+        is_addressed = _ADDRESSEE.search(text, 0, found.start())
+        if (found.start() < _LETTERHEAD and not is_addressed) or _EMPOWERS.match(text, found.end()):
+            return [_with_own_roles(_firm(found), SENDER)]
+    signed = list(_people(text, max(0, len(text) - _CLOSING), len(text)))
+    return [side._replace(role=SENDER) for side in signed[-1:]]
 
 
 def _short_form(written: str) -> str:
@@ -88,7 +110,12 @@ def _firm(found: re.Match[str]) -> Side:
     letters = r"\s+".join(re.sub('[«"“]', '[«"“]', re.escape(word)) for word in core.split())
     forms = rf"(?<![\w-])(?:(?i:{SPELT_OUT.get(form, _INSTITUTION)})|{re.escape(form)})"
     quoted = rf"[«\"“](?i:{letters})[»\"”]" if found["core"] else rf"(?i:{letters})\b"
-    return Side(*found.span(), ORGANIZATION, name, reach=found.end(), spellings=(rf"{forms}{_TRADE}\s*{quoted}",))
+    spellings: tuple[str, ...] = (rf"{forms}{_TRADE}\s*{quoted}",)
+    bracket = _ALSO_NAMED.match(found.string, found.end())
+    short = _FIRM.match(found.string, bracket.end()) if bracket else None
+    if short and _short_form(short["form"]) == form:
+        spellings += _firm(short).spellings
+    return Side(*found.span(), ORGANIZATION, name, reach=found.end(), spellings=spellings)
 
 
 def _people(text: str, start: int, end: int) -> Iterator[Side]:
@@ -111,10 +138,11 @@ def _named(text: str, start: int, end: int) -> list[Side]:
         if not is_in_firm and not _SIGNATORY.search(plain, max(start, person.start - 120), person.start):
             sides.append(person)
     if not sides and (body := _BODY.search(plain)):
-        from explorer.lang.ru.rules import find
+        from explorer.lang.ru.nominative import proper_name
+        from explorer.lang.ru.tokens import tagged_lines
 
-        spans = find([Sentence(body[0][0].upper() + body[0][1:], 0)]).spans
-        name = next((span.name for span in spans if span.type == ORGANIZATION and not span.start), body[0])
+        (line,) = tagged_lines([Sentence(body[0][0].upper() + body[0][1:], 0)])
+        name = proper_name(line, 0, len(line.tokens), ORGANIZATION)
         sides.append(Side(*body.span(), ORGANIZATION, name, reach=body.end(), spellings=(re.escape(body[0]),)))
     return sorted({side.name: side for side in reversed(sides)}.values())
 
@@ -144,16 +172,24 @@ def _preamble(text: str) -> list[Side]:
 
 def _litigants(text: str) -> list[Side]:
     plain = outside_brackets(text)
-    for claim in _CLAIM.finditer(plain):
+    for claim in (*_CLAIM.finditer(plain), *_BROUGHT.finditer(plain)):
         against = _AGAINST.search(plain, claim.end(), claim.end() + _COVER)
         subject = _SUBJECT.search(plain, against.end() if against else claim.end())
         if not against or not subject:
             continue
-        claimants = _named(text, claim.end(), against.start())
+        if claim.re is _BROUGHT:
+            claimants = _named(text, plain.rfind("\n", 0, claim.start()) + 1, claim.start())
+        else:
+            claimants = _named(text, claim.end(), against.start())
         defendants = _named(text, against.start(), min(subject.start(), against.end() + _COVER))
         if claimants and defendants:
             return [*_all_as(claimants, "истец"), *_all_as(defendants, "ответчик")]
     return []
+
+
+def _debtor(text: str) -> list[Side]:
+    case = _BANKRUPTCY.search(text)
+    return _all_as(_named(text, case.end(), case.end() + _CLOSING // 3)[:1], "должник") if case else []
 
 
 def _all_as(sides: list[Side], role: str) -> list[Side]:
@@ -179,6 +215,10 @@ def _issuer(text: str) -> list[Side]:
     if not first:
         return []
     issuer = first[0] if first[0].start < _COVER / 3 else max(first, key=lambda firm: counts[stem(firm.name.lower())])
-    # These words may also begin another firm's name.
-    roles = (rf"{_in_any_case(role)}(?!\s+с\s+\w+\s+ответственностью|\s*[«\"“]\w)" for role in _ISSUER_ROLES)
-    return [issuer._replace(role=ISSUER, roles=tuple(roles))]
+    return [_with_own_roles(issuer, ISSUER)]
+
+
+def _with_own_roles(firm: Side, role: str) -> Side:
+    """These words may also begin another firm's name."""
+    words = (rf"{_in_any_case(word)}(?!\s+с\s+\w+\s+ответственностью|\s*[«\"“]\w)" for word in _ISSUER_ROLES)
+    return firm._replace(role=role, roles=tuple(words))

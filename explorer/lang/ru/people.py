@@ -14,10 +14,11 @@ from typing import NamedTuple
 from explorer.lang.ru.declension import familiarity, guesses
 from explorer.lang.ru.morphology import CASES, PERSONAL, has_mark, readings, with_case_of
 from explorer.lang.ru.nominative import to_nominative
-from explorer.lang.ru.tokens import DASHES, Entity, Line, Token
+from explorer.lang.ru.tokens import DASHES, QUOTES, Entity, Line, Token
 from explorer.lang.ru.vocabulary import GOVERNED_CASES, KIN, OWNERLESS_POSTS
 
 GENDERS = ("masc", "femn")
+_LONGEST_BODY = 8
 _GENERATIONS = ("младш", "старш")
 _DECLINED_SURNAME = re.compile("...(?:(?:ов|ев|ёв|ин|ын)(?:а|у|ым|е|ой)|[сц]к(?:ого|ому|им|ом|ой|ую))$")
 
@@ -111,7 +112,7 @@ def _context(line: Line, entity: Entity) -> dict[tuple[str, str], float]:
 
     favour(2.0, GENDERS, GOVERNED_CASES.get(before.lower, ()))
     favour(1.0 * (not entity.first), GENDERS, ["nomn"])
-    favour(4.0 * _is_listed(line, entity), GENDERS, ["nomn"])
+    favour(4.0 * (_is_listed(line, entity) or _follows_own_post(line, entity)), GENDERS, ["nomn"])
     if before.pos == "VERB" and before.grammar.number == "plur" and after.lower not in ("и", ","):
         favour(-2.0, GENDERS, ["nomn"])
     if after.pos in ("VERB", "AUX") and not after.grammar.case and after.grammar.number == "sing":
@@ -140,6 +141,18 @@ def _is_listed(line: Line, entity: Entity) -> bool:
     if before.text == ":":
         return line[entity.first - 2].lemma not in OWNERLESS_POSTS
     return not entity.first or before.text in (";", "/", "_", *DASHES)
+
+
+def _follows_own_post(line: Line, entity: Entity) -> bool:
+    """«Судья областного суда Е. В. Лаптева»: initials after a post and its body are those of its holder."""
+    if all(len(word.text) > 1 for word in _words(line, entity)):
+        return False
+    for token in reversed(line.tokens[max(0, entity.first - _LONGEST_BODY) : entity.first]):
+        if token.is_russian and token.lemma in OWNERLESS_POSTS:
+            return (token.grammar.case, token.grammar.number) == ("nomn", "sing")
+        if token.pos not in ("NOUN", "PROPN", "ADJ") and token.text not in QUOTES:
+            return False
+    return False
 
 
 def _is_womans_name(word: str) -> bool:

@@ -101,7 +101,8 @@ def _represented(layout: Layout, role: int) -> Entity | None:
     line = layout.line
     phrase = next((i for i in range(role - 3, role - 1) if (line[i].lower, line[i + 1].lower) == ("в", "лице")), None)
     before = [e for e in line.entities if e.type == "organization" and phrase and e.stop <= phrase]
-    parties = [e for e in before if line.text(0, e.stop).count("(") <= line.text(0, e.stop).count(")")]
+    between = {e: line.text(e.stop, phrase + 1) for e in before if phrase}
+    parties = [e for e in before if between[e].count(")") <= between[e].count("(")]
     return next((e for e in reversed(parties) if firm_of(e.name).legal_form), parties[-1] if parties else None)
 
 
@@ -146,6 +147,8 @@ def _relation(layout: Layout, index: int, role: str, target: Entity, direct: boo
         return "leads" if direct and not is_deputy else "works_at"
     if target.type == "location":
         return kind if kind in _PLACE_ROLES and direct else "works_at" if role in v.OFFICIALS else None
+    if role in ("участник", "участница") and direct and firm_of(target.name).legal_form == "llc":
+        return "owns"
     if kind in ("founded", "owns") and not direct:
         return "works_at"
     return "works_at" if kind is None else None if kind in _PLACE_ROLES - {"founded"} else kind

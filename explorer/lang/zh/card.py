@@ -2,7 +2,7 @@
 
 import re
 
-from explorer.lang.card_rules import AGREEMENTS, DATE, ISSUER, CardRules, KindRule, Side, Tie
+from explorer.lang.card_rules import AGREEMENTS, DATE, ISSUED, ISSUER, CardRules, KindRule, Side, Tie
 from explorer.lang.found import ORGANIZATION, PERSON
 from explorer.lang.zh.quantities import find_dates
 from explorer.text import HAN
@@ -38,7 +38,7 @@ def _side(found: re.Match[str], role: str, *roles: str) -> Side:
 
 
 def _find_sides(text: str, kind: str) -> list[Side]:
-    if kind in ("report", "notice", "minutes", "extract"):
+    if kind in ISSUED:
         found = _FIRST_FIRM.search(text, 0, _COVER)
         return [_side(found, ISSUER, "本公司", "本集团", "(?<![^。，；\\s])公司")] if found else []
     sides: dict[str, Side] = {}
@@ -65,6 +65,7 @@ CARD = CardRules(
         KindRule("report", "(?:年度|季度|审计|财务)报告(?:摘要|全文)?$", "公司"),
         KindRule("notice", "(?:公告|通知)$", "公司|特此"),
         KindRule("extract", "信用信息公示报告$|^营业执照$", "统一社会信用代码"),
+        KindRule("charter", "章程$", "公司"),
         KindRule("law", "(?:法|法典|条例|规定|办法|解释|细则)$", "第一条"),
     ),
     untitled_kinds=(("contract", r"甲方[^\0]{0,400}乙方"), ("letter", r"(?m)^尊敬的.{1,20}[：:]")),
@@ -90,6 +91,7 @@ CARD = CardRules(
         Tie("(?:委托|发包)[人方]", "hired", "(?:受托|承包)[人方]"),
         Tie("原告", "sued", "被告"),
     ),
+    obliges="应当|应在|应向|必须|有权|不得",
     definition=rf"(?:以下简称|以下称|简称)为?[：:]?[“\"「]?(?P<term>[{HAN}]{{2,10}})[”\"」）)]",
     itself=f"本?(?:{_AGREEMENT}|公司)|[双各]方|附件.?|{_ROLE}",
 )

@@ -149,7 +149,8 @@ def _legal_start(words: Sequence[Word], last: int) -> int:
             words[last].start - word.end < 2 or (len(word.text) == 1 and word.text not in v.NEVER_IN_NAMES)
         )
         is_inside = word.tag in _INSIDE or word.tag in _NAMES or word.tag in ("a", "z", "i") or _is_fragment(word)
-        if word.text in v.TITLES or word.text in _LEAD_INS or word.text.endswith("公司"):
+        is_trade = first == last and word.text in ("投资", "控股") and words[last].text != "公司"
+        if word.text in v.TITLES or (word.text in _LEAD_INS and not is_trade) or word.text.endswith("公司"):
             break
         if not (is_inside or is_early):
             return _with_places(words, first - 1) if _is_trade_name(words, first - 1, last) else first

@@ -7,6 +7,8 @@ from explorer.lang.wording import Wording, lead
 from explorer.lang.zh.quantities import find_dates, find_shares, find_sums
 
 _lead = partial(lead, spaced=False)
+_THE_REST = r"(?:其余|剩余|余下|剩下)的?(?:[\d.]+[%％]的?(?:股[份权])?|股[份权票])"
+_HOLDERS = "§+(?:[、和与及]§+)*"
 _UNTRUE = "不实|不属实|谣言|假消息|虚假|子虚乌有|误传|误报|不准确|不成立|并非事实|与事实不符|毫无根据"
 
 WORDING = Wording(
@@ -33,6 +35,10 @@ WORDING = Wording(
     stake=re.compile("的?(?:部分|少数)?股[份权票]"),
     control=re.compile("全部|控[股制]权|多数|剩余|全资"),
     whole=re.compile("全部|所持|持有的|剩余"),
+    remainder=re.compile(
+        f"{_THE_REST}[则均]?(?:由|为|归){_HOLDERS}(?:持有|所有|拥有)(?![的])"
+        f"|(?:^|[，；]){_HOLDERS}则?(?:持有|拥有){_THE_REST}(?![的§])"
+    ),
     each=re.compile("各(?=持|以|出)"),
     respectively=re.compile("分别"),
     joiner=re.compile("[、和及]|并(?![购未非不没])"),

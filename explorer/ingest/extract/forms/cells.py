@@ -87,7 +87,7 @@ class Cells:
             return []
         inside = self.known_in(place)
         if type == LOCATION and (places := [span for span in inside if span.type == LOCATION]):
-            return places if self._holds_only(place, inside) else places[:1] if self._is_address(place) else []
+            return places if self._holds_only(place, inside) or self._is_address(place) else []
         if type and not any(span.type == type for span in inside) and (len(inside) < 2 or type == ORGANIZATION):
             return [span for part in _LIST_PART.finditer(self.text, *place) if (span := self.whole(part.span(), type))]
         return inside if len(inside) <= _MOST_NAMES and self._holds_only(place, inside) else []

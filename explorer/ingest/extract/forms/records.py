@@ -29,6 +29,7 @@ _LONGEST_FORM = 500
 """In rows. A longer table with no known header or caption is data."""
 
 _MOST_IDLE_LINES = _MOST_CELLS = 8
+_TELLING_LETTERS = 6
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Records:
         self._table: Table | None = None
         self._open: list[_Entry] = []
         self._posts: list[Field] = []
-        self._is_extract = False
+        self._is_extract = self._is_headed = False
 
     def read(self, block: Block, table: Table | None) -> None:
         self._rows = self._rows + 1 if block.kind == "row" else 0
@@ -117,6 +118,10 @@ class Records:
             fields, self._waiting = fields_in(self._cells, segments, self._waiting)
         text = sum(own.place[1] - own.place[0] for own in fields if own.key == "text")
         is_entry = self._section in _OF_FIRMS_TOO and bool(fields and fields[0].name) and text < _PROSE / 2
+        if text and self._section == "member_of" and block.kind == "item" and fields[0].key == PERSON:
+            fields, text = fields[:1], 0  # The rest is the member's biography.
+        if text and fields[0].key == ORGANIZATION and len(self._open) == 1 and self._is_below(self._open[0]):
+            self._open[0].company = fields[0].name
         if text and not is_entry:
             fields = [own for own in fields if own.label]
         self._idle = 0 if fields else self._idle + 1
@@ -170,11 +175,14 @@ class Records:
         is_held = {self._section, *(relation_of_post(self._cells.title(post.place)) for post in posts)}
         firms_hold = not is_held.isdisjoint(_OF_FIRMS_TOO)
         firms = [own.name for own in fields if own.name and own.key == ORGANIZATION]
-        if len(firms) == len(fields) == len(self._open) == 1 and self._is_below(self._open[0]):
-            self._open[0].company, self._open = firms[0], []
+        if firms and len(firms) == len(fields) == len(self._open) and all(map(self._is_below, self._open)):
+            for entry, firm in zip(self._open, firms, strict=True):
+                entry.company = firm
+            self._open = []
         elif firms and not firms_hold:
             self._set_companies(firms, is_labelled=any(own.label for own in fields if own.key == ORGANIZATION))
-        if any(own.key == "number" for own in fields) and not self._section and len(self._companies) == 1:
+        is_registered = any(own.key == "number" for own in fields) and len(self._parties) < 2
+        if is_registered and not self._section and len(self._companies) == 1:
             self._about, self._is_extract = self._about or self._companies[0], True
         holders = [own.name for own in fields if own.name and (own.key == PERSON or (firms_hold and own.name in firms))]
         holders = list({holder.name: holder for holder in holders}.values())
@@ -193,7 +201,7 @@ class Records:
 
     def _is_below(self, entry: _Entry) -> bool:
         """Whether a firm's name on the next line is the signer's, since none stood above."""
-        return bool(entry.qualifiers.title) and not (self._companies or self._section or self._is_extract)
+        return bool(entry.qualifiers.title) and not (self._is_headed or self._section or self._is_extract)
 
     def _share_out(self, values: Sequence[Field], line: Place, *, firms_hold: bool) -> None:
         for key in dict.fromkeys(value.key for value in values):
@@ -233,16 +241,20 @@ class Records:
         )
         if is_labelled and not self._section and not self._parties - {firms[0].name}:
             self._about, self._is_extract = firms[0] if is_another else self._about, True
-        firms = [firm for firm in firms if len(self._parties) < 2 or firm.name in self._parties]
-        if firms and not self._is_extract:
+        self._is_headed = True
+        if (len(self._parties) < 2 or any(map(self._is_party, firms))) and not self._is_extract:
             self._companies, self._open, self._section = list({firm.name: firm for firm in firms}.values()), [], ""
+
+    def _is_party(self, firm: Span) -> bool:
+        """Above its signature a party is often spelt otherwise than in the preamble."""
+        return _opening(firm.name) in map(_opening, self._parties)
 
     def _company(self, number: int, count: int) -> Span | None:
         if self._section == _OTHER:
             return None
         if self._is_extract or not self._companies:
             return self._about if self._is_extract or self._section else None
-        if len(self._companies) == 1:
+        if len(self._companies) == 1 and (self._section or len(self._parties) < 2):
             return self._companies[0]
         return self._companies[number] if count == len(self._companies) else None
 
@@ -287,6 +299,10 @@ class Records:
             or not entry.qualifiers.title
             or "|" in self._cells.text[slice(*entry.quote)]
         )
+
+
+def _opening(name: str) -> str:
+    return form_key(name, ORGANIZATION).replace(" ", "")[:_TELLING_LETTERS]
 
 
 def _section_of(table: Table, captioned: str) -> str:
