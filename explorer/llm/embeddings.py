@@ -40,9 +40,8 @@ class Embedder(Protocol):
 
 
 def require_torch(feature: str) -> None:
-    """Every installation has it but the bundle."""
     if not find_spec("sentence_transformers"):
-        raise MissingExtraError.of(feature, "all")
+        raise MissingExtraError.of(feature, "torch")
 
 
 class _TorchEncoder:
@@ -69,6 +68,8 @@ class _TorchEncoder:
 
 
 def _has_gpu() -> bool:
+    if not find_spec("sentence_transformers"):
+        return False
     if not (shutil.which("nvidia-smi") or shutil.which("rocm-smi") or platform.machine() == "arm64"):
         return False
     import torch

@@ -168,10 +168,10 @@ class FastEncoder:
 
     @classmethod
     def of(cls, folder: Path) -> Self | None:
-        """None for a model of another kind, or one whose files are not all as expected."""
+        """None for a model of another kind, or one that lacks a file, a setting or a weight that this needs."""
         try:
             return cls(folder)
-        except Exception:  # The runtime and the tokenizer raise classes with no narrower base.
+        except (Unsupported, FileNotFoundError, KeyError):
             return None
 
     def encode(self, texts: Sequence[str]) -> Array:

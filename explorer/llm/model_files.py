@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,14 @@ def cached_model(repository: str) -> Path | None:
     # The weights are fetched last, so a download that was cut short does not pass for a model.
     folder = Path(config).parent
     return folder if _has_weights(folder) else None
+
+
+def make_copyable(folder: Path) -> None:
+    """The cache's folder holds symbolic links, which lead nowhere in a copy. Hard links take no more room."""
+    for link in [file for file in folder.rglob("*") if file.is_symlink()]:
+        with suppress(OSError):  # A cache that is read-only, or on a drive with no hard links.
+            (hard := link.with_name(f"{link.name}.hard")).hardlink_to(link.resolve())
+            hard.replace(link)
 
 
 def _has_weights(folder: Path) -> bool:

@@ -150,3 +150,9 @@ def test_a_model_is_downloaded_once_and_quietly(hub, tmp_path):
     requests.clear()
     assert fetch("acme/tiny") == "['config.json', 'model.safetensors'] 0"
     assert requests == []
+
+
+def test_a_library_that_does_not_fit_is_reported_and_not_worked_around(monkeypatch):
+    monkeypatch.setattr("tokenizers.Tokenizer", object)
+    with pytest.raises(ModelError, match="has no attribute"):
+        LocalEmbedder(DEFAULT_EMBEDDING_MODEL).load()

@@ -1,6 +1,7 @@
 from collections import Counter
 
 from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication
 
 from explorer.ui.features.appearance.menus import set_theme
 from explorer.ui.features.workspaces import opening
@@ -49,3 +50,11 @@ def test_no_two_actions_share_a_shortcut(launch):
 
 def test_a_password_in_an_address_is_not_shown():
     assert location_name("bolt://ada:secret@127.0.0.1:7687#cases") == "bolt://127.0.0.1:7687#cases"
+
+
+def test_the_installation_is_checked_and_its_report_copied(launch):
+    app = launch()
+    app.do("doctor")
+    app.press(app.dialog(), "Copy")
+    lines = QApplication.clipboard().text().splitlines()
+    assert lines[0].startswith("✓ Version: ") and any(line.startswith("✓ Logs: ") for line in lines)

@@ -45,7 +45,8 @@ def find_tesseract() -> str | None:
     """Installers on Windows and macOS often leave it off a desktop program's PATH."""
     if found := shutil.which("tesseract"):
         return found
-    folders = [Path(os.environ[name], "Tesseract-OCR") for name in ("PROGRAMFILES",) if name in os.environ]
+    on_windows = (("PROGRAMFILES", ""), ("PROGRAMFILES(X86)", ""), ("LOCALAPPDATA", "Programs"), ("LOCALAPPDATA", ""))
+    folders = [Path(os.environ[root], below, "Tesseract-OCR") for root, below in on_windows if root in os.environ]
     folders += [Path("/opt/homebrew/bin"), Path("/usr/local/bin")]
     return shutil.which("tesseract", path=os.pathsep.join(map(str, folders)))
 

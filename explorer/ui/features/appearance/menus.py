@@ -2,18 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QActionGroup, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPushButton
 
 from explorer.settings import app_folder
+from explorer.ui.features.appearance import jobs
 from explorer.ui.locale import LANGUAGES, language, tr
+from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import form, inform
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.window import PRODUCT
 from explorer.ui.widgets import Text
 from explorer.ui.widgets.theme import apply_theme
+
+if TYPE_CHECKING:
+    from explorer.workspace.doctor import Finding
 
 
 def set_theme(shell: Shell, choice: str) -> None:
@@ -46,6 +52,7 @@ def install(shell: Shell) -> None:
 
     add = partial(shell.add_action, "help", needs_workspace=False)
     add(tr("Mouse and keyboard"), partial(_show_controls, shell), shortcut="F1", name="controls")
+    add(tr("Check the installation"), partial(_check_installation, shell), name="doctor")
     add(tr("Open the log's folder"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(app_folder("log"))))
     add(tr("About"), partial(_show_about, shell), name="about")
 
@@ -83,6 +90,19 @@ def _show_controls(shell: Shell) -> None:
         (f"{keys('Ctrl+1', 'Ctrl+2')} …", tr("Go to a panel")),
     )
     inform(shell.window, tr("Mouse and keyboard"), form(*((how, Text(what)) for how, what in rows)))
+
+
+def _check_installation(shell: Shell) -> None:
+    def show(findings: "list[Finding]") -> None:
+        rows = [(f"{'✓' if each.ok else '–'} {localised(each.topic)}", localised(each.detail)) for each in findings]
+        report = "\n".join(f"{topic}: {detail}" for topic, detail in rows)
+        copy = QPushButton(tr("Copy"), autoDefault=False)
+        copy.clicked.connect(lambda: QApplication.clipboard().setText(report))
+        lines = form(*((topic, Text(detail)) for topic, detail in rows))
+        lines.addRow("", copy)
+        inform(shell.window, tr("Check the installation"), lines)
+
+    shell.run(jobs.check_installation, engine="files", done=show, status=tr("Checking the installation…"))
 
 
 def _show_about(shell: Shell) -> None:
