@@ -6,6 +6,8 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from explorer.ingest.readers import ocr
@@ -106,6 +108,13 @@ def test_a_box_over_part_of_a_line_leaves_a_bar_in_it(tmp_path, degrees):
 def test_text_typed_over_a_white_box_replaces_what_is_under_it(tmp_path):
     parsed = read_pdf(tmp_path, at(100, 100, "Price: 900") + box(126, 90, 30, 14, "1 g") + at(129.5, 100, "750"))
     assert (shown(parsed), hidden(parsed)) == ("Price: 750", ["900"])
+
+
+@pytest.mark.parametrize("new", ["750", "910", "900"])
+def test_a_digit_retyped_exactly_over_its_covered_twin_is_kept(tmp_path, new):
+    old = at(100, 100, "Price:") + at(130, 100, "900") + at(150, 100, "euro")
+    parsed = read_pdf(tmp_path, old + box(128, 90, 20, 14, "1 g") + at(130, 100, new))
+    assert (shown(parsed), hidden(parsed)) == (f"Price: {new} euro", ["900"])
 
 
 def test_a_cover_inside_a_form_and_one_that_lets_text_through(tmp_path):
@@ -322,3 +331,28 @@ def test_remarks_are_read_on_their_page(tmp_path):
     )
     parsed = read_pdf(tmp_path, BODY + at(100, 300, "Remarks:"), annotations=remarks)
     assert parsed.text.split("\n") == [" ".join(PROSE), "Remarks: Six were cracked", "Not so", "Ask for a refund"]
+
+
+def test_a_correction_that_is_painted_last_stands_in_its_sentence(tmp_path):
+    old = at(100, 100, "The price is 900 euro a tonne, and") + at(100, 112, "it is due in May.")
+    parsed = read_pdf(tmp_path, old + box(153, 90, 19, 13, "1 g") + at(154, 100, "750"))
+    assert (shown(parsed), hidden(parsed)) == ("The price is 750 euro a tonne, and it is due in May.", ["900"])
+
+
+def test_a_clause_keeps_its_number_in_the_text(tmp_path):
+    parsed = read_pdf(tmp_path, at(100, 100, "6. Fees are due.") + at(100, 130, "(a) In May.") + at(100, 160, "- Net."))
+    assert parsed.text == "6. Fees are due.\n(a) In May.\nNet."
+    assert shown(parsed) == "Fees are due.\nIn May.\nNet."
+
+
+def test_a_no_break_space_divides_words_however_narrow_it_is(tmp_path):
+    canvas = Canvas(made := io.BytesIO())
+    pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
+    text = canvas.beginText(100, 700)
+    text.setFont("Vera", 10)
+    for piece, spacing in (("as of", 0), ("\xa0", -2.5), ("November", 0)):
+        text.setCharSpace(spacing)
+        text.textOut(piece)
+    canvas.drawText(text)
+    canvas.save()
+    assert parse(tmp_path, "a.pdf", made.getvalue()).text == "as of November"

@@ -12,6 +12,7 @@ from explorer.text import HAN
 
 _INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 _UNSPACED = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
+_NUMBERED = re.compile(r"[(（]?\w+[.)）、]")
 _BLOCKS_PER_BEAT = 2000
 _MARKS_LOOKED_BACK = 16
 _SCRIPTS = {
@@ -52,9 +53,10 @@ class Line:
     """The text of one block or cell, fed run by run. White space collapses as it does in a browser.
 
     `text` is what is shown and in force. Other runs are set aside in `hidden` and `struck`.
+    `marker` is a list item's number and a space: it stands in the document's text, before the item's block.
     """
 
-    __slots__ = ("_gap", "_listed", "_parts", "hidden", "marks", "size", "struck")
+    __slots__ = ("_gap", "_listed", "_parts", "hidden", "marker", "marks", "size", "struck")
 
     def __init__(self, text: str = "") -> None:
         self._parts: list[str] = []
@@ -62,6 +64,7 @@ class Line:
         self._listed = False
         self.marks: list[Mark] = []
         self.size = 0
+        self.marker = ""
         self.hidden: Line | None = None
         self.struck: Line | None = None
         self.add(text)
@@ -81,6 +84,10 @@ class Line:
     @property
     def text(self) -> str:
         return "".join(self._parts)
+
+    @property
+    def printed_size(self) -> int:
+        return len(self.marker) + self.size
 
     @property
     def all_strong(self) -> bool:
@@ -150,11 +157,12 @@ class Line:
             self._set_aside(other.struck.text, hidden=False)
 
     def without(self, count: int) -> "Line":
-        """The line with its first characters, such as a bullet, cut off."""
+        """The line with its first characters, such as a bullet, cut off. A number becomes its marker."""
         rest = Line(self.text[count:])
         cut = self.size - rest.size
         rest.marks = [Mark(kind, max(0, a - cut), b - cut, target) for kind, a, b, target in self.marks if b > cut]
         rest.hidden, rest.struck = self.hidden, self.struck
+        rest.marker = self.text[:cut] if _NUMBERED.match(self.text[:cut]) else ""
         return rest
 
     def concealed(self) -> "Line":
@@ -225,8 +233,9 @@ class Builder:
             return
         self.end_table()
         if line.size:
-            self._mark(line.marks, self.size)
-            self._append(kind, line.text, level)
+            marker = "" if self.is_hiding else line.marker
+            self._mark(line.marks, self.size + len(marker))
+            self._append(kind, line.text, level, marker=marker)
         if line.struck:
             self._append("struck", f"~~{line.struck.text}~~")
         if line.hidden:
@@ -315,10 +324,13 @@ class Builder:
         for kind, start, end, target in marks:
             self.marks.append(Mark(kind, start + shift, end + shift, target))
 
-    def _append(self, kind: BlockKind, text: str, level: int = 0, cells: tuple[tuple[int, int], ...] = ()) -> None:
-        self.blocks.append(Block(kind, self.size, self.size + len(text), level, cells, self.is_hiding))
-        self._parts.append(text)
-        self.size += len(text) + 1
+    def _append(
+        self, kind: BlockKind, text: str, level: int = 0, cells: tuple[tuple[int, int], ...] = (), marker: str = ""
+    ) -> None:
+        start = self.size + len(marker)
+        self.blocks.append(Block(kind, start, start + len(text), level, cells, self.is_hiding))
+        self._parts.append(marker + text)
+        self.size = start + len(text) + 1
         if len(self.blocks) % _BLOCKS_PER_BEAT == 0:
             self.alive()
         if len(self.blocks) > MAX_LINES or self.size > MAX_CHARACTERS:

@@ -146,7 +146,7 @@ class _Document:
         if style.list_depth and not switch(mark, "del") and not switch(mark, "vanish"):
             bare = self.lines[first]
             self.lines[first] = numbered(self.lists.next_label(style.list_key, style.list_depth), bare, style.rank > 0)
-            added = self.lines[first].size - bare.size
+            added = self.lines[first].printed_size - bare.size
             self.breaks = [(place, within + added * (place == first and within > 0)) for place, within in self.breaks]
         return style
 

@@ -48,12 +48,13 @@ class Counter:
 
 
 def numbered(label: str, line: Line, is_heading: bool) -> Line:
-    """The line after its label. As with typed text, an item loses a mere "3." or "b)" and keeps "2.3" or "Clause 4"."""
-    if not line.size or not any(map(str.isalnum, label)) or (not is_heading and BULLET.match(f"{label.strip()} x")):
+    """The line after its label. As with typed text, "2.3" or "Clause 4" is part of an item, and "3." its marker."""
+    if not line.size or not any(map(str.isalnum, label)):
         return line
     whole = Line(label)
     whole.extend(line)
-    return whole
+    is_marker = not is_heading and BULLET.match(f"{label.strip()} x")
+    return whole.without(whole.size - line.size) if is_marker else whole
 
 
 def _written(number: int, first: str) -> str:

@@ -207,11 +207,11 @@ class _Writer:
         first = paragraph.lines[0].span
         texts = [line.span.text for line in paragraph.lines]
         bullet = None if paragraph.heading_rank else BULLET.match(first.text)
-        if bullet:
-            texts[0] = texts[0][bullet.end() :]
         text, starts = self._joined(texts)
+        whole_size = text.size
+        text = text.without(own.end()) if bullet and (own := BULLET.match(text.text)) else text
         for line, start in zip(paragraph.lines, starts, strict=True):
-            self.reach(line.page, self.builder.size + start)
+            self.reach(line.page, self.builder.size + max(0, start - whole_size + text.printed_size))
         if bullet:
             self.indents = [left for left in self.indents if 0.5 * first.size < first.left - left < 8 * first.size]
             self.indents.append(first.left)

@@ -17,7 +17,7 @@ from explorer.ingest.readers.page_layout import Note, Page
 from explorer.ingest.readers.page_prose import add_pages
 from explorer.ingest.readers.pdf_annotations import Annotations, attached_file, with_entries
 from explorer.ingest.readers.pdf_drawings import Drawings
-from explorer.ingest.readers.pdf_hidden import hidden_on
+from explorer.ingest.readers.pdf_hidden import hidden_on, with_corrections_in_place
 from explorer.ingest.readers.pdf_layer import WORD, Layer
 from explorer.ingest.readers.pdf_links import Link, link_marks, links_on
 from explorer.ingest.readers.pdf_overlays import drawn_boxes, struck_characters, watermarks
@@ -48,9 +48,11 @@ def read(source: Source) -> Parsed:
         files = [attached_file(document.get_attachment(index)) for index in range(document.count_attachments())]
         for index in range(len(document)):
             try:
-                with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
+                with closing(document[index]) as page:
                     annotations, drawings = Annotations(page), Drawings(page)
                     files += annotations.files
+                    with drawings.corrections_lifted():
+                        text_page = page.get_textpage()  # It is closed with its page.
                     layer = Layer(text_page, drawings)
                     printed = _read_page(page, layer, drawings, annotations, index + 1, ocr)
                     linked = list(links_on(page, text_page, layer.characters))
@@ -80,7 +82,7 @@ def _read_page(page: Any, layer: Layer, drawings: Drawings, annotations: Annotat
     shown = [word for word in on_page if word.start not in hidden.characters]
     struck = struck_characters(layer, shown, drawings.level_rules + annotations.strikes) - hidden.characters
     notes = [Note(text, _STRUCK) for text in _passages(layer, struck)]
-    words = layer.words
+    words = with_corrections_in_place(layer.words, hidden.characters - hidden.blacked_out)
     for run, text in watermarks(shown, drawings.shown):
         notes.append(Note(mended(text), once=True))
         overlaid = {word.start for word in run}

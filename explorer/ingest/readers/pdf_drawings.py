@@ -2,8 +2,10 @@
 
 import ctypes
 import math
-from collections.abc import Iterable
-from itertools import repeat
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import repeat, takewhile
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -15,6 +17,10 @@ _CHANNELS = tuple(ctypes.c_uint() for _ in range(4))
 _THICKEST_RULE = 3
 _RECTANGLE_SEGMENTS = 6
 _LARGEST_TICK_BOX = 24
+# PDFium looks for a text's double on its own line, and among this many pieces of text before it.
+_DOUBLES_LOOKED_BACK = 5
+LIFT = 32768
+"""Points. No page is half as high."""
 
 
 class Box(NamedTuple):
@@ -93,6 +99,7 @@ class Drawings:
         self.texts: list[Any] = []
         # The opacity that text takes over from the forms around it, and whether they may mask it.
         self.inherited: dict[bytes, tuple[float, bool]] = {}
+        self._forms_around: dict[bytes, list[Any]] = {}
         self._edges = [ctypes.c_float() for _ in range(4)]
         count = pdfium.FPDFPage_CountObjects(page.raw)
         self._walk(map(pdfium.FPDFPage_GetObject, repeat(page.raw), range(count)), [], 1.0, False)
@@ -103,6 +110,42 @@ class Drawings:
         covered = sum(area.box.shared_area(self.shown) for area in self.areas if area.is_picture)
         return covered / max(1, self.shown.width * self.shown.height)
 
+    @contextmanager
+    def corrections_lifted(self) -> Iterator[None]:
+        """Meanwhile, text that was typed on a cover over other text stands `LIFT` higher.
+
+        PDFium drops a character that stands where an equal one does, as a way of making type bold.
+        """
+        moves = []
+        for drawn in self._corrections():
+            placed = pypdfium2.PdfMatrix()
+            for matrix in self._forms_around.get(bytes(drawn), ()):
+                placed = placed.multiply(matrix)
+            if area := placed.a * placed.d - placed.b * placed.c:
+                moves.append((drawn, -placed.c * LIFT / area, placed.a * LIFT / area))
+        for drawn, x, y in moves:
+            pdfium.FPDFPageObj_Transform(drawn, 1, 0, 0, 1, x, y)
+        try:
+            yield
+        finally:
+            for drawn, x, y in moves:
+                pdfium.FPDFPageObj_Transform(drawn, 1, 0, 0, 1, -x, -y)
+
+    def _corrections(self) -> list[Any]:
+        @cache
+        def box(order: int) -> Box:
+            return self._box(self.texts[order], self._forms_around.get(bytes(self.texts[order]), []))
+
+        def typed_on(cover: Box, first: int) -> list[int]:
+            line = takewhile(lambda order: cover.bottom < box(order).centre[1] < cover.top, range(first - 1, -1, -1))
+            nearby = {*line, *range(max(0, first - _DOUBLES_LOOKED_BACK), first)}
+            under = [box(order) for order in nearby if box(order).touches(cover)]
+            later = range(first, len(self.texts)) if under else ()
+            return [order for order in later if box(order).touches(cover) and any(map(box(order).touches, under))]
+
+        found = {order for area in self.areas for order in typed_on(area.box, int(area.order))}
+        return [self.texts[order] for order in found]
+
     def _walk(self, objects: Iterable[Any], matrices: list[Any], opacity: float, maskable: bool) -> None:
         for drawn in objects:
             kind = pdfium.FPDFPageObj_GetType(drawn)
@@ -110,6 +153,7 @@ class Drawings:
                 self.texts.append(drawn)
                 if matrices:
                     self.inherited[bytes(drawn)] = opacity, maskable
+                    self._forms_around[bytes(drawn)] = matrices
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(drawn, self._box(drawn, matrices))
             elif kind != pdfium.FPDF_PAGEOBJ_FORM:

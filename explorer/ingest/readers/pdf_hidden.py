@@ -6,6 +6,7 @@ no difference is hidden. A scan's own text layer makes none either, but stands f
 
 import math
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -64,6 +65,22 @@ def hidden_on(page: Any, layer: Layer, words: list[Word], drawings: Drawings) ->
             if ground.is_black(word.box):
                 blacked_out.update(range(word.start, word.end))
     return Hidden(hidden, blacked_out, bool(scanned))
+
+
+def with_corrections_in_place(words: list[Word], hidden: set[int]) -> list[Word]:
+    """Words that were typed over hidden ones take their place in the line, however much later they were painted."""
+    if not hidden:
+        return words
+    covered = [word for word in words if word.ink.opacity and hidden.issuperset(range(word.start, word.end))]
+    level = sorted((word.box.centre[1], word) for word in words if word.start not in hidden and word.ink.opacity)
+    typed_over: dict[int, list[Word]] = {}
+    moved: set[int] = set()
+    for old in covered:
+        on_line = level[bisect(level, (old.box.bottom,)) : bisect(level, (old.box.top,))]
+        if new := [word for _, word in on_line if word.order > old.order and word.box.touches(_middle(old.box))]:
+            typed_over[old.start] = sorted(word for word in new if word.start not in moved)
+            moved.update(word.start for word in new)
+    return [one for word in words if word.start not in moved for one in typed_over.get(word.start, [word])]
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
 
-from explorer.ingest.readers.pdf_drawings import Box, Colour, Drawings, fill_of, is_maskable
+from explorer.ingest.readers.pdf_drawings import LIFT, Box, Colour, Drawings, fill_of, is_maskable
 
 # PDFium writes a hyphen at a line's end as U+0002 or U+FFFE, with no line break after it.
 WORD = re.compile("[^\\s\x02\ufffe]+[\x02\ufffe]?")
@@ -42,7 +42,10 @@ class Word(NamedTuple):
 
 
 class Layer:
-    """Asks PDFium about words, not characters, wherever it can: each call is costly."""
+    """Asks PDFium about words, not characters, wherever it can: each call is costly.
+
+    The text page is one that was loaded with the corrections lifted. All places are given as the page has them.
+    """
 
     def __init__(self, text_page: Any, drawings: Drawings) -> None:
         self._handle = text_page.raw
@@ -60,13 +63,14 @@ class Layer:
     def glyph_box(self, index: int) -> Box:
         left, right, bottom, top = (ctypes.c_double() for _ in range(4))
         pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
-        return Box(left.value, bottom.value, right.value, top.value)
+        return Box(left.value, _lowered(bottom.value), right.value, _lowered(top.value))
 
     def baseline(self, index: int, turn: int) -> float:
         """As a reader who turned the page upright sees it, with y downwards."""
         x, y = ctypes.c_double(), ctypes.c_double()
         pdfium.FPDFText_GetCharOrigin(self._handle, index, x, y)
-        return (-y.value, x.value, y.value, -x.value)[turn]
+        height = _lowered(y.value)
+        return (-height, x.value, height, -x.value)[turn]
 
     def size(self, index: int) -> float:
         return self._geometry(index)[0]
@@ -85,7 +89,7 @@ class Layer:
     def _cell(self, index: int) -> tuple[float, float, float, float]:
         cell = self._rectangle
         pdfium.FPDFText_GetLooseCharBox(self._handle, index, cell)
-        return cell.left, cell.bottom, cell.right, cell.top
+        return cell.left, _lowered(cell.bottom), cell.right, _lowered(cell.top)
 
     def _words(self) -> Iterator[Word]:
         line = painter = None
@@ -136,6 +140,10 @@ class Layer:
             _, _, top, bottom = self.box(index).upright(turn)
             size = max(1.0, bottom - top)
         return round(size, 1), turn, abs(quarters - round(quarters)) > 0.15
+
+
+def _lowered(y: float) -> float:
+    return y - LIFT if 2 * y > LIFT else y
 
 
 def _characters(text_page: Any) -> str:

@@ -28,6 +28,7 @@ _ENDS_IN_WORD = re.compile(r"[^\W\d]{3}$")
 _PRIVATE, _DASH_BULLET = re.compile("[\uf020-\uf0ff]"), "\uf02d"
 _DINGBATS = "\uf06f\uf0a7\uf0a8\uf0d8\uf0e0\uf0fb\uf0fc\uf0fd\uf0fe"
 _SYMBOL_FONT = re.compile(r"(?<![a-z])(Symbol|Wingdings)[ -]?(\d)?", re.IGNORECASE)
+_SPACES = " \xa0\u2002\u2003\u2009\u202f\u3000"
 _SPAN_GAP = 0.85
 _MOST_BULLETS = 150
 
@@ -76,7 +77,7 @@ def _runs(words: list[Word], characters: str, rules: list[tuple[float, float, fl
                 yield run
             run, size, turn = _Run([], {word.start}, ruled), word.ink.size, word.ink.turn
             _, end, top, bottom = word.box.upright(turn)
-        elif characters[word.start - 1] != " " and left - right <= 0.12 * size:
+        elif characters[word.start - 1] not in _SPACES and left - right <= 0.12 * size:
             # PDFium also breaks a word at raised and oddly placed characters.
             run.joined.add(word.start)
         run.words.append(word)
