@@ -8,6 +8,7 @@ import docx
 import openpyxl
 import pptx
 import pytest
+import xlsxwriter
 from docx.enum.text import WD_COLOR_INDEX
 from docx.oxml import parse_xml
 from docx.shared import Pt, RGBColor
@@ -16,15 +17,16 @@ from pptx.dml.color import RGBColor as SlideColor
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Cm
 
-from explorer.ingest.readers.number_formats import shown_number
+from explorer.ingest.readers.number_formats import built_in_format, shown_number
 from explorer.ingest.readers.slides import Box, Placed, reading_order
 from tests.readers.files import compound, page_of, parse, saved, texts, unpack, unzipped, zipped
-from tests.readers.office.convert import workbook
+from tests.readers.office.convert import questionnaire, workbook
 
 OFFICE = Path(__file__).parent / "office"
 FILES = unzipped((OFFICE / "converted.zip").read_bytes()) | {
     "terms.fodt": (OFFICE / "terms.fodt").read_bytes(),
     "deck.fodp": (OFFICE / "deck.fodp").read_bytes(),
+    "form.xlsm": questionnaire(),
     "rates.xlsm": saved(workbook()),
 }
 WORD = (
@@ -66,7 +68,7 @@ def test_a_presentation(tmp_path, name):
     parsed = parse(tmp_path, name, FILES[name])
     assert lines(parsed) == [
         *("Tender", "Accepted bids", "Whitlow Asphalt", "Rejected bids", "Corran Paving", "Thank the panel."),
-        *("[Our ceiling is ninety.]", "Поставка 10⁶ тонн."),
+        *("[Our ceiling is ninety.]", "Поставка 10⁶ тонн, 40±2 мм."),
     ]
     assert [page_of(parsed, phrase) for phrase in ("Thank", "ceiling", "Поставка")] == [1, 2, 3]
 
@@ -116,6 +118,57 @@ def test_a_workbook_from_a_careless_program(tmp_path):
     parts["xl/worksheets/sheet1.xml"] = sheet.replace(b"<f>SHARED</f>", b'<f t="shared" si="0"/>')
     parts["xl/styles.xml"] = parts["xl/styles.xml"].replace(b"<left", b'<left style="solid"')
     assert lines(parse(tmp_path, "a.xlsx", zipped(parts))) == ["Units | Twice", "7 | =A2*2", "11 | =A3*2"]
+
+
+@pytest.mark.parametrize("name", named("form"))
+def test_a_sheets_ticks_stay_with_their_questions(tmp_path, name):
+    assert lines(parse(tmp_path, name, FILES[name])) == [
+        *("Question | Answer", "Sanctioned? | ☐ Yes ☒ No", "Audited? | ☐ Да", "Без склада в Лидсе."),
+    ]
+
+
+def test_the_zero_that_stands_for_an_uncalculated_formula_is_no_value(tmp_path):
+    with xlsxwriter.Workbook(made := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Units", "Twice", "Thrice"])
+        sheet.write_row("A2", [7, "=A2*2"])
+        sheet.write_formula("C2", "=A2*3", None, 21)
+    assert lines(parse(tmp_path, "a.xlsx", made.getvalue()))[1] == "7 | =A2*2 | 21"
+
+
+@pytest.mark.parametrize(("number", "shown"), [(5, "($1200)"), (8, "($1200.00)"), (42, "$(1200)"), (44, "$(1200.00)")])
+def test_a_currency_format_that_the_file_does_not_spell_out(number, shown):
+    assert shown_number(-1200.0, built_in_format(number)) == shown
+
+
+def opendocument(body, styles=""):
+    head = FILES["terms.fodt"].decode().partition("<office:font-face-decls>")[0]
+    return f"{head}{styles}<office:body>{body}</office:body></office:document>"
+
+
+def test_equal_rows_and_struck_digits_in_opendocument(tmp_path):
+    def row(*cells, times=1):
+        written = "".join(f"<table:table-cell{kind}><text:p>{text}</text:p></table:table-cell>" for kind, text in cells)
+        return f'<table:table-row table:number-rows-repeated="{times}">{written}</table:table-row>'
+
+    rows = row(("", "Area"), ("", "Days")) + row(
+        (' office:value-type="float" office:value="1200"', "1,200 m2"),
+        ("", '<text:span text:style-name="a">30</text:span>60'),
+        times=2,
+    )
+    style = '<style:style style:name="a"><style:text-properties style:text-line-through-type="single"/></style:style>'
+    content = opendocument(f"<office:spreadsheet><table:table>{rows}</table:table></office:spreadsheet>", style)
+    assert lines(parse(tmp_path, "a.fods", content))[1:] == ["1200 m2 | 60", "1200 m2 | 60", "~~30~~", "~~30~~"]
+
+
+def test_each_page_style_in_use_gives_its_header(tmp_path):
+    styles = '<style:style style:name="a" style:master-page-name="First"/>' + "".join(
+        f'<style:master-page style:name="{name}" style:next-style-name="Standard">'
+        f"<style:header><text:p>{name} head</text:p></style:header></style:master-page>"
+        for name in ("Standard", "First", "Unused")
+    )
+    content = opendocument('<office:text><text:p text:style-name="a">Dear Ida,</text:p></office:text>', styles)
+    assert lines(parse(tmp_path, "a.fodt", content)) == ["First head", "Dear Ida,", "Standard head"]
 
 
 def test_what_hides_text_in_word_and_what_does_not(tmp_path):

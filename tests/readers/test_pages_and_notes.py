@@ -148,3 +148,13 @@ def test_properties_stand_under_the_title(tmp_path):
 
 def test_prose_between_two_rules_is_not_lost_as_front_matter(tmp_path):
     assert "Ida sold it" in parse(tmp_path, "a.md", "---\nNote: a sale\nIda sold it\n---\nThe end").text
+
+
+def test_signs_and_boxes_in_a_symbol_font(tmp_path):
+    page = (
+        '<p>At <font face="Symbol, serif">&#xF02D;</font>18, '
+        "<span style='font-family:\"Symbol\"'>&sup3;&nbsp;</span>9%. "
+        'Yes <font style="font-family:Wingdings"><b>x</b></font> No <font face="Wingdings">o</font> '
+        '<span style="font-family:Symbol">A slip.</span> <span style="font-family:Segoe UI Symbol">a</span></p>'
+    )
+    assert parse(tmp_path, "a.html", page).text == "At −18, ≥ 9%. Yes ☒ No ☐ A slip. a"

@@ -6,8 +6,6 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from explorer.ingest.readers import ocr
@@ -346,13 +344,6 @@ def test_a_clause_keeps_its_number_in_the_text(tmp_path):
 
 
 def test_a_no_break_space_divides_words_however_narrow_it_is(tmp_path):
-    canvas = Canvas(made := io.BytesIO())
-    pdfmetrics.registerFont(TTFont("Vera", "Vera.ttf"))
-    text = canvas.beginText(100, 700)
-    text.setFont("Vera", 10)
-    for piece, spacing in (("as of", 0), ("\xa0", -2.5), ("November", 0)):
-        text.setCharSpace(spacing)
-        text.textOut(piece)
-    canvas.drawText(text)
-    canvas.save()
-    assert parse(tmp_path, "a.pdf", made.getvalue()).text == "as of November"
+    content = pdf("BT /R 10 Tf 100 700 Td [(as of_) 0 (November)] TJ ET")
+    renamed = content.replace(b"/Encoding/WinAnsiEncoding", b"/Encoding<</Differences[95/uni00A0]>>")
+    assert parse(tmp_path, "a.pdf", renamed).text == "as of November"

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from explorer.ingest.readers.builder import Line
 from explorer.ingest.readers.number_formats import hides, shown_number
-from explorer.ingest.readers.run_format import RunFormat, look_of, symbols
+from explorer.ingest.readers.run_format import TICKED, UNTICKED, RunFormat, look_of, symbols
 from explorer.ingest.readers.source import MAX_CELLS, Refusal
 
 Merge = tuple[int, int, int]
@@ -20,6 +21,15 @@ class Continued(Line):
     __slots__ = ()
 
 
+class Checkbox(NamedTuple):
+    """It floats over a sheet. The height of its middle and its left edge are counted in rows and columns."""
+
+    middle: float
+    left: float
+    is_ticked: bool
+    label: str
+
+
 @dataclass(slots=True)
 class Sheet:
     """Cells may share a `Line`, so none is ever changed. `comments` are by row and column, which count from 0."""
@@ -32,6 +42,15 @@ class Sheet:
     hidden_columns: set[int] = field(default_factory=set)
     comments: dict[tuple[int, int], str] = field(default_factory=dict)
     text_boxes: list[Line] = field(default_factory=list)
+
+    def place(self, boxes: Iterable[Checkbox]) -> None:
+        """Each box joins the cell that it lies on, so that it stays with its question."""
+        for box in sorted(boxes, key=lambda box: (int(box.middle), box.left, box.middle)):
+            number, column = int(box.middle), int(box.left)
+            self.rows += [[] for _ in range(number + 1 - len(self.rows))]
+            row = self.rows[number]
+            row += [BLANK] * (column + 1 - len(row))
+            row[column] = Line.listing([row[column], Line(f"{TICKED if box.is_ticked else UNTICKED} {box.label}")])
 
     def shown_rows(self) -> list[list[Line]]:
         repeat_merged(self.rows, self.merges)

@@ -29,7 +29,10 @@ _DELETED, _BOLD, _HIDDEN, _STRUCK, _STRUCK_TWICE, _SCRIPT = 0x0800, 0x0835, 0x08
 _FONT, _SYMBOL, _HALF_POINTS, _IS_FORM, _DATA_OFFSET = 0x4A4F, 0x6A09, 0x4A43, 0x0806, 0x6A03
 _INK, _NUMBERED_INK, _HIGHLIGHT, _SHADING = 0x6870, 0x2A42, 0x2A0C, 0xCA71
 _NUMBERED_COLOURS = {0: "", 1: BLACK, 8: WHITE}
-_ON = (1, 0x81)
+_CHARACTER_STYLE, _AS_IN_STYLE, _UNLIKE_STYLE = 0x4A30, 0x80, 0x81
+_ON = (1, _UNLIKE_STYLE)
+_SWITCHES = (_HIDDEN, _STRUCK, _STRUCK_TWICE)
+_LONGEST_LINEAGE = 12
 
 
 class _Field(NamedTuple):
@@ -51,7 +54,8 @@ def read_document(source: Source, container: Any) -> Parsed:
             writer.paragraph(Line(text))
         return writer.document()
     streams = Streams(data, container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read())
-    runs = _Runs(streams.fonts(), container.openstream("Data").read() if container.exists("Data") else b"")
+    form_data = container.openstream("Data").read() if container.exists("Data") else b""
+    runs = _Runs(streams.fonts(), _inherited(streams.styles()), form_data)
     for tokens, is_header in streams.margins():
         writer.margin([line for lines, _, _ in runs.paragraphs(tokens, in_margin=True) for line in lines], is_header)
     _add_paragraphs(writer, runs.paragraphs(streams.text()))
@@ -61,8 +65,29 @@ def read_document(source: Source, container: Any) -> Parsed:
     return writer.document()
 
 
+def _inherited(styles: dict[int, tuple[int, Properties]]) -> dict[int, Properties]:
+    """What each style, with those that it is based on, does to the meaning of text."""
+
+    def resolved(number: int, depth: int = 0) -> Properties:
+        if number not in styles or depth > _LONGEST_LINEAGE:
+            return {}
+        base, own = styles[number]
+        return _over(resolved(base, depth + 1), {code: own[code] for code in own.keys() & {*_SWITCHES, _SCRIPT, _FONT}})
+
+    return {number: resolved(number) for number in styles}
+
+
+def _over(base: Properties, own: Properties) -> Properties:
+    merged = base | own
+    for code in _SWITCHES:
+        if own.get(code) in (_AS_IN_STYLE, _UNLIKE_STYLE):
+            merged[code] = base.get(code, 0) ^ (own[code] == _UNLIKE_STYLE)
+    return merged
+
+
 class _Runs(NamedTuple):
     fonts: dict[int, str]
+    styles: dict[int, Properties]
     form_data: bytes
 
     def paragraphs(
@@ -105,6 +130,8 @@ class _Runs(NamedTuple):
 
     def _format(self, style: Properties, paragraph: Properties) -> RunFormat:
         """The colours of a table's cells are not read, so anything may lie behind text in them."""
+        named = (self.styles.get(number, {}) for number in (paragraph.get(STYLE, 0), style.get(_CHARACTER_STYLE, -1)))
+        style = _over(_over(*named), style)
         shadings = (style.get(_SHADING), paragraph.get(_PARAGRAPH_SHADING))
         grounds = (_colour(shading >> 40) for shading in shadings if shading)
         return RunFormat(

@@ -20,7 +20,9 @@ _STORY_LENGTHS, _MARGINS, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECE_TAB
     0x112,
     0x1A2,
 )
+_STYLE_SHEET = 0xA2
 STYLE, ROW_END = -1, 0x2417
+_PARAGRAPH_STYLE, _CHARACTER_STYLE = 1, 2
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, 0, 3)
 _PAGE = 512
 _TOKEN = re.compile(r"[\r\x07\x0b\x0c\x13-\x15]|[^\r\x07\x0b\x0c\x13-\x15]+")
@@ -72,6 +74,19 @@ class Streams:
             entries = entries[entries[0] + 1 :]
         return dict(enumerate(names))
 
+    def styles(self) -> dict[int, tuple[int, Properties]]:
+        """By number, the style that each is based on, and its own properties of runs."""
+        (at,) = unpack_from("<I", self._data, _STYLE_SHEET)
+        header_size, count, fixed_size = unpack_from("<3H", self._table, at)
+        styles, at = {}, at + 2 + header_size
+        for number in range(count):
+            style, at = _counted(self._table, at)
+            base, kind = divmod(int.from_bytes(style[2:4], "little"), 16)
+            if kind in (_PARAGRAPH_STYLE, _CHARACTER_STYLE):
+                group, offset = _counted(style, _strings(style, fixed_size, 1, ending=2)[1])
+                styles[number] = base, _properties(_counted(style, offset)[0] if kind == _PARAGRAPH_STYLE else group)
+        return styles
+
     def _tokens(self, low: int, high: int) -> Iterator[Token]:
         data, characters = self._data, self._characters
         for first, last, position, width in _pieces(data, self._table):
@@ -101,6 +116,12 @@ def form_value(data: bytes, offset: int) -> str:
     _, offset = _strings(data, offset + 2, 5, ending=2)
     choices, _ = _strings(data, offset + 6, unpack_from("<H", data, offset + 2)[0])
     return "".join(choices[state : state + 1])
+
+
+def _counted(data: bytes, offset: int) -> tuple[bytes, int]:
+    """Bytes that begin with their length, and the even offset after them."""
+    size = int.from_bytes(data[offset : offset + 2], "little")
+    return data[offset + 2 : offset + 2 + size], offset + 2 + size + size % 2
 
 
 def _strings(data: bytes, offset: int, count: int, ending: int = 0) -> tuple[list[str], int]:

@@ -10,7 +10,7 @@ from explorer.ingest.readers.embedded import attach_object
 from explorer.ingest.readers.equations import add_equation
 from explorer.ingest.readers.number_formats import shown_number
 from explorer.ingest.readers.package import Package, attribute, name_of
-from explorer.ingest.readers.run_format import UNKNOWN, RunFormat, colour, symbols
+from explorer.ingest.readers.run_format import UNKNOWN, RunFormat, colour, private_symbols
 from explorer.ingest.readers.tables import add_table
 
 Relations = Mapping[str, tuple[str, str]]
@@ -44,8 +44,7 @@ def line_of(
         properties = run.find("{*}rPr")
         kind, target = relations.get(attribute(run.find("{*}rPr/{*}hlinkClick"), "id"), ("", ""))
         text = run.findtext("{*}t") or (" " if name_of(run) == "br" else "")
-        font = attribute(run.find("{*}rPr/{*}sym"), "typeface")
-        text = "".join(symbols(sign, font) if "\uf000" <= sign <= "\uf0ff" else sign for sign in text) if font else text
+        text = private_symbols(text, attribute(run.find("{*}rPr/{*}sym"), "typeface"))
         _format(properties, outer, palette).write(line, text, target if kind == "hyperlink" else "")
         for equation in run.iter("{*}oMath"):
             add_equation(line, equation, outer)

@@ -27,8 +27,8 @@ _DIGITS = ("0", "#", "?")
 _LAST_DAY = 2_900_000
 # These mean another date in each East Asian or Thai edition, so files do not spell them out.
 _LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
-# These take the currency of the computer that shows them.
-_LOCAL_CURRENCY = {5: 37, 6: 38, 7: 39, 8: 40, 42: 41, 44: 43}
+# openpyxl's accounting format with cents has lost its semicolons.
+_BUILT_IN = BUILTIN_FORMATS | {44: BUILTIN_FORMATS[42].replace("0", "0.00")}
 
 
 class _Section(NamedTuple):
@@ -44,9 +44,8 @@ class _Section(NamedTuple):
 
 
 def built_in_format(number: int) -> str:
-    return (
-        "yyyy-mm-dd" if number in _LOCAL_DATES else BUILTIN_FORMATS.get(_LOCAL_CURRENCY.get(number, number), "General")
-    )
+    """Excel spells out its currency formats. A library leaves one out only if it was given the one with dollars."""
+    return "yyyy-mm-dd" if number in _LOCAL_DATES else _BUILT_IN.get(number, "General")
 
 
 def hides(number_format: str, value: object) -> bool:

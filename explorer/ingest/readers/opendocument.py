@@ -2,11 +2,12 @@
 
 import posixpath
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from typing import Any
 
-from explorer.ingest.readers.builder import Line
-from explorer.ingest.readers.cells import BLANK, CellCount, Sheet, styled_cell
+from explorer.ingest.readers.builder import Line, scripted
+from explorer.ingest.readers.cells import BLANK, CellCount, Checkbox, Sheet, styled_cell
 from explorer.ingest.readers.embedded import attach_object
 from explorer.ingest.readers.numbering import numbered
 from explorer.ingest.readers.opendocument_cells import typed_value
@@ -68,15 +69,19 @@ def _box(shape: Any) -> Box:
         left, top = min(box.left for box in boxes), min(box.top for box in boxes)
         right, bottom = max(box.left + box.width for box in boxes), max(box.top + box.height for box in boxes)
         return Box(left, top, right - left, bottom - top)
-    lengths = (_LENGTH.fullmatch(attribute(shape, side)) for side in ("x", "y", "width", "height"))
-    return Box(*(float(found[1]) * _POINTS[found[2]] if found else 0 for found in lengths))
+    return Box(*(_points(attribute(shape, side)) for side in ("x", "y", "width", "height")))
+
+
+def _points(length: str) -> float:
+    return float(found[1]) * _POINTS[found[2]] if (found := _LENGTH.fullmatch(length)) else 0
 
 
 class _Document:
     def __init__(self, writer: Writer, content: Any, styles: Any) -> None:
-        self.writer, self.body, self.master = writer, content.find("{*}body"), styles.find(".//{*}master-page")
+        self.writer, self.body = writer, content.find("{*}body")
+        self.masters = {attribute(master, "name"): master for master in styles.iter("{*}master-page")}
         self.lists, self.styles = Lists([styles, content]), Styles([styles, content])
-        self.checkboxes = {attribute(box, "id"): attribute(box, "current-state") for box in content.iter("{*}checkbox")}
+        self.checkboxes = {attribute(box, "id"): _checkbox(box) for box in content.iter("{*}checkbox", "{*}radio")}
         self.pending: list[tuple[Any, RunFormat]] = []
         self.breaks: list[int] = []
         self.in_margin = False
@@ -93,13 +98,26 @@ class _Document:
 
     def _margins(self) -> None:
         self.in_margin = True
-        for margin in () if self.master is None else self.master:
+        margins = (margin for master in self._masters_used() for margin in sorted(master, key=_is_not_for_first_page))
+        for margin in margins:
             outer = RunFormat(ground=UNKNOWN, hidden=attribute(margin, "display") == "false")
             lines = self._lines(margin, outer)
             while self.pending:
                 lines += self._lines(*self.pending.pop(0))
             self.writer.margin(lines, name_of(margin).startswith("header"))
         self.in_margin = False
+
+    def _masters_used(self) -> list[Any]:
+        """The styles of the pages, in their order. Each has its own header and footer, and may name the next."""
+        parts = (part for part in self.body.find("{*}text") if name_of(part) not in _UNREAD)
+        blocks = (block for part in parts for block in part.iter("{*}p", "{*}h", "{*}table"))
+        first, *later = [*map(self.styles.master_page, blocks)] or [""]
+        used = {}
+        for name in (first or next(iter(self.masters), ""), *later):
+            while name in self.masters and name not in used:
+                used[name] = self.masters[name]
+                name = attribute(used[name], "next-style-name")
+        return list(used.values())
 
     def _blocks(self, parent: Any, outer: RunFormat, depth: int = 0) -> None:
         opens_item = name_of(parent) == "list-item"
@@ -136,9 +154,11 @@ class _Document:
                     sheet.hidden_columns.add(len(column_styles))
                 column_styles.append(attribute(column, "default-cell-style-name"))
         rows, reach = sheet.rows, 0
+        tops, top = list[tuple[float, int]](), 0.0
         for row in _nested(table, "table-row"):
-            if attribute(row, "visibility", "visible") != "visible":
-                sheet.hidden_rows.add(len(rows))
+            if self.checkboxes:
+                tops.append((top, len(rows)))
+                top += self._extent(row, "table-row", "row-height") * _repeats(row, "rows")
             cells: list[Line] = []
             blanks = 0
             for cell in row:
@@ -147,6 +167,8 @@ class _Document:
                     cell, self.styles.applied(row, outer), "".join(column_styles[column : column + 1])
                 )
                 line = self._value(cell, run, sheet, column) if is_workbook else Line.listing(self._lines(cell, run))
+                if attribute(cell, "value") == "NaN":  # A chart's blank point.
+                    line = BLANK
                 repeats = min(_MOST_REPEATS, _repeats(cell, "columns"))
                 if line:
                     if height := min(_MOST_REPEATS, int(attribute(cell, "number-rows-spanned", "0"))):
@@ -154,13 +176,33 @@ class _Document:
                         sheet.merges.append((column, len(rows), len(rows) + height))
                     cells += [BLANK] * blanks + [line] * repeats
                 blanks = 0 if line else blanks + repeats
-            self.count.add(len(cells))
-            rows.append(cells + [BLANK] * (blanks if blanks < 20 else 0))
-            # Equal rows are read once, but a merged cell's height counts them all.
-            rows += [[]] * min(reach - len(rows), _repeats(row, "rows") - 1)
+            # Equal rows are stored once. Empty ones matter only to the height of a merged cell.
+            times = max(1, _repeats(row, "rows") if cells else min(reach - len(rows), _repeats(row, "rows")))
+            self.count.add(len(cells) * times)
+            if attribute(row, "visibility", "visible") != "visible":
+                sheet.hidden_rows.update(range(len(rows), len(rows) + times))
+            rows += [cells + [BLANK] * (blanks if blanks < 20 else 0) for _ in range(times)]
         for shapes in table.iterfind("{*}shapes"):
             sheet.text_boxes += self._drawn_lines(shapes)
+            sheet.place(self._floating_boxes(shapes, tops))
         return sheet
+
+    def _floating_boxes(self, shapes: Any, tops: list[tuple[float, int]]) -> Iterator[Checkbox]:
+        """`tops` has where each stored row begins, and its number in the sheet."""
+        lefts = [0.0]
+        for column in _nested(shapes.getparent(), "table-column"):
+            width = self._extent(column, "table-column", "column-width")
+            lefts += [lefts[-1] + width * (n + 1) for n in range(min(_MOST_REPEATS, _repeats(column, "columns")))]
+        for control in shapes.iter("{*}control"):
+            if tops and (state := self.checkboxes.get(attribute(control, "control"))):
+                box = _box(control)
+                _, row = tops[max(0, bisect(tops, (box.top + box.height / 2,)) - 1)]
+                number = max(0, bisect(lefts, box.left + 1) - 1)
+                yield Checkbox(row, number + min(0.9, max(0, box.left - lefts[number]) / 1000), *state)
+
+    def _extent(self, element: Any, group: str, name: str) -> float:
+        is_shown = attribute(element, "visibility", "visible") == "visible"
+        return _points(self.styles.setting(element, group, name)) if is_shown else 0
 
     def _value(self, cell: Any, run: RunFormat, sheet: Sheet, column: int) -> Line:
         line = Line.listing(self._lines(cell, run._replace(bold=False)))
@@ -217,7 +259,7 @@ class _Document:
             run = run._replace(hidden=True)
         self._inline(paragraph, lines, run._replace(bold=False) if rank else run, "")
         label = self.lists.next_label(paragraph)
-        added = numbered(label, lines[0], rank > 0).size - lines[0].size
+        added = numbered(label, lines[0], rank > 0).printed_size - lines[0].size
         for within in self.breaks:
             self.writer.break_page(within and within + added)
         self.writer.broken_paragraph(lines, rank, depth, label)
@@ -244,7 +286,8 @@ class _Document:
                 case "note" | "frame" | "annotation" | "custom-shape":
                     self.pending.append((child, run))
                 case "control" if (key := attribute(child, "control")) in self.checkboxes:
-                    run.write(lines[-1], TICKED if self.checkboxes[key] == "checked" else UNTICKED)
+                    is_ticked, label = self.checkboxes[key]
+                    run.write(lines[-1], f" {TICKED if is_ticked else UNTICKED} {label} ")
                 case "fieldmark" | "fieldmark-start":
                     run.write(lines[-1], _form_value(child))
                 case "hidden-text" if attribute(child, "is-hidden") == "true":
@@ -254,6 +297,15 @@ class _Document:
                         lines.append(Line())
                     self._inline(child, lines, self.styles.applied(child, run), attribute(child, "href", link))
             run.write(lines[-1], child.tail or "", link)
+
+
+def _is_not_for_first_page(margin: Any) -> bool:
+    return not name_of(margin).endswith("-first")
+
+
+def _checkbox(box: Any) -> tuple[bool, str]:
+    is_ticked = attribute(box, "current-state") == "checked" or attribute(box, "current-selected") == "true"
+    return is_ticked, attribute(box, "label")
 
 
 def _form_value(field: Any) -> str:
@@ -268,4 +320,6 @@ def _form_value(field: Any) -> str:
 def _written_formula(formula: Any) -> str:
     """As it was typed, such as "1 over 3"."""
     typed = formula.findtext(".//{*}annotation") or " ".join(formula.itertext())
+    typed = re.sub(r"\{\s*([\w.,]+)\s*\}", r"\1", typed)
+    typed = re.sub(r"\s*\^\s*(\d+)\b(?![.,]\d)", lambda found: scripted(found[1], "super"), typed)
     return re.sub(r"\s*\bover\b\s*", "/", typed).translate(str.maketrans("{}", "()"))

@@ -9,7 +9,7 @@ from explorer.ingest.readers.number_formats import in_full, shown_time
 from explorer.ingest.readers.package import attribute
 
 _DURATION = re.compile(r"PT(\d{1,9})H(\d{1,2})M(\d{1,2})[.\d]*S")
-_NUMBER = re.compile(r"(\D*?)(\d(?:[\d\s.,'’]*\d)?)(\D*)")
+_NUMBER = re.compile(r"(\D*?)(\d(?:[\d\s.,'’]*\d)?)(\D*(?:[^\W\d]\d\D*)?)")
 _MOST_DECIMALS = 15
 
 

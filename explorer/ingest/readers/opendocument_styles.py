@@ -19,6 +19,11 @@ class Styles:
         """From the element's style, or the nearest one above it."""
         return self._setting(attribute(element, "style-name"), group, name)
 
+    def master_page(self, element: Any) -> str:
+        """The style of the page that the element starts, if it starts one."""
+        lineage = self._lineage(attribute(element, "style-name"))
+        return next(filter(None, (attribute(style, "master-page-name") for style in lineage)), "")
+
     def rank(self, element: Any) -> int:
         name = attribute(element, "style-name")
         names = (name, *(attribute(style, "parent-style-name") for style in self._lineage(name)))
@@ -44,6 +49,7 @@ class Styles:
             return self._setting(style, "text", name)
 
         raised = text("text-position").partition(" ")[0].rstrip("%")
+        stroke = text("text-line-through-style") or text("text-line-through-type")
         filled = self._setting(style, "graphic", "fill") == "solid" and self._setting(style, "graphic", "fill-color")
         grounds = (
             self._setting(style, group, "background-color")
@@ -52,7 +58,7 @@ class Styles:
         written_and_meant = {
             "bold": (text("font-weight"), text("font-weight") == "bold"),
             "hidden": (text("display") == "none", True),
-            "struck": (text("text-line-through-style"), text("text-line-through-style") != "none"),
+            "struck": (stroke, stroke != "none"),
             "script": (raised, "" if raised == "0" else "sub" if raised.startswith(("sub", "-")) else "super"),
             "font": (text("font-name"), text("font-name").rstrip("1")),
             "points": (text("font-size") == "1pt", 1),

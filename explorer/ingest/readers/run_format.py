@@ -12,7 +12,7 @@ TICKED, UNTICKED = "☒", "☐"
 _COLOUR = re.compile(r"[\dA-Fa-f]{6}")
 _FAINTEST_CONTRAST = 16
 _SMALLEST_POINTS = 2
-_PRIVATE_PAGE = 0xF000
+_PRIVATE_PAGE, _PRIVATE = 0xF000, re.compile("[\uf000-\uf0ff]+")
 
 
 def _font(first: int, characters: str) -> dict[int, str]:
@@ -72,6 +72,11 @@ def symbols(text: str, font: str) -> str:
         return text
     codes = ((sign, ord(sign) - _PRIVATE_PAGE if 0 <= ord(sign) - _PRIVATE_PAGE < 256 else ord(sign)) for sign in text)
     return "".join(table.get(code, "•") if 0x20 <= code < 256 else sign for sign, code in codes)
+
+
+def private_symbols(text: str, font: str) -> str:
+    """In DrawingML and on slides, a run names a second font for the private range alone."""
+    return _PRIVATE.sub(lambda found: symbols(found[0], font), text)
 
 
 def is_symbol_font(font: str) -> bool:

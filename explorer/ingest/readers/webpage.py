@@ -12,7 +12,7 @@ from explorer.ingest.readers.metadata import iso_date, trusted_title
 from explorer.ingest.readers.source import MAX_MARKUP_BYTES, Refusal, Source
 from explorer.ingest.readers.tables import add_table
 from explorer.ingest.readers.webpage_article import mark_furniture, text_of
-from explorer.ingest.readers.webpage_styles import looks_in
+from explorer.ingest.readers.webpage_styles import looks_in, spell_out_symbols
 from explorer.model.parsed import BlockKind, Parsed
 
 _CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
@@ -75,6 +75,7 @@ def look_inside(start_tag: str) -> Look:
 
 
 def _add(builder: Builder, root: Any) -> None:
+    spell_out_symbols(root)
     _Walk(builder, looks_in(root)).run(root)
 
 

@@ -11,6 +11,7 @@ import tinycss2
 from tinycss2.color4 import parse_color
 
 from explorer.ingest.readers.builder import PLAIN, Look, Script
+from explorer.ingest.readers.run_format import symbols
 
 _PROPERTIES = re.compile(
     r"display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size)?|text-decoration(?:-line)?"
@@ -31,6 +32,8 @@ _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
 _TINY_TYPE = re.compile(r"(?:0*\.?0+(?:[a-z]+|%)?|(?:1|0?\.\d+)p[xt])(?:$|[/\s])")
 _OFF_SCREEN = re.compile(r"-\d{3,}r?em|-(?:\d{4,}|999)p[xt]")
 _CLOSE_COLOUR = 0.05
+_SYMBOL_FONT = re.compile(r"(?:^|font-family:)[\s'\"]*(symbol|wingdings(?: 2)?)\s*(?:$|[,;'\"])", re.IGNORECASE)
+_MOST_SIGNS = 3
 
 _Colour = tuple[float, ...]
 _Declarations = dict[str, str]
@@ -77,6 +80,18 @@ def looks_in(root: Any) -> dict[Any, Look]:
         for index, child in enumerate(node.iter_children()):
             waiting.append((child, appearance._replace(script=scripts[index]) if index in scripts else appearance))
     return looks
+
+
+def spell_out_symbols(root: Any) -> None:
+    """Pages from word processors write a sign or a ticked box as a letter in a symbol font.
+
+    Longer text in such a font is left alone: it is a slip that browsers show as the letters.
+    """
+    for element in root.iter("font", "span"):
+        font = _SYMBOL_FONT.search(element.get("face", "")) or _SYMBOL_FONT.search(element.get("style", ""))
+        if font and len("".join("".join(element.itertext()).split())) <= _MOST_SIGNS:
+            for inner in element.iter():
+                inner.text = inner.text and symbols(inner.text.replace("\xa0", " "), font[1])
 
 
 def _rules(root: Any) -> Any:

@@ -12,9 +12,11 @@ from explorer.ingest.readers.number_formats import built_in_format
 from explorer.ingest.readers.run_format import UNKNOWN, WHITE, RunFormat
 from explorer.ingest.readers.source import Refusal, Source
 from explorer.ingest.readers.tables import add_sheets
+from explorer.ingest.readers.xls_shapes import add_shapes
 from explorer.model.parsed import Parsed
 
 _NO_FILL, _SOLID = 0, 1
+_EXCEL_97 = 80
 
 
 def read(source: Source) -> Parsed:
@@ -29,6 +31,8 @@ def read(source: Source) -> Parsed:
         count.add(sum(map(stored.row_len, range(stored.nrows))))
         sheets.append(_sheet(stored, styles))
         source.alive()
+    if book.biff_version >= _EXCEL_97:
+        add_shapes(data, sheets)
     builder = Builder(source.alive)
     add_sheets(builder, sheets)
     return builder.finish()
@@ -59,7 +63,7 @@ def _sheet(stored: Any, styles: dict[int, tuple[str, RunFormat]]) -> Sheet:
 
 def _style(book: Any, style: Any) -> tuple[str, RunFormat]:
     key, fill = style.format_key, style.background
-    # xlrd fills in the formats that a file leaves out, with dollars where it does not know the currency.
+    # xlrd's own table of the formats that a file leaves out lacks the East Asian dates.
     written = next((one.format_str for one in book.format_list if one.format_key == key), None)
     ground = {_NO_FILL: WHITE, _SOLID: _colour(book, fill.pattern_colour_index)}.get(fill.fill_pattern) or UNKNOWN
     return written or built_in_format(key), _with_font(book, RunFormat(ground=ground), style.font_index)

@@ -3,7 +3,7 @@
 import datetime
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache
 from typing import Any
 
@@ -13,10 +13,10 @@ from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.cell import column_index_from_string, get_column_letter
 
 from explorer.ingest.readers.builder import Builder, Line
-from explorer.ingest.readers.cells import BLANK, CellCount, Sheet, styled_cell, value_cell
+from explorer.ingest.readers.cells import BLANK, CellCount, Checkbox, Sheet, styled_cell, value_cell
 from explorer.ingest.readers.drawings import attach_embedded, line_of, theme_palette
 from explorer.ingest.readers.number_formats import built_in_format, shown_time
-from explorer.ingest.readers.package import Package, attribute, name_of
+from explorer.ingest.readers.package import Package, attribute, name_of, parse_xml
 from explorer.ingest.readers.run_format import UNKNOWN, WHITE, RunFormat, colour
 from explorer.ingest.readers.tables import add_sheets
 from explorer.model.parsed import Parsed
@@ -27,6 +27,8 @@ _ADDRESS = re.compile(r"\$?([A-Z]{1,3})\$?(\d{1,7})")
 _ESCAPE = re.compile(r"_x([\dA-Fa-f]{4})_")
 _LAST_ROW, _LAST_COLUMN = 1_048_576, 16_384
 _PAINTS_CELLS = re.compile(rb"<(?:\w+:)?(?:conditionalFormatting|tablePart|picture)\b")
+_BOX_TO_TICK = re.compile(rb"ObjectType=.(?:Checkbox|Radio)")
+_ROW_PIXELS, _COLUMN_PIXELS = 20, 64
 _Runs = list[tuple[str, Any]]
 """Pieces of a text, each with the element of its own font, if it has one."""
 
@@ -58,10 +60,33 @@ def _text(holder: Any) -> str | _Runs:
     return [(unescaped(holder.findtext("{*}t")), None), *runs] if runs else unescaped(holder.findtext("{*}t"))
 
 
+def _checkboxes(drawing: bytes) -> Iterator[Checkbox]:
+    """A form's controls are kept in VML, in which Excel leaves line breaks unclosed."""
+
+    def position(index: int, pixels: int, usual_size: int, last: int) -> float:
+        return min(max(0, index), last) + min(0.95, max(0, pixels) / usual_size)
+
+    if not _BOX_TO_TICK.search(drawing):
+        return
+    for control in parse_xml(drawing.replace(b"<br>", b" ")).iter("{*}ClientData"):
+        shape, anchor = control.getparent(), control.findtext("{*}Anchor")
+        is_shown = "visibility:hidden" not in shape.get("style", "").replace(" ", "")
+        if control.get("ObjectType") in ("Checkbox", "Radio") and anchor and is_shown:
+            left, across, top, down, _, _, bottom, further_down = map(int, anchor.split(","))
+            edges = (position(*edge, _ROW_PIXELS, _LAST_ROW) for edge in ((top, down), (bottom, further_down)))
+            yield Checkbox(
+                sum(edges) / 2,
+                position(left, across, _COLUMN_PIXELS, _LAST_COLUMN),
+                (control.findtext("{*}Checked") or "").strip() == "1",
+                "".join(text for box in shape.iterfind("{*}textbox") for text in box.itertext()),
+            )
+
+
 class _Workbook:
     def __init__(self, package: Package, main: str) -> None:
         self.package, self.root, self.relations = package, package.xml(main), package.relations(main)
         self.since_1904 = attribute(self.root.find("{*}workbookPr"), "date1904") in _TRUE
+        self.is_uncalculated = attribute(self.root.find("{*}calcPr"), "fullCalcOnLoad") in _TRUE
         self.palette = theme_palette(package.optional_xml(package.related(main, "theme")))
         styles = package.optional_xml(package.related(main, "styles"))
         self.indexed = [one.get("rgb", "") for one in styles.iterfind(".//{*}rgbColor")] or COLOR_INDEX
@@ -114,8 +139,8 @@ class _Workbook:
             return sheet
         data, relations = self.package.data(part), self.package.relations(part)
         rows = _Rows(self, sheet, is_painted=bool(_PAINTS_CELLS.search(data)))
-        objects = set()
-        for element in _streamed(data, "row", "col", "mergeCell", "oleObject"):
+        objects, controls = set(), dict[str, str]()
+        for element in _streamed(data, "row", "col", "mergeCell", "oleObject", "control"):
             match name_of(element):
                 case "row" if name_of(element.getparent()) == "sheetData":
                     rows.add(element)
@@ -130,10 +155,25 @@ class _Workbook:
                 case "oleObject" if attribute(element, "id") not in objects:
                     objects.add(attribute(element, "id"))
                     attach_embedded(builder, self.package, element, relations, sheet.is_hidden)
-        self._add_remarks(sheet, part)
+                case "control":
+                    controls[element.get("shapeId")] = relations.get(attribute(element, "id"), ("", ""))[1]
+        self._add_remarks(sheet, part, controls.keys())
+        drawings = (target for kind, target in relations.values() if kind == "vmlDrawing" and target in self.package)
+        boxes = [box for drawing in drawings for box in _checkboxes(self.package.data(drawing))]
+        sheet.place(self._ticked(boxes, controls.values()))
         return sheet
 
-    def _add_remarks(self, sheet: Sheet, part: str) -> None:
+    def _ticked(self, boxes: list[Checkbox], control_parts: Iterable[str]) -> list[Checkbox]:
+        """LibreOffice keeps a box's state only in the control's own part, which Excel 2007 does not write."""
+        if not boxes or any(box.is_ticked for box in boxes):
+            return boxes
+        controls = (self.package.optional_xml(part) for part in control_parts if part.endswith(".xml"))
+        states = [one.get("checked") == "Checked" for one in controls if one.get("objectType") in ("CheckBox", "Radio")]
+        if len(states) != len(boxes):
+            return boxes
+        return [box._replace(is_ticked=state) for box, state in zip(boxes, states, strict=True)]
+
+    def _add_remarks(self, sheet: Sheet, part: str, controls: Container[str]) -> None:
         """A thread of comments is kept twice: as it is, and as a note for older programs."""
         for kind, name in (("comments", "comment"), ("threadedComment", "threadedComment")):
             said: dict[tuple[int, int], str] = {}
@@ -144,7 +184,7 @@ class _Workbook:
         for shape in self.package.optional_xml(self.package.related(part, "drawing")).iter("{*}sp"):
             lines = [line_of(paragraph, {}) for paragraph in shape.iter("{*}p")]
             is_hidden = attribute(shape.find("*/{*}cNvPr"), "hidden") in _TRUE
-            if name_of(shape.getparent()) != "Fallback":
+            if name_of(shape.getparent()) != "Fallback" and attribute(shape.find("*/{*}cNvPr"), "id") not in controls:
                 sheet.text_boxes += [line.concealed() for line in lines] if is_hidden else lines
 
 
@@ -188,9 +228,13 @@ class _Rows:
             if isinstance(text, str):
                 return self.line(text, style)
             return styled_cell((piece, self.workbook.with_font(self._style(style)[1], font)) for piece, font in text)
+        if formula is not None:
+            # Programs that cannot calculate store nothing or 0. A formula that gives no text stores an empty one.
+            is_missing = stored is None and not (kind == "str" and "v" in parts)
+            if is_missing or (stored == "0" and self.workbook.is_uncalculated):
+                return self.line(self._formula(formula, address), style)
         if stored is None:
-            # A formula that was calculated to give no text is marked as text.
-            return BLANK if formula is None or kind == "str" else self.line(self._formula(formula, address), style)
+            return BLANK
         match kind:
             case "n":
                 return self._line(float(stored), style) if stored.strip() else BLANK

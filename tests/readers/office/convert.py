@@ -1,11 +1,13 @@
-"""Writes converted.zip: the same three files in each format, as LibreOffice saves them. Needs `soffice` on PATH."""
+"""Writes converted.zip: the same four files in each format, as LibreOffice saves them. Needs `soffice` on PATH."""
 
+import io
 import subprocess
 import tempfile
 import zipfile
 from pathlib import Path
 
 import openpyxl
+import xlsxwriter
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
@@ -45,16 +47,35 @@ def workbook():
     return book
 
 
+def questionnaire():
+    """XlsxWriter makes buttons, which differ from boxes to tick only in their type and their state."""
+    with xlsxwriter.Workbook(made := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column("A1", ["Question", "Sanctioned?", "Audited?"])
+        sheet.write("B1", "Answer")
+        for address, shift, caption in (("B2", 30, "No"), ("B2", 0, "Yes"), ("B3", 0, "Да")):
+            sheet.insert_button(address, {"caption": caption, "x_offset": shift, "y_offset": -3, "width": 30})
+        sheet.insert_textbox("D6", "Без склада в Лидсе.")
+    parts = zipfile.ZipFile(made)
+    with zipfile.ZipFile(changed := io.BytesIO(), "w") as out:
+        for name in parts.namelist():
+            data = parts.read(name).replace(b'"Button"', b'"Checkbox"')
+            out.writestr(name, data.replace(b"<x:PrintObject>", b"<x:Checked>1</x:Checked><x:PrintObject>", 1))
+    return changed.getvalue()
+
+
 if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as scratch,
         zipfile.ZipFile(HERE / "converted.zip", "w", zipfile.ZIP_LZMA) as out,
     ):
         workbook().save(rates := Path(scratch, "rates.xlsx"))
+        (form := Path(scratch, "form.xlsx")).write_bytes(questionnaire())
         endings = {
             HERE / "terms.fodt": "docx doc rtf odt pdf",
             HERE / "deck.fodp": "pptx ppt odp",
             rates: "xlsx xls ods",
+            form: "xlsx xls ods",
         }
         for source, wanted in endings.items():
             for ending in wanted.split():
