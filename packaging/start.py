@@ -6,7 +6,7 @@
     start.py neo4j              start a throwaway Neo4j for tests
 
 The virtual environment is kept in the user's cache folder, or where GRAPHRAG_EXPLORER_VENV says.
-GRAPHRAG_EXPLORER_EXTRAS names optional features to install too, such as neo4j,mcp or all.
+GRAPHRAG_EXPLORER_EXTRAS names optional features to install too, such as torch,mcp or all.
 """
 
 from __future__ import annotations
@@ -25,11 +25,10 @@ CHECKS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], 
 def environment_folder() -> Path:
     if chosen := os.environ.get("GRAPHRAG_EXPLORER_VENV"):
         return Path(chosen).resolve()
-    if sys.platform == "win32":
-        cache = Path(os.environ.get("LOCALAPPDATA") or Path.home() / "AppData" / "Local")
-    elif sys.platform == "darwin":
+    if sys.platform == "darwin":
         cache = Path.home() / "Library" / "Caches"
     else:
+        # On Windows too: the Microsoft Store's Python hides what it writes below AppData from other programs.
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     return cache / "graphrag-explorer" / f"venv-{sys.version_info.major}.{sys.version_info.minor}"
 
@@ -44,7 +43,7 @@ def install(folder: Path, extras: str) -> None:
     stamp, python = folder / "installed.txt", program(folder, "python")
     if Path(python).exists() and stamp.exists() and stamp.read_text().startswith(fingerprint + extras):
         return
-    print(f"Installing into {folder}. The first time takes a few minutes.", file=sys.stderr, flush=True)
+    print(f"Installing into {folder}. The first time takes a minute or two.", file=sys.stderr, flush=True)
     if not (Path(python).exists() and Path(program(folder, "pip")).exists()):
         try:
             venv.create(folder, with_pip=True, symlinks=sys.platform != "win32")
@@ -69,8 +68,8 @@ def run_checks(folder: Path, pytest_arguments: list[str]) -> int:
 
 
 def main(arguments: list[str]) -> int:
-    if not (3, 11) <= sys.version_info[:2] <= (3, 13):
-        sys.exit(f"GraphRAG Explorer needs Python 3.11 to 3.13, and this is {sys.version.split()[0]}.")
+    if not (3, 11) <= sys.version_info[:2] <= (3, 14):
+        sys.exit(f"GraphRAG Explorer needs Python 3.11 to 3.14, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["neo4j"]:
         import neo4j_server
 

@@ -1,11 +1,9 @@
 """From what the user typed to an open store."""
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
-from explorer.errors import InputError, MissingExtraError, WorkspaceError
-from explorer.messages import Message
+from explorer.errors import InputError, WorkspaceError
 from explorer.store.neo4j.address import Address, is_address
 from explorer.store.neo4j.credentials import DEFAULT_USERNAME, Credentials, remember_credentials
 from explorer.store.protocol import Record, Store
@@ -45,7 +43,6 @@ def open_any_store(location: str, *, create: bool, kind: str | None, first_recor
             raise InputError(
                 "{address} is a Neo4j address, and cannot hold a {kind} workspace.", address=address, kind=kind
             )
-        _require_driver()
         from explorer.store.neo4j.store import Neo4jStore
 
         return Neo4jStore(address, create=create, first_records=first_records)
@@ -68,7 +65,6 @@ def own_paths(location: str) -> frozenset[Path]:
 def server_workspaces(location: str, username: str = "", password: str = "") -> list[str]:
     """The names of the workspaces on a Neo4j server. With no password, the one already known is tried."""
     address = Address.parse(location)
-    _require_driver()
     from explorer.store.neo4j.store import list_workspaces
 
     return list_workspaces(address, Credentials(username or DEFAULT_USERNAME, password) if password else None)
@@ -77,8 +73,3 @@ def server_workspaces(location: str, username: str = "", password: str = "") -> 
 def remember_password(location: str, username: str, password: str) -> bool:
     """Returns whether the keyring took it. If not, it lasts until the program ends."""
     return remember_credentials(Address.parse(location), Credentials(username or DEFAULT_USERNAME, password))
-
-
-def _require_driver() -> None:
-    if not find_spec("neo4j"):
-        raise MissingExtraError.of(Message("The Neo4j driver"), "neo4j")

@@ -8,7 +8,7 @@ from contextlib import suppress
 from explorer.errors import WorkspaceError
 from explorer.ingest.refine_themes import with_summaries
 from explorer.lang.tokens import tokens
-from explorer.model.graph import PARTY_TO, Node, Quote, Theme
+from explorer.model.graph import LABEL_JOINT, PARTY_TO, Node, Quote, Theme
 from explorer.store.protocol import Record, Store
 from explorer.text import shortened, stable_id
 
@@ -130,12 +130,12 @@ def _label(members: Sequence[Node], taken: set[str]) -> str:
     for node in members[: 2 * _LABEL_NAMES]:
         name, stems = shortened(node.name, _LABEL_LENGTH), set(tokens(node.name))
         repeats = stems and any(stems <= earlier or earlier <= stems for earlier in said)
-        if not repeats and len(" · ".join([*names, name])) <= _LABEL_LENGTH:
+        if not repeats and len(LABEL_JOINT.join([*names, name])) <= _LABEL_LENGTH:
             names.append(name)
             said.append(stems)
         if len(names) == _LABEL_NAMES:
             break
-    label = " · ".join(names)
+    label = LABEL_JOINT.join(names)
     numbered = (f"{label} ({number})" for number in range(2, len(taken) + 3))
     return label if label not in taken else next(other for other in numbered if other not in taken)
 

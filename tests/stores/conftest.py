@@ -48,7 +48,6 @@ class Neo4j:
 
 @pytest.fixture(scope="package")
 def own_server(tmp_path_factory):
-    pytest.importorskip("neo4j", reason="the neo4j extra is not installed")
     server = make_server(tmp_path_factory.mktemp("neo4j"))
     server.start(*JAVA_OPTIONS)
     yield server
@@ -57,7 +56,6 @@ def own_server(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def any_server(request):
-    pytest.importorskip("neo4j", reason="the neo4j extra is not installed")
     if not (uri := os.environ.get("NEO4J_URI")):
         server = request.getfixturevalue("own_server")
         yield Neo4j(server.uri, "neo4j", server.password)

@@ -242,7 +242,6 @@ def test_a_password_in_the_keyring_serves_its_own_server_alone(own_neo4j, monkey
 
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
 def test_a_server_that_is_down(scheme):
-    pytest.importorskip("neo4j", reason="the neo4j extra is not installed")
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         with pytest.raises(WorkspaceError, match="does not answer"):
