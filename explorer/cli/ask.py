@@ -58,6 +58,9 @@ def ask(
     memory: Annotated[
         MemoryKind | None, typer.Option(help="What the chat remembers, from now on. At first: buffer-summary.")
     ] = None,
+    all_documents: Annotated[
+        bool, typer.Option("--all-documents", help="In a chat, do not keep to the documents under discussion.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the request and send nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -67,6 +70,8 @@ def ask(
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
     chosen = AskOptions(strategy=strategy, mode=mode, k=k, unticked=omit or (), anyway=anyway, hidden_text=hidden_text)
+    if all_documents:
+        chosen["scope"] = ()
     with open_workspace(workspace) as opened:
         chosen["within"] = options.by_card(within, opened, kinds, parties)
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
@@ -127,6 +132,8 @@ def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
             say(f"[{citation.number}] {place(citation.document, citation.page)}: “{brief(citation.quote)}”")
         for warning in answer.warnings[failed:] + answer.search_warnings:
             note(f"Warning: {warning}")
+        if answer.scope:
+            note("To search all documents, ask with --all-documents.")
         for quote in answer.nearest:
             note(f"Nearest: {place(quote.document, quote.page)}: “{brief(quote.text)}”")
         if answer.usage.requests:
@@ -151,7 +158,7 @@ def answer_json(answer: Answer) -> dict[str, object]:
 
 
 def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:
-    return [{"number": source.number, **_quote_json(source.quote)} for source in sources]
+    return [{"number": source.number, **_quote_json(source.quote), "copies": source.copies} for source in sources]
 
 
 def _quote_json(quote: Quote) -> dict[str, object]:
@@ -160,7 +167,7 @@ def _quote_json(quote: Quote) -> dict[str, object]:
 
 def _tell_request(preview: Preview, as_json: bool) -> None:
     if as_json:
-        shown = ("question", "strategy", "url", "destination", "remote", "tokens", "budget", "warnings")
+        shown = ("question", "strategy", "url", "destination", "remote", "tokens", "budget", "warnings", "scope")
         left_out = list(map(asdict, preview.left_out))
         lists = {"request": preview.body or None, "sources": _sources(preview.sources), "left_out": left_out}
         say_json({name: getattr(preview, name) for name in shown} | lists)

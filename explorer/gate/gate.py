@@ -10,6 +10,7 @@ from explorer.gate.cards import Cards
 from explorer.gate.clearance import Clearance
 from explorer.gate.cuts import rest_of
 from explorer.gate.local_paths import without_folders, without_home
+from explorer.gate.redaction import blotted, merged
 from explorer.gate.withholding import Withholding
 from explorer.lang.tokens import name_key
 from explorer.messages import Message
@@ -29,8 +30,8 @@ from explorer.model.graph import (
     ends_of,
 )
 from explorer.model.history import as_told_by
-from explorer.model.search import SearchResult
-from explorer.store.protocol import Store
+from explorer.model.search import Filter, Hit, SearchResult
+from explorer.store.protocol import DocumentText, Store
 
 _NODES_AT_ONCE = 5_000
 _NAMES_IN_A_NEW_LABEL = 2
@@ -66,6 +67,23 @@ class Gate:
     def documents_with_hidden_text(self) -> int:
         return 0 if self.clearance.hidden_text else sum(bool(each.hidden) for each in self._withheld.ledger.values())
 
+    @property
+    def undated_left_out(self) -> int:
+        """How many documents a date filter drops because it cannot judge them."""
+        if not (self._within and self._within.is_dated) or self._within.undated:
+            return 0
+        wider = self._store.search.documents(replace(self._within, undated=True))
+        return len((wider - self._chosen) & self._withheld.ledger.keys())
+
+    def notes(self) -> list[Message]:
+        """What is kept back, for the user."""
+        notes = (
+            Message("Hidden nodes, withheld with what is about them: {count:,}.", count=len(self.clearance.hidden)),
+            Message("Excluded documents: {count:,}.", count=self.withheld_documents),
+            Message("Documents whose hidden text was withheld: {count:,}.", count=self.documents_with_hidden_text),
+        )
+        return [note for note in notes if note.values["count"]]
+
     def title(self, text: str) -> str:
         return self._withheld.redact(without_folders(text))
 
@@ -88,6 +106,30 @@ class Gate:
             party = Party(nodes[tie.source].name, tie.qualifiers.title or "", node=tie.source)
             cards[tie.target] = replace(cards[tie.target], parties=(*cards[tie.target].parties, party))
         return cards
+
+    def with_parties(self, paths: Collection[str]) -> dict[str, Document]:
+        """The cards of these documents, by path."""
+        return {card.path: card for card in self.cards({document_form(self._real[p]) for p in paths}, ()).values()}
+
+    def chosen(self) -> list[str]:
+        """The documents of which anything may leave."""
+        return [shown for path, shown in self._shown.items() if path in self._chosen]
+
+    def unread(self) -> tuple[list[str], list[str]]:
+        """The chosen documents that were not read in full, and those with no text for the filter to judge."""
+        within, chosen, unjudged = self._within or Filter(), list[str](), list[str]()
+        for path, document in self._withheld.ledger.items():
+            if document.is_problem and within.admits_path(path):
+                if path in self._chosen or not within.needs_text:
+                    chosen.append(self._shown[path])
+                elif document.state != "partial":
+                    unjudged.append(self._shown[path])
+        return chosen, unjudged
+
+    def texts(self, documents: Collection[str]) -> list[DocumentText]:
+        """Whole texts with all that stays here blotted, so that offsets hold."""
+        texts = self._store.evidence.texts(self._chosen.intersection(map(self._real.__getitem__, documents)))
+        return list(map(self._text, texts)) if self.narrows else texts
 
     def text(self, document: str) -> tuple[str, list[tuple[int, int]]]:
         """A document's text, and the spans of it that may leave. Hidden names in them are blotted."""
@@ -156,13 +198,15 @@ class Gate:
             return replace(found, graph=self.subgraph(found.graph))
         inside = self._inside([hit.passage.id for hit in found.hits])
         hits = tuple(
-            replace(hit, passage=passage)
+            replace(hit, passage=passage, date=self._cards[hit.passage.document].date, copies=self._copies(hit))
             for hit in found.hits
             if hit.passage.id in inside and (passage := self._passage(hit.passage))
         )
         warnings = found.warnings
         if count := sum(self._withheld.is_hidden_text(hit.passage) for hit in found.hits):
             warnings += (Message("Passages of hidden text that were found and not sent: {count:,}.", count=count),)
+        if count := sum(hit.undated and hit.passage.id not in inside for hit in found.hits):
+            warnings += (Message("Passages of undated files that were found and not sent: {count:,}.", count=count),)
         return replace(found, hits=hits, graph=self.subgraph(found.graph), warnings=warnings)
 
     def theme(self, theme: Theme, nodes: Mapping[str, Node]) -> Theme:
@@ -180,6 +224,20 @@ class Gate:
 
     def _inside(self, passages: Collection[str]) -> Collection[str]:
         return set(self._store.search.measure(list(passages), [], None, self._within).ids) if self._within else passages
+
+    def _copies(self, hit: Hit) -> tuple[str, ...]:
+        return tuple(self._shown[path] for path in hit.copies if path in self._chosen)
+
+    def _text(self, own: DocumentText) -> DocumentText:
+        text, passages = self._withheld.cuts(own.path).cleared(own.text, 0), own.passages
+        if self._within and (self._within.tags or self._within.types):
+            inside = self._inside([passage.id for passage in passages])
+            if len(inside) < len(passages):
+                passages = tuple(passage for passage in passages if passage.id in inside)
+                text = blotted(text, rest_of((0, len(text)), merged((each.start, each.end) for each in passages)))
+        if self._withheld.blots:
+            passages = tuple(each._replace(tags=tuple(map(self._withheld.redact, each.tags))) for each in passages)
+        return DocumentText(self._shown[own.path], text, own.page_starts, passages)
 
     def _document(self, path: str) -> Document:
         document = self._cards[path]
@@ -273,6 +331,11 @@ class Gate:
         if any(name_key(quote.text) == key for quote in mentions):
             return False
         return all(name_key(use.name.name) != key for use in self._store.derivation.uses(node.id))
+
+    @cached_property
+    def _chosen(self) -> set[str]:
+        ledger = self._withheld.ledger
+        return self._store.search.documents(self._within) & ledger.keys() if self._within else set(ledger)
 
     @cached_property
     def _shown(self) -> dict[str, str]:

@@ -73,11 +73,15 @@ class Usage:
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A passage, or the sentence behind a fact, as the model saw it under `number`."""
+    """A passage, or the sentence behind a fact, as the model saw it under `number`.
+
+    `copies` are the other files with the same whole text.
+    """
 
     number: int
     quote: Quote
     heading: str = ""
+    copies: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,6 +127,7 @@ class Preview:
     budget: int = 0
     warnings: tuple[str, ...] = ()
     found: SearchResult | None = None
+    scope: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -179,7 +184,8 @@ class Answer:
 
     `search_warnings` tell how the search was limited, as by missing vectors. `nearest` are the best passages of a
     question that the search judged off-topic; the model did not see them. `unsupported` are the spans of `text` with a
-    number, date or name that the sources cited there do not have.
+    number, date or name that the sources cited there do not have. `scope` holds the documents that the search
+    kept to, if it did.
     """
 
     question: str
@@ -197,6 +203,7 @@ class Answer:
     search_warnings: tuple[StoredMessage, ...] = ()
     nearest: tuple[Quote, ...] = ()
     unsupported: tuple[tuple[int, int], ...] = ()
+    scope: tuple[str, ...] = ()
 
     def flagged(self, flag: str = UNSUPPORTED) -> str:
         """The text with a flag after each unsupported span."""

@@ -48,6 +48,10 @@ class Filter:
         """Whether it asks for more than a path tells."""
         return bool(self.tags or self.types or self.is_dated or self.kinds or self.parties)
 
+    def admits_path(self, path: str) -> bool:
+        is_named = path in self.documents if self.documents else True
+        return is_named and path not in self.without and not (self.paths and not re.fullmatch(self.path_pattern, path))
+
     @property
     def folded_tags(self) -> list[str]:
         """As passages carry them."""

@@ -57,6 +57,7 @@ class Inquiry:
     found: SearchResult | None = None
     anyway: bool = False
     on_event: OnEvent = ignore
+    scope: tuple[str, ...] = ()
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -68,6 +69,10 @@ class Inquiry:
         self.budget = self.chat.connection.prompt_tokens
         self._text = self._shown = self._reasoning = ""
         self._shrinks = 0
+        if self.scope:
+            self.search_warnings.append(
+                Message("Searched only the documents under discussion: {files}.", files=self.scope)
+            )
 
     def search(self, query: str = "") -> SearchResult:
         """With no query, the search for the question itself."""
@@ -204,4 +209,5 @@ class Inquiry:
             strategy=self.strategy,
             model=self.chat.connection.model,
             search_warnings=tuple(dict.fromkeys(self.search_warnings)),
+            scope=self.scope,
         )

@@ -1,7 +1,7 @@
 """What answering may read of a workspace, and the material that it gathers there."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, combinations, zip_longest
 from typing import NamedTuple, Protocol
 
@@ -9,6 +9,7 @@ from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
+from explorer.model.matches import FindResult
 from explorer.model.search import SearchResult
 from explorer.model.wording import qualified
 from explorer.query.retrieve.intent import is_vague
@@ -27,6 +28,9 @@ class Library(Protocol):
     def cleared(self, found: SearchResult) -> SearchResult: ...
 
     def search(self, question: str, k: int) -> SearchResult: ...
+
+    def matches(self, query: str) -> FindResult:
+        """Every file that matches, each with its first match."""
 
     def find(self, name: str) -> Sequence[Node]:
         """By id, name or alias, the best match first."""
@@ -53,11 +57,15 @@ class Fact(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Material:
-    """The best comes first in each. A chain is one fact, or the hops of a path. `notes` have no source of their own."""
+    """The best comes first in each. A chain is one fact, or the hops of a path. `notes` have no source of their own.
+
+    `copies` has, by a passage's document, the other files with the same whole text.
+    """
 
     passages: tuple[Passage, ...] = ()
     chains: tuple[tuple[Fact, ...], ...] = ()
     notes: tuple[str, ...] = ()
+    copies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def merged(parts: Sequence[Material]) -> Material:
@@ -69,6 +77,7 @@ def merged(parts: Sequence[Material]) -> Material:
         tuple(dict.fromkeys(filter(None, passages))),
         tuple(dict.fromkeys(filter(None, chains))),
         tuple(dict.fromkeys(notes)),
+        {path: copies for part in parts for path, copies in part.copies.items()},
     )
 
 
@@ -92,6 +101,7 @@ def search_material(library: Library, found: SearchResult) -> Material:
     return Material(
         tuple(hit.passage for hit in found.hits),
         path_chains(path for path in paths if len(path) > 1) + fact_chains(library, found.graph, stated[:MOST_FACTS]),
+        copies={hit.passage.document: hit.copies for hit in found.hits if hit.copies},
     )
 
 

@@ -1,7 +1,7 @@
 """Material as the text that a model reads: numbered, marked off as data, and cut to a budget."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from explorer.llm.quoting import as_data, quoted
 from explorer.llm.tokens import clip, count_tokens
@@ -13,6 +13,7 @@ from explorer.query.library import Fact, Material
 GRAPH_SHARE = 0.25
 SHORTEST_EXCERPT = 40
 LONGEST_HEADING = 60
+MOST_COPIES = 2
 
 
 def one_line(text: str) -> str:
@@ -37,9 +38,11 @@ class Sources:
     def __init__(self, *, ids: bool = False) -> None:
         self.numbered: list[Source] = []
         self._ids = ids
+        self._copies: dict[str, tuple[str, ...]] = {}
 
     def render(self, material: Material, budget: int, visible: Collection[int] = ()) -> Rendering:
         """Sources that are `visible` to the model already are referred to, not repeated."""
+        self._copies.update(material.copies)
         page = _Page(budget - count_tokens(quoted("graph", "")), set(visible))
         graph_lines = [*material.notes, *(fact.text + " [00]" for chain in material.chains for fact in chain)]
         kept_for_graph = min(int(budget * GRAPH_SHARE), sum(count_tokens(line) + 2 for line in graph_lines))
@@ -95,7 +98,7 @@ class Sources:
         for source in sources:
             page.visible.add(source.number)
             if source.number > len(self.numbered):
-                self.numbered.append(source)
+                self.numbered.append(replace(source, copies=self._copies.get(source.quote.document, ())))
 
     def _holding(self, quote: Quote, also: Iterable[Source] = ()) -> Source | None:
         for source in (*self.numbered, *also):
@@ -107,6 +110,9 @@ class Sources:
     def _block(self, source: Source) -> str:
         where = place(source.quote.document, source.quote.page)
         header = [f"[{source.number}] {where}", clip(source.heading, LONGEST_HEADING)]
+        if copies := self._copies.get(source.quote.document):
+            more = f" and {len(copies) - MOST_COPIES} more" if len(copies) > MOST_COPIES else ""
+            header.append(f"same text in {', '.join(copies[:MOST_COPIES])}{more}")
         if self._ids and source.quote.passage:
             header.append(f"passage {source.quote.passage}")
         return quoted("source", f"{one_line(' | '.join(filter(None, header)))}\n{source.quote.text}")

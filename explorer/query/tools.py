@@ -12,6 +12,7 @@ from explorer.llm.protocol import ToolSpec
 from explorer.model.answer import ToolCall
 from explorer.model.graph import Node
 from explorer.query.library import (
+    Fact,
     Library,
     Material,
     fact_chains,
@@ -22,6 +23,7 @@ from explorer.query.library import (
 )
 
 ENTITY_PASSAGES, ENTITY_FACTS, OTHER_MATCHES, MOST_PATHS = 3, 8, 4, 3
+QUOTED_FILES, MOST_VALUES = 10, 10
 
 Entity = Annotated[str, Field(min_length=1, description="An entity's name or id")]
 
@@ -39,6 +41,31 @@ def search(
             notes=("Nothing seems to be about this. A search with anyway=true gives the nearest passages.",)
         )
     return search_material(library, found)
+
+
+def find(
+    library: Library,
+    query: Annotated[
+        str, Field(min_length=1, description='Words, "a phrase", AND, OR, NOT, ( ), NEAR/5, prefix*, typo~')
+    ],
+    limit: Annotated[int, Field(ge=1, le=200, description="How many files to list, up to 200")] = 20,
+    skip: Annotated[int, Field(ge=0, description="How many files to pass over first")] = 0,
+) -> Material:
+    """Count and list every file that has these words, in any of their forms."""
+    found = library.matches(query)
+    listed = found.documents[skip : skip + limit]
+    notes = [f"{found.total} of {found.searched} files match, in {found.count} places.", *found.warnings]
+    if found.unread:
+        names = ", ".join(document.path for document in found.unread[:MOST_VALUES])
+        notes.append(f"{len(found.unread)} files could not be read in full and may match too, such as: {names}")
+    if rest := len(found.documents[skip + limit :]):
+        notes.append(f"{rest} more files follow these. Ask with skip={skip + limit}.")
+    notes += (f"{file.path}: {file.count} matches" for file in listed)
+    for facet, counts in found.facets.items():
+        if named := [f"{value} ({count})" for value, count in counts.items() if value]:
+            notes.append(f"Files by {facet}: {'; '.join(named[:MOST_VALUES])}{'; …' * (len(named) > MOST_VALUES)}")
+    firsts = (match for file in listed[:QUOTED_FILES] for match in file.matches)
+    return Material(chains=tuple((Fact(f"Match: {m.words}", (m.quote,)),) for m in firsts), notes=tuple(notes))
 
 
 def entity(library: Library, name: Entity) -> Material:
@@ -97,7 +124,7 @@ def read_passage(
 
 
 TOOLS: dict[str, Callable[..., Material]] = {
-    tool.__name__: tool for tool in (search, entity, neighbours, paths, themes, read_passage)
+    tool.__name__: tool for tool in (search, find, entity, neighbours, paths, themes, read_passage)
 }
 
 

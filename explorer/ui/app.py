@@ -36,6 +36,7 @@ _AFTER_FIRST_PAINT = (
     "paths.panel",
     "filters.panel",
     "review.panel",
+    "find.panel",
     "inspector.panel",
     "tables.panel",
     "checklists.tables",

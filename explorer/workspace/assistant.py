@@ -1,10 +1,12 @@
 """Questions put to an LLM, with the workspace as its evidence."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
 from explorer.errors import InputError
 from explorer.gate import Clearance
+from explorer.gate.copies import in_copies
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, Conversation, OnEvent, Preview, Strategy, ignore
 from explorer.model.evidence import Passage
@@ -24,7 +26,8 @@ class AskOptions(TypedDict, total=False):
 
     Passages that are `unticked`, by id, are not sent. With `anyway`, the nearest passages are sent even if the
     search judges the question off-topic. `hidden_text` lets out what the files hold and do not show.
-    `conversation` is what came before the question.
+    `conversation` is what came before the question. `scope` holds the paths of the only documents to search; a chat
+    chooses it itself unless it is given, and an empty one stands for all documents.
     """
 
     strategy: Strategy
@@ -36,6 +39,7 @@ class AskOptions(TypedDict, total=False):
     anyway: bool
     hidden_text: bool
     conversation: Conversation
+    scope: Collection[str]
 
 
 class Assistant:
@@ -46,7 +50,7 @@ class Assistant:
         """What `ask` would send first with these options, where to, and what it would leave out."""
         from explorer.query.answer import preview
 
-        return preview(self._inquiry(question, llm, ignore, options))
+        return replace(preview(self._inquiry(question, llm, ignore, options)), scope=_scope(options))
 
     def ask(
         self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]
@@ -60,10 +64,14 @@ class Assistant:
         return self.library_for({"within": within, "hidden_text": hidden_text})
 
     def library_for(self, options: AskOptions) -> Library:
+        unticked = self._unticked(options)
         clearance = Clearance(
-            options.get("within"), unticked=self._unticked(options), hidden_text=options.get("hidden_text", False)
+            options.get("within"),
+            unticked=[*unticked, *in_copies(self._store, unticked)],
+            hidden_text=options.get("hidden_text", False),
         )
-        return Library(self._store, self._search, self._browser, options.get("mode", "hybrid"), clearance)
+        mode = options.get("mode", "hybrid")
+        return Library(self._store, self._search, self._browser, mode, clearance, _scope(options))
 
     def _unticked(self, options: AskOptions) -> list[Passage]:
         """A search made before the file changed may hold passages that the workspace no longer has."""
@@ -96,4 +104,9 @@ class Assistant:
             options.get("found"),
             options.get("anyway", False),
             on_event,
+            _scope(options),
         )
+
+
+def _scope(options: AskOptions) -> tuple[str, ...]:
+    return () if options.get("strategy") == "direct" else tuple(options.get("scope", ()))

@@ -18,6 +18,7 @@ from explorer.profile import Profile
 from explorer.query.memory.archive import Archive
 from explorer.query.memory.erasing import blanked, without_facts
 from explorer.query.memory.names import Named
+from explorer.query.memory.scope import Scopes
 from explorer.query.memory.session import Session, title_of
 from explorer.query.memory.statements import stated_facts
 from explorer.query.memory.transcript import as_markdown
@@ -42,6 +43,7 @@ class Chats:
         self._store, self._assistant = store, assistant
         self._own = Archive(store.records, person)
         self._archives = [self._own, Archive(store.records)] if person else [self._own]
+        self._scopes = Scopes(store, find_names)
         self._changing = threading.Lock()
 
     def all(self) -> list[ChatInfo]:
@@ -58,6 +60,10 @@ class Chats:
         archive, info = self._existing(name)
         return archive.turns(info.name)
 
+    def scope(self, name: str) -> tuple[str, ...]:
+        """The documents under discussion, which a follow-up keeps to. Ask with `scope=()` to search all again."""
+        return self._scopes.discussed(self.read(name))
+
     def prepare(
         self,
         name: str,
@@ -69,7 +75,7 @@ class Chats:
     ) -> Preview:
         """What `ask` would send first. Nothing is sent, saved or learnt."""
         session = self._session(name, question, memory, options)
-        preview = self._assistant.prepare(question, llm, **self._with_memory(session, llm, options))
+        preview = self._assistant.prepare(question, llm, **self._with_memory(name, question, session, llm, options))
         return replace(preview, warnings=(*preview.warnings, *session.warnings))
 
     def ask(
@@ -85,7 +91,8 @@ class Chats:
         """Like `Workspace.ask`. An answer that was stopped is saved as far as it came."""
         session = self._session(name, question, memory, options)
         try:
-            answer = self._assistant.ask(question, llm, on_event=on_event, **self._with_memory(session, llm, options))
+            options = self._with_memory(name, question, session, llm, options)
+            answer = self._assistant.ask(question, llm, on_event=on_event, **options)
         except Stopped as stopped:
             if stopped.answer.text:
                 with self._changing:
@@ -182,10 +189,17 @@ class Chats:
         gate = self._assistant.library_for(options).gate
         return Session(self._own, replace(info, memory=memory or info.memory), question.strip(), find_names, gate)
 
-    def _with_memory(self, session: Session, llm: Connection, options: AskOptions) -> AskOptions:
+    def _with_memory(
+        self, name: str, question: str, session: Session, llm: Connection, options: AskOptions
+    ) -> AskOptions:
         options = options | {"conversation": session.conversation(llm, stored_embedder(self._store))}
         if not session.needs_documents and options.get("strategy", "rag") == "rag":
             options["strategy"] = "direct"
+        if "scope" not in options:
+            scope = self._scopes.of(question.strip(), self._own.turns(name.strip()), options.get("within"))
+            # A search that the caller has made already may have gone further.
+            hits = found.hits if (found := options.get("found")) else ()
+            options["scope"] = scope if all(hit.passage.document in scope for hit in hits) else ()
         return options
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 
 from explorer.errors import InputError
+from explorer.gate import Clearance
 from explorer.index_settings import IndexSettings
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
@@ -31,6 +32,7 @@ from explorer.workspace.views import Views
 if TYPE_CHECKING:
     from explorer.export import ExportReport
     from explorer.llm.embeddings import Embedder
+    from explorer.model.matches import FindResult
     from explorer.query.retrieve import Retriever
     from explorer.workspace.chats import Chats
     from explorer.workspace.checklists import Checklists
@@ -181,6 +183,23 @@ class Workspace:
     ) -> SearchResult:
         """The `k` best passages, and the part of the graph behind them. `max_distance` is 1 minus the least cosine."""
         return self._retriever.search(question, mode=mode, k=k, within=within, max_distance=max_distance)
+
+    def find(
+        self, query: str, *, within: Filter | None = None, each: int | None = 3, progress: Report = silent
+    ) -> "FindResult":
+        """Every file that matches, each with its first `each` matches, or with None all."""
+        from explorer.workspace.matching import find_here
+
+        return find_here(self._store, self.views, query, within, each, progress)
+
+    def export_matches(
+        self, query: str, out: AnyPath, *, hidden: Collection[str] = (), progress: Report = silent, **more: Any
+    ) -> "FindResult":
+        """Write every match to an XLSX or CSV file. `hidden` and `more` withhold as they do in `export`."""
+        from explorer.workspace.matching import export_matches
+
+        clearance = Clearance(hidden=self.graph.ids(hidden), **more)
+        return export_matches(self._store, query, Path(out).expanduser(), clearance, progress)
 
     def ask(
         self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]

@@ -1,11 +1,13 @@
 """What a model may read of the workspace: all of it comes through the gate."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Protocol
 
 from explorer.gate import Clearance, Gate
 from explorer.model.evidence import Passage
 from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
+from explorer.model.matches import FindResult
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.store.protocol import Store
 from explorer.store.snapshots import in_one_snapshot
@@ -21,9 +23,19 @@ class Search(Protocol):
 
 
 class Library:
-    def __init__(self, store: Store, search: Search, browser: Browser, mode: Mode, clearance: Clearance) -> None:
+    """With a `scope`, searches keep to those documents. It is a matter of topic, and withholds nothing."""
+
+    def __init__(
+        self,
+        store: Store,
+        search: Search,
+        browser: Browser,
+        mode: Mode,
+        clearance: Clearance,
+        scope: Sequence[str] = (),
+    ) -> None:
         self._store, self._search, self._browser, self._mode = store, search, browser, mode
-        self._clearance = clearance
+        self._clearance, self._scope = clearance, tuple(scope)
         self._gate: Gate | None = None
 
     @property
@@ -32,7 +44,10 @@ class Library:
         return self._gate
 
     def search_here(self, question: str, k: int) -> SearchResult:
-        return self._search(question, mode=self._mode, k=k, within=self._clearance.within)
+        within = self._clearance.within
+        if self._scope:
+            within = replace(within or Filter(), documents=self._scope)
+        return self._search(question, mode=self._mode, k=k, within=within)
 
     @in_one_snapshot
     def cleared(self, found: SearchResult) -> SearchResult:
@@ -41,6 +56,12 @@ class Library:
     @in_one_snapshot
     def search(self, question: str, k: int) -> SearchResult:
         return self.cleared(self.search_here(question, k))
+
+    @in_one_snapshot
+    def matches(self, query: str) -> FindResult:
+        from explorer.query.find import find
+
+        return find(self.gate, query, 1)
 
     @in_one_snapshot
     def find(self, name: str) -> Sequence[Node]:

@@ -3,6 +3,7 @@
 import pytest
 
 from explorer import Filter, Workspace
+from tests.retrieval import test_find
 
 LEASE = "# Lease\n\nThe tenant pays the rent of the warehouse monthly.\n\n# Repairs\n\nThe landlord mends the roof."
 FILES = {f"mail/{number:02}/lease.md": LEASE for number in range(40)} | {
@@ -50,3 +51,9 @@ def test_copies_are_one_hit_and_undated_files_follow_the_dated(folder, tmp_path)
     (tmp_path / "docs/lease.md").write_text(LEASE + " The tenant paints it.")
     folder.ingest(vectors=False)
     assert sorted(len(hit.copies) for hit in folder.search("warehouse").hits) == [0, 40]
+
+
+def test_every_match_is_the_same_in_each_store(location, write_folder, quick_analysis):
+    with Workspace(location) as opened:
+        opened.ingest(write_folder(test_find.FILES), vectors=False)
+        test_find.assert_finds(opened)

@@ -7,12 +7,22 @@ _DO_NOT = r"(?P<no>(?:do |did |have )?(?:not|never) |no longer )?"
 _JOBS = r"(?:er|or|ist|ian|[tu]ant|student|agent|architect|analyst|nurse|chef|lead|head|executive|ceo|cto|cfo)"
 _JOB = rf"(?:[\w-]+ ){{0,2}}\w*{_JOBS}"
 
+_PAPER = (
+    "agreement|contract|lease|amendment|annex|addendum|invoice|filing|10-[kq]"
+    "|(?:(?<=the )|(?<=this )|(?<=annual )|(?<=quarterly )|(?<=audit ))report"
+    "|letter|memo|minutes|ruling|judge?ment|statute|charter|deed|policy|document|(?<!to )file|e-?mail"
+)
+_PAPERS = "agreements|contracts|leases|invoices|filings|letters|rulings|documents|files|e-?mails"
+
 CHAT = ChatWords(
     points_back=r"\b(?:it|its|he|him|his|she|her|they|them|their|(?<!is )(?<!are )(?<!was )there|these|those|this"
     r"|(?:^|(?<=is )|(?<=was )|(?<=of )|(?<=did )|(?<=about )|(?<=does ))that|that(?=\W*$)"
     r"|the (?:same|latter|former))\b",
     same_of_another=r"^\W*(?:and )?(?:what|how) about\b",
     goes_on=r"^\W*(?:and|but|so|also|then)\b|\b(?:else|more)\b",
+    paper=rf"\b(?:{_PAPER})\b",
+    many_papers=rf"\b(?:(?:other|another|any|every|each|which)(?: [\w-]+)? (?:{_PAPER})"
+    rf"|(?<!these )(?<!those )(?<!both )(?<!two )(?:{_PAPERS})|elsewhere|anywhere else|where else|whole folder)\b",
     about_us=r"who am i|(?:what(?: is|['’]s| are) )?my (?:name|job|employer|interests?|hobb(?:y|ies))"
     r"|who is my employer|(?:what|where|who|which languages?) (?:(?:do|did|am) )?i (?:work|live|study|like|speak|use"
     r"|from|go|meet|visit|interested in|working on|learning)(?: for| at)?|what do you (?:know|remember) about me"

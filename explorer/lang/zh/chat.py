@@ -4,10 +4,14 @@ from explorer.lang.protocol import ChatWords
 
 _NOT = r"(?P<no>不再|不是|不|没有?)?"
 
+_PAPER = "合同|协议|合约|报告|年报|发票|信函|纪要|判决书|章程|文件|文档"
+
 CHAT = ChatWords(
     points_back="(?<!其)[他她它]|[这那该]|其(?!他)",
     same_of_another=r"呢\W*$",
     goes_on=r"^\W*还有",
+    paper=_PAPER,
+    many_papers=f"(?:其他|其它|别的|哪些|哪份|哪个|所有|每份)的?.{{0,4}}?(?:{_PAPER})",
     about_us="我是谁|我叫什么(?:名字)?|我在哪[里儿]?(?:工作|上班)|我住在?哪[里儿]?|我喜欢什么|我对什么感兴趣"
     "|我刚才问了什么",
     first_person="我",

@@ -54,6 +54,12 @@ def without_facts(turn: Turn, facts: Sequence[UserFact]) -> Turn:
 
 def without_documents(answer: Answer, paths: Collection[str]) -> Answer:
     """What was written from a forgotten document goes with it, unless it cites others alone."""
+    if any(path in paths for path in answer.scope):
+        answer = replace(answer, scope=tuple(path for path in answer.scope if path not in paths), search_warnings=())
+    renamed = (
+        replace(each, copies=tuple(path for path in each.copies if path not in paths)) for each in answer.sources
+    )
+    answer = replace(answer, sources=tuple(renamed))
     sources = tuple(source for source in answer.sources if source.quote.document not in paths)
     nearest = tuple(quote for quote in answer.nearest if quote.document not in paths)
     if sources == answer.sources:

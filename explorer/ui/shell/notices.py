@@ -124,6 +124,8 @@ def _describe(progress: Progress) -> str:
             return tr("Downloading the embedding model…") if progress.total else tr("Loading the embedding model…")
         case "vectors":
             return tr("Computing vectors: {done} of {total}. You can explore and search meanwhile.", **counts)
+        case "find":
+            return tr("Searching files: {done} of {total}", **counts)
         case "copy":
             return tr("Copying documents: {done} of {total}", **counts)
         case "refine":

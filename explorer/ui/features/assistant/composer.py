@@ -1,6 +1,8 @@
 """The foot of the chat panel: the question, and the connection, strategy and memory that it is asked with."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import PurePosixPath
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
@@ -11,7 +13,18 @@ from explorer.ui.features.assistant.picker import ConnectionPicker
 from explorer.ui.features.assistant.wording import memories, strategies
 from explorer.ui.locale import tr
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import QuestionField, Text, boxed, button, column, explained_drop_down, icon_button, label, row
+from explorer.ui.widgets import (
+    QuestionField,
+    Text,
+    boxed,
+    button,
+    column,
+    explained_drop_down,
+    icon_button,
+    label,
+    row,
+    tooltip,
+)
 
 
 class Composer(QFrame):
@@ -46,8 +59,20 @@ class Composer(QFrame):
         # Where the text goes stays in sight while the settings are folded.
         about = column(self._summary, self.picker.whereabouts, spacing=0)
         foot = row(self.fold, about, self.preview, 4, self._stop, self.send, grow=about)
-        self.setLayout(column(self.settings, self.field, foot, margin=(14, 8, 14, 8)))
+        self.keeps_scope, self._scope_name = True, Text(kind="small", lines=2)
+        self.widen = icon_button("close", tr("Search all documents"), partial(self.show_scope, (), kept=False))
+        self.scope = boxed(row(self._scope_name, self.widen, margin=(8, 0, 0, 0), grow=self._scope_name), "chosen")
+        self.scope.hide()
+        self.setLayout(column(self.settings, self.scope, self.field, foot, margin=(14, 8, 14, 8)))
         self._summarise()
+
+    def show_scope(self, paths: Sequence[str], *, kept: bool = True) -> None:
+        """The documents under discussion. Once they are not `kept`, the next question is put to all."""
+        self.keeps_scope = kept
+        names = ", ".join(PurePosixPath(path).name for path in paths)
+        self._scope_name.setText(tr("Follow-ups stay in {files}", files=names))
+        self.scope.setToolTip(tooltip("\n".join(paths)))
+        self.scope.setVisible(bool(paths))
 
     def unfold(self, shown: bool = True) -> None:
         self.settings.setVisible(shown)

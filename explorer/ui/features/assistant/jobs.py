@@ -22,7 +22,7 @@ _PASSAGES_DRAWN = 5
 
 @dataclass(frozen=True)
 class Question:
-    """With no `chat`, it begins a new one."""
+    """With no `chat`, it begins a new one. It `keeps_scope` unless the user has asked for all documents."""
 
     text: str
     llm: "Connection"
@@ -33,16 +33,18 @@ class Question:
     found: SearchResult | None = None
     unticked: frozenset[str] = frozenset()
     hidden_text: bool = False
+    keeps_scope: bool = True
 
     @property
     def options(self) -> "AskOptions":
-        return {
+        options: AskOptions = {
             "strategy": self.strategy,
             "within": self.within,
             "found": self.found,
             "unticked": self.unticked,
             "hidden_text": self.hidden_text,
         }
+        return options if self.keeps_scope else options | {"scope": ()}
 
 
 def prepare(workspace: "Workspace", emit: Emit, question: Question) -> Preview:
@@ -58,6 +60,10 @@ def ask(workspace: "Workspace", emit: Emit, question: Question) -> Turn | Answer
         return chats.ask(name, question.text, question.llm, memory=question.memory, on_event=emit, **question.options)
     except Stopped as stopped:
         return chats.read(name)[-1] if stopped.answer.text else stopped.answer
+
+
+def scope(workspace: "Workspace", emit: Emit, chat: str) -> tuple[str, ...]:
+    return workspace.chats.scope(chat)
 
 
 def graph_behind(workspace: "Workspace", emit: Emit, answer: Answer) -> Subgraph:

@@ -118,6 +118,7 @@ class ChatPanel(Panel):
     def new_chat(self) -> None:
         self.shell.discard("chat")
         self.name, self._handed, self._held_back = "", None, frozenset()
+        self._read_scope()
         self.show_history(False)
         self._invite()
 
@@ -136,6 +137,7 @@ class ChatPanel(Panel):
             self.transcript.start(*[earlier] * (len(turns) > most))
             for turn in turns[-most:]:
                 self._add_view(turn.question).finish(turn)
+            self._read_scope()
             self.show_history(False)
 
         self.shell.read(read, show, key="chat")
@@ -197,6 +199,8 @@ class ChatPanel(Panel):
             self._ended()
             view.finish(outcome)
             self.name = outcome.chat if isinstance(outcome, Turn) else self.name
+            if isinstance(outcome, Turn):
+                self._read_scope()
             if view.answer and view.answer.sources and view.answer.text and view.answer.status != "not_found":
                 view.show_in_graph(quietly=True)
             if self._is_outdated:
@@ -221,6 +225,15 @@ class ChatPanel(Panel):
         self.composer.field.setFocus()
         self._enable()
 
+    def _read_scope(self) -> None:
+        self.shell.discard("chat_scope")
+        self.composer.show_scope(())
+        if self.name:
+            show = self.composer.show_scope
+            self.shell.run(
+                jobs.scope, self.name, engine=jobs.ENGINE, done=show, failed=lambda _: None, key="chat_scope"
+            )
+
     def _ended(self) -> None:
         self._job = None
         self._enable()
@@ -238,7 +251,7 @@ class ChatPanel(Panel):
         if self.busy or not (text and llm and self.shell.workspace):
             return None
         choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
-        return Question(text, llm, self.name, *choices, found, self._held_back)
+        return Question(text, llm, self.name, *choices, found, self._held_back, keeps_scope=composer.keeps_scope)
 
     def _retry(self, view: TurnView, found: SearchResult | None) -> None:
         if not (question := self._question(view.question, None if self.state.filters.value.within else found)):
@@ -310,6 +323,7 @@ class ChatPanel(Panel):
     def _deleted(self, name: str) -> None:
         if name == self.name:
             self.name, self._held_back = "", frozenset()
+            self._read_scope()
             self._invite()
         self.show_history(self.history.isVisible())
 

@@ -48,6 +48,7 @@ def step_title(action: str) -> str:
         "grade": tr("Graded the passages"),
         "retry": tr("Tried again"),
         "limit": tr("Reached a limit"),
+        "find": tr("Listed every match"),
         "entity": tr("Looked up an entity"),
         "neighbours": tr("Read its relations"),
         "paths": tr("Looked for paths"),

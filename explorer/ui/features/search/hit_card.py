@@ -1,5 +1,6 @@
 """A hit, led by what tells it from the others: its document, clause and page."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -7,12 +8,22 @@ from PySide6.QtGui import QAction
 
 from explorer.model.search import Hit
 from explorer.ui.features.search.jobs import Placed
-from explorer.ui.locale import tr
+from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.cards import about_document, document_title, quote_card
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Card, Text, button, column, label, row, tooltip
 from explorer.ui.widgets.theme import scaled_font
+
+_MOST_COPIES = 30
+
+
+def copies_line(copies: Sequence[str]) -> Text:
+    """Its tooltip lists them."""
+    counted = trn("Same text in {n} more file", "Same text in {n} more files", len(copies))
+    line = Text(f"{counted}: {', '.join(copies[:_MOST_COPIES])}", "small", lines=2)
+    line.setToolTip(tooltip("\n".join([*copies[:_MOST_COPIES], *["…"] * (len(copies) > _MOST_COPIES)])))
+    return line
 
 
 def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card:
@@ -21,6 +32,8 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
     lines = [] if is_scoped else [Text(document_title(document), "strong", lines=1)]
     if not is_scoped and (about := about_document(document)):
         lines.append(Text(about, "small", lines=1))
+    if hit.copies and not is_scoped:
+        lines.append(copies_line(hit.copies))
     if placed.clause:
         lines.append(Text(placed.clause, "strong" if is_scoped else "source", lines=4))
     if document.hides(hit.passage.start, hit.passage.end):

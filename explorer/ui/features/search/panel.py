@@ -105,7 +105,7 @@ class QuestionPanel(QWidget):
 
         if question and shell.workspace:
             within = Filter(paths=(self.scope,)) if self.scope else shell.state.filters.value.within
-            arguments = question, self.mode.currentData(), k, within
+            arguments = question, self.mode.currentData(), k, replace(within, undated=True)
             self._is_warm, self.found, self._asked = True, None, k
             self.recent = list(dict.fromkeys([question, *self.recent]))[:_MOST_RECENT]
             self._history.setEnabled(True)
@@ -125,7 +125,11 @@ class QuestionPanel(QWidget):
             parts.append(empty_state("search", tr("Nothing found"), tr("Try other words, or the hybrid mode.")))
         elif not result.relevant:
             parts.append(Text(tr("Nothing here seems to answer this. These passages come closest."), "muted"))
-        parts += [self._card(hit, placed) for hit, placed in zip(result.hits, found.placed, strict=True)]
+        first_undated = next((hit for hit in result.hits if hit.undated), None)
+        for hit, placed in zip(result.hits, found.placed, strict=True):
+            if hit is first_undated:
+                parts.append(section(tr("Undated: the date filter cannot judge these")))
+            parts.append(self._card(hit, placed))
         if len(result.hits) == k:
             parts.append(link_row(tr("Show more"), lambda: self.search(k + _PASSAGES)))
         self.feed.fill(*parts, keep_place=k > _PASSAGES)

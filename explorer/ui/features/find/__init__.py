@@ -1,0 +1,1 @@
+"""Every match of a query."""
