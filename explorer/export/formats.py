@@ -66,6 +66,7 @@ def export(
     question: str = "",
     answer: str = "",
     drew_on: Sequence[Quote] = (),
+    recalled: Collection[Quote] = (),
     language: str = "",
     schema: Schema = SCHEMA,
     **clearance: Any,
@@ -75,6 +76,7 @@ def export(
     A page or a picture is headed by its `question`, or else by the nodes that it is `about`, or else by its `title`.
     A page opens on the quotes that it `drew_on`, under an LLM's `answer` if there is one. A picture is worded in the
     language of its question, or else in `language`. `clearance` takes the fields of a `Clearance`.
+    The answer goes only if what it `recalled` from earlier in its chat may go too.
     CSV makes a second file, for the nodes.
     """
     if format not in FORMATS:
@@ -85,7 +87,7 @@ def export(
 
     def gather() -> tuple[Content, list[str]]:
         gate = Gate(store, Clearance(**clearance))
-        lead = lead_of(store, gate, question, answer, drew_on)
+        lead = lead_of(store, gate, question, answer if gate.admits(recalled) else "", drew_on)
         part = Part(nodes, relations, undrawn, about, lead.facts)
         content = select(
             store, gate, part, _WHOLE_GRAPH_ON_A_SLIDE if format == "svg" and not part else _LIMITS[format]

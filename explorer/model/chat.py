@@ -1,9 +1,12 @@
 """Saved conversations, and what is remembered about the user."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from explorer.model.answer import Answer
+from explorer.model.graph import Quote
 
 MemoryKind = Literal["buffer", "summary", "buffer-summary", "vector", "graph", "episodic"]
 
@@ -39,6 +42,11 @@ class Turn:
     @property
     def question(self) -> str:
         return self.answer.question
+
+    def recalled(self, chat: Sequence["Turn"]) -> list[Quote]:
+        """The sources of the earlier turns that were not kept from the model, which it may have repeated."""
+        earlier = takewhile(lambda turn: turn.id != self.id, chat)
+        return [source.quote for turn in earlier if turn.id not in self.withheld for source in turn.answer.sources]
 
 
 @dataclass(frozen=True, slots=True)

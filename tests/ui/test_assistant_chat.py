@@ -108,6 +108,46 @@ def test_the_chat_has_room_draws_tables_shows_quotes_and_outlasts_a_restart(app,
     assert [each.question for each in again.window.panels["chat"].transcript.views] == [FOUNDER]
 
 
+def test_hidden_text_is_sent_and_exported_only_when_asked_for(desk, server, tmp_path):
+    Connections().save(server.connection(name="desk", retries=0))
+    send_to_llm(desk, "What is the gate code?")
+    dialog = desk.dialog()
+    assert not dialog.hidden_text.isChecked() and "walrus" not in dialog.exact.toPlainText()
+    dialog.hidden_text.click()
+    desk.settle()
+    server.reply("It is walrus.", "Peter Lang. And the code is walrus.", "She does, by all accounts.")
+    desk.press(dialog, "Send")
+    assert "walrus" in server.chats[0].prompt
+
+    chat = desk.window.panels["chat"]
+    chat.composer.field.setPlainText("Who works at Norvik Shipping?")
+    desk.click(chat.composer.preview)
+    dialog = desk.dialog()
+    dialog.hidden_text.click()
+    desk.settle()
+    for tick in dialog.ticks.values():
+        tick.setChecked(tick.accessibleName() == "people.md")
+    desk.settle()
+    desk.press(dialog, "Send")
+    repeating = chat.transcript.views[-1]
+    assert {source.quote.document for source in repeating.answer.sources} == {"people.md"}
+    clean = ask(desk, "Who leads Pellam Audit?")
+    assert "walrus" not in server.chats[2].prompt
+
+    def exported(view, *, with_hidden_text=False):
+        out = tmp_path / f"{view.turn.id}-{with_hidden_text}.html"
+        view.export()
+        dialog = desk.dialog()
+        dialog.hidden_text.setChecked(with_hidden_text)
+        dialog.file.setText(str(out))
+        desk.press(dialog, "Export")
+        return out.read_text("utf-8")
+
+    assert "walrus" not in exported(repeating), "it only repeats what an earlier turn drew on"
+    assert "the code is walrus" in exported(repeating, with_hidden_text=True)
+    assert "by all accounts" in exported(clean)
+
+
 def test_no_unfinished_answer_looks_complete(app, server):
     server.reply(Say("Ingrid Halvorsen fou", reasoning="Look at the first source.", hang=True))
     chat = begin(app, FOUNDER)
@@ -184,6 +224,9 @@ def test_chats_are_listed_reopened_exported_and_deleted(app, server, firms, tmp_
     app.click(app.card(chat.history.feed, FOUNDER))
     assert [view.text.toPlainText()[:8] for view in chat.transcript.views] == ["Ingrid H", "Tarnwick"]
     assert chat.composer.memory.currentData() == "buffer-summary"
+    for step, first in (("back", "Who leads Tarnwick Holdings?"), ("forward", FOUNDER)):
+        app.do(step)
+        assert chat.transcript.views[0].question == first
 
     app.press(chat, "All chats")
     export, delete = app.card(chat.history.feed, FOUNDER).findChildren(QAbstractButton)

@@ -53,7 +53,7 @@ class Shell(QObject):
     # Requests that one built-in feature answers for the others.
     quote_requested = Signal(object)
     subgraph_requested = Signal(object, str, bool, bool)
-    export_requested = Signal(object, str, str, object)
+    export_requested = Signal(object, str, str, object, object)
     node_requested = Signal(str)
     search_requested = Signal(str, str)
     restart_requested = Signal()
@@ -271,9 +271,16 @@ class Shell(QObject):
         """Limit questions to one document, and ask this one or the present one."""
         self.search_requested.emit(document, question)
 
-    def export_answer(self, graph: Subgraph, question: str, answer: str = "", drew_on: Sequence[Quote] = ()) -> None:
+    def export_answer(
+        self,
+        graph: Subgraph,
+        question: str,
+        answer: str = "",
+        drew_on: Sequence[Quote] = (),
+        recalled: Sequence[Quote] = (),
+    ) -> None:
         """Open the export dialog on an answer and the part of the graph behind it."""
-        self.export_requested.emit(graph, question, answer, tuple(drew_on))
+        self.export_requested.emit(graph, question, answer, tuple(drew_on), tuple(recalled))
 
     def show_error(self, error: Exception | str, offer: Offer | None = None) -> None:
         """A banner that stays until it is closed. A cancellation is not an error, and shows nothing."""

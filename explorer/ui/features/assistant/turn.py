@@ -123,8 +123,10 @@ class TurnView(QWidget):
 
     def export(self) -> None:
         def export(answer: Answer, graph: Subgraph) -> None:
-            drew_on = [source.quote for source in answer.sources]
-            self._shell.export_answer(graph, answer.question, written_out(answer, with_references=False), drew_on)
+            text, drew_on = written_out(answer, with_references=False), [source.quote for source in answer.sources]
+            offer = partial(self._shell.export_answer, graph, answer.question, text, drew_on)
+            if turn := self.turn:
+                self._shell.read(lambda workspace: turn.recalled(workspace.chats.read(turn.chat)), offer)
 
         self._with_graph(export, key="answer_export")
 
@@ -184,6 +186,8 @@ class TurnView(QWidget):
         locate.setEnabled(bool(answer.sources))
         self.good.setEnabled(self.turn is not None and answer.complete)
         export = icon_button("export", tr("Export this answer…"), self.export)
+        # Of an answer that was cut off unsaved, nothing tells what it drew on.
+        export.setEnabled(self.turn is not None)
         export.setEnabled(bool(answer.sources))
         return [self.about, row(self.good, None, locate, export, self.more, spacing=0)]
 

@@ -29,6 +29,7 @@ class Answer(NamedTuple):
     question: str
     text: str
     drew_on: tuple[Quote, ...]
+    recalled: tuple[Quote, ...]
 
 
 class ExportDialog(Dialog):
@@ -119,7 +120,7 @@ class ExportDialog(Dialog):
         if scope == "all":
             return chosen
         if scope == "answer" and self._answer:
-            graph, question, text, drew_on = self._answer
+            graph, question, text, drew_on, recalled = self._answer
             keys = [relation.key for relation in graph.relations]
             return chosen | {
                 "nodes": [node.id for node in graph.nodes],
@@ -127,6 +128,7 @@ class ExportDialog(Dialog):
                 "question": question,
                 "answer": text,
                 "drew_on": drew_on,
+                "recalled": recalled,
                 "within": filters.within,
             }
         nodes, relations = state.visible()
