@@ -12,12 +12,14 @@ from typing import Literal, NamedTuple
 from explorer.model.evidence import Document, DocumentEvidence, block_of
 from explorer.model.parsed import CELL_SEPARATOR
 from explorer.store.protocol import Store
-from explorer.text import clause_title, last_gap, shortened
+from explorer.text import last_gap, shortened
+from explorer.workspace.clauses import clause_from
 
 _LONGEST_BLOCK = 4_000
 _LONGEST_COLUMN_TITLE = 40
 _FEW_HEADINGS = 3
 _LONGEST_HEADING = 100
+_ONLY_A_NUMBER = re.compile(r"(?:\S+ )?(?:\d+|[IVXL]+)\.?")
 _LINE_END = re.compile(r":?$", re.MULTILINE)
 
 
@@ -70,10 +72,9 @@ class Reading:
 def reading_of(evidence: DocumentEvidence) -> Reading:
     text, parts = evidence.text, _parts(evidence)
     blocks = tuple(_blocks(text, _bold_headings(evidence, parts) | parts))
-    headings = [block for block in blocks if block.kind == "heading" and block.level]
-    outline = [Bookmark(shortened(text[block.start : block.end], 120), block.level, block.start) for block in headings]
-    if len(headings) < _FEW_HEADINGS:
-        outline = sorted([*outline, *_clauses(text, blocks)], key=lambda bookmark: bookmark.offset)
+    outline = _outline(text, blocks, every_clause=False)
+    if len(outline) < _FEW_HEADINGS:
+        outline = _outline(text, blocks, every_clause=True)
     return Reading(evidence.document, text, evidence.page_starts, blocks, tuple(outline), evidence.bold, evidence.code)
 
 
@@ -140,7 +141,23 @@ def _table(lines: list[re.Match[str]]) -> Iterator[TextBlock]:
     return (TextBlock("header" if line is header else "row", *line.span(), columns=columns) for line in lines)
 
 
-def _clauses(text: str, blocks: tuple[TextBlock, ...]) -> Iterator[Bookmark]:
+def _outline(text: str, blocks: tuple[TextBlock, ...], *, every_clause: bool) -> list[Bookmark]:
+    """The headings, and under each its clauses that have a caption. "Article 5" is joined to the title below it."""
+    outline: list[Bookmark] = []
+    level, awaits_title, is_numbered = 0, False, False
     for block in blocks:
-        if block.kind in ("paragraph", "item") and (title := clause_title(text, block.start)):
-            yield Bookmark(title, 1 + title.split()[0].rstrip(".").count("."), block.start)
+        if block.kind == "heading" and block.level:
+            title = shortened(text[block.start : block.end], 120)
+            is_number = bool(_ONLY_A_NUMBER.fullmatch(title))
+            if awaits_title and block.level == level and not is_number:
+                outline[-1] = outline[-1]._replace(title=f"{outline[-1].title} {title}")
+            else:
+                outline.append(Bookmark(title, block.level, block.start))
+            level, awaits_title = block.level, is_number
+            is_numbered = any(map(str.isdigit, outline[-1].title))
+            continue
+        awaits_title = False
+        clause = clause_from(text, block.start) if block.kind in ("paragraph", "item") else None
+        if clause and (clause.is_captioned or every_clause):
+            outline.append(Bookmark(clause.title, level + max(1, clause.depth - is_numbered), block.start))
+    return outline
