@@ -24,6 +24,7 @@ _LEAST_LIKENESS = 70
 _LEAST_DIGITS = 5
 _MOST_NAMESAKES = 10
 _MOST_TIES = 400
+_TIES_TRIED = 12
 
 
 class Browser:
@@ -88,7 +89,7 @@ class Browser:
         nodes = graph.nodes(ids)
         relations = self._inside(graph.relations_among(nodes), within)
         if within:
-            kept = {*graph.mentions(nodes, 1, within), *ends_of(relations)}
+            kept = {*self.passing(nodes.values(), within), *ends_of(relations)}
             nodes = {node_id: node for node_id, node in nodes.items() if node_id in kept}
         return Subgraph(tuple(nodes[i] for i in dict.fromkeys(ids) if i in nodes), tuple(relations), len(ids))
 
@@ -201,6 +202,16 @@ class Browser:
         uses = self._store.derivation.names([block_of(form_of(" ".join(typed)))])
         found = self._store.graph.nodes({u.node for u in uses if list(map(sound, key_words(u.name.key))) == sounds})
         return sorted(found.values(), key=lambda node: (-node.importance, node.id))
+
+    def passing(self, nodes: Collection[Node], within: Filter) -> set[str]:
+        """The ids of those that are named inside the filter. No text names an untitled document: its own ties tell."""
+        graph = self._store.graph
+        named = set(graph.mentions([node.id for node in nodes], 1, within))
+        documents = {node.id for node in nodes if node.role == "document"} - named
+        untitled = documents - graph.mentions(documents, 1).keys() if documents else ()
+        ties = graph.relations(untitled, _TIES_TRIED) if untitled else ()
+        own = [tie.key for tie in ties if tie.source in untitled]
+        return named | {key.source for key in (graph.evidence(own, 1, within) if own else ())}
 
     def _inside(self, relations: Sequence[Relation], within: Filter | None) -> list[Relation]:
         if not within:

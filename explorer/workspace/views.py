@@ -30,7 +30,7 @@ class Views:
     """Each choice is a list of node ids, for `Browser.subgraph`."""
 
     def __init__(self, store: Store, browser: Browser) -> None:
-        self._store = store
+        self._store, self._browser = store, browser
         self.listing = Listing(browser, store.revision)
         self._ledger: tuple[int, dict[str, Document]] = (-1, {})
         self._page_starts: dict[tuple[str, str], tuple[int, ...]] = {}
@@ -168,6 +168,6 @@ class Views:
     def _top(self, roles: Collection[Role], within: Filter | None, types: Collection[str] = ()) -> Iterator[Node]:
         graph, offset, step = self._store.graph, 0, 500
         while offset < _MOST_SIFTED and (batch := graph.top_nodes(step, offset=offset, roles=roles, types=types)):
-            inside = graph.mentions([node.id for node in batch], 1, within) if within else None
+            inside = self._browser.passing(batch, within) if within else None
             yield from (node for node in batch if inside is None or node.id in inside)
             offset, step = offset + step, 2 * step

@@ -39,6 +39,7 @@ FILES = {
     "old.zip": zipped({"lease.pdf": pdf(column(72, 700, ["The warehouse is let for nine years."]))}),
     "guides/harbour.md": GUIDE,
     "guides/hidden.html": '<p>The gate opens at six.</p><p style="display:none">The gate code is walrus.</p>',
+    "guides/staff.html": "<p>The staff list is short.</p><p hidden>Ines Varga lives in Porto.</p>",
     "people.md": "# People\n\nOlga Brandt leads Pellam Audit. Olga Brandt founded Norvik Shipping. "
     "Peter Lang works at Norvik Shipping. Alice Mercer lives in Berlin. We met Peter Lang and Hugo Sandoval at lunch. "
     "Hugo Sandoval likes the harbour of Berlin.",

@@ -9,6 +9,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFrame, QLineEdit
 
+from explorer.model.graph import Quote
 from explorer.model.search import Filter
 from explorer.settings import app_folder
 from explorer.ui.shell.finder import Finder
@@ -63,6 +64,21 @@ def test_pages_take_the_centre_alone_or_in_pairs_and_back_covers_them_all(desk):
     assert pages.shown == ("evaluation",) and tabs["evaluation"].isVisible() and "Cypher" in tools
 
 
+def test_a_halved_page_keeps_what_was_in_its_middle(desk):
+    reader, olga = desk.panel("source"), desk.node("Olga Brandt").id
+    desk.shell.show_quote(Quote("guides/harbour.md", None, 0, 0, ""))
+    desk.settle()
+    for _ in range(1 + reader.outline.isVisible()):
+        reader.commands["outline"].trigger()
+    desk.panel("graph")
+    desk.do("zoom_in")
+    from_the_middle = desk.canvas.position_of(olga).x() - desk.canvas.width() / 2
+    desk.keys("Alt+4", "Ctrl+\\")
+    assert desk.shell.desk.shown == ("graph", "source")
+    assert desk.canvas.position_of(olga).x() - desk.canvas.width() / 2 == pytest.approx(from_the_middle, abs=1)
+    assert not reader.outline.isVisible() and reader.text.width() > 550
+
+
 def test_hits_are_told_apart_walked_by_keyboard_and_narrowed_to_a_document(desk):
     panel, reader = ask(desk, QUESTION), desk.window.panels["source"]
     first, second = panel.feed.widget().findChildren(Card)[:2]
@@ -87,6 +103,10 @@ def test_hits_are_told_apart_walked_by_keyboard_and_narrowed_to_a_document(desk)
     desk.click(panel.widen)
     assert {hit.passage.document for hit in panel.found.result.hits} >= set(opened)
     assert "Hidden text" in words(ask(desk, "gate code walrus"))
+    for name, is_hidden in (("Ines Varga", True), ("Olga Brandt", False)):
+        desk.state.select(desk.shell.workspace.graph.node(name).id)
+        desk.until(lambda name=name: name in words(desk.window.details))
+        assert ("Hidden text" in words(desk.window.details)) == is_hidden
 
 
 def test_files_are_a_tree_that_can_be_searched_and_has_a_menu(desk):
@@ -253,11 +273,19 @@ def test_reset_clears_a_date_that_was_just_typed(desk):
         desk.qtbot.wait(20)
         assert (panel.since.text(), desk.state.filters.value) == ("", Filters())
 
+    off = frozenset(desk.state.counts.value.node_types) - {"document"}
+    desk.state.filters.set(Filters(node_types=off, within=Filter(paths=("guides/staff.html", "people.md"))))
+    desk.settle()
+    assert desk.shown() == {"People", "staff"}, "a document with no title passes a filter too"
+
 
 FIT = """
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QAbstractButton, QApplication
+from explorer.model.card import Party
+from explorer.model.evidence import Document
 from explorer.ui.app import make_shell
+from explorer.ui.features.corrections.card import CardDialog
 from explorer.ui.shell.background import Job
 from explorer.ui.shell.shell import preferences
 app = QApplication([])
@@ -275,6 +303,11 @@ for key in window.panels:
     for part in (window.activity.cancel, *window.bar.findChildren(QAbstractButton), window.panels[key]):
         assert window.rect().contains(part.rect().translated(part.mapTo(window, QPoint()))) or not part.isVisible(), key
 assert window.activity.cancel.isVisible()
+parties = tuple(Party(f"Firm {n}", quote="It is a party, with its seat and its number. " * 4) for n in range(12))
+card = CardDialog(shell, Document("a.pdf", "A", "indexed", parties=parties))
+app.processEvents()
+for part in (card, card.confirm):
+    assert window.screen().availableGeometry().contains(part.rect().translated(part.mapToGlobal(QPoint()))), part
 window.close()
 """
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEasingCurve, QEvent, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QEvent, QRectF, QSize, Qt, QTimer, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -43,7 +43,7 @@ class Surface(QWidget):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_GLIDE_MILLISECONDS)
         self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
         self._glide.valueChanged.connect(self._fly)
-        self._is_held, self._clicked_at = False, 0.0
+        self._is_held, self._clicked_at, self._size = False, 0.0, self.size()
         self._reframe = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._reframe.timeout.connect(self._frame_again)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -114,6 +114,8 @@ class Surface(QWidget):
         """For what changes with every move of the mouse."""
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # Qt tells no old size after a change made out of sight.
+        growth, self._size = event.size() - self._size, QSize(event.size())
         if not self.scene:
             return
         if self._is_held or time.monotonic() < self._clicked_at + self._reframe.interval() / 1000:
@@ -122,8 +124,7 @@ class Surface(QWidget):
         elif self._framed is not None:
             self.land()
             self.camera = self._framing(self._framed)
-        elif event.oldSize().isValid():
-            growth = event.size() - event.oldSize()
+        else:
             shift = complex(growth.width(), growth.height()) / 2
             self.camera = type(self.camera)(self.camera.scale, self.camera.offset + shift)
         self.redraw()

@@ -56,16 +56,22 @@ def show_folder_of(shell: Shell, path: str) -> None:
     shell.read(lambda workspace: workspace.source_file(path), show)
 
 
+def hidden_text_mark() -> Text:
+    return Text(tr("Hidden text: the file holds it but does not show it"), "error")
+
+
 def quote_card(
     shell: Shell, excerpt: Excerpt, *, above: Part = 0, below: Part = 0, lines: int = 6, placed: bool = False
 ) -> Card:
     """A click opens the source at the quote. Its menu, or Ctrl+C, copies it with its reference.
 
-    With `placed`, the part `above` already names the document.
+    With `placed`, the part `above` already tells of the document.
     """
     quote = excerpt.quote
+    document = shell.state.concealing.value.get(quote.document)
     parts = (
         above,
+        hidden_text_mark() if not placed and document and document.hides(quote.start, quote.end) else 0,
         Text(excerpt.text, marks=excerpt.marks, lines=lines),
         0 if placed else Text(place_of(quote), "source", lines=1),
         below,
@@ -87,5 +93,5 @@ def node_dot(shell: Shell, node: Node) -> Dot:
 def node_row(
     shell: Shell, node: Node, on_click: Callable[[], object], aside: str = "", *, strong: bool = False
 ) -> Card:
-    name = Text(shortened(node.name, 200), "strong" if strong else "", lines=1)
+    name = Text(shortened(node.name, 200), "strong" if strong else "", lines=2 if strong else 1)
     return Card(row(node_dot(shell, node), name, label(aside, "small"), grow=name), on_click=on_click, flat=True)

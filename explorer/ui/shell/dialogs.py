@@ -13,12 +13,16 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QWidget,
 )
 
 from explorer.ui.locale import tr
 from explorer.ui.shell.background import Job
-from explorer.ui.widgets import Part, Text, button, column, having, label
+from explorer.ui.shell.window import TITLE_BAR
+from explorer.ui.widgets import Part, Text, boxed, button, column, having, label
+
+_SCROLL_BAR = 16
 
 
 class Dialog(QDialog):
@@ -28,7 +32,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self._width, self._is_closed = width, False
+        self._width, self._is_closed, self._scrolls = width, False, False
         self._job: Job | None = None
         self._buttons = QDialogButtonBox()
         self.confirm = self._buttons.addButton(verb or tr("Close"), QDialogButtonBox.ButtonRole.AcceptRole)
@@ -60,21 +64,35 @@ class Dialog(QDialog):
 
     def present(self, *parts: Part, accepted: Callable[[], object] | None = None, grow: Part = None) -> None:
         heading = Text(self.windowTitle(), "heading")
-        self.setLayout(
-            column(heading, *parts, *([] if grow else [None]), 4, self._buttons, spacing=10, margin=20, grow=grow)
-        )
+        self._body = boxed(column(*parts, *([] if grow else [None]), spacing=10, grow=grow))
+        self._layout = column(heading, self._body, 4, self._buttons, spacing=10, margin=20, grow=self._body)
+        self.setLayout(self._layout)
         if accepted:
             self.accepted.connect(accepted)
         self.fit()
         self.open()
 
     def fit(self) -> None:
-        """Call it after showing or hiding a part."""
-        layout = self.layout()
-        assert layout
-        layout.activate()
-        width = max(self._width, layout.minimumSize().width())
-        self.resize(width, layout.totalHeightForWidth(width))
+        """Call it after showing or hiding a part. Taller than the screen, it scrolls above its buttons."""
+        if self._scrolls:
+            return
+        for layout in filter(None, (self._body.layout(), self._layout)):
+            layout.activate()
+        room = self.screen().availableGeometry().adjusted(0, TITLE_BAR.height(), 0, 0)
+        width = max(self._width, self._layout.minimumSize().width())
+        if (height := self._layout.totalHeightForWidth(width)) > room.height():
+            self._scroll_body()
+        self.resize(width + self._scrolls * _SCROLL_BAR, min(height, room.height()))
+        if self.isVisible() and (overhang := self.geometry().bottom() - room.bottom()) > 0:
+            self.move(self.x(), self.y() - overhang)
+
+    def _scroll_body(self) -> None:
+        self._scrolls, focus = True, self.focusWidget()
+        area = having(QScrollArea(widgetResizable=True), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self._layout.replaceWidget(self._body, area)
+        area.setWidget(self._body)
+        self._layout.activate()
+        (focus or self).setFocus()
 
 
 def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:

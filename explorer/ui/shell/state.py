@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from explorer.graph.palette import theme_color, type_color
+from explorer.model.evidence import Document
 from explorer.model.graph import Counts, Node, Point, Relation, RelationKey, Theme
 from explorer.model.search import Filter
 
@@ -103,7 +104,7 @@ class Filters:
 
 
 class State:
-    """`counts` is None until the open workspace has been read."""
+    """`counts` is None until the open workspace has been read. `concealing` has the documents with hidden text."""
 
     def __init__(self) -> None:
         self.counts = Observable[Counts | None](None)
@@ -114,6 +115,7 @@ class State:
         self.hidden = Observable(frozenset[str]())
         self.colouring = Observable[Colouring]("type")
         self.themes = Observable[tuple[Theme, ...]](())
+        self.concealing = Observable[Mapping[str, Document]]({})
 
     def reset(self) -> None:
         for name, fresh in vars(State()).items():

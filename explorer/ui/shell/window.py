@@ -28,9 +28,9 @@ Menu = Literal["file", "edit", "view", "graph", "tools", "help"]
 
 PRODUCT = "GraphRAG Explorer"
 _SMALLEST, _USUAL = QSize(800, 480), QSize(1440, 900)
-_TITLE_BAR = QSize(8, 40)
+TITLE_BAR = QSize(8, 40)
 _RAIL, _NARROWEST_SIDE, _SIDE = 71, 285, 320
-_ROOMY_PAGE = 500
+_ROOMY_PAGE = 520
 
 
 class Window(QMainWindow):
@@ -193,7 +193,7 @@ class Window(QMainWindow):
             self.dropped.emit(paths)
 
     def _restore_layout(self) -> None:
-        room = self.screen().availableSize() - _TITLE_BAR
+        room = self.screen().availableSize() - TITLE_BAR
         self.setMinimumSize(_SMALLEST.boundedTo(room))
         self.resize(_USUAL.boundedTo(room))
         if self.size() != _USUAL and not self._settings.contains("layout/geometry"):

@@ -84,20 +84,22 @@ class Text(QWidget):
         with QPainter(self) as painter:
             painter.setPen(QColor(getattr(colours(), _INKS.get(self._kind, "text"))))
             if self._lines == 1:
-                shown = self.fontMetrics().elidedText(
-                    shortened(self._text, 300), Qt.TextElideMode.ElideRight, self.width()
-                )
+                # A source ends in its page, which a long file name must not push out.
+                cut_at = Qt.TextElideMode.ElideMiddle if self._kind == "source" else Qt.TextElideMode.ElideRight
+                shown = self.fontMetrics().elidedText(shortened(self._text, 300), cut_at, self.width())
                 across = Qt.AlignmentFlag.AlignHCenter if self._centred else Qt.AlignmentFlag.AlignLeft
                 painter.drawText(self.rect(), across | Qt.AlignmentFlag.AlignVCenter, shown)
                 return
-            layout = self._lay_out(self.width())
+            layout, marks = self._lay_out(self.width()), self._marks
             if self._lines and layout.lineCount() > self._lines:
                 last = layout.lineAt(self._lines - 1)
                 cut = last.xToCursor(self.width() - 2 * self.fontMetrics().horizontalAdvance("…"))
                 kept = self._text.encode("utf-16-le", "surrogatepass")[: 2 * cut].decode("utf-16-le", "ignore")
-                layout = self._lay_out(self.width(), re.sub(r"\s+\S{0,14}$", "", kept) + "…")
+                kept = re.sub(r"\s+\S{0,14}$", "", kept)
+                layout = self._lay_out(self.width(), kept + "…")
+                marks = [(start, min(end, len(kept))) for start, end in marks if start < len(kept)]
             spare = max(0, self.height() - self.heightForWidth(self.width()))
-            layout.draw(painter, QPointF(0, spare // 2), [self._marked(span) for span in self._marks])
+            layout.draw(painter, QPointF(0, spare // 2), [self._marked(span) for span in marks])
 
     def _line_height(self) -> int:
         return round(max(self.fontMetrics().height() * _LEADING, self.fontInfo().pixelSize() * 1.38))

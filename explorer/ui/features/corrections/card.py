@@ -4,12 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from explorer.errors import InputError
 from explorer.model.card import KINDS, CardValue, Field, Party
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.text import shortened
 from explorer.ui.features.corrections.actions import Corrector
 from explorer.ui.locale import term, tr
+from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, form
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.shell import Shell
@@ -52,7 +54,23 @@ class CardDialog(Dialog):
         rows = [(caption, column(widget, *self._basis(field), spacing=2)) for field, caption, widget in fields]
         listed = [part for party, box in self.parties.items() for part in (box, *self._quote(party))]
         parties = tr("Parties"), column(*listed, self.new_party, spacing=2)
-        self.present(Text(document.path, "small", lines=2), form(*rows, parties), accepted=self._save)
+        self.fault = Text(kind="error")
+        self.fault.hide()
+        self.present(Text(document.path, "small", lines=2), self.fault, form(*rows, parties), accepted=self._save)
+
+    def accept(self) -> None:
+        """A value that would be refused keeps the dialog open, with all else that was typed."""
+        from explorer.workspace.card_corrections import checked
+
+        try:
+            if changed := self._changed():
+                checked(changed)
+        except InputError as error:
+            self.fault.setText(localised(error))
+            self.fault.show()
+            self.fit()
+        else:
+            super().accept()
 
     def _basis(self, field: Field) -> list[Part]:
         value = self._document.value(field)
@@ -75,11 +93,15 @@ class CardDialog(Dialog):
         card.setToolTip(tooltip(quote.text))
         return [card]
 
+    def _changed(self) -> dict[Field, str]:
+        lines: dict[Field, QLineEdit] = {"title": self.title, "date": self.date, "number": self.number}
+        typed = {name: line.text().strip() for name, line in lines.items()}
+        typed["kind"] = self.kind.currentData()
+        return {name: value for name, value in typed.items() if value != (getattr(self._document, name) or "")}
+
     def _save(self) -> None:
         apply, document = self._shell.part(Corrector).apply, self._document
-        typed = {name: getattr(self, name).text().strip() for name in ("title", "date", "number")}
-        typed["kind"] = self.kind.currentData()
-        if changed := {name: value for name, value in typed.items() if value != (getattr(document, name) or "")}:
+        if changed := self._changed():
             apply("card", document.path, **changed)
         for party, box in self.parties.items():
             if not box.isChecked():

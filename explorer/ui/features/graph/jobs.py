@@ -118,7 +118,8 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
     else:
         islands = home if in_islands else _circles(graph) if cast and set(ids) <= set(cast) else {}
         minor = minor_relations(graph.relations, islands, expanded)
-        positions = _by_force(graph.nodes, [r for r in graph.relations if r.key not in minor], islands, plan)
+        drawn = [r for r in graph.relations if r.key not in minor]
+        positions = _by_force(graph.nodes, drawn, islands, replace(plan, view=replace(view, in_islands=in_islands)))
     return replace(
         view,
         ids=tuple(ids),
@@ -277,4 +278,4 @@ def _by_force(
         # Members that no drawn tie joins still belong together.
         own += [(members[0], member, 0.3) for member in members[1:]] if members[0] in home else []
         islands.append(afresh(members, own, 1.15))
-    return shelved(islands, plan.aspect)
+    return shelved(islands, plan.aspect, captioned=view.in_islands)

@@ -11,8 +11,8 @@ from explorer.model.graph import Point
 _LINK = 115.0
 _CELL = 128 + 72j
 """The width and height that a node and its name need."""
-_GAP = 160 + 235j
-"""Between islands; the caption goes there."""
+_GAP, _CAPTIONED_GAP = 250 + 150j, 160 + 235j
+"""Between islands, for the names at their edges or for their captions."""
 
 
 def evened(positions: Mapping[str, Point], edges: Sequence[Edge], aspect: float) -> dict[str, Point]:
@@ -72,26 +72,33 @@ def grown(placed: Mapping[str, Point], new: Sequence[str], edges: Sequence[Edge]
     return {**placed, **{node: (cells[node].real * _CELL.real, cells[node].imag * _CELL.imag) for node in new}}
 
 
-def shelved(islands: Sequence[Mapping[str, Point]], aspect: float) -> dict[str, Point]:
-    """Islands in centred rows, as many to a row as fill the page best."""
+def shelved(islands: Sequence[Mapping[str, Point]], aspect: float, *, captioned: bool) -> dict[str, Point]:
+    """Islands in centred rows, as wide as fill the page best."""
+    gap = _CAPTIONED_GAP if captioned else _GAP
     corners, sizes = [], []
     for island in islands:
         xs, ys = zip(*island.values(), strict=True)
         corners.append(complex(min(xs), min(ys)))
-        sizes.append(complex(max(xs), max(ys)) - corners[-1] + _GAP)
-
-    def rows_of(count: int) -> list[range]:
-        return [range(first, min(first + count, len(sizes))) for first in range(0, len(sizes), count)]
+        sizes.append(complex(max(xs), max(ys)) - corners[-1] + gap)
 
     def extent(row: range) -> complex:
         return complex(sum(sizes[i].real for i in row), max(sizes[i].imag for i in row))
 
-    def page(rows: list[range]) -> float:
-        return max(max(extent(row).real for row in rows) / aspect, sum(extent(row).imag for row in rows))
+    def rows_within(width: float) -> list[range]:
+        rows = [range(1)]
+        for index in range(1, len(sizes)):
+            longer = range(rows[-1].start, index + 1)
+            rows[-1:] = [longer] if extent(longer).real <= width else [rows[-1], range(index, index + 1)]
+        return rows
 
+    def page(rows: list[range]) -> float:
+        width, height = max(extent(row).real for row in rows), sum(extent(row).imag for row in rows)
+        return max((width - gap.real) / aspect, height - gap.imag)
+
+    square = (aspect * sum(size.real * size.imag for size in sizes)) ** 0.5
     points: dict[str, Point] = {}
     top = 0.0
-    for row in min(map(rows_of, range(1, len(sizes) + 1)), key=page):
+    for row in min(map(rows_within, square * np.linspace(0.7, 1.8, 23)), key=page):
         left = -extent(row).real / 2
         for index in row:
             shift = complex(left, top + (extent(row).imag - sizes[index].imag) / 2) - corners[index]

@@ -2,17 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.ui.features.reader import jobs
 from explorer.ui.features.reader.panel import Reader, Spot
 from explorer.ui.locale import tr
 from explorer.ui.shell.desk import Command, Page
 from explorer.ui.shell.shell import Shell
-
-if TYPE_CHECKING:
-    from explorer.workspace import Workspace
 
 
 def install(shell: Shell) -> None:
@@ -34,12 +32,15 @@ def install(shell: Shell) -> None:
     def resume(saved: dict[str, Any]) -> None:
         reader.go_to(Spot(Quote(**saved["quote"], text=""), saved["scroll"], saved["as_text"], saved["stamp"]))
 
-    def has_pdfs(workspace: "Workspace") -> bool:
-        return any(document.path.lower().endswith(".pdf") for document in workspace.status())
+    def surveyed(found: tuple[bool, dict[str, Document]]) -> None:
+        has_pdfs, concealing = found
+        shell.state.concealing.set(concealing)
+        if has_pdfs:
+            # So that the first page does not wait for a process to start.
+            shell.run(jobs.warm_up, engine=jobs.PAGES, failed=lambda error: None)
 
-    def warm_up() -> None:
-        """So that the first page does not wait for a process to start."""
-        shell.read(has_pdfs, lambda has: has and shell.run(jobs.warm_up, engine=jobs.PAGES, failed=lambda error: None))
+    def survey() -> None:
+        shell.run(jobs.survey, engine="graph", done=surveyed, failed=lambda error: None, key="reader survey")
 
     commands: dict[Command, Callable[[], object]] = {
         "find": reader.find_words,
@@ -51,4 +52,4 @@ def install(shell: Shell) -> None:
     shell.session.keep("reader", remembered, resume)
     shell.quote_requested.connect(open_at)
     shell.workspace_changed.connect(partial(reader.go_to, None))
-    shell.workspace_changed.connect(warm_up)
+    shell.data_changed.connect(survey)

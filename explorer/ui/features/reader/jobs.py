@@ -5,6 +5,7 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from explorer.errors import InputError
+from explorer.model.evidence import Document
 from explorer.ui.shell.engine_process import Emit
 
 if TYPE_CHECKING:
@@ -23,6 +24,13 @@ def read(workspace: "Workspace", emit: Emit, document: str) -> "list[EntitySpan]
     evidence = workspace.views.document(document)
     emit(reading_of(evidence))
     return workspace.views.entities_in(evidence)
+
+
+def survey(workspace: "Workspace", emit: Emit) -> tuple[bool, dict[str, Document]]:
+    """Whether there are PDFs, and the documents that hold hidden text."""
+    ledger = workspace.views.ledger()
+    concealing = {path: document for path, document in ledger.items() if document.hidden}
+    return any(path.lower().endswith(".pdf") for path in ledger), concealing
 
 
 def warm_up(workspace: "Workspace", emit: Emit) -> None:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from explorer.workspace.reading import EntitySpan, Reading
 
 _OUTLINE_BESIDE_TEXT, _OUTLINE_BESIDE_PAGES = 900, 1_200
+_TOO_NARROW_FOR_BOTH = 700
 _SELECTION_MENU = ("copy", "cite", "", "find", "ask", "select_all")
 
 
@@ -94,6 +95,7 @@ class Reader(Panel):
         path = self.spot.quote.document
         if not self.reading:
             self._clear(path)
+            self.text.is_loading = self.pages.is_loading = True
         if self._wants_pages:
             self.shell.run(
                 jobs.page_sizes, path, engine=jobs.PAGES, done=self._sized, failed=self._fall_back, key="pages"
@@ -145,6 +147,9 @@ class Reader(Panel):
             self.state.select()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # An outline that was opened on a wide page must not squeeze the document once the page is halved.
+        if self._outline_chosen and event.oldSize().width() != self.width() < _TOO_NARROW_FOR_BOTH:
+            self._outline_chosen = None
         if self.layout():
             self._fit_outline()
 
@@ -182,7 +187,7 @@ class Reader(Panel):
         self.pages.show_pages("", [])
         self.text.show_text(None)
         for view in (self.text, self.pages):
-            view.entities, view.selection = (), NOTHING
+            view.entities, view.selection, view.is_loading = (), NOTHING, False
         self.outline.fill(())
         self._tell("")
         self._present()
@@ -200,7 +205,7 @@ class Reader(Panel):
         self._present()
 
     def _read(self, reading: "Reading") -> None:
-        before, self.reading = self.reading, reading
+        before, self.reading, self.text.is_loading = self.reading, reading, False
         self.header.describe(reading.document)
         if not before or (before.text, before.blocks) != (reading.text, reading.blocks):
             self.spot, self._is_placed = self.here(), False

@@ -59,6 +59,7 @@ class DocumentView(QAbstractScrollArea):
         self.quote = self.match = self.selection = NOTHING
         self.chosen_nodes: Sequence[str] = ()
         self.zoom = 1.0
+        self.is_loading = False
         self._heights: list[float] = []
         self._tops: list[float] = [0]
         self._hovered: EntitySpan | None = None
@@ -178,6 +179,9 @@ class DocumentView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(self.backdrop()))
+            if self.is_loading and not self._heights:
+                painter.setPen(QColor(colours().muted))
+                painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, tr("Opening the document…"))
             for index in self.in_sight():
                 painter.save()
                 painter.translate(self._origin(index))

@@ -106,7 +106,8 @@ class TablePanel(Panel):
         """Names take the spare room. Where there is none, the table scrolls sideways before they shrink."""
         columns, advance = self.model.columns, self.fontMetrics().horizontalAdvance
         fixed = {order: advance(title) + 40 for order, title, _ in columns if order in NUMBERS}
-        fixed["type"] = max(_NARROWEST_TYPE, self.width() // 6)
+        # A relation's words go on to its share, title or dates.
+        fixed["type"] = max(_NARROWEST_TYPE, self.width() // (6 if self._kind == "entities" else 4))
         name = max(_NARROWEST_NAME, (self.width() - 14 - sum(fixed.values())) // (len(columns) - len(fixed)))
         for index, (order, _, _) in enumerate(columns):
             self.table.setColumnWidth(index, fixed.get(order, name))
