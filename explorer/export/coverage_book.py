@@ -1,16 +1,15 @@
 """A coverage table as an Excel workbook, with the tests behind it and those that say the same."""
 
-from explorer.export.workbook import Flagged, Sheet, workbook
+from explorer.export.workbook import Flagged, Sheet, Value, workbook
 from explorer.graph.coverage import Coverage, CoverageRow, Placed
 from explorer.model.checklist import FIELDS
 from explorer.model.graph import breadcrumb
 
 
 def coverage_book(coverage: Coverage, rows: str, columns: str) -> bytes:
-    def counts(row: CoverageRow) -> list[str | int | Flagged]:
-        cells = zip(coverage.columns, row.cells, strict=True)
-        numbers = (len(cell) if cell or not name else Flagged(0) for name, cell in cells)
-        return [breadcrumb(row.trail), len(row.tests) or Flagged(0), *numbers]
+    def counts(row: CoverageRow) -> list[Value | Flagged]:
+        numbers = (len(row.tests), *coverage.counts(row))
+        return [breadcrumb(row.trail), *(Flagged(0) if number == 0 else number for number in numbers)]
 
     def described(test: Placed) -> list[str]:
         own, tags = dict(test.node.fields), ", ".join(tag.name for tag in test.tags)

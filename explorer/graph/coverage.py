@@ -32,7 +32,7 @@ class Placed(NamedTuple):
 
 
 class CoverageRow(NamedTuple):
-    """`trail` ends with the row's own node. `cells` has the ids of the tests in each column. An empty one is a gap."""
+    """`trail` ends with the row's own node. `cells` has the ids of the tests in each column."""
 
     trail: tuple[Node, ...]
     tests: tuple[str, ...]
@@ -41,16 +41,25 @@ class CoverageRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Coverage:
-    """A last column with an empty name holds the tests that have no value."""
+    """A last column with an empty name holds the tests that have no value.
+
+    An empty cell is a gap in the `wanted` columns: any tag or priority, but of the statuses only "passed".
+    """
 
     columns: tuple[str, ...]
     rows: tuple[CoverageRow, ...]
     tests: tuple[Placed, ...]
     duplicates: tuple[tuple[Placed, ...], ...]
+    wanted: frozenset[str]
 
     @property
     def gaps(self) -> int:
-        return sum(not cell for row in self.rows for name, cell in zip(self.columns, row.cells, strict=True) if name)
+        return sum(self.counts(row).count(0) for row in self.rows)
+
+    def counts(self, row: CoverageRow) -> list[int | None]:
+        """Zero is a gap, and None an empty cell that is no gap."""
+        cells = zip(self.columns, row.cells, strict=True)
+        return [len(cell) if cell or name in self.wanted else None for name, cell in cells]
 
 
 def placed_nodes(graph: Subgraph) -> list[Placed]:
@@ -89,7 +98,8 @@ def coverage(placed: Sequence[Placed], rows: Rows, columns: Columns) -> Coverage
         CoverageRow(trail, tuple(ids), tuple(tuple(id for id in ids if name in values[id]) for name in names))
         for trail, ids in members.items()
     )
-    return Coverage(tuple(names), tuple(lines), tuple(tests), tuple(_duplicates(tests)))
+    wanted = frozenset({"passed"} if columns == "status" else filter(None, names))
+    return Coverage(tuple(names), tuple(lines), tuple(tests), tuple(_duplicates(tests)), wanted)
 
 
 def _values(test: Placed, columns: Columns) -> set[str]:

@@ -10,7 +10,7 @@ from explorer.ingest.card.reading import Card, read_card
 from explorer.ingest.card.terms import without_boilerplate
 from explorer.ingest.card.ties import card_findings, party_forms, with_standing
 from explorer.ingest.checklist import read_checklist
-from explorer.ingest.checklist.references import with_references
+from explorer.ingest.checklist.references import with_references, without_labels
 from explorer.ingest.chunk import chunk
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
@@ -48,6 +48,7 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         return DocumentEvidence(document)
     passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
     entities = extract(parsed, path, profile, thorough=settings.thorough, card=card)
+    entities = without_labels(entities, profile) if profile.reads_tests else entities
     parties = party_forms(card, entities)
     entities = with_standing(without_boilerplate(entities, card, parties, path), parties, card)
     ties, thread = card_findings(card, parties, path), thread_findings(parsed, document_form(path))

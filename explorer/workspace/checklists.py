@@ -34,6 +34,15 @@ class Checklists:
         nodes, given = self._with_all_above(ids).nodes, set(ids)
         return [node for node in nodes if node.id not in given and node.role != "entity"]
 
+    @in_one_snapshot
+    def tests_in(self, passages: Collection[Passage]) -> Subgraph:
+        """Under all that they lie in."""
+        ids, forms = {passage.id for passage in passages}, list[str]()
+        for evidence in self._store.evidence.load({passage.document for passage in passages}):
+            tests = {name.form for name in evidence.findings.names if name.type == "test"}
+            forms += [m.form for m in evidence.findings.mentions if m.form in tests and m.passage in ids]
+        return self._with_all_above(forms)
+
     def test_at(self, passage: Passage, offset: int) -> str:
         """The name of the test that this place in a passage belongs to. Empty on the name's own line."""
         for evidence in self._store.evidence.load([passage.document]):

@@ -2,7 +2,9 @@ import re
 import tomllib
 from pathlib import Path
 
+import openpyxl
 import pytest
+from openpyxl.styles import Alignment
 
 from explorer.ingest.checklist import read_checklist
 from explorer.ingest.readers import read
@@ -49,3 +51,19 @@ def test_a_doubtful_table_is_shown_and_read_as_the_user_says(tmp_path):
     checklist, tests = read_tests(file, {table.key: 1})
     assert [trail for trail, _ in tests] == ["It is open", "It is shut"] and checklist.tables[0].is_sure
     assert read_tests(file, {table.key: -1})[1] == []
+
+
+@pytest.mark.parametrize("with_results", [True, False])
+@pytest.mark.parametrize("by_spaces", [True, False])
+def test_indents_in_a_sheet_are_levels(tmp_path, with_results, by_spaces):
+    book = openpyxl.Workbook()
+    book.active.append(["Check", "Result"][: 1 + with_results])
+    outline = {"Home": 0, "Top": 1, "The logo is a link": 2, "The year is current": 1, "Cart": 0, "It is empty": 1}
+    for number, (text, depth) in enumerate(outline.items(), 2):
+        book.active.cell(number, 1, "   " * depth * by_spaces + text).alignment = Alignment(
+            indent=depth * (not by_spaces)
+        )
+        book.active.cell(number, 2, "ok" if with_results and " " in text else None)
+    book.save(tmp_path / "a.xlsx")
+    trails = [trail for trail, _ in read_tests(tmp_path / "a.xlsx")[1]]
+    assert sorted(trails) == ["Cart > It is empty", "Home > The year is current", "Home > Top > The logo is a link"]

@@ -113,6 +113,15 @@ def test_coverage_counts_inherited_tags_and_shows_gaps(shop):
     assert table.gaps == 5
     table = shop.checklists.coverage("layer", "status", Filter(tags=("smoke",)))
     assert table.columns == ("untested", "passed") and [list(map(len, r.cells)) for r in table.rows] == [[0, 1], [1, 0]]
+    assert [table.counts(row) for row in table.rows] == [[None, 1], [1, 0]] and table.gaps == 1
+
+
+def test_labels_and_statuses_are_no_entities(shop, tmp_path):
+    rows = "".join(f"Pay {n} at Acme Ltd,Step {n},Failed,{n}\n" for n in range(6))
+    write(tmp_path, "qa/run.csv", f"Title,Test Steps,Final Status,Case ID\n{rows}")
+    shop.ingest(vectors=False)
+    names = {node.name.casefold() for node in shop.graph.top_nodes(100, roles=["entity"])}
+    assert "acme ltd" in names and names.isdisjoint({"failed", "case id", "final status", "test step"})
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,11 @@
-"""The ids of bugs and requirements in a checklist, as patterns for the profile's own entity types."""
+"""A checklist's entities: the ids of its bugs and requirements are some, and the labels of its fields are none."""
 
 import re
 from collections.abc import Iterable
 
 from explorer.ingest.checklist.lines import Case
-from explorer.ingest.checklist.vocabulary import CODE
+from explorer.ingest.checklist.vocabulary import CODE, role_of, status_of
+from explorer.model.evidence import Findings
 from explorer.profile import EntityRule, Profile
 
 _ID = re.compile(rf"(?<![\w-])(?:(?i:{CODE})|#\d+|[A-Z]{{1,4}}\d+(?:\.\d+)*)(?![\w-])")
@@ -29,3 +30,14 @@ def with_references(profile: Profile, cases: Iterable[Case]) -> Profile:
         rule = entities.get(kind, EntityRule())
         entities[kind] = rule.model_copy(update={"patterns": (*rule.patterns, pattern)})
     return profile.model_copy(update={"entities": entities})
+
+
+def without_labels(entities: Findings, profile: Profile) -> Findings:
+    """ "Case ID" and "Failed" stand in every test, and would tie them all together."""
+    found = (name for name in entities.names if name.type not in profile.entities)
+    labels = {name.form for name in found if role_of(name.name) or status_of(name.name)}
+    return Findings(
+        tuple(name for name in entities.names if name.form not in labels),
+        tuple(mention for mention in entities.mentions if mention.form not in labels),
+        tuple(each for each in entities.statements if each.subject not in labels and each.object not in labels),
+    )

@@ -56,7 +56,7 @@ class Line:
     `marker` is a list item's number and a space: it stands in the document's text, before the item's block.
     """
 
-    __slots__ = ("_gap", "_listed", "_parts", "hidden", "marker", "marks", "size", "struck")
+    __slots__ = ("_gap", "_listed", "_parts", "hidden", "indent", "marker", "marks", "size", "struck")
 
     def __init__(self, text: str = "") -> None:
         self._parts: list[str] = []
@@ -67,6 +67,7 @@ class Line:
         self.marker = ""
         self.hidden: Line | None = None
         self.struck: Line | None = None
+        self.indent = 0
         self.add(text)
 
     @classmethod
@@ -261,7 +262,8 @@ class Builder:
             if cell.marks:
                 self._mark(cell.marks, start)
             start += cell.size + len(CELL_SEPARATOR)
-        self._append("header" if header else "row", CELL_SEPARATOR.join(cell.text for cell in cells), 0, tuple(spans))
+        text, indent = CELL_SEPARATOR.join(cell.text for cell in cells), max(cell.indent for cell in cells)
+        self._append("header" if header else "row", text, indent, tuple(spans))
 
     def end_table(self) -> None:
         """Write what the table's rows set aside. Any block but a row does so too."""

@@ -93,12 +93,16 @@ def cell_line(text: str) -> Line:
 
 
 def styled_cell(runs: Iterable[tuple[str, RunFormat]]) -> Line:
-    lines = [Line()]
+    lines, runs = [Line()], list(runs)
     for text, run in runs:
         for index, piece in enumerate(symbols(text, run.font).split("\n")):
             lines += [Line()] if index else []
             lines[-1].add(piece, look=look_of(run))
-    return Line.listing(lines) if len(lines) > 1 else lines[0]
+    cell = Line.listing(lines) if len(lines) > 1 else lines[0]
+    for text, run in runs[:1] if cell.size else ():
+        # A step of Excel's indent is three spaces wide. A single space is a slip.
+        cell.indent = (3 * run.indent + len(text) - len(text.lstrip(" \u00a0"))) // 2
+    return cell
 
 
 def value_cell(value: str | float, number_format: str, run: RunFormat, since_1904: bool = False) -> Line:

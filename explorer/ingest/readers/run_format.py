@@ -45,6 +45,7 @@ class RunFormat(NamedTuple):
     ink: str = ""
     ground: str = WHITE
     highlight: str = ""
+    indent: int = 0
 
     def write(self, line: Line, text: str, link: str = "") -> None:
         line.add(symbols(text, self.font), self.bold, False, link, look_of(self))

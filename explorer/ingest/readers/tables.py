@@ -41,7 +41,7 @@ def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) 
         builder.add("heading", name, 2 if alone else 1)
     if len(used) == 1:
         for row in rows:
-            builder.add("paragraph", row[used[0]])
+            builder.add("paragraph", row[used[0]], row[used[0]].indent)
         return
     filled = [sum(cell.size > 0 for cell in row) for row in rows[:_HEADER_WITHIN]]
     header = next(index for index, count in enumerate(filled) if count >= min(max(filled), max(2, max(filled) / 2)))

@@ -110,7 +110,8 @@ class _Workbook:
                 ground = (
                     WHITE if pattern == "none" and (fill is None or fill.find("{*}gradientFill") is None) else UNKNOWN
                 )
-            run = self.with_font(RunFormat(ground=ground), fonts.get(int(style.get("fontId", 0))))
+            indent = int(attribute(style.find("{*}alignment"), "indent", "0"))
+            run = self.with_font(RunFormat(ground=ground, indent=indent), fonts.get(int(style.get("fontId", 0))))
             yield formats.get(key) or built_in_format(int(key)), run
 
     def with_font(self, run: RunFormat, font: Any) -> RunFormat:

@@ -211,6 +211,10 @@ class Scene:
         across, down = room.real / max(span.real, 1), room.imag / max(span.imag, 1)
         scale = min(max(min(across, down), 0.5 if self.is_tree else 0.01), 0.75 if self.is_tree else 1.3)
         slack = room - span * scale
+        if self.is_tree and slack.real < 0:
+            # The folders give way, so that the leaves can be read.
+            parts = self.points[np.array([node.role not in ("folder", "tag") for node in self.nodes], bool)].real
+            low += min(-slack.real / scale, max(0, parts.min(initial=np.inf) - low.real))
         return Camera(scale, complex(left + max(slack.real, 0) / 2, top + above + max(slack.imag, 0) / 2) - low * scale)
 
     def points_in(self, old: "Scene") -> Points:

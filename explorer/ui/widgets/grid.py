@@ -23,9 +23,9 @@ class Grid(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.header: Sequence[str] = ()
-        self.rows: Sequence[Sequence[str | int]] = ()
+        self.rows: Sequence[Sequence[str | int | None]] = ()
 
-    def put(self, header: Sequence[str], rows: Sequence[Sequence[str | int]]) -> None:
+    def put(self, header: Sequence[str], rows: Sequence[Sequence[str | int | None]]) -> None:
         self.beginResetModel()
         self.header, self.rows = header, rows
         self.endResetModel()
@@ -39,7 +39,9 @@ class Grid(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         value = self.rows[index.row()][index.column()]
         if role == _ROLE.UserRole:
-            return value
+            return -1 if value is None else value
+        if value is None:
+            return "" if role == _ROLE.DisplayRole else None
         if isinstance(value, str):
             if role == _ROLE.DisplayRole:
                 return shortened(value, 400)
@@ -48,13 +50,12 @@ class Grid(QAbstractTableModel):
             _ROLE.DisplayRole: number(value),
             _ROLE.TextAlignmentRole: Qt.AlignmentFlag.AlignCenter,
             _ROLE.ForegroundRole: QColor(colours().text if value else colours().danger),
-            _ROLE.BackgroundRole: None if value else QColor(colours().danger_tint),
         }
         return answers.get(role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         if orientation != Qt.Orientation.Horizontal or section >= len(self.header):
             return None
-        if role == _ROLE.TextAlignmentRole and not (self.rows and isinstance(self.rows[0][section], int)):
+        if role == _ROLE.TextAlignmentRole and (not self.rows or isinstance(self.rows[0][section], str)):
             return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         return shortened(self.header[section], 40) if role == _ROLE.DisplayRole else None

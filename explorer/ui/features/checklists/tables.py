@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QPoint, QSortFilterProxyModel, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.model.graph import Counts, Node, breadcrumb
 from explorer.text import fold
@@ -20,13 +20,21 @@ from explorer.ui.shell.dialogs import Dialog, choose_path
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Text, button, column, drop_down, fill_menu, plain_table, popup_menu, row, search_field
-from explorer.ui.widgets.grid import Grid
+from explorer.ui.widgets.grid import Grid, Index
 
 if TYPE_CHECKING:
     from explorer.graph.coverage import Coverage, Placed
 
 _HEAD = (12, 8, 12, 4)
 _NARROWEST_NAME, _WIDEST_FIELD = 220, 150
+
+
+class _Trails(QStyledItemDelegate):
+    """A breadcrumb that does not fit loses its outer levels."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        option.textElideMode = Qt.TextElideMode.ElideLeft
 
 
 class _TestTable(Panel):
@@ -37,7 +45,8 @@ class _TestTable(Panel):
         self.coverage: Coverage | None = None
         self.state.filters.watch(self.invalidate)
 
-    def make_table(self) -> None:
+    def make_table(self, trails: int) -> None:
+        """`trails` is the column of breadcrumbs."""
         self.grid = Grid(self)
         self.sorted = QSortFilterProxyModel(self, sortRole=Qt.ItemDataRole.UserRole)
         self.sorted.setSourceModel(self.grid)
@@ -47,8 +56,7 @@ class _TestTable(Panel):
         table.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         table.horizontalHeader().setSortIndicatorClearable(True)
         table.setSortingEnabled(True)
-        # The end of a breadcrumb tells as much as its start.
-        table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        table.setItemDelegateForColumn(trails, _Trails(table))
         table.selectionModel().selectionChanged.connect(self._selected)
         table.activated.connect(lambda index: self.open(self.sorted.mapToSource(index)))
         table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -88,7 +96,7 @@ class _TestTable(Panel):
             self.table.setColumnWidth(index, min(_WIDEST_FIELD, wanted))
         spare = self.width() - 14 - sum(map(self.table.columnWidth, others))
         for index in names:
-            self.table.setColumnWidth(index, max(_NARROWEST_NAME, self.width() // 4, spare // len(names)))
+            self.table.setColumnWidth(index, max(_NARROWEST_NAME, self.width() * 2 // 5, spare // len(names)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.coverage:
@@ -105,7 +113,7 @@ class _TestTable(Panel):
 
 class TestsPanel(_TestTable):
     def build(self) -> None:
-        self.make_table()
+        self.make_table(trails=1)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self._listed: list[Node] = []
         self.search = search_field(tr("Search the table"))
@@ -155,7 +163,7 @@ def _cells(test: "Placed") -> list[str]:
 
 class CoveragePanel(_TestTable):
     def build(self) -> None:
-        self.make_table()
+        self.make_table(trails=0)
         self.table.setShowGrid(True)
         self.rows = drop_down({"set": tr("Sets"), "layer": tr("Layers"), "article": tr("Articles")}, name=tr("Rows"))
         columns = {"tag": tr("By tag"), "status": tr("By status"), "priority": tr("By priority")}
@@ -176,12 +184,7 @@ class CoveragePanel(_TestTable):
         coverage, by = self.coverage, self.columns.currentData()
         nothing = {"tag": tr("No tag"), "status": tr("No status"), "priority": tr("No priority")}[by]
         titles = [(status_words(name) if by == "status" else name) or nothing for name in coverage.columns]
-        # That no test lacks a tag is no gap.
-        counts = (
-            [len(cell) if cell or name else "" for name, cell in zip(coverage.columns, line.cells, strict=True)]
-            for line in coverage.rows
-        )
-        rows = [[breadcrumb(line.trail), len(line.tests), *n] for line, n in zip(coverage.rows, counts, strict=True)]
+        rows = [[breadcrumb(line.trail), len(line.tests), *coverage.counts(line)] for line in coverage.rows]
         self.grid.put([self.rows.currentText(), tr("Tests"), *titles], rows)
         tallies = trn("{n} test", "{n} tests", len(coverage.tests)), trn("{n} gap", "{n} gaps", coverage.gaps)
         self.tally.setText(" · ".join(tallies))

@@ -137,7 +137,9 @@ class Navigator(QObject):
             if node := self.view.nodes.get(node_id):
                 self._unhide(Subgraph((node,)))
             self._state.select(node_id)
-            self.look_at.emit([node_id, *self.view.expanded.get(node_id, ())], True)
+            # In a tall tree, a node's tags and entities may lie screens away from it.
+            brought = self.view.expanded.get(node_id, ()) if self.view.layout == "force" else ()
+            self.look_at.emit([node_id, *brought], True)
 
         if node_id in self.view.nodes:
             self._shell.show_panel("graph")
