@@ -46,8 +46,6 @@ def export(
     parties: options.PartyOption = None,
 ) -> None:
     """Write the graph, or a part of it, to a file."""
-    from explorer.query.answering import answering_sentences
-
     within = make_filter(paths, tags, None, since, until)
     with open_workspace(workspace) as opened:
         within = options.by_card(within, opened, kinds, parties)
@@ -73,7 +71,7 @@ def export(
             title=typed(out.stem),
             about=about,
             question=question or "",
-            drew_on=answering_sentences(found) if found else (),
+            drew_on=found.answers if found else (),
         )
     note(f"Wrote {report.nodes} nodes and {report.relations} relations to {', '.join(map(str, report.files))}.")
     for sentence in report.left_out:

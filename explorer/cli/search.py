@@ -75,7 +75,10 @@ def _read_questions(file: Path) -> list[str]:
 
 def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[str, object]:
     hits = [
-        {name: getattr(hit.passage, name) for name in ("document", "page", "heading", "start", "end", "text")}
+        {
+            name: getattr(hit.passage, name)
+            for name in ("document", "page", "heading", "context", "start", "end", "text")
+        }
         | {"score": round(hit.score, 4), "why": hit.why}
         | {"date": hit.date, "kind": getattr(ledger.get(hit.passage.document), "kind", None)}
         | {"copies": hit.copies, "undated": hit.undated}
@@ -86,6 +89,11 @@ def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[s
         "elapsed_ms": round(result.elapsed_ms, 2),
         "relevant": result.relevant,
         "warnings": result.warnings,
+        "answers": [
+            {"document": own.document, "page": own.page, "start": own.start, "end": own.end, "quote": own.text}
+            for own in result.answers
+        ],
+        "silent": result.silent,
         "hits": hits,
     }
 
@@ -97,6 +105,11 @@ def _print_result(result: SearchResult, ledger: Mapping[str, Document], *, with_
         say("Nothing in this workspace matches the question.")
     elif not result.relevant:
         say("Nothing in this workspace seems to be about this. The nearest passages:")
+    elif result.silent:
+        say(f"No answer to this was found in {', '.join(result.silent)}. The nearest passages:")
+    for answer in result.answers:
+        say(textwrap.fill(f"“{' '.join(answer.text.split())}”", 100))
+        say(f"   {place(answer.document, answer.page)}\n")
     for rank, hit in enumerate(result.hits, 1):
         heading = f" › {hit.passage.heading}" if hit.passage.heading else ""
         say(f"{rank}. {place(hit.passage.document, hit.passage.page)}{heading}  ({hit.score:.2f})")

@@ -207,7 +207,8 @@ class Gate:
             warnings += (Message("Passages of hidden text that were found and not sent: {count:,}.", count=count),)
         if count := sum(hit.undated and hit.passage.id not in inside for hit in found.hits):
             warnings += (Message("Passages of undated files that were found and not sent: {count:,}.", count=count),)
-        return replace(found, hits=hits, graph=self.subgraph(found.graph), warnings=warnings)
+        graph, answers = self.subgraph(found.graph), tuple(self.quotes(found.answers))
+        return replace(found, hits=hits, graph=graph, warnings=warnings, answers=answers, silent=())
 
     def theme(self, theme: Theme, nodes: Mapping[str, Node]) -> Theme:
         """The theme with those of its members that are among the cleared `nodes`, and labelled by them alone.

@@ -88,7 +88,9 @@ class Withholding:
         cuts = self.cuts(passage.document)
         headings = (part for part in passage.heading.split(HEADING_JOINT) if not cuts.withholds_line(part))
         cleared = cuts.passage(passage)
-        return cleared and replace(cleared, heading=self.redact(HEADING_JOINT.join(headings)))
+        # The context quotes other places in the document, and does not say which.
+        context = "" if cuts.gaps else self.redact(passage.context)
+        return cleared and replace(cleared, heading=self.redact(HEADING_JOINT.join(headings)), context=context)
 
     def title(self, document: Document) -> str:
         is_withheld = document.path in self._gaps and self.cuts(document.path).withholds_line(document.title)

@@ -2,6 +2,7 @@
 
 from explorer.batches import batches
 from explorer.gate import Clearance, Gate
+from explorer.ingest.gist import gist
 from explorer.llm.embeddings import Embedder
 from explorer.progress import Progress, Report
 from explorer.store.protocol import Store
@@ -19,7 +20,8 @@ def embed_passages(store: Store, embedder: Embedder, report: Report) -> int:
         for batch in batches(passages, _CHARACTERS_AT_ONCE, lambda passage: len(passage.embedded_text)):
             report(Progress("vectors", done, len(waiting)))
             cleared = gate.passages([passage.id for passage in batch]) if gate else {each.id: each for each in batch}
-            vectors = embedder.embed([cleared[each.id].embedded_text if each.id in cleared else "" for each in batch])
+            texts = [gist(cleared[each.id].embedded_text) if each.id in cleared else "" for each in batch]
+            vectors = embedder.embed(texts)
             store.search.put_vectors({passage.digest: vector for passage, vector in zip(batch, vectors, strict=True)})
             done += len(batch)
     store.search.tidy_vectors(report)

@@ -20,20 +20,20 @@ CAPITAL = "".join(language.script.capital for language in LANGUAGES)
 _OWN_LETTER = [(re.compile(f"[{other.script.letters}]"), other) for other in LANGUAGES if other is not DEFAULT]
 
 
-def _merged(values: Sequence[Any]) -> Any:
+def merged(values: Sequence[Any]) -> Any:
     """Patterns as one group of alternatives, lists and sets joined, and records and mappings field by field."""
     first = values[0]
     if isinstance(first, str):
         return f"(?:{'|'.join(filter(None, values)) or '(?!)'})"
     if isinstance(first, Mapping):
         keys = dict.fromkeys(chain(*values))
-        return {key: _merged([value[key] for value in values if key in value]) for key in keys}
+        return {key: merged([value[key] for value in values if key in value]) for key in keys}
     if hasattr(first, "_fields"):
-        return type(first)(*map(_merged, zip(*values, strict=True)))
+        return type(first)(*map(merged, zip(*values, strict=True)))
     return type(first)(chain(*values))
 
 
-ANY: Words = _merged([language.words for language in LANGUAGES])
+ANY: Words = merged([language.words for language in LANGUAGES])
 """The words of all languages at once, for text whose language is unknown or mixed."""
 
 

@@ -106,7 +106,8 @@ class Document:
 class Passage:
     """A searchable stretch of a document. `heading` is the title and the headings above it, joined by " › ".
 
-    `tags` are folded, and include those of its sections and its document.
+    `tags` are folded, and include those of its sections and its document. `context` has a line for each thing further
+    up that it cannot be read without: the title of its clause, its table's caption and the column headers.
     """
 
     id: str
@@ -117,10 +118,11 @@ class Passage:
     heading: str
     text: str
     tags: tuple[str, ...] = ()
+    context: str = ""
 
     @property
     def embedded_text(self) -> str:
-        return f"{self.heading}\n{self.text}" if self.heading else self.text
+        return "\n".join([*filter(None, (self.heading, self.context)), self.text])
 
     @property
     def digest(self) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from explorer.model.evidence import Passage
-from explorer.model.graph import Subgraph
+from explorer.model.graph import Quote, Subgraph
+from explorer.model.parsed import CELL_SEPARATOR
 from explorer.text import fold
 
 Mode = Literal["keyword", "vector", "graph", "hybrid"]
@@ -71,7 +73,7 @@ class Hit:
     """`why` names the entities and words that led here, and `nodes` holds the ids of those entities.
 
     `date` is its document's, and `copies` are the other files with the same whole text. It is `undated` if there was
-    a date filter that could not judge it.
+    a date filter that could not judge it. `sentence` is the span in its document of its sentence that answers best.
     """
 
     passage: Passage
@@ -81,11 +83,26 @@ class Hit:
     date: str | None = None
     copies: tuple[str, ...] = ()
     undated: bool = False
+    sentence: tuple[int, int] | None = None
+
+    @property
+    def columns(self) -> str:
+        """The column headers, if its `sentence` is a later row of a table."""
+        start, end = (at - self.passage.start for at in self.sentence or (self.passage.start,) * 2)
+        above = self.passage.text[:start].splitlines()
+        rows = list(takewhile(lambda line: CELL_SEPARATOR in line, reversed(above)))
+        carried = [line for line in self.passage.context.split("\n") if CELL_SEPARATOR in line]
+        header = (carried if carried and len(rows) == len(above) else rows)[-1:]
+        return header[0] if header and CELL_SEPARATOR in self.passage.text[start:end] else ""
 
 
 @dataclass(frozen=True, slots=True)
 class SearchResult:
-    """`graph` is the part of the graph behind the hits. With `relevant` false, nothing here answers the question."""
+    """`graph` is the part of the graph behind the hits. With `relevant` false, nothing here answers the question.
+
+    `answers` are sentences or table rows out of the best hits, the best first. There are none if the question is
+    about documents that are `silent` on it.
+    """
 
     question: str
     hits: tuple[Hit, ...]
@@ -93,3 +110,5 @@ class SearchResult:
     elapsed_ms: float
     relevant: bool = True
     warnings: tuple[str, ...] = ()
+    answers: tuple[Quote, ...] = ()
+    silent: tuple[str, ...] = ()

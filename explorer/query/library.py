@@ -10,7 +10,7 @@ from explorer.model.evidence import Passage
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.matches import FindResult
-from explorer.model.search import SearchResult
+from explorer.model.search import Hit, SearchResult
 from explorer.model.wording import qualified
 from explorer.query.retrieve.intent import is_vague
 
@@ -59,13 +59,15 @@ class Fact(NamedTuple):
 class Material:
     """The best comes first in each. A chain is one fact, or the hops of a path. `notes` have no source of their own.
 
-    `copies` has, by a passage's document, the other files with the same whole text.
+    `copies` has, by a passage's document, the other files with the same whole text. `hits` are by passage id, and tell
+    which sentence may stand for a passage.
     """
 
     passages: tuple[Passage, ...] = ()
     chains: tuple[tuple[Fact, ...], ...] = ()
     notes: tuple[str, ...] = ()
     copies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    hits: Mapping[str, Hit] = field(default_factory=dict)
 
 
 def merged(parts: Sequence[Material]) -> Material:
@@ -78,6 +80,7 @@ def merged(parts: Sequence[Material]) -> Material:
         tuple(dict.fromkeys(filter(None, chains))),
         tuple(dict.fromkeys(notes)),
         {path: copies for part in parts for path, copies in part.copies.items()},
+        {id_: hit for part in reversed(parts) for id_, hit in part.hits.items()},
     )
 
 
@@ -102,6 +105,7 @@ def search_material(library: Library, found: SearchResult) -> Material:
         tuple(hit.passage for hit in found.hits),
         path_chains(path for path in paths if len(path) > 1) + fact_chains(library, found.graph, stated[:MOST_FACTS]),
         copies={hit.passage.document: hit.copies for hit in found.hits if hit.copies},
+        hits={hit.passage.id: hit for hit in found.hits},
     )
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from explorer.llm.quoting import as_data, quoted
 from explorer.llm.tokens import clip, count_tokens
 from explorer.model.answer import LeftOut, Source
-from explorer.model.evidence import Passage, place
+from explorer.model.evidence import HEADING_JOINT, Passage, place
 from explorer.model.graph import Quote, quote_of
+from explorer.model.search import Hit
 from explorer.query.library import Fact, Material
 
 GRAPH_SHARE = 0.25
@@ -47,8 +48,11 @@ class Sources:
         graph_lines = [*material.notes, *(fact.text + " [00]" for chain in material.chains for fact in chain)]
         kept_for_graph = min(int(budget * GRAPH_SHARE), sum(count_tokens(line) + 2 for line in graph_lines))
         page.room -= kept_for_graph
-        for passage in material.passages:
-            self._add_passage(page, passage)
+        keys = [_key_sentence(material.hits.get(passage.id)) for passage in material.passages]
+        sizes = [count_tokens(self._block(key)) + 1 if key else 0 for key in keys]
+        for at, (passage, key) in enumerate(zip(material.passages, keys, strict=True)):
+            # After the best passage, one goes whole only if that leaves room for a sentence of each later one.
+            self._add_passage(page, passage, key, sum(sizes[at + 1 :]) if at else 0)
         page.room += kept_for_graph
         for note in material.notes:
             if not page.write([], one_line(note)):
@@ -58,20 +62,27 @@ class Sources:
         graph = [quoted("graph", "\n".join(page.lines))] if page.lines else []
         return Rendering("\n".join(page.blocks + graph), page.visible - set(visible), page.left_out)
 
-    def _add_passage(self, page: "_Page", passage: Passage) -> None:
-        quote = quote_of(passage)
-        source = self._holding(quote) or Source(len(self.numbered) + 1, quote, passage.heading)
+    def _add_passage(self, page: "_Page", passage: Passage, key: Source | None, kept: int) -> None:
+        quote, heading = quote_of(passage), _heading(passage.heading, passage.context)
+        source = self._holding(quote) or Source(len(self.numbered) + 1, quote, heading)
+        is_crowding = count_tokens(self._block(source)) >= page.room - kept
         if source.number in page.visible:
             page.write([f"[{source.number}] was shown above."])
+        elif key and is_crowding and key.quote != quote and self._show_part(page, key):
+            page.left_out.append(LeftOut(place(quote.document, quote.page), "shortened", passage.id))
         elif not self._show(page, source):
             # The best passage is worth having in part; a later one gives way to any that fits whole.
-            spare = page.room - count_tokens(self._block(Source(99, quote._replace(text=""), passage.heading))) - 2
+            spare = page.room - count_tokens(self._block(Source(99, quote._replace(text=""), heading))) - 2
             text = "" if page.blocks or spare < SHORTEST_EXCERPT else clip(passage.text, spare)
             excerpt = quote._replace(text=text, end=quote.start + len(text))
-            shortened = text and self._show(page, Source(len(self.numbered) + 1, excerpt, passage.heading))
+            shortened = text and self._show(page, Source(len(self.numbered) + 1, excerpt, heading))
             page.left_out.append(
                 LeftOut(place(quote.document, quote.page), "shortened" if shortened else "no room", passage.id)
             )
+
+    def _show_part(self, page: "_Page", key: Source) -> bool:
+        source = self._holding(key.quote) or replace(key, number=len(self.numbered) + 1)
+        return source.number in page.visible or self._show(page, source)
 
     def _show(self, page: "_Page", source: Source) -> bool:
         if fits := page.write([self._block(source)]):
@@ -109,13 +120,27 @@ class Sources:
 
     def _block(self, source: Source) -> str:
         where = place(source.quote.document, source.quote.page)
-        header = [f"[{source.number}] {where}", clip(source.heading, LONGEST_HEADING)]
+        header = [f"[{source.number}] {where}", source.heading]
         if copies := self._copies.get(source.quote.document):
             more = f" and {len(copies) - MOST_COPIES} more" if len(copies) > MOST_COPIES else ""
             header.append(f"same text in {', '.join(copies[:MOST_COPIES])}{more}")
         if self._ids and source.quote.passage:
             header.append(f"passage {source.quote.passage}")
         return quoted("source", f"{one_line(' | '.join(filter(None, header)))}\n{source.quote.text}")
+
+
+def _heading(heading: str, context: str) -> str:
+    return HEADING_JOINT.join(filter(None, [clip(heading, LONGEST_HEADING), *context.split("\n")]))
+
+
+def _key_sentence(hit: Hit | None) -> Source | None:
+    """None if the gate has cut any of it."""
+    if not (hit and hit.sentence and hit.passage.start <= hit.sentence[0] and hit.sentence[1] <= hit.passage.end):
+        return None
+    passage, (start, end) = hit.passage, hit.sentence
+    text = passage.text[start - passage.start : end - passage.start]
+    heading = _heading(passage.heading, hit.columns or passage.context)
+    return Source(99, quote_of(passage)._replace(start=start, end=end, text=text), heading)
 
 
 @dataclass(slots=True)

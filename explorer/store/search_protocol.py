@@ -93,6 +93,9 @@ class SearchIndex(Protocol):
     def documents(self, within: Filter) -> set[str]:
         """The paths of the documents that have a passage within the filter."""
 
+    def passages_of(self, paths: Collection[str]) -> dict[str, list[str]]:
+        """The ids of each document's passages, in the order of its text. One that has none is left out."""
+
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         """Nodes with the role entity that have the phrase among their `keys`, the most important first.
 

@@ -292,7 +292,7 @@ class Workspace:
     def _retriever(self) -> "Retriever":
         from explorer.query.retrieve import Retriever
 
-        return Retriever(self._store, lambda: stored_embedder(self._store), self.graph.themes)
+        return Retriever(self._store, lambda: stored_embedder(self._store), self.graph.themes, self.views.ledger)
 
 
 def _absolute(path: AnyPath) -> Path:

@@ -8,6 +8,7 @@ from explorer.llm.tokens import request_tokens
 from explorer.model.answer import ChatMessage, Conversation
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
+from explorer.model.search import Hit
 from explorer.query.context import FROM_SOURCES, compose
 from explorer.query.library import Fact, Material
 
@@ -76,3 +77,14 @@ def test_the_latest_turns_are_kept_without_their_old_numbers():
 def test_a_question_longer_than_the_window_is_refused():
     with pytest.raises(InputError, match="does not fit"):
         compose(FROM_SOURCES, "why " * 999, Conversation(), 500)
+
+
+def test_with_little_room_later_passages_go_as_their_key_sentences():
+    key = "The harbour crane was repaired in May."
+    passages = [passage(f"p{number}", "Fish swim. " * 60 + key) for number in range(5)]
+    hits = {own.id: Hit(own, 1, sentence=(own.end - len(key), own.end)) for own in passages}
+    assert len(composed(Material(tuple(passages)), 600).sources) < 3
+    context = composed(Material(tuple(passages), hits=hits), 600)
+    assert [source.quote.text for source in context.sources] == [passages[0].text, *[key] * 4]
+    assert {left.reason for left in context.left_out} == {"shortened"}
+    assert not composed(Material(tuple(passages), hits=hits), 4000).left_out

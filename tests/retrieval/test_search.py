@@ -198,7 +198,7 @@ def test_hybrid_uses_what_is_indexed_so_far(indexed, store):
 
 
 def test_a_model_that_has_gone_is_a_warning(store, tmp_path):
-    result = Retriever(store, lambda: LocalEmbedder(str(tmp_path / "gone")), list).search(TWO_STEPS)
+    result = Retriever(store, lambda: LocalEmbedder(str(tmp_path / "gone")), list, dict).search(TWO_STEPS)
     assert documents(result)[:2] == CHAIN
     assert "does not exist" in result.warnings[0]
 

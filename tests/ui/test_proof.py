@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
+from explorer.model.search import Hit
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.shell import excerpts
 from explorer.ui.widgets import menu_text, tooltip
@@ -93,5 +94,5 @@ def test_names_are_marked_in_any_case_and_script(text, name, marked):
 def test_a_hit_opens_at_its_most_relevant_sentence():
     text = "The weather was fine all that week. The harbour crane was repaired by Voss in May."
     passage = Passage("p", "a.md", 100, 100 + len(text), None, "", text)
-    quote = excerpts.of_hit(passage, "Who repaired the crane?", []).quote
+    quote = excerpts.of_hit(Hit(passage, 1, sentence=(136, 100 + len(text))), "Who repaired the crane?").quote
     assert (quote.text, quote.start) == ("The harbour crane was repaired by Voss in May.", 136)

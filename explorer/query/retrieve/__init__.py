@@ -1,28 +1,30 @@
 """From a question to ranked passages and the graph behind them."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import zip_longest
-from typing import get_args
-
-import numpy as np
+from typing import NamedTuple, get_args
 
 from explorer.errors import InputError, ModelError
 from explorer.llm.embeddings import Embedder
 from explorer.messages import Message, sentences
+from explorer.model.evidence import Document
 from explorer.model.graph import Theme
 from explorer.model.search import Filter, Hit, Mode, SearchResult
 from explorer.query.retrieve import relevance
+from explorer.query.retrieve.answering import answered
 from explorer.query.retrieve.cases import as_indexed
-from explorer.query.retrieve.chains import SEEDS, ChainSearch
-from explorer.query.retrieve.explain import SIMILAR_MEANING, chain_hit, graph_behind, hit, matched_words
+from explorer.query.retrieve.explain import SIMILAR_MEANING, graph_behind, hit, matched_words
+from explorer.query.retrieve.hybrid import Query, Ranking, rank
 from explorer.query.retrieve.intent import content_tokens, is_broad
 from explorer.query.retrieve.listing import Listing, with_copies
+from explorer.query.retrieve.papers.catalogue import Catalogue
+from explorer.query.retrieve.papers.picking import Picks
+from explorer.query.retrieve.papers.wanted import Wanted
 from explorer.query.retrieve.quoted import quoted_first
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
-from explorer.store.search_protocol import Totals, Vector
 from explorer.store.snapshots import in_one_snapshot
 from explorer.text import well_formed
 
@@ -34,25 +36,26 @@ _THEME_NODES = 4
 _SPARE_FOR_CUT_OFF = 200
 
 
-@dataclass(slots=True)
-class _Query:
-    text: str
-    k: int
-    within: Filter | None
-    totals: Totals
-    vector: Vector | None = None
-    chance_cosine: float = 0.0
-    least_cosine: float = -2.0
-    warnings: list[str] = field(default_factory=list)
+class _Found(NamedTuple):
+    """A broad question has no `ranking`, and no sentence answers it."""
+
+    hits: list[Hit]
+    relevant: bool
+    ranking: Ranking | None = None
 
 
 class Retriever:
     """`embedder()` is None when the workspace has no vectors. Any thread may search."""
 
     def __init__(
-        self, store: Store, embedder: Callable[[], Embedder | None], themes: Callable[[], Sequence[Theme]]
+        self,
+        store: Store,
+        embedder: Callable[[], Embedder | None],
+        themes: Callable[[], Sequence[Theme]],
+        ledger: Callable[[], Mapping[str, Document]],
     ) -> None:
-        self._store, self._embedder, self._themes = store, embedder, themes
+        self._store, self._embedder, self._themes, self._ledger = store, embedder, themes, ledger
+        self._catalogue: Catalogue | None = None
         self._chance_cosines: dict[str, float] = {}
         self._listing: Listing | None = None
 
@@ -70,26 +73,35 @@ class Retriever:
         started = time.perf_counter()
         _check(question, mode, k, max_distance)
         text = well_formed(question[:_LONGEST_QUESTION])
-        query = _Query(text, k, within or None, self._store.search.totals())
+        query = Query(text, k, within or None, self._store.search.totals())
         if len(question) > _LONGEST_QUESTION:
             query.warnings.append(
                 Message("Only the first {count:,} characters of the question were used.", count=_LONGEST_QUESTION)
             )
         listing, within = self._current_listing(), within or Filter()
         query.within = listing.one_of_each(text, replace(within, undated=False))
-        hits, relevant = self._find(query, mode, max_distance)
+        hits, relevant, ranking = self._find(query, mode, max_distance)
         if within.is_dated and listing.undated and within.undated:
-            wider = _Query(text, k, listing.one_of_each(text, within), query.totals)
-            more, is_relevant = self._find(wider, mode, max_distance)
+            wider = Query(text, k, listing.one_of_each(text, within), query.totals)
+            more, is_relevant, other = self._find(wider, mode, max_distance)
             hits = listing.then_undated(hits, more, k)
             if any(hit.undated for hit in hits):
-                relevant, query.warnings = relevant or is_relevant, wider.warnings
+                relevant, query.warnings, ranking = relevant or is_relevant, wider.warnings, other
         elif within.is_dated and listing.undated:
             query.warnings.append(Message("Files with no date were left out: {count:,}.", count=listing.undated))
         hits = listing.described(hits)
         graph = graph_behind(self._store, hits)
-        elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
-        return SearchResult(question, tuple(hits), graph, elapsed_ms, relevant, tuple(query.warnings))
+        hits, answers, silent = answered(self._store.search, replace(ranking, hits=hits)) if ranking else (hits, (), ())
+        elapsed_ms, warnings = round((time.perf_counter() - started) * 1000, 2), tuple(query.warnings)
+        return SearchResult(
+            question, tuple(hits), graph, elapsed_ms, relevant, warnings, answers if relevant else (), silent
+        )
+
+    def _current_catalogue(self) -> Catalogue:
+        catalogue, ledger = self._catalogue, self._ledger()
+        if catalogue is None or catalogue.ledger is not ledger:
+            catalogue = self._catalogue = Catalogue(self._store, ledger)
+        return catalogue
 
     def _current_listing(self) -> Listing:
         listing = self._listing
@@ -97,10 +109,10 @@ class Retriever:
             listing = self._listing = Listing(self._store)
         return listing
 
-    def _find(self, query: _Query, mode: Mode, max_distance: float | None) -> tuple[list[Hit], bool]:
+    def _find(self, query: Query, mode: Mode, max_distance: float | None) -> _Found:
         if not query.totals.passages:
             query.warnings.append(Message("The workspace has no text to search yet."))
-            return [], False
+            return _Found([], False)
         if mode in ("hybrid", "vector") or max_distance is not None:
             self._embed(query, required=mode == "vector")
         if max_distance is not None:
@@ -108,10 +120,16 @@ class Retriever:
             if query.vector is None:
                 query.warnings.append(Message("The distance cut-off needs vectors, and was not applied."))
         if mode in ("hybrid", "graph") and is_broad(query.text) and (hits := self._by_theme(query)):
-            return hits, True
-        asked = query.text
-        query.text = as_indexed(asked, self._store.search, every_case=mode == "keyword")
-        hits = self._by_one_index(query, mode) if mode in ("keyword", "vector") else self._by_chains(query, mode)
+            return _Found(hits, True)
+        asked, index = query.text, self._store.search
+        if mode in ("keyword", "vector"):
+            query.text = as_indexed(asked, index, every_case=mode == "keyword")
+            wanted = Wanted(index, query.totals.passages, Picks(asked), query.text)
+            ranking = Ranking(self._by_one_index(query, mode), wanted, Picks(asked))
+        else:
+            ranking = rank(self._store, self._current_catalogue(), query, graph_only=mode == "graph")
+            query.text = ranking.question
+        hits = ranking.hits
         if mode in ("hybrid", "keyword") and max_distance is None:
             hits = quoted_first(self._store, asked, hits, query.k, query.within)
         if not hits:
@@ -119,13 +137,16 @@ class Retriever:
                 query.warnings.append(Message("No passage that matches is within the filters."))
             elif mode == "graph":
                 query.warnings.append(Message("The question names nothing in the graph. Try the hybrid mode."))
-            return [], False
+            return _Found([], False)
         best = [hit.passage for hit in hits[:_HITS_JUDGED]]
-        return hits, mode == "graph" or relevance.is_relevant(
-            self._store.search, query.totals.passages, query.text, best, query.vector, query.chance_cosine
+        # A question that names a document of the folder is about the folder, whatever else it asks.
+        is_named = mode == "graph" or (ranking.picks.is_pointed and bool(ranking.picks.names))
+        is_relevant = is_named or relevance.is_relevant(
+            index, query.totals.passages, query.text, best, query.vector, query.chance_cosine
         )
+        return _Found(hits, is_relevant, ranking)
 
-    def _embed(self, query: _Query, *, required: bool) -> None:
+    def _embed(self, query: Query, *, required: bool) -> None:
         passages, embedded, _, dimensions = query.totals
         try:
             embedder = self._embedder() if embedded else None
@@ -144,29 +165,13 @@ class Retriever:
             query.warnings.append(sentences(error, Message("Vectors were not used.")))
             return
         query.vector, query.chance_cosine = vector, self._chance_cosines[embedder.name]
+        query.embed = lambda text: embedder.embed([text])[0]
         if embedded < passages:
             query.warnings.append(
                 Message("Only {done:,} of {total:,} passages have vectors so far.", done=embedded, total=passages)
             )
 
-    def _by_chains(self, query: _Query, mode: Mode) -> list[Hit]:
-        search = ChainSearch(
-            self._store,
-            query.totals,
-            query.text,
-            query.vector,
-            query.within,
-            seeds=max(SEEDS, query.k),
-            least_cosine=query.least_cosine,
-            graph_only=mode == "graph",
-        )
-        chances = search.chances()
-        best = {search.pool.ids[row]: float(chances[row]) for row in np.argsort(-chances, kind="stable")[: query.k]}
-        passages = self._store.evidence.passages(best)
-        telling = set(content_tokens(query.text))
-        return [chain_hit(search, query.text, telling, passages[id_], best[id_]) for id_ in best if id_ in passages]
-
-    def _by_one_index(self, query: _Query, mode: Mode) -> list[Hit]:
+    def _by_one_index(self, query: Query, mode: Mode) -> list[Hit]:
         index, words = self._store.search, scan(query.text)
         terms = list(dict.fromkeys(word.token for word in words))
         if mode == "vector" and query.vector is not None:
@@ -187,7 +192,7 @@ class Retriever:
                 hits.append(hit(passage, scores[passage.id], labels))
         return hits
 
-    def _by_theme(self, query: _Query) -> list[Hit]:
+    def _by_theme(self, query: Query) -> list[Hit]:
         """The key passage of each theme, the weightiest first, then the second of each, and so on."""
         themes = self._themes()
         ids = list(dict.fromkeys(id_ for theme in themes for id_ in theme.passages))
@@ -202,11 +207,11 @@ class Retriever:
         passages = self._store.evidence.passages(chosen)
         mentions = self._store.search.mentions_in(chosen)
         hits = []
-        for rank, (id_, theme) in enumerate(chosen.items(), 1):
+        for place, (id_, theme) in enumerate(chosen.items(), 1):
             named = {mention.node.id for mention in mentions.get(id_, ()) if mention.node}
             nodes = tuple(node for node in theme.nodes if node in named)[:_THEME_NODES]
             if id_ in passages:
-                hits.append(Hit(passages[id_], 1 / rank, (f"theme: {theme.label}",), nodes))
+                hits.append(Hit(passages[id_], 1 / place, (f"theme: {theme.label}",), nodes))
         return hits
 
 

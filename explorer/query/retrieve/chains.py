@@ -1,7 +1,7 @@
 """Ranks passages by the chance that they belong to the chain of passages that answers a question."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain as concatenated
 
 import numpy as np
@@ -11,7 +11,7 @@ from explorer.model.search import Filter
 from explorer.query.retrieve import weights
 from explorer.query.retrieve.names import Lead, NameFinder
 from explorer.query.retrieve.pool import Pool
-from explorer.query.retrieve.signals import Reading, Signals
+from explorer.query.retrieve.signals import Reading, softmax, weighed
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
@@ -28,7 +28,10 @@ _BRANCHES = 6
 
 
 class ChainSearch:
-    """A beam search. With `graph_only`, passages are reached through names alone, and vectors only cut off."""
+    """A beam search. With `graph_only`, passages are reached through names alone, and vectors only cut off.
+
+    `starts` are the chances to begin a chain, by passage id, where another ranking has found them.
+    """
 
     def __init__(
         self,
@@ -41,16 +44,26 @@ class ChainSearch:
         seeds: int = SEEDS,
         least_cosine: float = -1,
         graph_only: bool = False,
+        starts: Mapping[str, float] | None = None,
     ) -> None:
         self._store, self._within, self._graph_only = store, within, graph_only
         self._embedded_share = 0 if vector is None or graph_only else totals.embedded / totals.passages
         self._finder = NameFinder(store, totals.passages, within)
         self.words = scan(question)
         self.names = self._finder.in_question(question, self.words)
-        self.neighbours = self._finder.next_to(self.names)
+        self.neighbours = self._finder.next_to(self.names) if starts is None else []
+        self._starts = starts
         self.leads: dict[str, list[Lead]] = {}
         self.reached_from: dict[int, Chain] = {}
         self.pool = Pool(store.search, totals, self.words, self.names, vector, within, least_cosine)
+        if starts is None:
+            self.pool.admit(self._seeds(vector, seeds), 2 * seeds)
+        else:
+            self.pool.admit(starts, len(starts))
+        self.reading = self._read()
+
+    def _seeds(self, vector: Vector | None, seeds: int) -> Iterable[str]:
+        store, within, graph_only = self._store, self._within, self._graph_only
         found: list[Iterable[str]] = []
         if not graph_only:
             found += store.search.keyword([self.pool.terms], seeds, within)
@@ -61,16 +74,18 @@ class ChainSearch:
             common = [node.id for name in self.names if not name.holders for node in name.nodes]
             found += store.search.mentioning(common, seeds, within).values()
         found += (neighbour.candidates for _, neighbour in self.neighbours)
-        self.pool.admit(concatenated(*found), 2 * seeds)
-        self.reading = self._read()
+        return concatenated(*found)
 
-    def chances(self) -> NDArray[np.float64]:
-        """For each row of the pool, which grows meanwhile."""
+    def chances(self, onward: float = 1) -> NDArray[np.float64]:
+        """For each row of the pool, which grows meanwhile. `onward` scales the chance that a chain goes on."""
         if not len(self.pool):
             return np.empty(0)
-        total = _softmax(_weighed(self.reading.first(), weights.FIRST))
+        if self._starts is None:
+            total = softmax(weighed(self.reading.first(), weights.FIRST))
+        else:
+            total = np.array([self._starts[id_] for id_ in self.pool.ids])
         largest_gain = total.copy()
-        beam: dict[Chain, float] = {(row,): total[row] for row in _top(total)}
+        beam: dict[Chain, float] = {(row,): onward * total[row] for row in _top(total)}
         for width in _BEAM_WIDTHS:
             likeliest = sorted(beam.items(), key=lambda item: (-item[1], item[0]))[:width]
             chains = {chain: chance for chain, chance in likeliest if chance > _LEAST_CHANCE}
@@ -114,20 +129,10 @@ class ChainSearch:
 
     def _next_step(self, chain: Chain) -> NDArray[np.float64]:
         """The chance of each row to come next. What is missing from 1 is the chance that the chain is complete."""
-        scores = _weighed(self.reading.following(chain), weights.FOLLOWING)
+        scores = weighed(self.reading.following(chain), weights.FOLLOWING)
         scores[list(chain)] = -np.inf
         ending = sum(weights.ENDING[name] * value for name, value in self.reading.ending(chain).items())
-        return _softmax(np.append(scores, ending))[:-1]
-
-
-def _weighed(signals: Signals, table: dict[str, float]) -> NDArray[np.float64]:
-    scores: NDArray[np.float64] = np.einsum("i,ij->j", list(table.values()), [signals[name] for name in table])
-    return scores
-
-
-def _softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    odds: NDArray[np.float64] = np.exp(scores - scores.max())
-    return odds / float(odds.sum())
+        return softmax(np.append(scores, ending))[:-1]
 
 
 def _top(chances: NDArray[np.float64]) -> list[int]:

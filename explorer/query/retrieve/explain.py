@@ -1,6 +1,7 @@
 """Why each passage was found, and the part of the graph behind them all."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 from explorer.messages import Message
 from explorer.model.evidence import Passage
@@ -41,21 +42,27 @@ def _tidied(label: str) -> str:
     return label if isinstance(label, Message) else " ".join(label.split())
 
 
-def chain_hit(search: ChainSearch, question: str, telling: set[str], passage: Passage, chance: float) -> Hit:
-    """The reasons, in order: the question's names, the name that led here from another passage, and other words."""
-    pool, row = search.pool, search.pool.row_of[passage.id]
-    subjects = set(pool.subject_keys[row])
-
-    def strength(lead: Lead) -> float:
-        is_subject = not subjects.isdisjoint(lead.keys)
-        return lead.rarity * lead.certainty * (2 if is_subject else passage.id in lead.holders)
-
-    held_names = zip(search.names, pool.holds_name[row].tolist(), strict=True)
-    asked = [name for name, is_held in held_names if is_held or strength(name)]
-    earlier = (lead for source in search.reached_from.get(row, ()) for lead in search.leads[pool.ids[source]])
-    bridge = max(
+def link_to(search: ChainSearch, passage: str) -> Lead | None:
+    """The name that led to it from another passage."""
+    pool, strength = search.pool, partial(_strength, search, passage)
+    sources = search.reached_from.get(pool.row_of[passage], ())
+    earlier = (lead for source in sources for lead in search.leads[pool.ids[source]])
+    return max(
         (lead for lead in earlier if strength(lead) and not search.reading.is_asked(lead)), key=strength, default=None
     )
+
+
+def _strength(search: ChainSearch, passage: str, lead: Lead) -> float:
+    is_subject = any(key in lead.keys for key in search.pool.subject_keys[search.pool.row_of[passage]])
+    return lead.rarity * lead.certainty * (2 if is_subject else passage in lead.holders)
+
+
+def chain_hit(search: ChainSearch, question: str, telling: set[str], passage: Passage, chance: float) -> Hit:
+    """The reasons, in order: the question's names, the name that led here from another passage, and other words."""
+    pool, row, strength = search.pool, search.pool.row_of[passage.id], partial(_strength, search, passage.id)
+    held_names = zip(search.names, pool.holds_name[row].tolist(), strict=True)
+    asked = [name for name, is_held in held_names if is_held or strength(name)]
+    bridge = link_to(search, passage.id)
     names = [*asked[:3], *([bridge] if bridge else [])]
     if not names and (edge := max(search.neighbours, key=lambda pair: strength(pair[1]), default=None)):
         names = list(edge) if strength(edge[1]) else []

@@ -43,19 +43,19 @@ def is_relevant(
     similarities = (measures.cosines - by_chance) / max(1 - by_chance, 1e-3)
     # Among more passages, the nearest is nearer by chance alone.
     similarities -= _PER_TENFOLD * math.log10(max(1, total / _FEW_PASSAGES))
-    texts, script = {passage.id: passage.text for passage in best}, _script(question)
+    texts, script = {passage.id: passage.text for passage in best}, script_of(question)
     for id_, share, similarity in zip(measures.ids, shares.tolist(), similarities.tolist(), strict=True):
         if math.isnan(similarity):
             enough = share >= _ENOUGH_WORDS_ALONE
         else:
             # A passage in another language cannot be blamed for lacking the words.
-            credit = share if _script(texts[id_]) == script else max(share, _WORDS_IN_TRANSLATION)
+            credit = share if script_of(texts[id_]) == script else max(share, _WORDS_IN_TRANSLATION)
             enough = similarity + _WORDS_SHARE * credit >= _ENOUGH_EVIDENCE
         if enough:
             return True
     return False
 
 
-def _script(text: str) -> int:
+def script_of(text: str) -> int:
     sizes = [len(pattern.findall(text, 0, _SCRIPT_SAMPLE)) for pattern in _SCRIPTS]
     return sizes.index(max(sizes))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from explorer.query.retrieve.names import Lead
 from explorer.query.retrieve.pool import Column, Pool
@@ -151,3 +152,13 @@ class Reading:
                     column[holder] = strength
         links = self._links[row] = np.array(columns, np.float32)
         return links
+
+
+def weighed(signals: Signals, table: Mapping[str, float]) -> NDArray[np.float64]:
+    scores: NDArray[np.float64] = np.einsum("i,ij->j", list(table.values()), [signals[name] for name in table])
+    return scores
+
+
+def softmax(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    odds: NDArray[np.float64] = np.exp(scores - scores.max())
+    return odds / float(odds.sum())

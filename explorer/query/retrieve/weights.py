@@ -36,3 +36,59 @@ ENDING = {
     "question_length": -4.6,
     "rarest_word_left": 1.6,
 }
+
+ROUGH = {
+    "match": 5.6,
+    "match_to_best": 1.0,
+    "match_without_vectors": 2.0,
+    "coverage_bridged": 0.8,
+    "word_pairs": 3.6,
+    "closeness": 1.0,
+    "closeness_when_words_are_unknown": 3.0,
+    "bridged": 3.0,
+    "bridged_when_picked": 3.8,
+    "bridged_heading": 1.4,
+    "neighbours_match": 1.0,
+    "document_match": 1.0,
+    "document_closeness": 0.5,
+    "opening": -1.0,
+    "shortness": -3.0,
+}
+
+CLOSE = {
+    "match": 3.0,
+    "match_to_best": 1.0,
+    "match_without_vectors": 2.0,
+    "coverage_bridged": 0.8,
+    "word_pairs": 3.6,
+    "closeness": 1.0,
+    "closeness_when_words_are_unknown": 3.0,
+    "bridged": 2.0,
+    "bridged_when_picked": 2.9,
+    "bridged_heading": 1.4,
+    "neighbours_match": 1.0,
+    "document_match": 1.0,
+    "document_closeness": 0.5,
+    "opening": -1.0,
+    "shortness": -3.0,
+    "sentence": 1.0,
+    "paragraph": 2.1,
+    "sentence_bridged": 1.8,
+    "heading": 1.0,
+    "title_asked": 4.0,
+    "under_heading": 1.5,
+    "table_for_term": 1.4,
+    "years": 1.0,
+    "roots": 1.5,
+}
+
+ANSWER = {
+    "passage": 1.0,
+    "covered": 5.0,
+    "bridged": 2.0,
+    "shortness": -3.0,
+    "kind_of_answer": 1.0,
+    "title_asked": 1.0,
+}
+
+ABSENT = {"constant": 1.0, "term_asked": 3.0, "best_covered": -6.0, "best_bridged": -8.0}

@@ -9,7 +9,7 @@ from explorer.batches import batches
 from explorer.model.search import Filter
 from explorer.store.neo4j.database import Database, State
 from explorer.store.neo4j.filters import filter_values, passage_condition
-from explorer.store.neo4j.layout import MOST_CLAUSES, fulltext_index, seek
+from explorer.store.neo4j.layout import MOST_CLAUSES, document_id, fulltext_index, seek
 from explorer.store.neo4j.links import Neo4jLinks
 from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.passages import subject_id, subjects_from
@@ -123,6 +123,10 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
             UNWIND d.passages AS id {seek("p", "Passage", "= $w + id")} AND {passage_condition(within)} RETURN p
         }} RETURN d.path"""
         return set(self._database.column(query, **filter_values(within)))
+
+    def passages_of(self, paths: Collection[str]) -> dict[str, list[str]]:
+        query = f"UNWIND $ids AS id {seek('d', 'Document', '= $w + id')} RETURN d.path, d.passages"
+        return {path: ids for path, ids in self._database.read(query, ids=list(map(document_id, paths))) if ids}
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None

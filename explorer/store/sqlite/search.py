@@ -164,6 +164,15 @@ class SqliteSearch:
         with self._database.reading() as sql:
             return {path for (path,) in sql.execute(query, values)}
 
+    def passages_of(self, paths: Collection[str]) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        with self._database.reading() as sql:
+            query = f"""SELECT d.path, p.id FROM documents d CROSS JOIN passages p ON p.document = d.number
+                WHERE d.path IN {LISTED} ORDER BY p.start, p.end"""
+            for path, passage in sql.execute(query, (listed(paths),)):
+                found[path].append(passage)
+        return dict(found)
+
     def entities_named(self, phrases: Collection[str], limit_each: int) -> dict[str, list[Node]]:
         found: dict[str, list[Node]] = defaultdict(list)
         with self._database.reading() as sql:

@@ -9,8 +9,8 @@ from explorer.lang.sentences import sentence_around
 from explorer.lang.tokens import tokens
 from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
-from explorer.query.answering import answering_sentence, telling_words
-from explorer.text import HAN
+from explorer.model.search import Hit
+from explorer.text import HAN, is_han
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -48,13 +48,15 @@ def of_quote(quote: Quote, names: Collection[str] = ()) -> Excerpt:
     return Excerpt(quote, text, marked(text, {token for name in names for token in tokens(name.split("«", 1)[-1])}))
 
 
-def of_hit(passage: Passage, question: str, why: Collection[str]) -> Excerpt:
+def of_hit(hit: Hit, question: str) -> Excerpt:
     """The passage from the sentence that answers."""
-    quote = answering_sentence(passage, question, why)
-    start = quote.start - passage.start
+    passage, why = hit.passage, hit.why
+    start, end = (at - passage.start for at in hit.sentence) if hit.sentence else sentence_around(passage.text, 0, 0)
+    quote = _quote(passage, start, end)
     shown = ("… " if start else "") + " ".join(passage.text[start : start + _LONGEST].split())
     reasons = {token for reason in why for token in tokens(reason)}
-    return Excerpt(quote, shown, marked(shown, reasons or telling_words(question)))
+    telling = [token for token in tokens(question) if len(token) > 3 or is_han(token)]
+    return Excerpt(quote, shown, marked(shown, reasons or telling))
 
 
 def marked(text: str, wanted: Collection[str]) -> tuple[tuple[int, int], ...]:

@@ -1,6 +1,6 @@
 """Engine jobs: each takes the workspace and `emit`, and runs in a child process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -33,17 +33,22 @@ class Found:
     result: SearchResult
     placed: tuple[Placed, ...]
     lacks_vectors: bool
+    answers: tuple[Placed, ...] = ()
+    silent: tuple[Document, ...] = ()
 
 
 def search(workspace: "Workspace", emit: Emit, question: str, mode: Mode, k: int, within: Filter) -> Found:
     result = workspace.search(question, mode=mode, k=k, within=within or None)
     texts = {path: workspace.graph.text(path) for path in {hit.passage.document for hit in result.hits}}
     placed = tuple(_placed(workspace, hit, question, texts[hit.passage.document]) for hit in result.hits)
-    return Found(result, placed, bool(result.warnings) and workspace.views.lacks_vectors())
+    by_passage = {hit.passage.id: own for hit, own in zip(result.hits, placed, strict=True)}
+    answers = tuple(replace(by_passage[own.passage], excerpt=excerpts.of_quote(own)) for own in result.answers)
+    silent = tuple(filter(None, map(workspace.views.ledger().get, result.silent)))
+    return Found(result, placed, bool(result.warnings) and workspace.views.lacks_vectors(), answers, silent)
 
 
 def _placed(workspace: "Workspace", hit: Hit, question: str, text: str) -> Placed:
-    passage, excerpt = hit.passage, excerpts.of_hit(hit.passage, question, hit.why)
+    passage, excerpt = hit.passage, excerpts.of_hit(hit, question)
     document = workspace.views.ledger().get(passage.document) or Document(passage.document, "", "indexed")
     if passage.page and excerpt.quote.start > passage.start:
         # A passage knows only the page on which it begins.

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.errors import ExplorerError
 from explorer.model.search import Filter, Hit
-from explorer.query.answering import answering_sentences
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.features.search import jobs
+from explorer.ui.features.search.answers import answer_parts
 from explorer.ui.features.search.hit_card import hit_card
 from explorer.ui.features.search.jobs import Found, Placed
 from explorer.ui.features.workspaces.opening import sample_choices
@@ -125,6 +125,8 @@ class QuestionPanel(QWidget):
             parts.append(empty_state("search", tr("Nothing found"), tr("Try other words, or the hybrid mode.")))
         elif not result.relevant:
             parts.append(Text(tr("Nothing here seems to answer this. These passages come closest."), "muted"))
+        else:
+            parts += answer_parts(self._shell, found)
         first_undated = next((hit for hit in result.hits if hit.undated), None)
         for hit, placed in zip(result.hits, found.placed, strict=True):
             if hit is first_undated:
@@ -190,7 +192,7 @@ class QuestionPanel(QWidget):
     def _export(self) -> None:
         if self.found:
             result = self.found.result
-            self._shell.export_answer(result.graph, result.question, drew_on=answering_sentences(result))
+            self._shell.export_answer(result.graph, result.question, drew_on=result.answers)
 
     def _typed(self) -> None:
         has_text = bool(self.field.toPlainText().strip())
