@@ -159,7 +159,7 @@ def _test_column(columns: list[Column], is_plain: bool) -> tuple[Column | None, 
     ids = max((len(set(c.values)) for c in columns if c.role == "id"), default=0)
     beside = [column for column in unknown if column.index == best.index + 1 and not column.label]
     for finer in (*named[1:], *beside):
-        is_finer = finer.entries >= 1.5 * best.entries and finer.index > best.index
+        is_finer = finer.entries >= 1.5 * best.entries and (finer.index > best.index or ids > best.entries)
         if is_finer and (not ids or ids >= _MOSTLY * finer.entries):
             return finer, bool(ids)
     has_rival = any(other.role == best.role and other.entries >= best.entries for other in named[1:])
@@ -183,6 +183,7 @@ def _levels(columns: list[Column], test: Column) -> list[Column]:
     if any(column.role == "path" for column in levels):
         levels = [column for column in levels if column.role != "group"]
     before = (c for c in others if c.index < test.index and c.role in ("", *NAMES))
+    levels += [c for c in others if c.index > test.index and c.role == "scenario"]
     least = 2 if levels else 1
     levels += [c for c in before if least <= c.entries <= _MOSTLY * test.entries or c.avoids(test)]
     if not levels:

@@ -61,7 +61,8 @@ def _is_furniture(first_cell: str) -> bool:
 
 class _Table:
     def __init__(self, rows: Sequence[Row], layout: Layout, test: Column) -> None:
-        self.rows, self.layout, self.test = rows, layout, test
+        self.layout, self.test = layout, test
+        self.rows = [row for row in rows if any(cell.text.strip("-–— ") for cell in row)]
         self.levels = {column.index for column in layout.levels}
         self.others = [c for c in layout.columns if c is not test and c.index not in self.levels and c.values]
         self.id = max(layout.having("id"), key=lambda column: len(set(column.values)), default=None)
