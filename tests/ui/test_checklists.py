@@ -42,6 +42,8 @@ def test_working_with_tests(launch, tmp_path, monkeypatch):
     search.ask("order")
     app.settle()
     assert "web › Shop › API › Cart" in search.feed.texts()
+    lit = {app.state.view.value.nodes[node].name for node in app.state.highlight.value.nodes}
+    assert lit == {"web", "Shop", "API", "Cart", "Create an order", "smoke"}
 
     # The tests of a cell are tagged in one step, and the tag filters.
     coverage = app.panel("coverage")

@@ -39,6 +39,10 @@ class Found:
 
 def search(workspace: "Workspace", emit: Emit, question: str, mode: Mode, k: int, within: Filter) -> Found:
     result = workspace.search(question, mode=mode, k=k, within=within or None)
+    profile_of = workspace.settings().profile_of
+    listed = [hit.passage for hit in result.hits if profile_of(hit.passage.document).reads_tests]
+    if 2 * len(listed) > len(result.hits) and (tests := workspace.checklists.tests_in(listed)).nodes:
+        result = replace(result, graph=tests)
     texts = {path: workspace.graph.text(path) for path in {hit.passage.document for hit in result.hits}}
     placed = tuple(_placed(workspace, hit, question, texts[hit.passage.document]) for hit in result.hits)
     by_passage = {hit.passage.id: own for hit, own in zip(result.hits, placed, strict=True)}
