@@ -66,6 +66,15 @@ def test_a_pdf_fits_scrolls_and_is_found_in_selected_and_cited(desk):
     assert desk.marked_in_source() == "nine years"
 
 
+def test_a_pdf_of_two_thousand_pages_is_drawn_only_where_it_is_read(launch, workspace, write_folder):
+    pages = [at(72, 300, f"Lot {number} is sold.") if number % 500 == 0 else "" for number in range(1, 2001)]
+    workspace.ingest(write_folder({"lots.pdf": pdf(*pages)}), vectors=False)
+    app = launch().open(workspace.location)
+    reader = read(app, "lots.pdf", "Lot 1500")
+    assert (reader.pages.page, len(reader.pages.sizes), app.marked_in_source()) == (1500, 2000, "Lot 1500")
+    assert 0 < len(reader.pages.sheets) < 8
+
+
 def test_text_keeps_its_headings_lists_and_tables_and_has_an_outline(desk):
     reader = read(desk, "guides/harbour.md")
     view = reader.text

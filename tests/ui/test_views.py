@@ -108,6 +108,11 @@ def test_faded_labels_keep_a_contrast_that_can_be_read(theme):
 
 def test_a_large_workspace_in_the_window(launch, crowd):
     app = launch().open(crowd)
+    for _ in range(3):
+        app.press(app.canvas, "Show more")
+    scene, named = app.canvas.scene, {what for _, kind, what in app.canvas.picture.labels if kind == "node"}
+    hubs = {members[scene.prominence[members].argmax()] for _, _, members in scene.islands}
+    assert len(scene.nodes) > 400 and len(hubs) == GROUPS and hubs <= named
     caption, _, theme = next(label for label in app.canvas.picture.labels if label[1] == "theme")
     app.click(app.canvas, at=caption.center().toPoint())
     assert app.state.view.value.title == theme.label

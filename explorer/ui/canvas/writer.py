@@ -71,8 +71,12 @@ class Writer:
         is_sparse = bool(chosen.sum() <= 130)
         insisted = 0 if opacity < 1 or scene.islands or scene.is_tree else _MOST_HUBS
         nodes = np.flatnonzero(chosen)
+        # An island's hub is in its middle, where no place is free, and would lose out to the leaves at its shore.
+        is_centre = np.zeros(len(scene.nodes), bool)
+        for _, _, members in scene.islands if opacity == 1 else ():
+            is_centre[members[scene.prominence[members].argmax()]] = True
         if not scene.is_tree:
-            nodes = nodes[np.argsort(-scene.prominence[nodes], kind="stable")]
+            nodes = nodes[np.lexsort((-scene.prominence[nodes], ~is_centre[nodes]))]
         for rank, node in enumerate(nodes[: _LABELS_IN_A_CROWD if crowded else MOST_LABELS].tolist()):
             about, selected = scene.nodes[node], bool(self._emphasis.selected[node])
             point, radius = self._points[node], float(self._radii[node]) + 3 * selected
@@ -83,15 +87,17 @@ class Writer:
             chips = chips[: 2 if node in scene.parents else _MOST_CHIPS]
             chips_width = sum(chip[2] for chip in chips)
             if not scene.is_tree:
-                widest, lines, order = 130.0, 2, self._sides[node]
+                widest, lines, order = 100.0 if is_centre[node] else 130.0, 2, self._sides[node]
             elif node in scene.parents:
                 widest, lines, order = max(60, 195 * self._scale), 2, "ab"
             else:
                 room = min(self._room.width - point.real - radius - 16, max(LEAF_ROOM * self._scale * 1.25, 520))
                 widest, lines, order = max(60, room - chips_width), 1, "r"
             # A hub's neighbours crowd it, so its name may cover them.
-            insists = selected or (
-                rank < insisted and (crowded or (not is_sparse and scene.prominence[node] >= _HUB_PROMINENCE))
+            insists = (
+                selected
+                or bool(is_centre[node])
+                or (rank < insisted and (crowded or (not is_sparse and scene.prominence[node] >= _HUB_PROMINENCE)))
             )
             # Where the whole name has no room, its beginning is better than a bare dot.
             shorter = () if scene.is_tree or opacity < 1 or not (is_sparse or insists) else _SHORTER
@@ -100,7 +106,9 @@ class Writer:
                 if box := self._room.take(around(point, radius, width, height, order), over_nodes=insists):
                     break
             if box:
-                self._write((box, "node", node), text, letters, ink, 0 if scene.islands else 0.78 * opacity)
+                self._write(
+                    (box, "node", node), text, letters, ink, 0 if scene.islands and not insists else 0.78 * opacity
+                )
                 under = complex(point.real - chips_width / 2, point.imag + radius + 9)
                 self._chips(chips, under if node in scene.parents else complex(box.right() + 3, point.imag), opacity)
             yield

@@ -10,7 +10,7 @@ from explorer.model.search import Hit
 from explorer.ui.features.search.jobs import Placed
 from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.cards import about_document, document_title, quote_card
+from explorer.ui.shell.cards import about_document, document_title, hidden_text_mark, quote_card
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Card, Text, button, column, label, row, tooltip
 from explorer.ui.widgets.theme import scaled_font
@@ -37,7 +37,7 @@ def hit_card(shell: Shell, hit: Hit, placed: Placed, *, is_scoped: bool) -> Card
     if placed.clause:
         lines.append(Text(placed.clause, "strong" if is_scoped else "source", lines=4))
     if document.hides(hit.passage.start, hit.passage.end):
-        lines.append(Text(tr("Hidden text: the file holds it but does not show it"), "error"))
+        lines.append(hidden_text_mark())
     first, *rest = lines or [Text()]
     number = column(label(tr("p. {page}", page=page), "small"), None) if page else 0
     head = column(row(first, number, grow=first), *rest, spacing=0) if lines or page else 0

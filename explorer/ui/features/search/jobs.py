@@ -4,19 +4,15 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
-from explorer.model.evidence import Document
+from explorer.model.evidence import Document, Passage
 from explorer.model.parsed import page_at
-from explorer.model.search import Filter, Hit, Mode, SearchResult
-from explorer.text import clause_title
+from explorer.model.search import Filter, Mode, SearchResult
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.engine_process import Emit
 from explorer.ui.shell.excerpts import Excerpt
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
-
-
-_CLAUSE_REACH = 6_000
 
 
 @dataclass(frozen=True)
@@ -44,15 +40,20 @@ def search(workspace: "Workspace", emit: Emit, question: str, mode: Mode, k: int
     if 2 * len(listed) > len(result.hits) and (tests := workspace.checklists.tests_in(listed)).nodes:
         result = replace(result, graph=tests)
     texts = {path: workspace.graph.text(path) for path in {hit.passage.document for hit in result.hits}}
-    placed = tuple(_placed(workspace, hit, question, texts[hit.passage.document]) for hit in result.hits)
-    by_passage = {hit.passage.id: own for hit, own in zip(result.hits, placed, strict=True)}
-    answers = tuple(replace(by_passage[own.passage], excerpt=excerpts.of_quote(own)) for own in result.answers)
+    passages = {hit.passage.id: hit.passage for hit in result.hits}
+
+    def place(passage: Passage, excerpt: Excerpt) -> Placed:
+        return _placed(workspace, passage, excerpt, texts[passage.document])
+
+    placed = tuple(place(hit.passage, excerpts.of_hit(hit, question)) for hit in result.hits)
+    answers = tuple(place(passages[own.passage], excerpts.of_quote(own)) for own in result.answers)
     silent = tuple(filter(None, map(workspace.views.ledger().get, result.silent)))
     return Found(result, placed, bool(result.warnings) and workspace.views.lacks_vectors(), answers, silent)
 
 
-def _placed(workspace: "Workspace", hit: Hit, question: str, text: str) -> Placed:
-    passage, excerpt = hit.passage, excerpts.of_hit(hit, question)
+def _placed(workspace: "Workspace", passage: Passage, excerpt: Excerpt, text: str) -> Placed:
+    from explorer.workspace.clauses import clause_around
+
     document = workspace.views.ledger().get(passage.document) or Document(passage.document, "", "indexed")
     if passage.page and excerpt.quote.start > passage.start:
         # A passage knows only the page on which it begins.
@@ -64,20 +65,8 @@ def _placed(workspace: "Workspace", hit: Hit, question: str, text: str) -> Place
         path, test = PurePosixPath(passage.document), workspace.checklists.test_at(passage, excerpt.quote.start)
         trail = (*path.parts[:-1], document.title or path.stem, *headings, test)
         return Placed(document, " › ".join(filter(None, trail)), excerpt)
-    clause = _clause_at(text, excerpt.quote.start, headings[-1] if headings else "")
+    clause = clause_around(text, excerpt.quote.start, headings[-1] if headings else "")
     return Placed(document, clause or " › ".join(headings[-2:]), excerpt)
-
-
-def _clause_at(text: str, offset: int, heading: str) -> str:
-    """The nearest numbered clause that begins before this place and after its heading."""
-    start = offset + 1
-    while start > max(0, offset - _CLAUSE_REACH):
-        start = text.rfind("\n", 0, start - 1) + 1
-        if heading and text.startswith(heading, start):
-            break
-        if title := clause_title(text, start):
-            return title
-    return ""
 
 
 def warm_up(workspace: "Workspace", emit: Emit) -> None:

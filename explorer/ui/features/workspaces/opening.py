@@ -109,6 +109,8 @@ def install(shell: Shell) -> None:
     switcher.setFont(scaled_font(1.05, QFont.Weight.DemiBold))
     switcher.setToolTip(tr("Recent workspaces"))
     switcher.setMenu(menu)
+    # Qt does not see the pointer leave for the menu, and would keep the button lit.
+    menu.aboutToHide.connect(lambda: switcher.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     window.bar.start.addWidget(switcher)
     totals = label(kind="small")
     totals.setContentsMargins(8, 0, 10, 0)
