@@ -81,12 +81,16 @@ def test_a_halved_page_keeps_what_was_in_its_middle(desk):
 
 def test_hits_are_told_apart_walked_by_keyboard_and_narrowed_to_a_document(desk):
     panel, reader = ask(desk, QUESTION), desk.window.panels["source"]
-    first, second = panel.feed.widget().findChildren(Card)[:2]
+    answers = len(panel.found.answers)
+    cards = panel.feed.widget().findChildren(Card)
+    first, second = cards[answers : answers + 2]
+    assert "17.1 Termination" in words(cards[0])
     leads = [[text.text() for text in card.findChildren(Text)][:3] for card in (first, second)]
     assert leads[0] != leads[1] and all("17.1 Termination" in lead for lead in leads)
     assert {placed.excerpt.quote.page for placed in panel.found.placed[:2]} == {17}
 
     opened = []
+    desk.keys(*["Down"] * answers)
     for _ in range(2):
         desk.keys("Down", "Return")
         assert desk.marked_in_source() == TERMINATION
@@ -94,7 +98,7 @@ def test_hits_are_told_apart_walked_by_keyboard_and_narrowed_to_a_document(desk)
     assert sorted(opened) == ["deals/bank.pdf", "deals/golf.pdf"]
     desk.do("back")
     assert reader.reading.document.path == opened[0] and desk.marked_in_source() == TERMINATION
-    desk.keys("Up", "Up")
+    desk.keys(*["Up"] * (answers + 2))
     assert panel.field.hasFocus()
 
     desk.press(second, "This document only")
@@ -102,7 +106,8 @@ def test_hits_are_told_apart_walked_by_keyboard_and_narrowed_to_a_document(desk)
     assert desk.state.filters.value == Filters() and desk.shell.desk.shown == ("source",)
     desk.click(panel.widen)
     assert {hit.passage.document for hit in panel.found.result.hits} >= set(opened)
-    assert "Hidden text" in words(ask(desk, "gate code walrus"))
+    found = [words(card) for card in ask(desk, "gate code walrus").feed.widget().findChildren(Card)]
+    assert {("walrus" in card, "Hidden text" in card) for card in found} == {(True, True), (False, False)}
     for name, is_hidden in (("Ines Varga", True), ("Olga Brandt", False)):
         desk.state.select(desk.shell.workspace.graph.node(name).id)
         desk.until(lambda name=name: name in words(desk.window.details))

@@ -2,9 +2,9 @@
 
 from explorer.ui.features.search.jobs import Found, Placed
 from explorer.ui.locale import tr
-from explorer.ui.shell.cards import document_title, place_of, quote_card
+from explorer.ui.shell.cards import document_title, hidden_text_mark, place_of, quote_card
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Card, Part, Text, section
+from explorer.ui.widgets import Card, Part, Text, column, section
 
 _MOST_NAMED = 3
 
@@ -24,7 +24,10 @@ def answer_parts(shell: Shell, found: Found) -> list[Part]:
 
 def _card(shell: Shell, answer: Placed, columns: str) -> Card:
     """A table row is shown under its column headers. The date tells an amendment from the rule that it changes."""
-    place = " · ".join(filter(None, (place_of(answer.excerpt.quote), answer.document.date)))
+    quote = answer.excerpt.quote
+    place = " · ".join(filter(None, (place_of(quote), answer.document.date)))
     below = Text(place, "source", lines=1)
-    above = Text(columns, "small", lines=2) if columns else 0
+    lines = [Text(words, "small", lines=2) for words in (answer.clause, columns) if words]
+    lines += [hidden_text_mark()] if answer.document.hides(quote.start, quote.end) else []
+    above = column(*lines, spacing=0) if lines else 0
     return quote_card(shell, answer.excerpt, above=above, below=below, lines=8, placed=True)
