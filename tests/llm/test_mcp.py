@@ -28,6 +28,7 @@ def test_the_agents_tools_are_served_and_work_in_parallel(firms):
     calls = [
         ("search", {"query": "Who collects barometers?"}, "He collects barometers."),
         ("search", {"query": ELSEWHERE, "anyway": True}, "He collects barometers."),
+        ("find", {"query": "barometer* NOT submarine"}, "1 of 3 files match"),
         ("entity", {"name": "Halvorsen"}, "Ingrid Halvorsen (person"),
         ("neighbours", {"name": "Tarnwick Holdings", "limit": 5}, "Daniel Mercer (leads) Tarnwick Holdings"),
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),
