@@ -75,7 +75,7 @@ class Chats:
     ) -> Preview:
         """What `ask` would send first. Nothing is sent, saved or learnt."""
         session = self._session(name, question, memory, options)
-        preview = self._assistant.prepare(question, llm, **self._with_memory(name, question, session, llm, options))
+        preview = self._assistant.prepare(question, llm, **self._with_memory(session, llm, options))
         return replace(preview, warnings=(*preview.warnings, *session.warnings))
 
     def ask(
@@ -91,7 +91,7 @@ class Chats:
         """Like `Workspace.ask`. An answer that was stopped is saved as far as it came."""
         session = self._session(name, question, memory, options)
         try:
-            options = self._with_memory(name, question, session, llm, options)
+            options = self._with_memory(session, llm, options)
             answer = self._assistant.ask(question, llm, on_event=on_event, **options)
         except Stopped as stopped:
             if stopped.answer.text:
@@ -187,19 +187,24 @@ class Chats:
             self._archives[-1].copy_chat(ownerless, self._own)
         info = self._own.chat(name) or ChatInfo(name)
         gate = self._assistant.library_for(options).gate
-        return Session(self._own, replace(info, memory=memory or info.memory), question.strip(), find_names, gate)
+        question, info = question.strip(), replace(info, memory=memory or info.memory)
+        return Session(self._own, info, question, find_names, gate, self._scope(name, question, options))
 
-    def _with_memory(
-        self, name: str, question: str, session: Session, llm: Connection, options: AskOptions
-    ) -> AskOptions:
-        options = options | {"conversation": session.conversation(llm, stored_embedder(self._store))}
+    def _scope(self, name: str, question: str, options: AskOptions) -> tuple[str, ...]:
+        if "scope" in options:
+            return tuple(options["scope"])
+        scope = self._scopes.of(question, self._own.turns(name), options.get("within"))
+        # A search that the caller has made already may have gone further.
+        hits = found.hits if (found := options.get("found")) else ()
+        return scope if all(hit.passage.document in scope for hit in hits) else ()
+
+    def _with_memory(self, session: Session, llm: Connection, options: AskOptions) -> AskOptions:
+        options = options | {
+            "conversation": session.conversation(llm, stored_embedder(self._store)),
+            "scope": session.scope,
+        }
         if not session.needs_documents and options.get("strategy", "rag") == "rag":
             options["strategy"] = "direct"
-        if "scope" not in options:
-            scope = self._scopes.of(question.strip(), self._own.turns(name.strip()), options.get("within"))
-            # A search that the caller has made already may have gone further.
-            hits = found.hits if (found := options.get("found")) else ()
-            options["scope"] = scope if all(hit.passage.document in scope for hit in hits) else ()
         return options
 
 

@@ -69,6 +69,7 @@ def files(answer):
 
 def test_a_follow_up_stays_until_the_scope_is_removed(deals, server, llm):
     assert deals.chats.scope("c") == ("golf.md",)
+    assert deals.chats.prepare("c", FOLLOW_UP, llm).found.question == FOLLOW_UP
     server.reply("NOT FOUND", citing("golf.md"), citing("bank.md"))
     for question in (FOLLOW_UP, "And who may end it?"):
         answer = deals.chats.ask("c", question, llm, anyway=True).answer

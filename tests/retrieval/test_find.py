@@ -76,6 +76,7 @@ def matched(query, text):
         ("notice NEAR/1 terminate", "To terminate, give written notice.", None),
         ("(x OR y) NEAR/0 z NEAR/1 w", "y z q w", ["y z q w"]),
         ("a NEAR a", "a", None),
+        ("x NEAR y", "x x q y y", ["x q y"]),
     ],
 )
 def test_what_a_query_matches(query, text, expected):
@@ -205,6 +206,7 @@ def assert_finds(folder):
 
 def test_every_file_is_listed_with_counts_and_facets(folder):
     assert_finds(folder)
+    assert folder.find("penalty NEAR late").forms == {"late": 2, "penalty": 2, "penalties": 2}
     assert "“or” was looked for as a word" in folder.find("rail or penalty").warnings[0]
 
 

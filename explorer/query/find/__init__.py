@@ -20,12 +20,11 @@ from explorer.query.find.matching import Matcher
 from explorer.query.find.syntax import parse
 from explorer.store.index_entries import text_digest
 from explorer.store.protocol import DocumentText, PassageSpan
-from explorer.text import shortened, well_formed
+from explorer.text import well_formed
 
 __all__ = ["find"]
 
 _TEXTS_AT_ONCE = 50
-_LONGEST_FORM = 60
 _REACH = 400
 _EDGE = re.compile(f"[\n{BLOT}]")
 
@@ -48,7 +47,7 @@ def find(
         if (places := matcher.places(own.text)) is not None:
             files.append((_file(own, places, each), digest := text_digest(own.text)))
             same[digest].append(own.path)
-            forms.update(shortened(own.text[start:end], _LONGEST_FORM).lower() for start, end in places)
+            forms.update(form for start, end in places for form in matcher.forms(own.text[start:end]))
     unread, unjudged = gate.unread()
     if ledger is not None:
         unread = sorted([*unread, *unjudged])

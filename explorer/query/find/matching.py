@@ -47,11 +47,25 @@ class Matcher:
             if word.is_prefix or word.is_exact or word.edits
         ]
         self._abbreviations = {word for word in words if _is_abbreviation(word)}
+        self._each_phrase = AnyOf(tuple(phrases))
+        self._forms: dict[str, list[str]] = {}
         self._judged: set[str] = set()
         self._meanings: dict[str, set[Word]] = {}
 
     def places(self, text: str) -> list[Span] | None:
         """In order, with no overlaps. None if the text does not match; empty if it does by lacking something."""
+        found = self._places(self._query, text, self._written(text))
+        return None if found is None else _joined(found)
+
+    def forms(self, matched: str) -> list[str]:
+        """The query's words and phrases as a place has them, without what lies between those that are near."""
+        if matched not in self._forms:
+            spans = self._places(self._each_phrase, matched, self._written(matched)) or [(0, len(matched))]
+            self._forms[matched] = [" ".join(matched[start:end].lower().split()) for start, end in _joined(spans)]
+        return self._forms[matched]
+
+    def _written(self, text: str) -> dict[Word, list[str]]:
+        """How the text writes each word of the query."""
         vocabulary = set(_WORD.findall(" ".join(set(text.split()))))
         for written in vocabulary - self._judged:
             if meant := self._meant_by(written):
@@ -61,8 +75,7 @@ class Matcher:
         for written in self._meanings.keys() & vocabulary:
             for word in self._meanings[written]:
                 forms[word].append(written)
-        found = self._places(self._query, text, forms)
-        return None if found is None else _joined(found)
+        return forms
 
     def _meant_by(self, written: str) -> set[Word]:
         stem = name_key(written)
@@ -156,11 +169,12 @@ def _begins_word(text: str, at: int) -> bool:
 
 
 def _near(ours: Sequence[Span], theirs: Sequence[Span], words: int, text: str) -> list[Span]:
-    """From each place to the next place of the other side, where that is close enough. A word is not near itself."""
+    """Each pair of neighbours, one from each side, that are close enough. A word is not near itself."""
     found = []
     for firsts, seconds in ((ours, theirs), (theirs, ours)):
-        for start, end in firsts:
-            if (following := bisect_left(seconds, (end, end))) < len(seconds):
+        last_before = {bisect_left(seconds, (end, end)): (start, end) for start, end in firsts}
+        for following, (start, end) in last_before.items():
+            if following < len(seconds):
                 between = _WORD_OR_BLOT.finditer(text, end, seconds[following][0])
                 if next(islice(between, words, None), None) is None:
                     found.append((start, seconds[following][1]))

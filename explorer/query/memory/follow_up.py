@@ -28,8 +28,11 @@ def is_about_us(question: str) -> bool:
     return any(parts) and all(_ABOUT_US.fullmatch(part) for part in parts if part)
 
 
-def missing_context(question: str, turns: Sequence[Turn], find_names: FindNames) -> str:
-    """Words to search for along with the question; none if it stands alone."""
+def missing_context(question: str, turns: Sequence[Turn], find_names: FindNames, *, in_one_file: bool = False) -> str:
+    """Words to search for along with the question; none if it stands alone.
+
+    `in_one_file`, the firms and places named before would only lead back to its preamble or to the last answer.
+    """
     pointer, another = _POINTS_BACK.search(question), _SAME_OF_ANOTHER.search(question)
     goes_on = _GOES_ON.search(question)
     if not turns or not (pointer or another or goes_on or len(tokens(question)) <= _FEW_WORDS):
@@ -40,6 +43,8 @@ def missing_context(question: str, turns: Sequence[Turn], find_names: FindNames)
         repeats = another or (goes_on and len(tokens(_without(question, own))) < _FEW_WORDS)
         return _without(last.question, _names(last.question, find_names))[:_LONGEST_CONTEXT] if repeats else ""
     reply = without_citations(last.answer.text) if last.answer.status != "not_found" else ""
+    if in_one_file and (named := [*_names(reply, find_names), *_names(last.question, find_names)]):
+        return ", ".join(list(dict.fromkeys(name.name for name in named if name.type == "person"))[:_MOST_NAMES])
     asked = [name.name for name in _names(last.question, find_names)]
     subject = ", ".join(asked[:_MOST_NAMES]) or last.context or last.question
     told = dict.fromkeys(name.name for name in _names(reply, find_names) if not mentions(subject, name.name))

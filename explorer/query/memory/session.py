@@ -33,9 +33,12 @@ _BY_WORDS = Message("Earlier turns were matched by their words, not their meanin
 
 
 class Session:
-    """Nothing is written before `keep`."""
+    """Nothing is written before `keep`. `scope` holds the documents that the question is put to, if not all."""
 
-    def __init__(self, archive: Archive, info: ChatInfo, question: str, find_names: FindNames, gate: Gate) -> None:
+    def __init__(
+        self, archive: Archive, info: ChatInfo, question: str, find_names: FindNames, gate: Gate, scope: tuple[str, ...]
+    ) -> None:
+        self.scope = scope
         self._archive, self._info, self._question, self._find_names = archive, info, question, find_names
         self._turns = archive.turns(info.name)
         self._withheld = withheld_turns(self._turns, gate)
@@ -114,7 +117,9 @@ class Session:
             for fact in user_graph.called_for(self._facts, self._question)
             if not (fact.negated or fact.relation == "named" or mentions(self._question, fact.value))
         ]
-        return ", ".join(meant[:3]) or missing_context(self._question, self._shared, self._find_names)
+        return ", ".join(meant[:3]) or missing_context(
+            self._question, self._shared, self._find_names, in_one_file=len(self.scope) == 1
+        )
 
     def _likeness(self, embedder: Embedder | None) -> dict[str, float]:
         texts = {turn.id: exchange(turn)[:_LONGEST_EMBEDDED] for turn in self._shared[:-1]}

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
@@ -15,6 +16,7 @@ from explorer.ui.features.find.export_dialog import MatchesDialog
 from explorer.ui.features.find.file_card import file_card
 from explorer.ui.locale import number, term, tr, trn
 from explorer.ui.locale.messages import localised
+from explorer.ui.shell.background import Job
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
@@ -36,6 +38,9 @@ from explorer.ui.widgets import (
     utf16_length,
 )
 
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
+
 _FILES_AT_ONCE, _MATCHES_AT_ONCE, _MOST_FORMS, _MOST_UNREAD, _MOST_VALUES = 20, 20, 12, 100, 200
 
 
@@ -48,6 +53,8 @@ class FindPanel(Panel):
         self.chosen: dict[Facet, str] = {}
         self.facets: dict[Facet, QComboBox] = {}
         self._asked, self._within, self._listed = "", Filter(), _FILES_AT_ONCE
+        self._job: Job | None = None
+        self._ledger = 0
         shell.workspace_changed.connect(self._forget)
         self.state.filters.watch(self._filters_changed)
 
@@ -55,6 +62,7 @@ class FindPanel(Panel):
         self.field = QuestionField(tr("Words or “phrases” to find in every file"))
         self.field.submitted.connect(self.submit)
         self.field.textChanged.connect(self._typed)
+        self.shell.workspace_changed.connect(self.field.clear)
         self.setFocusProxy(self.field)
         self._find = button(tr("Find all"), self.submit, "primary")
         self.feed = Feed(margin=10, spacing=6)
@@ -68,11 +76,16 @@ class FindPanel(Panel):
         self.setLayout(column(head, self.feed, spacing=0))
 
     def load(self) -> None:
-        """A count that the folder has outgrown would be wrong, so the query is run again."""
+        """A count that the folder has outgrown would be wrong, so the query is run again once it has ended."""
+
+        def compare(ledger: int) -> None:
+            is_outdated = (ledger, self.state.filters.value.within) != (self._ledger, self._within)
+            if self._asked and is_outdated and not (self._job and self._job.running):
+                self._run()
+
         if self._asked:
-            self._run()
-        else:
-            self.field.clear()
+            self.shell.read(_ledger_hash, compare, key="find_ledger")
+        elif not self.field.toPlainText():
             self._typed()
 
     def submit(self) -> None:
@@ -93,11 +106,12 @@ class FindPanel(Panel):
     def _run(self) -> None:
         self._within = self.state.filters.value.within
         arguments = self._asked, replace(self._within, undated=True), 1
-        self.shell.run(
+        self.shell.read(_ledger_hash, partial(setattr, self, "_ledger"), key="find_ledger")
+        self._job = self.shell.run(
             jobs.find,
             *arguments,
             engine=jobs.ENGINE,
-            done=self._show,
+            done=self._found,
             failed=self._failed,
             key="find",
             status=tr("Searching…"),
@@ -113,6 +127,11 @@ class FindPanel(Panel):
             cursor.setPosition(utf16_length(asked[: error.end]), QTextCursor.MoveMode.KeepAnchor)
             self.field.setTextCursor(cursor)
             self.field.setFocus()
+
+    def _found(self, found: FindResult) -> None:
+        self._job = None
+        self._show(found)
+        self.invalidate()
 
     def _show(self, found: FindResult) -> None:
         keep_place, self.found = self.found is not None, found
@@ -230,6 +249,11 @@ class FindPanel(Panel):
     def _forget(self) -> None:
         self.shell.discard("find")
         self._asked, self.found, self.chosen = "", None, {}
+
+
+def _ledger_hash(workspace: "Workspace") -> int:
+    """New vectors change the revision too, and no count."""
+    return hash(tuple((each.path, each.stamp, each.card, each.parties) for each in workspace.status()))
 
 
 def _unread(found: FindResult) -> QWidget:
