@@ -150,8 +150,5 @@ def _left_out(gate: Gate, content: Content) -> list[str]:
     notes = (
         Message("Less important nodes over this format's limit: {count:,}.", count=content.nodes_over_limit),
         Message("Weaker relations over this format's limit: {count:,}.", count=content.relations_over_limit),
-        Message("Hidden nodes, withheld with what is about them: {count:,}.", count=len(gate.clearance.hidden)),
-        Message("Excluded documents: {count:,}.", count=gate.withheld_documents),
-        Message("Documents whose hidden text was withheld: {count:,}.", count=gate.documents_with_hidden_text),
     )
-    return [note for note in notes if note.values["count"]]
+    return [*(note for note in notes if note.values["count"]), *gate.notes()]

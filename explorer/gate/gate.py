@@ -1,6 +1,6 @@
 """The workspace as it may be shown to others."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -30,7 +30,7 @@ from explorer.model.graph import (
     ends_of,
 )
 from explorer.model.history import as_told_by
-from explorer.model.search import Filter, Hit, SearchResult
+from explorer.model.search import OWN_TAG, Filter, Hit, SearchResult
 from explorer.store.protocol import DocumentText, Store
 
 _NODES_AT_ONCE = 5_000
@@ -129,7 +129,7 @@ class Gate:
     def texts(self, documents: Collection[str]) -> list[DocumentText]:
         """Whole texts with all that stays here blotted, so that offsets hold."""
         texts = self._store.evidence.texts(self._chosen.intersection(map(self._real.__getitem__, documents)))
-        return list(map(self._text, texts)) if self.narrows else texts
+        return list(map(self._text, texts))
 
     def text(self, document: str) -> tuple[str, list[tuple[int, int]]]:
         """A document's text, and the spans of it that may leave. Hidden names in them are blotted."""
@@ -231,6 +231,8 @@ class Gate:
 
     def _text(self, own: DocumentText) -> DocumentText:
         text, passages = self._withheld.cuts(own.path).cleared(own.text, 0), own.passages
+        if added := self._own_tags:
+            passages = tuple(each._replace(tags=(*each.tags, *added.get(each.id, ()))) for each in passages)
         if self._within and (self._within.tags or self._within.types):
             inside = self._inside([passage.id for passage in passages])
             if len(inside) < len(passages):
@@ -332,6 +334,15 @@ class Gate:
         if any(name_key(quote.text) == key for quote in mentions):
             return False
         return all(name_key(use.name.name) != key for use in self._store.derivation.uses(node.id))
+
+    @cached_property
+    def _own_tags(self) -> dict[str, list[str]]:
+        """Those that the user has given, by passage."""
+        tags: dict[str, list[str]] = defaultdict(list)
+        for record in self._store.records.find(OWN_TAG):
+            for passage in record.value:
+                tags[passage].append(record.key)
+        return tags
 
     @cached_property
     def _chosen(self) -> set[str]:

@@ -17,7 +17,8 @@ ABBREVIATION_MARK = "#"
 
 _SPACE = " \u00a0\u202f\u2009"
 _DASH = r"\-‐‑–"
-_DIGIT_GROUPS = re.compile(rf"\+?\d+(?:[{_SPACE}().,'’{_DASH}]{{1,3}}\d+)*")
+# The patterns that read whole texts open with one class of characters, which is searched for far faster.
+_DIGIT_GROUPS = re.compile(rf"[+\d]\d*(?:[{_SPACE}().,'’{_DASH}]{{1,3}}\d+)*")
 _THOUSANDS = re.compile(rf"(?<![\d.,])[1-9]\d{{0,2}}([{_SPACE},.'’])\d{{3}}(?:\1\d{{3}})*(?!\d)")
 _BETWEEN_GROUPS = rf"(?:[{_SPACE}]?[(){_DASH}][{_SPACE}{_DASH}]?|[{_SPACE}.])"
 # A phone may have another number beside it, so it is also read up to its last dash, and as groups with no space.
@@ -31,14 +32,15 @@ _LOCAL, _NATIONAL, _INTERNATIONAL, _LONGEST_NUMBER = 7, 10, 13, 34
 _SHORTEST_GROUPED = 5
 _LABEL = rf"[^\W\d_{HAN}]"
 _LABELLED = re.compile(rf"({_LABEL}{{1,8}})(\d{{5,}})")
-_IN_FIGURES = re.compile(r"(?<![\d.])(\d\d?)([./-])(\d\d?)\2((?:19|20)?\d\d)(?!\.?\d)")
-_YEAR = re.compile(r"(?:1[5-9]|20)\d\d|〇")
+_IN_FIGURES = re.compile(r"(\d(?<![\d.]\d)\d?)([./-])(\d\d?)\2((?:19|20)?\d\d)(?!\.?\d)")
+_YEAR = re.compile(r"[12〇](?:(?<=1)[5-9]\d\d|(?<=2)0\d\d|(?<=〇))")
+_DAY = re.compile(r"(?<!\d)\d\d?(?!\d)|(?i:day of|th of|first|second|third)|〇")
 _BEFORE_YEAR, _AFTER_YEAR = 40, 14
 _LETTERS = [(re.compile(f"[{language.script.letters}]"), language) for language in LANGUAGES]
 _DIGRAPHS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _UMLAUT = re.compile("[äöüøåÄÖÜØÅ]")
 _WORD = re.compile(rf"{_LABEL}+")
-_CAPITALS = re.compile(r"\b[A-ZА-Я]{2,4}\b")
+_CAPITALS = re.compile(r"[A-ZА-Я](?<!\w\w)[A-ZА-Я]{1,3}\b")
 _FUNCTION_WORDS = frozenset(map(fold, ANY.questions.function_words))
 _NEIGHBOURHOOD = 20
 _LONGEST_WRITTEN = 70
@@ -105,6 +107,8 @@ def _dates(text: str) -> Iterator[Respelling]:
     for year in _YEAR.finditer(text):
         start = max(read, year.start() - _BEFORE_YEAR)
         around = text[start : year.end() + _AFTER_YEAR]
+        if not _DAY.search(around):
+            continue
         languages = [language for letter, language in _LETTERS if letter.search(around)] or LANGUAGES[:1]
         for first_at, last_at, iso in {own for each in languages for own in each.quantities.find_dates(around)}:
             if len(iso) == 10 and start + first_at <= year.start() < start + last_at:

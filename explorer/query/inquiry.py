@@ -86,7 +86,7 @@ class Inquiry:
 
     def material(self, found: SearchResult) -> Material:
         """Nothing if the search doubts its own hits, unless the user wants them `anyway`."""
-        if not found.relevant and is_vague(found):
+        if not found.relevant and is_vague(found) and not self.scope:
             # Its words lead nowhere in particular, so the model gets the folder's key passages too.
             return merged([search_material(self.library, found), theme_material(self.library)])
         if self.anyway or not is_off_topic(found):

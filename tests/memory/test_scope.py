@@ -131,3 +131,10 @@ def test_the_command_shows_the_scope_and_drops_it(deals, server):
         return json.loads(CliRunner().invoke(app, words).stdout)["scope"]
 
     assert (scope(), scope("--all-documents")) == (["golf.md"], [])
+
+
+def test_a_forgotten_source_leaves_the_scope_and_the_copies(deals, server, llm):
+    server.reply(citing("golf.md"))
+    deals.chats.ask("c", "And who may end it?", llm, anyway=True)
+    deals.forget(*deals.sources())
+    assert deals.chats.scope("c") == () and "golf.md" not in repr(deals.chats.read("c"))

@@ -4,6 +4,7 @@ import csv
 import json
 import pickle
 import re
+import shutil
 from itertools import product
 
 import openpyxl
@@ -269,3 +270,9 @@ def test_the_command(folder, tmp_path):
     printed = run("penalty").stdout
     assert "5 of 6 files match, in 8 places." in printed and "A [penalty] is due" in printed and "scan.pdf" in printed
     assert isinstance(run("a AND (b").exception, QueryError)
+
+
+def test_a_tag_of_the_users_own_is_a_facet(folder, tmp_path):
+    with Workspace(shutil.copy(folder.location, tmp_path)) as own:
+        own.edits.tag([own.views.node_of("deals/b.md")], "urgent")
+        assert own.find("penalty").facets["tag"] == {"legal": 1, "urgent": 1, "": 3}

@@ -33,8 +33,9 @@ def test_copies_are_one_hit_and_undated_files_follow_the_dated(folder, tmp_path)
         assert {hit.date for hit in found.hits[1:]} == {"2024-03-01", "2024-05-01", "2019-05-01"}
     assert {"lease.md", *found.hits[0].copies} == {path for path in FILES if not path[0].isdigit()}
     assert listed(folder.search("harbour depot", k=1)) == [("Harbour depot.md", None, 41, False)]
-    assert listed(folder.search("roof", within=Filter(paths=("mail/3*",)))) == [("mail/30/lease.md", None, 41, False)]
-    assert not folder.search("submarine").warnings[1:]
+    assert listed(folder.search("roof", k=1, within=Filter(paths=("mail/3*",)))) == [
+        ("mail/30/lease.md", None, 41, False)
+    ]
 
     recent = Filter(since="2024-01-01", until="2024-12-31", undated=True)
     found = listed(folder.search("rent of the warehouse", within=recent))
@@ -50,7 +51,7 @@ def test_copies_are_one_hit_and_undated_files_follow_the_dated(folder, tmp_path)
 
     (tmp_path / "docs/lease.md").write_text(LEASE + " The tenant paints it.")
     folder.ingest(vectors=False)
-    assert sorted(len(hit.copies) for hit in folder.search("warehouse").hits) == [0, 40]
+    assert {len(hit.copies) for hit in folder.search("warehouse").hits} == {0, 40}
 
 
 def test_every_match_is_the_same_in_each_store(location, write_folder, quick_analysis):

@@ -220,8 +220,13 @@ class _Parser:
                 raise self._error(fault, *bare.span())
             return _Token(kind, *bare.span(), distance=int(distance))
         if kind and not slash and word not in _OPERATORS:
-            warning = "“{word}” was looked for as a word. To use it as an operator, write {operator}."
-            self.warnings.append(Message(warning, word=word, operator=word.upper()))
+            self.warnings.append(
+                Message(
+                    "“{word}” was looked for as a word. To use it as an operator, write {operator}.",
+                    word=word,
+                    operator=word.upper(),
+                )
+            )
         return _Token(kind, *bare.span()) if kind and not slash and word in _OPERATORS else None
 
     def _phrase(self, start: int, end: int, is_exact: bool) -> _Token:

@@ -34,7 +34,10 @@ def after_message(
     kept = {fact.id: fact for fact in weighed if fact.weight >= LIGHTEST}
     for new in stated:
         relation = RELATIONS[new.relation]
-        key = stable_id(new.relation, name_key(new.value) or new.value)
+        spelt = name_key(new.value) or new.value
+        # A stored id may have been made from other tokens than today's.
+        same = (k for k, f in kept.items() if f.relation == new.relation and name_key(f.value) == spelt)
+        key = next(same, stable_id(new.relation, spelt))
         if relation.single and not new.negated:
             kept = {k: f for k, f in kept.items() if k == key or f.relation != new.relation or f.negated}
         fact = kept.get(key)

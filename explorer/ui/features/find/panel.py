@@ -188,7 +188,7 @@ class FindPanel(Panel):
             counts |= {self.chosen[facet]: len(self.files)} if facet in self.chosen else {}
             for index, (value, count) in enumerate(counts.items()):
                 if index < _MOST_VALUES or value in ("", self.chosen.get(facet)):
-                    name = tr("None") if not value else term(value) if facet == "kind" else shortened(value, 60)
+                    name = tr("Not stated") if not value else term(value) if facet == "kind" else shortened(value, 60)
                     box.addItem(f"{name} ({number(count)})", value)
             box.setCurrentIndex(box.findData(self.chosen[facet]) if facet in self.chosen else 0)
             box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + 30)
