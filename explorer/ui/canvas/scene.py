@@ -22,6 +22,7 @@ _LINES_OF_THE_LARGEST = 8
 _BEND = 26.0
 _MOST_DODGING = 500_000
 _CLEARANCE = 24
+_TWO_LEVELS = 400
 
 
 @dataclass(frozen=True)
@@ -205,6 +206,9 @@ class Scene:
         span = complex(points.real.max(), points.imag.max()) - low
         if self.is_tree:
             branches = self.points[(chosen | ~chosen.any()) & ~self.is_tag].real
+            # What a part lies in is framed with it.
+            reach = min(_TWO_LEVELS, low.real - self.points.real.min())
+            low, span = low - reach, span + reach
             span = complex(max(span.real, branches.max(initial=0) + LEAF_ROOM - low.real), span.imag)
         left, right, above, below = (62, 20, 20, 20) if self.is_tree else (64, 64, 66 if self.islands else 28, 34)
         room = complex(max(width - left - right, 100), max(bottom - top - above - below, 60))

@@ -126,6 +126,8 @@ class Navigator(QObject):
                 self.look_at.emit(ids, False)
 
             fits = newcomers <= (0 if self.view.in_islands else 0.7 if self.view.layout == "tree" else 0.35) * len(ids)
+            # In a tall tree, tests of different sets lie screens apart.
+            fits &= len(self.view.nodes) <= OVERVIEW_SIZE or all(node.type != "test" for node in graph.nodes)
             view = self.view if fits else View("nodes", title)
             hosts = [node for node in view.ids if node not in view.guests]
             self.go(replace(view, ids=(*hosts, *ids), guests=frozenset(ids) - set(hosts)), highlight, quiet=quietly)
