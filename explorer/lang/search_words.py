@@ -38,6 +38,7 @@ class SearchWords(NamedTuple):
     """Little words before a name or a period, which mean nothing without it."""
     filler: frozenset[str] = frozenset()
     """Words of asking, which the answer does not repeat."""
+    for_example: Regex = ""
     nested: Regex = ""
     """Opens a clause that describes a thing which the question does not name."""
     asks_when: Regex = ""

@@ -44,6 +44,17 @@ def test_a_contract_without_the_clause_gives_no_answer(papers, question, scope):
     assert silent.hits
 
 
+def test_a_contract_is_silent_on_what_no_paper_speaks_of_and_the_model_is_still_asked(papers):
+    result = papers.search("Are parrots allowed under the Verrill agreement?")
+    assert (result.answers, result.silent, result.relevant) == ((), ("contracts/b.md",), True)
+
+
+@pytest.mark.parametrize("question", ["Verrill", "the Verrill agreement", "?!", "Каким правом регулируется договор?"])
+def test_a_question_with_no_words_to_judge_by_is_not_refused(papers, question):
+    result = papers.search(question, within=Filter(documents=("contracts/b.md",)))
+    assert result.hits and not result.silent
+
+
 @pytest.mark.parametrize(("period", "capex"), [("FY2022", "922"), ("FY21", "811"), ("the latest report", "1033")])
 def test_a_term_leads_to_the_row_of_its_year(papers, period, capex):
     result = papers.search(f"What was Tessaly's capex in {period}?")

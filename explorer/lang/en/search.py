@@ -36,6 +36,7 @@ SEARCH = SearchWords(
         many not outline provide question regarding said say so such summarise summarize talk then think under using
         whether
     """),
+    for_example=r", (?:including|such as|for example)\b",
     nested=r"\b(?:the|an?) (?:\w+ ){1,2}(?:that|which|whom?|whose)\b",
     asks_when=r"\bwhen\b|\b(?:what|which) (?:date|day|year)\b|\bhow long\b",
     duration=r"\b(?:days|weeks|months|years?|anniversary)\b",

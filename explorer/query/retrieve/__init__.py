@@ -139,12 +139,13 @@ class Retriever:
                 query.warnings.append(Message("The question names nothing in the graph. Try the hybrid mode."))
             return _Found([], False)
         best = [hit.passage for hit in hits[:_HITS_JUDGED]]
-        # A question that names a document of the folder is about the folder, whatever else it asks.
-        is_named = mode == "graph" or (ranking.picks.is_pointed and bool(ranking.picks.names))
-        is_relevant = is_named or relevance.is_relevant(
-            index, query.totals.passages, query.text, best, query.vector, query.chance_cosine
+        papers, is_pointed = ranking.papers, ranking.picks.is_pointed
+        text, vector = (ranking.wanted.question, papers.vector) if papers and is_pointed else (query.text, query.vector)
+        is_near = mode == "graph" or relevance.is_relevant(
+            index, query.totals.passages, text, best, vector, query.chance_cosine, in_papers=bool(papers)
         )
-        return _Found(hits, is_relevant, ranking)
+        # A question that names a document of the folder is about the folder, whatever else it asks.
+        return _Found(hits, is_near or (is_pointed and bool(ranking.picks.names)), replace(ranking, is_near=is_near))
 
     def _embed(self, query: Query, *, required: bool) -> None:
         passages, embedded, _, dimensions = query.totals

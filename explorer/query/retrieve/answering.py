@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.lang import CAPITAL
+from explorer.lang import ANY, CAPITAL
 from explorer.lang.search_words import search_words
 from explorer.lang.tokens import name_key, tokens
 from explorer.model.evidence import Passage
@@ -16,7 +16,8 @@ from explorer.model.graph import Quote
 from explorer.model.search import Hit
 from explorer.query.retrieve import weights
 from explorer.query.retrieve.hybrid import Ranking
-from explorer.query.retrieve.papers.sentences import Sentence, held, roots, text_of
+from explorer.query.retrieve.intent import content_tokens
+from explorer.query.retrieve.papers.sentences import Sentence, held, held_roots, text_of
 from explorer.query.retrieve.relevance import script_of
 from explorer.query.retrieve.signals import Signals, softmax, weighed
 from explorer.store.search_protocol import SearchIndex
@@ -31,10 +32,11 @@ _KINDS_OF_ANSWER = [
     )
 ]
 _FIGURE = re.compile(r"\d[\d,. ]{2,}|\d ?%")
+_DENIAL = re.compile(rf"\b{ANY.chat.negation}\b", re.IGNORECASE)
 _NESTED = re.compile(_WORDS.nested, re.IGNORECASE)
 _HITS_READ, _MOST_READ = 5, 100
-_MOST_ANSWERS, _WORTH_SHOWING = 3, 0.2
-_WHOLE_SENTENCE = 8
+_MOST_ANSWERS, _WORTH_SHOWING, _FAINT = 3, 0.2, 0.003
+_WHOLE_SENTENCE, _FEW_OF_ITS_WORDS = 8, 0.4
 _OPEN_WORDS_WORTH, _LINK_WORTH, _HEADER_COST = 6.0, 3.0, 12.0
 
 
@@ -78,6 +80,9 @@ class Answering:
         picks = ranking.picks
         is_picked = np.array([own.passage.document in picks.gaps for own in self.candidates])
         self.eligible = self._ranks < max(_HITS_READ, len(picks.heard))
+        if len(picks.heard) < 2:
+            scores = np.array([hit.score for hit in ranking.hits])
+            self.eligible &= (scores[self._ranks] >= _FAINT * scores[0]) | (self._ranks == 0)
         if picks.is_pointed and (self.eligible & is_picked).any():
             self.eligible &= is_picked
         self._holds = held([own.sentence.key for own in self.candidates], ranking.wanted.phrases)
@@ -116,16 +121,25 @@ class Answering:
         said = terms @ (wanted.weights * [term in outer for term in wanted.terms] * (1 - terms[first]))
         mentions, asked = self._index.mentions_in([hit.passage.id for hit in hits]), set(tokens(self._ranking.question))
 
-        def named(row: int) -> set[str]:
+        def named(row: int) -> dict[str, int]:
+            """Where in the sentence each thing stands that the question does not name."""
             quote = self.candidates[row].quote
-            nodes = (node for start, _, node in mentions.get(quote.passage, ()) if quote.start <= start < quote.end)
             return {
-                node.id for node in nodes if node and node.type != "concept" and asked.isdisjoint(tokens(node.name))
+                node.id: start - quote.start
+                for start, _, node in mentions.get(quote.passage, ())
+                if node and quote.start <= start < quote.end
+                if node.type != "concept" and asked.isdisjoint(tokens(node.name))
             }
 
-        described = named(first)
-        steps = [row for row in said.nonzero()[0].tolist() if described & named(row)]
-        return self.candidates[max(steps, key=lambda row: (said[row], self._scores[row]))] if steps else None
+        def fit(row: int) -> tuple[float, bool, float]:
+            """The thing should stand where its description does: "owns the firm" is not "the firm owns"."""
+            lead = self.candidates[row].text[: min(at for id_, at in named(row).items() if id_ in described)]
+            return said[row], not before.isdisjoint(tokens(lead)), self._scores[row]
+
+        described, before = named(first).keys(), set(content_tokens(wanted.question[: nested.start()]))
+        stated = (row for row in said.nonzero()[0].tolist() if not _DENIAL.search(self.candidates[row].text))
+        steps = [row for row in stated if described & named(row).keys()]
+        return self.candidates[max(steps, key=fit)] if steps else None
 
     def _changes_of(self, rule: Candidate, found: Sequence[Candidate]) -> list[Candidate]:
         """The newest first. They include an amendment that is itself chosen, since a later one may overrule it."""
@@ -139,30 +153,43 @@ class Answering:
         signals = {name: values[self.eligible] for name, values in self.signals.items()}
         assert papers is not None
         best = int(self._scores[self.eligible].argmax())
-        has_bridges = float(ranking.wanted.bridge_weights.sum())
+        wanted = ranking.wanted
+        bridged = wanted.bridged(wanted.split(self._holds[self.eligible])[2])
         return {
             "constant": 1,
             "answer_covered": float(signals["covered_under_heading"][best]),
             "best_covered": float(signals["covered_under_heading"].max()),
             "best_pairs": float(signals["word_pairs"].max()),
-            "term_asked": has_bridges,
+            "term_asked": float(wanted.bridge_weights.sum()),
             "answer_bridged": float(signals["bridged"][best]),
             "best_bridged": float(signals["bridged"].max()),
             "best_title": float(signals["title_asked"].max()),
             "figures": float(signals["figures_for_term"].max()),
+            "main_term_bridged": float(bridged[:, wanted.bridge_weights.argmax()].max()) if wanted.bridges else 0,
+            "every_term_bridged": float(bridged.max(axis=0).min()) if wanted.bridges else 0,
+            "best_roots": float(signals["roots"].max()),
+            "answer_score": float(self._scores[self.eligible].max()) / 10,
             "first_chance": ranking.hits[0].score,
             **papers.presence(),
         }
 
-    def is_absent(self) -> bool:
+    def may_refuse(self) -> bool:
         """A question in another language than the paper cannot be judged by its words."""
-        ranking = self._ranking
-        if not (ranking.papers and ranking.picks.is_pointed and ranking.picks.asks_more):
-            return False
-        if script_of(ranking.picks.rest) != script_of(ranking.hits[0].passage.text):
+        ranking, picks = self._ranking, self._ranking.picks
+        is_asked = bool(ranking.papers and picks.is_pointed and picks.asks_more)
+        return is_asked and any(
+            script_of(picks.rest) == script_of(hit.passage.text) for hit in ranking.hits[:_HITS_READ]
+        )
+
+    def is_absent(self) -> bool:
+        if not self.may_refuse():
             return False
         signals = self.absence()
-        return sum(weight * signals[name] for name, weight in weights.ABSENT.items()) > 0
+        # The weights were fitted on questions about standard clauses, and say little of any other.
+        is_foreign = (
+            not (self._ranking.is_near or signals["term_asked"]) and signals["covered_anywhere"] < _FEW_OF_ITS_WORDS
+        )
+        return is_foreign or sum(weight * signals.get(name, 0) for name, weight in weights.ABSENT.items()) > 0
 
     def _best_rows(self) -> list[int]:
         """One for each hit, the best first."""
@@ -195,7 +222,8 @@ class Answering:
         terms, pairs, across = wanted.split(holds)
         openings = held([f" {' '.join(own.sentence.key.split()[:5])} " for own in candidates], wanted.phrases)
         titles = np.maximum(openings, earlier * (np.roll(lengths, 1) < _WHOLE_SENTENCE)[:, None])
-        asked = roots(wanted.terms)
+        roots = held_roots([own.sentence.key for own in candidates], wanted.telling)
+        root_weights = 1 / np.sqrt(1 + roots[self.eligible].sum(axis=0))
         kinds = [tells for asks, tells in _KINDS_OF_ANSWER if asks.search(wanted.question)]
         has_figures = np.array([bool(_FIGURE.search(text)) for text in texts], np.float32)
         scores = np.array([math.log(max(hit.score, 1e-4) / max(hits[0].score, 1e-4)) for hit in hits], np.float32)
@@ -211,7 +239,7 @@ class Answering:
             "word_pairs": pairs @ wanted.pair_weights / wanted.total,
             "bridged": wanted.bridged(across) @ wanted.bridge_weights,
             "title_asked": wanted.covered(titles),
-            "roots": [len(asked & roots(own.sentence.key.split())) / (len(asked) + 1) for own in candidates],
+            "roots": roots @ root_weights / (root_weights.sum() + 1e-6),
             "kind_of_answer": [any(_tells_more(tells, text, wanted.question) for tells in kinds) for text in texts],
             "figures_for_term": has_figures * any(bridge.is_figure for bridge in wanted.bridges),
             "opens_paragraph": opens_line,

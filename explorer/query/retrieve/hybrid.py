@@ -58,6 +58,8 @@ class Ranking:
     papers: PaperSearch | None = None
     links: Mapping[str, str] = field(default_factory=dict)
     amending: Mapping[str, str] = field(default_factory=dict)
+    is_near: bool = True
+    """Whether the hits have anything to do with what picks the passage."""
 
 
 def rank(store: Store, catalogue: Catalogue, query: Query, *, graph_only: bool = False) -> Ranking:

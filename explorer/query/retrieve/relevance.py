@@ -21,6 +21,8 @@ _SCRIPT_SAMPLE = 300
 # Calling an answerable question irrelevant is the worse mistake, so these are lenient.
 _ENOUGH_WORDS_ALONE = 0.27
 _ENOUGH_EVIDENCE = 0.42
+# A law or a contract seldom has the everyday words that it is asked about in.
+_IN_PAPERS = 0.07
 _WORDS_SHARE = 0.5
 _PER_TENFOLD, _FEW_PASSAGES = 0.05, 300
 _WORDS_IN_TRANSLATION = 0.26
@@ -33,7 +35,14 @@ def chance_cosine(embedder: Embedder) -> float:
 
 
 def is_relevant(
-    index: SearchIndex, total: int, question: str, best: Sequence[Passage], vector: Vector | None, by_chance: float
+    index: SearchIndex,
+    total: int,
+    question: str,
+    best: Sequence[Passage],
+    vector: Vector | None,
+    by_chance: float,
+    *,
+    in_papers: bool,
 ) -> bool:
     """Whether one of the passages holds enough of the question's words, by rarity, or is near enough in meaning."""
     terms = content_tokens(question) or list(dict.fromkeys(tokens(question)))
@@ -50,7 +59,7 @@ def is_relevant(
         else:
             # A passage in another language cannot be blamed for lacking the words.
             credit = share if script_of(texts[id_]) == script else max(share, _WORDS_IN_TRANSLATION)
-            enough = similarity + _WORDS_SHARE * credit >= _ENOUGH_EVIDENCE
+            enough = similarity + _WORDS_SHARE * credit >= _ENOUGH_EVIDENCE - _IN_PAPERS * in_papers
         if enough:
             return True
     return False

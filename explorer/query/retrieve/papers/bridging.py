@@ -12,7 +12,7 @@ from explorer.query.retrieve.spotting import Word
 from explorer.store.search_protocol import SearchIndex
 from explorer.text import is_han
 
-_SPARE_WORDS = 5
+_SPARE_WORDS, _LATER_WORTH = 5, 0.6
 _MOST_BRIDGES, _MOST_ALIASES = 8, 4
 
 
@@ -22,9 +22,8 @@ class Bridge(NamedTuple):
     asked: tuple[str, ...]
     written: tuple[str, ...]
     under: tuple[str, ...] = ()
-    wording: str = ""
-    """How papers mostly say it."""
     is_figure: bool = False
+    worth: float = 1
 
 
 @cache
@@ -33,11 +32,10 @@ def _glossary() -> dict[str, list[Bridge]]:
     found: dict[str, list[Bridge]] = {}
     for term in glossary():
         written = tuple(dict.fromkeys(map(name_key, (*term.written, *term.asked))))
-        wording = ", ".join((*(term.written or term.asked)[:2], *term.under[:1]))
         for phrase in term.asked:
             own = tuple(tokens(phrase))
             under = tuple(map(name_key, term.under))
-            found.setdefault(own[0], []).append(Bridge(own, written, under, wording, term.figure))
+            found.setdefault(own[0], []).append(Bridge(own, written, under, term.figure))
     return found
 
 
@@ -46,26 +44,34 @@ def is_term(token: str) -> bool:
 
 
 def bridges(question: str, words: Sequence[Word], index: SearchIndex) -> list[Bridge]:
-    asked = [word.token for word in words]
+    """A word asks for one thing: "cost of sales" does not also ask for sales. What comes first is worth most."""
     found = [
-        bridge
-        for at, token in enumerate(asked)
-        for bridge in _glossary().get(token, ())
-        if _is_asked(bridge.asked, asked, at)
+        (places, bridge)
+        for at, word in enumerate(words)
+        for bridge in _glossary().get(word.token, ())
+        if (places := _places(bridge.asked, words, at))
     ]
-    found.sort(key=lambda bridge: -len(bridge.asked))
-    # "Cost of sales" does not also ask for sales.
-    kept = [one for one in found if not any(set(one.asked) < set(other.asked) for other in found)]
-    distinct = {bridge.written: bridge for bridge in reversed([*kept, *_defined(question, words, index)])}
-    return list(reversed(distinct.values()))[:_MOST_BRIDGES]
+    kept: dict[tuple[str, ...], tuple[int, Bridge]] = {}
+    taken: set[int] = set()
+    for places, bridge in sorted(found, key=lambda own: (-len(own[0]), max(own[0]) - min(own[0]))):
+        if not taken.issuperset(places):
+            taken.update(places)
+            kept.setdefault(bridge.written, (min(places), bridge))
+    ordered = [*(bridge for _, bridge in sorted(kept.values())), *_defined(question, words, index)][:_MOST_BRIDGES]
+    return [bridge._replace(worth=_LATER_WORTH if number else 1) for number, bridge in enumerate(ordered)]
 
 
-def _is_asked(phrase: Sequence[str], asked: Sequence[str], at: int) -> bool:
-    """Words may come in any order and with a few between them. Letters and pairs of characters may not."""
+def _places(phrase: Sequence[str], words: Sequence[Word], at: int) -> list[int]:
+    """Words may come in any order, with a few between them but no stop. Letters and pairs of characters may not."""
     if is_han(phrase[0]) or any(len(token) == 1 or is_function_word(token) for token in phrase):
-        return tuple(asked[at : at + len(phrase)]) == phrase
+        places = list(range(at, min(len(words), at + len(phrase))))
+        return places if tuple(words[place].token for place in places) == phrase else []
     reach = len(phrase) + _SPARE_WORDS
-    return set(phrase) <= set(asked[max(0, at - reach) : at + reach])
+    near = sorted(range(max(0, at - reach), min(len(words), at + reach)), key=lambda place: -abs(place - at))
+    nearest = {words[place].token: place for place in near}
+    places = [nearest[token] for token in phrase if token in nearest]
+    is_parted = any(word.follows_stop for word in words[min(places) + 1 : max(places) + 1])
+    return places if len(places) == len(phrase) and not (is_parted and max(places) - min(places) > len(phrase)) else []
 
 
 def _defined(question: str, words: Sequence[Word], index: SearchIndex) -> Iterator[Bridge]:
@@ -74,4 +80,4 @@ def _defined(question: str, words: Sequence[Word], index: SearchIndex) -> Iterat
     for token, [node] in sorted(index.entities_named(short, 1).items()) if short else ():
         names = [name for name in (node.name, *node.aliases) if " " in name_key(name)][:_MOST_ALIASES]
         if names:
-            yield Bridge((token,), tuple(dict.fromkeys((*map(name_key, names), token))), wording=names[0])
+            yield Bridge((token,), tuple(dict.fromkeys((*map(name_key, names), token))))

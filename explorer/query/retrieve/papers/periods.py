@@ -18,6 +18,7 @@ _QUARTERS = {int(number): re.compile(pattern, re.IGNORECASE) for number, pattern
 _LATEST, _OVER_TIME = (re.compile(pattern, re.IGNORECASE) for pattern in (_WORDS.latest, _WORDS.over_time))
 _WHOLE_DATE = re.compile(r"(?<!\d)(?:\d{4}[-_.]\d\d[-_.]\d\d|\d\d?[-_.]\d\d?[-_.]\d{4})(?!\d)")
 _QUARTER_REACH = 16
+_BY_YEARS_LATER = {1: 0.3, -1: 0.1}
 
 
 class Period(NamedTuple):
@@ -57,7 +58,7 @@ def named_period(document: Document) -> Period:
 
 
 def fit(asked: Period, named: Period, document: Document) -> float:
-    """From -1 to 1. A report also tells of the year before, and is often dated in the year after."""
+    """From -1 to 1. A report also looks back a year, or is dated a year late, and forecasts the next."""
     is_report, date = document.kind == "report", document.date or ""
     year = named.year or int(date[:4] or 0)
     if not year:
@@ -65,12 +66,12 @@ def fit(asked: Period, named: Period, document: Document) -> float:
     if asked.year in (0, year):
         worth = (0.6 if named.year else 0.5) if asked.year else 0
     else:
-        worth = 0.3 if year == asked.year + 1 and (is_report or named.year) else -0.3
+        worth = _BY_YEARS_LATER.get(year - asked.year, -0.3) if is_report or named.year else -0.3
     if asked.quarter and named.quarter:
         return worth + (0.4 if asked.quarter == named.quarter else -0.3)
     if asked.quarter and is_report and not named.year and len(date) > len("2021"):
         return worth + (0.3 if (int(date[5:7]) + 2) // 3 == asked.quarter else 0)
-    return worth - (0.15 if 0 < named.quarter < 4 else 0)
+    return worth - {0: 0, 4: 0.06}.get(named.quarter, 0.15)
 
 
 def _periods(text: str) -> tuple[list[Period], list[tuple[int, int]]]:

@@ -29,7 +29,7 @@ _FIELD_WORTH = {"party": 1.0, "path": 0.8, "title": 0.7, "number": 1.0, "opening
 _MOST_WEIGHED, _MOST_PICKED, _MOST_GROUPS = 400, 40, 4
 _KEPT_SHARE, _MOST_OF_A_NAME = 0.6, 0.6
 _PERIOD_WORTH, _KIND_WORTH, _LATER_GROUP = 5.0, 0.7, 0.5
-_TIE = 0.35
+_TIE, _PEERS_UNASKED = 0.35, 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,9 @@ def pick(catalogue: Catalogue, question: str, allowed: Collection[str]) -> Picks
     if not groups and is_scoped:
         groups = [dict.fromkeys(sorted(allowed), 0.0)]
     elif not groups and (asked.periods or asked.latest or asked.over_time):
-        groups = [own for own in [{path: 0.0 for path in catalogue.reports if path in allowed}] if len(own) > 1]
+        # In a folder of reports, a period is enough.
+        reports = {path: 0.0 for path in catalogue.reports if path in allowed}
+        groups = [reports] if len(reports) > max(1, len(allowed) / 2) else []
     gaps: dict[str, float] = {}
     heard: list[str] = []
     kinds = {kind for kind, pattern in _KINDS.items() if pattern.search(question)}
@@ -92,7 +94,10 @@ def pick(catalogue: Catalogue, question: str, allowed: Collection[str]) -> Picks
         tuple(dict.fromkeys(heard)),
         tuple(dict.fromkeys(words[index].token for index in sorted(named))),
         tuple(dict.fromkeys(str(period.year) for period in asked.periods if period.year)),
-        is_scoped or is_titled or catalogue.ledger[leaders[0]].kind in kinds or (is_dated and bool(asked.spans)),
+        is_scoped
+        or is_titled
+        or catalogue.ledger[leaders[0]].kind in kinds
+        or (is_dated and bool(asked.spans and named)),
         is_scoped,
         asks_more,
     )
@@ -258,7 +263,7 @@ def _heard(catalogue: Catalogue, group: dict[str, float], asked: Asked) -> list[
     if not catalogue.is_periodic(best):
         return [best]
     if not asked.periods and (asked.over_time or not asked.latest):
-        return [best, *peers]
+        return [best, *peers] if asked.over_time else [best, *peers[:_PEERS_UNASKED]]
     heard = [best]
     for period in asked.periods if len(asked.periods) > 1 else ():
         fits = {path: fit(period, catalogue.period(path), catalogue.ledger[path]) for path in peers}

@@ -1,6 +1,6 @@
 """Ranks the passages of long papers: roughly from the index, and then the best of them by their sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
@@ -11,19 +11,21 @@ from explorer.model.evidence import Passage
 from explorer.model.search import Filter
 from explorer.query.retrieve import weights
 from explorer.query.retrieve.papers.catalogue import Catalogue
+from explorer.query.retrieve.papers.close import close_signals
 from explorer.query.retrieve.papers.picking import Picks
-from explorer.query.retrieve.papers.sentences import Text, held, roots, text_of
+from explorer.query.retrieve.papers.sentences import text_of
 from explorer.query.retrieve.papers.wanted import Column, Wanted
 from explorer.query.retrieve.signals import Signals, softmax, weighed
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import LENGTH_WEIGHT, SATURATION, Totals, Vector
 
-READ_CLOSELY = 20
+READ_CLOSELY = 24
 
 _SEEDS, _OUTSIDE_SEEDS = 40, 10
 _MOST_READ_WHOLE = 1_500
 _WORTH_READING = -3.0
 _GAP_WEIGHT, _NOT_PICKED, _ONLY_NAMED = 1.5, -14.0, -1.0
+_SAME_PLACE, _SAME_DOCUMENT = 0.8, 0.15
 _COSINE_SCALE = 10
 _FEW_TOKENS = 30
 
@@ -56,10 +58,14 @@ class PaperSearch:
         self._lengths, self._cosines = measures.lengths, measures.cosines
         is_picked = np.array([path in picks.gaps for path in self.documents], np.bool_)
         # A passage elsewhere that names the same firm may still be the one, unless the question points at a paper.
-        is_named = (names > 0).all(axis=1) & bool(picks.names and not picks.is_pointed)
-        outside = np.where(is_named, _ONLY_NAMED, _NOT_PICKED)
+        is_named = 2 * (names > 0).sum(axis=1) >= len(picks.names)
+        outside = _NOT_PICKED if picks.is_pointed else np.where(is_named, _ONLY_NAMED, _NOT_PICKED)
         gaps = np.array([picks.gaps.get(path, _NOT_PICKED) for path in self.documents], np.float32)
-        self.priors: Column = np.maximum(_GAP_WEIGHT * gaps, outside) if picks.gaps else np.zeros(len(gaps), np.float32)
+        self.priors: Column = (
+            np.maximum(_GAP_WEIGHT * gaps, outside if picks.names or picks.is_scoped else _NOT_PICKED / 4)
+            if picks.gaps
+            else np.zeros(len(gaps), np.float32)
+        )
         self.inside = is_picked & (gaps > _WORTH_READING) if picks.gaps else ~is_picked
         if self._read_whole > _FEW_TOKENS // 3:
             wanted.narrow(self._counts[self.inside])
@@ -71,12 +77,23 @@ class PaperSearch:
             return {}
         rough = softmax(weighed(self.rough, weights.ROUGH) + self.priors)
         rows = self.shortlist(rough)
-        close = softmax(weighed(self.close(rows), weights.CLOSE) + self.priors[rows])
+        close = softmax(self._spread_out(weighed(self.close(rows), weights.CLOSE) + self.priors[rows], rows))
         others = np.setdiff1d(np.argsort(-rough, kind="stable")[: self._k + len(rows)], rows, assume_unique=True)
         # What was not read closely keeps its order, below all that was.
         tail = rough[others] * min(1, close.min() / (rough[others].max(initial=0) + 1e-30))
         found = zip([*rows, *others.tolist()], [*close.tolist(), *tail.tolist()], strict=True)
         return {self.ids[row]: chance for row, chance in sorted(found, key=lambda pair: -pair[1])}
+
+    def _spread_out(self, scores: NDArray[np.float64], rows: Sequence[int]) -> NDArray[np.float64]:
+        """In running text, passages beside a better one lead to the same place, so they give way to other places."""
+        documents, ordinals = np.array(self.documents)[rows], self._ordinals[rows]
+        is_left = np.ones(len(rows), np.bool_)
+        for _ in rows if self._running else ():
+            best = np.where(is_left, scores, -np.inf).argmax()
+            is_left[best] = False
+            costs = _SAME_DOCUMENT + _SAME_PLACE * (abs(ordinals - ordinals[best]) <= 2)
+            scores = scores - self._running * costs * (is_left & (documents == documents[best]))
+        return scores
 
     def shortlist(self, rough: NDArray[np.float64], size: int = READ_CLOSELY) -> list[int]:
         """The best rows, and the best of each document that is due a hit."""
@@ -89,15 +106,18 @@ class PaperSearch:
         return list(dict.fromkeys(rows))
 
     def presence(self) -> dict[str, float]:
-        """How much of the question the picked documents hold anywhere, and how near they come in meaning."""
-        anywhere = (self._counts[self.inside] > 0).any(axis=0, keepdims=True).astype(np.float32)
-        cosines = self._cosines[self.inside & ~np.isnan(self._cosines)]
+        """How much of the question the picked documents hold."""
+        wanted = self.wanted
+        holds = (self._counts[self.inside] > 0).astype(np.float32)
+        anywhere = holds.max(axis=0, keepdims=True, initial=0)
+        covered = float(wanted.covered(holds).max(initial=0))
         return {
-            "covered_anywhere": float(self.wanted.covered(anywhere)[0]),
-            "covered_in_passage": float(self.rough["coverage_bridged"][self.inside].max(initial=0)),
+            "covered_anywhere": float(wanted.covered(anywhere)[0]),
+            "covered_in_passage": covered,
             "match": float(self.rough["match"][self.inside].max(initial=0)),
-            "with_vectors": float(len(cosines) > 0),
-            "nearest": float(cosines.max()) if len(cosines) else 0.0,
+            "bridged_often": float(self.rough["bridged_often"][self.inside].max(initial=0)),
+            "wording_anywhere": wanted.wording_share(wanted.split(anywhere)[2]),
+            "rarest_missing": float((wanted.weights * (1 - wanted.said(anywhere)[0])).max(initial=0)),
         }
 
     def _candidates(self) -> dict[str, tuple[str, int]]:
@@ -117,12 +137,16 @@ class PaperSearch:
         ):
             found += self._seeds(replace(within, documents=tuple(paths)), seeds if paths is left else _OUTSIDE_SEEDS)
         self._load(found)
+        seen = [self.passages[id_] for id_ in found[:_OUTSIDE_SEEDS]]
+        # In running text, such as a talk, a topic spreads over passages. An article or a clause stands by itself.
+        self._running = sum(not (own.heading or own.page) for own in seen) / (len(seen) or 1)
         seeds_of: dict[str, set[str]] = {}
         for id_ in found:
             seeds_of.setdefault(self.passages[id_].document, set()).add(id_)
+        reach = 2 if self._running > 0.5 else 1
         places = {id_: (path, at) for path, ids in whole.items() for at, id_ in enumerate(ids)}
         for path, ids in sorted(self._catalogue.passages(seeds_of.keys() - whole.keys()).items()):
-            ordinals = {ids.index(id_) + step for id_ in seeds_of[path] for step in (-1, 0, 1)}
+            ordinals = {ids.index(id_) + step for id_ in seeds_of[path] for step in range(-reach, reach + 1)}
             places |= {ids[at]: (path, at) for at in sorted(ordinals) if 0 <= at < len(ids)}
         return places
 
@@ -132,7 +156,7 @@ class PaperSearch:
         across = {token for phrase in wanted.across for token in phrase.split()} if not names else set()
         found = index.keyword([terms], limit, within)
         found += index.keyword([sorted(across.union(terms))], limit // 2, within) if across else []
-        found += [] if self.vector is None else [index.nearest(self.vector, limit // 2, within)]
+        found += [] if self.vector is None else [index.nearest(self.vector, limit, within)]
         return list(chain(*found))
 
     def _load(self, ids: Sequence[str]) -> None:
@@ -143,7 +167,7 @@ class PaperSearch:
         damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * self._lengths / (totals.mean_length or 1))
         holds = (self._counts > 0).astype(np.float32)
         terms, _, across = wanted.split(self._counts / (self._counts + damping[:, None]))
-        held_terms, held_pairs, held_across = wanted.split(holds)
+        _, held_pairs, held_across = wanted.split(holds)
         match = terms @ wanted.weights / wanted.total
         relative = match / (match[self.inside].max(initial=0) + 0.02)
         embedded = 0 if self.vector is None else totals.embedded / totals.passages
@@ -151,29 +175,32 @@ class PaperSearch:
         bridged = wanted.bridged(held_across) @ wanted.bridge_weights
         numbers = np.unique(self.documents, return_inverse=True)[1]
         is_next = (np.diff(numbers) == 0) & (np.diff(self._ordinals) == 1)
-        is_picked = float(bool(self.picks.gaps))
+        is_open = float(not self.picks.gaps)
+        length = np.log1p(self._lengths / (totals.mean_length or 1))
+        run = _beside(relative, is_next) * self._running
         return {
             "match": match,
             "match_to_best": relative,
             "match_without_vectors": relative * (1 - embedded),
-            "match_when_picked": relative * is_picked,
-            "coverage": held_terms @ wanted.weights / wanted.total,
-            "coverage_bridged": wanted.covered(holds),
+            "coverage": wanted.covered(holds),
             "word_pairs": held_pairs @ wanted.pair_weights / wanted.total,
             "closeness": closeness,
-            "closeness_when_picked": closeness * is_picked,
+            "closeness_when_open": closeness * is_open,
             "closeness_when_words_are_unknown": closeness * (1 - wanted.known_share),
             "bridged": bridged,
-            "bridged_when_picked": bridged * is_picked,
+            "bridged_when_picked": bridged * (1 - is_open),
             "bridged_often": wanted.bridged(across) @ wanted.bridge_weights,
             "bridged_heading": wanted.stands_under(held_across),
-            "neighbours_match": _beside(relative, is_next),
-            "neighbours_closeness": _beside(closeness, is_next),
-            "document_match": _best_of(relative, numbers) * (1 - is_picked),
-            "document_closeness": _best_of(closeness, numbers) * (1 - is_picked),
+            "run_of_matches": run,
+            "run_covers": wanted.covered(np.minimum(1, holds + 2 * _beside(holds, is_next[:, None]))) * self._running,
+            "run_of_pairs": _beside(held_pairs @ wanted.pair_weights / wanted.total, is_next) * self._running,
+            "long_run_of_matches": _beside(run, is_next),
+            "run_of_meaning": _beside(closeness, is_next) * self._running,
+            "document_match": _best_of(relative, numbers) * is_open,
+            "document_closeness": _best_of(closeness, numbers) * is_open,
             "opening": (self._ordinals == 0).astype(np.float32),
             "shortness": np.maximum(0, 1 - self._lengths / _FEW_TOKENS),
-            "length": np.log1p(self._lengths / (totals.mean_length or 1)),
+            "length_when_open": length * is_open * (not wanted.in_characters),
         }
 
     def _closeness(self, match: Column) -> Column:
@@ -188,43 +215,9 @@ class PaperSearch:
     def close(self, rows: Sequence[int]) -> Signals:
         """The rough signals of these rows, and those that need their text."""
         self._load([self.ids[row] for row in rows])
-        texts = [text_of(self.passages[self.ids[row]]) for row in rows]
-        read = [self._read(text) for text in texts]
-        signals = {name: np.array([own[name] for own in read], np.float32) for name in read[0]}
-        asked = sorted(roots(self.wanted.terms))
-        has_root = np.array([[root in text.roots for root in asked] for text in texts], np.float32)
-        rarity = np.log((len(rows) + 2) / (has_root.sum(axis=0) + 1))
-        signals["roots"] = has_root @ rarity / (rarity.sum() + 1e-6)
+        passages = [self.passages[self.ids[row]] for row in rows]
+        signals = close_signals(list(map(text_of, passages)), self.wanted, self.picks.years)
         return {name: values[rows] for name, values in self.rough.items()} | signals
-
-    def _read(self, text: Text) -> Mapping[str, float]:
-        wanted, sentences = self.wanted, text.sentences
-        everything = held([*(sentence.key for sentence in sentences), *text.titles, text.path], wanted.phrases)
-        holds, path = everything[: len(sentences)], everything[-1:]
-        lines = np.maximum.reduceat(holds, np.unique([own.line for own in sentences], return_index=True)[1])
-        # A short line, such as a caption or a clause's title, is a heading too.
-        labels = [row for row, own in enumerate(sentences) if own.length <= 8 and not own.is_row]
-        labels += range(len(sentences), len(everything) - 1)
-        sizes = np.array([key.count(" ") - 1 for key in (*(own.key for own in sentences), *text.titles)])[labels]
-        label_terms, _, label_across = wanted.split(everything[labels])
-        share_asked = label_terms.sum(axis=1) / (sizes + 1) * (label_terms @ wanted.weights / wanted.total) ** 0.5
-        _, pairs, across = wanted.split(holds)
-        rows = sum(own.is_row for own in sentences) / len(sentences)
-        asks_figures = float(any(bridge.is_figure for bridge in wanted.bridges))
-        return {
-            "sentence": wanted.covered(holds).max(),
-            "sentence_under_heading": wanted.covered(np.maximum(holds, path)).max(),
-            "paragraph": wanted.covered(lines).max(),
-            "sentence_pairs": (pairs @ wanted.pair_weights).max() / wanted.total,
-            "sentence_bridged": (wanted.bridged(across) @ wanted.bridge_weights).max(),
-            "heading": wanted.covered(path)[0],
-            "title_asked": share_asked.max(initial=0),
-            "under_heading": wanted.stands_under(label_across).max(initial=0),
-            "table_for_term": rows * asks_figures,
-            "table": rows,
-            "years": sum(f" {year} " in text.key + text.path for year in self.picks.years)
-            / (len(self.picks.years) or 1),
-        }
 
 
 def _beside(values: Column, is_next: NDArray[np.bool_]) -> Column:

@@ -1,8 +1,10 @@
 """A passage as sentences and table rows, and how each matches a question."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +48,6 @@ class Text(NamedTuple):
     titles: tuple[str, ...]
     path: str
     key: str
-    roots: frozenset[str]
 
 
 @lru_cache(maxsize=2_000)
@@ -57,34 +58,43 @@ def text_of(passage: Passage) -> Text:
         is_row = CELL_SEPARATOR in line[0]
         if not is_row:
             header = -1
-        elif not (found[-1].is_row if found else CELL_SEPARATOR in passage.context) and not _FIGURE.search(line[0]):
+        elif not (found[-1].is_row if found else _goes_on(passage, line[0])) and not _FIGURE.search(line[0]):
             header = len(found)
         for start, end in _spans(text, *line.span(), is_row):
             found.append(Sentence(start, end, _key(text[start:end]), number, is_row, header))
     context = [part for line in passage.context.split("\n") for part in line.split(" · ")]
     titles = tuple(map(_key, filter(None, [passage.heading.rpartition(HEADING_JOINT)[2], *context])))
     path, key = _key(passage.heading) + "".join(titles), "".join(sentence.key for sentence in found)
-    return Text(tuple(found), titles, path, key, roots(f"{path}{key}".split()))
+    return Text(tuple(found), titles, path, key)
 
 
-def roots(own: Sequence[str]) -> frozenset[str]:
+def held_roots(keys: Sequence[str], terms: Sequence[str]) -> NDArray[np.float32]:
     """Coarser than stems: the first letters of a word, and single characters where pairs of them are the tokens."""
-    return frozenset(root for token in set(own) for root in (token if is_han(token) else [token[:_ROOT_LETTERS]]))
+    roots = (token if is_han(token) else [f" {token} "[: 1 + _ROOT_LETTERS]] for token in terms)
+    return _containing(keys, list(dict.fromkeys(chain(*roots))))
 
 
 def held(keys: Sequence[str], phrases: Sequence[str]) -> NDArray[np.float32]:
     """A row for each key and a column for each phrase: 1 where it holds the phrase."""
-    whole, found = "".join(keys), np.zeros((len(keys), len(phrases)), np.float32)
-    for column, phrase in enumerate(phrases):
-        if (padded := f" {phrase} ") in whole:
-            found[:, column] = [padded in key for key in keys]
+    return _containing(keys, [f" {phrase} " for phrase in phrases])
+
+
+def _containing(keys: Sequence[str], parts: Sequence[str]) -> NDArray[np.float32]:
+    whole, ends = "".join(keys), list(accumulate(map(len, keys)))
+    found = np.zeros((len(keys), len(parts)), np.float32)
+    for column, part in enumerate(parts):
+        at = whole.find(part)
+        while at >= 0:
+            row = bisect_right(ends, at)
+            found[row, column] = 1
+            at = whole.find(part, ends[row])
     return found
 
 
-def shares(keys: Sequence[str], weights: Mapping[str, float]) -> NDArray[np.float32]:
-    """For each key, the sum of the weights of the phrases that it holds."""
-    sums: NDArray[np.float32] = held(keys, list(weights)) @ np.array(list(weights.values()), np.float32)
-    return sums
+def _goes_on(passage: Passage, row: str) -> bool:
+    """Whether its first row is a later one of a table, and not the header that its context has."""
+    columns = passage.context.rpartition("\n")[2]
+    return CELL_SEPARATOR in columns and not columns.startswith(row.strip(CELL_SEPARATOR).partition(CELL_SEPARATOR)[0])
 
 
 def _key(text: str) -> str:
