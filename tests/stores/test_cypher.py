@@ -7,6 +7,7 @@ import pytest
 
 from explorer import Workspace
 from explorer.errors import InputError
+from explorer.store.neo4j.guard import check_text
 from explorer.workspace.cypher import cell_text
 from tests.stores.evidence import ACME, IDA, fill
 
@@ -71,6 +72,12 @@ def test_harmless_queries_that_look_otherwise(workspace):
         "SHOW INDEXES",
     ):
         assert workspace.cypher(query).rows
+
+
+def test_the_list_functions_of_newer_servers_pass_the_guard():
+    check_text("RETURN coll.sort(coll.distinct([2, 1, 2])), coll.indexOf([1], 1)")
+    with pytest.raises(InputError, match=r"apoc\.coll\.sort"):
+        check_text("RETURN apoc.coll.sort([2, 1])")
 
 
 REFUSED = {

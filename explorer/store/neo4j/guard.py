@@ -29,6 +29,7 @@ _FUNCTIONS = frozenset(
         *(f"{clock}.{name}" for clock in _CLOCKS for name in ("realtime", "statement", "transaction", "truncate")),
         *("datetime.fromepoch", "datetime.fromepochmillis", "point.distance", "point.withinbbox"),
         *("duration.between", "duration.indays", "duration.inmonths", "duration.inseconds"),
+        *(f"coll.{name}" for name in ("distinct", "flatten", "indexof", "insert", "max", "min", "remove", "sort")),
         *("vector.similarity.cosine", "vector.similarity.euclidean"),
     }
 )

@@ -41,8 +41,9 @@ class Neo4jVectors:
         parameters = {"vector": vector.tolist(), "limit": limit, **filter_values(within)}
         condition, best = passage_condition(within), "ORDER BY cosine DESC, p.id LIMIT $limit"
         # The index looks at no more candidates than it is asked for, and misses good ones if those are few.
+        # Cypher 25 has a clause in place of this procedure, but Cypher 5 is the one that every server speaks.
         rows = self._from_index(
-            f"""CALL db.index.vector.queryNodes($index, $candidates, $vector) YIELD node AS v, score
+            f"""CYPHER 5 CALL db.index.vector.queryNodes($index, $candidates, $vector) YIELD node AS v, score
             {seek("p", "Passage", "= v._key", "_digest")} AND {condition}
             WITH p, 2 * score - 1 AS cosine {best}""",
             candidates=max(_LEAST_CANDIDATES, 2 * limit),
