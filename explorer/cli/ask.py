@@ -86,7 +86,8 @@ def ask(
             return
         if llm.is_remote:
             note(f"Asking {llm.destination}.")
-        live = _Live(streams=strategy != "agent" or sys.stdout.isatty())
+        # Text may prove to be reasoning only at a closing tag, and what has gone into a pipe cannot be taken back.
+        live = _Live(streams=sys.stdout.isatty())
         on_event = ignore if as_json else live
         try:
             with _ctrl_c_cancels():

@@ -13,7 +13,7 @@ from explorer.llm.gigachat import GigaChat
 from explorer.llm.line import HEARTBEAT, Line, listen
 from explorer.llm.ollama import Ollama
 from explorer.llm.openai import OpenAICompatible
-from explorer.llm.protocol import Delta, Finish, Provider, Request, ServiceError
+from explorer.llm.protocol import Delta, Finish, Json, Provider, Request, ServiceError
 from explorer.llm.thinking import ThinkingSplitter
 from explorer.llm.tokens import count_tokens, request_tokens
 from explorer.messages import Message, sentences
@@ -41,14 +41,18 @@ class Reply:
     calls: tuple[ToolCall, ...] = ()
     usage: Usage = field(default_factory=Usage)
     warnings: tuple[str, ...] = ()
+    echo: Json | None = None
 
 
 class Chat:
-    def __init__(self, connection: Connection) -> None:
+    """A reply is cut off once its text is over `longest_text` characters, however long the model has reasoned."""
+
+    def __init__(self, connection: Connection, longest_text: int | None = None) -> None:
         if not connection.model.strip():
             raise InputError("No model is chosen. Give the name of one that the server has.")
         self.connection = connection
         self.provider = provider_for(connection)
+        self._longest_text = longest_text or _LONGEST_TOKEN * connection.reply_tokens
 
     def complete(self, request: Request, on_event: OnEvent = ignore) -> Reply:
         """A failure before the reply begins is raised; one after that gives an interrupted reply."""
@@ -58,18 +62,18 @@ class Chat:
         said = ThinkingSplitter()
         calls: tuple[ToolCall, ...] = ()
         warnings: dict[str, None] = {}
-        finish, usage = None, None
+        finish, usage, echo = None, None, None
         broke: str = Message("The stream ended early.")
         try:
             with closing(listen(lambda line: self._deltas(request, line))) as deltas:
-                for delta in _bounded(deltas, self.connection):
+                for delta in _bounded(deltas, self.connection, self._longest_text):
                     if delta is None:
                         on_event(Event("waiting"))
                         continue
                     for event in (*said.add_reasoning(delta.reasoning), *said.add_text(delta.text)):
                         on_event(event)
                     calls, finish, usage = calls + delta.calls, delta.finish or finish, delta.usage or usage
-                    warnings[delta.warning] = None
+                    warnings[delta.warning], echo = None, delta.echo or echo
         except ServiceError as error:
             if not (said.text or said.reasoning):
                 raise
@@ -84,7 +88,7 @@ class Chat:
         text = said.text.strip()
         finish = "empty" if finish == "complete" and not (text or calls) else finish or "interrupted"
         usage = usage or Usage(request_tokens(request), count_tokens(said.reasoning + text), 1, estimated=True)
-        reply = Reply(text, finish, "", said.reasoning.strip(), calls, usage, tuple(filter(None, warnings)))
+        reply = Reply(text, finish, "", said.reasoning.strip(), calls, usage, tuple(filter(None, warnings)), echo)
         return replace(reply, fault=self._fault(reply, broke))
 
     def _deltas(self, request: Request, line: Line) -> Iterator[Delta]:
@@ -95,7 +99,7 @@ class Chat:
     def _fault(self, reply: Reply, broke: str) -> str:
         count = self.connection.reply_tokens
         match reply.finish:
-            case "cut_off" if not reply.text and reply.reasoning:
+            case "cut_off" if not (reply.text or reply.calls):  # Some servers keep the reasoning to themselves.
                 return Message(
                     "The reply was cut off: reasoning used up the output length of {count} tokens. "
                     "Raise it, or switch thinking off.",
@@ -114,7 +118,7 @@ class Chat:
         return ""
 
 
-def _bounded(deltas: Iterable[Delta | None], connection: Connection) -> Iterator[Delta | None]:
+def _bounded(deltas: Iterable[Delta | None], connection: Connection, longest_text: int) -> Iterator[Delta | None]:
     """A server may ignore the output length, or keep the line alive and say nothing."""
     began = last_word = time.monotonic()
     text = reasoning = 0
@@ -123,7 +127,7 @@ def _bounded(deltas: Iterable[Delta | None], connection: Connection) -> Iterator
         now = time.monotonic()
         if delta and (delta.text or delta.reasoning):
             last_word, text, reasoning = now, text + len(delta.text), reasoning + len(delta.reasoning)
-        if text > _LONGEST_TOKEN * connection.reply_tokens or reasoning > _LONGEST_REASONING:
+        if text > longest_text or reasoning > _LONGEST_REASONING:
             yield Delta(finish="cut_off")
             return
         if now - last_word > connection.timeout or now - began > _TIMEOUTS_IN_A_REPLY * connection.timeout:

@@ -13,6 +13,7 @@ from explorer.messages import Message, sentences
 from explorer.model.answer import ChatMessage, OnEvent, ignore
 
 LIST_TIMEOUT = 20
+_CHARACTERS_ENOUGH = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +50,14 @@ def check_connection(connection: Connection, on_event: OnEvent = ignore) -> Chec
             if model.name in (connection.model, f"{connection.model}:latest"):
                 connection = connection.changed(relayed_to=model.relayed_to)
         started = time.monotonic()
-        brief = Chat(connection.changed(max_tokens=16, retries=0))
+        # With its real output length: a model that reasons needs that before it says anything.
+        brief = Chat(connection.changed(retries=0), _CHARACTERS_ENOUGH)
         reply = brief.complete(Request([ChatMessage("user", "Say OK.")]), on_event)
     except Cancelled:
         raise
     except ExplorerError as error:
         return Checked(False, str(error), connection, _names(models))
-    if reply.finish not in ("complete", "cut_off"):
+    if reply.finish not in ("complete", "cut_off") or (reply.finish == "cut_off" and not reply.text):
         return Checked(False, sentences(reply.fault, *reply.warnings), connection, _names(models))
     seconds = time.monotonic() - started
     message = sentences(f"Answered in {seconds:.1f} s: {connection.destination}.", *reply.warnings)

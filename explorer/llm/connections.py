@@ -2,6 +2,7 @@
 
 import ipaddress
 import json
+import re
 from collections.abc import Callable
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -19,6 +20,15 @@ DEFAULT_ADDRESSES: dict[str, str] = {
     "openai": "https://api.openai.com/v1",
     "gigachat": "https://api.giga.chat/v1",
 }
+_AZURE_QUERY = re.compile(r"api-version=[\w.-]{1,30}")
+
+
+def is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 class Connection(BaseModel):
@@ -47,6 +57,7 @@ class Connection(BaseModel):
     seed: int | None = None
     stop: tuple[str, ...] = ()
     think: bool = False
+    reasoning_effort: str = Field(default="", pattern=r"^[a-z]{0,12}$")
     native_tools: bool = True
     timeout: float = Field(default=300.0, gt=0)
     retries: int = Field(default=2, ge=0, le=10)
@@ -87,9 +98,20 @@ class Connection(BaseModel):
             usable = False
         if not usable or not address.isprintable() or " " in address:
             raise InputError("A server's address looks like http://127.0.0.1:11434 or https://example.com/v1.")
-        if parts.username or parts.password or parts.query or parts.fragment:
+        if (
+            parts.username
+            or parts.password
+            or parts.fragment
+            or (parts.query and not _AZURE_QUERY.fullmatch(parts.query))
+        ):
             raise InputError("A server's address must hold no password and no query. Give the key separately.")
         return address
+
+    @model_validator(mode="after")
+    def _check_query(self) -> Self:
+        if urlsplit(self.auth_url).query or (urlsplit(self.base_url).query and self.provider != "openai"):
+            raise InputError("An address with api-version is Azure's. Choose the OpenAI-compatible provider for it.")
+        return self
 
     @model_validator(mode="after")
     def _check_room(self) -> Self:
@@ -120,11 +142,7 @@ class Connection(BaseModel):
 
     @property
     def is_loopback(self) -> bool:
-        try:
-            address = ipaddress.ip_address(self.host)
-        except ValueError:
-            return self.host == "localhost"
-        return address.is_loopback or address.is_unspecified
+        return is_this_machine(self.host)
 
     @property
     def is_cloud_model(self) -> bool:

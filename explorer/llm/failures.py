@@ -2,20 +2,24 @@
 
 import json
 import re
+import ssl
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
 import httpx
+from socksio import SOCKSError
 
 from explorer.llm.connections import Connection
 from explorer.llm.keys import usual_variable
-from explorer.llm.protocol import NoToolsError, ServiceError, TooLongError
+from explorer.llm.protocol import Json, NoToolsError, ServiceError, TooLongError
 from explorer.messages import Message, sentences
 
 _TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|(prompt|input).{0,20}too (long|large)|too many tokens|tokens limit", re.IGNORECASE
+    r"context[ _](length|size|window)|(prompt|input).{0,20}too (long|large)|too many tokens|tokens limit"
+    r"|range of input length",
+    re.IGNORECASE,
 )
 _NO_TOOLS = re.compile(
     r"(not support|unsupported|unknown|unrecognized).{0,40}(tool|function)"
@@ -23,6 +27,8 @@ _NO_TOOLS = re.compile(
     re.IGNORECASE,
 )
 _TRANSIENT = frozenset({408, 429, 500, 502, 503, 504, 529})
+_RATE_LIMIT = re.compile(r"rate_?limit|too_many_requests|throttling|resource_exhausted", re.IGNORECASE)
+_MARKUP = re.compile(r"\s*<[a-zA-Z!?]")
 
 
 def refusal(
@@ -75,6 +81,14 @@ def refusal(
     )
 
 
+def status_in_stream(part: Json) -> int:
+    """The status of a passing failure that an error under status 200 stands for; 200 for any other."""
+    error = part["error"] if isinstance(part.get("error"), dict) else part
+    codes = [str(error.get(name)) for name in ("code", "status", "type")]
+    stated = next((status for status in _TRANSIENT if str(status) in codes), 200)
+    return 429 if any(map(_RATE_LIMIT.search, codes)) else stated
+
+
 def timed_out(connection: Connection) -> ServiceError:
     address = connection.address
     return ServiceError(Message("The server at {address} did not answer in time: it timed out.", address=address))
@@ -98,7 +112,7 @@ def explained(connection: Connection) -> Iterator[None]:
     try:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+        if _is_distrust(error):
             root = (
                 Message("the Russian Trusted Root CA")
                 if connection.provider == "gigachat"
@@ -118,7 +132,7 @@ def explained(connection: Connection) -> Iterator[None]:
         ) from error
     except httpx.TimeoutException as error:
         raise timed_out(connection) from error
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, SOCKSError) as error:
         raise ServiceError(
             Message("The connection to {address} broke: {cause}", address=address, cause=error), transient=True
         ) from error
@@ -140,6 +154,13 @@ def explained(connection: Connection) -> Iterator[None]:
         ) from error
 
 
+def _is_distrust(error: BaseException | None) -> bool:
+    """Windows and macOS word it their own way."""
+    while error and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None
+
+
 def _message_in(body: object) -> str:
     if isinstance(body, bytes):
         body = body.decode("utf-8", "replace")
@@ -147,7 +168,7 @@ def _message_in(body: object) -> str:
         try:
             parsed = json.loads(body)
         except ValueError:
-            return "" if body.lstrip().startswith("<") else body
+            return "" if _MARKUP.match(body) else body
         return _message_in(parsed) if isinstance(parsed, dict | list) else body
     if isinstance(body, list) and body:
         return _message_in(body[0])

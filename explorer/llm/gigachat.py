@@ -1,28 +1,31 @@
 """GigaChat, through its official SDK."""
 
 import json
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock, Timeout
 
 from explorer.errors import InputError, MissingExtraError
 from explorer.llm.connections import Connection
-from explorer.llm.failures import refusal
+from explorer.llm.failures import refusal, timed_out
 from explorer.llm.keys import find_key, usual_variable
 from explorer.llm.line import Line
+from explorer.llm.network import client_for
 from explorer.llm.protocol import Delta, Finish, Json, ModelInfo, Request, tool_arguments, without_unset
 from explorer.messages import Message
 from explorer.model.answer import ChatMessage, ToolCall, Usage
+from explorer.settings import app_folder
 
 if TYPE_CHECKING:
     from gigachat import GigaChatSyncClient
 
 _FINISHES: dict[str, Finish] = {"length": "cut_off", "blacklist": "refused", "error": "interrupted"}
 _UNSUPPORTED = ("top_k", "min_p", "presence_penalty", "frequency_penalty", "seed", "stop")
+_EFFORTS = ("low", "medium", "high")
 
-# A personal account allows one request at a time, and a client keeps its 30-minute token between requests.
-_one_at_a_time = threading.Lock()
+# A client keeps its 30-minute token between requests.
 _clients: dict[str, "GigaChatSyncClient"] = {}
 
 
@@ -47,13 +50,17 @@ class GigaChat:
                 "temperature": None if greedy else settings.temperature,
                 "top_p": 0 if greedy else settings.top_p,
                 "repetition_penalty": settings.repeat_penalty,
+                "reasoning_effort": settings.reasoning_effort if settings.reasoning_effort in _EFFORTS else None,
                 "functions": [tool._asdict() for tool in request.tools],
                 "function_call": "auto" if request.tools else None,
             }
         )
 
     def stream(self, request: Request, line: Line) -> Iterator[Delta]:
-        if unsupported := [name for name in _UNSUPPORTED if getattr(self._connection, name) not in (None, ())]:
+        unsupported = [name for name in _UNSUPPORTED if getattr(self._connection, name) not in (None, ())]
+        if self._connection.reasoning_effort not in ("", *_EFFORTS):
+            unsupported.append("reasoning_effort")
+        if unsupported:
             yield Delta(
                 warning=Message("GigaChat does not take these settings: {settings}.", settings=list(unsupported))
             )
@@ -100,21 +107,40 @@ class GigaChat:
             )
         # The SDK takes these from the environment unless they are given.
         no_others = {} if is_own_server else dict.fromkeys(("access_token", "user", "password"), "")
+        auth_url = connection.auth_url or from_environment.auth_url
+        authority = connection.ca_bundle_file or from_environment.ca_bundle_file or ""
         options = {
             "base_url": connection.address,
-            "auth_url": connection.auth_url or from_environment.auth_url,
+            "auth_url": auth_url,
             "credentials": key,
             "scope": connection.scope or from_environment.scope,
-            "ca_bundle_file": connection.ca_bundle_file or from_environment.ca_bundle_file,
+            "ca_bundle_file": authority,
             "timeout": connection.timeout,
         }
-        with _one_at_a_time:
+        with _our_turn(connection):
             if (identity := json.dumps(options)) not in _clients:
-                _clients[identity] = GigaChatSyncClient(**without_unset(options | no_others), max_retries=0)
+                client = GigaChatSyncClient(**without_unset(options | no_others), max_retries=0)
+                # The SDK has no setting for a proxy, so it is handed HTTP clients that are ready.
+                shared: dict[str, Any] = {"ca_bundle_file": authority, "timeout": connection.timeout}
+                if not (from_environment.verify_ssl_certs or authority):
+                    shared["verify"] = False
+                client._client_instance = client_for(connection.address, base_url=connection.address, **shared)
+                client._auth_client_instance = client_for(auth_url, **shared)
+                _clients[identity] = client
             try:
                 yield _clients[identity]
             except ResponseError as error:
                 raise refusal(connection, error.status_code, error.content, error.headers, key) from None
+
+
+@contextmanager
+def _our_turn(connection: Connection) -> Iterator[None]:
+    """A personal account allows one request at a time, be it from the window, a command or the MCP server."""
+    try:
+        with FileLock(app_folder("config") / "gigachat.lock", connection.timeout, thread_local=False):
+            yield
+    except Timeout:
+        raise timed_out(connection) from None
 
 
 def _message(message: ChatMessage) -> Json:

@@ -1,19 +1,19 @@
 """JSON over HTTP, for the providers that need no SDK."""
 
 import json
-import ssl
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import httpx
 
 from explorer.llm.connections import Connection
-from explorer.llm.failures import refusal, timed_out
+from explorer.llm.failures import refusal, status_in_stream, timed_out
 from explorer.llm.keys import find_key
 from explorer.llm.line import Line
+from explorer.llm.network import client_for
 from explorer.llm.protocol import Json, ServiceError
 from explorer.messages import Message
 
@@ -33,13 +33,11 @@ class Http:
     @contextmanager
     def open(self, url: str, body: Json | None, line: Line) -> Iterator[httpx.Response]:
         connection = self._connection
-        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self._key}"} if self._key else {})
-        client = httpx.Client(
-            headers=headers,
+        client = client_for(
+            url,
+            connection.ca_bundle_file,
+            headers={"Content-Type": "application/json", **self._credentials(url)},
             timeout=httpx.Timeout(connection.timeout, connect=min(CONNECT_TIMEOUT, connection.timeout)),
-            verify=_trust(connection.ca_bundle_file),
-            # A proxy named in the environment would carry a local request off the machine.
-            trust_env=not connection.is_loopback,
         )
         method = "GET" if body is None else "POST"
         content = None if body is None else json.dumps(body, ensure_ascii=False).encode("utf-8", "replace")
@@ -52,8 +50,15 @@ class Http:
         """One JSON object of a reply. Servers report some errors this way, under status 200."""
         parsed = json.loads(data.decode("utf-8", "replace"))
         if isinstance(parsed, dict) and (parsed.get("error") or parsed.get("object") == "error"):
-            raise refusal(self._connection, httpx.codes.OK, parsed, key=self._key)
+            raise refusal(self._connection, status_in_stream(parsed), parsed, key=self._key)
         return parsed
+
+    def _credentials(self, url: str) -> dict[str, str]:
+        """At Azure's dated addresses a bearer is an Entra token, which is a JWT, and a key has a header of its own."""
+        if not self._key:
+            return {}
+        is_azure_key = "?api-version=" in url and not self._key.startswith("eyJ")
+        return {"api-key": self._key} if is_azure_key else {"Authorization": f"Bearer {self._key}"}
 
     def _whole(self, response: httpx.Response) -> bytes:
         deadline, chunks = time.monotonic() + self._connection.timeout, []
@@ -86,8 +91,3 @@ def _chunks(response: httpx.Response) -> Iterator[bytes]:
         if (size := size + len(chunk)) > LONGEST_REPLY_MB * 2**20:
             raise ServiceError(Message("The server sent over {size} MB, and was cut off.", size=LONGEST_REPLY_MB))
         yield chunk
-
-
-@cache
-def _trust(ca_bundle_file: str) -> ssl.SSLContext:
-    return ssl.create_default_context(cafile=ca_bundle_file) if ca_bundle_file else httpx.create_ssl_context()

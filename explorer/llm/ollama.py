@@ -31,7 +31,7 @@ class Ollama:
                 "model": settings.model,
                 "messages": [_message(message) for message in request.messages],
                 "stream": True,
-                "think": settings.think,
+                "think": settings.reasoning_effort != "none" and (settings.reasoning_effort or settings.think),
                 "truncate": False,
                 "tools": function_tools(request.tools),
                 "format": None if settings.is_cloud_model else request.schema,

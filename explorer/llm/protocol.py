@@ -36,7 +36,10 @@ class Request:
 
 @dataclass(frozen=True, slots=True)
 class Delta:
-    """A piece of a reply. A stream that never gives a `finish` was broken off."""
+    """A piece of a reply. A stream that never gives a `finish` was broken off.
+
+    `echo` is what the server wants back, unchanged, with the message that made the calls.
+    """
 
     text: str = ""
     reasoning: str = ""
@@ -44,6 +47,7 @@ class Delta:
     finish: Finish | None = None
     usage: Usage | None = None
     warning: str = ""
+    echo: Json | None = None
 
 
 class ModelInfo(NamedTuple):

@@ -12,11 +12,12 @@ from explorer.errors import ExplorerError, ModelError
 from explorer.llm.chat import provider_for, with_retries
 from explorer.llm.connections import Connection, Connections
 from explorer.llm.failures import explained
-from explorer.llm.protocol import Provider, TooLongError
+from explorer.llm.protocol import Provider, ServiceError, TooLongError
 from explorer.text import well_formed
 
 EMBEDDING_BATCH = 32
 SHORTEST_PIECE = 40
+_TOO_MANY = re.compile(r"batch[ _]?size|too many (?:inputs|texts)", re.IGNORECASE)
 
 
 class RemoteEmbedder:
@@ -24,6 +25,7 @@ class RemoteEmbedder:
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self._batch_size = EMBEDDING_BATCH
 
     @property
     def is_remote(self) -> bool:
@@ -36,10 +38,22 @@ class RemoteEmbedder:
         texts = [well_formed(text).strip() or "." for text in texts]
         try:
             with explained(self._connection):
-                starts = range(0, len(texts), EMBEDDING_BATCH)
-                return np.concatenate([self._batch(texts[start : start + EMBEDDING_BATCH]) for start in starts])
+                return self._in_batches(texts)
         except ExplorerError as error:
             raise ModelError("The embedding model {name} failed. {cause}", name=self.name, cause=error) from error
+
+    def _in_batches(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """A server that takes fewer texts at once, as DashScope does, says so, and gets fewer from then on."""
+        done, start = [], 0
+        while batch := texts[start : start + self._batch_size]:
+            try:
+                done.append(self._batch(batch))
+                start += len(batch)
+            except ServiceError as error:
+                if len(batch) == 1 or not _TOO_MANY.search(error.said):
+                    raise
+                self._batch_size = len(batch) // 2
+        return np.concatenate(done)
 
     def _batch(self, texts: Sequence[str]) -> NDArray[np.float32]:
         try:

@@ -21,9 +21,8 @@ def count_tokens(text: str) -> int:
 
 def request_tokens(request: Request) -> int:
     tools = count_tokens(json.dumps(list(request.tools))) if request.tools else 0
-    return tools + sum(
-        PER_MESSAGE + count_tokens(message.content + "".join(map(str, message.calls))) for message in request.messages
-    )
+    parts = ((message.content, *message.calls, *(message.echo or {}).values()) for message in request.messages)
+    return tools + sum(PER_MESSAGE + count_tokens("".join(map(str, part))) for part in parts)
 
 
 def clip(text: str, tokens: int) -> str:

@@ -19,11 +19,15 @@ NOT_FOUND = "Not found in the documents."
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
-    """`arguments` is None when the model wrote something other than a JSON object."""
+    """`arguments` is None when the model wrote something other than a JSON object.
+
+    `echo`, here and in a message, holds the server's own fields, which it wants back unchanged.
+    """
 
     name: str
     arguments: dict[str, Any] | None
     id: str = ""
+    echo: dict[str, Any] | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,7 @@ class ChatMessage:
     content: str
     calls: tuple[ToolCall, ...] = ()
     answers: ToolCall | None = None
+    echo: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, slots=True)

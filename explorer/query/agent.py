@@ -1,11 +1,13 @@
 """The agent strategy: plan, call a tool, read the result, and so on until there is an answer or no step is left."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 from explorer.errors import InputError
 from explorer.llm.chat import Reply
-from explorer.llm.protocol import NoToolsError, Request, TooLongError, ToolSpec, tool_arguments
+from explorer.llm.protocol import Json, NoToolsError, Request, TooLongError, ToolSpec, tool_arguments
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
 from explorer.llm.tokens import clip, request_tokens
@@ -35,9 +37,13 @@ _DROPPED = "This result was dropped to make room. Call the tool again if you nee
 
 @dataclass(slots=True)
 class _Turn:
+    """A reply may make several calls. `reply` is its number, and `echo` what its server wants back."""
+
     thought: str
     call: ToolCall
     result: Rendering
+    reply: int
+    echo: Json | None
 
 
 class Agent:
@@ -58,8 +64,9 @@ class Agent:
                     return inquiry.checked(replace(reply, text=_final_text(reply.text)), notes)
                 break
             inquiry.unsay()
-            for call in calls[: MOST_STEPS - len(self._turns)]:
-                self._act(thought, call)
+            number = len(self._turns)
+            for call in calls[: MOST_STEPS - number]:
+                self._act(thought, call, number, reply.echo)
                 thought = ""
         inquiry.unsay()
         if len(self._turns) >= MOST_STEPS:
@@ -85,14 +92,8 @@ class Agent:
 
     def request(self) -> Request:
         messages = list(self.opening().messages)
-        for turn in self._turns:
-            call, result = turn.call, turn.result.text
-            if self._native:
-                messages += [ChatMessage("assistant", turn.thought, (call,)), ChatMessage("tool", result, answers=call)]
-            else:
-                written = {"thought": turn.thought, "tool": call.name, "arguments": call.arguments or {}}
-                messages.append(ChatMessage("assistant", json.dumps(written, ensure_ascii=False)))
-                messages.append(ChatMessage("user", f"Result of {call.name}:\n{result}"))
+        for _, together in groupby(self._turns, lambda turn: turn.reply):
+            messages += (_as_native_calls if self._native else _as_text)(list(together))
         return Request(messages, tool_specs() if self._native else ())
 
     def _next_reply(self) -> Reply | None:
@@ -121,11 +122,11 @@ class Agent:
         inquiry.warnings.append(Message("The model's window had no room for more steps of the agent."))
         return None
 
-    def _act(self, thought: str, call: ToolCall) -> None:
+    def _act(self, thought: str, call: ToolCall, reply: int, echo: Json | None) -> None:
         inquiry = self._inquiry
         same = [turn for turn in self._turns if replace(turn.call, id=call.id) == call and turn.result.text != _DROPPED]
         call = call if call.id else replace(call, id=f"call{len(self._turns):05}")
-        turn = _Turn(clip(thought, LONGEST_THOUGHT), call, Rendering())
+        turn = _Turn(clip(thought, LONGEST_THOUGHT), call, Rendering(), reply, echo)
         self._turns.append(turn)
         try:
             if same:
@@ -151,6 +152,19 @@ class Agent:
 
     def _has(self, passage: str) -> bool:
         return any(source.heading and source.quote.passage == passage for source in self._sources.numbered)
+
+
+def _as_native_calls(turns: list[_Turn]) -> Iterator[ChatMessage]:
+    """Calls that were made together go back together: Gemini signs only the first of them."""
+    yield ChatMessage("assistant", turns[0].thought, tuple(turn.call for turn in turns), echo=turns[0].echo)
+    yield from (ChatMessage("tool", turn.result.text, answers=turn.call) for turn in turns)
+
+
+def _as_text(turns: list[_Turn]) -> Iterator[ChatMessage]:
+    for turn in turns:
+        written = {"thought": turn.thought, "tool": turn.call.name, "arguments": turn.call.arguments or {}}
+        yield ChatMessage("assistant", json.dumps(written, ensure_ascii=False))
+        yield ChatMessage("user", f"Result of {turn.call.name}:\n{turn.result.text}")
 
 
 def _intent(reply: Reply) -> tuple[str, tuple[ToolCall, ...]]:

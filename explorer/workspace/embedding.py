@@ -3,7 +3,7 @@
 from functools import lru_cache
 from pathlib import Path
 
-from explorer.errors import EmbeddingModelChangedError
+from explorer.errors import EmbeddingModelChangedError, ModelError
 from explorer.llm.embeddings import Embedder, LocalEmbedder
 from explorer.progress import Report
 from explorer.settings import DEFAULT_EMBEDDING_MODEL
@@ -42,6 +42,25 @@ def choose_model(store: Store, asked: str | None, *, reembed: bool) -> str:
             asked=asked,
         )
     return asked or stored or DEFAULT_EMBEDDING_MODEL
+
+
+def check_same_model(store: Store) -> None:
+    """A server may put another model behind the same name. One that fails is told of when its vectors are needed."""
+    embedder = stored_embedder(store)
+    if not embedder or isinstance(embedder, LocalEmbedder) or not (stored := store.search.totals().dimensions):
+        return
+    try:
+        size = embedder.embed(["test"]).shape[1]
+    except ModelError:
+        return
+    if size != stored:
+        raise EmbeddingModelChangedError(
+            "{name} now gives vectors of {size} numbers, and this workspace's have {stored}, so it is another model. "
+            "Nothing was changed. To switch, embed everything again (--reembed).",
+            name=embedder.name,
+            size=size,
+            stored=stored,
+        )
 
 
 def adopt_model(store: Store, name: str, report: Report, *, reembed: bool) -> Embedder:

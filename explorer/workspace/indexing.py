@@ -24,7 +24,7 @@ from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.card_corrections import correct_cards
-from explorer.workspace.embedding import adopt_model, choose_model
+from explorer.workspace.embedding import adopt_model, check_same_model, choose_model
 from explorer.workspace.own_tags import index_own_tags
 from explorer.workspace.profiles import after_following, with_profile, without_source
 from explorer.workspace.publishing import publish, refuse_new_sources
@@ -134,6 +134,8 @@ class Indexer:
 
     def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
+        if request.vectors and not request.reembed:
+            check_same_model(self._store)
         with self._store.writing():
             unplaced = _count_unplaced(self._store)
             changes = self._read(request, report)

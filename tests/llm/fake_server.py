@@ -7,9 +7,12 @@
 
 Chat requests take the scripted replies in turn, and then `server.default`. A reply may also be a function of the
 `Received` request.
+
+With `server.service` set, it is as strict as that service's documentation says that the real one is: see `_objection`.
 """
 
 import json
+import re
 import select
 import sys
 import threading
@@ -18,10 +21,12 @@ import zlib
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs
 
 from explorer.llm.connections import Connection
 
 MODEL = "fake-model"
+SIGNATURE = {"google": {"thought_signature": "c2lnbmVk"}}
 ROOTS = {"ollama": "", "openai": "/v1", "gigachat": "/giga/v1"}
 
 
@@ -37,7 +42,7 @@ class Say:
     calls: tuple = ()
     finish: str | None = "stop"
     usage: tuple | None = (11, 7)
-    error: str = ""
+    error: str | dict = ""
     hang: bool = False
     pause: float = 0
     piece: int = 4
@@ -67,6 +72,7 @@ class Received:
     path: str
     headers: dict
     body: dict
+    query: dict = field(default_factory=dict)
 
     @property
     def prompt(self):
@@ -78,7 +84,11 @@ class FakeServer:
         self.default = "OK"
         self.models = [MODEL]
         self.relayed = {}
+        self.service = ""
+        self.reasoning_tokens = 0
         self.longest_embedded = 100_000
+        self.vector_size = 32
+        self.thoughts = []
         self.token_lifetime = 30 * 60
         self.requests = []
         self.most_at_once = 0
@@ -133,11 +143,33 @@ class FakeServer:
         return Say(reply) if isinstance(reply, str) else reply
 
 
-def embedding(text):
+def _objection(fake, request):
+    """How the service refuses this request, if it does."""
+    messages, headers = request.body.get("messages", []), {name.lower() for name in request.headers}
+    said = [message for message in messages if message["role"] == "assistant"]
+    called = [message for message in said if "tool_calls" in message]
+    if fake.service == "deepseek" and "tools" in request.body:
+        returned = [message.get("reasoning_content") for message in called]
+        if returned != fake.thoughts or any("reasoning_content" not in message for message in said):
+            return Fail(400, "The reasoning_content in the thinking mode must be passed back to the API.")
+    if fake.service == "gemini" and any(one["tool_calls"][0].get("extra_content") != SIGNATURE for one in called):
+        return Fail(400, "Function call is missing a thought_signature in functionCall parts.")
+    if fake.service == "azure" and not (request.path.startswith("/openai/") and "api-version" in request.query):
+        return Fail(404, "Resource not found")
+    if fake.service == "azure" and ("api-key" not in headers or "authorization" in headers):
+        return Fail(401, "Access denied due to invalid subscription key or wrong API endpoint.")
+    if fake.service == "dashscope" and len(request.body.get("input", ())) > 10:
+        return Fail(400, "<400> InvalidParameter: batch size is invalid, it should not be larger than 10.")
+    if fake.service != "deepseek" and any("reasoning_content" in message for message in said) and not fake.thoughts:
+        return Fail(400, "messages: property 'reasoning_content' is unsupported")
+    return None
+
+
+def embedding(text, size=32):
     """Hashed words, so that texts which share words are near each other."""
-    vector = [0.01] * 32
+    vector = [0.01] * size
     for word in text.lower().split():
-        vector[zlib.crc32(word.encode()) % 32] += 1
+        vector[zlib.crc32(word.encode()) % size] += 1
     return vector
 
 
@@ -157,10 +189,11 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         fake = self.server.fake
-        fake.requests.append(Received(self.path, dict(self.headers), {}))
+        if not self._admit({}):
+            return
         if self.path == "/api/tags":
             self._json({"models": [{"name": name, "remote_host": fake.relayed.get(name)} for name in fake.models]})
-        elif self.path.endswith("/v1/models"):
+        elif self.path.endswith(("/v1/models", "/openai/models")):
             listed = [{"id": name, "object": "model", "owned_by": "tests"} for name in fake.models]
             self._json({"object": "list", "data": listed})
         else:
@@ -169,27 +202,45 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         fake = self.server.fake
         data = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        request = Received(self.path, dict(self.headers), json.loads(data) if data.startswith(b"{") else {})
-        fake.requests.append(request)
+        if not (request := self._admit(json.loads(data) if data.startswith(b"{") else {})):
+            return
+        root = r"/openai/deployments/[^/]+" if fake.service == "azure" else ".*/v1"
         if self.path == "/oauth":
             expiry = int((time.time() + fake.token_lifetime) * 1000)
             self._json({"access_token": f"token-{len(fake.requests)}", "expires_at": expiry})
-        elif self.path.endswith(("/api/embed", "/v1/embeddings")):
+        elif re.fullmatch(f"/api/embed|{root}/embeddings", self.path):
             self._embed(request.body["input"])
-        elif self.path.endswith(("/api/chat", "/v1/chat/completions")):
-            self._chat(fake.next_reply(request))
+        elif re.fullmatch(f"/api/chat|{root}/chat/completions", self.path):
+            self._chat(self._within_length(request, fake.next_reply(request)))
         else:
             self._json({"error": "no such path"}, 404)
 
+    def _admit(self, body):
+        self.path, _, query = self.path.partition("?")
+        request = Received(self.path, dict(self.headers), body, parse_qs(query))
+        self.server.fake.requests.append(request)
+        if objection := _objection(self.server.fake, request):
+            return self._chat(objection)
+        return request
+
+    def _within_length(self, request, reply):
+        """Reasoning counts towards the output length, also where the server does not show it."""
+        limits = request.body | request.body.get("options", {})
+        length = (
+            limits.get("max_tokens") or limits.get("max_completion_tokens") or limits.get("num_predict", sys.maxsize)
+        )
+        return Say(finish="length") if length <= self.server.fake.reasoning_tokens else reply
+
     def _embed(self, texts):
+        size = self.server.fake.vector_size
         if max(map(len, texts)) > self.server.fake.longest_embedded:
             if self.path.startswith("/giga"):
                 return self._json({"status": 413, "message": "Request Entity Too Large"}, 413)
             return self._json({"error": "the input length exceeds the context length"}, 400)
         if self.path == "/api/embed":
-            return self._json({"embeddings": [embedding(text) for text in texts]})
+            return self._json({"embeddings": [embedding(text, size) for text in texts]})
         rows = [
-            {"object": "embedding", "index": index, "embedding": embedding(text), "usage": {"prompt_tokens": 1}}
+            {"object": "embedding", "index": index, "embedding": embedding(text, size), "usage": {"prompt_tokens": 1}}
             for index, text in enumerate(texts)
         ]
         return self._json({"object": "list", "data": rows[::-1]})
@@ -206,7 +257,12 @@ class _Handler(BaseHTTPRequestHandler):
             lines = (json.dumps(part, ensure_ascii=False).encode() + b"\n" for part in _ollama_parts(reply))
             self._stream("application/x-ndjson", lines, reply.pause)
         else:
-            self._stream("text/event-stream", _events(reply, self.path.startswith("/giga")), reply.pause)
+            fake = self.server.fake
+            fake.thoughts += (
+                [reply.reasoning] if reply.calls and (reply.reasoning or fake.service == "deepseek") else []
+            )
+            events = _events(reply, "gigachat" if self.path.startswith("/giga") else fake.service)
+            self._stream("text/event-stream", events, reply.pause)
         if isinstance(reply, Say) and reply.hang:
             self._await_hang_up()
 
@@ -253,7 +309,7 @@ def _ollama_parts(say):
         yield {"message": {"role": "assistant", "content": ""}, "done": True, "done_reason": say.finish, **counts}
 
 
-def _events(say, gigachat):
+def _events(say, service):
     def event(choices, **more):
         part = {"object": "chat.completion.chunk", "created": 1, "model": MODEL, "choices": choices, **more}
         return b"data: " + json.dumps(part, ensure_ascii=False).encode() + b"\n\n"
@@ -261,17 +317,22 @@ def _events(say, gigachat):
     deltas = [{"reasoning_content": piece} for piece in _pieces(say.reasoning, say.piece)]
     deltas += [{"content": piece} for piece in _pieces(say.text, say.piece)]
     for index, (name, arguments) in enumerate(say.calls):
-        if gigachat:
+        if service == "gigachat":
             deltas.append({"function_call": {"name": name, "arguments": arguments}, "functions_state_id": "state-1"})
             continue
         written = arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
+        if service == "gemini":  # Each call comes whole, and only the first is signed.
+            call = {"index": 0, "id": f"call-{index}", "function": {"name": name, "arguments": written}}
+            deltas.append({"tool_calls": [call if index else call | {"extra_content": SIGNATURE}]})
+            continue
         deltas.append({"tool_calls": [{"index": index, "id": f"call-{index}", "function": {"name": name}}]})
         deltas += [{"tool_calls": [{"index": index, "function": {"arguments": p}}]} for p in _pieces(written, 5)]
     yield b": keep-alive\n\n"
     for delta in deltas:
         yield event([{"index": 0, "delta": delta}])
     if say.error:
-        yield b"data: " + json.dumps({"error": {"message": say.error}}).encode() + b"\n\n"
+        error = say.error if isinstance(say.error, dict) else {"message": say.error}
+        yield b"data: " + json.dumps({"error": error}).encode() + b"\n\n"
     elif say.finish and not say.hang:
         yield event([{"index": 0, "delta": {}, "finish_reason": say.finish}])
         if say.usage:

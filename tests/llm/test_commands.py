@@ -42,6 +42,12 @@ def test_ask_prints_the_answer_and_its_sources_as_text(ask, server):
     assert (server.chats[0].body["temperature"], server.chats[0].body["stop"]) == (0.7, ["END"])
 
 
+def test_reasoning_that_only_a_closing_tag_ends_stays_out_of_a_pipe(ask, server):
+    server.reply("Private thoughts.</think>Halvorsen founded it [1].")
+    code, out, _ = ask()
+    assert code == 0 and out.startswith("Halvorsen founded it [1].\n") and "Private" not in out
+
+
 def test_a_dry_run_shows_the_request_and_what_can_be_omitted(ask, server):
     code, out, _ = ask("--dry-run")
     assert code == 0 and f"POST {server.url}/v1/chat/completions" in out and "carries frozen fish" in out
@@ -69,6 +75,7 @@ def test_ctrl_c_keeps_what_had_come(ask, firms, server, monkeypatch):
         signal.raise_signal(signal.SIGINT)
 
     monkeypatch.setattr(cli.ask, "printable", interrupt)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
     server.reply(Say("Halvorsen [1] and", piece=99, hang=True))
     code, out, _ = ask("--chat", "c")
     assert code == 130 and "[incomplete]" in out

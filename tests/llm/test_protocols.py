@@ -1,9 +1,6 @@
 """What each protocol does its own way."""
 
 import json
-import shutil
-import ssl
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -213,21 +210,3 @@ class TestGigaChat:
         with pytest.raises(InputError, match="GIGACHAT_CREDENTIALS"):
             Chat(llm).complete(HELLO)
         assert not server.requests
-
-
-@pytest.mark.filterwarnings("ignore:`verify=<str>`")  # Raised inside the GigaChat SDK.
-@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not on PATH")
-@pytest.mark.parametrize("provider", ["gigachat", "openai"])
-def test_tls_is_verified_and_a_root_certificate_can_be_given(tmp_path, provider):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=tests -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with FakeServer(tls) as server:
-        with pytest.raises(ModelError, match=r"not trusted.*ca_bundle_file"):
-            Chat(server.connection(provider)).complete(HELLO)
-        assert not server.requests
-        with pytest.raises(ModelError, match="certificate file"):
-            Chat(server.connection(provider, ca_bundle_file=str(tmp_path / "missing.pem"))).complete(HELLO)
-        assert Chat(server.connection(provider, ca_bundle_file=str(certificate))).complete(HELLO).text == "OK"

@@ -69,8 +69,11 @@ class SqliteStore:
     def check(self) -> list[str]:
         with self._database.reading() as sql:
             faults = [line for (line,) in sql.execute("PRAGMA integrity_check") if line != "ok"]
+            sizes = 0 if faults else sql.execute("SELECT count(DISTINCT length(vector)) FROM vectors").fetchone()[0]
         if faults:
             self._database.damaged()
+        if sizes > 1:
+            return ["The vectors differ in size, so two models made them. Embed again (--reembed)."]
         return faults or self.search.check()
 
     def close(self) -> None:

@@ -156,7 +156,11 @@ class Vectors:
         """`expected` is how many there will be in the end, so that the matrix is seldom copied."""
         if newest <= self.newest:
             return
-        cursor = sql.execute("SELECT digest, vector FROM vectors WHERE number > ? ORDER BY number", (self.newest,))
+        cursor = sql.execute(
+            """SELECT digest, vector FROM vectors
+            WHERE number > ? AND length(vector) = (SELECT length(vector) FROM vectors LIMIT 1) ORDER BY number""",
+            (self.newest,),
+        )
         while batch := cursor.fetchmany(_VECTORS_AT_ONCE):
             block = np.frombuffer(b"".join(blob for _, blob in batch), "<f4").reshape(len(batch), -1)
             start, end = self._size, self._size + len(batch)

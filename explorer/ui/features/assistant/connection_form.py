@@ -68,13 +68,14 @@ class ConnectionForm(QTabWidget):
             settings |= {"scope": "", "auth_url": ""}
         for name in self.fields:
             try:
-                Connection.model_validate({"context_length": 2**40, name: settings[name]})
+                Connection.model_validate({"context_length": 2**40, "provider": "openai", name: settings[name]})
             except InputError as error:
                 raise FieldError(self._advice(name, error), self.fields[name]) from None
         try:
             return self._known.changed(**settings)
         except InputError as error:
-            raise FieldError(localised(error), self.fields["max_tokens"]) from None
+            is_azure = "?" in settings["base_url"] and settings["provider"] != "openai"
+            raise FieldError(localised(error), self.provider if is_azure else self.fields["max_tokens"]) from None
 
     def target(self) -> Connection | None:
         """Where text would go, whatever else is still wrong. None while the address is no address."""
@@ -167,6 +168,7 @@ class ConnectionForm(QTabWidget):
 
         self._advanced = form(
             *waits,
+            self._line("reasoning_effort", tr("Reasoning effort"), "low, medium, high"),
             (caption, row(file, icon_button("folder", tr("Browse…"), browse))),
             self._line("scope", tr("Account scope"), "GIGACHAT_API_PERS"),
             self._line("auth_url", tr("Sign-in address"), tr("auto")),
@@ -200,6 +202,8 @@ class ConnectionForm(QTabWidget):
         caption, bounds = self._captions[name], self.fields[name].placeholderText()
         if name == "name":
             return tr("A name has up to 60 letters, digits, spaces, dots and dashes.")
+        if name == "reasoning_effort":
+            return tr("Give the server's word for it in small letters, such as low, medium or high.")
         if name == "key_variable":
             return tr("Give the variable's name, such as MY_LLM_KEY, and not the key itself.")
         bounds = f" ({bounds})" if bounds != tr("auto") else ""
