@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ def _heading(owner: Part, size: int) -> str:
     return " › ".join(headings)
 
 
+@lru_cache(maxsize=16)  # Every row of a table has the same.
 def _context(lines: tuple[str, ...], heading: str, size: int) -> str:
     """At most a quarter of the passage, and nothing that its heading says: the column headers go last."""
     kept = [line for line in lines if line and line not in heading]
@@ -91,6 +93,7 @@ def _pieces(parsed: Parsed, outline: Outline, size: int) -> Iterator[_Piece]:
                 context, opens = inside, False
 
 
+@lru_cache(maxsize=16)
 def _size(context: str) -> int:
     return window_tokens(context) if context else 0
 
