@@ -33,6 +33,7 @@ _SHORTEST_GROUPED = 5
 _LABEL = rf"[^\W\d_{HAN}]"
 _LABELLED = re.compile(rf"({_LABEL}{{1,8}})(\d{{5,}})")
 _IN_FIGURES = re.compile(r"(\d(?<![\d.]\d)\d?)([./-])(\d\d?)\2((?:19|20)?\d\d)(?!\.?\d)")
+_ISO = re.compile(r"(?<![\d.-])(\d{4})-(\d\d)-(\d\d)(?![\d-])")
 _YEAR = re.compile(r"[12〇](?:(?<=1)[5-9]\d\d|(?<=2)0\d\d|(?<=〇))")
 _DAY = re.compile(r"(?<!\d)\d\d?(?!\d)|(?i:day of|th of|first|second|third)|〇")
 _BEFORE_YEAR, _AFTER_YEAR = 40, 14
@@ -105,6 +106,11 @@ def _dates(text: str) -> Iterator[Respelling]:
                 yield Respelling(*found.span(), token)
     read = 0
     for year in _YEAR.finditer(text):
+        # A ledger has one in every row, and they need no language.
+        if (plain := _ISO.match(text, year.start())) and (token := _day_token(*map(int, plain.groups()))):
+            yield Respelling(*plain.span(), token)
+            read = plain.end()
+            continue
         start = max(read, year.start() - _BEFORE_YEAR)
         around = text[start : year.end() + _AFTER_YEAR]
         if not _DAY.search(around):
