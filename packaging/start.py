@@ -20,6 +20,7 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CHECKS = [["ruff", "check", "."], ["ruff", "format", "--check", "."], ["mypy"], ["lint-imports"]]
+PYTEST = ["pytest", "--numprocesses=2", "--dist=loadgroup", "--no-loadscope-reorder"]
 
 
 def environment_folder() -> Path:
@@ -58,7 +59,9 @@ def install(folder: Path, extras: str) -> None:
 
 def run_checks(folder: Path, pytest_arguments: list[str]) -> int:
     failed = []
-    for name, *arguments in [*CHECKS, ["pytest", *pytest_arguments]]:
+    # Tests start hundreds of processes, and each would compile our source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    for name, *arguments in [*CHECKS, [*PYTEST, *pytest_arguments]]:
         print("+", name, *arguments, file=sys.stderr, flush=True)
         if subprocess.call([program(folder, name), *arguments], cwd=CHECKOUT):
             failed.append(name)
