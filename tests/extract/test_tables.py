@@ -29,6 +29,7 @@ STATED = {
     "Name,Position,Company / Ida Berg,Finance director,Acme Ltd": "Ida Berg works_at Acme Ltd",
     "Employee,City / Ida Berg,Leeds": "Ida Berg lives_in Leeds",
     "Supplier,Customer / Maasberg Trailers,Acme Ltd": "Maasberg Trailers supplies Acme Ltd",
+    "Supplier,Customer,City / Norvik AG,Acme Ltd,Leeds": "Norvik AG supplies Acme Ltd",
     "Supplier,Buyer / Norvik AG,Acme Ltd": "Norvik AG supplies Acme Ltd",
     "Target,Buyer / Acme Ltd,Norvik AG": "Norvik AG acquired Acme Ltd",
     "Company,Founders / Acme Ltd,Ida Berg and Tom Reed": "Ida Berg founded Acme Ltd; Tom Reed founded Acme Ltd",

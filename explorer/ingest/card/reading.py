@@ -13,7 +13,7 @@ from explorer.lang.found import PERSON
 from explorer.model.card import CardValue, Field, Party
 from explorer.model.parsed import Parsed
 
-_SAMPLE = 4_000
+_SAMPLE, _OPENING = 4_000, 1_500
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +63,13 @@ def _in_usual_case(side: Side, text: str) -> Side:
     return side._replace(name=min(written, key=lambda name: sum(map(str.isupper, name)), default=side.name))
 
 
+def _given_roles(page: Page, rules: CardRules) -> list[Side]:
+    """An excerpt has no title, but it still says whom its roles mean."""
+    opening = page.text[:_OPENING]
+    sides = rules.find_sides(opening, "contract") if re.search(rules.definition, opening) else []
+    return [s for s in sides if s.role and (rules.is_everyday(s.role) or re.fullmatch(rules.itself, s.role))]
+
+
 def _read(parsed: Parsed, page: Page, rules: CardRules) -> Card:
     declared = [CardValue("date", parsed.date, "header")] if parsed.date else []
     if parsed.mail:
@@ -71,7 +78,10 @@ def _read(parsed: Parsed, page: Page, rules: CardRules) -> Card:
     values = title_and_kind(page, rules)
     title = next((value for value in values if value.field == "title"), None)
     kind = values[-1].value if values else ""
-    sides = [_in_usual_case(side, page.text) for side in rules.find_sides(page.text, kind)]
+    found = rules.find_sides(page.text, kind) or ([] if kind else _given_roles(page, rules))
+    sides = [_in_usual_case(side, page.text) for side in found]
+    if not kind and len(sides) > 1:
+        values.append(page.value("kind", kind := "contract", sides[0].start, sides[0].reach))
     if kind:
         values += own_number(page, rules, title)
     date = declared[0] if declared else date_in_text(page, rules, kind, title, sides)

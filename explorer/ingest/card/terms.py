@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 
 from explorer.ingest.card.reading import Card
 from explorer.ingest.resolve.keys import SCOPE, form_of
-from explorer.lang import ANY
+from explorer.lang import ANY, language_of
 from explorer.lang.card_rules import AGREEMENTS, ISSUED
 from explorer.lang.found import CONCEPT, EVENT, LOCATION, ORGANIZATION, PERSON, PRODUCT, WORK
 from explorer.lang.tokens import name_key
@@ -31,7 +31,8 @@ def without_boilerplate(findings: Findings, card: Card, parties: Collection[str]
     defined_alike = {form for name in findings.names if name.stands_for for form in (name.form, name.stands_for)}
     kept: dict[str, Name] = {}
     for name in findings.names:
-        if name.form in parties or name.identifiers or name.type not in _RULES_TYPES:
+        is_region = name.type == LOCATION and language_of(name.name).region_path(name.name)
+        if name.form in parties or name.identifiers or is_region or name.type not in _RULES_TYPES:
             kept[name.form] = name
         elif usage.is_role(name.name) or re.fullmatch(card.rules.itself, name.name, re.IGNORECASE):
             continue
@@ -63,7 +64,7 @@ class _Usage:
     """How the document itself writes its words."""
 
     def __init__(self, card: Card, mentions: Iterable[Mention]) -> None:
-        text = card.page.text
+        self._text = text = card.page.text
         self._is_everyday, self._is_agreement = card.rules.is_everyday, card["kind"] in AGREEMENTS
         self._roles = {name_key(side.role) for side in card.sides if side.role}
         self._usual_role = re.compile("|".join(f"{tie.subject}|{tie.object}" for tie in card.rules.ties), re.IGNORECASE)
@@ -102,8 +103,13 @@ class _Usage:
         if name.type in (PERSON, ORGANIZATION):
             is_whole = len(own) > 1 and (name.type == ORGANIZATION or is_in_fact or not small[0])
             is_headline = is_shouted and len(name.name) > _LONGEST_ABBREVIATION and not is_in_fact
-            return is_headline or (any(small) and not is_whole)
+            return is_headline or (any(small) and not is_whole) or (not is_in_fact and self._is_caption(name.name))
         return not is_in_fact or all(small)
+
+    def _is_caption(self, name: str) -> bool:
+        """The paper also writes the whole of it in small letters, or has it as a heading and never after "the"."""
+        after_article = any(f"{article} {name}" in self._text for article in ANY.grammar.articles)
+        return f" {name.lower()}" in self._text or (f"\n{name}\n" in self._text and not after_article)
 
     def _is_small(self, word: str) -> bool:
         return name_key(word) in self._in_lower_case

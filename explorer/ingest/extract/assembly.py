@@ -13,7 +13,8 @@ from explorer.ingest.extract.short_forms import expand_short_forms
 from explorer.ingest.resolve.keys import COMMON, NAMESAKE, SUBJECT_SALIENCE, form_key, form_of, scoped
 from explorer.ingest.resolve.sameness import NAMED_TYPES
 from explorer.lang.definitions import definitions, undeclared
-from explorer.lang.found import Found, Sentence, Span
+from explorer.lang.firms import firm_of
+from explorer.lang.found import ORGANIZATION, Found, Sentence, Span
 from explorer.model.evidence import Findings, Mention, Name
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
@@ -36,7 +37,8 @@ def assemble(
     particulars = Particulars(found, cleaned)
     by_key: dict[str, list[Span]] = defaultdict(list)
     every_span = sorted(found.spans + found.nested) if found.nested else found.spans
-    for span in expand_short_forms(every_span):
+    parties = {span.name for sentence in sentences for span in sentence.known}
+    for span in expand_short_forms(every_span, parties):
         if span.start not in particulars.labels and (key := form_key(span.name, span.type)):
             by_key[key].append(span)
     _join_letter_cases(by_key)
@@ -91,6 +93,9 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
         name = max(
             written, key=lambda name: (name.islower() == key.startswith(COMMON), not name.isupper(), written[name])
         )
+        # "Ethicon" may look like a town, but "Ethicon, Inc." settles it.
+        if any(span.type == ORGANIZATION and firm_of(span.name).legal_form for span in spans):
+            type = ORGANIZATION
     if salience < SUBJECT_SALIENCE:
         key = scoped(key, type, path)
     spans = [span for span in spans if not span.by_role] or spans

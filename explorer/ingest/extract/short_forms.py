@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from explorer.ingest.resolve.sameness import shortens
@@ -15,12 +15,17 @@ from explorer.lang.spelling import name_words
 Words = tuple[str, ...]
 
 MOST_CANDIDATES = 30
+MOST_SISTERS = 3
+"""Among more firms than this that share a first word, that word alone means none of them."""
 _ENDS_IN_ABBREVIATION = re.compile(r"[a-z] (?![IVX]+$)[A-Z]{2,4}$")
 OPENING = 100
 
 
-def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
-    """The spans, in order, with each short form renamed and retyped as the full name that it means."""
+def expand_short_forms(spans: Sequence[Span], whole: Collection[str] = ()) -> list[Span]:
+    """The spans, in order, with each short form renamed and retyped as the full name that it means.
+
+    `whole` are names known to be no short forms.
+    """
     parts = [name_words(span.name, span.type) for span in spans]
     first_use: dict[Words, Span] = {}
     places: dict[Words, list[int]] = defaultdict(list)
@@ -40,6 +45,8 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
             given_names[full[0]].append(full)
         elif span.type == "organization" and full[-1] in ANY.names.company_words:
             companies[full[:-1]].append(full)
+
+    families = Counter(full[0] for full, span in first_use.items() if span.type == "organization")
 
     def nearest(candidates: Sequence[Words], offset: int) -> Words:
         """The one that the document opens with, if the others are named just once; else the last one named."""
@@ -65,7 +72,8 @@ def expand_short_forms(spans: Sequence[Span]) -> list[Span]:
     def meaning(span: Span, own: Words) -> Words | None:
         if span.type in ("organization", "concept") and len(companies.get(own, ())) == 1 and span.name[0].isupper():
             # "Norvik Ltd" is a whole name, and may be that of a subsidiary of Norvik Holdings.
-            return None if firm_of(span.name).legal_form else companies[own][0]
+            is_a_family = len(own) == 1 and families[own[0]] > MOST_SISTERS
+            return None if firm_of(span.name).legal_form or span.name in whole or is_a_family else companies[own][0]
         if len(own) > 1:
             return fullest(own) if span.type == "person" else None
         if not own or span.type not in ("person", "concept") or span.name.islower():

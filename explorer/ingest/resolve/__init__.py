@@ -8,6 +8,7 @@ from explorer.ingest.resolve.groups import Groups
 from explorer.ingest.resolve.keys import SCOPE, SUBJECT_SALIENCE, key_words
 from explorer.ingest.resolve.registered import CLEAR_MAJORITY, Part, are_registered_apart, by_identifier, parts_of
 from explorer.ingest.resolve.sameness import NAMED_TYPES, Form, doubtful_pairs, same_pairs, squashed
+from explorer.lang.firms import firm_of
 from explorer.lang.spelling import is_declined, name_words
 from explorer.model.evidence import Identity, Name, NameUse, block_of
 from explorer.text import stable_id
@@ -131,6 +132,8 @@ def _type(uses: Sequence[NameUse]) -> str:
     """By vote of the documents. "concept" is what a name gets when nothing is known, so it counts for less."""
     if len(uses) == 1:
         return uses[0].name.type
+    if any(use.name.type == "organization" and firm_of(use.name.name).legal_form for use in uses):
+        return "organization"
     votes: dict[str, float] = defaultdict(float)
     for use in uses:
         name = use.name
@@ -153,12 +156,17 @@ def _identity(parts: Sequence[Part], groups: Groups[str]) -> Identity:
     first, part = min(own, key=lambda pair: (SCOPE in pair[0].key, pair[0].form, pair[1].contested))
     id = block_of(first.form) + stable_id(first.form, part.contested, length=8) if part.contested else first.form
     type = _type(uses)
-    return Identity(id, _display_name([name for name, _ in own], uses, type), type, first.role, uses)
+    name = _display_name([name for name, _ in own], uses, type)
+    # Whatever "OEM" was taken for, its long form in small letters is a term.
+    is_term = name.islower() and all(other.type == "concept" for other, _ in own if other.name == name)
+    return Identity(id, name, "concept" if is_term and type in NAMED_TYPES else type, first.role, uses)
 
 
 def _display_name(candidates: Sequence[Name], uses: Sequence[NameUse], type: str) -> str:
     if all(use.name.name == uses[0].name.name for use in uses):
         return uses[0].name.name
+    # A firm's own papers know its name best.
+    candidates = [name for name in candidates if name.standing == "party" and type == "organization"] or candidates
     votes = Counter(name.name for name in candidates if name.mentions) or Counter(name.name for name in candidates)
     # Nobody looks up HTTP by its long form.
     usual, documents = Counter(use.name.name for use in uses).most_common(1)[0]

@@ -22,6 +22,7 @@ _WAYS = _STREETS | listed("St St. Ave Rd Dr. Blvd Pkwy Lane Way Place Plaza Squa
 _WAYS |= listed("Trail Cove Ct Row Close Wharf")
 _INCOTERMS = listed("FOB F.O.B. FCA F.C.A. CIF CFR EXW DAP DDP")
 _KINDS_OF_FIRM = listed("Corporation Company Partnership Trust")
+_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]")
 _HOUSE_NUMBER = re.compile(r"\d{1,5}[A-Za-z]?")
 _FIRM_ENDINGS = v.LEGAL_FORMS | listed("Company Sons Partners Associates")
 _PARTNERS = re.compile(r"(?:CC?,){1,5}CaC{1,2}(?:,?C)?")
@@ -44,6 +45,9 @@ def pieces(line: Line, first: int, end: int) -> Iterator[Bounds]:
         first += end - first > 1 or words[first] in _GREETINGS
     if line.word(first - 1).lower() in ("a", "an") and words[end - 1] in _KINDS_OF_FIRM:  # "a Delaware Corporation"
         end = next((i for i in range(end - 1, first, -1) if lexicon().places.get(line.text(first, i)) == "region"), end)
+    if end - first == 2 and _POSTCODE.fullmatch(line.text(first, end)):
+        return
+    end -= end - first > 2 and (words[end - 1], line.word(end)) == ("Head", "of")
     for index in range(first, end):
         word = words[index]
         if word.lower().removesuffix("s") in _PARTS and index == first and _PART_NUMBER.fullmatch(line.word(index + 1)):
@@ -52,6 +56,9 @@ def pieces(line: Line, first: int, end: int) -> Iterator[Bounds]:
             elif is_legal_form(words[end - 1]):
                 break
             return
+        if word in ("Retired", "Former") and _is_personal(words[first:index]):
+            end = index
+            break
         is_field = word in _FIELDS and index > first and (line.word(end) == ":" or _is_personal(words[first:index]))
         if is_field and _FIELDS.issuperset(words[index:end]):
             end = index

@@ -34,7 +34,7 @@ FORMS = FormWords(
         "name": "name|product|project|asset",
         "number": r"(?:company|registration) (?:number|no\.?)",
         "seat": r"headquarters|hq|registered (?:in|office(?: address)?)|[\w ]*jurisdiction[\w /]*"
-        r"|[\w /]* of {_OF_LAW}[\w /]*"
+        rf"|[\w /]* of {_OF_LAW}[\w /]*"
         r"|organi[sz]ed under [\w ]+|where incorporated|incorporated in",
         "place": "city|country|location|region|based in|address",
         "owner": "(?:name (?:and address )?of )?(?:beneficial |ultimate |main |majority )?(?:owner|(?:share"
@@ -69,7 +69,7 @@ FORMS = FormWords(
         "owns": r"\b(?:(?:share|stock)holders|beneficial owners|owners|ownership structure|with significant control)\b"
         r"(?!['’]| (?:equity|deficit|meeting|agreement|of record))",
         "member_of": r"\b(?:board of directors|board members|directors)\b(?! and)",
-        "works_at": r"\b(?:officers|management|signatures)\b",
+        "works_at": r"\b(?:officers|management|signatures|signed below by)\b",
     },
     introduces=r"\b(?:following|list|listed|below|as follows)\b",
     posts={
@@ -89,5 +89,6 @@ FORMS = FormWords(
     percent="per ?cent",
     empty="n/?a|none|no|yes|unknown|tb[dc]|various|vacant|not .*|total.*|others?|all .*|free float|treasury.*",
     filler=r"/s/|\b(?:signed|approved|accepted|agreed|for|on behalf of|and|by|attest|active|resigned|mrs?|ms|dr|date)\b"
+    r"|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]* \d\d?, \d{4}"
     r"|, an? [\w ]+ (?:corporation|company|partnership|trust)\b",
 )

@@ -132,7 +132,7 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
         yield v.NOUNS[after], 1.5
     elif after == "," and following and following.first == end + 1 and is_region(following.text):
         yield LOCATION, 0 if before in ("by", "with", "and") else 3
-    if after == "," and line.word(end + 1) == "who":
+    if after == "," and line.word(end + 1) in ("who", "Ph.D.", "M.D.", "Esq"):
         yield PERSON, 2
     elif after == "(" and _LIFE_DATES.match(line.sentence.text, line.starts[end]):
         yield PERSON, 3 if first else 6

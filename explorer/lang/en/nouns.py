@@ -15,6 +15,7 @@ _WITHIN = (*LOCATED, Rule("part_of"))
 _ORIGIN = (Rule("citizen_of"), Rule("located_in"))
 _HOME = (Rule("located_in"), Rule("lives_in"))
 _HEADS_OF_STATE = listed("president prime_minister chancellor king queen emperor")
+_OF_FIRMS = listed("ceo chief_executive executive_officer general_manager managing_director deputy_director")
 _SETTLEMENTS = listed("city town village state province region island port")
 _SETS_UP = listed("found establish open attend form")
 _ACTORS = listed("by with against to from for")
@@ -157,10 +158,15 @@ def _posts(reading: Reading, phrase: Phrase, said: Predicate, preposition: str, 
     """One fact for each relation among the phrase's posts, with their titles. Whoever leads a firm also works there."""
     titles: dict[tuple[Rule, ...], tuple[int, int]] = {}
     rules_of = {post: r.NOUN_RULES.get((post.head, preposition), ()) for post in phrase.posts}
+    if len(phrase.posts) > 1:  # "Treasurer and Director" sits on the board.
+        board = r.NOUN_RULES.get(("board member", preposition), ())
+        rules_of = {post: board if post.head == "director" else rules for post, rules in rules_of.items()}
     leading = next((rules for rules in rules_of.values() if rules[:1] == (Rule("leads"),)), None)
     for post, rules in rules_of.items():
         rules = leading if leading and rules[:1] in ((Rule("works_at"),), (Rule("leads"),)) else rules
         titles[rules] = titles.get(rules, (post.start,))[0], post.end
+    if phrase.posts and all(post.head in _OF_FIRMS for post in phrase.posts):
+        targets = [target for target in targets if target.type != LOCATION]  # That is a sales region.
     is_stated = False
     for rules, place in titles.items():
         title = reading.text(*place)

@@ -7,7 +7,7 @@ from explorer.lang.card_rules import AGREEMENTS, ISSUED, ISSUER, SENDER, Side, o
 from explorer.lang.definitions import abbreviates
 from explorer.lang.en.lexicon import lexicon
 from explorer.lang.en.tokens import is_common
-from explorer.lang.en.vocabulary import HEADS, JOBS
+from explorer.lang.en.vocabulary import HEADS, JOBS, WELL_KNOWN
 from explorer.lang.en.words import LEGAL_FORMS
 from explorer.lang.found import ORGANIZATION, PERSON
 from explorer.lang.quantities import any_of
@@ -111,7 +111,8 @@ def find_sides(text: str, kind: str) -> list[Side]:
     if kind in AGREEMENTS:
         labelled, preamble = _labelled(_LABELLED, opening[:_COVER]), _preamble(opening)
         sides = max(preamble, labelled, _introduced(opening[:_COVER]), key=lambda sides: min(len(sides), 2))
-        return sides or _signatories(text)
+        signed = _signatories(text) if len(sides) < 2 and not preamble and not labelled else []
+        return max(sides, signed, key=len)
     if kind == "ruling":
         return _labelled(_CAPTION, opening[:_COVER])
     if kind == "invoice":
@@ -134,13 +135,25 @@ def _side(text: str, start: int, end: int) -> Side:
     if len(pieces) == 1:
         return Side(start, end, type, name, reach=end, short_names=(pattern,))
     bare = re.sub("(?i)^the | company$", "", _HAS_LEGAL_FORM.split(name)[0].rstrip(" ,&"))
-    return Side(start, end, type, name, reach=end, spellings=(pattern,), short_names=(_exactly(bare),))
+    spellings = (pattern, _before_its_own(bare))
+    return Side(start, end, type, name, reach=end, spellings=spellings, short_names=(_exactly(bare),))
+
+
+def _before_its_own(short_name: str) -> str:
+    """The "Acme" of "Acme Board" or "Acme CEO" is no part of a longer name."""
+    return rf"{_exactly(short_name)}(?= (?:Board|CEO|CFO|Chairman|Chief)\b)"
 
 
 def _exactly(term: str) -> str:
-    """As it is written or in capitals, and with the usual letter case if it is written in capitals."""
-    cases = {term, term.upper(), term.title() if term.isupper() and len(term) > 4 else term}
-    return rf"(?<![\w-])(?:{any_of(cases)})(?![\w-])"
+    """As it is written or in capitals. One that is written in capitals may have any letters after its first."""
+    is_shouted = term.isupper() and len(term) > 4
+    cases = f"{re.escape(term[0])}(?i:{any_of([term[1:]])})" if is_shouted else any_of({term, term.upper()})
+    return rf"(?<![\w-])(?:{cases})(?![\w-])"
+
+
+def _is_shared(word: str) -> bool:
+    known = lexicon()
+    return is_common(word) or word in known.given_names or word in known.surnames or word in known.places
 
 
 def _is_firm(name: str) -> bool:
@@ -172,7 +185,8 @@ def _preamble(opening: str) -> list[Side]:
 
 
 def _introduced(cover: str) -> list[Side]:
-    """With no "between", as in a letter agreement: the first paragraph that says what two firms are called."""
+    """With no "between", as in a letter agreement: the first paragraph that says what two firms are called, or one."""
+    alone: list[Side] = []
     for paragraph in re.finditer(r"(?m)^[^\n(]*\(.*", cover):
         plain = " " * paragraph.start() + outside_brackets(paragraph[0])
         names = [_side(cover, *found.span("name")) for found in _ANY_NAME.finditer(plain) if _is_legal(cover, found)]
@@ -183,12 +197,14 @@ def _introduced(cover: str) -> list[Side]:
                 sides.append(_called(side, terms))
         if len(sides) > 1:
             return sides
-    return []
+        alone = alone or [side for side in sides if side.role]
+    return alone
 
 
 def _is_legal(text: str, found: re.Match[str]) -> bool:
     """Whether it is a name in law: with a legal form, or said to be a company or an individual."""
     is_described = _A_FIRM.match(text, found.end()) or _INDIVIDUAL.match(text, found.end())
+    is_described = is_described or (_is_person(found["name"]) and _CALLED.match(text, found.end() + 1))
     is_a_kind = text.endswith((" a ", " an "), 0, found.start())
     return bool(is_described or _HAS_LEGAL_FORM.search(found["name"])) and not is_a_kind and _may_be_party(text, found)
 
@@ -317,7 +333,16 @@ def _issuer(text: str, kind: str) -> list[Side]:
         found = next((match for pattern, part in searches if (match := pattern.search(part))), None)
     if not found:
         return []
+    if found.re is _ABOUT:  # A release may have the name in law only in its small print.
+        found = re.search(rf"\b(?P<name>{re.escape(found['name'])}{_ENDING}+)", text) or found
     side = _side(text, *found.span("name"))._replace(
         type=ORGANIZATION, role=ISSUER, reach=found.end(), roles=_ISSUER_ROLES
     )
-    return [_called(side, _terms(defined[0]) if defined and _is_among(defined["name"], [side]) else [])]
+    first = re.split("[ .,]", re.sub("(?i)^the ", "", side.name))[0]
+    if len(first) > 3 and (first.title() in WELL_KNOWN or not _is_shared(first.title())):
+        # A company's own papers call it by its first word, whatever its subsidiaries are named.
+        short_names = (*side.short_names, rf"{_exactly(first)}(?!\.\w| &| and [A-Z])")
+        side = side._replace(short_names=short_names, spellings=(*side.spellings, _before_its_own(first)))
+    terms = _terms(defined[0]) if defined and _is_among(defined["name"], [side]) else []
+    # With no "the", that word ends other firms' names.
+    return [_called(side, [term for term in terms if term != "Company"])]

@@ -19,7 +19,7 @@ from explorer.lang.word_lists import by_word, listed
 from explorer.lang.wording import Parse
 
 _AMBIGUOUS = re.compile(
-    r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r][nj])(?=[NMtiHDjn])"
+    r"[vgnj](?:(?<=[tHsjnd]g)|(?<=[tHsji]v)|(?<=[N_Rwah!m,r)][nj])(?=[NMtiHDjn])"
     r"|(?<=nv)(?=[ib,.]|$)|(?<=nj)(?=[bv.]|$)|(?<=nn)(?=[tHD]))"
 )
 _OTHERWISE = by_word(s="' ’", n="chief native people", d="headquartered", P="year month week quarter")
@@ -34,7 +34,7 @@ _DEPUTY = listed("vice deputy assistant associate regional division group")
 _NO_PART_OF_TITLE = listed("former then current new present ex retired longtime long-time outgoing one-time")
 _INCORPORATED = listed("corporation company partnership trust")
 _LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
-_PADDING = re.compile(r"!r|[njr];(?=di)|D;(?=dn)")
+_PADDING = re.compile(r"!r|[njr];(?=di)|[Drn];(?=dn)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(
     r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
@@ -133,6 +133,8 @@ def _in_context(words: Sequence[str], tags: Sequence[str], index: int) -> str:
         return form[1] if form and (words[index - 1] != "no") else "v" if before == "m" else tag
     if before in "N_Rwr" and (word[-1] == "s" or before in "Rw") and tag == "n" and (form or following in "tHN"):
         return "v" if words[index + 1] != "of" or word == "consists" else tag
+    if before == ")" and form and word[-1] == "s" and (form[0], words[index + 1]) in relations.ACTIVE:
+        return "v"
     if form and word in ("own", "control", "supply", "head", "use") and before in "N_,Rwr" and following in "NtD":
         return "v"
     if (

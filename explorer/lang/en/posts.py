@@ -53,11 +53,10 @@ def board_end(line: Line, first: int) -> int:
 
 
 def is_inner_body(name: str) -> bool:
-    """ "Audit Committee" names another thing in every company."""
+    """ "Audit Committee" and "Customer Service" name another thing in every company."""
     *kind, head = name.lower().split()
-    return head in ("committee", "board", "team", "council") and all(
-        word in RANKS | FUNCTIONS | _TASKS for word in kind
-    )
+    is_unit = head in ("committee", "board", "team", "council", "service", "division") or head in FUNCTIONS
+    return is_unit and all(word in RANKS | FUNCTIONS | _TASKS for word in kind) and kind[:1] != ["general"]
 
 
 def _start(line: Line, words: list[str], head: int, floor: int) -> int:

@@ -10,6 +10,7 @@ from explorer.lang.en.lexicon import lexicon
 from explorer.lang.en.phrases import Phrase, Stream
 from explorer.lang.en.posts import is_inner_body
 from explorer.lang.en.referents import Referents
+from explorer.lang.en.regions import region_path
 from explorer.lang.en.tokens import is_plain, singular
 from explorer.lang.ends import Rule, stated
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, WORK, Cue, Fact, Span
@@ -24,6 +25,7 @@ LOCATED = (Rule("located_in"),)
 _OF_IDEAS = ("uses", "is_a", "part_of", "appears_in", "took_part_in")
 _BLOCS = ("EU", "European Union", "North America", "South America", "Latin America", "Asia Pacific", "Asia-Pacific")
 _HOME_NATIONS = ("England", "Scotland", "Wales", "Northern Ireland")
+_ALSO_CITIES = ("Washington", "Victoria")
 _ABBREVIATION = re.compile(r"^[A-Z]{2,4}(?:$| [A-Z][a-z])")
 _STATE, _COUNTRY = 1, 2
 _NOTHING = Phrase("", "")
@@ -61,6 +63,12 @@ def _is_plausible(source: Span, rule: Rule, target: Span, *, is_said: bool) -> b
         return False
     # In "Asia, Europe and Canada" or "Redmond, Washington, Reno" a comma only parts the members of a list.
     inner, outer = _size(source), _size(target)
+    if rule.relation == "located_in" and inner == outer == _STATE and source.name not in _ALSO_CITIES:
+        return False
+    country, is_a_state, _ = region_path(source.name).partition("/")
+    is_elsewhere = is_a_state and inner == _STATE and not region_path(target.name).startswith(country)
+    if rule.relation == "located_in" and is_elsewhere and region_path(target.name):
+        return False
     return is_said or rule.relation != "located_in" or inner < _STATE or (inner < outer and inner < _COUNTRY)
 
 
@@ -140,6 +148,8 @@ class Reading:
         phrase = self.phrases[index]
         if phrase.tags == "R":
             return self.referents.of_pronoun(phrase.head, self.main)
+        if phrase.head == "board" and isinstance(phrase.owner, Span):
+            return (phrase.owner,)
         if phrase.head in ("headquarters", "head office", "seat"):
             owner = phrase.owner
             if owner:

@@ -179,7 +179,7 @@ def _placed(line: Line, name: Name, kinds: dict[str, str]) -> Placed:
     first, end, text = name.first, name.end, name.text
     if name.hint == NATION:
         return first, end, Span(*line.offsets(first, end), LOCATION, v.NATIONS[text], specificity=0.5), True
-    kind = kinds[key_of(text)]
+    kind = LOCATION if text in v.COUNTRIES else kinds[key_of(text)]
     if kind in (ORGANIZATION, LOCATION) and text.startswith("The ") and text not in lexicon().places:
         first, text = first + 1, text[4:]
     if kind == LOCATION and (state := _STATE.fullmatch(text)) and is_region(state[1]):

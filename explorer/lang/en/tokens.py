@@ -96,7 +96,8 @@ def tag_of(word: str) -> str:
     lower = word.lower().replace("’", "'")
     closed = _CLOSED.get(lower)
     if word[0].isdigit():
-        return "C" if word[-1].isupper() and len(word) > 1 and word.isalnum() and word[1].isalpha() else "D"
+        is_coined = word[-1].isupper() or (len(word) > 4 and word[1].isupper())  # 3M, 1Life
+        return "C" if is_coined and len(word) > 1 and word.isalnum() and word[1].isalpha() else "D"
     if word in LEGAL_FORMS:
         return "C"
     if word.lower() != word:

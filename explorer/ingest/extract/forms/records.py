@@ -18,6 +18,7 @@ _CAPTIONS = {relation: re.compile(pattern, re.IGNORECASE) for relation, pattern 
 _INTRODUCES = re.compile(rf"{ANY.forms.introduces}|[:：]$", re.IGNORECASE)
 _OTHER_SECTION = re.compile(rf"(?:\d+\.?\s+)?{ANY.forms.other_section}", re.IGNORECASE)
 _LINE = re.compile(r"[^\n]+")
+_COLON = re.compile("[:：]")
 _LINK = re.compile(r" \w{2} (?=\w)")
 _OTHER = "other"
 _OF_FIRMS_TOO = ("part_of", "owns", "founded")
@@ -65,6 +66,8 @@ class Records:
         self._open: list[_Entry] = []
         self._posts: list[Field] = []
         self._is_extract = self._is_headed = False
+        self._is_spilling = False
+        """A PDF may set the rest of a row's long cell below it, as paragraphs."""
 
     def read(self, block: Block, table: Table | None) -> None:
         self._rows = self._rows + 1 if block.kind == "row" else 0
@@ -75,6 +78,9 @@ class Records:
             self._section = _section_of(table, self._section)
         elif block.cells and self._table and self._continues(block, table):
             self._row(self._table, block)
+        elif self._is_spilling and block.kind == "paragraph" and self._idle < _MOST_IDLE_LINES:
+            self._idle += 1
+            self._is_spilling = not self._cells.text.endswith(".", 0, block.end)
         elif block.cells:
             self._line(block, [cell for cell in block.cells if cell[0] < cell[1]])
         else:
@@ -103,13 +109,14 @@ class Records:
             # With no company, a row can only tell where its holder is.
             for key, header, cell in (one for one in filled if self._open[0].company or one[0] in PLACES):
                 self._fill(self._open[0], Field(key, cell, header), (row.start, row.end))
-        self._open, self._idle = [], 0
+        role = cells.words(at["role"]) if "role" in at else ""
+        self._open, self._idle, self._is_spilling = [], 0, len(role) > _PROSE and not role.endswith(".")
 
     def _line(self, block: Block, segments: Sequence[Place]) -> None:
         if not segments:
             return
         line = segments[0][0], segments[-1][1]
-        if self._caption(block, line):
+        if self._caption(block, line) or self._board_in_a_line(block, line):
             return
         if not (self._companies or self._section or self._waiting or self._is_extract or self._may_open(line)):
             return
@@ -118,7 +125,8 @@ class Records:
             fields, self._waiting = fields_in(self._cells, segments, self._waiting)
         text = sum(own.place[1] - own.place[0] for own in fields if own.key == "text")
         is_entry = self._section in _OF_FIRMS_TOO and bool(fields and fields[0].name) and text < _PROSE / 2
-        if text and self._section == "member_of" and block.kind == "item" and fields[0].key == PERSON:
+        is_numbered = block.kind == "item" or self._cells.text[line[0]].isdigit()
+        if text and self._section == "member_of" and is_numbered and fields[0].key == PERSON:
             fields, text = fields[:1], 0  # The rest is the member's biography.
         if text and fields[0].key == ORGANIZATION and len(self._open) == 1 and self._is_below(self._open[0]):
             self._open[0].company = fields[0].name
@@ -133,6 +141,19 @@ class Records:
             self.interrupt()
         elif fields:
             self._take(fields, line, is_item=block.kind == "item")
+
+    def _board_in_a_line(self, block: Block, line: Place) -> bool:
+        """As minutes list those present: "Directors: Ida Berg, Tom Reed"."""
+        colon = _COLON.search(self._cells.text, *line)
+        if not colon or not _CAPTIONS["member_of"].search(self._cells.text, line[0], colon.start()):
+            return False
+        people = self._cells.names((colon.end(), line[1]))
+        if {name.type for name in people} != {PERSON} or not self._caption(block, (line[0], colon.end())):
+            return False
+        for person in people:
+            self._entry(person, self._company(0, 1), line)
+        self._section = ""
+        return True
 
     def _may_open(self, line: Place) -> bool:
         """Nothing is stated until a company or a person is named."""
@@ -175,6 +196,8 @@ class Records:
         is_held = {self._section, *(relation_of_post(self._cells.title(post.place)) for post in posts)}
         firms_hold = not is_held.isdisjoint(_OF_FIRMS_TOO)
         firms = [own.name for own in fields if own.name and own.key == ORGANIZATION]
+        if self._section == "works_at":  # Among officers, a name with no legal form is a misread one.
+            firms = [firm for firm in firms if firm_of(firm.name).legal_form or self._is_party(firm)]
         if firms and len(firms) == len(fields) == len(self._open) and all(map(self._is_below, self._open)):
             for entry, firm in zip(self._open, firms, strict=True):
                 entry.company = firm

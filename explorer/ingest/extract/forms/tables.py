@@ -54,6 +54,9 @@ PLACES = {
     "birthplace": "born_in",
     "citizenship": "citizen_of",
 }
+_ONE_OF_TWO_SIDES = ("borrower", "defendant", "customer", "buyer")
+"""Beside two sides of a deal, a city may be either's."""
+
 QUALIFIERS = ("role", "share", "amount", "date", "since", "until")
 
 
@@ -73,7 +76,7 @@ class Table:
         self._others = [key for key in named[1:] if COLUMNS[key].relation]
         if self.subject != "target" and "buyer" in self._others:
             self._others.remove("buyer")  # Of a company or of its goods?
-        if self.subject in ("borrower", "defendant", "customer", "buyer", "subsidiary"):
+        if self.subject in (*_ONE_OF_TWO_SIDES, "subsidiary"):
             self._others = [key for key in self._others if key != "company"]
         self.names_both_ends = bool(self._others)
 
@@ -113,7 +116,7 @@ class Table:
                 for name in names if relation else ():
                     source, target = (name, subject) if COLUMNS[key].inward else (subject, name)
                     yield Fact(source, relation, target, *quote, qualifiers=own)
-            for key in (key for key in PLACES if key in at):
+            for key in (key for key in PLACES if key in at and self.subject not in _ONE_OF_TWO_SIDES):
                 for holder in firms[:1] if key == "seat" else [subject]:
                     yield from (place_fact(holder, key, place, quote) for place in cells.names(at[key], LOCATION))
 

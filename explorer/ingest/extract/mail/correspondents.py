@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from explorer.ingest.extract.requisites import EMAIL
-from explorer.lang import ANY, language_of
+from explorer.lang import ANY, SMALL, language_of
 from explorer.lang.firms import firm_of
 from explorer.lang.found import ORGANIZATION, PERSON, Span
 from explorer.text import trimmed, words
 
-POST = re.compile(rf"(?<![a-zа-яё]){ANY.mail.post}(?![a-zа-яё])", re.IGNORECASE)
+POST = re.compile(rf"(?<![{SMALL}]){ANY.mail.post}(?![{SMALL}])", re.IGNORECASE)
 _SHARED_BOX = re.compile(ANY.mail.shared_box)
 _EMAIL = re.compile(EMAIL)
 _ON_BEHALF = re.compile(rf".*\s{ANY.mail.on_behalf}\s+", re.IGNORECASE)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 from explorer.ingest.extract.cleaning import Cleaned
 from explorer.ingest.extract.mail.correspondents import correspondent, correspondents
-from explorer.lang import ANY, LANGUAGES
+from explorer.lang import ANY, LANGUAGES, SMALL
 from explorer.lang.found import Span
 from explorer.model.parsed import MailHeaders
 from explorer.text import trimmed
@@ -21,13 +21,13 @@ OPENING = 400
 _MAIL = ANY.mail
 _LABEL = rf"(?:{'|'.join(f'(?P<{name}>{label})' for name, label in _MAIL.fields.items())})\s?[:：][\s|*]*"
 _FIELD = re.compile(rf"[\s*]*{_LABEL}", re.IGNORECASE)
-_NEXT_FIELD = re.compile(rf"(?<=[\s;])(?=(?-i:[^a-zа-я])){_LABEL}", re.IGNORECASE)
+_NEXT_FIELD = re.compile(rf"(?<=[\s;])(?=(?-i:[^{SMALL}])){_LABEL}", re.IGNORECASE)
 _FORWARDED = re.compile(rf"\W*{_MAIL.forwarded}", re.IGNORECASE)
 _ORIGINAL = re.compile(rf"\W*{_MAIL.original}\W*$", re.IGNORECASE)
 _FORWARDED_BY = re.compile(r"\s+(?=\w)")
 _FORWARD_PREFIX = re.compile(rf"\s*{_MAIL.forward_prefix}\s?[:：]", re.IGNORECASE)
 _TIME = r"\d[:：]\d\d(?::\d\d)?(?:\W?[aApP]\.?[mM]\b\.?)?(?: \(?(?:[A-Z]{2,3}T|UTC|MSK|[+-]\d\d:?\d\d)\)?)*"
-_WHEN = re.compile(rf"(?:.*{_TIME}|[^<@]*\d{{4}}(?: г\.)?)[\s,，]*")
+_WHEN = re.compile(rf"(?:.*{_TIME}|[^<@]*\d{{4}}(?: [{SMALL}]\.)?)[\s,，]*")
 _WROTE = re.compile(rf"(?:\s?{_MAIL.wrote}|(?<=>))\s?[:：]$", re.IGNORECASE)
 _DISCLAIMER = re.compile(_MAIL.disclaimer, re.IGNORECASE)
 _LINE = re.compile(r"\S[^\n]*")
