@@ -36,7 +36,8 @@ class Part:
 class Limits:
     """How much a format holds; None is everything. The quotes are counted for each node or relation.
 
-    With `facts_alone`, other ties are left out of a graph that is over the limit and has enough facts.
+    With `facts_alone`, other ties are left out of a graph that is over the limit and has enough facts. If it has few
+    and is mostly an outline, as checklists are, the outline's top levels stand for it.
     """
 
     nodes: int | None = None
@@ -61,6 +62,8 @@ def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
     if len(facts) >= _FEWEST_FACTS:
         chosen = _ends_of_main_facts(nodes, facts, limits)
         relations = [relation for relation in among(chosen) if relation.is_fact]
+    elif is_crowded and (chosen := _top_of_outline(store, nodes, limits.nodes or _ALL)):
+        relations = [relation for relation in among(chosen) if relation.type == "contains"]
     else:
         chosen = nodes[: limits.nodes]
         relations = among(chosen)
@@ -97,6 +100,18 @@ def _ends_of_main_facts(nodes: Sequence[Node], facts: Sequence[Relation], limits
         if len(more := chosen | {fact.source, fact.target}) <= (limits.nodes or _ALL):
             chosen = more
     return [node for node in nodes if node.id in chosen]
+
+
+def _top_of_outline(store: Store, nodes: Sequence[Node], limit: int) -> list[Node]:
+    """The documents, and as many whole levels below them as fit. None, if not even one does."""
+    parts = {node.id for node in nodes if node.role in ("section", "item")}
+    level = documents = {node.id for node in nodes if node.role == "document"}
+    chosen: set[str] = set()
+    while level and len(chosen) + len(level) <= limit and 2 * len(parts) >= len(nodes):
+        chosen |= level
+        ties = store.graph.relations_of_type(["contains"], level)
+        level = {tie.target for tie in ties if tie.source in level} & parts - chosen
+    return [node for node in nodes if node.id in chosen] if chosen > documents else []
 
 
 def _with_neighbours(nodes: Sequence[Node], bare: Collection[str], ties: Sequence[Relation], limit: int) -> list[Node]:

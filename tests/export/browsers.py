@@ -3,13 +3,15 @@
 import json
 import os
 import shutil
+import sys
 from base64 import b64decode
 from importlib.resources import files
+from itertools import count
 
 import pypdfium2
 import pytest
 from selenium import webdriver
-from selenium.webdriver import ActionChains
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
@@ -59,13 +61,13 @@ def program(*names):
 
 def chromium():
     options = webdriver.ChromeOptions()
-    options.binary_location, options.enable_bidi = program("chromium", "chromium-browser", "google-chrome"), True
+    options.binary_location = program("chromium", "chromium-browser", "google-chrome")
     flags = ["headless", "no-first-run", "force-prefers-reduced-motion", "host-resolver-rules=MAP * ~NOTFOUND"]
     flags += ["no-proxy-server", *(f"disable-{feature}" for feature in QUIET_CHROMIUM)]
     flags += ["no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     options.arguments.extend(f"--{flag}" for flag in flags)
     options.add_experimental_option("prefs", {"intl.accept_languages": "en-US"})
-    return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
+    return ChromiumReader(webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver"))))
 
 
 def firefox():
@@ -73,31 +75,28 @@ def firefox():
     options.binary_location, options.enable_bidi = program("firefox-esr", "firefox"), True
     options.add_argument("--headless")
     options.preferences.update(QUIET_FIREFOX | {"ui.prefersReducedMotion": 1, "intl.accept_languages": "en-US"})
-    return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))
+    return FirefoxReader(webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver"))))
 
 
 class Reader:
     def __init__(self, driver):
-        self.driver, self._size, self._tab = driver, None, driver.current_window_handle
-        driver.script.pin(WATCH)
+        self.driver, self._size, self._visits = driver, None, count()
 
     def open(self, file, size=DESKTOP, address=""):
         self.resize(size)
-        self.driver.get("about:blank")
-        self.driver.get(file.as_uri() + address)
+        # A new query makes the browser load the same file again.
+        self.driver.get(f"{file.as_uri()}?{next(self._visits)}{address}")
         return self
 
     def resize(self, size):
         if size != self._size:
-            viewport = {"width": size[0], "height": size[1]}
-            self.driver.browsing_context.set_viewport(context=self._tab, viewport=viewport)
+            self._set_viewport({"width": size[0], "height": size[1]})
             self._size = size
 
     def value(self, expression):
         """Of an expression in the page's own script, after the next drawing."""
         drawn = "await new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
-        found = self.driver.script.execute(f"async () => {{ {drawn}; return JSON.stringify([{expression}]) }}")
-        return json.loads(found["value"])[0]
+        return json.loads(self._call(f"async () => {{ {drawn}; return JSON.stringify([{expression}]) }}"))[0]
 
     def until(self, condition):
         return WebDriverWait(self.driver, 20, 0.05).until(lambda _: condition())
@@ -151,6 +150,14 @@ class Reader:
         pointer.pointer_up()
         actions.perform()
 
+    def pasted(self):
+        """What the clipboard holds."""
+        field = self.driver.execute_script("return document.body.appendChild(document.createElement('textarea'))")
+        self.driver.execute_script("arguments[0].focus()", field)
+        modifier = Keys.COMMAND if sys.platform == "darwin" else Keys.CONTROL
+        ActionChains(self.driver, 0).key_down(modifier).send_keys("v").key_up(modifier).perform()
+        return self.driver.execute_script("arguments[0].remove(); return arguments[0].value", field)
+
     def violations(self):
         """By axe-core, with all its rules."""
         self.driver.execute_script((files("axe_playwright_python") / "axe.min.js").read_text("utf-8"))
@@ -160,3 +167,33 @@ class Reader:
     def printed(self):
         """With the browser's defaults."""
         return pypdfium2.PdfDocument(b64decode(self.driver.print_page()))
+
+
+class ChromiumReader(Reader):
+    """Through Chromium's own protocol, since its WebDriver BiDi is a slow layer on top of that."""
+
+    def __init__(self, driver):
+        super().__init__(driver)
+        driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": f"({WATCH})()"})
+
+    def _set_viewport(self, size):
+        metrics = size | {"deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+    def _call(self, function):
+        return self.driver.execute_script(f"return ({function})()")
+
+
+class FirefoxReader(Reader):
+    """Through WebDriver BiDi, since Firefox hides a page's constants from a classic script."""
+
+    def __init__(self, driver):
+        super().__init__(driver)
+        driver.command_executor.client_config.websocket_interval = 0.005
+        driver.script.pin(WATCH)
+
+    def _set_viewport(self, size):
+        self.driver.browsing_context.set_viewport(context=self.driver.current_window_handle, viewport=size)
+
+    def _call(self, function):
+        return self.driver.script.execute(function)["value"]

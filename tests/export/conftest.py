@@ -14,8 +14,9 @@ def store(tmp_path_factory):
 def browser(request):
     from tests.export import browsers
 
-    with getattr(browsers, request.param)() as driver:
-        yield browsers.Reader(driver)
+    reader = getattr(browsers, request.param)()
+    yield reader
+    reader.driver.quit()
 
 
 @pytest.fixture

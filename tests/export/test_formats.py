@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -11,8 +12,9 @@ import pytest
 from explorer.errors import InputError
 from explorer.export import FORMATS, export
 from explorer.export.files import write_files
-from explorer.model.graph import RelationKey
+from explorer.model.graph import Node, Relation, RelationKey
 from explorer.model.search import Filter
+from explorer.store.sqlite import SqliteStore
 from tests.export.folder import FILES, IMAGE, SCRIPT, THINGS, node_id
 
 
@@ -116,6 +118,41 @@ def test_svg_draws_nodes_labels_and_denials(store, tmp_path):
     assert {e.tag.partition("}")[2] for e in picture.iter()} == {"svg", "title", "rect", "path", "g", "text"}
     assert {SCRIPT, "Ida Berg", "works at", "organization"} <= {text.text for text in picture.findall(".//{*}text")}
     assert len(picture.findall(".//{*}path[@stroke-dasharray]")) == 2, "the denial, and its sample in the legend"
+
+
+def test_the_samples_fit_a_slide_with_whole_names_and_every_label(samples, tmp_path):
+    report = samples.export(tmp_path / "out.svg", title="Orvane")
+    picture = ElementTree.parse(tmp_path / "out.svg").getroot()
+    graph = picture.find("{*}g")
+    # A slide is 960 by 540 points.
+    points = min(960 / float(picture.get("width")), 540 / float(picture.get("height")))
+    points *= float(re.search(r"scale\((.*)\)", graph.get("transform"))[1])
+    boxes = [box for box in graph.findall(".//{*}g") if box.find("{*}title") is not None]
+    assert len(boxes) == report.nodes > 20
+    for box in boxes:
+        lines = box.findall("{*}text")
+        assert "".join(line.text for line in lines).replace(" ", "") == box.findtext("{*}title").replace(" ", "")
+        assert float(lines[0].get("font-size")) * points >= 8
+    assert len(graph.findall("{*}g/{*}text")) == report.relations
+
+
+def test_a_large_page_keeps_to_its_limits(tmp_path):
+    ids = [node_id(f"n{number}") for number in range(5_100)]
+    nodes = [Node(id, f"Node {number}", "concept", importance=6_000 - number) for number, id in enumerate(ids)]
+    relations = [
+        Relation(id, "related", ids[number // 50 * 50 + (number + step) % 50])
+        for number, id in enumerate(ids)
+        for step in range(1, 6)
+    ]
+    store = SqliteStore(tmp_path / "large.graph", create=True)
+    with store.writing():
+        store.derivation.replace_nodes([], nodes, [])
+        store.derivation.replace_relations(ids, relations)
+    grid = {id: (number % 70 * 60.0, number // 70 * 60.0) for number, id in enumerate(ids)}
+    report = export(store, "html", tmp_path / "page.html", positions=grid)
+    store.close()
+    assert (report.nodes, report.relations, len(report.left_out)) == (5_000, 20_000, 2)
+    assert '"leftOut":[100,5000]' in (tmp_path / "page.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -4,8 +4,7 @@ import pytest
 from selenium.webdriver import Keys
 
 from explorer.export import export
-from explorer.model.graph import Node, Relation, Theme
-from explorer.store.sqlite import SqliteStore
+from explorer.model.graph import Theme
 from tests.export.folder import IMAGE, ODD_NAMES, SCRIPT, node_id
 
 
@@ -91,32 +90,3 @@ def test_the_reader_chooses_the_language_and_the_colours(show):
 
 def test_an_empty_page(show):
     assert show(nodes=[]).text("#details") == "There is nothing in this graph."
-
-
-@pytest.fixture(scope="session")
-def large_page(tmp_path_factory):
-    ids = [node_id(f"n{number}") for number in range(5_100)]
-    nodes = [Node(id, f"Node {number}", "concept", importance=6_000 - number) for number, id in enumerate(ids)]
-    relations = [
-        Relation(id, "related", ids[number // 50 * 50 + (number + step) % 50])
-        for number, id in enumerate(ids)
-        for step in range(1, 6)
-    ]
-    folder = tmp_path_factory.mktemp("large")
-    store = SqliteStore(folder / "large.graph", create=True)
-    with store.writing():
-        store.derivation.replace_nodes([], nodes, [])
-        store.derivation.replace_relations(ids, relations)
-    grid = {id: (number % 70 * 60.0, number // 70 * 60.0) for number, id in enumerate(ids)}
-    report = export(store, "html", folder / "page.html", positions=grid)
-    store.close()
-    assert (report.nodes, report.relations, len(report.left_out)) == (5_000, 20_000, 2)
-    return folder / "page.html"
-
-
-def test_a_large_graph_says_what_is_left_out(reader, large_page):
-    page = reader.open(large_page, address="#search=node%204999")
-    assert page.text("#left-out") == "Left out as less important: 100 nodes, 5,000 relations."
-    page.click("#details .row")
-    assert page.heading == "Node 4999"
-    assert page.value("view.focus.edges.filter(edge => network.body.edges[edge.id]).length") >= 4

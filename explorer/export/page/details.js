@@ -1,5 +1,6 @@
 // What the details show. Each of these gives its `parts`, the `focus` in the graph, and the nodes to frame.
 const MOST_PRINTED_FACTS = 60;
+const MOST_PRINTED_ROWS = 600;
 
 const kindLine = (...parts) => element("p", { className: "kind" }, parts);
 const prose = (...parts) => element("p", { className: "prose" }, parts);
@@ -174,10 +175,13 @@ function searchDetails(query) {
   return { parts, focus: found.length ? { nodes: found, edges: [] } : null, isLeading: true };
 }
 
-// On paper nothing can be clicked, so a view that has no quotes of its own gets those of the relations in sight.
+const printedBranch = (node) => element("li", {}, nameOf(node), " ", aside(ownTags(node).map(nameOf).join(" ")), element("ul", {}, node.below.map(printedBranch)));
+
+// On paper nothing can be clicked, so a view that has no quotes of its own gets the outline, or those of the relations in sight.
 function printedFacts() {
+  if (hasOutlineFirst && !view.focus && nodes.length <= MOST_PRINTED_ROWS) return section(words.outline, "", element("ul", { className: "outline" }, roots.map(printedBranch)));
   const shown = (view.focus ?? view).edges;
-  const facts = shown.some(isStated) && !hasOutlineFirst ? shown.filter(isStated) : shown.filter((edge) => edge.kind !== "near" && edge.quotes.length);
+  const facts = shown.some(isStated) ? shown.filter(isStated) : shown.filter((edge) => edge.kind !== "near" && edge.quotes.length);
   const first = facts.slice(0, MOST_PRINTED_FACTS);
   return facts.length > 0 && section(words.lines, someOf(first.length, facts.length), list(first, factRow, MOST_PRINTED_FACTS));
 }
