@@ -16,7 +16,7 @@ _OPTIONS = {
     "edges": {"smooth": False, "chosen": False, "arrowStrikethrough": False},
     "interaction": {
         "selectConnectedEdges": False,
-        "keyboard": {"enabled": True, "bindToWindow": False, "autoFocus": False},
+        "keyboard": {"enabled": True, "bindToWindow": False, "autoFocus": False, "speed": {"zoom": 0}},
     },
 }
 

@@ -54,6 +54,8 @@ WATCH = """() => {
     addEventListener("securitypolicyviolation", (event) => faults.push(event.blockedURI));
 }"""
 
+CHANGED = "view.offTypes.size > 0 || language !== 'en' || document.documentElement.dataset.scheme !== 'light'"
+
 
 def program(*names):
     return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
@@ -86,6 +88,13 @@ class Reader:
         self.resize(size)
         # A new query makes the browser load the same file again.
         self.driver.get(f"{file.as_uri()}?{next(self._visits)}{address}")
+        return self
+
+    def revisit(self, file, size=DESKTOP):
+        """Loading is most of a test's time, so a page whose settings are untouched only returns to its opening."""
+        if not self.driver.current_url.startswith(file.as_uri()) or size != self._size or self.value(CHANGED):
+            return self.open(file, size)
+        self.press(Keys.ESCAPE)
         return self
 
     def resize(self, size):
@@ -123,11 +132,6 @@ class Reader:
 
     def press(self, *keys):
         ActionChains(self.driver, 0).send_keys(*keys).perform()
-
-    def hold(self, key, condition):
-        ActionChains(self.driver, 0).key_down(key).perform()
-        self.until(condition)
-        ActionChains(self.driver, 0).key_up(key).perform()
 
     def search(self, text, *keys):
         self.press("/", text, *keys)

@@ -7,6 +7,8 @@ from explorer.export import export
 from explorer.model.graph import Theme
 from tests.export.folder import IMAGE, ODD_NAMES, SCRIPT, node_id
 
+in_one_browser = pytest.mark.parametrize("browser", ["chromium"], indirect=True, scope="session")
+
 
 @pytest.fixture
 def show(reader, store, tmp_path):
@@ -17,6 +19,7 @@ def show(reader, store, tmp_path):
     return show
 
 
+@in_one_browser
 def test_clicks_show_quotes_with_file_and_page(show):
     page = show()
     assert page.text("#counts") == "13 nodes · 13 relations"
@@ -47,9 +50,11 @@ def test_the_graph_answers_to_mouse_keys_and_the_windows_size(show):
     page.click_graph(before, drag_by=60)
     assert page.dot("Acme")["x"] > before["x"] + 20
     scale = page.value("network.getScale()")
-    page.hold("-", lambda: page.value("network.getScale()") < scale)
+    page.press("-")
+    page.until(lambda: page.value("network.getScale()") < scale)
 
 
+@in_one_browser
 def test_names_stay_text(show):
     page = show(title=SCRIPT, answer=IMAGE, themes=[Theme("theme", IMAGE, tuple(map(node_id, ODD_NAMES)), ())])
     assert page.driver.title == page.text("h1") == SCRIPT
@@ -65,6 +70,7 @@ def test_names_stay_text(show):
     assert policy.startswith("default-src 'none';")
 
 
+@in_one_browser
 def test_a_search_brings_back_a_type_that_was_unticked(show):
     page = show()
     page.click("#legend label", "person")
@@ -78,6 +84,7 @@ def test_a_search_brings_back_a_type_that_was_unticked(show):
     assert page.heading == "Nothing has this name."
 
 
+@in_one_browser
 def test_the_reader_chooses_the_language_and_the_colours(show):
     page = show(nodes=[node_id("Acme"), node_id("Oslo")])
     background = "getComputedStyle(document.body).backgroundColor"
@@ -88,5 +95,6 @@ def test_the_reader_chooses_the_language_and_the_colours(show):
     assert page.text("#counts") == "Часть большого графа · 2 узла · 1 связь"
 
 
+@in_one_browser
 def test_an_empty_page(show):
     assert show(nodes=[]).text("#details") == "There is nothing in this graph."

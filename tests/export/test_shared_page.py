@@ -121,7 +121,7 @@ def test_a_part_says_what_it_is_about(reader, around):
     assert page.violations() == []
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE])
+@pytest.mark.parametrize("size", [PHONE, DESKTOP])
 def test_a_click_on_a_label_opens_its_node(reader, deal, size):
     page = reader.open(deal, size)
     assert page.value("document.documentElement.scrollWidth <= innerWidth")
@@ -132,7 +132,7 @@ def test_a_click_on_a_label_opens_its_node(reader, deal, size):
 
 
 def test_search_finds_the_exact_name_first_whatever_marks_it_has(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     for typed, name in [
         ("Руднев", "Александр Руднев"),
         ("Руднева", "Ольга Руднева"),
@@ -145,7 +145,7 @@ def test_search_finds_the_exact_name_first_whatever_marks_it_has(reader, deal):
 
 
 def test_back_returns_to_the_previous_node_and_a_node_has_a_link(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     page.search("Calloway", Keys.ENTER)
     for name in ("Orvane Logistics", "Ingrid Halvorsen", "Orvane Logistics"):
         page.click(".claim a", name)
@@ -156,7 +156,7 @@ def test_back_returns_to_the_previous_node_and_a_node_has_a_link(reader, deal):
 
 
 def test_two_relations_between_one_pair_are_both_readable(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     page.search("Halvorsen", Keys.ENTER)
     labels = page.labels()
     verbs = [label["text"] for label in labels if not label["name"]]
@@ -165,7 +165,7 @@ def test_two_relations_between_one_pair_are_both_readable(reader, deal):
 
 
 def test_a_fact_is_reached_by_keys_copied_and_kept_while_the_legend_changes(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     page.search("Eleni Markou", Keys.ENTER)
     page.press(Keys.TAB, Keys.ENTER)
     assert re.fullmatch("Eleni Markou ↓ .* Tarnwick Holdings", page.heading)
@@ -178,7 +178,7 @@ def test_a_fact_is_reached_by_keys_copied_and_kept_while_the_legend_changes(read
 
 
 def test_the_path_between_two_nodes_has_a_quote_for_each_step(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     page.search("Eleni Markou", Keys.ENTER)
     page.click(".tools a", "Path to")
     page.press("Calloway", Keys.ENTER)
@@ -188,7 +188,7 @@ def test_the_path_between_two_nodes_has_a_quote_for_each_step(reader, deal):
 
 
 def test_the_russian_page_is_russian(reader, deal):
-    page = reader.open(deal)
+    page = reader.revisit(deal)
     page.search("Ланской Виктор", Keys.ENTER)
     assert page.heading == "Viktor Lanskoy"
     page.click("#language")

@@ -108,6 +108,11 @@ function wireGraph() {
   byId("zoom-out").onclick = () => zoom(1 / 1.5);
   byId("fit").onclick = () => frame(view.nodes);
   Object.assign(container.firstChild, { role: "application" }).dataset.name = "drawing";
+  // vis-network knows + and − by Chromium's key codes alone.
+  container.onkeydown = ({ key, ctrlKey, metaKey }) => {
+    const factor = { "+": 1.25, "=": 1.25, "-": 0.8 }[key];
+    if (factor && !ctrlKey && !metaKey) zoom(factor);
+  };
   network.on("click", ({ pointer }) => {
     const thing = thingAt(pointer.DOM);
     network.unselectAll();
