@@ -183,8 +183,10 @@ def _legend(content: Content) -> _Caption:
     for type, _ in Counter(node.type for node in content.nodes).most_common():
         sample = _rectangle(11 + 0j, 22 + 13j, _tinted(type_color(type), 1.2))
         entries.append((sample, term_of(type, content.language)))
-    for kind in dict.fromkeys("near" if not r.is_fact else content.kind(r) for r in content.relations):
-        color = {"denial": DENIAL, "near": _FAINT}.get(kind, _SOFT)
+    kinds = dict.fromkeys(map(content.kind, content.relations))
+    # The two are drawn alike.
+    for kind in (kind for kind in kinds if kind != "structure" or "near" not in kinds):
+        color = {"denial": DENIAL, "near": _FAINT, "structure": _FAINT}.get(kind, _SOFT)
         sample = f'<path d="M0,0H22" stroke="{color}" stroke-width="1.6"{_DASHES.get(kind, "")}/>'
         entries.append((sample, words["ties" if kind == "near" else kind].lower()))
     notes = [words["part"] + "."] if content.is_part else []

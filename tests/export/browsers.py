@@ -17,7 +17,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 DESKTOP, PHONE = (1366, 768), (375, 720)
-QUIET_CHROMIUM = ["gpu", "quic", "background-networking", "component-update", "sync"]
+QUIET_CHROMIUM = ["gpu", "software-rasterizer", "quic", "background-networking", "component-update", "sync"]
 QUIET_FIREFOX = {
     **dict.fromkeys(
         [

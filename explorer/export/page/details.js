@@ -15,10 +15,12 @@ function homeDetails() {
   if (!nodes.length) return { parts: [title(words.empty)] };
   const main = subjects.length ? subjects : nodes.filter((node) => (hasOutlineFirst ? node.role === "document" : node.role === "entity"));
   const tags = nodes.filter((node) => node.role === "tag");
+  const files = hasOutlineFirst ? [] : nodes.filter((node) => node.card);
   const parts = [
     title(words.home),
     element("p", { className: "soft on-screen" }, words.hint),
     element("div", { className: "on-screen" }, listed(words.main, main.length ? main : nodes, nodeRow, 12)),
+    element("div", { className: "on-screen" }, listed(words.files, files, (file) => nodeRow(file, term(file.card.kind ?? file.type)), 12)),
     element("div", { className: "on-screen" }, listed(words.tags, tags, (tag) => nodeRow(tag, figure(mostTagged(tag))), 12)),
   ];
   const cast = about.cast.map((number) => nodes[number]);
@@ -182,6 +184,7 @@ function printedFacts() {
   if (hasOutlineFirst && !view.focus && nodes.length <= MOST_PRINTED_ROWS) return section(words.outline, "", element("ul", { className: "outline" }, roots.map(printedBranch)));
   const shown = (view.focus ?? view).edges;
   const facts = shown.some(isStated) ? shown.filter(isStated) : shown.filter((edge) => edge.kind !== "near" && edge.quotes.length);
-  const first = facts.slice(0, MOST_PRINTED_FACTS);
+  // Nodes are numbered by importance.
+  const first = facts.sort((a, b) => a.from + a.to - b.from - b.to).slice(0, MOST_PRINTED_FACTS);
   return facts.length > 0 && section(words.lines, someOf(first.length, facts.length), list(first, factRow, MOST_PRINTED_FACTS));
 }
