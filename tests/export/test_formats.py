@@ -1,7 +1,6 @@
 import csv
 import json
 import os
-import re
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -118,22 +117,6 @@ def test_svg_draws_nodes_labels_and_denials(store, tmp_path):
     assert {e.tag.partition("}")[2] for e in picture.iter()} == {"svg", "title", "rect", "path", "g", "text"}
     assert {SCRIPT, "Ida Berg", "works at", "organization"} <= {text.text for text in picture.findall(".//{*}text")}
     assert len(picture.findall(".//{*}path[@stroke-dasharray]")) == 2, "the denial, and its sample in the legend"
-
-
-def test_the_samples_fit_a_slide_with_whole_names_and_every_label(samples, tmp_path):
-    report = samples.export(tmp_path / "out.svg", title="Orvane")
-    picture = ElementTree.parse(tmp_path / "out.svg").getroot()
-    graph = picture.find("{*}g")
-    # A slide is 960 by 540 points.
-    points = min(960 / float(picture.get("width")), 540 / float(picture.get("height")))
-    points *= float(re.search(r"scale\((.*)\)", graph.get("transform"))[1])
-    boxes = [box for box in graph.findall(".//{*}g") if box.find("{*}title") is not None]
-    assert len(boxes) == report.nodes > 20
-    for box in boxes:
-        lines = box.findall("{*}text")
-        assert "".join(line.text for line in lines).replace(" ", "") == box.findtext("{*}title").replace(" ", "")
-        assert float(lines[0].get("font-size")) * points >= 8
-    assert len(graph.findall("{*}g/{*}text")) == report.relations
 
 
 def test_a_large_page_keeps_to_its_limits(tmp_path):

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -234,6 +235,23 @@ def test_a_checklist_has_an_outline_with_whole_names(reader, checklists):
     assert page.violations() == []
     page.press(Keys.LEFT)
     assert page.value("document.activeElement.lastChild.offsetParent") is None
+
+
+def test_the_samples_fit_a_slide_with_whole_names_and_every_label(deal_graph, tmp_path):
+    with Workspace(deal_graph) as opened:
+        report = opened.export(tmp_path / "out.svg", title="Orvane")
+    picture = ElementTree.parse(tmp_path / "out.svg").getroot()
+    graph = picture.find("{*}g")
+    # A slide is 960 by 540 points.
+    points = min(960 / float(picture.get("width")), 540 / float(picture.get("height")))
+    points *= float(re.search(r"scale\((.*)\)", graph.get("transform"))[1])
+    boxes = [box for box in graph.findall(".//{*}g") if box.find("{*}title") is not None]
+    assert len(boxes) == report.nodes > 20
+    for box in boxes:
+        lines = box.findall("{*}text")
+        assert "".join(line.text for line in lines).replace(" ", "") == box.findtext("{*}title").replace(" ", "")
+        assert float(lines[0].get("font-size")) * points >= 8
+    assert len(graph.findall("{*}g/{*}text")) == report.relations
 
 
 def test_a_picture_of_checklists_shows_the_top_of_their_outline(checklists_graph, tmp_path):

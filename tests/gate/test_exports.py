@@ -182,6 +182,10 @@ def test_nobody_elses_file_is_replaced(workspace, write_folder, tmp_path):
     workspace.ingest(folder, vectors=False)
     (tmp_path / "x.nodes.csv").write_text("mine")
     with pytest.raises(InputError, match="one of the workspace's documents"):
+        workspace.views.write_picture(folder / "deal.md", b"picture")
+    workspace.views.write_picture(tmp_path / "x.png", b"picture")
+    assert os.name == "nt" or stat.S_IMODE((tmp_path / "x.png").stat().st_mode) == 0o600
+    with pytest.raises(InputError, match="one of the workspace's documents"):
         workspace.export(folder / "deal.md")
     with pytest.raises(InputError, match="another file"):
         workspace.export(tmp_path / "x.csv")
