@@ -45,7 +45,9 @@ class _Search:
         self._labels = np.array([label for _, _, label in links], complex)
         self._weights = np.where(self._labels != 0, 1, 0.15)
         self._short = 0.85 * (sheet.real * sheet.imag / max(len(start), 12)) ** 0.5
-        self._start = _stretched(start.real) * sheet.real + 1j * _stretched(start.imag) * sheet.imag
+        self._start = np.asarray(
+            _stretched(start.real) * sheet.real + 1j * _stretched(start.imag) * sheet.imag, complex
+        )
         self.points = self._inside(self._start, sizes)
 
     def move(self, node: int, steps: Points) -> None:

@@ -11,10 +11,11 @@ from lxml import etree
 
 from explorer.ingest.readers.archive import read_zip
 from explorer.ingest.readers.metadata import created_on
-from explorer.ingest.readers.skipping import PRODUCT_NAME, own_file_refusal
+from explorer.ingest.readers.skipping import own_file_refusal
 from explorer.ingest.readers.source import MAX_MARKUP_BYTES, MAX_UNPACKED_BYTES, Refusal, Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
+from explorer.settings import PRODUCT_NAME
 
 _OFFICE_READERS = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from explorer.lang.sentences import sentences
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Passage
@@ -39,7 +41,7 @@ def _holders(store: Store, phrases: Sequence[str], others: Sequence[str], within
     ids = min(holders, key=lambda own: own.total).ids if holders else ()
     measures = store.search.measure(ids, [*phrases, *others], None)
     density = measures.counts.sum(axis=1) / (1 + measures.lengths)
-    rows = sorted(measures.counts.all(axis=1).nonzero()[0].tolist(), key=lambda row: -density[row])
+    rows = sorted(np.flatnonzero(measures.counts.all(axis=1)).tolist(), key=lambda row: -density[row])
     return [measures.ids[row] for row in rows]
 
 

@@ -247,4 +247,4 @@ def install(shell: Shell) -> None:
 
     offer(shell.state.counts.value)
     # While a workspace is being opened it has no counts, and the tab that it was left on must not be lost.
-    shell.state.counts.watch(lambda counts: counts and offer(counts))
+    shell.state.counts.watch(lambda counts: offer(counts) if counts else None)
