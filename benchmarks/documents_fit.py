@@ -12,6 +12,7 @@ import argparse
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,10 +33,13 @@ from explorer.workspace.opening import open_store
 
 TABLES = {"ROUGH": weights.ROUGH, "CLOSE": weights.CLOSE, "ANSWER": weights.ANSWER, "ABSENT": weights.ABSENT}
 # Every other signal may only count in favour. The floors stand for what the sets lack: questions of a word or two,
-# and answers in a document's first lines.
+# answers in a document's first lines, and short answers, which never cover half of a gold quote.
 BOUNDS = {
     "opening": (-1.5, 0),
     "shortness": (None, 0),
+    "few_words": (-2.5, 0),
+    "length": (0, 0.7),
+    "covered_to_best": (2.5, None),
     "asks_itself": (None, 0),
     "heads_table": (0, 0),
     "match_to_best": (0.5, None),
@@ -94,12 +98,13 @@ def collect(data: Path, sets: list[str], work: Path) -> dict[str, list[Choice]]:
         is_placed = any(each.keys() & {"page", "quote"} for row in asked for each in row["gold"])
         weight = (1 if is_placed else 0.1) / max(len(asked), 60)
 
+        @cache
         def embed(text: str, embedder=embedder) -> np.ndarray:
             return embedder.embed([text])[0]
 
         for number, row in enumerate(asked):
             text = row["question"]
-            queries = [Query(text, 10, None, totals, embed(text), embed), Query(text, 10, None, totals)]
+            queries = [Query(text, 10, None, totals, embed), Query(text, 10, None, totals)]
             for query in queries[: 1 + (number % 4 == 0)]:
                 for table, signals, priors, right in choices(store, catalogue, query, row["gold"]):
                     examples[table].append(Choice(name, weight, signals, priors, np.array(right)))

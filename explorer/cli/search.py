@@ -103,7 +103,7 @@ def _print_result(result: SearchResult, ledger: Mapping[str, Document], *, with_
         say(f"? {result.question}")
     if not result.hits:
         say("Nothing in this workspace matches the question.")
-    elif not result.relevant:
+    elif not (result.relevant or result.silent):
         say("Nothing in this workspace seems to be about this. The nearest passages:")
     elif result.silent:
         say(f"No answer to this was found in {', '.join(result.silent)}. The nearest passages:")

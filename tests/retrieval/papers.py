@@ -34,7 +34,14 @@ def report(year, capex, stores):
     )
 
 
+def dossier(title, text):
+    notes = "\n\n".join(f"## {heading}\n\n{body}" for heading, body in _FILLER.items())
+    return f"# {title}\n\n{notes}\n\n## Findings\n\n{text}"
+
+
 FILES = {
+    "notes/one.md": dossier("First visit", "Kelmscott Holdings acquired Pennard Freight in 2019."),
+    "notes/two.md": dossier("Second visit", "Ruta Ozolina owns Kelmscott Holdings."),
     "contracts/a.md": contract(
         "Harlow Castings Ltd",
         "Brightmoor Engines Inc.",

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from explorer import Workspace
@@ -89,6 +91,21 @@ def test_an_amendment_stands_above_the_rule_that_it_changes(papers):
 def test_a_named_document_outside_the_filter_stays_out(papers):
     result = papers.search("What is the governing law of the Harlow agreement?", within=Filter(paths=("reports",)))
     assert {path.split("/")[0] for path in documents(result)} == {"reports"}
+
+
+def test_a_chain_leads_from_one_long_paper_to_another(papers):
+    result = papers.search("Who owns the company that acquired Pennard Freight?")
+    assert documents(result)[:2] == ["notes/one.md", "notes/two.md"]
+    assert result.answers[0].text == "Ruta Ozolina owns Kelmscott Holdings."
+
+
+def test_the_command_gives_the_answers(papers, command):
+    found = json.loads(
+        command("search", "Verrill insurance", "-w", papers.location, "--mode", "keyword", "--json").stdout
+    )
+    answer = found["answers"][0]
+    assert papers.graph.text(answer["document"])[answer["start"] : answer["end"]] == answer["quote"]
+    assert answer["page"] is None and found["silent"] == []
 
 
 def test_the_first_answer_is_the_end_of_the_chain(samples):

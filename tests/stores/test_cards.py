@@ -19,6 +19,8 @@ def test_stores_filter_by_kind_and_party_and_keep_a_corrected_card(location, wri
             return {hit.passage.document for hit in hits}
 
         assert found(kinds=("contract",)) == found(parties=(bank,)) == {"a.txt"}
+        [answer] = workspace.search("Who must repay under the Quenby Foods agreement?").answers
+        assert (answer.document, answer.text) == ("a.txt", "The Borrower shall repay.")
         workspace.edits.card("b.md", kind="letter", date="2022")
         workspace.edits.party("b.md", bank)
         assert found(kinds=("letter",)) == found(since="2022-06-01") == {"b.md"}

@@ -33,7 +33,7 @@ SEARCH = SearchWords(
     leads_up="a|an|the|its|their|of|in|for|by|to|at|as|on|from|with|and|under|between|among|during",
     filler=listed("""
         according also answer anything based between calculate describe discuss discussion explain give if into much
-        many not outline provide question regarding said say so such summarise summarize talk then think under using
+        many must not outline provide question regarding said say so such summarise summarize talk then think under using
         whether
     """),
     for_example=r", (?:including|such as|for example)\b",

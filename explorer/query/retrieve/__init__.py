@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import zip_longest
 from typing import NamedTuple, get_args
 
@@ -25,6 +26,7 @@ from explorer.query.retrieve.papers.wanted import Wanted
 from explorer.query.retrieve.quoted import quoted_first
 from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
+from explorer.store.search_protocol import Vector
 from explorer.store.snapshots import in_one_snapshot
 from explorer.text import well_formed
 
@@ -92,7 +94,7 @@ class Retriever:
         hits = listing.described(hits)
         graph = graph_behind(self._store, hits)
         hits, answers, silent = answered(self._store.search, replace(ranking, hits=hits)) if ranking else (hits, (), ())
-        elapsed_ms, warnings = round((time.perf_counter() - started) * 1000, 2), tuple(query.warnings)
+        elapsed_ms, warnings = round((time.perf_counter() - started) * 1000, 2), tuple(dict.fromkeys(query.warnings))
         return SearchResult(
             question, tuple(hits), graph, elapsed_ms, relevant, warnings, answers if relevant else (), silent
         )
@@ -114,7 +116,7 @@ class Retriever:
             query.warnings.append(Message("The workspace has no text to search yet."))
             return _Found([], False)
         if mode in ("hybrid", "vector") or max_distance is not None:
-            self._embed(query, required=mode == "vector")
+            query.embed = cache(partial(self._embed, query, required=mode == "vector"))
         if max_distance is not None:
             query.least_cosine = 1 - max_distance - 1e-6
             if query.vector is None:
@@ -123,12 +125,11 @@ class Retriever:
             return _Found(hits, True)
         asked, index = query.text, self._store.search
         if mode in ("keyword", "vector"):
-            query.text = as_indexed(asked, index, every_case=mode == "keyword")
-            wanted = Wanted(index, query.totals.passages, Picks(asked), query.text)
-            ranking = Ranking(self._by_one_index(query, mode), wanted, Picks(asked))
+            text = as_indexed(asked, index, every_case=mode == "keyword")
+            wanted = Wanted(index, query.totals.passages, Picks(asked), text)
+            ranking = Ranking(self._by_one_index(query, text, mode), wanted, Picks(asked), text)
         else:
             ranking = rank(self._store, self._current_catalogue(), query, graph_only=mode == "graph")
-            query.text = ranking.question
         hits = ranking.hits
         if mode in ("hybrid", "keyword") and max_distance is None:
             hits = quoted_first(self._store, asked, hits, query.k, query.within)
@@ -140,20 +141,22 @@ class Retriever:
             return _Found([], False)
         best = [hit.passage for hit in hits[:_HITS_JUDGED]]
         papers, is_pointed = ranking.papers, ranking.picks.is_pointed
-        text, vector = (ranking.wanted.question, papers.vector) if papers and is_pointed else (query.text, query.vector)
+        text, vector = (
+            (ranking.wanted.question, papers.vector) if papers and is_pointed else (ranking.question, query.vector)
+        )
         is_near = mode == "graph" or relevance.is_relevant(
             index, query.totals.passages, text, best, vector, query.chance_cosine, in_papers=bool(papers)
         )
         # A question that names a document of the folder is about the folder, whatever else it asks.
         return _Found(hits, is_near or (is_pointed and bool(ranking.picks.names)), replace(ranking, is_near=is_near))
 
-    def _embed(self, query: Query, *, required: bool) -> None:
+    def _embed(self, query: Query, text: str, *, required: bool) -> Vector | None:
         passages, embedded, _, dimensions = query.totals
         try:
             embedder = self._embedder() if embedded else None
             if embedder is None:
                 raise ModelError("The workspace has no vectors yet: ingest it with vectors to search by meaning.")
-            vector = embedder.embed([query.text])[0]
+            vector: Vector = embedder.embed([text])[0]
             if len(vector) != dimensions:
                 raise ModelError(
                     "The workspace's vectors were not made by {model}. Embed it again.", model=embedder.name
@@ -164,16 +167,16 @@ class Retriever:
             if required:
                 raise
             query.warnings.append(sentences(error, Message("Vectors were not used.")))
-            return
-        query.vector, query.chance_cosine = vector, self._chance_cosines[embedder.name]
-        query.embed = lambda text: embedder.embed([text])[0]
+            return None
+        query.chance_cosine = self._chance_cosines[embedder.name]
         if embedded < passages:
             query.warnings.append(
                 Message("Only {done:,} of {total:,} passages have vectors so far.", done=embedded, total=passages)
             )
+        return vector
 
-    def _by_one_index(self, query: Query, mode: Mode) -> list[Hit]:
-        index, words = self._store.search, scan(query.text)
+    def _by_one_index(self, query: Query, text: str, mode: Mode) -> list[Hit]:
+        index, words = self._store.search, scan(text)
         terms = list(dict.fromkeys(word.token for word in words))
         if mode == "vector" and query.vector is not None:
             scores = index.nearest(query.vector, query.k, query.within)
@@ -183,13 +186,13 @@ class Retriever:
         measures = index.measure(list(scores), terms, query.vector)
         rows = (~(measures.cosines < query.least_cosine)).nonzero()[0][: query.k].tolist()
         passages = self._store.evidence.passages([measures.ids[row] for row in rows])
-        telling = set(content_tokens(query.text))
+        telling = set(content_tokens(text))
         hits = []
         for row in rows:
             if passage := passages.get(measures.ids[row]):
                 held = {term for term, count in zip(terms, measures.counts[row].tolist(), strict=True) if count}
                 shown = held & telling if held & telling or mode == "vector" else held
-                labels = [SIMILAR_MEANING] * (mode == "vector") + matched_words(query.text, words, shown)
+                labels = [SIMILAR_MEANING] * (mode == "vector") + matched_words(text, words, shown)
                 hits.append(hit(passage, scores[passage.id], labels))
         return hits
 

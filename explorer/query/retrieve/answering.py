@@ -15,7 +15,7 @@ from explorer.model.evidence import Passage
 from explorer.model.graph import Quote
 from explorer.model.search import Hit
 from explorer.query.retrieve import weights
-from explorer.query.retrieve.hybrid import Ranking
+from explorer.query.retrieve.hybrid import NESTED, Ranking
 from explorer.query.retrieve.intent import content_tokens
 from explorer.query.retrieve.papers.sentences import Sentence, held, held_roots, text_of
 from explorer.query.retrieve.relevance import script_of
@@ -33,7 +33,6 @@ _KINDS_OF_ANSWER = [
 ]
 _FIGURE = re.compile(r"\d[\d,. ]{2,}|\d ?%")
 _DENIAL = re.compile(rf"\b{ANY.chat.negation}\b", re.IGNORECASE)
-_NESTED = re.compile(_WORDS.nested, re.IGNORECASE)
 _HITS_READ, _MOST_READ = 5, 100
 _MOST_ANSWERS, _WORTH_SHOWING, _FAINT = 3, 0.2, 0.003
 _WHOLE_SENTENCE, _FEW_OF_ITS_WORDS = 8, 0.4
@@ -114,7 +113,7 @@ class Answering:
     def _next_step(self, first: int) -> Candidate | None:
         """For "Who owns the firm that bought X?": a sentence that names the buyer too, and speaks of owning."""
         wanted, hits = self._ranking.wanted, self._ranking.hits[: 2 * _HITS_READ]
-        if self._ranking.picks.is_pointed or not (nested := _NESTED.search(wanted.question)):
+        if self._ranking.picks.is_pointed or not (nested := NESTED.search(wanted.question)):
             return None
         outer = {word.token for word in wanted.words if word.start < nested.start() or word is wanted.words[-1]}
         terms = wanted.split(self._holds)[0]
@@ -228,10 +227,11 @@ class Answering:
         has_figures = np.array([bool(_FIGURE.search(text)) for text in texts], np.float32)
         scores = np.array([math.log(max(hit.score, 1e-4) / max(hits[0].score, 1e-4)) for hit in hits], np.float32)
         rare = wanted.weights / np.sqrt(1 + terms[self.eligible].sum(axis=0))
+        covered = wanted.covered(holds)
         columns = {
             "passage": scores[ranks],
             "first_passage": ranks == 0,
-            "covered": wanted.covered(holds),
+            "covered_to_best": covered / (covered[self.eligible].max() + 0.02),
             "covered_under_heading": wanted.covered(np.maximum(holds, paths)),
             "covered_with_earlier": wanted.covered(np.maximum(holds, earlier)),
             "covered_in_paragraph": wanted.covered(np.maximum.reduceat(holds, first_of_line))[line_of],
@@ -243,7 +243,7 @@ class Answering:
             "kind_of_answer": [any(_tells_more(tells, text, wanted.question) for tells in kinds) for text in texts],
             "figures_for_term": has_figures * any(bridge.is_figure for bridge in wanted.bridges),
             "opens_paragraph": opens_line,
-            "shortness": np.maximum(0, 1 - lengths / _WHOLE_SENTENCE) * [not own.sentence.is_row for own in candidates],
+            "few_words": np.maximum(0, 1 - lengths / _WHOLE_SENTENCE) * [not own.sentence.is_row for own in candidates],
             "length": np.log1p(lengths / 20),
             "heads_table": (headers >= 0) & (header_rows == np.arange(len(ranks))),
             "asks_itself": [text[-1] in "?？" for text in texts],

@@ -1,5 +1,6 @@
 """Hybrid ranking: chains among short texts, and close reading inside long papers."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
@@ -7,6 +8,7 @@ from statistics import mean
 
 import numpy as np
 
+from explorer.lang.search_words import search_words
 from explorer.model.search import Filter, Hit
 from explorer.query.retrieve.cases import as_indexed
 from explorer.query.retrieve.chains import SEEDS, ChainSearch
@@ -22,26 +24,31 @@ from explorer.query.retrieve.spotting import scan
 from explorer.store.protocol import Store
 from explorer.store.search_protocol import Totals, Vector
 
+NESTED = re.compile(search_words().nested, re.IGNORECASE)
+
 _SOUNDINGS = 6
 _SHALLOW, _DEEP, _PICKED_NOTE = 0.25, 0.75, 0.5
 # A long paper names many things in passing, so one of its passages seldom leads on to another.
-_ONWARD_IN_PAPERS = 0.12
+_ONWARD_FROM_NAME, _ONWARD_WHEN_NESTED = 0.12, 0.6
 _SURE_STEP = 0.3
 
 
 @dataclass(slots=True)
 class Query:
-    """`embed` gives the vector of another text, or None if the search has none."""
+    """`embed` gives a text's vector, or None if the search has none. A text is embedded only when it is needed."""
 
     text: str
     k: int
     within: Filter | None
     totals: Totals
-    vector: Vector | None = None
     embed: Callable[[str], Vector | None] = lambda text: None
     chance_cosine: float = 0.0
     least_cosine: float = -2.0
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def vector(self) -> Vector | None:
+        return self.embed(self.text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +90,7 @@ def rank(store: Store, catalogue: Catalogue, query: Query, *, graph_only: bool =
         graph_only=graph_only,
         starts=starts if is_deep else None,
     )
-    chained = search.chances((0 if picks.is_pointed else _ONWARD_IN_PAPERS) if is_deep else 1).tolist()
+    chained = search.chances(_onward(search, query.text, picks) if is_deep else 1).tolist()
     chances = dict(zip(search.pool.ids, chained, strict=True))
     if starts and not is_deep:
         search.pool.admit(starts, len(starts))
@@ -102,7 +109,7 @@ def rank(store: Store, catalogue: Catalogue, query: Query, *, graph_only: bool =
 
 
 def paper_search(store: Store, catalogue: Catalogue, query: Query, picks: Picks, wanted: Wanted) -> PaperSearch:
-    vector = query.vector if picks.rest == query.text else query.embed(picks.rest)
+    vector = query.embed(picks.rest)
     return PaperSearch(store, catalogue, query.totals, picks, wanted, vector, query.within, k=query.k)
 
 
@@ -118,6 +125,14 @@ def _depth(store: Store, catalogue: Catalogue, query: Query, picks: Picks, wante
         ids |= store.search.nearest(query.vector, _SOUNDINGS - len(ids), query.within)
     paths = [passage.document for passage in store.evidence.passages(ids).values()]
     return mean(map(catalogue.depths(paths).__getitem__, paths)) if paths else 0
+
+
+def _onward(search: ChainSearch, question: str, picks: Picks) -> float:
+    if picks.is_pointed:
+        return 0
+    if NESTED.search(question):
+        return _ONWARD_WHEN_NESTED
+    return _ONWARD_FROM_NAME if picks.names or any(name.certainty == 1 for name in search.names) else 0
 
 
 def _near_enough(store: Store, query: Query, chances: dict[str, float]) -> dict[str, float]:

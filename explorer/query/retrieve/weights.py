@@ -98,17 +98,17 @@ CLOSE = {
 ANSWER = {
     "passage": 0.5,
     "first_passage": 0.1,
-    "covered_under_heading": 2.3,
-    "covered_with_earlier": 1.5,
-    "covered_in_paragraph": 0.4,
-    "bridged": 3.3,
-    "title_asked": 1.6,
-    "roots": 2.0,
-    "kind_of_answer": 1.0,
-    "figures_for_term": 0.6,
-    "opens_paragraph": 0.4,
-    "shortness": -8.1,
-    "length": 1.8,
+    "covered_under_heading": 0.7,
+    "covered_with_earlier": 0.4,
+    "bridged": 2.0,
+    "title_asked": 0.5,
+    "roots": 1.5,
+    "kind_of_answer": 1.2,
+    "figures_for_term": 0.1,
+    "opens_paragraph": 0.3,
+    "length": 0.7,
+    "few_words": -2.5,
+    "covered_to_best": 2.5,
 }
 
 ABSENT = {

@@ -123,7 +123,7 @@ class QuestionPanel(QWidget):
             parts.append(Text(tr("Only the sources that pass the filters were searched."), "small"))
         if not result.hits:
             parts.append(empty_state("search", tr("Nothing found"), tr("Try other words, or the hybrid mode.")))
-        elif not result.relevant:
+        elif not (result.relevant or result.silent):
             parts.append(Text(tr("Nothing here seems to answer this. These passages come closest."), "muted"))
         else:
             parts += answer_parts(self._shell, found)
