@@ -6,7 +6,8 @@ from explorer.store.sqlite import SqliteStore
 
 def test_a_hidden_name_leaves_neither_in_column_headers_nor_in_an_answer(workspace, write_folder):
     rows = "\n".join(f"| Crate {number} | paid in full |" for number in range(40))
-    text = f"The depot opened in May.\n\nVelmont Trading Ltd runs the depot.\n\n| Goods | Velmont Trading Ltd |\n|---|---|\n{rows}"
+    opening = "The depot opened in May.\n\nVelmont Trading Ltd runs the depot."
+    text = f"{opening}\n\n| Goods | Velmont Trading Ltd |\n|---|---|\n{rows}"
     workspace.ingest(write_folder({"depot.md": text}), vectors=False, chunk_size=100)
     tables, firm = (workspace.search(question) for question in ("crate 39", "Who runs the depot?"))
     assert "Velmont" in tables.hits[0].passage.context and "Velmont" in firm.answers[0].text

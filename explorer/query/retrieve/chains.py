@@ -129,8 +129,13 @@ class ChainSearch:
 
     def _next_step(self, chain: Chain) -> NDArray[np.float64]:
         """The chance of each row to come next. What is missing from 1 is the chance that the chain is complete."""
-        scores = weighed(self.reading.following(chain), weights.FOLLOWING)
+        signals = self.reading.following(chain)
+        scores = weighed(signals, weights.FOLLOWING)
         scores[list(chain)] = -np.inf
+        if self._starts is not None:
+            # The other ranking has judged the words already, so only a name leads on.
+            links = (signals[name] for name in ("about_linked_name", "shares_name", "names_subject_and_rest"))
+            scores[sum(links) == 0] = -np.inf
         ending = sum(weights.ENDING[name] * value for name, value in self.reading.ending(chain).items())
         return softmax(np.append(scores, ending))[:-1]
 

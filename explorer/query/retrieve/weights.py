@@ -112,7 +112,7 @@ ANSWER = {
 }
 
 ABSENT = {
-    "constant": -0.3,
+    "constant": -0.5,
     "answer_covered": -0.4,
     "best_covered": -0.9,
     "best_pairs": -0.5,
