@@ -33,8 +33,8 @@ SEARCH = SearchWords(
     leads_up="a|an|the|its|their|of|in|for|by|to|at|as|on|from|with|and|under|between|among|during",
     filler=listed("""
         according also answer anything based between calculate describe discuss discussion explain give if into much
-        many must not outline provide question regarding said say so such summarise summarize talk then think under using
-        whether
+        many must not outline provide question regarding said say so such summarise summarize talk then think under
+        using whether
     """),
     for_example=r", (?:including|such as|for example)\b",
     nested=r"\b(?:the|an?) (?:\w+ ){1,2}(?:that|which|whom?|whose)\b",

@@ -134,8 +134,8 @@ class ChainSearch:
         scores[list(chain)] = -np.inf
         if self._starts is not None:
             # The other ranking has judged the words already, so only a name leads on.
-            links = (signals[name] for name in ("about_linked_name", "shares_name", "names_subject_and_rest"))
-            scores[sum(links) == 0] = -np.inf
+            links = [signals[name] for name in ("about_linked_name", "shares_name", "names_subject_and_rest")]
+            scores[np.sum(links, axis=0) == 0] = -np.inf
         ending = sum(weights.ENDING[name] * value for name, value in self.reading.ending(chain).items())
         return softmax(np.append(scores, ending))[:-1]
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from statistics import mean
 
-import numpy as np
-
 from explorer.lang.search_words import search_words
 from explorer.model.search import Filter, Hit
 from explorer.query.retrieve.cases import as_indexed
@@ -139,10 +137,8 @@ def _near_enough(store: Store, query: Query, chances: dict[str, float]) -> dict[
     if query.least_cosine <= -1:
         return chances
     measures = store.search.measure(list(chances), [], query.vector)
-    return {
-        measures.ids[row]: chances[measures.ids[row]]
-        for row in np.flatnonzero(~(measures.cosines < query.least_cosine))
-    }
+    far = (measures.cosines < query.least_cosine).tolist()
+    return {id_: chances[id_] for id_, is_far in zip(measures.ids, far, strict=True) if not is_far}
 
 
 def _each_heard(ranked: Sequence[str], picks: Picks, papers: PaperSearch) -> list[str]:

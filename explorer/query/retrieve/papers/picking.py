@@ -204,9 +204,9 @@ class _Matcher:
             yield from ((path, [first, second], _FIELD_WORTH["path"]) for path in paths if path in allowed)
         for index in self._proper:
             if len(short := self._written[index]) > 2 and is_abbreviation(short) and short.isalpha():
-                for name, paths in catalogue.parties.get(short[0].casefold(), {}).items():
+                for name, own in catalogue.parties.get(short[0].casefold(), {}).items():
                     if abbreviates(short, name):
-                        yield from ((path, [index], _FIELD_WORTH["party"] / 2) for path in paths if path in allowed)
+                        yield from ((path, [index], _FIELD_WORTH["party"] / 2) for path in own if path in allowed)
 
 
 def _is_everyday(word: str) -> bool:

@@ -166,7 +166,7 @@ class PaperSearch:
         wanted, totals = self.wanted, self._totals
         damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT * self._lengths / (totals.mean_length or 1))
         holds = (self._counts > 0).astype(np.float32)
-        terms, _, across = wanted.split(self._counts / (self._counts + damping[:, None]))
+        terms, _, across = wanted.split((self._counts / (self._counts + damping[:, None])).astype(np.float32))
         _, held_pairs, held_across = wanted.split(holds)
         match = terms @ wanted.weights / wanted.total
         relative = match / (match[self.inside].max(initial=0) + 0.02)
