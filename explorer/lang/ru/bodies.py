@@ -87,8 +87,8 @@ def name_bodies(lines: Sequence[Line]) -> None:
     full_names: dict[tuple[str, str], set[str]] = defaultdict(set)
     for line, entity in entities:
         name = entity.name or _unabridged(proper_name(line, entity.first, entity.stop, entity.type))
-        entity.name = v.COUNTRY_NAMES.get(fold(name), name)
-        if fold(name) in v.COUNTRY_NAMES and entity.name != "Европейский союз":
+        entity.name = v.COUNTRY_NAMES.get(fold(name)) or v.BODY_NAMES.get(fold(name), name)
+        if fold(name) in v.COUNTRY_NAMES:
             entity.type = "location"
         if entity.inner:
             entity.name = name[0].upper() + name[1:]

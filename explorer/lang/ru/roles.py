@@ -115,12 +115,15 @@ def _complement(layout: Layout, role: int) -> tuple[Entity | None, int, bool]:
         if name and name.type == "person":
             break
         if name:
-            is_its_own = preposition in ("", "по", "при", "от") or (preposition == "в" and name.type == "organization")
+            is_its_own = preposition in ("", "по", "при", "от") or (
+                preposition in ("в", "из") and name.type == "organization"
+            )
             if is_its_own and (not target or (target.type, name.type) == ("location", "organization")):
                 target = name
             index = layout.after(name)
             continue
-        if token.lower in ("по", "при", "в", "от") or (token.lower == "и" and not target):
+        is_from_a_body = token.lower == "из" and (body := layout.name_at(index + 1)) and body.type == "organization"
+        if token.lower in ("по", "при", "в", "от") or is_from_a_body or (token.lower == "и" and not target):
             preposition = token.lower if token.lower != "и" else preposition
             if token.lower == "и" and role_of(line[index + 1]) and index == role + 1:
                 index += 1
