@@ -42,9 +42,9 @@ def test_every_correction_shows_at_once_and_is_undone_exactly(opened):
     opened.do("reject")
     assert added not in opened.canvas.scene.relations
 
-    correct(opened, ["Tallinn", ORVANE], "merge", "Merge")
-    assert "Tallinn" not in opened.shown()
-    assert "Tallinn" in opened.node(ORVANE).aliases
+    correct(opened, ["Nicosia", ORVANE], "merge", "Merge")
+    assert "Nicosia" not in opened.shown()
+    assert "Nicosia" in opened.node(ORVANE).aliases
 
     def first_document(dialog):
         dialog.findChild(QListWidget).item(0).setCheckState(Qt.CheckState.Checked)
@@ -62,7 +62,7 @@ def test_every_correction_shows_at_once_and_is_undone_exactly(opened):
     while opened.shell.actions["undo"].isEnabled():
         opened.do("undo")
     assert graph() == before
-    assert {"Rotterdam", "Tallinn", "Limassol"} <= opened.shown()
+    assert {"Rotterdam", "Nicosia", "Limassol"} <= opened.shown()
     opened.do("redo")
     assert "Роттердам" in opened.shown()
 
