@@ -111,3 +111,7 @@ def test_a_sentence_with_thousands_of_names():
 def test_a_nationality_stays_one_where_a_title_has_the_same_words():
     found = english.find(split('We saw "The Italian" twice. The Italian director was there.'))
     assert [span.name for span in found.spans] == ["The Italian", "Italy"]
+
+
+def test_a_post_after_a_signers_name_does_not_make_it_a_firm():
+    assert names(english, "Orwin P. Tealby Chairman. " * 4)["Orwin P. Tealby"] == PERSON

@@ -127,7 +127,8 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
     if after in v.AFTER:
         yield v.AFTER[after], 2
     elif after in ("CEO", "CFO", "CTO", "Chairman", "chairman", "spokesman", "spokeswoman", "shares", "employees"):
-        yield ORGANIZATION, 3
+        # A signature line runs "Ida M. Berg" into her post.
+        yield PERSON if "CIC" in tags[first:end] else ORGANIZATION, 3
     elif after in v.NOUNS and before == "the" and v.NOUNS[after] in (LOCATION, ORGANIZATION):
         yield v.NOUNS[after], 1.5
     elif after == "," and following and following.first == end + 1 and is_region(following.text):
