@@ -31,6 +31,8 @@ class IndexSettings(BaseModel):
     thorough: bool = False
     profiles: dict[str, Profile] = {}
     test_columns: dict[str, dict[str, int]] = {}
+    learned_facts: bool = False
+    """It bears on no file's reading: the fact model works on what is stored."""
 
     def profile_of(self, path: str) -> Profile:
         above = (str(each) for each in (path, *PurePosixPath(path).parents))

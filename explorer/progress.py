@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    """`stage` is a fixed word such as scan, read, graph, model or vectors. `total` is 0 while unknown."""
+    """`stage` is a fixed word such as scan, read, graph, model, vectors or facts. `total` is 0 while unknown."""
 
     stage: str
     done: int = 0

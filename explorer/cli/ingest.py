@@ -35,6 +35,7 @@ def ingest(
     profile: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="default, checklist or a TOML file.")] = None,
     vectors: Annotated[bool, typer.Option(help="Embed the passages after the graph is built.")] = True,
     thorough: Annotated[bool | None, typer.Option(help="Add a slower tagger for English names.")] = None,
+    learned_facts: Annotated[bool | None, typer.Option(help="Have a small model add facts, after the vectors.")] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Keep in step until interrupted.")] = False,
     retry: Annotated[bool, typer.Option("--retry", help="Try unread files again, changed or not.")] = False,
     chunk_size: Annotated[
@@ -85,6 +86,7 @@ def ingest(
                     chunk_size=chunk_size,
                     chunk_overlap=chunk_overlap,
                     thorough=thorough,
+                    learned_facts=learned_facts,
                     vectors=vectors,
                     embedding_model=embedding_model,
                     reembed=reembed,

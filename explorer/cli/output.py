@@ -18,7 +18,13 @@ SOME_FAILED = 3
 """The exit code of a command that did part of its work."""
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_STAGES = {"scan": "Looking for files", "read": "Reading", "graph": "Building the graph", "vectors": "Embedding"}
+_STAGES = {
+    "scan": "Looking for files",
+    "read": "Reading",
+    "graph": "Building the graph",
+    "vectors": "Embedding",
+    "facts": "Finding more facts",
+}
 _SECONDS_BETWEEN_LINES = 5
 
 

@@ -10,7 +10,7 @@ from explorer.model.facts import Origin
 from explorer.model.graph import RELATED, Relation, RelationKey
 from explorer.model.history import values_of
 
-_ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm")
+_ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm", "learned")
 _PARTY_SALIENCE, _ONLY_REPEATED = 10.0, 0.3
 _Key = tuple[str, str, str, bool]
 
@@ -42,7 +42,8 @@ def _weight(evidence: float) -> float:
 
 def _relation(key: _Key, claims: list[Claim]) -> Relation:
     if len(claims) == 1:
-        return Relation(*key, _weight(claims[0].strength), 1, claims[0].origin, claims[0].qualifiers)
+        [claim] = claims
+        return Relation(*key, _weight(claim.strength), 1, claim.origin, claim.qualifiers, (), claim.confidence)
     seen: set[str] = set()
     repeats: dict[str, int] = defaultdict(int)
     evidence = 0.0
@@ -52,7 +53,8 @@ def _relation(key: _Key, claims: list[Claim]) -> Relation:
             repeats[claim.document] += 1
             evidence += claim.strength / repeats[claim.document]
     origin = min({claim.origin for claim in claims}, key=_ORIGINS.index)
-    return Relation(*key, _weight(evidence), len(seen), origin, *values_of(claims))
+    confidence = max(claim.confidence for claim in claims)
+    return Relation(*key, _weight(evidence), len(seen), origin, *values_of(claims), confidence)
 
 
 def importance(uses: Iterable[NameUse]) -> float:

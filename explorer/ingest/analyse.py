@@ -72,6 +72,8 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         placed(findings, parsed.text, passages),
         _spans(parsed, "strong"),
         _spans(parsed, "code"),
+        tuple((block.start, block.end) for block in parsed.blocks if block.kind in ("paragraph", "item")),
+        tuple((form, side.roles) for form, party in parties.items() for side in card.sides if side.name == party.name),
     )
 
 

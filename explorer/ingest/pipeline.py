@@ -133,7 +133,8 @@ class Pipeline:
         for index, (path, (file, size, signature, is_placeholder)) in enumerate(found.files.items()):
             stored = self._stored.get(path)
             old = Stamp.parse(stored.stamp if stored and not stored.container and path not in again else "")
-            new, version = old, stable_id(ANALYSIS_VERSION, self.settings.for_file(path).model_dump_json(), length=8)
+            bearing = self.settings.for_file(path).model_dump_json(exclude={"learned_facts"})
+            new, version = old, stable_id(ANALYSIS_VERSION, bearing, length=8)
             if is_placeholder and not (stored and stored.stamp):
                 reason = Message("Skipped: it is only in the cloud. To have it read, keep it on this device.")
                 listed.append(Entry(path).unread("unsupported", reason))

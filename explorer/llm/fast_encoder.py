@@ -5,8 +5,9 @@ Each text goes through alone on one core. So nothing is padded, and a vector nev
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,7 +27,7 @@ class Unsupported(Exception):
     """The model needs sentence-transformers itself."""
 
 
-class _Weights:
+class Weights:
     """A safetensors file mapped into memory. Most of it is the vocabulary, of which a text needs a few rows."""
 
     def __init__(self, path: Path) -> None:
@@ -56,7 +57,7 @@ def _session(graph: OnnxGraph, output: str) -> Any:
     return onnxruntime.InferenceSession(graph.model(output), options, providers=["CPUExecutionProvider"])
 
 
-def _largest_safe_weight() -> int:
+def largest_safe_weight() -> int:
     """Processors without VNNI add pairs of products in 16 bits, which full 8-bit weights can overflow."""
     graph, size = OnnxGraph(), 64
     weights = np.full((size, size), 127, np.int8)
@@ -65,11 +66,13 @@ def _largest_safe_weight() -> int:
     return 127 if np.allclose(result, 127 * size, rtol=0.01) else 63
 
 
-class _Network:
+class Network:
     """The layers above the embedding tables. With `largest_weight` 0 they stay in float32."""
 
-    def __init__(self, weights: _Weights, config: dict[str, Any], first_token_only: bool, largest_weight: int) -> None:
-        self._weights, self._largest_weight = weights, largest_weight
+    def __init__(
+        self, weight: Callable[[str], Array], config: dict[str, Any], first_token_only: bool, largest_weight: int
+    ) -> None:
+        self._weight, self._largest_weight = weight, largest_weight
         self._epsilon = float(config["layer_norm_eps"])
         graph = self._graph = OnnxGraph()
         norm = "embeddings.LayerNorm"
@@ -94,7 +97,7 @@ class _Network:
         return _session(self._graph, self._output_name)
 
     def _parameters(self, name: str) -> tuple[Array, Array]:
-        return self._weights.get(f"{name}.weight"), self._weights.get(f"{name}.bias")
+        return self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
 
     def _output(self, value: str, residual: str, name: str) -> str:
         inputs = self._linear(value, f"{name}.dense"), residual, *self._parameters(f"{name}.LayerNorm")
@@ -116,16 +119,16 @@ class _Network:
         return graph.apply("com.microsoft.DynamicQuantizeMatMul", value, rounded, scales, "", bias)
 
 
-def _read_json(path: Path) -> Any:
+def read_json(path: Path) -> Any:
     return json.loads(path.read_text(encoding="utf-8"))
 
 
 def _pooling(folder: Path) -> str:
-    modules = _read_json(folder / "modules.json")
+    modules = read_json(folder / "modules.json")
     kinds = [module["type"].rpartition(".")[2] for module in modules]
     if kinds not in (["Transformer", "Pooling"], ["Transformer", "Pooling", "Normalize"]) or modules[0]["path"]:
         raise Unsupported
-    config = _read_json(folder / modules[1]["path"] / "config.json")
+    config = read_json(folder / modules[1]["path"] / "config.json")
     modes = [value if key == "pooling_mode" else key for key, value in config.items() if "_mode" in key and value]
     if modes in (["pooling_mode_cls_token"], ["cls"]):
         return "first"
@@ -134,35 +137,49 @@ def _pooling(folder: Path) -> str:
     raise Unsupported
 
 
+def positions_of(weights: Weights, config: dict[str, Any]) -> Array:
+    """What is added to the token at each position."""
+    table = weights.get("embeddings.position_embeddings.weight")[_first_position(config) :]
+    positions: Array = table + weights.get("embeddings.token_type_embeddings.weight")[0]
+    return positions
+
+
+def _first_position(config: dict[str, Any]) -> int:
+    return int(config["pad_token_id"]) + 1 if config["model_type"] == "xlm-roberta" else 0
+
+
+@lru_cache(maxsize=1)
+def tokenizer_of(folder: Path) -> Any:
+    """It takes longer to load than the weights do, and the fact model uses the embedder's."""
+    from tokenizers import Tokenizer
+
+    config, settings = read_json(folder / "config.json"), read_json(folder / "sentence_bert_config.json")
+    tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
+    tokenizer.no_padding()
+    window = settings.get("max_seq_length") or read_json(folder / "tokenizer_config.json")["model_max_length"]
+    tokenizer.enable_truncation(min(window, config["max_position_embeddings"] - _first_position(config)))
+    return tokenizer
+
+
 class FastEncoder:
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        config, settings = _read_json(folder / "config.json"), _read_json(folder / "sentence_bert_config.json")
+        config, settings = read_json(folder / "config.json"), read_json(folder / "sentence_bert_config.json")
         library = folder / "config_sentence_transformers.json"
         if (
             config["model_type"] not in ("bert", "xlm-roberta")
             or config["hidden_act"] != "gelu"
             or config.get("position_embedding_type", "absolute") != "absolute"
             or settings.get("do_lower_case")
-            or (library.exists() and _read_json(library).get("default_prompt_name"))
+            or (library.exists() and read_json(library).get("default_prompt_name"))
         ):
             raise Unsupported
         self._first_token_only = _pooling(folder) == "first"
-        weights = self._weights = _Weights(folder / "model.safetensors")
-        first_position = config["pad_token_id"] + 1 if config["model_type"] == "xlm-roberta" else 0
-        self._positions = (
-            weights.get("embeddings.position_embeddings.weight")[first_position:]
-            + weights.get("embeddings.token_type_embeddings.weight")[0]
-        )
-        self._tokenizer = Tokenizer.from_str((folder / "tokenizer.json").read_text(encoding="utf-8"))
-        self._tokenizer.no_padding()
-        window = settings.get("max_seq_length") or _read_json(folder / "tokenizer_config.json")["model_max_length"]
-        self._tokenizer.enable_truncation(min(window, len(self._positions)))
+        weights = self._weights = Weights(folder / "model.safetensors")
+        self._positions, self._tokenizer = positions_of(weights, config), tokenizer_of(folder)
 
-        self._session = exact = _Network(weights, config, self._first_token_only, 0).session()
+        self._session = exact = Network(weights.get, config, self._first_token_only, 0).session()
         expected = self._encode_one(_PROBE)
-        self._session = _Network(weights, config, self._first_token_only, _largest_safe_weight()).session()
+        self._session = Network(weights.get, config, self._first_token_only, largest_safe_weight()).session()
         if not self._encode_one(_PROBE) @ expected >= _FAITHFUL_COSINE:
             self._session = exact
 
@@ -178,7 +195,7 @@ class FastEncoder:
         if len(texts) == 1:
             return self._encode_one(texts[0])[None]
         longest_first = sorted(set(texts), key=len, reverse=True)
-        with ThreadPoolExecutor(_cores(), thread_name_prefix="embed") as pool:
+        with ThreadPoolExecutor(cores(), thread_name_prefix="embed") as pool:
             vectors = dict(zip(longest_first, pool.map(self._encode_one, longest_first), strict=True))
         return np.stack([vectors[text] for text in texts])
 
@@ -191,5 +208,5 @@ class FastEncoder:
         return vector / np.linalg.norm(vector)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -186,6 +186,10 @@ class DocumentEvidence:
     findings: Findings = Findings()
     bold: tuple[tuple[int, int], ...] = ()
     code: tuple[tuple[int, int], ...] = ()
+    prose: tuple[tuple[int, int], ...] = ()
+    """The spans of its paragraphs and list items."""
+    roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each party's form, with patterns for the words that mean it without naming it."""
 
 
 class NameUse(NamedTuple):
@@ -209,6 +213,7 @@ class Claim(NamedTuple):
     fingerprint: str
     date: str | None = None
     qualifiers: Qualifiers = Qualifiers()
+    confidence: float = 1.0
 
 
 @dataclass(slots=True)

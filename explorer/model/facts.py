@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-Origin = Literal["structure", "rules", "llm", "user"]
+Origin = Literal["structure", "rules", "learned", "llm", "user"]
 
 
 class Qualifiers(NamedTuple):

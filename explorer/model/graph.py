@@ -84,6 +84,8 @@ class Relation(NamedTuple):
     origin: Origin = "rules"
     qualifiers: Qualifiers = Qualifiers()
     history: tuple[Qualifiers, ...] = ()
+    confidence: float = 1.0
+    """That of its surest sentence."""
 
     @property
     def key(self) -> RelationKey:

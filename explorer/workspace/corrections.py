@@ -13,7 +13,7 @@ from explorer.errors import InputError
 from explorer.graph.weights import relation_key
 from explorer.messages import Message, quoted
 from explorer.model.evidence import block_of, document_form, tag_form
-from explorer.model.graph import PARTY_TO, Node
+from explorer.model.graph import PARTY_TO, Node, Relation
 from explorer.model.schema import is_directed
 from explorer.profile import TYPE_PATTERN
 from explorer.store.protocol import Store
@@ -23,6 +23,7 @@ from explorer.workspace.card_corrections import checked
 from explorer.workspace.indexing import catch_up, refresh_graph, stored_settings
 from explorer.workspace.review import likely_merges
 
+_SURE = 0.95
 _MOST_NAMED = 3
 
 
@@ -149,6 +150,12 @@ class Corrections:
     def suggestions(self, limit: int = 100) -> list[tuple[Node, Node]]:
         """Pairs that may be one thing, the more important node first. Answer with `merge` or `dismiss`."""
         return likely_merges(self._store, limit)
+
+    def doubtful(self, limit: int = 100) -> list[Relation]:
+        """Facts that only the model found, the least sure first. `relate` confirms one, and `unrelate` drops it."""
+        stated = self._store.graph.relations_of_type(())
+        facts = (fact for fact in stated if fact.origin == "learned" and fact.confidence < _SURE)
+        return sorted(facts, key=lambda fact: (fact.confidence, fact.key))[:limit]
 
     def dismiss(self, first: str, second: str) -> Correction:
         nodes = self._pair(first, second)

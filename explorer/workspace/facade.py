@@ -76,6 +76,7 @@ class Workspace:
         chunk_size: int | None = None,
         chunk_overlap: int | None = None,
         thorough: bool | None = None,
+        learned_facts: bool | None = None,
         vectors: bool = True,
         embedding_model: str | None = None,
         reembed: bool = False,
@@ -89,8 +90,10 @@ class Workspace:
         `retry` reads unread files again: all of them, or those named.
         `yes` allows a large removal, which the report otherwise counts as `unconfirmed`.
         Progress of stage "ready" means that the graph and keyword search can be used while the vectors follow.
+        The learned facts come last, and never without `vectors`.
         """
         settings = {"chunk_size": chunk_size, "chunk_overlap": chunk_overlap, "thorough": thorough}
+        settings["learned_facts"] = learned_facts
         own = None if profile is None else load_profile(os.fspath(profile))
         changed = {name: value for name, value in settings.items() if value is not None}
         roots = [_absolute(path) for path in paths]

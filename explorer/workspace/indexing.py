@@ -1,9 +1,9 @@
-"""Ingest from end to end: files, then the graph, then vectors."""
+"""Ingest from end to end: files, then the graph, then vectors, then learned facts."""
 
-import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -24,7 +24,9 @@ from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
 from explorer.store.protocol import Record, Store
 from explorer.workspace.card_corrections import correct_cards
+from explorer.workspace.deadline import for_seconds
 from explorer.workspace.embedding import adopt_model, check_same_model, choose_model
+from explorer.workspace.learning import Learner
 from explorer.workspace.own_tags import index_own_tags
 from explorer.workspace.profiles import after_following, with_profile, without_source
 from explorer.workspace.publishing import publish, refuse_new_sources
@@ -51,6 +53,8 @@ class IngestReport:
     warnings: tuple[str, ...]
     unconfirmed: int = 0
     guessed: tuple[str, ...] = ()
+    learned: int = 0
+    """How many documents the fact model read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,24 +144,33 @@ class Indexer:
             unplaced = _count_unplaced(self._store)
             changes = self._read(request, report)
             _derive_pending(self._store, report)
-            if (more := _count_unplaced(self._store) - unplaced) > 0:
-                changes.warnings.append(
-                    Message(
-                        "Corrections and LLM findings that could not be placed: {count:,}. "
-                        "Review, or `edit unplaced`, lists them.",
-                        count=more,
-                    )
-                )
         report(Progress("ready"))
-        embedded = 0
+        embedded, learned, has_models = 0, 0, request.vectors
         if request.vectors and (request.reembed or self._store.search.unembedded()):
             try:
                 embedder = adopt_model(self._store, model, report, reembed=request.reembed)
                 embedded = embed_passages(self._store, embedder, report)
             except ModelError as error:
+                has_models = False
                 changes.warnings.append(
                     sentences(error, Message("Keyword and graph search work; ingest again to add the vectors."))
                 )
+        try:
+            learner = Learner(self._store, stored_settings(self._store), partial(_derive_pending, self._store), report)
+            learned = learner.follow_settings(may_load=has_models)
+        except ModelError as error:
+            advice = Message(
+                "The rules' facts are there. Ingest again to add the model's, or switch learned facts off."
+            )
+            changes.warnings.append(sentences(error, advice))
+        if (more := _count_unplaced(self._store) - unplaced) > 0:
+            changes.warnings.append(
+                Message(
+                    "Corrections and LLM findings that could not be placed: {count:,}. "
+                    "Review, or `edit unplaced`, lists them.",
+                    count=more,
+                )
+            )
         changes.warnings += publish(self._store, stored_settings(self._store).all_profiles, report)
         unread = _problems(self._store)
         return IngestReport(
@@ -169,6 +182,7 @@ class Indexer:
             tuple(changes.warnings),
             changes.unconfirmed,
             _guessed(self._store, set(changes.read)),
+            learned,
         )
 
     def watch(self, on_change: Callable[[IngestReport], object], vectors: bool, report: Report) -> NoReturn:
@@ -182,7 +196,7 @@ class Indexer:
                 except WorkspaceBusyError:
                     report(Progress("watch"))
                     continue
-                if done.read or done.removed or done.embedded or done.warnings != warnings:
+                if done.read or done.removed or done.embedded or done.learned or done.warnings != warnings:
                     on_change(done)
                 warnings = done.warnings
                 watcher.wait(lambda: report(Progress("watch")))
@@ -230,17 +244,7 @@ class Indexer:
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):
-                catch_up(store, _for_seconds(3))
+                catch_up(store, for_seconds(3))
             raise
         succession.settle(finished=True)
         return changes
-
-
-def _for_seconds(seconds: float) -> Report:
-    deadline = time.monotonic() + seconds
-
-    def report(progress: Progress) -> None:
-        if time.monotonic() > deadline:
-            raise Cancelled
-
-    return report

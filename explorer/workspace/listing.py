@@ -47,6 +47,7 @@ class Wanted:
     node_types: frozenset[str] = frozenset()
     relation_types: frozenset[str] = frozenset()
     least_weight: float = 0
+    least_confidence: float = 0
     within: Filter = field(default_factory=Filter)
     type_words: Mapping[str, str] = field(default_factory=dict)
 
@@ -63,6 +64,7 @@ class Wanted:
             and r.target in names
             and r.type not in self.relation_types
             and r.weight >= self.least_weight
+            and r.confidence >= self.least_confidence
         )
         kept = (row for row in rows if self._is_in(f"{row.source}\n{row.target}", row.relation.type))
         return sorted(kept, key=RELATION_ORDERS[self.order], reverse=self.descending)

@@ -13,6 +13,7 @@ from explorer.batches import batches
 from explorer.edits.anchors import Use
 from explorer.edits.journal import Journal
 from explorer.edits.spots import Spots, loosened, placed
+from explorer.ingest.learning import mark_unread
 from explorer.ingest.refine import PaidFindings, with_refinements
 from explorer.ingest.refine_carry import RefinedPassage
 from explorer.ingest.sources.moves import Heirs, Sketch, find_heirs
@@ -46,6 +47,7 @@ class Succession:
 
     def before_change(self, paths: Collection[str]) -> None:
         """Call it before the documents at these paths are written or removed."""
+        mark_unread(self._store.records, paths)
         for batch in batches(sorted(paths) if self._has_work else [], _DOCUMENTS_AT_ONCE):
             stored = {_label(evidence): evidence for evidence in self._store.evidence.load(batch)}
             unfinished = self._store.records.get_many(_DEPARTED, stored)

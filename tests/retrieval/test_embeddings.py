@@ -50,7 +50,7 @@ def test_vectors_agree_with_sentence_transformers(embedder, reference):
 
 
 def test_so_do_those_of_processors_that_need_7_bit_weights(folder, reference, monkeypatch):
-    monkeypatch.setattr(fast_encoder, "_largest_safe_weight", lambda: 63)
+    monkeypatch.setattr(fast_encoder, "largest_safe_weight", lambda: 63)
     assert (fast_encoder.FastEncoder(folder).encode(TEXTS) * reference).sum(axis=1).min() > 0.99
 
 

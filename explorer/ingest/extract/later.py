@@ -29,6 +29,11 @@ def with_extractor(evidence: DocumentEvidence, extractor: Extractor, schema: Sch
     return draft.findings()
 
 
+def without(evidence: DocumentEvidence, origin: Origin, schema: Schema) -> Findings:
+    """The findings as they were before the extractor of that origin ran."""
+    return _Draft(evidence, origin, schema).findings()
+
+
 def _thing(span: Span) -> Span:
     return span._replace(start=0, end=0)
 

@@ -112,11 +112,8 @@ class Neo4jDerivation:
             source, target = node_of.get(s.subject + document), node_of.get(s.object + document)
             if source and target:
                 path, date = documents[document]
-                claims.append(
-                    Claim(
-                        source, s.type, target, s.negated, s.strength, s.origin, path, s.fingerprint, date, s.qualifiers
-                    )
-                )
+                claim = Claim(source, s.type, target, s.negated, s.strength, s.origin, path, s.fingerprint, date)
+                claims.append(claim._replace(qualifiers=s.qualifiers, confidence=s.confidence))
         return claims
 
     def _owners(self, uses: Collection[str]) -> dict[str, str]:

@@ -70,7 +70,7 @@ class SqliteDerivation:
             return [node for (node,) in sql.execute("SELECT node FROM stale_nodes ORDER BY node")]
 
     def claims(self, node_ids: Collection[str]) -> list[Claim]:
-        qualifiers = STATEMENTS.reader("qualifiers")
+        qualifiers, confidence = STATEMENTS.reader("qualifiers"), STATEMENTS.reader("confidence")
         with self._database.reading() as sql:
             rows = sql.execute(
                 f"""WITH chosen AS MATERIALIZED (SELECT number FROM names WHERE node IN {LISTED})
@@ -84,8 +84,8 @@ class SqliteDerivation:
                 (listed(node_ids),),
             )
             return [
-                Claim(a, kind, b, negated == 1, strength, origin, path, fingerprint, date, qualifiers(extra))
-                for a, kind, b, negated, strength, origin, path, fingerprint, date, extra in rows
+                Claim(a, kind, b, negated == 1, strength, origin, path, copy, date, qualifiers(rest), confidence(rest))
+                for a, kind, b, negated, strength, origin, path, copy, date, rest in rows
             ]
 
     def replace_relations(self, node_ids: Collection[str], relations: Sequence[Relation]) -> None:

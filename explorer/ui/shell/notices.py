@@ -126,6 +126,8 @@ def _describe(progress: Progress) -> str:
             return tr("Computing vectors: {done} of {total}. You can explore and search meanwhile.", **counts)
         case "find":
             return tr("Searching files: {done} of {total}", **counts)
+        case "facts":
+            return tr("Finding more facts: {done} of {total}. You can explore and search meanwhile.", **counts)
         case "copy":
             return tr("Copying documents: {done} of {total}", **counts)
         case "refine":

@@ -101,6 +101,11 @@ class Filters:
     least_weight: float = 0.0
     every_tie: bool = False
     within: Filter = field(default_factory=Filter)
+    least_confidence: float = 0.0
+
+    def allow(self, relation: Relation) -> bool:
+        is_sure = relation.weight >= self.least_weight and relation.confidence >= self.least_confidence
+        return is_sure and relation.type not in self.relation_types
 
 
 class State:
@@ -152,5 +157,4 @@ def visible_nodes(view: View, filters: Filters, hidden: frozenset[str]) -> dict[
 
 
 def passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
-    has_ends = relation.source in nodes and relation.target in nodes
-    return has_ends and relation.type not in filters.relation_types and relation.weight >= filters.least_weight
+    return relation.source in nodes and relation.target in nodes and filters.allow(relation)

@@ -1,4 +1,4 @@
-"""Narrowing the graph by type, relation, weight, tag, source and date."""
+"""Narrowing the graph by type, relation, weight, confidence, tag, source and date."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
 _MOST_CHOICES = 400
+_LOWEST_PERCENT = 70
 
 
 class Choices(NamedTuple):
@@ -45,6 +46,7 @@ class Choices(NamedTuple):
     paths: Sequence[str] = ()
     kinds: Sequence[str] = ()
     parties: Mapping[str, str] = {}
+    has_learned_facts: bool = False
 
 
 def read_choices(workspace: "Workspace") -> Choices:
@@ -56,6 +58,7 @@ def read_choices(workspace: "Workspace") -> Choices:
         [*(f"{folder}/" for folder in sorted(folders)), *ledger][:_MOST_CHOICES],
         sorted({document.kind for document in ledger.values() if document.kind}),
         dict(sorted((party for party, _ in parties.most_common(_MOST_CHOICES)), key=lambda party: fold(party[1]))),
+        workspace.settings().learned_facts,
     )
 
 
@@ -105,10 +108,23 @@ class FiltersPanel(Panel):
             section(tr("Least weight"), weight),
             self.weight,
             self.every_tie,
+            *(self._confidence(filters) if choices.has_learned_facts or filters.least_confidence else ()),
             *self._group(tr("Node types"), "node_types", counts.node_types if counts else {}),
             *self._group(tr("Relations"), "relation_types", counts.relation_types if counts else {}),
             keep_place=True,
         )
+
+    def _confidence(self, filters: Filters) -> list[Part]:
+        self.confidence = having(QSlider(Qt.Orientation.Horizontal), accessibleName=tr("Least confidence"))
+        self.confidence.setRange(_LOWEST_PERCENT, 100)
+        self.confidence.setValue(round(filters.least_confidence * 100))
+        confidence = label(_confidence_words(self.confidence.value()), "small")
+        self.confidence.valueChanged.connect(lambda percent: confidence.setText(_confidence_words(percent)))
+        self.confidence.valueChanged.connect(
+            lambda percent: self._set(least_confidence=percent / 100 if percent > _LOWEST_PERCENT else 0.0)
+        )
+        note = Text(tr("Only the facts that the model found are below 1."), "small")
+        return [section(tr("Least confidence"), confidence), self.confidence, note]
 
     def _reset(self) -> None:
         self.shell.undo.change(tr("Reset filters"), self.state.filters, Filters())
@@ -190,10 +206,13 @@ class FiltersPanel(Panel):
 
     def _set(self, **changes: Any) -> None:
         self._mine = replace(self.state.filters.value, **changes)
-        joins = "least_weight" in changes
-        self.shell.undo.change(
-            tr("Least weight") if joins else tr("Filters"), self.state.filters, self._mine, joins=joins
-        )
+        sliders = {"least_weight": tr("Least weight"), "least_confidence": tr("Least confidence")}
+        slid = next((sliders[field] for field in changes if field in sliders), "")
+        self.shell.undo.change(slid or tr("Filters"), self.state.filters, self._mine, joins=bool(slid))
+
+
+def _confidence_words(percent: int) -> str:
+    return decimal(percent / 100, ".2f") if percent > _LOWEST_PERCENT else tr("any")
 
 
 def install(shell: Shell) -> None:

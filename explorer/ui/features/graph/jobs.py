@@ -219,9 +219,7 @@ def _expansion(workspace: "Workspace", node: Node, present: set[str], plan: Plan
         for tie, other in islice(
             workspace.views.next_neighbours(node, present, limit, filters.within or None), 20 * limit
         )
-        if other.type not in filters.node_types
-        and tie.type not in filters.relation_types
-        and tie.weight >= filters.least_weight
+        if other.type not in filters.node_types and filters.allow(tie)
     ]
     # The places that name an entity come only when its ties to other entities have run out.
     if in_tree:

@@ -45,6 +45,8 @@ class IngestDialog(Dialog):
         self.chunk_size.valueChanged.connect(lambda size: self.overlap.setMaximum(size // 2))
         self.thorough = QCheckBox(tr("Find names thoroughly (much slower)"))
         self.vectors = having(QCheckBox(tr("Compute vectors, for search by meaning")), checked=True)
+        self.learned_facts = QCheckBox(tr("Then find more facts with a small model"))
+        self.vectors.toggled.connect(self.learned_facts.setEnabled)
         self.model = QLineEdit(placeholderText=tr("A Hugging Face name, or a folder"))
         self.vectors.toggled.connect(self.model.setEnabled)
         model_folder = icon_button("folder", tr("Choose a model's folder"), self._choose_model)
@@ -55,7 +57,7 @@ class IngestDialog(Dialog):
             (tr("Chunk size"), self.chunk_size),
             (tr("Overlap"), self.overlap),
             (tr("Embedding model"), row(self.model, model_folder)),
-            ("", column(self.vectors, self.thorough)),
+            ("", column(self.vectors, self.learned_facts, self.thorough)),
         )
         self._unfold = button(tr("Advanced…"), self._show_advanced, "link")
 
@@ -92,6 +94,7 @@ class IngestDialog(Dialog):
         self.chunk_size.setValue(settings.chunk_size)
         self.overlap.setValue(settings.chunk_overlap)
         self.thorough.setChecked(settings.thorough)
+        self.learned_facts.setChecked(settings.learned_facts)
         self.model.setText(model or DEFAULT_EMBEDDING_MODEL)
         self._change.setEnabled(self.new.isChecked())
 
@@ -101,6 +104,7 @@ class IngestDialog(Dialog):
             "chunk_size": self.chunk_size.value(),
             "chunk_overlap": self.overlap.value(),
             "thorough": self.thorough.isChecked(),
+            "learned_facts": self.learned_facts.isChecked(),
             "vectors": self.vectors.isChecked(),
             "embedding_model": (self.model.text().strip() or None) if self.vectors.isChecked() else None,
         }

@@ -104,7 +104,7 @@ class Ingestor(QObject):
                 self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options)))
 
         def done(report: "IngestReport") -> None:
-            if report.embedded:
+            if report.embedded or report.learned:
                 self._shell.rest("ingest")
             self._finished()
             self._tell(report, paths, quietly=job is not jobs.ingest)

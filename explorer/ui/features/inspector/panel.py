@@ -253,7 +253,8 @@ class Inspector(Panel):
         """Above the sentence stand its own qualifiers, and below it any doubt."""
         quote = excerpt.quote
         value = value_words(relation.type, quote.qualifiers)
-        notes = [tr("Found by an LLM")] if quote.origin == "llm" else []
+        finders = {"llm": tr("Found by an LLM"), "learned": tr("Found by the model")}
+        notes = [finders[quote.origin]] if quote.origin in finders else []
         if quote.confidence < 1:
             notes.append(tr("Confidence {value}", value=decimal(quote.confidence, ".2f")))
         above, below = Text(value, "caption") if value else 0, Text(" · ".join(notes), "small") if notes else 0

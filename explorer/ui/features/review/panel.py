@@ -1,26 +1,34 @@
-"""Names that may be one thing, work that has lost its place, and the corrections made so far."""
+"""Names that may be one thing, doubtful facts, work that has lost its place, and the corrections made so far."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from explorer.model.graph import Node, Quote
+from explorer.model.graph import Node, Quote, Relation, ends_of
 from explorer.ui.features.corrections import dialogs
 from explorer.ui.features.corrections.actions import Corrector
-from explorer.ui.locale import number, tr, trn
+from explorer.ui.locale import decimal, number, relation_label, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row
 from explorer.ui.shell.excerpts import Excerpt
 from explorer.ui.shell.panel import Panel, titled
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Card, Feed, Part, Text, button, column, row, section
+from explorer.ui.widgets import Card, Feed, Part, Text, button, column, label, row, section
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
     from explorer.workspace.corrections import Correction
 
 Candidate = tuple[Node, list[Excerpt]]
-_PAIRS, _CORRECTIONS = 10, 40
+_PAIRS, _FACTS, _CORRECTIONS = 10, 10, 40
+
+
+class Doubt(NamedTuple):
+    fact: Relation
+    source: Node
+    target: Node
+    excerpt: Excerpt
 
 
 class Review(NamedTuple):
@@ -29,6 +37,7 @@ class Review(NamedTuple):
     pairs: list[list[Candidate]]
     history: list["Correction"]
     lost: dict[str, int]
+    doubts: Sequence[Doubt] = ()
 
 
 def read_review(workspace: "Workspace") -> Review:
@@ -36,7 +45,17 @@ def read_review(workspace: "Workspace") -> Review:
         return node, excerpts.of_mentions(workspace, excerpts.most_telling(workspace.graph.mentions(node.id, 100), 1))
 
     pairs = [list(map(candidate, pair)) for pair in workspace.edits.suggestions(_PAIRS)]
-    return Review(pairs, workspace.edits.history(), workspace.refiner.lost())
+    return Review(pairs, workspace.edits.history(), workspace.refiner.lost(), list(_doubts(workspace)))
+
+
+def _doubts(workspace: "Workspace") -> Iterator[Doubt]:
+    facts = workspace.edits.doubtful(_FACTS)
+    nodes = workspace.graph.nodes(ends_of(facts))
+    for fact in facts:
+        source, target = nodes[fact.source], nodes[fact.target]
+        for quote in workspace.graph.evidence(fact.key, 1):
+            names = (source.name, *source.aliases, target.name, *target.aliases)
+            yield Doubt(fact, source, target, excerpts.of_quote(quote, names))
 
 
 class ReviewPanel(Panel):
@@ -55,6 +74,8 @@ class ReviewPanel(Panel):
         parts += [section(tr("Are these the same?")), *map(self._pair, pairs)]
         if not pairs:
             parts.append(Text(tr("No names look alike enough to ask about."), "muted"))
+        if review.doubts:
+            parts += [section(tr("Does the sentence say this?")), *map(self._doubt, review.doubts)]
         own = [correction for correction in history if correction.own]
         done = [correction for correction in own if not correction.undone]
         links = [
@@ -100,6 +121,18 @@ class ReviewPanel(Panel):
         if correction.kind != "split":
             answers.insert(0, button(tr("Place on…"), partial(dialogs.place, self.shell, correction, apply)))
         return Card(Text(localised(correction.summary), lines=3), row(*answers, None))
+
+    def _doubt(self, doubt: Doubt) -> Card:
+        fact, apply = doubt.fact, self.shell.part(Corrector).apply
+        claim = f"{doubt.source.name} — {relation_label(fact)} — {doubt.target.name}"
+        yes, no = (
+            button(text, partial(apply, verb, fact.source, fact.type, fact.target, negated=fact.negated))
+            for text, verb in ((tr("Confirm"), "relate"), (tr("Reject"), "unrelate"))
+        )
+        confidence = label(tr("Confidence {value}", value=decimal(fact.confidence, ".2f")), "small")
+        quote = Text(doubt.excerpt.text, "small", marks=doubt.excerpt.marks, lines=8)
+        shown = Card(quote, on_click=partial(self.shell.show_quote, doubt.excerpt.quote), flat=True)
+        return Card(Text(claim, lines=4), shown, row(yes, no, None, confidence))
 
     def _pair(self, pair: list[Candidate]) -> Card:
         apply, ids = self.shell.part(Corrector).apply, [node.id for node, _ in pair]

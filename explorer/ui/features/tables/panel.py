@@ -125,6 +125,7 @@ class TablePanel(Panel):
             node_types=filters.node_types,
             relation_types=filters.relation_types,
             least_weight=filters.least_weight,
+            least_confidence=filters.least_confidence,
             within=filters.within,
             type_words={kind: term(kind) if is_entities else relation_words(kind) for kind in types},
         )

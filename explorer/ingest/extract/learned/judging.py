@@ -1,0 +1,132 @@
+"""From the model's link to a fact: cue words pick its type, and the rules give its values or veto it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from explorer.lang.assertion import stance
+from explorer.lang.cue_words import OBJECT, SUBJECT, CueWord, cues_of
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Cue, Fact, Sentence, Span
+from explorer.lang.protocol import Language
+from explorer.lang.qualifiers import qualified
+from explorer.lang.wording import Parse, Place
+from explorer.llm.facts.model import Link
+
+_CUE_REACH = 50
+_QUESTION = re.compile(r"[?？]\W*$")
+
+
+class Family(NamedTuple):
+    """`type` is its most general one. `floor` is the confidence that it needs, and `bare_floor` that with no cue word.
+
+    A name that the rules could not type always needs a cue word.
+    """
+
+    type: str
+    subjects: tuple[str, ...]
+    object: str
+    floor: float
+    bare_floor: float | None = None
+
+
+FAMILIES = {
+    "work": Family("works_at", (PERSON,), ORGANIZATION, 0.8, 0.8),
+    "owns": Family("owns", (ORGANIZATION, PERSON), ORGANIZATION, 0.7),
+    "founded": Family("founded", (PERSON, ORGANIZATION), ORGANIZATION, 0.8),
+    "based": Family("located_in", (ORGANIZATION,), LOCATION, 0.8, 0.9),
+    "supplies": Family("supplies", (ORGANIZATION,), ORGANIZATION, 0.7),
+    "partners": Family("partner_of", (ORGANIZATION,), ORGANIZATION, 0.7),
+    "spouse": Family("spouse_of", (PERSON,), PERSON, 0.8),
+    "parent": Family("parent_of", (PERSON,), PERSON, 0.8),
+    "studied": Family("studied_at", (PERSON,), ORGANIZATION, 0.8, 0.9),
+}
+
+
+def may_join(family: Family, subject: Span, object: Span) -> bool:
+    """A name that the rules could not type may be either end."""
+    return subject.name != object.name and _may_be(subject, family.subjects) and _may_be(object, (family.object,))
+
+
+def _may_be(name: Span, types: Sequence[str]) -> bool:
+    return name.type in types or name.type not in (PERSON, ORGANIZATION, LOCATION)
+
+
+def _bare_floor(family: Family, subject: Span, object: Span) -> float | None:
+    return family.bare_floor if subject.type in family.subjects and object.type == family.object else None
+
+
+def may_state_a_fact(sentence: Sentence, language: Language) -> bool:
+    """Whether anything that the model might say of its names would be accepted. Most sentences need no reading."""
+    for name, family in FAMILIES.items():
+        pairs = [pair for pair in permutations(sentence.known, 2) if may_join(family, *pair)]
+        if any(_bare_floor(family, *pair) for pair in pairs):
+            return True
+        if pairs and any(word.pattern.search(sentence.text) for word in cues_of(language).by_family[name]):
+            return True
+    return False
+
+
+class _Match(NamedTuple):
+    distance: int
+    place: Place
+    word: CueWord
+
+
+def facts_of(links: Sequence[Link], sentence: Sentence, language: Language) -> list[Fact]:
+    """Offsets are the document's, and `sentence.known` has all its names."""
+    if not links or _QUESTION.search(sentence.text):
+        return []
+    parse = Parse(sentence, sentence.known, language.wording())
+    parse.verbs = cues_of(language).find_verbs(parse)
+    return qualified((fact for link in links for fact in _judged(link, parse, language)), parse)
+
+
+def _judged(link: Link, parse: Parse, language: Language) -> Iterator[Fact]:
+    family, cues, sentence = FAMILIES[link.family], cues_of(language), parse.sentence
+    subject, object = link.subject.shifted(-sentence.start), link.object.shifted(-sentence.start)
+    letters = list(parse.text)
+    for name, letter in ((subject, SUBJECT), (object, OBJECT)):
+        letters[name.start : name.end] = letter * (name.end - name.start)
+    text, (first, second) = "".join(letters), sorted((subject, object))
+    matches = _matches(cues.by_family[link.family], family, text, first, second)
+    floor = family.floor if matches else _bare_floor(family, subject, object)
+    if floor is None or link.confidence < floor:
+        return
+    # In "served as head of", the post gives the type and the verb the time.
+    matches.sort(key=lambda match: (not match.word.phase, not match.word.type))
+    best, typed = next(iter(matches), None), [match for match in matches if match.word.type]
+    start, end = best.place if best else (first.end, second.start)
+    clause = max((found.end() for found in cues.clause_start.finditer(text, 0, start)), default=0)
+    rest = cues.clause_start.split(text[second.end :], 1)[0]
+    if cues.unreal.search(text, clause, max(end, second.start)) or cues.failed.search(rest):
+        return
+    type, ends = typed[0].word.type if typed else family.type, (link.subject, link.object)
+    source, target = map(_typed, ends, (family.subjects[0], family.object))
+    if type[0] == "<":
+        type, source, target = type[1:], target, source
+    cue = Cue(sentence.start + start, sentence.start + end)
+    fact = Fact(source, type, target, sentence.start, sentence.end, confidence=link.confidence, cue=cue)
+    # Even what a noun takes for granted is checked as a claim: the model is less sure than the rules are.
+    if stance(fact, parse) == "asserted":
+        phase, asserts = (best.word.phase, best.word.asserts) if best else ("", False)
+        yield fact._replace(cue=cue._replace(phase=phase, asserts=asserts))
+
+
+def _typed(name: Span, type: str) -> Span:
+    return name._replace(type=type) if name.type == CONCEPT else name
+
+
+def _matches(words: Sequence[CueWord], family: Family, text: str, first: Span, second: Span) -> list[_Match]:
+    """The cues between the names, the last one first. With none there, those beside them, the nearest first."""
+    between, beside = [], []
+    for word in words:
+        # A verb that would change the type or the time may be another pair's, unless its pattern names this one.
+        is_own = word.pattern.groups or not (word.asserts and (word.phase or word.type not in ("", family.type)))
+        for found in word.pattern.finditer(text):
+            start, end = place = found.span(found.lastgroup or 0)
+            if first.end <= start and end <= second.start:
+                between.append(_Match(second.start - end, place, word))
+            elif is_own and (distance := max(first.start - end, start - second.end)) <= _CUE_REACH:
+                beside.append(_Match(distance, place, word))
+    return sorted(between or beside, key=lambda match: match.distance)

@@ -1,0 +1,95 @@
+"""The English words that give a learned fact its type, and those that take it back."""
+
+import re
+
+from explorer.lang.cue_words import OBJECT, SUBJECT, Cues, noun, verb
+from explorer.lang.en.phrases import Stream, phrases_of
+from explorer.lang.en.spans import named_in
+from explorer.lang.en.tokens import Line
+from explorer.lang.wording import Parse, Place, words
+
+_S, _O = f"(?:the )?{SUBJECT}+", f"(?:the )?{OBJECT}+"
+_HEAD = (
+    r"(?<!vice )(?<!vice-)(?<!deputy )(?<!assistant )(?<!regional )(?<!division )(?<!group )\b(?:ceo|president"
+    r"|chief executive(?: officer)?|chair(?:man|woman)?(?: of the board)?|managing director|head|leader)"
+)
+_UNIT = r"(?<!and a )(?<!and the )\b(?:subsidiar(?:y|ies)|divisions?|units?|arm|branch|affiliates?|part of)\b"
+
+
+def _verbs(parse: Parse) -> list[Place]:
+    line = Line(parse.sentence)
+    phrases, asides = phrases_of(Stream(line, named_in([line], ())[0]), parse)
+    every = (phrase for own in (phrases, *(aside for _, aside in asides)) for phrase in own)
+    return [(p.start - parse.sentence.start, p.end - parse.sentence.start) for p in every if p.kind == "V"]
+
+
+CUES = Cues(
+    {
+        "work": (
+            noun(rf"(?P<cue>{_HEAD})(?: and [\w ]{{3,25}})?(?: of| at|,) {_O}", "leads"),
+            noun(rf"{_O}(?:['’]s)? (?P<cue>{_HEAD}),? {_S}", "leads"),
+            verb(rf"\b(?P<cue>leads|heads|runs|chairs) {_O}", "leads", "holds"),
+            verb(rf"\b(?P<cue>(?:led|headed|run|chaired) by) {_S}", "leads"),
+            noun(r"\b(?:member of|boards? of|trustee|politician|play(?:s|ed|ing)? for)\b(?!.*\bas\b)", "member_of"),
+            noun(rf"{_HEAD}\b|\b(?:president|director|officer|manager|executive|partner|employee|professor|c[fot]o)\b"),
+            verb(r"\b(?:(?:re)?join(?:ed|s|ing)|appointed|named|elected|hired|promoted|became)\b", phase="starts"),
+            verb(r"\b(?:left|resigned|retired|stepped down|quit)\b", phase="ends"),
+            verb(r"\b(?:has|have) (?:also )?(?:been|served|worked|held)\b|\b(?:is|serves|works|sits)\b", phase="holds"),
+            verb(r"\b(?:was|served|worked|held|spent|taught)\b(?! (?:appointed|named|elected|hired))", phase="held"),
+        ),
+        "owns": (
+            verb(rf"\b(?P<cue>sold|divested) (?:its [\w ]{{0,30}})?{_O}(?![^{SUBJECT}]*\bto {_S})", "owns", "ends"),
+            verb(rf"\b(?P<cue>sold|sale of)\b[^{SUBJECT}]*\bto {_S}", "acquired"),
+            verb(
+                r"\b(?:acquir(?:e[sd]?|ing)|b(?:ought|uys|uying)|purchas(?:ed|es|ing)|t(?:ook|aken) over)\b", "acquired"
+            ),
+            verb(r"\b(?:acquisitions?|purchase|takeover|buyout)\b", "acquired"),
+            verb(r"\b(?:invest(?:ed|s|ing|ments?|ors?)|fund(?:ed|ing)|raised|backed|financing)\b", "invested_in"),
+            verb(rf"\b(?P<cue>acquisitions?|purchase|takeover) of {_O}", "acquired"),
+            noun(_UNIT, "<part_of"),
+            verb(r"\b(?:owns|holds|controls|operates|(?<!wholly.)(?<!majority.)owned|belongs)\b", "owns"),
+            noun(r"\b(?:owners?|ownership|parent|(?:share|stock)holders?)\b", "owns"),
+            noun(r"\b(?:stake|interests? in|brands?)\b"),
+        ),
+        "founded": (
+            verb(r"\b(?:(?:co-?)?founded|established|started|created|formed|set up|launched|opened)\b"),
+            noun(r"\b(?:co-?)?founders?\b"),
+        ),
+        "based": (noun(r"\b(?:based|headquarter(?:s|ed)|located|situated|(?:head|principal|registered) office)"),),
+        "supplies": (
+            verb(r"\b(?:suppl(?:y|ies|ied|ying)|provid(?:e[sd]?|ing)|s(?:ells|old|elling)|deliver(?:s|ed)|ships)\b"),
+            verb(r"\b(?:buys|purchase[sd]|sources|ordered|awarded|contracted|manufacture[sd]|produce[sd]|serve[sd])\b"),
+            noun(r"\b(?:suppliers?|customers?|clients?|vendors?|contract(?:s|ors?)?|providers?|sales to|orders?)\b"),
+        ),
+        "partners": (
+            verb(r"\b(?:partner(?:ed|ing)|collaborat(?:e[sd]?|ing)|cooperat(?:e[sd]?|ing)|team(?:s|ed|ing))\b"),
+            verb(r"\b(?:work(?:s|ed|ing)? (?:\w+ )?with|joined forces|jointly|together|sponsor(?:s|ed))\b"),
+            noun(
+                r"\b(?:partner(?:ship)?s?|collaborations?|co-?operation|alliances?|joint ventures?"
+                r"|(?:agreements?|deal)(?= with (?:the )?(?-i:[A-Z◆◇])))\b"
+            ),
+        ),
+        "spouse": (
+            verb(r"\b(?:marri(?:ed|es)|marry(?:ing)?|wed(?:ded)?)\b", phase="starts"),
+            verb(r"\bdivorced\b", phase="ends"),
+            noun(r"\b(?:wife|husband|spouse|widow(?:er)?|consort|marriage)\b"),
+        ),
+        "parent": (noun(r"\b(?:sons?|daughters?|child(?:ren)?|father|mother|parents|born (?:\w+ ){0,6}to)\b"),),
+        "studied": (
+            verb(r"\b(?:stud(?:ied|ies|ying)|graduat(?:ed|ing)|attended|educated|earned|received|completed|holds)\b"),
+            noun(r"\b(?:graduate|alumn\w+|student|degrees?|diploma)\b"),
+        ),
+    },
+    unreal=words(
+        r"not(?! only)|\w+n['’]t|never|no(?! longer)|neither|nor|nothing|without|will|would|shall|should|(?-i:may)"
+        r"|might|could|can|must|plan(?:s|ned|ning)?(?= to| for)|planned|intends?|intended|intention|propos\w+|pending"
+        r"|potential|possible|prospective|anticipated|attempt\w*|tr(?:y|ies|ied|ying) to|s(?:eeks?|ought|eeking)"
+        r"|wants?|wanted|aims?|hop(?:es?|ed|ing)|consider(?:s|ed|ing)|negotiat\w+|in talks|(?:offer|bid)\w* (?:to|for)"
+        r"|(?:agree[sd]?|agreement|option|right|deal|set|due|about|is|are|was|were) to(?= (?:acquire|buy|purchase|sell"
+        r"|be |merge|join|become|take|invest))|fail\w+|refus\w+|declin\w+|reject\w+|abandon\w+|terminat\w+|cancel\w+"
+        r"|to (?:acquire|buy|purchase|sell)|den(?:y|ies|ied)|nominee|nominated|candidate|instead of|rather than"
+    ),
+    failed=words("failed|fell through|collapsed|was (?:blocked|abandoned|called off)"),
+    clause_start=re.compile(r";|\b(?:but|while|whereas|although|which|who|because)\b"),
+    find_verbs=_verbs,
+)

@@ -1,0 +1,1 @@
+"""The fact model: the default embedder, retrained to tell how two names in a sentence are related."""

@@ -1,0 +1,87 @@
+"""What the cue words and the rules make of a link, however sure the model is of it."""
+
+import re
+
+import pytest
+
+from explorer.ingest.extract.learned.judging import FAMILIES, facts_of
+from explorer.lang import language_of
+from explorer.lang.found import Sentence, Span
+from explorer.llm.facts.model import Link
+
+START = 500
+
+
+def judged(marked, family, confidence=0.99):
+    """`[…]` is the link's subject, `{…}` its object, and `<…>` another name."""
+    text, names = "", {}
+    types = {"[": FAMILIES[family].subjects[0], "{": FAMILIES[family].object, "<": "organization"}
+    for part in re.split(r"([\[{<].*?[\]}>])", marked):
+        if part[:1] in types:
+            at, mark, part = START + len(text), part[0], part[1:-1]
+            names[mark] = Span(at, at + len(part), types[mark], part)
+        text += part
+    sentence = Sentence(text, START, known=tuple(sorted(names.values())))
+    facts = facts_of([Link(names["["], family, names["{"], confidence)], sentence, language_of(text))
+    assert all((fact.start, fact.end, fact.confidence) == (START, sentence.end, confidence) for fact in facts)
+    return [(fact.subject.name, fact.type, fact.object.name, fact.qualifiers.stated) for fact in facts]
+
+
+@pytest.mark.parametrize(
+    ("marked", "family", "expected"),
+    [
+        (
+            "[Norvik] quietly bought rival {Calder} in May 2019 for $40 million.",
+            "owns",
+            ("Norvik", "acquired", "Calder", {"since": "2019-05", "amount": 40e6, "currency": "USD"}),
+        ),
+        ("[Norvik] bought a 20% stake in {Calder}.", "owns", ("Norvik", "invested_in", "Calder", {"share": 20})),
+        ("[Norvik], the owner of {Calder}, bought <Tessel> in 2020.", "owns", ("Norvik", "owns", "Calder", {})),
+        ("{Calder} is run as a unit within [Norvik].", "owns", ("Calder", "part_of", "Norvik", {})),
+        ("[Norvik] sold {Calder} in 2021.", "owns", ("Norvik", "owns", "Calder", {"until": "2021", "ended": True})),
+        ("<Norvik> sold {Calder} to [Tessel].", "owns", ("Tessel", "acquired", "Calder", {})),
+        ("[Ida Berg], president of {Norvik}, agreed.", "work", ("Ida Berg", "leads", "Norvik", {})),
+        ("[Ida Berg], vice president of {Norvik}, agreed.", "work", ("Ida Berg", "works_at", "Norvik", {})),
+        ("Так считает глава «{Севлед}» [Олег Громов].", "work", ("Олег Громов", "leads", "Севлед", {})),
+        ("Так считает замглавы «{Севлед}» [Олег Громов].", "work", ("Олег Громов", "works_at", "Севлед", {})),
+        ("В 2019 году «[Норвик]» выкупил «{Севлед}».", "owns", ("Норвик", "acquired", "Севлед", {"since": "2019"})),
+        ("[华岭]旗下的{青禾}发布了公告。", "owns", ("青禾", "part_of", "华岭", {})),
+        ("[华岭]持有{青禾}30%的股份。", "owns", ("华岭", "owns", "青禾", {"share": 30})),
+    ],
+)
+def test_cue_words_pick_the_type_and_the_rules_give_the_values(marked, family, expected):
+    assert judged(marked, family) == [expected]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Norvik] never bought {Calder}.",
+        "[Norvik] plans to buy {Calder}.",
+        "[Norvik] agreed to acquire {Calder}.",
+        "[Norvik] discussed its proposed acquisition of {Calder}.",
+        "[Norvik] reportedly bought {Calder}.",
+        "Has [Norvik] bought {Calder}?",
+        "If [Norvik] buys {Calder}, prices rise.",
+        "The plaintiff contends that [Norvik] owns {Calder}.",
+        "[Norvik] bought {Calder}, a paper wrote, but this was never confirmed.",
+        "«[Норвик]» не покупал «{Севлед}».",
+        "«[Норвик]» намерен выкупить «{Севлед}».",
+        "По слухам, «[Норвик]» купил «{Севлед}».",
+        "[华岭]拟收购{青禾}。",
+        "[华岭]并未持有{青禾}的股份。",
+        "[华岭]收购{青禾}失败。",
+        "[Norvik]'s takeover of {Calder} was blocked.",
+        "据传[华岭]收购了{青禾}。",
+    ],
+)
+def test_denials_plans_and_rumours_veto_the_model(marked):
+    assert judged(marked, "owns") == []
+
+
+def test_a_fact_with_no_cue_word_needs_more_confidence():
+    assert judged("[Norvik] of {Leeds} grew.", "based") == [("Norvik", "located_in", "Leeds", {})]
+    assert judged("[Norvik] of {Leeds} grew.", "based", 0.85) == []
+    assert judged("[Norvik] swallowed {Calder}.", "owns") == []
+    assert judged("[Norvik] bought {Calder}.", "owns", 0.85) != []
+    assert judged("[Norvik] bought {Calder}.", "owns", 0.55) == []

@@ -1,0 +1,1 @@
+"""Rebuilds the weights of the fact model: `python -m training --help`."""
