@@ -81,8 +81,8 @@ def _loaded(store: Store, paths: Sequence[str]) -> Iterator[DocumentEvidence]:
 def _by_rules(evidence: DocumentEvidence, profile: Profile) -> DocumentEvidence:
     """A graph that another program built has no prose, and its LLM's findings could not be put back."""
     for origin in ("llm", "learned") if evidence.prose else ():
-        findings = evidence.findings
-        if any(found.origin == origin for found in (*findings.names, *findings.statements)):
+        names, statements = evidence.findings.names, evidence.findings.statements
+        if origin in {name.origin for name in names} | {statement.origin for statement in statements}:
             evidence = _with(evidence, without(evidence, origin, profile.relation_types))
     return evidence
 

@@ -325,8 +325,8 @@ class TestPaidFindings:
         respell_every_form(monkeypatch)
         append = Builder._append
 
-        def with_footnote_mark(builder, kind, text, *more):
-            append(builder, kind, text.replace("deal", "deal [4]"), *more)
+        def with_footnote_mark(builder, kind, text, *more, **named):
+            append(builder, kind, text.replace("deal", "deal [4]"), *more, **named)
 
         monkeypatch.setattr(Builder, "_append", with_footnote_mark)
         assert self.quotes(ingested({})) == [("deal.md", self.ADVICE.replace("deal", "deal [4]"))]

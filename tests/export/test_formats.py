@@ -38,6 +38,7 @@ def test_json_holds_the_whole_graph_with_exact_quotes(store, tmp_path):
         "name": "Ida Berg",
         "type": "person",
         "aliases": ["Berg"],
+        "importance": 3.0,
         "identifiers": [],
         "mentions": [
             {"document": "plans/q3.pdf", "text": "Ida Berg", "start": 20, "end": 28},

@@ -108,7 +108,8 @@ def test_every_export_has_them(dated, tmp_path):
         edges = {edge["relation"]: edge for *_, edge in graph.edges(data=True)}
         assert (edges["acquired"]["amount"], edges["leads"]["ended"], edges["owns"]["ended"]) == (410e6, True, False)
     picture = exported("svg").read_text("utf-8")
-    assert picture.count("stroke-dasharray") == 1 and ">leads (past)<" in picture
+    # The ended relation, and its sample in the legend.
+    assert picture.count("stroke-dasharray") == 2 and ">leads (past)<" in picture
     page = exported("html").read_text("utf-8")
     assert page.count('"kind":"past"') == 1 and "владеет 51% (с 2019)" in page
 

@@ -147,8 +147,8 @@ def _type(uses: Sequence[NameUse]) -> str:
 def _identity(parts: Sequence[Part], groups: Groups[str]) -> Identity:
     uses = [use for part in parts for use in part.uses]
     if len(uses) == 1 and not parts[0].contested:
-        name = uses[0].name
-        return Identity(name.form, name.name, name.type, name.role, uses)
+        only = uses[0].name
+        return Identity(only.form, only.name, only.type, only.role, uses)
     # An abbreviation's form may belong to another identity too, so only a group's own forms can give the id.
     own = [(use.name, part) for part in parts for use in part.uses if groups.find(use.name.form) == part.group]
     long_forms = {use.name.stands_for for use in uses} - {use.name.form for use in uses if use.name.stands_for}

@@ -118,8 +118,8 @@ def find_sides(text: str, kind: str) -> list[Side]:
     if kind == "invoice":
         return _labelled(_LABELLED, opening[:_COVER])
     if kind == "letter":
-        signed = _VALEDICTION.search(text, max(0, len(text) - _CLOSING))
-        return [_side(text, *signed.span("name"))._replace(role=SENDER)] if signed else []
+        closing = _VALEDICTION.search(text, max(0, len(text) - _CLOSING))
+        return [_side(text, *closing.span("name"))._replace(role=SENDER)] if closing else []
     return _issuer(text, kind)
 
 
@@ -203,8 +203,8 @@ def _introduced(cover: str) -> list[Side]:
 
 def _is_legal(text: str, found: re.Match[str]) -> bool:
     """Whether it is a name in law: with a legal form, or said to be a company or an individual."""
-    is_described = _A_FIRM.match(text, found.end()) or _INDIVIDUAL.match(text, found.end())
-    is_described = is_described or (_is_person(found["name"]) and _CALLED.match(text, found.end() + 1))
+    is_described = bool(_A_FIRM.match(text, found.end()) or _INDIVIDUAL.match(text, found.end()))
+    is_described = is_described or bool(_is_person(found["name"]) and _CALLED.match(text, found.end() + 1))
     is_a_kind = text.endswith((" a ", " an "), 0, found.start())
     return bool(is_described or _HAS_LEGAL_FORM.search(found["name"])) and not is_a_kind and _may_be_party(text, found)
 

@@ -71,7 +71,7 @@ def slots_of(tokenizer: Any, text: str, names: Sequence[Span], *, folded: bool) 
             continue
         owner = owners[start] or owners[end - 1]
         mark = owner[0] if owner else PLAIN
-        tokens = any_number if mark == NUMBER else (token,)
+        tokens: tuple[int, ...] = any_number if mark == NUMBER else (token,)
         if owner and owner == previous and (folded or mark == NUMBER):
             last = slots.pop()
             tokens, start = tokens if mark == NUMBER else last.tokens + tokens, last.start
