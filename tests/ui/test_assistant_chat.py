@@ -180,7 +180,7 @@ def test_no_unfinished_answer_looks_complete(app, server):
     assert [view.answer.status for view in chat.transcript.views] == ["complete"]
 
     Connections().save(server.connection("openai", name="desk"))
-    app.panel("graph")
+    app.shell.desk.arrange(["graph"])
     server.reply(Say("", finish="content_filter"))
     assert "The model refused" in words(ask(app, FOUNDER))
 

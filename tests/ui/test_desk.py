@@ -31,7 +31,7 @@ def test_pages_take_the_centre_alone_or_in_pairs_and_back_covers_them_all(desk):
     window, pages, tabs = desk.window, desk.shell.desk, desk.window.bar.tabs
     assert [key for key, tab in tabs.items() if tab.isVisible()] == ["graph", "tables", "chat", "source"]
     rail = [tab.text() for tab in window.findChild(QFrame, "rail").findChildren(QAbstractButton)]
-    assert rail == ["Ask", "Files", "Explore", "Paths", "Filters", "Review"]
+    assert rail == ["Ask", "Files", "Explore", "Paths", "Filters", "Review", "Find"]
 
     width = desk.canvas.width()
     assert not window.details.isVisible() and width > 850
