@@ -38,7 +38,7 @@ def test_copy_to_neo4j_and_query_it(app, neo4j, monkeypatch, tmp_path):
     app.press(app.window.banner, "Open the copy")
     assert (app.shell.location, "北京" in app.shown()) == (f"{address}#{name}", True)
 
-    app.press(panel, "Run")
+    app.press(app.panel("cypher"), "Run")
     assert sorted(panel.cells.rows) == [
         ["(:Person Ida)", "[:LEADS]", "(:Organization Acme)", "1.585"],
         ["(:Person Пётр)", "[:NOT_LEADS]", "(:Organization Acme)", "1.0"],

@@ -77,7 +77,7 @@ def test_finding_expanding_history_and_saved_views(opened, qtbot):
     qtbot.mouseDClick(opened.canvas, LEFT, pos=opened.canvas.position_of(opened.node(ORVANE).id).toPoint())
     opened.settle()
     many = opened.shown()
-    assert "Ingrid Halvorsen" in many - few
+    assert "Daniel Mercer" in many - few
     assert {node: state.view.value.positions[node] for node in places} == places
     opened.do("collapse")
     assert opened.shown() == few

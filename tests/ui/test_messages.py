@@ -1,3 +1,6 @@
+from tests.ui.assisting import words
+
+
 def test_the_russian_window_gives_errors_in_russian(launch, tmp_path):
     app = launch(language="ru")
     (tmp_path / "notes.graph").write_text("Not a database. " * 100)
@@ -12,5 +15,5 @@ def test_the_russian_window_gives_a_stored_reason_in_russian(launch, write_folde
     dialog.vectors.setChecked(False)
     dialog.accept()
     app.settle()
-    texts = app.panel("files").feed.texts()
-    assert any(text.startswith("Файл повреждён или неполон (не читается структура PDF).") for text in texts)
+    app.press(app.window.banner, "Показать файлы")
+    assert "Файл повреждён или неполон (не читается структура PDF)." in words(app.window.panels["files"])

@@ -21,12 +21,12 @@ def test_an_edge_a_path_and_a_pdf_lead_to_their_quotes(opened):
     assert any("acquired by Tarnwick Holdings" in text for text in inspector.feed.texts())
     opened.do("home")
 
-    opened.state.select(opened.node("Ingrid Halvorsen").id, opened.node("Limassol").id)
+    opened.state.select(bought.id, opened.node("Limassol").id)
     opened.do("tie")
     paths = opened.window.panels["paths"]
     assert all(hop.quotes for hop in paths.paths[0])
     assert opened.state.highlight.value.relations == {hop.relation.key for hop in paths.paths[0]}
-    assert "↑  acquired" in paths.feed.texts()
+    assert "↑  acquired (2018)" in paths.feed.texts()
 
     opened.shell.show_node(opened.node("Pellam Audit").id)
     opened.settle()
