@@ -141,5 +141,6 @@ def _continues(previous: str, line: str, width: int, indented_by: int, kind: Blo
 def _breaks_a_name(previous: str, line: str) -> bool:
     """A line of prose that ends in a capitalised word, and one that begins with another and ends the sentence."""
     *before, last = previous.split()
-    is_prose = 55 <= len(previous) <= _WIDEST_WRAP and 2 * sum(map(str.islower, before)) > len(before)
-    return is_prose and last.istitle() and line[0].isupper() and line.endswith(".")
+    is_prose = 2 * sum(map(str.islower, before)) > len(before) or (". " in previous and before[-1].islower())
+    is_full = 55 <= len(previous) <= _WIDEST_WRAP
+    return is_prose and is_full and last.istitle() and line[0].isupper() and ". " in f"{line} "
