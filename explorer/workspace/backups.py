@@ -8,13 +8,14 @@ from pathlib import Path
 from explorer.errors import DamagedWorkspaceError, InputError, WorkspaceError
 from explorer.messages import Message
 from explorer.progress import Progress, Report
-from explorer.store.protocol import Store
+from explorer.store.neo4j.address import Address
+from explorer.store.protocol import Record, Store
 from explorer.store.sqlite import SqliteStore
 from explorer.store.sqlite.files import drafted
 from explorer.store.sqlite.salvage import remains_of
 from explorer.workspace import copying
 from explorer.workspace.copying import CopyReport
-from explorer.workspace.opening import refuse_unfinished_copy
+from explorer.workspace.opening import UNFINISHED_COPY, refuse_unfinished_copy
 from explorer.workspace.publishing import refuse_new_sources
 
 
@@ -31,6 +32,8 @@ def back_up(store: Store, target: Path, report: Report) -> None:
 
 def restore(backup: Path, location: str, kind: str | None, report: Report) -> CopyReport:
     """What the workspace held until now is backed up first, and a warning says where."""
+    if backup.suffix == ".neo4j":
+        return _restore_dump(backup, location, report)
     with closing(SqliteStore(backup, untouched=True)) as source:
         refuse_unfinished_copy(source, str(backup))
         source.verify()
@@ -73,6 +76,20 @@ def salvage(damaged: Path, location: str, kind: str | None, report: Report) -> C
         Message("Ingest the new workspace again, to read the documents and make the vectors that were lost."),
     ]
     return replace(done, warnings=(*notes, *done.warnings))
+
+
+def _restore_dump(backup: Path, location: str, report: Report) -> CopyReport:
+    """The workspace is left in its older format, until this release opens it again."""
+    from explorer.store.neo4j.dumps import check_dump, load_dump
+    from explorer.store.neo4j.store import Neo4jStore
+
+    check_dump(backup, address := Address.parse(location))
+    guard = Record(*UNFINISHED_COPY, True)
+    with closing(Neo4jStore(address, create=True, first_records=[guard])) as target, target.writing():
+        notes = (_set_aside(target, backup, report),) if copying.holds_work(target) else ()
+        report(Progress("copy", detail=Message("Copying")))
+        target.records.put([guard])
+        return CopyReport(*load_dump(target.database, backup, UNFINISHED_COPY), notes)
 
 
 def _set_aside(store: Store, backup: Path, report: Report) -> Message:

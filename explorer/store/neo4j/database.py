@@ -114,6 +114,11 @@ class Database:
     def write(self, query: str, *, revises: bool = True, **parameters: Any) -> list[Row]:
         return self.change(lambda transaction: transaction.run(query, **parameters), revises=revises)
 
+    def repeat(self, query: str) -> None:
+        """For a change with a LIMIT: until it finds nothing left to do."""
+        while self.write(f"{query} RETURN count(*)", revises=False) != [(0,)]:
+            pass
+
     def isolated(self, work: Callable[[], T]) -> T:
         """Neo4j has no snapshots. If a writer is about, or comes meanwhile, `work` is done while changes wait."""
         if getattr(self.writer, "token", None):

@@ -16,6 +16,7 @@ from explorer.lang.tokens import name_keys
 from explorer.store.codec import to_json
 from explorer.store.index_entries import text_digest
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
+from explorer.store.neo4j.dumps import dump_path, write_dump
 from explorer.store.neo4j.layout import DOCUMENT_ID_LENGTH, OURS, name_token, seek
 from explorer.store.neo4j.lease import Lease
 from explorer.store.neo4j.passages import index_rows
@@ -36,11 +37,10 @@ _FORMAT_1_STATEMENT = "outward object type start end negated strength origin pas
 def name_the_fields(database: Database) -> None:
     """Beside each list that format 1 reads by position, write the same by name. Statements get nodes of their own."""
     leftovers = f"{seek('s', 'Statements', 'STARTS WITH $w')} WITH s LIMIT {_NODES_AT_ONCE} DETACH DELETE s"
-    _repeat(database, leftovers)
+    database.repeat(leftovers)
     for ids in _documents(database):
         database.change(partial(_name_fields_of, ids=ids), revises=False)
-    _repeat(
-        database,
+    database.repeat(
         f"""{seek("n", "Node", "STARTS WITH $w")} WITH n MATCH (n)-[r]->() WHERE {OURS} AND r.ended IS NULL
         AND NOT r._type IN ['related', 'contains', 'tagged', 'links_to', 'mentions']
         WITH r LIMIT {10 * _NODES_AT_ONCE} SET r.ended = false""",
@@ -95,10 +95,13 @@ def stored_format(database: Database) -> int | None:
 
 
 def migrate(database: Database) -> None:
-    """From `database.format`, a step at a time."""
+    """From `database.format`, a step at a time, after a copy of the workspace as it was."""
+    first = database.format
     while database.format < current_format():
         try:
             with (lease := Lease(database)).held():
+                if database.format == first:
+                    write_dump(database, dump_path(database.server.address, first))
                 STEPS[database.format - 1](database)
                 database.change(lease.hand_over_to_next_format, revises=False)
             database.format += 1
@@ -117,11 +120,6 @@ def _documents(database: Database) -> Iterator[list[str]]:
         )
     )
     return batches(sizes, _NODES_AT_ONCE, sizes.__getitem__)
-
-
-def _repeat(database: Database, query: str) -> None:
-    while database.write(f"{query} RETURN count(*)", revises=False) != [(0,)]:
-        pass
 
 
 def _index_again(transaction: Transaction, ids: list[str]) -> None:
