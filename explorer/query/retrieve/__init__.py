@@ -99,6 +99,20 @@ class Retriever:
             question, tuple(hits), graph, elapsed_ms, relevant, warnings, answers if relevant else (), silent
         )
 
+    def asking(self, question: str, k: int, warnings: list[str]) -> Callable[[Filter], Ranking]:
+        """Ranks for one question within one filter after another, and embeds it once. Rank in a snapshot."""
+        _check(question, "hybrid", k, None)
+        query = Query(
+            well_formed(question[:_LONGEST_QUESTION]), k, None, self._store.search.totals(), warnings=warnings
+        )
+        query.embed = cache(partial(self._embed, query, required=False))
+
+        def ranked(within: Filter) -> Ranking:
+            scoped = replace(query, within=within, totals=self._store.search.totals())
+            return rank(self._store, self._current_catalogue(), scoped)
+
+        return ranked
+
     def _current_catalogue(self) -> Catalogue:
         catalogue, ledger = self._catalogue, self._ledger()
         if catalogue is None or catalogue.ledger is not ledger:

@@ -86,7 +86,7 @@ class Answering:
             self.eligible &= is_picked
         self._holds = held([own.sentence.key for own in self.candidates], ranking.wanted.phrases)
         self.signals = self._signals()
-        self._scores = weighed(self.signals, weights.ANSWER) - _HEADER_COST * self.signals["heads_table"]
+        self.scores = weighed(self.signals, weights.ANSWER) - _HEADER_COST * self.signals["heads_table"]
         if ranking.links:
             self._follow_links()
 
@@ -96,7 +96,7 @@ class Answering:
     def answers(self) -> list[Quote]:
         """At most one from a hit. The end of a chain stands before its start, and an amendment before its rule."""
         ranking, rows = self._ranking, [row for row in self._best_rows() if self.eligible[row]]
-        chances = softmax(self._scores[rows]).tolist()
+        chances = softmax(self.scores[rows]).tolist()
         found = [self.candidates[row] for row in rows]
         chosen = [own for own, chance in zip(found, chances, strict=True) if chance >= _WORTH_SHOWING * chances[0]]
         chosen = chosen[:_MOST_ANSWERS]
@@ -133,7 +133,7 @@ class Answering:
         def fit(row: int) -> tuple[float, bool, float]:
             """The thing should stand where its description does: "owns the firm" is not "the firm owns"."""
             lead = self.candidates[row].text[: min(at for id_, at in named(row).items() if id_ in described)]
-            return said[row], not before.isdisjoint(tokens(lead)), self._scores[row]
+            return said[row], not before.isdisjoint(tokens(lead)), self.scores[row]
 
         described, before = named(first).keys(), set(content_tokens(wanted.question[: nested.start()]))
         stated = (row for row in said.nonzero()[0].tolist() if not _DENIAL.search(self.candidates[row].text))
@@ -151,7 +151,7 @@ class Answering:
         ranking, papers = self._ranking, self._ranking.papers
         signals = {name: values[self.eligible] for name, values in self.signals.items()}
         assert papers is not None
-        best = int(self._scores[self.eligible].argmax())
+        best = int(self.scores[self.eligible].argmax())
         wanted = ranking.wanted
         bridged = wanted.bridged(wanted.split(self._holds[self.eligible])[2])
         return {
@@ -167,7 +167,7 @@ class Answering:
             "main_term_bridged": float(bridged[:, wanted.bridge_weights.argmax()].max()) if wanted.bridges else 0,
             "every_term_bridged": float(bridged.max(axis=0).min()) if wanted.bridges else 0,
             "best_roots": float(signals["roots"].max()),
-            "answer_score": float(self._scores[self.eligible].max()) / 10,
+            "answer_score": float(self.scores[self.eligible].max()) / 10,
             "first_chance": ranking.hits[0].score,
             **papers.presence(),
         }
@@ -192,7 +192,7 @@ class Answering:
 
     def _best_rows(self) -> list[int]:
         """One for each hit, the best first."""
-        ranked = np.argsort(-self._scores, kind="stable")
+        ranked = np.argsort(-self.scores, kind="stable")
         return [int(ranked[at]) for at in np.sort(np.unique(self._ranks[ranked], return_index=True)[1])]
 
     def _follow_links(self) -> None:
@@ -200,10 +200,10 @@ class Answering:
         wanted, links = self._ranking.wanted, self._ranking.links
         is_step = np.array([own.passage.id in links for own in self.candidates])
         terms = wanted.split(self._holds)[0]
-        left = wanted.weights * (1 - terms[np.where(is_step, -np.inf, self._scores).argmax()])
+        left = wanted.weights * (1 - terms[np.where(is_step, -np.inf, self.scores).argmax()])
         keys = {id_: f" {name_key(label)} " for id_, label in links.items()}
         linked = np.array([keys.get(own.passage.id, "\0") in own.sentence.key for own in self.candidates])
-        self._scores += is_step * _OPEN_WORDS_WORTH * (terms @ left) / (left.sum() + 0.3) + _LINK_WORTH * linked
+        self.scores += is_step * _OPEN_WORDS_WORTH * (terms @ left) / (left.sum() + 0.3) + _LINK_WORTH * linked
 
     def _signals(self) -> Signals:
         wanted, hits, holds, candidates = self._ranking.wanted, self._ranking.hits, self._holds, self.candidates
