@@ -42,6 +42,7 @@ _AFTER_FIRST_PAINT = (
     "checklists.tables",
     "assistant.feature",
     "reader.feature",
+    "memo.page",
     "storage.feature",
     "evaluation.panel",
     "appearance.menus",

@@ -23,6 +23,7 @@ from explorer.ui.shell.window import Menu, Window
 from explorer.ui.widgets.icons import icon as named_icon
 
 if TYPE_CHECKING:
+    from explorer.model.findings import Pin
     from explorer.workspace import Workspace
 
 T = TypeVar("T")
@@ -56,6 +57,7 @@ class Shell(QObject):
     export_requested = Signal(object, str, str, object, object)
     node_requested = Signal(str)
     search_requested = Signal(str, str)
+    pin_requested = Signal(object)
     restart_requested = Signal()
 
     def __init__(self) -> None:
@@ -281,6 +283,10 @@ class Shell(QObject):
     ) -> None:
         """Open the export dialog on an answer and the part of the graph behind it."""
         self.export_requested.emit(graph, question, answer, tuple(drew_on), tuple(recalled))
+
+    def pin(self, what: "Pin | Callable[[Workspace], Pin] | None") -> None:
+        """Add it to the findings. See `pinning.py`."""
+        self.pin_requested.emit(what)
 
     def show_error(self, error: Exception | str, offer: Offer | None = None) -> None:
         """A banner that stays until it is closed. A cancellation is not an error, and shows nothing."""

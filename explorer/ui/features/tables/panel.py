@@ -6,23 +6,22 @@ from typing import Any
 
 from PySide6.QtCore import QItemSelection, QModelIndex, QPoint, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox
 
 from explorer.model.graph import Node
 from explorer.ui.features.graph.page import NODE_MENU
 from explorer.ui.features.tables import jobs
 from explorer.ui.features.tables.model import NUMBERS, Kind, Rows, columns_of
 from explorer.ui.locale import relation_words, term, tr, trn
-from explorer.ui.shell.desk import Command, Page
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Filters, Selection
+from explorer.ui.shell.tabs import TabbedPage
 from explorer.ui.widgets import (
     Text,
     column,
     copy_cells,
     fill_menu,
-    menu_text,
     plain_table,
     popup_menu,
     row,
@@ -198,29 +197,13 @@ class TablePanel(Panel):
             )
 
 
-class Tables(QTabWidget):
-    """The page of tables. Another feature may `add` one of its own, which Ctrl+F reaches if it has a `search` field."""
-
-    def __init__(self, shell: Shell) -> None:
-        super().__init__()
-        self._shell = shell
-        self.currentChanged.connect(lambda _: self.setFocusProxy(self.currentWidget()))
-
-    def add(self, key: str, title: str, table: QWidget) -> None:
-        self._shell.window.panels[key] = table
-        self.addTab(table, menu_text(title))
-
-    def find_rows(self) -> None:
-        if search := getattr(self.currentWidget(), "search", None):
-            search.setFocus()
-            search.selectAll()
+class Tables(TabbedPage):
+    """The page of tables. Another feature may `add` one of its own."""
 
 
 def install(shell: Shell) -> None:
     tables = Tables(shell)
     tables.add("entities", tr("Entities"), TablePanel(shell, "entities"))
     tables.add("relations", tr("Relations"), TablePanel(shell, "relations"))
-    commands: dict[Command, Callable[[], object]] = {"find": tables.find_rows}
-    page = Page(tr("Tables"), "table", tables, commands, tables.currentIndex, tables.setCurrentIndex, stays=True)
-    shell.add_page("tables", page, "Alt+2")
+    shell.add_page("tables", tables.page(tr("Tables"), "table"), "Alt+2")
     shell.session.keep("table", tables.currentIndex, tables.setCurrentIndex)

@@ -1,0 +1,1 @@
+"""The page that takes a case from findings to a report."""
