@@ -36,6 +36,10 @@ def export(
         list[str] | None,
         typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name."),
     ] = None,
+    as_of: Annotated[
+        str | None,
+        typer.Option(metavar="DATE", help="Only the facts that may have held on this day, month or year."),
+    ] = None,
     notes: Annotated[bool, typer.Option("--with-notes", help="Also write your own notes on nodes.")] = False,
     hidden_text: options.HiddenTextOption = False,
     paths: options.InOption = None,
@@ -70,6 +74,7 @@ def export(
             hidden_text=hidden_text,
             title=typed(out.stem),
             about=about,
+            as_of=as_of,
             question=question or "",
             drew_on=found.answers if found else (),
         )

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from explorer.export.lead import Lead
 from explorer.export.lettering import text_size
+from explorer.model.as_of import is_undated
 from explorer.model.evidence import Document
 from explorer.model.graph import RELATED, Node, Point, Quote, Relation, RelationKey, Theme
 from explorer.model.schema import SCHEMA, Schema
@@ -49,6 +50,7 @@ class Content:
     themes: list[Theme] = field(default_factory=list)
     placed: Mapping[str, Point] = field(default_factory=dict)
     title: str = ""
+    as_of: str | None = None
     about: list[str] = field(default_factory=list)
     lead: Lead = field(default_factory=Lead)
     language: str = "en"
@@ -65,7 +67,12 @@ class Content:
     def label(self, relation: Relation) -> str:
         verb = term_of(relation.type, self.language, self.schema)
         words = qualified(verb, relation.type, relation.qualifiers, self.language, self.schema, brief=True)
-        return f"{words} ({WORDS[self.language]['denied']})" if relation.negated else words
+        marks = {"denied": relation.negated, "undated": self.is_undated(relation)}
+        said = ", ".join(WORDS[self.language][mark] for mark, applies in marks.items() if applies)
+        return f"{words} ({said})" if said else words
+
+    def is_undated(self, relation: Relation) -> bool:
+        return bool(self.as_of) and is_undated(relation)
 
     @staticmethod
     def kind(relation: Relation) -> str:

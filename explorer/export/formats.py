@@ -24,6 +24,7 @@ from explorer.export.texts import add_documents
 from explorer.gate import Clearance, Gate
 from explorer.lang.detection import main_languages
 from explorer.messages import Message
+from explorer.model.dates import period
 from explorer.model.graph import Point, Quote, RelationKey, Theme
 from explorer.model.schema import SCHEMA, Schema
 from explorer.store.protocol import Store
@@ -68,6 +69,7 @@ def export(
     drew_on: Sequence[Quote] = (),
     recalled: Collection[Quote] = (),
     language: str = "",
+    as_of: str | None = None,
     schema: Schema = SCHEMA,
     **clearance: Any,
 ) -> ExportReport:
@@ -77,6 +79,7 @@ def export(
     A page opens on the quotes that it `drew_on`, under an LLM's `answer` if there is one. A picture is worded in the
     language of its question, or else in `language`. `clearance` takes the fields of a `Clearance`.
     The answer goes only if what it `recalled` from earlier in its chat may go too.
+    With `as_of`, only the facts that may have held on that date go, with the values of that date.
     CSV makes a second file, for the nodes.
     """
     if format not in FORMATS:
@@ -84,14 +87,15 @@ def export(
             "There is no export format {format}. Choose one of {known}.", format=repr(format), known=list(FORMATS)
         )
     check_target(out)
+    if as_of is not None:
+        period(as_of)
 
     def gather() -> tuple[Content, list[str]]:
         gate = Gate(store, Clearance(**clearance))
         lead = lead_of(store, gate, question, answer if gate.admits(recalled) else "", drew_on)
-        part = Part(nodes, relations, undrawn, about, lead.facts)
-        content = select(
-            store, gate, part, _WHOLE_GRAPH_ON_A_SLIDE if format == "svg" and not part else _LIMITS[format]
-        )
+        part = Part(nodes, relations, undrawn, about, lead.facts, as_of)
+        limits = _WHOLE_GRAPH_ON_A_SLIDE if format == "svg" and not part else _LIMITS[format]
+        content = select(store, gate, part, limits, schema)
         content.lead, content.placed, content.schema = lead, positions or {}, schema
         content.is_part = bool(part or gate.clearance.within)
         exported = {node.id: node for node in content.nodes}
@@ -102,6 +106,9 @@ def export(
             _add_names(store, content, main_languages(question)[0].code if question else language)
             subjects = ", ".join(content.name(exported[node]) for node in content.about)
             content.title = lead.question or subjects or gate.title(title)
+            if as_of:
+                words = WORDS[content.language]
+                content.title = words["asOf"].format(title=content.title or words["graph"], date=as_of)
         if format == "json":
             add_documents(gate, content, quoted_only=bool(part))
         elif format == "html":

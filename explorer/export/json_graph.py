@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from explorer.export.content import Content
+from explorer.model.as_of import is_undated
 from explorer.model.evidence import document_form
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import PARTY_TO, Node, Quote, Relation
@@ -32,9 +33,10 @@ def json_graph(content: Content) -> Iterator[str]:
     )
     yield f'{{"format": {_FORMAT}'
     yield ', "withheld": true' if content.is_redacted else ""
+    yield f', "as_of": {_encode(content.as_of)}' if content.as_of else ""
     yield from _array("documents", documents)
     yield from _array("nodes", (_node(node, content) for node in content.nodes))
-    yield from _array("relations", (relation_json(r, content.evidence.get(r.key, ())) for r in content.relations))
+    yield from _array("relations", (_relation(relation, content) for relation in content.relations))
     yield "}\n"
 
 
@@ -68,6 +70,11 @@ def _node(node: Node, content: Content) -> dict[str, Any]:
         "identifiers": [identifier._asdict() for identifier in node.identifiers],
         "mentions": mentions,
     }
+
+
+def _relation(relation: Relation, content: Content) -> dict[str, Any]:
+    mark = {"undated": is_undated(relation)} if content.as_of else {}
+    return relation_json(relation, content.evidence.get(relation.key, ())) | mark
 
 
 def relation_json(relation: Relation, quotes: Iterable[Quote]) -> dict[str, Any]:

@@ -131,7 +131,7 @@ class PageData:
             "bend": bend,
             "quotes": list(dict.fromkeys(map(self._quote, content.evidence.get(relation.key, ())))),
         }
-        if relation.qualifiers.stated or relation.history:
+        if relation.qualifiers.stated or relation.history or content.is_undated(relation):
             edge["wording"] = {language: self._wording(relation, language) for language in WORDS}
         return edge
 
@@ -140,9 +140,10 @@ class PageData:
         verb, value = term_of(relation.type, language, schema), relation.qualifiers
         if value.title and not relation.is_fact:
             value = value._replace(title=term_of(value.title, language))
+        mark = f" ({WORDS[language]['undated']})" if self._content.is_undated(relation) else ""
         return {
-            "brief": qualified(verb, relation.type, value, language, schema, brief=True),
-            "full": qualified(verb, relation.type, value, language, schema),
+            "brief": qualified(verb, relation.type, value, language, schema, brief=True) + mark,
+            "full": qualified(verb, relation.type, value, language, schema) + mark,
             "history": [qualified(verb, relation.type, old, language, schema) for old in reversed(relation.history)],
         }
 

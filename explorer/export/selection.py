@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from explorer.export.content import Content
 from explorer.gate import Gate
-from explorer.model.graph import Node, Relation, RelationKey, ends_of
+from explorer.model.as_of import as_of, changes_with_time
+from explorer.model.graph import Node, Quote, Relation, RelationKey, ends_of
+from explorer.model.schema import SCHEMA, Schema
 from explorer.store.protocol import Store
 
 _ALL = 2**31 - 1
@@ -20,6 +22,7 @@ class Part:
     """What was asked for; None is everything. `undrawn` nodes are left out of it, but not out of its text.
 
     It also takes the nodes that it is `about`, and the `facts` with their ends. These come first.
+    With a `day`, relations are as they were then.
     """
 
     nodes: Collection[str] | None
@@ -27,6 +30,7 @@ class Part:
     undrawn: Collection[str] = ()
     about: Sequence[str] = ()
     facts: Sequence[RelationKey] = ()
+    day: str | None = None
 
     def __bool__(self) -> bool:
         return self.nodes is not None or self.relations is not None
@@ -47,7 +51,8 @@ class Limits:
     facts_alone: bool = False
 
 
-def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
+def select(store: Store, gate: Gate, part: Part, limits: Limits, schema: Schema = SCHEMA) -> Content:
+    then: dict[RelationKey, list[Quote]] = {}
     nodes = gate.nodes(node for node in _candidates(store, part) if node.id not in part.undrawn)
 
     def among(some: Sequence[Node]) -> list[Relation]:
@@ -55,7 +60,13 @@ def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
         if part.relations is not None:
             wanted = {*part.relations, *part.facts}
             relations = [relation for relation in relations if relation.key in wanted]
-        return gate.relations(relations)
+        relations = gate.relations(relations)
+        if not part.day:
+            return relations
+        said = gate.evidence([relation.key for relation in relations if changes_with_time(relation)])
+        held = [each for r in relations if (each := as_of(r, said.get(r.key, []), part.day, schema))]
+        then.update((relation.key, quotes) for relation, quotes in held if quotes)
+        return [each.relation for each in held]
 
     is_crowded = limits.facts_alone and len(nodes) > (limits.nodes or _ALL)
     facts = [each for each in among(nodes[:_NODES_WITH_FACTS]) if each.is_fact] if is_crowded else []
@@ -74,13 +85,14 @@ def select(store: Store, gate: Gate, part: Part, limits: Limits) -> Content:
     if limits.relations is not None:
         relations = _most_telling_first(relations)
 
-    content = Content(chosen, relations[: limits.relations])
+    content = Content(chosen, relations[: limits.relations], as_of=part.day)
     content.nodes_over_limit = len(nodes) - len(content.nodes)
     content.relations_over_limit = len(relations) - len(content.relations)
     if limits.mentions != 0:
         content.mentions = gate.mentions([node.id for node in chosen], limits.mentions)
     if limits.evidence != 0:
         content.evidence = gate.evidence([relation.key for relation in content.relations], limits.evidence)
+        content.evidence |= {key: then[key][: limits.evidence] for key in content.evidence.keys() & then}
     return content
 
 

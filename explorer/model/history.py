@@ -1,7 +1,7 @@
 """From all that is said of one relation to its values in order of time."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import Relation
@@ -30,6 +30,23 @@ T = TypeVar("T", bound=Testimony)
 class _Spell(NamedTuple):
     value: Qualifiers
     witnesses: list[int]
+
+
+class Spell(NamedTuple, Generic[T]):
+    """One value, and the sentences that tell of it. It is `known_from` its start, or else from its first paper."""
+
+    value: Qualifiers
+    said: list[T]
+    known_from: str
+
+
+def spells_of(said: Sequence[T]) -> list[Spell[T]]:
+    """Oldest first. In each, the sentence that says most comes first."""
+    moments = _moments(said)
+    return [
+        Spell(value, latest_first([said[index] for index in witnesses]), value.since or moments[witnesses[0]])
+        for value, witnesses in _spells(said)
+    ]
 
 
 def values_of(said: Sequence[Testimony]) -> tuple[Qualifiers, tuple[Qualifiers, ...]]:
@@ -128,6 +145,6 @@ def _joined(earlier: Qualifiers, later: Qualifiers) -> Qualifiers | None:
         known = joined.setdefault(name, value)
         if name in ("since", "until") and (known.startswith(value) or value.startswith(known)):
             joined[name] = max(known, value, key=len)
-        elif known != value:
+        elif known != value and not (name == "title" and known.casefold() == value.casefold()):
             return None
     return Qualifiers(**joined)

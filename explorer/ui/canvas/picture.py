@@ -92,6 +92,7 @@ class Picture:
                 and len({*scene.homes[[scene.sources[edge], scene.targets[edge]]]}) > 1
             ):
                 strength = 0.16
+            strength *= FADED if scene.undated[edge] else 1
             ink = translucent(DENIAL if relation.negated else self._colours.edge, strength * opacity)
             if edge == emphasis.selected_edge:
                 ink, width = QColor(DENIAL if relation.negated else self._colours.link), width + 1.2
@@ -101,6 +102,8 @@ class Picture:
             elif relation.qualifiers.ended:
                 pen.setCapStyle(Qt.PenCapStyle.RoundCap)
                 pen.setDashPattern([0.1, 3])
+            elif scene.undated[edge]:
+                pen.setStyle(Qt.PenStyle.DashDotLine)
             heading = (end - second) / (abs(end - second) or 1)
             gap, head = float(self._radii[scene.targets[edge]]) + 2, 4.5 + 2 * width
             if has_arrow(relation.type) and not scene.is_tree and abs(end - start) > 2 * gap + head:
@@ -120,7 +123,7 @@ class Picture:
         """Opaque, one pixel wide and not smoothed: the only kind of line that is cheap by the thousand."""
         scene = self.scene
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        facts, denials = scene.facts[edges] & ~scene.ended[edges], scene.denials[edges]
+        facts, denials = scene.facts[edges] & ~scene.ended[edges] & ~scene.undated[edges], scene.denials[edges]
         for chosen, colour, strength in (
             (~facts & ~denials, self._colours.edge, 0.24),
             (facts & ~denials, self._colours.edge, 0.42),

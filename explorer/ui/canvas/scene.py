@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from explorer.graph.palette import theme_color, type_color
+from explorer.model.as_of import is_undated
 from explorer.model.graph import Relation, Theme
 from explorer.ui.canvas import LEAF_ROOM
 from explorer.ui.shell.state import Colouring, Filters, Highlight, Selection, View, visible
@@ -69,6 +70,7 @@ class Scene:
         self.degrees: Indices = np.bincount(ends, minlength=len(self.nodes))
         self.facts: Mask = np.array([r.is_fact for r in self.relations], bool)
         self.ended: Mask = np.array([r.qualifiers.ended for r in self.relations], bool)
+        self.undated: Mask = np.array([bool(filters.as_of) and is_undated(r) for r in self.relations], bool)
         self.denials: Mask = np.array([r.negated for r in self.relations], bool)
         self._contains: Mask = np.array([r.type == "contains" for r in self.relations], bool)
         self.widths: Floats = np.clip(0.6 + 0.6 * np.array([r.weight for r in self.relations], float), 0.9, 3.4)

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Generic, Literal, TypeVar
 
 from explorer.graph.palette import theme_color, type_color
+from explorer.model.as_of import Said, as_of
 from explorer.model.evidence import Document
 from explorer.model.graph import Counts, Node, Point, Relation, RelationKey, Theme
 from explorer.model.search import Filter
+from explorer.ui.locale import relation_types
 
 T = TypeVar("T")
 Layout = Literal["force", "tree"]
@@ -40,6 +42,7 @@ class View:
     `ids` is what was asked for, and `nodes` what the filter on sources leaves of it. `expanded` holds the nodes that
     each expansion brought, and `guests` those that only the present highlight brought. `minor` relations are drawn
     only beside the selection. A view `in_islands` shows a sample of each theme, set apart.
+    While the filters have a date, `said` tells when each relation held.
     """
 
     kind: Literal["overview", "structure", "nodes"] = "overview"
@@ -54,6 +57,7 @@ class View:
     expanded: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     guests: frozenset[str] = frozenset()
     in_islands: bool = False
+    said: Mapping[RelationKey, tuple[Said, ...]] = field(default_factory=dict)
 
     def collapsed(self, ids: Collection[str]) -> "View":
         """Without what these nodes brought in, and in a tree all that they contain. Pinned nodes stay."""
@@ -94,7 +98,7 @@ class Highlight:
 
 @dataclass(frozen=True)
 class Filters:
-    """`node_types` and `relation_types` are those switched off."""
+    """`node_types` and `relation_types` are those switched off. The graph is drawn `as_of` a day, if there is one."""
 
     node_types: frozenset[str] = frozenset()
     relation_types: frozenset[str] = frozenset()
@@ -102,6 +106,7 @@ class Filters:
     every_tie: bool = False
     within: Filter = field(default_factory=Filter)
     least_confidence: float = 0.0
+    as_of: str | None = None
 
     def allow(self, relation: Relation) -> bool:
         is_sure = relation.weight >= self.least_weight and relation.confidence >= self.least_confidence
@@ -149,12 +154,16 @@ class State:
 
 def visible(view: View, filters: Filters, hidden: frozenset[str]) -> tuple[list[Node], list[Relation]]:
     nodes = visible_nodes(view, filters, hidden)
-    return list(nodes.values()), [relation for relation in view.relations if passes(relation, nodes, filters)]
+    relations = [relation for relation in view.relations if _passes(relation, nodes, filters)]
+    if day := filters.as_of:
+        held = (as_of(relation, view.said.get(relation.key, ()), day, relation_types) for relation in relations)
+        relations = [each.relation for each in held if each]
+    return list(nodes.values()), relations
 
 
 def visible_nodes(view: View, filters: Filters, hidden: frozenset[str]) -> dict[str, Node]:
     return {i: node for i, node in view.nodes.items() if i not in hidden and node.type not in filters.node_types}
 
 
-def passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
+def _passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
     return relation.source in nodes and relation.target in nodes and filters.allow(relation)

@@ -141,6 +141,7 @@ class ExportDialog(Dialog):
             "about": [node for node in around if node in chosen_ids],
             "relations": [relation.key for relation in relations if everything or relation.key not in view.minor],
             "positions": dict(view.positions),
+            "as_of": filters.as_of,
             "within": filters.within,
         }
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from explorer.model.as_of import Said, changes_with_time
 from explorer.model.graph import RELATED, Counts, Node, Point, Relation, RelationKey, Subgraph, Theme
 from explorer.model.schema import Schema
 from explorer.model.search import Filter
@@ -126,10 +127,23 @@ def arrange(workspace: "Workspace", emit: Emit, plan: Plan, themes: Sequence[The
         nodes={node.id: node for node in graph.nodes},
         relations=graph.relations,
         minor=minor,
+        said=_said(workspace, graph.relations, within) if plan.filters.as_of else {},
         in_islands=in_islands and view.layout == "force",
         positions={node: view.positions[node] for node in ids if node in view.positions} | positions,
         expanded={node: brought for node, brought in expanded.items() if brought},
     )
+
+
+def _said(
+    workspace: "Workspace", relations: Sequence[Relation], within: Filter | None
+) -> dict[RelationKey, tuple[Said, ...]]:
+    return {
+        relation.key: tuple(
+            Said(quote.qualifiers, quote.document, quote.date)
+            for quote in workspace.graph.evidence(relation.key, within=within)
+        )
+        for relation in filter(changes_with_time, relations)
+    }
 
 
 def _has_tests(workspace: "Workspace", ids: Sequence[str]) -> bool:

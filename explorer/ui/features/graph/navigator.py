@@ -354,3 +354,7 @@ class Navigator(QObject):
             self.go(view, self._frame_all, step=False)
         elif has_new_sources:
             self.go(View(view.kind, layout=view.layout), self._frame_all, step=False, choose=OVERVIEW_SIZE)
+        elif filters.as_of and not before.as_of and (move := self._waiting):
+            self._send(replace(move, plan=replace(move.plan, filters=filters)))
+        elif filters.as_of and not before.as_of:
+            self.go(view, step=False)

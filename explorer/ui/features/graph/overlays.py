@@ -9,13 +9,14 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QRes
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from explorer.graph.palette import DENIAL, theme_color, type_color
-from explorer.model.graph import RELATED, Relation
+from explorer.model.as_of import is_undated
+from explorer.model.graph import RELATED
 from explorer.text import shortened
 from explorer.ui.features.graph.jobs import LARGEST_VIEW
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.locale import number, term, tr, trn
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Filters, Highlight, passes, visible_nodes
+from explorer.ui.shell.state import Filters, Highlight, visible_nodes
 from explorer.ui.widgets import Text, button, column, row
 from explorer.ui.widgets.theme import colours, scaled_font
 
@@ -102,10 +103,7 @@ class Legend(QWidget):
         state, view = self._state, self._state.view.value
         filters, hidden = state.filters.value, state.hidden.value
         nodes = visible_nodes(view, filters, hidden)
-
-        def is_drawn(r: Relation) -> bool:
-            return passes(r, nodes, filters) and (filters.every_tie or r.key not in view.minor)
-
+        drawn = [r for r in state.visible()[1] if filters.every_tie or r.key not in view.minor]
         self.entries = []
         if state.colouring.value == "type":
             roles = {node.type: node.role for node in nodes.values()}
@@ -121,14 +119,11 @@ class Legend(QWidget):
                         (shortened(theme.label.partition(" · ")[0], 24), theme_color(index), "entity", light)
                     )
         for text, shape, present in (
-            (tr("stated"), "arrow", any(r.is_fact and not r.negated and is_drawn(r) for r in view.relations)),
-            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated and is_drawn(r) for r in view.relations)),
-            (
-                tr("named together"),
-                "line",
-                view.layout != "tree" and any(r.type == RELATED and is_drawn(r) for r in view.relations),
-            ),
-            (tr("denied"), "dashes", any(r.negated and is_drawn(r) for r in view.relations)),
+            (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in drawn)),
+            (tr("undated"), "chain", filters.as_of and any(map(is_undated, drawn))),
+            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in drawn)),
+            (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in drawn)),
+            (tr("denied"), "dashes", any(r.negated for r in drawn)),
         ):
             if present:
                 self.entries.append((text, DENIAL if shape == "dashes" else "", shape, None))
@@ -163,6 +158,7 @@ class Legend(QWidget):
             return
         from explorer.ui.canvas.picture import draw_shape
 
+        pens = Qt.PenStyle
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             boxes = self.boxes(self.width())
@@ -177,8 +173,8 @@ class Legend(QWidget):
                     draw_shape(painter, shape, complex(x + 4, y), 4)
                 else:
                     ink.setAlphaF(0.45 if shape == "line" else 1)
-                    broken = {"dashes": Qt.PenStyle.DashLine, "dots": Qt.PenStyle.DotLine}
-                    painter.setPen(QPen(ink, 1.4, broken.get(shape, Qt.PenStyle.SolidLine)))
+                    broken = {"dashes": pens.DashLine, "dots": pens.DotLine, "chain": pens.DashDotLine}
+                    painter.setPen(QPen(ink, 1.4, broken.get(shape, pens.SolidLine)))
                     painter.drawLine(QPointF(x, y), QPointF(x + 19, y))
                     if shape == "arrow":
                         painter.drawPolyline([QPointF(x + 15, y - 3), QPointF(x + 20, y), QPointF(x + 15, y + 3)])

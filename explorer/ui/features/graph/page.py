@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QStackedWidget
 
 from explorer.model.graph import Node, Theme
 from explorer.ui.canvas.widget import Canvas
+from explorer.ui.features.graph.as_of import AsOfBar
 from explorer.ui.features.graph.memory import GraphMemory
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.features.graph.overlays import Heading, Legend
@@ -187,11 +188,11 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
     def tools(*names: str) -> QFrame:
         return boxed(row(*(action_button(shell.actions[name]) for name in names), spacing=1, margin=2), "float")
 
-    heading, legend = Heading(shell, navigator), Legend(shell)
-    modes, zoom = tools("home", "force", "tree", "colouring"), tools("zoom_out", "zoom_in", "fit")
+    heading, legend, as_of = Heading(shell, navigator), Legend(shell), AsOfBar(shell)
+    modes, zoom = tools("home", "force", "tree", "colouring", "as_of"), tools("zoom_out", "zoom_in", "fit")
     foot = row(column(None, legend, spacing=0), None, column(None, zoom), spacing=5)
     foot.setStretch(0, 1_000)
-    canvas.setLayout(column(row(heading, None, column(modes, None)), None, foot, margin=10))
+    canvas.setLayout(column(row(heading, None, column(modes, None)), None, foot, as_of, margin=10))
 
     def follow_captions() -> None:
         captioned = bool(canvas.scene and canvas.scene.islands)

@@ -21,6 +21,7 @@ def snapshot(state: State) -> dict[str, Any]:
         "least_weight": filters.least_weight,
         "least_confidence": filters.least_confidence,
         "every_tie": filters.every_tie,
+        "as_of": filters.as_of,
         "within": asdict(filters.within),
     }
 
@@ -34,4 +35,5 @@ def view_in(saved: dict[str, Any], title: str) -> View:
 def filters_in(saved: dict[str, Any]) -> Filters:
     within: dict[str, Any] = {key: tuple(v) if isinstance(v, list) else v for key, v in saved["within"].items()}
     off = frozenset(saved["node_types"]), frozenset(saved["relation_types"])
-    return Filters(*off, saved["least_weight"], saved["every_tie"], Filter(**within), saved.get("least_confidence", 0))
+    later = saved.get("least_confidence", 0), saved.get("as_of")
+    return Filters(*off, saved["least_weight"], saved["every_tie"], Filter(**within), *later)
