@@ -5,13 +5,14 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 from explorer.edits.anchors import Anchor
+from explorer.edits.findings import FindingChange
 from explorer.messages import StoredMessage
 from explorer.model.card import Field
 from explorer.model.evidence import block_of
 from explorer.text import stable_id
 
 EditKind = Literal[
-    "merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss", "card"
+    "merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss", "card", "finding"
 ]
 
 
@@ -30,6 +31,7 @@ class Edit(BaseModel):
     value: str = ""
     negated: bool = False
     card: dict[Field, str] = {}
+    finding: FindingChange | None = None
     number: int = 0
     undone: bool = False
     author: str = ""
