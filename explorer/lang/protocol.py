@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias, cast
 
+from explorer.lang.conflict_words import ConflictWords
 from explorer.lang.form_words import FormWords
 from explorer.lang.found import Found, Sentence, Span
 from explorer.lang.identity_words import IdentityWords, MailWords
@@ -205,6 +206,7 @@ class Words(NamedTuple):
     identity: IdentityWords = IdentityWords()
     mail: MailWords = MailWords()
     forms: FormWords = FormWords()
+    conflicts: ConflictWords = ConflictWords()
 
 
 class Quantities(Protocol):

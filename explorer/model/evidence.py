@@ -190,6 +190,8 @@ class DocumentEvidence:
     """The spans of its paragraphs and list items."""
     roles: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each party's form, with patterns for the words that mean it without naming it."""
+    withdrawn: tuple[Statement, ...] = ()
+    """Extracted statements that the user has corrected, confirmed or overruled. An undo puts them back."""
 
 
 class NameUse(NamedTuple):

@@ -31,7 +31,7 @@ class Statement(NamedTuple):
 
     `strength` is 1 for a stated fact and less for weaker evidence. `confidence`, from 0 to 1, is how sure its
     extractor is. `passage` and `fingerprint` are filled in later. Copies of a sentence share a fingerprint, and
-    count once.
+    count once. The user may have `confirmed` it, and `upheld` it in conflicts: those are numbers in the journal.
     """
 
     subject: str
@@ -46,3 +46,5 @@ class Statement(NamedTuple):
     fingerprint: str = ""
     confidence: float = 1.0
     qualifiers: Qualifiers = Qualifiers()
+    confirmed: bool = False
+    upheld: tuple[int, ...] = ()

@@ -137,6 +137,10 @@ class Quote(NamedTuple):
     def confidence(self) -> float:
         return self.statement.confidence if self.statement else 1.0
 
+    @property
+    def confirmed(self) -> bool:
+        return bool(self.statement and self.statement.confirmed)
+
 
 class StatedFact(NamedTuple):
     """One sentence's word on a relation. The quote's qualifiers are its own, and may differ from the relation's."""

@@ -18,7 +18,8 @@ class RelationType:
 
     Rules choose between two readings of a wording by those. `rarely` lists further types that either end may have,
     such as the country that a minister works for. `implies` gives each end a type when it has none. An `event` has a
-    date and never ends. Every type may have dates, and `takes` lists its other qualifiers.
+    date and never ends, and may happen only `once` between two things. Every type may have dates, and `takes` lists
+    its other qualifiers.
     """
 
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -30,6 +31,7 @@ class RelationType:
     symmetric: bool = False
     event: bool = False
     takes: tuple[Literal["share", "amount", "title"], ...] = ()
+    once: bool = False
 
     def joins(self, source: str, target: str) -> bool:
         """A `concept` may be a name of unknown type, and a profile's own type any kind of thing, so both pass."""

@@ -32,6 +32,7 @@ from explorer.workspace.views import Views
 if TYPE_CHECKING:
     from explorer.export import ExportReport
     from explorer.llm.embeddings import Embedder
+    from explorer.model.conflicts import Conflict
     from explorer.model.matches import FindResult
     from explorer.query.retrieve import Retriever
     from explorer.workspace.chats import Chats
@@ -194,6 +195,13 @@ class Workspace:
         from explorer.workspace.matching import find_here
 
         return find_here(self._store, self.views, query, within, each, progress)
+
+    def conflicts(self, nodes: Collection[str] | None = None) -> "list[Conflict]":
+        """Sentences that cannot all be true, of these nodes or of any. `edits.settle` answers one."""
+        from explorer.workspace.conflicts import conflicts_of
+
+        ids = None if nodes is None else self.graph.ids(nodes)
+        return self._store.snapshot(lambda: conflicts_of(self._store, ids=ids))
 
     def export_matches(
         self, query: str, out: AnyPath, *, hidden: Collection[str] = (), progress: Report = silent, **more: Any

@@ -1,0 +1,24 @@
+"""The English words that tell whether two sentences can both be true."""
+
+from explorer.lang.conflict_words import HEAD, ConflictWords
+
+CONFLICTS = ConflictWords(
+    sole_posts={
+        HEAD: r"chief executive(?: officer)?|ceo|general director|director[ -]general|managing director",
+        "chairman": r"(?:(?:non-)?executive |board )?chair(?:man|woman|person)?(?: of the board(?: of directors)?)?",
+        "president": "president",
+        "general manager": "general manager",
+        "chief financial officer": r"chief financial officer|cfo|financ(?:e|ial) director",
+        "chief operating officer": "chief operating officer|coo",
+        "chief technology officer": "chief techn(?:ology|ical) officer|cto",
+        "chief accountant": "chief account(?:ant|ing officer)",
+        "general counsel": "general counsel|chief legal officer",
+        "treasurer": "treasurer",
+        "company secretary": "(?:company|corporate) secretary",
+    },
+    shared_post=r"\b(?:co|joint|vice|deputy|assistant|associate|acting|interim|incoming|next|new|a|an|then)\b",
+    ever_since=r"\bsince\b",
+    begins=r"\b(?:since|became|appointed|named|elected|joined|took over|promoted)\b",
+    never=r"\bnever\b|\bat (?:no|any) (?:time|point)\b|\bever\b",
+    indirectly=r"\b(?:indirect(?:ly)?|through|via|beneficial(?:ly)?|ultimate(?:ly)?)\b",
+)
