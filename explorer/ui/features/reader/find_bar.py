@@ -1,32 +1,16 @@
 """Find in the document."""
 
-import re
 from bisect import bisect_left
-from itertools import islice
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLineEdit
 
+from explorer.lang.verbatim import MOST_MATCHES, find_all
 from explorer.ui.features.reader.view import NOTHING, Span
 from explorer.ui.locale import number, tr
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import button, having, icon_button, label, row
-
-_MOST_MATCHES = 10_000
-# What a keyboard types for a character that print sets otherwise.
-_ALIKE = ("'’‘", '"“”„«»', "-‐‑–—", "\u0435\u0451")
-
-
-def find_all(text: str, words: str) -> list[Span]:
-    """Case, line breaks and the kinds of quotes and dashes do not matter."""
-
-    def either(character: str) -> str:
-        return "[" + re.escape(next((kind for kind in _ALIKE if character.lower() in kind), character)) + "]"
-
-    pattern = r"\s+".join("".join(map(either, word)) for word in words.split())
-    found = re.finditer(pattern, text, re.IGNORECASE) if pattern else ()
-    return [match.span() for match in islice(found, _MOST_MATCHES)]
 
 
 class FindBar(QFrame):
@@ -106,7 +90,7 @@ class FindBar(QFrame):
         self._show(scroll)
 
     def _show(self, scroll: bool) -> None:
-        total = number(len(self.matches)) + ("+" if len(self.matches) == _MOST_MATCHES else "")
+        total = number(len(self.matches)) + ("+" if len(self.matches) == MOST_MATCHES else "")
         if self.matches:
             self.tally.setText(tr("{place} of {total}", place=number(self._index + 1), total=total))
         else:
