@@ -2,18 +2,20 @@
 
 import inspect
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
+from pydantic import Field
 
 from explorer.errors import ExplorerError
 from explorer.llm.quoting import DATA_RULE
 from explorer.model.answer import ToolCall
 from explorer.model.search import Filter
-from explorer.query.library import Library
+from explorer.query.library import Library, Material
 from explorer.query.sources import Sources
 from explorer.query.tools import parameters, run_tool, tool_specs
 from explorer.settings import APP_NAME
@@ -36,18 +38,37 @@ def make_server(workspace: Workspace, within: Filter | None = None, *, hidden_te
         server.add_tool(
             handler, tool.name, description=tool.description, annotations=reads_only, structured_output=False
         )
+    server.add_tool(_grid_tool(workspace, within, hidden_text), "grid", annotations=reads_only, structured_output=False)
     return server
+
+
+def _grid_tool(workspace: Workspace, within: Filter | None, hidden_text: bool) -> Callable[..., str]:
+    """It is not among the agent's tools: a column would fill a small model's window."""
+
+    def grid(
+        question: Annotated[str, Field(min_length=1, description='What to ask each file, such as "governing law?"')],
+        limit: Annotated[int, Field(ge=1, le=60, description="How many files to ask, up to 60")] = 30,
+        skip: Annotated[int, Field(ge=0, description="How many files to pass over first")] = 0,
+    ) -> str:
+        """Ask every file the same question. Each gives its own sentence on it, or none."""
+        return _reply(partial(workspace.grid.page, question, within, skip, limit, hidden_text=hidden_text))
+
+    return grid
+
+
+def _reply(gather: Callable[[], Material]) -> str:
+    try:
+        material = gather()
+    except ExplorerError as error:
+        raise ToolError(str(error)) from error
+    rendering = Sources(ids=True).render(material, LONGEST_RESULT_TOKENS)
+    more = f"\n{len(rendering.left_out)} more results were left out for length." if rendering.left_out else ""
+    return (rendering.text or "Nothing found.") + more
 
 
 def _handler(library: Library, name: str) -> Callable[..., str]:
     def handle(**arguments: Any) -> str:
-        try:
-            material = run_tool(library, ToolCall(name, arguments))
-        except ExplorerError as error:
-            raise ToolError(str(error)) from error
-        rendering = Sources(ids=True).render(material, LONGEST_RESULT_TOKENS)
-        more = f"\n{len(rendering.left_out)} more results were left out for length." if rendering.left_out else ""
-        return (rendering.text or "Nothing found.") + more
+        return _reply(partial(run_tool, library, ToolCall(name, arguments)))
 
     # The SDK reads a tool's schema from its function's signature.
     handle.__name__ = name

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from explorer.errors import InputError
 from explorer.model.card import KINDS
 from explorer.model.search import Filter
 from explorer.text import typed
@@ -49,6 +51,15 @@ def open_workspace(location: str, *, create: bool = False, store: str | None = N
     from explorer.workspace import Workspace
 
     return Workspace(location, create=create, store=store)
+
+
+def read_questions(file: Path) -> list[str]:
+    try:
+        return [line.strip() for line in file.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def by_card(within: Filter, workspace: "Workspace", kinds: list[str] | None, parties: list[str] | None) -> Filter:

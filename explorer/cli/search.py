@@ -11,7 +11,6 @@ import typer
 from explorer.cli import options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import card_line, note, say, say_json
-from explorer.errors import InputError
 from explorer.model.evidence import Document, place
 from explorer.model.graph import Hop
 from explorer.model.schema import is_directed
@@ -47,7 +46,7 @@ def search(
     """Find the passages that answer a question."""
     if (question is None) == (questions is None):
         raise typer.BadParameter("Give either a question or --questions FILE.")
-    asked = _read_questions(questions) if questions else [typed(question or "")]
+    asked = options.read_questions(questions) if questions else [typed(question or "")]
     within = replace(make_filter(paths, tags, types, since, until), undated=not dated_only)
     warned: set[str] = set()
     with open_workspace(workspace) as opened:
@@ -62,15 +61,6 @@ def search(
                 say_json(_result_json(result, opened.views.ledger()))
             else:
                 _print_result(result, opened.views.ledger(), with_question=bool(questions))
-
-
-def _read_questions(file: Path) -> list[str]:
-    try:
-        return [line.strip() for line in file.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
-    except OSError as error:
-        raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[str, object]:

@@ -91,6 +91,10 @@ class Gate:
         """A text from outside the documents, such as a note or an answer."""
         return self._withheld.prose(without_home(text))
 
+    def shown(self, path: str) -> str | None:
+        """A document's real path as it comes through. None if the document is withheld."""
+        return self._shown.get(path)
+
     def documents(self, paths: Collection[str] | None = None) -> list[Document]:
         """All of them, or those with these paths."""
         return [self._document(path) for path, shown in self._shown.items() if paths is None or shown in paths]

@@ -43,6 +43,7 @@ _AFTER_FIRST_PAINT = (
     "assistant.feature",
     "reader.feature",
     "memo.page",
+    "grid.tab",
     "storage.feature",
     "evaluation.panel",
     "appearance.menus",

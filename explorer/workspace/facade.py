@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from explorer.workspace.chats import Chats
     from explorer.workspace.checklists import Checklists
     from explorer.workspace.evaluations import Evaluations
+    from explorer.workspace.grids import Grids
     from explorer.workspace.refining import Refiner
 
 AnyPath = str | os.PathLike[str]
@@ -250,6 +251,12 @@ class Workspace:
         from explorer.workspace.refining import Refiner
 
         return Refiner(self._store, self.graph)
+
+    @cached_property
+    def grid(self) -> "Grids":
+        from explorer.workspace.grids import Grids
+
+        return Grids(self._store, self.graph, self._retriever)
 
     @cached_property
     def checklists(self) -> "Checklists":

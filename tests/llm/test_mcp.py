@@ -32,13 +32,15 @@ def test_the_agents_tools_are_served_and_work_in_parallel(firms):
         ("entity", {"name": "Halvorsen"}, "Ingrid Halvorsen (person"),
         ("neighbours", {"name": "Tarnwick Holdings", "limit": 5}, "Daniel Mercer (leads) Tarnwick Holdings"),
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),
+        ("grid", {"question": "barometers?"}, "He collects barometers."),
         ("themes", {}, "Theme: "),
     ] * 5
 
     async def conversation(session):
         tools = (await session.list_tools()).tools
         served = [(tool.name, tool.description, list(tool.input_schema["properties"])) for tool in tools]
-        assert served == [(spec.name, spec.description, list(spec.parameters["properties"])) for spec in tool_specs()]
+        specs = [(spec.name, spec.description, list(spec.parameters["properties"])) for spec in tool_specs()]
+        assert served[: len(specs)] == specs
         assert all(tool.annotations.read_only_hint for tool in tools)
 
         results = await asyncio.gather(*(session.call_tool(name, arguments) for name, arguments, _ in calls))

@@ -126,6 +126,10 @@ def _describe(progress: Progress) -> str:
             return tr("Computing vectors: {done} of {total}. You can explore and search meanwhile.", **counts)
         case "find":
             return tr("Searching files: {done} of {total}", **counts)
+        case "grid":
+            return tr("Asking document {done} of {total}", **under_way) + f" · {progress.detail}"
+        case "values":
+            return tr("Picking out value {done} of {total}", **under_way)
         case "facts":
             return tr("Finding more facts: {done} of {total}. You can explore and search meanwhile.", **counts)
         case "copy":

@@ -1,0 +1,1 @@
+"""The review grid: the same questions to every document."""

@@ -1,0 +1,92 @@
+"""The two ways in which the grid leaves the window: to an LLM, and to a spreadsheet."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.errors import ExplorerError
+from explorer.model.graph import Node
+from explorer.model.grid import Grid
+from explorer.ui.features.assistant.picker import ConnectionPicker
+from explorer.ui.features.assistant.wording import usage_words
+from explorer.ui.features.export.dialog import suggested_file, tell_saved
+from explorer.ui.features.export.withheld import Withheld
+from explorer.ui.features.grid import jobs
+from explorer.ui.locale import tr, trn
+from explorer.ui.locale.messages import localised
+from explorer.ui.shell.dialogs import Dialog, choose_path, form
+from explorer.ui.shell.shell import Shell
+from explorer.ui.widgets import Callout, Text
+
+if TYPE_CHECKING:
+    from explorer.llm.connections import Connection
+    from explorer.workspace.grids import ValuesEstimate
+
+
+class ValuesDialog(Dialog):
+    """Nothing can be sent until it has shown how much would go, and where."""
+
+    def __init__(self, shell: Shell, grid: Grid, start: Callable[["Connection"], object]) -> None:
+        super().__init__(shell.window, tr("Short values"), tr("Send"), 520)
+        self._shell, self._grid = shell, grid
+        self.picker, self.estimate = ConnectionPicker(shell, "grid"), Callout(lines=4)
+        about = tr(
+            "The model gets each quote with its question, and picks out the few words that answer. A value is kept "
+            "only if the quote has those words. A quote in which the model sees no answer is marked as doubtful."
+        )
+        self.present(
+            Text(about, "muted"),
+            self.picker,
+            self.estimate,
+            accepted=lambda: self.picker.connection and start(self.picker.connection),
+        )
+        self.picker.changed.connect(self._estimate)
+        shell.workspace_changed.connect(self.reject)
+        self._estimate()
+
+    def _estimate(self) -> None:
+        def show(estimate: "ValuesEstimate") -> None:
+            work = [trn("{n} quote to send", "{n} quotes to send", estimate.quotes - estimate.cached)]
+            work += [trn("{n} done before", "{n} done before", estimate.cached)] * bool(estimate.cached)
+            self.estimate.tell(f"{' · '.join(work)}\n{usage_words(estimate.usage)}", "notice", tr("Estimate"))
+            self.confirm.setEnabled(bool(estimate.quotes))
+            self.fit()
+
+        def failed(error: ExplorerError) -> None:
+            self.estimate.tell(localised(error), "error", tr("Estimate"))
+            self.fit()
+
+        llm = self.picker.connection
+        self.confirm.setEnabled(False)
+        self.wait_for(
+            llm and self._shell.run(jobs.estimate, self._grid, llm, engine=jobs.ENGINE, done=show, failed=failed)
+        )
+        words = tr("Counting…") if llm else tr("Connect an LLM first, with the button beside the list.")
+        self.estimate.tell(f"{words}\n", "card", tr("Estimate"))
+        self.fit()
+
+
+class SpreadsheetDialog(Dialog):
+    def __init__(self, shell: Shell, grid: Grid, hidden: Sequence[Node]) -> None:
+        super().__init__(shell.window, tr("Export the grid"), tr("Save as…"))
+        self._shell, self._grid = shell, grid
+        self.excluded, self.withheld = QLineEdit(placeholderText="private/*; *.eml"), Withheld(hidden)
+        about = tr("The spreadsheet has the grid, a row for each of its cells, and the files that could not be read.")
+        leave_out = form((tr("Leave out sources"), self.excluded))
+        self.present(Text(about, "muted"), leave_out, self.withheld if hidden else 0, accepted=self._choose_file)
+        shell.workspace_changed.connect(self.reject)
+
+    def _choose_file(self) -> None:
+        shell, grid, globs = self._shell, self._grid, map(str.strip, self.excluded.text().split(";"))
+        choices = {"hidden": self.withheld.ticked(), "excluded": list(filter(None, globs))}
+
+        def export(paths: list[Path]) -> None:
+            def done(notes: Sequence[str]) -> None:
+                tell_saved(shell, paths[0], *map(localised, notes))
+
+            shell.run(jobs.export, grid, paths[0], choices, engine=jobs.ENGINE, done=done, status=tr("Exporting…"))
+
+        start, title = suggested_file(shell, tr("Review grid"), "xlsx"), tr("Export the grid")
+        choose_path(shell.window, "save", title, export, start=start, pattern="Excel (*.xlsx)", suffix="xlsx")
