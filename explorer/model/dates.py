@@ -7,6 +7,7 @@ from datetime import date
 from typing import TypeGuard
 
 from explorer.errors import InputError
+from explorer.model.facts import Qualifiers
 
 _ISO = re.compile(r"\d{4}(-\d\d){0,2}", re.ASCII)
 
@@ -32,3 +33,8 @@ def is_date(text: str | None) -> TypeGuard[str]:
 
 def last_day(partial: str) -> str:
     return period(partial)[1].isoformat()
+
+
+def is_over(value: Qualifiers) -> bool:
+    """Whether it has ended, or its term has run out by today."""
+    return value.ended or (is_date(value.until) and period(value.until)[1] < date.today())

@@ -10,7 +10,9 @@ from explorer.model.evidence import Passage
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
 from explorer.model.matches import FindResult
+from explorer.model.paper import Paper
 from explorer.model.search import Hit, SearchResult
+from explorer.model.timeline import Timeline
 from explorer.model.wording import qualified
 from explorer.query.retrieve.intent import is_vague
 
@@ -39,6 +41,11 @@ class Library(Protocol):
 
     def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]: ...
 
+    def dossier(self, node: str, limit: int) -> Paper: ...
+
+    def timeline(self, nodes: Collection[str]) -> Timeline:
+        """With no nodes, of the whole folder."""
+
     def themes(self) -> Sequence[Theme]: ...
 
     def passages(self, ids: Collection[str]) -> Mapping[str, Passage]: ...
@@ -49,10 +56,11 @@ class Library(Protocol):
 
 
 class Fact(NamedTuple):
-    """A relation in words, and the sentences that state it."""
+    """A relation in words, and the sentences that state it: any one of them, unless it `needs_all`."""
 
     text: str
     quotes: tuple[Quote, ...]
+    needs_all: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -93,11 +93,14 @@ class Sources:
         parts: list[str] = []
         needed: list[Source] = []
         for fact in chain:
-            quotes = fact.quotes
-            known = [source for quote in quotes if (source := self._holding(quote, needed))]
-            new = [Source(max((s.number for s in self.numbered + needed), default=0) + 1, q.bare) for q in quotes[:1]]
-            cited = (sorted(known, key=lambda source: source.number not in page.visible) or new)[:1]
-            needed += [source for source in cited if source.number not in page.visible and source not in needed]
+            cited: list[Source] = []
+            for quotes in [(quote,) for quote in fact.quotes] if fact.needs_all else [fact.quotes]:
+                known = [source for quote in quotes if (source := self._holding(quote, needed))]
+                number = max((source.number for source in self.numbered + needed), default=0) + 1
+                new = [Source(number, quote.bare) for quote in quotes[:1]]
+                for source in (sorted(known, key=lambda source: source.number not in page.visible) or new)[:1]:
+                    cited += [source] if source not in cited else []
+                    needed += [source] if source.number not in page.visible and source not in needed else []
             parts.append(one_line(fact.text) + "".join(f" [{source.number}]" for source in cited))
         line = ("Path: " if len(chain) > 1 else "") + "; ".join(parts)
         if page.write([self._block(source) for source in needed], line):

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, create_model
 from explorer.errors import InputError
 from explorer.llm.protocol import ToolSpec
 from explorer.model.answer import ToolCall
+from explorer.model.dates import period
 from explorer.model.graph import Node
 from explorer.query.library import (
     Fact,
@@ -107,6 +108,40 @@ def paths(library: Library, source: Entity, target: Entity) -> Material:
     return Material(chains=path_chains(found), notes=() if found else (f"No path ties {first.name} to {last.name}.",))
 
 
+def dossier(
+    library: Library,
+    name: Entity,
+    limit: Annotated[int, Field(ge=1, le=100, description="How many lines in each list, up to 100")] = 12,
+) -> Material:
+    """Sum up an entity: owners up to the ultimate ones, holdings, officers, dealings and conflicts."""
+    paper, section, lines = library.dossier(_one(library, name).id, limit), "", []
+    for block in paper.blocks:
+        if block.kind == "heading":
+            section = block.line.text
+        elif block.kind != "picture":
+            for row in block.rows:
+                text = " | ".join(line.text.replace("\n", "; ") for line in row if line.text)
+                lines.append(Fact(f"{section}: {text}", tuple(q for line in row for q in line.quotes), needs_all=True))
+    return Material(chains=tuple((line,) for line in lines), notes=(f"{paper.title}. {paper.subtitle}",))
+
+
+def timeline(
+    library: Library,
+    name: Annotated[str, Field(description="An entity's name or id; empty for all the documents")] = "",
+    since: Annotated[str, Field(description="Start here: 2021, 2021-05 or 2021-05-04")] = "",
+    limit: Annotated[int, Field(ge=1, le=200, description="How many events, up to 200")] = 30,
+    skip: Annotated[int, Field(ge=0, description="How many events to pass over first")] = 0,
+) -> Material:
+    """List dated facts and documents, oldest first."""
+    found = library.timeline([_one(library, name).id] if name.strip() else [])
+    events = [event for event in found.events if not since or period(event.date)[1] >= period(since)[0]]
+    notes = [f"{len(events)} events. {found.undated_facts} facts and {found.undated_documents} documents have no date."]
+    if rest := len(events[skip + limit :]):
+        notes.append(f"{rest} more events follow these. Ask with skip={skip + limit}.")
+    lines = (Fact(f"{event.date}: {event.text}", event.quotes) for event in events[skip : skip + limit])
+    return Material(chains=tuple((line,) for line in lines), notes=tuple(notes))
+
+
 def themes(library: Library) -> Material:
     """List the main themes of all the documents, with a key passage of each."""
     material = theme_material(library)
@@ -124,7 +159,7 @@ def read_passage(
 
 
 TOOLS: dict[str, Callable[..., Material]] = {
-    tool.__name__: tool for tool in (search, find, entity, neighbours, paths, themes, read_passage)
+    tool.__name__: tool for tool in (search, find, entity, neighbours, paths, dossier, timeline, themes, read_passage)
 }
 
 

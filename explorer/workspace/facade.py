@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 
 from explorer.errors import InputError
-from explorer.gate import Clearance
+from explorer.gate import Clearance, Gate
 from explorer.index_settings import IndexSettings
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
 from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
+from explorer.model.timeline import SECTION_LINES, Timeline
 from explorer.profile import Profile, load_profile
 from explorer.progress import Report, silent
 from explorer.workspace import backups
@@ -34,11 +35,13 @@ if TYPE_CHECKING:
     from explorer.llm.embeddings import Embedder
     from explorer.model.conflicts import Conflict
     from explorer.model.matches import FindResult
+    from explorer.model.paper import Paper
     from explorer.query.retrieve import Retriever
     from explorer.workspace.chats import Chats
     from explorer.workspace.checklists import Checklists
     from explorer.workspace.evaluations import Evaluations
     from explorer.workspace.grids import Grids
+    from explorer.workspace.papers import PaperReport
     from explorer.workspace.refining import Refiner
 
 AnyPath = str | os.PathLike[str]
@@ -212,6 +215,40 @@ class Workspace:
 
         clearance = Clearance(hidden=self.graph.ids(hidden), **more)
         return export_matches(self._store, query, Path(out).expanduser(), clearance, progress)
+
+    def dossier(self, node: str, *, language: str = "en", limit: int | None = SECTION_LINES) -> "Paper":
+        """One page on the entity with this name or id. Each list has up to `limit` lines."""
+        from explorer.workspace.dossiers import dossier_through
+
+        store, subject, everything = self._store, self.graph.meant(node).id, Clearance(hidden_text=True)
+        return store.snapshot(lambda: dossier_through(store, Gate(store, everything), subject, language, limit))
+
+    def export_dossier(
+        self,
+        node: str,
+        out: AnyPath,
+        *,
+        language: str = "en",
+        limit: int | None = SECTION_LINES,
+        hidden: Collection[str] = (),
+        **more: Any,
+    ) -> "PaperReport":
+        """Write a dossier as DOCX, HTML or Markdown. `hidden` and `more` withhold as they do in `export`."""
+        from explorer.workspace.dossiers import dossier_through
+        from explorer.workspace.papers import publish_paper
+
+        compose = partial(
+            dossier_through, self._store, node_id=self.graph.meant(node).id, language=language, limit=limit
+        )
+        return publish_paper(self._store, Path(out), Clearance(hidden=self.graph.ids(hidden), **more), compose)
+
+    def timeline(self, *nodes: str, within: Filter | None = None, language: str = "en") -> Timeline:
+        """The dated facts and documents of these nodes, by name or id; with none, of the whole workspace."""
+        from explorer.workspace.dossiers import timeline_through
+
+        store, ids = self._store, [self.graph.meant(node).id for node in nodes]
+        everything = Clearance(within, hidden_text=True)
+        return store.snapshot(lambda: timeline_through(store, Gate(store, everything), ids, language))
 
     def ask(
         self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]

@@ -8,7 +8,9 @@ from explorer.gate import Clearance, Gate
 from explorer.model.evidence import Passage
 from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
 from explorer.model.matches import FindResult
+from explorer.model.paper import Paper
 from explorer.model.search import Filter, Mode, SearchResult
+from explorer.model.timeline import Timeline
 from explorer.store.protocol import Store
 from explorer.store.snapshots import in_one_snapshot
 from explorer.workspace.browse import Browser
@@ -74,6 +76,18 @@ class Library:
     @in_one_snapshot
     def paths(self, source: str, target: str) -> Sequence[Sequence[Hop]]:
         return self.gate.paths(self._browser.paths(source, target)) if source != target else []
+
+    @in_one_snapshot
+    def dossier(self, node: str, limit: int) -> Paper:
+        from explorer.workspace.dossiers import dossier_through
+
+        return dossier_through(self._store, self.gate, node, "en", limit)
+
+    @in_one_snapshot
+    def timeline(self, nodes: Collection[str]) -> Timeline:
+        from explorer.workspace.dossiers import timeline_through
+
+        return timeline_through(self._store, self.gate, nodes, "en")
 
     @in_one_snapshot
     def themes(self) -> Sequence[Theme]:

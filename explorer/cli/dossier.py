@@ -1,0 +1,93 @@
+"""`dossier` and `timeline`: what the documents say of an entity, and when things happened."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from explorer.cli import options
+from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.output import note, say, say_json
+from explorer.model.evidence import place
+from explorer.model.graph import Quote
+from explorer.model.timeline import SECTION_LINES, Event
+from explorer.text import typed
+
+_LanguageOption = Annotated[Literal["en", "ru"], typer.Option(help="Of the wording. Quotes stay as they are.")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(dossier)
+    app.command()(timeline)
+
+
+def dossier(
+    node: Annotated[str, typer.Argument(help="A name, an id or a registration number.")],
+    workspace: WorkspaceOption,
+    out: Annotated[Path, typer.Option("--out", "-o", help="The .docx, .html or .md file to write.")],
+    whole: Annotated[bool, typer.Option("--all", help=f"Do not cut a list after {SECTION_LINES} lines.")] = False,
+    language: _LanguageOption = "en",
+    hide: Annotated[
+        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Withhold this node, and what is about it.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None,
+        typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name."),
+    ] = None,
+    hidden_text: options.HiddenTextOption = False,
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+) -> None:
+    """Write one page on an entity, with a source for each line."""
+    with open_workspace(workspace) as opened:
+        report = opened.export_dossier(
+            typed(node),
+            out,
+            language=language,
+            limit=None if whole else SECTION_LINES,
+            hidden=hide or (),
+            excluded=exclude or (),
+            hidden_text=hidden_text,
+            within=make_filter(paths, tags) or None,
+        )
+    note(f"Wrote {report.file}, with {report.sources} sources.")
+    for sentence in report.left_out:
+        note(sentence)
+
+
+def timeline(
+    workspace: WorkspaceOption,
+    nodes: Annotated[list[str] | None, typer.Argument(metavar="[NODE]...", help="With none, the whole folder.")] = None,
+    language: _LanguageOption = "en",
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List dated facts and documents, oldest first."""
+    with open_workspace(workspace) as opened:
+        found = opened.timeline(*map(typed, nodes or ()), within=make_filter(paths, tags) or None, language=language)
+    if as_json:
+        undated = {"facts": found.undated_facts, "documents": found.undated_documents}
+        say_json({"events": list(map(_event_json, found.events)), "undated": undated})
+        return
+    for event in found.events:
+        source = "".join(f"  [{place(quote.document, quote.page)}]" for quote in event.quotes[:1])
+        say(f"{event.date:10}  {' '.join(event.text.split())}{source}")
+    note(
+        f"Events: {len(found.events)}. With no date: {found.undated_facts} facts, {found.undated_documents} documents."
+    )
+
+
+def _event_json(event: Event) -> dict[str, object]:
+    first, *others = event.quotes or [None]
+    return {
+        "date": event.date,
+        "text": event.text,
+        "kind": event.kind,
+        **_source(first),
+        "also": list(map(_source, others)),
+    }
+
+
+def _source(quote: Quote | None) -> dict[str, object]:
+    return {"document": quote and quote.document, "page": quote and quote.page, "quote": quote and quote.text}

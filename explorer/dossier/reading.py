@@ -1,0 +1,89 @@
+"""The facts, documents and sentences that a dossier or a timeline is made of."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from explorer.batches import batches
+from explorer.gate import Gate
+from explorer.gate.redaction import BLOT
+from explorer.lang.sentences import sentence_around
+from explorer.model.evidence import Document, document_form
+from explorer.model.graph import Hop, Node, Quote, Subgraph, ends_of
+from explorer.model.parsed import page_at
+from explorer.store.protocol import DocumentText, Store
+
+_TEXTS_AT_ONCE = 50
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+
+class Naming(NamedTuple):
+    """A document, and the places in it that name the subjects."""
+
+    document: Document
+    mentions: Sequence[Quote] = ()
+
+
+class Reader:
+    def __init__(self, store: Store, gate: Gate) -> None:
+        self.store, self.gate = store, gate
+
+    def nodes(self, ids: Collection[str]) -> list[Node]:
+        found = self.store.graph.nodes(ids)
+        return self.gate.nodes(found[node] for node in dict.fromkeys(ids) if node in found)
+
+    def facts(self, ids: Collection[str] | None, types: Collection[str] = ()) -> list[Hop]:
+        """What is stated or denied of these nodes, or of any, with every sentence behind it."""
+        relations = self.store.graph.relations_of_type(types, ids)
+        ends = self.store.graph.nodes(ends_of(relations)).values()
+        graph = self.gate.subgraph(Subgraph(tuple(ends), tuple(relations)))
+        nodes, said = {node.id: node for node in graph.nodes}, self.gate.evidence([r.key for r in graph.relations])
+        facts = (Hop(r, nodes[r.source], nodes[r.target], tuple(said.get(r.key, ()))) for r in graph.relations)
+        return sorted(
+            facts, key=lambda fact: (fact.relation.type, -len(fact.quotes), fact.source.name, fact.target.name)
+        )
+
+    def documents(self, subjects: Sequence[Node] | None) -> list[Naming]:
+        """Those that name the subjects or are among them, or all, by path."""
+        mentions: dict[str, list[Quote]] = defaultdict(list)
+        ids = {node.id for node in subjects or ()}
+        for quotes in self.gate.mentions(ids).values():
+            for quote in quotes:
+                mentions[quote.document].append(quote)
+        paths = [p for p in self.gate.chosen() if subjects is None or p in mentions or document_form(p) in ids]
+        cards = self.gate.with_parties(paths)
+        return [Naming(cards[path], sorted(mentions[path], key=lambda quote: quote.start)) for path in paths]
+
+    def sources(self, namings: Sequence[Naming]) -> dict[str, Quote]:
+        """For each document, the first sentence that names the subjects, or else its date's line, or its first line."""
+        by_path, found = {naming.document.path: naming for naming in namings}, {}
+        for text in self.texts(by_path):
+            dated = self._ledger[text.path].value("date") if text.path in self._ledger else None
+            spans = [(mention.start, mention.end) for mention in by_path[text.path].mentions[:1]]
+            spans += [(dated.start, dated.end)] if dated and dated.quote else []
+            spans += [opening.span()] if (opening := _WORD.search(text.text)) else []
+            quotes = (sentence_at(text, *span) for span in spans if BLOT not in text.text[slice(*span)])
+            found[text.path] = next(quotes, Quote(text.path, None, 0, 0, ""))
+        return found
+
+    def texts(self, paths: Collection[str]) -> Iterable[DocumentText]:
+        return (text for batch in batches(list(paths), _TEXTS_AT_ONCE) for text in self.gate.texts(batch))
+
+    @cached_property
+    def _ledger(self) -> dict[str, Document]:
+        """Only for where a date stands, which the gate's cards leave out."""
+        return {document.path: document for document in self.store.evidence.documents()}
+
+
+def sentence_at(own: DocumentText, start: int, end: int) -> Quote:
+    """The sentence around a span, within its line and short of anything withheld."""
+    text = own.text
+    low = max(text.rfind(edge, 0, start) for edge in ("\n", BLOT)) + 1
+    high = min((at for edge in ("\n", BLOT) if (at := text.find(edge, end)) >= 0), default=None)
+    start, end = sentence_around(text, start, end, low, high)
+    before = own.passages[: bisect_right(own.passages, start, key=lambda passage: passage.start)]
+    passage = before[-1].id if before and start < before[-1].end else ""
+    return Quote(own.path, page_at(own.page_starts, start), start, end, text[start:end], passage)

@@ -1,0 +1,164 @@
+"""Events on a time axis, as shapes that the window and a picture both draw.
+
+A few events get a label each. Many are counted in columns by day, month or year. A date that gives only its year or
+its month is a bar over all that time, and never a point on its first day.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from math import sqrt
+from typing import Literal, NamedTuple
+
+from explorer.model.dates import period
+from explorer.model.timeline import Event
+from explorer.text import shortened
+
+Ink = Literal["start", "end", "denial", "document", "text", "muted", "rule"]
+Span = tuple[float, float]
+"""In days, as `date.toordinal` counts them. The second is the first moment after it."""
+
+LANE, FOOT = 20, 26
+_DOT, _GAP, _NARROWEST_COLUMN, _NARROWEST_TICK = 8, 5, 7, 84
+_LABEL_LENGTHS = (90, 60, 44, 32, 22)
+_MONTH = 30.44
+_STEPS = (1, 7, *(_MONTH * months for months in (1, 3, 12, 24, 60, 120, 300, 600, 1_200, 6_000, 24_000)))
+_LAST_DAY = date.max.toordinal()
+
+
+class Shape(NamedTuple):
+    """A box, or with `text` a line of it that begins at `x`. `events` are the indices of those that it stands for."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    ink: Ink
+    text: str = ""
+    events: tuple[int, ...] = ()
+    is_vague: bool = False
+
+
+def span_of(event: Event) -> Span:
+    first, last = period(event.date)
+    return first.toordinal(), last.toordinal() + 1
+
+
+def framing(spans: Sequence[Span]) -> Span:
+    """All of them, with a margin."""
+    first, last = min(span[0] for span in spans), max(span[1] for span in spans)
+    margin = max(2, (last - first) / 25)
+    return first - margin, last + margin
+
+
+class Axis:
+    """`shapes` lie in `width` by `height`, and show the events within `shown`. `measure` gives a text's width."""
+
+    def __init__(
+        self, events: Sequence[Event], shown: Span, width: float, height: float, measure: Callable[[str], float]
+    ) -> None:
+        self._events, self._shown, self._width, self._measure = events, shown, width, measure
+        self._base, self._scale = height - FOOT, width / (shown[1] - shown[0])
+        spans = enumerate(map(span_of, events))
+        self._spans = {index: span for index, span in spans if span[0] < shown[1] and span[1] > shown[0]}
+        marks = next(filter(None, map(self._labelled, _LABEL_LENGTHS)), None) or list(self._counted())
+        self.top = min((mark.y for mark in marks), default=self._base)
+        self.shapes = [*self._ticks(), *marks]
+
+    def _x(self, day: float) -> float:
+        return min(max((day - self._shown[0]) * self._scale, 0), self._width)
+
+    def _ticks(self) -> Iterator[Shape]:
+        step = self._step(_NARROWEST_TICK)
+        yield Shape(0, self._base, self._width, 1, "muted")
+        day = _around(self._shown[0], step)[1]
+        while day < min(self._shown[1], _LAST_DAY):
+            words = date.fromordinal(int(day)).isoformat()[: 10 if step < _MONTH else 7 if step < 365 else 4]
+            yield Shape(self._x(day), self.top, 1, self._base - self.top + 16, "rule")
+            if self._x(day) + 4 + (width := self._measure(words)) <= self._width:
+                yield Shape(self._x(day) + 4, self._base + 3, width, LANE, "muted", words)
+            day = _around(day, step)[1]
+
+    def _step(self, narrowest: float) -> float:
+        return next((step for step in _STEPS if step * self._scale >= narrowest), _STEPS[-1])
+
+    def _labelled(self, longest: int) -> list[Shape]:
+        """Empty if some label finds no room."""
+        lanes: list[list[Span]] = [[] for _ in range(int((self._base - _GAP) // LANE))]
+        shapes = []
+        for index, span in self._spans.items():
+            event, (left, right) = self._events[index], map(self._x, span)
+            if right - left < _DOT:
+                left = min(max((left + right - _DOT) / 2, 0), self._width - _DOT)
+                right = left + _DOT
+            words = shortened(event.text, longest)
+            width = self._measure(words)
+            is_vague, is_inside = right - left > _DOT and span[1] - span[0] > 1, right - left >= width + 2 * _GAP
+            starts = [left + _GAP] if is_inside else [right + _GAP, left - _GAP - width]
+            places = (
+                (number, start, (min(left, start) - _GAP, max(right, start + width) + _GAP))
+                for number in range(len(lanes))
+                for start in starts
+                if 0 <= start <= self._width - width
+            )
+            free = (
+                place for place in places if not any(a < place[2][1] and place[2][0] < b for a, b in lanes[place[0]])
+            )
+            if not (place := next(free, None)):
+                return []
+            lane, start, taken = place
+            lanes[lane].append(taken)
+            y, thickness = self._base - _GAP - (lane + 1) * LANE, LANE - 3 if is_inside else _DOT
+            box = left, y + (LANE - thickness) / 2, right - left, thickness
+            shapes.append(Shape(*box, event.kind, "", (index,), is_vague or is_inside))
+            shapes.append(Shape(start, y, width, LANE, "text", words, (index,)))
+        return shapes
+
+    def _counted(self) -> Iterator[Shape]:
+        step = self._step(_NARROWEST_COLUMN)
+        columns, vague = defaultdict(list), defaultdict(list)
+        for index, span in self._spans.items():
+            column = _around(span[0], step)
+            (columns[column] if span[1] <= column[1] else vague[span]).append(index)
+        # Years lie above months, and both above the columns.
+        rows = sorted({last - first > 31 for first, last in vague}, reverse=True)
+        for (first, last), inside in vague.items():
+            y, left, right = _GAP + LANE * rows.index(last - first > 31), self._x(first), self._x(last)
+            yield Shape(left, y, max(right - left - 1, 1), LANE - 3, self._ink(inside), "", tuple(inside), True)
+            yield from self._count(inside, left, right, y - 1)
+        room = self._base - LANE * (len(rows) + 1) - _GAP
+        tallest = max(map(len, columns.values()), default=1)
+        for (first, last), inside in columns.items():
+            # By the square root, so that a lone event shows beside a busy month.
+            y, left, right = self._base, self._x(first), self._x(last)
+            height = max(_DOT / 2, room * sqrt(len(inside) / max(tallest, 9)))
+            facts = [index for index in inside if self._events[index].kind != "document"]
+            parts: list[tuple[Ink, int]] = [(self._ink(facts), len(facts)), ("document", len(inside) - len(facts))]
+            for ink, count in parts:
+                if part := height * count / len(inside):
+                    y -= part
+                    yield Shape(left + 1, y, max(right - left - 2, 1), part, ink, "", tuple(inside))
+            yield from self._count(inside, left, right, y - LANE + 2)
+
+    def _count(self, inside: Sequence[int], left: float, right: float, y: float) -> Iterator[Shape]:
+        if (width := self._measure(words := str(len(inside)))) <= right - left:
+            yield Shape((left + right - width) / 2, y, width, LANE, "muted", words, tuple(inside))
+
+    def _ink(self, indices: Sequence[int]) -> Ink:
+        kinds = {self._events[index].kind for index in indices}
+        return kinds.pop() if len(kinds) == 1 else "start"
+
+
+def _around(day: float, step: float) -> Span:
+    """The day, the week or the run of months that holds it."""
+    whole = min(max(int(day), 1), _LAST_DAY)
+    if step < _MONTH:
+        return (first := whole - (whole - 1) % step), first + step
+    months, held = round(step / _MONTH), date.fromordinal(whole)
+    month = (held.year * 12 + held.month - 1) // months * months
+    return _first_of(month), _first_of(month + months)
+
+
+def _first_of(month: int) -> int:
+    year = month // 12
+    return 1 if year < 1 else _LAST_DAY + 1 if year > date.max.year else date(year, month % 12 + 1, 1).toordinal()
