@@ -7,6 +7,7 @@ import pytest
 from explorer.ingest.extract.learned.judging import FAMILIES, facts_of
 from explorer.lang import language_of
 from explorer.lang.found import Sentence, Span
+from explorer.lang.zh.cues import CUES as CHINESE_CUES
 from explorer.llm.facts.model import Link
 
 START = 500
@@ -85,3 +86,12 @@ def test_a_fact_with_no_cue_word_needs_more_confidence():
     assert judged("[Norvik] swallowed {Calder}.", "owns") == []
     assert judged("[Norvik] bought {Calder}.", "owns", 0.85) != []
     assert judged("[Norvik] bought {Calder}.", "owns", 0.55) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_name"),
+    [("远山水泥", True), ("朝阳证券", True), ("清洁能源", False), ("水泥", False), ("的远山集团", False)],
+)
+def test_a_doubtful_chinese_name_of_everyday_words_needs_a_trade(name, is_name):
+    span = Span(2, 2 + len(name), "organization", "", tentative=True)
+    assert CHINESE_CUES.is_no_name(f"目前{name}表示同意。", span) != is_name
