@@ -29,13 +29,8 @@ def export(
     question: Annotated[
         str | None, typer.Option(parser=typed, metavar="TEXT", help="Only the graph behind this question's hits.")
     ] = None,
-    hide: Annotated[
-        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Withhold this node, and what is about it.")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name."),
-    ] = None,
+    hide: options.HideOption = None,
+    exclude: options.ExcludeOption = None,
     as_of: Annotated[
         str | None,
         typer.Option(metavar="DATE", help="Only the facts that may have held on this day, month or year."),

@@ -26,6 +26,12 @@ YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Answer yes to what
 HiddenTextOption = Annotated[
     bool, typer.Option("--with-hidden-text", help="Also let out what the files hold and do not show.")
 ]
+HideOption = Annotated[
+    list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Withhold this node, and what is about it.")
+]
+ExcludeOption = Annotated[
+    list[str] | None, typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 InOption = Annotated[list[str] | None, typer.Option("--in", metavar="GLOB", help="Only documents with such a path.")]
 TagOption = Annotated[list[str] | None, typer.Option("--tag", metavar="TAG", help="Only passages with this tag.")]

@@ -39,19 +39,19 @@ class _Drawing(NamedTuple):
     corners: list[complex]
 
 
-def svg_picture(content: Content) -> Iterator[str]:
+def svg_picture(content: Content, slide: complex = _SLIDE) -> Iterator[str]:
     boxes = {node.id: _box(content.name(node), _font_size(node, content)) for node in content.nodes}
-    heading, legend = _heading(content), _legend(content)
+    heading, legend = _heading(content, slide.real), _legend(content, slide.real)
     frame = complex(2 * _MARGIN, 2 * _MARGIN + heading.height + legend.height)
-    drawing = _draw(content, boxes, _SLIDE - frame)
+    drawing = _draw(content, boxes, slide - frame)
 
     corners = drawing.corners or [0j]
     low = complex(min(z.real for z in corners), min(z.imag for z in corners))
     extent = complex(max(z.real for z in corners), max(z.imag for z in corners)) - low
     # The title and legend grow with the sheet, to be legible when it is fitted to a page.
-    inner = _SLIDE - frame
+    inner = slide - frame
     zoom = max(1.0, extent.real / inner.real, min(extent.imag / inner.imag, _GROWTH[-1]))
-    sheet = complex(_SLIDE.real * zoom, max(_SLIDE.imag * zoom, extent.imag + frame.imag * zoom))
+    sheet = complex(slide.real * zoom, max(slide.imag * zoom, extent.imag + frame.imag * zoom))
     scale = min(1.4, inner.real * zoom / (extent.real or 1), (sheet - frame * zoom).imag / (extent.imag or 1))
     shift = sheet / 2 + 0.5j * zoom * (heading.height - legend.height) - (low + extent / 2) * scale
     yield (
@@ -169,15 +169,15 @@ class _Caption(NamedTuple):
     height: float
 
 
-def _heading(content: Content) -> _Caption:
-    width = (_SLIDE.real - 2 * _MARGIN) / 1.08
+def _heading(content: Content, across: float) -> _Caption:
+    width = (across - 2 * _MARGIN) / 1.08
     size = _TITLE if text_width(content.title, _TITLE) < width else 0.75 * _TITLE
     lines = [content.title] if size == _TITLE else wrapped(content.title, size, width / 2.2)
     rows = [_text(line, 1j * size * (0.8 + 1.2 * n), size, _INK, ' font-weight="bold"') for n, line in enumerate(lines)]
     return _Caption(rows, 1.2 * size * len(lines) + 12) if content.title else _Caption([], 0)
 
 
-def _legend(content: Content) -> _Caption:
+def _legend(content: Content, across: float) -> _Caption:
     """Types, kinds of lines, and what is not in the picture."""
     words, entries = WORDS[content.language], []
     for type, _ in Counter(node.type for node in content.nodes).most_common():
@@ -198,7 +198,7 @@ def _legend(content: Content) -> _Caption:
     for sample, text in [*entries, *(("", note) for note in notes)]:
         indent = 28 if sample else 0
         width = indent + text_width(text, _NOTE)
-        if at.real and at.real + width > _SLIDE.real - 2 * _MARGIN:
+        if at.real and at.real + width > across - 2 * _MARGIN:
             at = 1j * (at.imag + 20)
         elements.append(_group([sample, _text(text, complex(indent, 0.35 * _NOTE), _NOTE, _SOFT)], at, 1))
         at += width + 18

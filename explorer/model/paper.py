@@ -22,7 +22,7 @@ Words = Line | str
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """Made by the functions below. Only a table has several lines in a row, and a row is withheld as a whole."""
+    """A row is an item, a table's cells or a paragraph's sentences, and is withheld whole."""
 
     kind: BlockKind
     rows: tuple[tuple[Line, ...], ...]
@@ -45,8 +45,8 @@ def heading(text: str, level: int = 1) -> Block:
     return Block("heading", _rows([[text]]), level=level)
 
 
-def paragraph(words: Words) -> Block:
-    return Block("paragraph", _rows([[words]]))
+def paragraph(*sentences: Words) -> Block:
+    return Block("paragraph", _rows([sentences]))
 
 
 def remark(words: Words) -> Block:

@@ -39,6 +39,17 @@ def without_citations(text: str) -> str:
     return _MARKER.sub("", text)
 
 
+def cited_runs(line: str) -> Iterator[tuple[str, list[int]]]:
+    """Each stretch of an answer up to its markers and the punctuation after them, with the numbers that they cite."""
+    done = 0
+    for run in re.finditer(rf"(?P<markers>(?:{_MARKER.pattern})+)(?P<stop>[.,;:!?。，；]*)", line, re.IGNORECASE):
+        cited = [number for marker in _MARKER.finditer(run["markers"]) for number in _numbers(marker[1])]
+        yield line[done : run.start()].strip() + run["stop"], cited
+        done = run.end()
+    if rest := line[done:].strip():
+        yield rest, []
+
+
 def mentions(text: str, name: str) -> bool:
     """Whether the text holds the name, in any letter case and with any endings."""
     wanted = name_key(name)

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from explorer.workspace.chats import Chats
     from explorer.workspace.checklists import Checklists
     from explorer.workspace.evaluations import Evaluations
+    from explorer.workspace.findings import Findings
     from explorer.workspace.grids import Grids
     from explorer.workspace.papers import PaperReport
     from explorer.workspace.refining import Refiner
@@ -135,11 +136,16 @@ class Workspace:
         return profile_at(self.settings(), _absolute(path), self._indexer.sources())
 
     def forget(self, source: AnyPath) -> None:
-        """Stop following a file or folder, and remove its documents from the workspace and from saved answers."""
+        """Stop following a file or folder, and remove its documents from the workspace, saved answers and findings."""
         from explorer.workspace.forgetting import erase_from_answers
+        from explorer.workspace.pinned import erase_from_findings
 
         before = {document.path for document in self.status()}
-        self._indexer.forget(_absolute(source))
+        with self._store.writing():
+            sources = self._indexer.sources()
+            forgotten = sources.at(_absolute(source))
+            erase_from_findings(self._store, lambda path: sources.owner(path) == forgotten)
+            self._indexer.forget(_absolute(source))
         erase_from_answers(self._store.records, before.difference(document.path for document in self.status()))
 
     def relocate(self, source: AnyPath, to: AnyPath) -> None:
@@ -282,6 +288,12 @@ class Workspace:
         chosen = None if nodes is None else self.graph.ids(nodes)
         hidden, schema = self.graph.ids(hidden), self.settings().all_profiles.relation_types
         return export(self._store, format, out, nodes=chosen, hidden=hidden, themes=themes, schema=schema, **more)
+
+    @cached_property
+    def findings(self) -> "Findings":
+        from explorer.workspace.findings import Findings
+
+        return Findings(self._store, self.graph, self._person)
 
     @cached_property
     def refiner(self) -> "Refiner":

@@ -1,4 +1,4 @@
-"""Keeps saved views on their nodes when a move, or a new way to read names, gives those other ids."""
+"""Keeps saved and pinned views on their nodes when a move, or a new way to read names, gives those other ids."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from explorer.edits.spots import Spots, found_again
 from explorer.model.evidence import block_of, is_id
 from explorer.store.protocol import Record, Store
 
-VIEW_KIND = "view"
+VIEW_KIND, PIN_KIND = "view", "finding"
 _MOVED = "view-node"
 
 
@@ -19,7 +19,7 @@ class ViewedNodes:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self.ids = {id for record in store.records.find(VIEW_KIND) for id in _ids_in(record.value)}
+        self.ids = {id for record in _views(store) for id in _ids_in(record.value)}
 
     def set_aside(self, spots: Spots) -> dict[str, Use]:
         uses = self._uses[spots.path].items()
@@ -51,9 +51,13 @@ def follow_viewed_nodes(store: Store) -> None:
     nodes = {(use.document, use.name.form): use.node for use in uses}
     stayed = {id for id, node in store.graph.nodes(moved).items() if node.role == "entity"}
     ids = {old: new for old, place in moved.items() if old not in stayed and (new := nodes.get(place))}
-    views = store.records.find(VIEW_KIND)
-    store.records.put([view._replace(value=_with_ids(view.value, ids)) for view in views])
+    store.records.put([view._replace(value=_with_ids(view.value, ids)) for view in _views(store)])
     store.records.delete(_MOVED, moved)
+
+
+def _views(store: Store) -> list[Record]:
+    pinned = (record for record in store.records.find(PIN_KIND) if "drawing" in record.value["pin"])
+    return [*store.records.find(VIEW_KIND), *pinned]
 
 
 def _ids_in(value: Any) -> set[str]:

@@ -61,7 +61,7 @@ def _block(setter: Typesetter, block: Block) -> str:
         case "heading":
             return f"<h{block.level + 1}>{_text(block.line.text)}</h{block.level + 1}>"
         case "paragraph":
-            return f"<p>{written(block.line)}</p>"
+            return f"<p>{' '.join(map(written, block.lines))}</p>"
         case "remark":
             return f'<p class="remark">{written(block.line)}</p>'
         case "bullets":

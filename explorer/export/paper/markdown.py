@@ -38,7 +38,7 @@ def _block(setter: Typesetter, block: Block, pictures: list[str]) -> str:
         case "heading":
             return f"{'#' * (block.level + 1)} {_text(block.line.text)}"
         case "paragraph":
-            return written(block.line)
+            return " ".join(map(written, block.lines))
         case "remark":
             return written(block.line, mark="*")
         case "bullets":

@@ -80,10 +80,14 @@ class _Writer:
         match block.kind:
             case "heading":
                 self._paragraph(Line(one_line(block.line.text)), f"Heading {block.level}")
-            case "paragraph" | "remark" | "bullets":
-                style = {"paragraph": "Normal", "remark": "Remark", "bullets": "List Bullet"}[block.kind]
+            case "paragraph":
+                made = self._paragraph(block.line, "Normal")
+                for line in block.lines[1:]:
+                    made.add_run(" ")
+                    self._write(made, line)
+            case "remark" | "bullets":
                 for line in block.lines:
-                    self._paragraph(line, style)
+                    self._paragraph(line, "Remark" if block.kind == "remark" else "List Bullet")
             case "quotation":
                 self._paragraph(Line(one_line(block.line.text)), "Quote")
                 self._paragraph(self._setter.attribution(block), "Quote Source")

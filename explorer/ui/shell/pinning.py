@@ -19,7 +19,7 @@ Pinnable: TypeAlias = Pin | Callable[["Workspace"], Pin]
 """A function is for what must first be read, and runs on a thread."""
 Offer = Callable[[], Pinnable | None]
 
-PIN_KEY = "Ctrl+D"
+PIN_KEY = "Ctrl+B"
 
 
 def offer_pin(widget: W, offer: Offer) -> W:

@@ -1,13 +1,14 @@
 """Export of the view, the selection, an answer or the whole workspace."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QStandardPaths, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
 from explorer.model.graph import Node, Quote, Subgraph
 from explorer.ui.features.export import jobs
@@ -32,46 +33,36 @@ class Answer(NamedTuple):
     recalled: tuple[Quote, ...]
 
 
-class ExportDialog(Dialog):
-    def __init__(self, shell: Shell, hidden: list[Node], answer: Answer | None) -> None:
-        super().__init__(shell.window, tr("Export"), tr("Export"), 560)
-        self._shell, self._answer, state = shell, answer, shell.state
+class SavingDialog(Dialog):
+    """What every file for others is asked: its format and place, and what to withhold."""
+
+    def __init__(
+        self, shell: Shell, title: str, verb: str, name: str, formats: Mapping[str, str], hidden: Sequence[Node]
+    ) -> None:
+        super().__init__(shell.window, title, verb, 560)
+        self._shell = shell
         self._confirmed: Path | None = None
-        self.scope = QComboBox()
-        if answer:
-            self.scope.addItem(tr("The answer and the graph behind it"), "answer")
-        self.scope.addItem(trn("The view: {n} node", "The view: {n} nodes", len(state.visible()[0])), "view")
-        if chosen := len(state.selection.value.nodes):
-            self.scope.addItem(trn("The selection: {n} node", "The selection: {n} nodes", chosen), "selection")
-        self.scope.addItem(tr("The whole workspace"), "all")
-        formats = {
-            "html": tr("Web page with search and quotes (HTML)"),
-            "png": tr("Picture for a slide or a report (PNG)"),
-            "svg": tr("Drawing (SVG)"),
-            "graphml": "GraphML",
-            "gexf": tr("GEXF, for Gephi"),
-            "csv": tr("Tables of relations and nodes (CSV)"),
-            "json": tr("JSON, with the documents' text"),
-        }
         self.format = drop_down(formats)
-        self.file = QLineEdit(str(suggested_file(shell, self._title(), "html")))
+        self.file = QLineEdit(str(suggested_file(shell, name, self.format.currentData())))
         self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
+        self.withheld, self.hidden_text = Withheld(hidden), QCheckBox(tr("Include text that the files hide"))
         self.format.currentIndexChanged.connect(self._format_changed)
         self.file.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
-        fields = form(
-            (tr("What"), self.scope),
+
+    def fields(self, *first: tuple[str, QWidget]) -> QFormLayout:
+        return form(
+            *first,
             (tr("Format"), self.format),
             (tr("Leave out sources"), self.excluded),
             (tr("Save as"), row(self.file, icon_button("folder", tr("Browse…"), self._browse))),
         )
-        self.withheld = Withheld(hidden)
-        self.notes, self.hidden_text = (
-            QCheckBox(tr("Include my notes")),
-            QCheckBox(tr("Include text that the files hide")),
-        )
-        note = Text(tr("Left-out sources are absent from the file, and so are paths on this computer."), "small")
-        choices = column(self.notes, self.hidden_text, spacing=2)
-        self.present(fields, self.withheld if hidden else 0, choices, note, accepted=self._export)
+
+    def clearance(self) -> dict[str, Any]:
+        return {
+            "hidden": self.withheld.ticked(),
+            "hidden_text": self.hidden_text.isChecked(),
+            "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
+        }
 
     def accept(self) -> None:
         def overwrite() -> None:
@@ -97,7 +88,34 @@ class ExportDialog(Dialog):
             self._confirmed = paths[0]
             self.file.setText(str(paths[0]))
 
-        choose_path(self, "save", tr("Export"), chosen, start=self._out(), suffix=self.format.currentData())
+        choose_path(self, "save", self.windowTitle(), chosen, start=self._out(), suffix=self.format.currentData())
+
+
+class ExportDialog(SavingDialog):
+    def __init__(self, shell: Shell, hidden: list[Node], answer: Answer | None) -> None:
+        formats = {
+            "html": tr("Web page with search and quotes (HTML)"),
+            "png": tr("Picture for a slide or a report (PNG)"),
+            "svg": tr("Drawing (SVG)"),
+            "graphml": "GraphML",
+            "gexf": tr("GEXF, for Gephi"),
+            "csv": tr("Tables of relations and nodes (CSV)"),
+            "json": tr("JSON, with the documents' text"),
+        }
+        name = answer.question if answer else shell.state.view.value.title or location_name(shell.location or "")
+        super().__init__(shell, tr("Export"), tr("Export"), name, formats, hidden)
+        self._answer, state = answer, shell.state
+        self.scope = QComboBox()
+        if answer:
+            self.scope.addItem(tr("The answer and the graph behind it"), "answer")
+        self.scope.addItem(trn("The view: {n} node", "The view: {n} nodes", len(state.visible()[0])), "view")
+        if chosen := len(state.selection.value.nodes):
+            self.scope.addItem(trn("The selection: {n} node", "The selection: {n} nodes", chosen), "selection")
+        self.scope.addItem(tr("The whole workspace"), "all")
+        fields, self.notes = self.fields((tr("What"), self.scope)), QCheckBox(tr("Include my notes"))
+        note = Text(tr("Left-out sources are absent from the file, and so are paths on this computer."), "small")
+        choices = column(self.notes, self.hidden_text, spacing=2)
+        self.present(fields, self.withheld if hidden else 0, choices, note, accepted=self._export)
 
     def _title(self) -> str:
         scope = self.scope.currentData()
@@ -111,11 +129,9 @@ class ExportDialog(Dialog):
         chosen: dict[str, Any] = {
             "title": self._title(),
             "language": language(),
-            "hidden": self.withheld.ticked(),
             "undrawn": state.hidden.value,
             "notes": self.notes.isChecked(),
-            "hidden_text": self.hidden_text.isChecked(),
-            "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
+            **self.clearance(),
         }
         if scope == "all":
             return chosen

@@ -1,0 +1,59 @@
+"""Saving a report or a dossier."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QLineEdit
+
+from explorer.model.graph import Node
+from explorer.ui.features.export.dialog import SavingDialog, tell_saved
+from explorer.ui.locale import language, tr
+from explorer.ui.locale.messages import localised
+from explorer.ui.shell.shell import Shell
+
+if TYPE_CHECKING:
+    from explorer.workspace.papers import PaperReport
+
+
+class PaperDialog(SavingDialog):
+    def __init__(
+        self, shell: Shell, heading: str, title: str, hidden: Sequence[Node], then: Callable[[Path, Any], object]
+    ) -> None:
+        formats = {"docx": tr("Word document (DOCX)"), "html": tr("Web page (HTML)"), "md": "Markdown"}
+        super().__init__(shell, heading, tr("Save"), title, formats, hidden)
+        self.title = QLineEdit(title)
+        self.title.selectAll()
+
+        def save() -> None:
+            then(self._out(), {"title": self.title.text().strip(), "language": language(), **self.clearance()})
+
+        fields = self.fields((tr("Title"), self.title))
+        self.present(fields, self.withheld if hidden else 0, self.hidden_text, accepted=save)
+        self.title.setFocus()
+
+
+def save_paper(
+    shell: Shell,
+    heading: str,
+    title: str,
+    job: Callable[..., "PaperReport"],
+    *arguments: Any,
+    titled: Callable[[str], object] = str,
+) -> None:
+    """Ask, and run `job(workspace, emit, out, options, *arguments)`. `titled` hears the title that was chosen."""
+    hidden = shell.state.hidden.value
+
+    def saved(written: "PaperReport") -> None:
+        tell_saved(shell, written.file, *map(localised, written.left_out))
+
+    def write(out: Path, options: dict[str, Any]) -> None:
+        titled(options["title"])
+        # The engine that saves corrections takes its jobs in turn, so the last of them is in the paper.
+        shell.run(job, out, options, *arguments, engine="graph", done=saved, status=tr("Exporting…"))
+
+    shell.read(
+        lambda workspace: workspace.graph.nodes(hidden),
+        lambda nodes: PaperDialog(shell, heading, title, list(nodes.values()), write),
+        key="export",
+    )

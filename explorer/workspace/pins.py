@@ -1,0 +1,121 @@
+"""Quotes, facts, paths, answers and views as they will stand in a report."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from explorer.errors import InputError
+from explorer.export.paper.typesetting import words_in
+from explorer.model.answer import Answer
+from explorer.model.findings import Drawing, Pin
+from explorer.model.graph import RELATED, Hop, Node, Point, Quote, Relation, RelationKey
+from explorer.model.history import as_told_by
+from explorer.model.paper import Block, Line, bullets, paragraph, quotation, remark
+from explorer.model.wording import qualified, term_of
+from explorer.query.citations import cited_runs
+from explorer.store.protocol import Store
+from explorer.workspace.indexing import stored_settings
+
+_QUOTES_OF_A_FACT = 3
+_ITEM = re.compile(r"\s*[-*+•] +")
+_MARKDOWN = re.compile(r"^\s*#{1,6} +|\*\*|^[\s|:-]+$")
+
+
+class Pins:
+    """Each is worded in `language`, and is for `Findings.pin`."""
+
+    def __init__(self, store: Store, language: str) -> None:
+        self._store, self._language, self._words = store, language, words_in(language)
+
+    def quote(self, *quotes: Quote) -> Pin:
+        return Pin("quote", "", tuple(map(quotation, quotes)))
+
+    def fact(self, key: RelationKey, quotes: Sequence[Quote] = ()) -> Pin:
+        """As these sentences tell it, or else those behind its latest value."""
+        graph = self._store.graph
+        nodes = graph.nodes([key.source, key.target])
+        relation = next((each for each in graph.relations_among(list(nodes)) if each.key == key), None)
+        if not relation:
+            raise InputError("The graph has no such fact.")
+        quotes = quotes or self._telling(relation, graph.evidence([key]).get(key, []))
+        claim = self._claim(relation, nodes[key.source], nodes[key.target], quotes)
+        return Pin(
+            "fact", "", (paragraph(claim._replace(strong=True)), *self._origin(relation), *map(quotation, quotes))
+        )
+
+    def path(self, start: Node, hops: Sequence[Hop]) -> Pin:
+        ends = {node.id: node for hop in hops for node in (hop.source, hop.target)}
+        last = start.id
+        for hop in hops:
+            last = hop.relation.other_end(last)
+        steps = []
+        for hop in hops:
+            claim = self._claim(hop.relation, hop.source, hop.target, self._telling(hop.relation, hop.quotes)[:1])
+            steps.append(
+                claim._replace(text=" ".join([claim.text, *(b.line.text for b in self._origin(hop.relation))]))
+            )
+        return Pin("path", self._words["path"].format(first=start.name, last=ends[last].name), (bullets(steps),))
+
+    def found(self, question: str, answers: Sequence[Quote]) -> Pin:
+        """The sentences that a search gave."""
+        return Pin("answer", question, tuple(map(quotation, answers)))
+
+    def answer(self, answer: Answer, recalled: Sequence[Quote] = (), text: str = "", doubts: Sequence[str] = ()) -> Pin:
+        """An LLM's, with every reason to doubt it. `text` and `doubts` are its own, unless they were translated."""
+        cited: dict[int, list[Quote]] = {}
+        for each in answer.citations:
+            cited.setdefault(each.number, []).append(Quote(each.document, each.page, each.start, each.end, each.quote))
+        about = " ".join([self._words["model"].format(model=answer.model), *(doubts or answer.warnings)])
+        blocks = (*_prose(text or answer.flagged(), cited), remark(about))
+        return Pin("answer", answer.question, blocks, drew_on=(*(source.quote for source in answer.sources), *recalled))
+
+    def view(
+        self,
+        title: str,
+        nodes: Sequence[str],
+        relations: Sequence[RelationKey] | None = None,
+        positions: Mapping[str, Point] | None = None,
+        as_of: str | None = None,
+    ) -> Pin:
+        """With no `relations`, it has the stated facts among the nodes."""
+        if relations is None:
+            relations = [each.key for each in self._store.graph.relations_among(nodes) if each.is_fact]
+        places = tuple((float(x), float(y)) for x, y in map(positions.__getitem__, nodes)) if positions else ()
+        return Pin("view", title, drawing=Drawing(tuple(nodes), tuple(relations), places, as_of))
+
+    def _telling(self, relation: Relation, quotes: Sequence[Quote]) -> list[Quote]:
+        """Hidden text would keep the whole fact out of a report, so it counts only where there is nothing else."""
+        concealing = {each.path: each for each in self._store.evidence.documents() if each.hidden}
+        shown = [q for q in quotes if not (q.document in concealing and concealing[q.document].hides(q.start, q.end))]
+        latest = relation.qualifiers.stated.items()
+        agreeing = [quote for quote in shown or quotes if quote.qualifiers.stated.items() <= latest]
+        return list(agreeing or shown or quotes)[:_QUOTES_OF_A_FACT]
+
+    def _claim(self, relation: Relation, source: Node, target: Node, quotes: Sequence[Quote]) -> Line:
+        """It says no more than its quotes do."""
+        told = as_told_by(relation, quotes) if quotes else relation
+        schema = stored_settings(self._store).all_profiles.relation_types
+        verb = self._words["related"] if told.type == RELATED else term_of(told.type, self._language, schema)
+        verb = self._words["denied"].format(verb) if told.negated else verb
+        label = qualified(verb, told.type, told.qualifiers, self._language, schema)
+        return Line(f"{source.name} — {label} — {target.name}.", tuple(quotes))
+
+    def _origin(self, relation: Relation) -> list[Block]:
+        return [remark(said)] if (said := self._words.get(relation.origin)) else []
+
+
+def _prose(text: str, cited: Mapping[int, Sequence[Quote]]) -> Iterator[Block]:
+    """Paragraphs and lists stay so, and other markup is dropped."""
+
+    def runs(line: str) -> list[Line]:
+        return [Line(words, tuple(q for n in numbers for q in cited.get(n, ()))) for words, numbers in cited_runs(line)]
+
+    lines = filter(str.strip, (_MARKDOWN.sub("", line) for line in text.splitlines()))
+    for is_list, group in groupby(lines, lambda line: bool(_ITEM.match(line))):
+        if is_list:
+            items = (runs(_ITEM.sub("", line, count=1)) for line in group)
+            yield bullets(
+                Line(" ".join(r.text for r in item), tuple(q for r in item for q in r.quotes)) for item in items
+            )
+        else:
+            yield from (paragraph(*runs(line)) for line in group)
