@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
+from PySide6.QtWidgets import QMenu, QTableView
 
 from explorer.model.findings import Pin
 from explorer.model.paper import Line, paragraph, quotation, remark, table
 from explorer.ui.features.grid import jobs
 from explorer.ui.features.grid.dialogs import SpreadsheetDialog, ValuesDialog
 from explorer.ui.features.grid.filling import Filling
-from explorer.ui.features.grid.table import QUOTE_LINES, CellPainter, quoted
+from explorer.ui.features.grid.table import QUOTE_LINES, CellPainter, Header, quoted
 from explorer.ui.features.memo.page import Steps
 from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
@@ -124,14 +124,11 @@ class GridTab(Panel):
         view.setItemDelegate(CellPainter(self.cells))
         view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         view.setCornerButtonEnabled(False)
-        names, questions = view.verticalHeader(), view.horizontalHeader()
+        view.setStyleSheet("QTableCornerButton::section { background: transparent; border: none; }")
+        view.setVerticalHeader(names := Header(Qt.Orientation.Vertical))
+        view.setHorizontalHeader(questions := Header(Qt.Orientation.Horizontal))
         names.show()
-        names.setDefaultSectionSize((QUOTE_LINES + 1) * view.fontMetrics().lineSpacing() + 12)
-        names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        questions.setTextElideMode(Qt.TextElideMode.ElideRight)
-        for header in (names, questions):
-            header.setHighlightSections(False)
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        names.setDefaultSectionSize((QUOTE_LINES + 1) * view.fontMetrics().lineSpacing() + 14)
         questions.sectionDoubleClicked.connect(self.edit)
         view.clicked.connect(self._open)
         view.activated.connect(self._activate)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
-from PySide6.QtWidgets import QApplication, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QApplication, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from explorer.model.evidence import Document
 from explorer.model.grid import Cell, CellState
@@ -82,8 +82,6 @@ class Cells(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         is_question = orientation == Qt.Orientation.Horizontal
-        if role == _ROLE.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
         if role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
         if section >= len(self.questions if is_question else self.documents):
@@ -94,7 +92,7 @@ class Cells(QAbstractTableModel):
     def _question_lines(self, section: int) -> list[str]:
         states = [cell.state for cell in self.cells.get(self.questions[section], {}).values()]
         counts = {name: number(states.count(state)) for name, state in (("found", "answer"), ("unsure", "doubtful"))}
-        return [self.questions[section], tr("{found} found, {unsure} doubtful", **counts) if states else " "]
+        return [self.questions[section], tr("{found} found, {unsure} doubtful", **counts) if states else ""]
 
     def _document_lines(self, section: int) -> list[str]:
         document = self.documents[section]
@@ -112,6 +110,40 @@ def caption(cell: Cell) -> str:
     states = {"doubtful": tr("Doubtful"), "blank": tr("No answer found"), "unread": tr("File not read in full")}
     page = tr("p. {page}", page=cell.quote.page) if cell.quote and cell.quote.page else ""
     return " · ".join(filter(None, (states.get(cell.state), page)))
+
+
+class Header(QHeaderView):
+    """The first line wraps once, and the lines below it are quiet. Qt would cut all of them as one."""
+
+    def __init__(self, orientation: Qt.Orientation) -> None:
+        super().__init__(orientation)
+        self.setSectionsClickable(True)
+
+    def sectionSizeFromContents(self, section: int) -> QSize:
+        return QSize(80, 3 * self.fontMetrics().lineSpacing() + 10)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        name, *rest = str(self.model().headerData(section, self.orientation()) or "").split("\n")
+        ink, line, inner = colours(), self.fontMetrics().lineSpacing(), rect.adjusted(_PADDING, 5, -_PADDING, 0)
+        painter.fillRect(rect, QColor(ink.panel))
+        painter.setPen(QColor(ink.border))
+        painter.drawPolyline([rect.topRight(), rect.bottomRight(), rect.bottomLeft()])
+        is_question = self.orientation() == Qt.Orientation.Horizontal
+        painter.setFont(scaled_font(1.0, QFont.Weight.DemiBold if is_question else QFont.Weight.Normal))
+        metrics = painter.fontMetrics()
+        cut = len(metrics.elidedText(name, Qt.TextElideMode.ElideRight, inner.width()).removesuffix("…"))
+        cut = name.rfind(" ", 0, cut) + 1 or cut if is_question and cut < len(name) else cut
+        # A file's name ends in what tells it from its neighbours.
+        mode = Qt.TextElideMode.ElideRight if is_question else Qt.TextElideMode.ElideLeft
+        lines = list(filter(None, (name[:cut], metrics.elidedText(name[cut:], mode, inner.width()))))
+        painter.setPen(QColor(ink.text))
+        for at, text in enumerate(lines):
+            painter.drawText(inner.translated(0, at * line), Qt.AlignmentFlag.AlignLeft, text)
+        painter.setFont(scaled_font(0.9, QFont.Weight.Normal))
+        painter.setPen(QColor(ink.muted))
+        for at, text in enumerate(rest, 2 if is_question else len(lines)):
+            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
+            painter.drawText(inner.translated(0, at * line), Qt.AlignmentFlag.AlignLeft, shown)
 
 
 class CellPainter(QStyledItemDelegate):
@@ -149,6 +181,7 @@ class CellPainter(QStyledItemDelegate):
         if cell and cell.quote:
             body = QStyleOptionViewItem(option)
             body.rect = rect.adjusted(_PADDING - 3, 6 + line * bool(label or cell.value), 3 - _PADDING, -3)
+            body.rect.setHeight(body.rect.height() // line * line)
             body.text, body.displayAlignment = quoted(cell), Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop
             body.features |= QStyleOptionViewItem.ViewItemFeature.HasDisplay
             body.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
