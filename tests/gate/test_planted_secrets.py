@@ -75,6 +75,14 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         for choice in ({"excluded": ["hr"]}, {"within": PUBLIC}, {"excluded": ["hr"], "nodes": firms}):
             report = workspace.export(tmp_path / "out", format, hidden=[f"Nora {surname}"], **choice)
             exported += fold("".join(file.read_text("utf-8") for file in report.files))
+    asked = [f"Who owns {firms[2]}?", "Karl?", "Nora?", "She lives where?", "Who leads?"]
+    for within, excluded in ((None, ["hr"]), (PUBLIC, [])):
+        withheld = {"hidden": [f"Nora {surname}"], "excluded": excluded}
+        grid = workspace.grid.add_values(workspace.grid.fill(asked, within=within), server.connection(), **withheld)
+        workspace.grid.export(grid, tmp_path / "grid.xlsx", **withheld)
+        cells = fold(repr([list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "grid.xlsx")]))
+        assert "daniel mercer owns" in cells and "daniel mercer owns" in sent(server)
+        exported += cells + sent(server)
     assert fold(firms[1]) in exported
     assert [each for each in (in_file, in_note, in_row, surname, about_her, share) if fold(each) in exported] == []
 
@@ -95,6 +103,7 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
             workspace.chats.ask("c", question, llm, strategy=strategy, within=PUBLIC)
     server.default = NOTHING
     workspace.refiner.refine(llm, documents=["pub"], themes=True)
+    calls += [("grid", {"question": question}) for question in asked]
     told = sent(server) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told
     assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
