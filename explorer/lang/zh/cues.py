@@ -8,7 +8,7 @@ from explorer.lang.zh.segmenter import FOREIGN_NAME, LATIN, NATIVE_NAME, words_o
 from explorer.text import simplified
 
 _PROPER = ("nr", "ns", "nt", "nz", "j", NATIVE_NAME, FOREIGN_NAME, LATIN)
-_TRADE = re.compile(r"[^\W的]{2,}(?:集团|控股|股份|证券|信托|电器|地产|置业|物业|水泥|钢铁|[实药煤酒乳矿纸铝铜]业)")
+_TRADE = re.compile(r"\w{2,}(?:集团|控股|股份|证券|信托|电器|地产|置业|物业|水泥|钢铁|[实药煤酒乳矿纸铝铜]业)")
 """A short name is often everyday words and a trade, as in 远山水泥. 能源 and 汽车 end too many plain phrases."""
 
 
@@ -18,7 +18,7 @@ def _is_no_name(text: str, name: Span) -> bool:
         return False
     words = [word for word in words_of(simplified(text)) if word.start < name.end and name.start < word.end]
     common = [word for word in words if len(word.text) > 1 and not word.tag.startswith(_PROPER)]
-    if any(word.start < name.start or name.end < word.end for word in common):
+    if text[name.start] == "的" or any(word.start < name.start or name.end < word.end for word in common):
         return True
     return common == words and not _TRADE.fullmatch(simplified(text[name.start : name.end]))
 
