@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import say, say_json
 from explorer.model.card import KINDS
+from explorer.model.typed_values import Values
 from explorer.text import typed
 
 if TYPE_CHECKING:
@@ -18,6 +19,17 @@ Text = Annotated[str, typer.Argument(parser=typed)]
 Texts = Annotated[list[str], typer.Argument(parser=typed)]
 CardText = Annotated[str | None, typer.Option(parser=typed, metavar="TEXT")]
 Negated = Annotated[bool, typer.Option("--negated", help="The denial of the relation.")]
+Document = Annotated[str, typer.Option(parser=typed, metavar="PATH", help="The document that says so.")]
+Words = Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="Its words.")]
+Since = Annotated[
+    str | None, typer.Option(metavar="DATE", help="When it began or happened: 2021, 2021-05, 2021-05-04.")
+]
+Until = Annotated[str | None, typer.Option(metavar="DATE", help="When it ended.")]
+Ended = Annotated[bool | None, typer.Option("--ended/--not-ended", help="Whether it is past.")]
+Share = Annotated[str | None, typer.Option(metavar="PERCENT")]
+Amount = Annotated[str | None, typer.Option("--amount", "--sum", metavar="NUMBER")]
+Currency = Annotated[str | None, typer.Option(metavar="CODE", help="Such as EUR.")]
+Title = Annotated[str | None, typer.Option(parser=typed, metavar="TEXT", help="The post.")]
 
 edit = typer.Typer(help="Correct the graph. Nodes are given by id or by name.", no_args_is_help=True)
 
@@ -88,6 +100,19 @@ def tag(node: Texts, tag: Text, workspace: WorkspaceOption, as_json: JsonOption 
     _correct(workspace, as_json, lambda edits: edits.tag(node, tag))
 
 
+@edit.command("node")
+def add_node(
+    type: Text,
+    workspace: WorkspaceOption,
+    document: Document,
+    quote: Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="The name as the document writes it.")],
+    name: Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="Its dictionary form, if that differs.")] = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Make a node of a name that was not found."""
+    _correct(workspace, as_json, lambda edits: edits.add_node(document, quote, type, name=name))
+
+
 @edit.command()
 def relate(
     source: Text,
@@ -95,10 +120,92 @@ def relate(
     target: Text,
     workspace: WorkspaceOption,
     negated: Negated = False,
+    document: Document = "",
+    quote: Words = "",
+    since: Since = None,
+    until: Until = None,
+    ended: Ended = None,
+    share: Share = None,
+    amount: Amount = None,
+    currency: Currency = None,
+    title: Title = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Add a relation."""
-    _correct(workspace, as_json, lambda edits: edits.relate(source, type, target, negated=negated))
+    """Add a relation. With a document and a quote it is a fact with a source, and may have values."""
+    values = Values(since=since, until=until, ended=ended, share=share, amount=amount, currency=currency, title=title)
+    _correct(
+        workspace,
+        as_json,
+        lambda edits: edits.relate(source, type, target, negated=negated, document=document, quote=quote, **values),
+    )
+
+
+@edit.command()
+def correct(
+    source: Text,
+    type: Text,
+    target: Text,
+    workspace: WorkspaceOption,
+    negated: Negated = False,
+    document: Document = "",
+    quote: Words = "",
+    new_type: Annotated[str, typer.Option("--type", parser=typed, metavar="TYPE", help="The right type.")] = "",
+    reverse: Annotated[bool, typer.Option("--reverse", help="It goes the other way.")] = False,
+    denied: Annotated[bool | None, typer.Option("--denied/--asserted", help="What the sentence does.")] = None,
+    since: Since = None,
+    until: Until = None,
+    ended: Ended = None,
+    share: Share = None,
+    amount: Amount = None,
+    currency: Currency = None,
+    title: Title = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Correct a fact's type, direction or values, in one place or wherever it is stated. An empty value clears it."""
+    values = Values(since=since, until=until, ended=ended, share=share, amount=amount, currency=currency, title=title)
+    options: dict[str, Any] = {"new_type": new_type, "reverse": reverse, "denied": denied, **values}
+    options |= {"negated": negated, "document": document, "quote": quote}
+    _correct(workspace, as_json, lambda edits: edits.correct(source, type, target, **options))
+
+
+@edit.command()
+def confirm(
+    source: Text,
+    type: Text,
+    target: Text,
+    workspace: WorkspaceOption,
+    negated: Negated = False,
+    document: Document = "",
+    quote: Words = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Mark a fact as checked by you, in one place or wherever it is stated."""
+    _correct(
+        workspace, as_json, lambda e: e.confirm(source, type, target, negated=negated, document=document, quote=quote)
+    )
+
+
+@edit.command()
+def settle(
+    conflict: Annotated[str, typer.Argument(help="Its id, as `conflicts` prints it.")],
+    workspace: WorkspaceOption,
+    keep: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="A side that is right. The others no longer count.")
+    ] = None,
+    keep_all: Annotated[bool, typer.Option("--keep-all", help="It is no conflict: every side stands.")] = False,
+    note: Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="Why.")] = "",
+    as_json: JsonOption = False,
+) -> None:
+    """Give your verdict on a conflict."""
+    if bool(keep) == keep_all:
+        raise typer.BadParameter("Give either --keep or --keep-all.")
+    _correct(workspace, as_json, lambda edits: edits.settle(conflict, keep or None, note=note))
+
+
+@edit.command()
+def reopen(conflict: str, workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """Take back your verdict on a conflict."""
+    _correct(workspace, as_json, lambda edits: edits.reopen(conflict))
 
 
 @edit.command()
@@ -108,10 +215,16 @@ def unrelate(
     target: Text,
     workspace: WorkspaceOption,
     negated: Negated = False,
+    document: Document = "",
+    quote: Words = "",
     as_json: JsonOption = False,
 ) -> None:
-    """Take a relation out of the graph."""
-    _correct(workspace, as_json, lambda edits: edits.unrelate(source, type, target, negated=negated))
+    """Take a relation out of the graph, or only out of one document or sentence."""
+    if document or quote:
+        place: dict[str, Any] = {"document": document, "quote": quote}
+        _correct(workspace, as_json, lambda edits: edits.withdraw(source, type, target, negated=negated, **place))
+    else:
+        _correct(workspace, as_json, lambda edits: edits.unrelate(source, type, target, negated=negated))
 
 
 @edit.command()

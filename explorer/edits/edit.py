@@ -6,14 +6,16 @@ from pydantic import BaseModel, ConfigDict
 
 from explorer.edits.anchors import Anchor
 from explorer.edits.findings import FindingChange
+from explorer.edits.revisions import Revision, Settled
 from explorer.messages import StoredMessage
 from explorer.model.card import Field
-from explorer.model.evidence import block_of
+from explorer.model.evidence import block_of, document_form
 from explorer.text import stable_id
 
 EditKind = Literal[
-    "merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss", "card", "finding"
-]
+    "merge", "split", "rename", "retype", "reject", "note", "tag", "relate", "unrelate", "dismiss", "card", "finding",
+    "node", "fact", "correct", "confirm", "settle",
+]  # fmt: skip
 
 
 class Edit(BaseModel):
@@ -32,20 +34,28 @@ class Edit(BaseModel):
     negated: bool = False
     card: dict[Field, str] = {}
     finding: FindingChange | None = None
+    revisions: tuple[Revision, ...] = ()
+    settled: Settled | None = None
     number: int = 0
     undone: bool = False
     author: str = ""
 
     @property
     def blocks(self) -> set[str]:
-        blocks = {block for anchor in self.nodes for block in anchor.blocks}
+        blocks = {block for anchor in self.nodes for block in self._blocks_of(anchor)}
         return blocks | {block_of(self.nodes[1].id)} if self.kind == "split" else blocks
 
     @property
     def missing(self) -> list[int]:
         """The positions of the nodes that it needs and that were not found."""
         needed = {"split": [1], "tag": range(len(self.nodes) - 1)}.get(self.kind, range(len(self.nodes)))
-        return [index for index in needed if not self.nodes[index].placed]
+        reworded = {revision.document for revision in self.revisions if not revision.found}
+        return [index for index in needed if not self.nodes[index].placed or index in reworded]
+
+    def path_of(self, revision: Revision) -> str:
+        """Of the document that holds its quote at present, or "" for none."""
+        uses = self.nodes[revision.document].bound
+        return next((use.document for use in uses if use.form == document_form(use.document)), "")
 
     def is_of(self, person: str) -> bool:
         """An edit with no author is anyone's, and where nobody is named, so is every edit."""
@@ -55,8 +65,12 @@ class Edit(BaseModel):
         """What must be derived along with these blocks. A relation's ends need not be, nor all that share a tag."""
         if self.kind in ("merge", "split", "dismiss"):
             return self.blocks
-        linked = {block for anchor in self.nodes if not anchor.blocks.isdisjoint(blocks) for block in anchor.blocks}
+        linked = {block for own in map(self._blocks_of, self.nodes) if not own.isdisjoint(blocks) for block in own}
         return linked | self.nodes[-1].blocks if self.kind == "tag" else linked
+
+    def _blocks_of(self, anchor: Anchor) -> set[str]:
+        """A pointer to a fact's end lies in the block that the node had then."""
+        return anchor.blocks | {block_of(anchor.id)} if self.revisions else anchor.blocks
 
 
 def split_id(whole: str, number: int) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from explorer.edits.anchors import DOCUMENTS_FOR_EACH_FORM, Anchor, Use, identifiers_of, main_form
 from explorer.edits.edit import Edit
 from explorer.edits.journal import Journal
+from explorer.edits.revisions import pointer
 from explorer.graph.weights import relation_key
 from explorer.model.evidence import Claim, Identity, NameUse, block_of
 from explorer.model.graph import RelationKey
@@ -38,6 +39,10 @@ class Replay:
                 for source in filter(None, sources if target else ()):
                     if source in node_ids or target in node_ids:
                         stated[relation_key(source, type, target, edit.negated)] = edit.kind != "unrelate"
+            for revision in (each for each in edit.revisions if each.action == "state"):
+                source, target = (edit.nodes[end].node for end in revision.ends)
+                if not stated.get(key := RelationKey(source, revision.type, target, revision.negated), True):
+                    del stated[key]
         added = [Claim(*key, 1.0, "user", "", "user") for key, holds in stated.items() if holds]
         return added, {key for key, holds in stated.items() if not holds}
 
@@ -68,6 +73,7 @@ class _Graph:
                 candidates[-1] = [self._identities.setdefault(tag, Identity(tag, edit.value, "tag", "tag", []))]
         found = [each[0] if each else None for each in candidates]
         anchors = tuple(map(self._found_in, edit.nodes, found))
+        self._attach_ends(edit, found)
         if edit.kind == "reject":
             # What has since been told apart, but goes by nothing except the rejected names, stays out too.
             for identity in (identity for each in candidates for identity in each):
@@ -81,6 +87,12 @@ class _Graph:
             return anchor
         identity = self._get(anchor.node)
         return anchor.model_copy(update={"node": identity.id if identity else ""})
+
+    def _attach_ends(self, edit: Edit, found: list[Identity | None]) -> None:
+        stated = (revision for revision in edit.revisions if revision.action == "state")
+        for path, end in sorted({(edit.path_of(revision), end) for revision in stated for end in revision.ends}):
+            if identity := found[end]:
+                identity.uses = [*identity.uses, NameUse(path, pointer(edit.nodes[end].id, edit.number))]
 
     def _change(self, edit: Edit, present: list[Identity]) -> None:
         first = present[0]
@@ -128,7 +140,8 @@ class _Graph:
                 made.uses += taken
                 self._hold(made, taken)
                 whole.uses = [use for use in whole.uses if not is_taken(use)]
-                if not whole.uses:
+                if not any(use.name.mentions for use in whole.uses):
+                    made.uses += whole.uses
                     del self._identities[whole.id]
                     self._merged_into[whole.id] = made.id
         remains = next(iter(self._holding(rest.bound)), None)

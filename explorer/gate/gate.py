@@ -177,10 +177,14 @@ class Gate:
         if not self.narrows:
             return list(relations)
         evidence = self.evidence([relation.key for relation in relations])
+        # One that the user added with no quote has nothing to withhold. One taken from a quote goes with it.
+        own = {relation.key for relation in relations if relation.origin == "user"} - evidence.keys()
+        quoted = self._store.graph.evidence(own) if own else {}
+        own -= {key for key, quotes in quoted.items() if any(quote.origin == "user" for quote in quotes)}
         return [
             as_told_by(relation, quotes)._replace(support=min(relation.support, len(quotes)))
             for relation in relations
-            if (quotes := evidence.get(relation.key, [])) or relation.origin == "user"
+            if (quotes := evidence.get(relation.key, [])) or relation.key in own
         ]
 
     def subgraph(self, graph: Subgraph) -> Subgraph:

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from explorer.ingest.analyse import placed
-from explorer.ingest.extract.later import with_extractor
+from explorer.ingest.extract.later import as_read, with_extractor
 from explorer.ingest.refine_carry import IN_FORCE, Carrier, RefinedPassage
 from explorer.ingest.refine_reply import Refinement, instructions
 from explorer.lang.found import Fact, Found, Span
@@ -130,10 +130,11 @@ def discard_refinements(store: Store) -> None:
 
 
 def _refined(evidence: DocumentEvidence, found: Mapping[str, Refinement], schema: Schema) -> DocumentEvidence:
-    findings = with_extractor(evidence, _Cached(evidence.passages, found), schema)
-    if findings == evidence.findings:
+    read = as_read(evidence)
+    findings = with_extractor(read, _Cached(evidence.passages, found), schema)
+    if findings == read.findings:
         return evidence
-    return replace(evidence, findings=placed(findings, evidence.text, evidence.passages))
+    return replace(read, findings=placed(findings, evidence.text, evidence.passages))
 
 
 class _Cached:

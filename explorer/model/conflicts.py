@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from explorer.model.graph import Node, Quote, Relation
+from explorer.model.graph import Node, Quote, Relation, RelationKey
+from explorer.model.schema import label_of
+from explorer.model.wording import qualified
 
 ConflictKind = Literal["denial", "value", "total", "post"]
 """A fact and its denial; two shares, sums or dates for one fact; shares over 100%; two holders of one post."""
@@ -16,10 +18,18 @@ class Side(NamedTuple):
     source: Node
     target: Node
     quotes: tuple[Quote, ...]
+    keys: tuple[RelationKey, ...] = ()
+    """The relation that each quote states: one may say "owns", and another "part of"."""
 
     @property
     def quote(self) -> Quote:
         return self.quotes[0]
+
+    def claim(self) -> str:
+        """In English, for the command line and for a model."""
+        type = self.relation.type
+        verb = qualified(f"{'NOT ' * self.relation.negated}{label_of(type)}", type, self.relation.qualifiers)
+        return f"{self.source.name} — {verb} — {self.target.name}"
 
 
 class Verdict(NamedTuple):

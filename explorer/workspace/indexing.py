@@ -30,6 +30,7 @@ from explorer.workspace.learning import Learner
 from explorer.workspace.own_tags import index_own_tags
 from explorer.workspace.profiles import after_following, with_profile, without_source
 from explorer.workspace.publishing import publish, refuse_new_sources
+from explorer.workspace.restating import restate
 from explorer.workspace.succession import Succession
 from explorer.workspace.themes import forget_themes
 from explorer.workspace.view_nodes import follow_viewed_nodes
@@ -104,7 +105,8 @@ def _derive_pending(store: Store, report: Report) -> None:
         forget_themes(store)
         drop_summaries(store)
         correct_cards(store)
-        derive(store, Replay(Journal(store)), report)
+        restate(store, journal := Journal(store))
+        derive(store, Replay(journal), report)
         forget_themes(store)
         follow_viewed_nodes(store)
     index_own_tags(store)

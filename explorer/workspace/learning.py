@@ -95,7 +95,7 @@ class Learner:
                 stale = {path for path, (before, _) in changes.items() if stored[path].findings != before}
                 if changed := [path for path in changes if path not in stale]:
                     succession.before_change(changed)
-                    store.evidence.replace([replace(stored[path], findings=changes[path][1]) for path in changed])
+                    store.evidence.replace([replace(stored[p], findings=changes[p][1], withdrawn=()) for p in changed])
                 mark = learning.mark_read if self._is_on else learning.mark_unread
                 mark(store.records, [result.path for result in batch if result.path not in stale])
             succession.settle(finished=True)

@@ -11,7 +11,7 @@ from explorer.text import shortened
 
 def quote_in(store: Store, document: str, words: str) -> Quote:
     """`document` is a path or its end. A place that the file shows comes first, and then one spelt just so."""
-    meant = _document_named(store, document)
+    meant = document_named(store, document)
     if not words.strip():
         raise InputError("A quote cannot be empty.")
     for text in store.evidence.texts([meant.path]):
@@ -25,7 +25,7 @@ def quote_at(text: DocumentText, start: int, end: int) -> Quote:
     return Quote(text.path, page_at(text.page_starts, start), start, end, text.text[start:end], passage)
 
 
-def _document_named(store: Store, name: str) -> Document:
+def document_named(store: Store, name: str) -> Document:
     ledger, name = store.evidence.documents(), name.replace("\\", "/").removeprefix("./")
     found = [each for each in ledger if each.path == name] or [d for d in ledger if d.path.endswith(f"/{name}")]
     if not found:

@@ -5,7 +5,7 @@ among the documents that were written meanwhile, and the work is placed in them.
 after a stopped one finishes them.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from pydantic import BaseModel
 
@@ -22,6 +22,7 @@ from explorer.model.evidence import Document, DocumentEvidence, block_of
 from explorer.profile import Profile
 from explorer.store.protocol import Record, Store
 from explorer.text import stable_id
+from explorer.workspace.restating import restate
 from explorer.workspace.view_nodes import ViewedNodes
 
 _DEPARTED, _TOUCHED = "departed-document", "touched-path"
@@ -107,11 +108,20 @@ class Succession:
             if changed := [now for was, now in zip(documents, refined, strict=True) if now != was]:
                 self._store.evidence.replace(changed)
             documents = list(refined)
-        spots = {evidence.document.path: Spots(evidence) for evidence in documents}
-        successor = spots.pop(heirs.successor, None)
-        parts = list(spots.values())
+        successor, parts = _spots(documents, heirs)
+        # So do the user's own nodes, for the same reason.
+        if own := [edit for edit in edits if edit.kind == "node"]:
+            self._journal.apply(*(placed(edit, label, successor, parts) for edit in own))
+            restate(self._store, self._journal)
+            successor, parts = _spots(self._store.evidence.load([heirs.successor, *heirs.parts]), heirs)
+            edits = [edit for edit in edits if edit.kind != "node"]
         self._journal.apply(*(placed(edit, label, successor, parts) for edit in edits))
         self._views.carry(departed.viewed, successor, parts)
+
+
+def _spots(documents: Sequence[DocumentEvidence], heirs: Heirs) -> tuple[Spots | None, list[Spots]]:
+    spots = {evidence.document.path: Spots(evidence) for evidence in documents}
+    return spots.pop(heirs.successor, None), list(spots.values())
 
 
 def _record(label: str, departed: _Departed) -> Record:

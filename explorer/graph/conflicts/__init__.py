@@ -68,8 +68,8 @@ def _side(stands: Sequence[Stand], nodes: Mapping[str, Node]) -> Side:
     """The sentence that says most comes first."""
     stands = sorted(stands, key=lambda stand: -len(stand.version.value.stated))
     relation = stands[0].version.relation
-    quotes = tuple(dict.fromkeys(quote for stand in stands for quote in stand.quotes))
-    return Side(relation, nodes[relation.source], nodes[relation.target], quotes)
+    keys = {quote: stand.version.relation.key for stand in stands for quote in stand.quotes}
+    return Side(relation, nodes[relation.source], nodes[relation.target], tuple(keys), tuple(keys.values()))
 
 
 def _is_settled(sides: Sequence[Side]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from explorer.ingest.extract.merger import MENTION_STRENGTH, Merger
 from explorer.ingest.extract.protocol import Extractor
@@ -32,6 +33,16 @@ def with_extractor(evidence: DocumentEvidence, extractor: Extractor, schema: Sch
 def without(evidence: DocumentEvidence, origin: Origin, schema: Schema) -> Findings:
     """The findings as they were before the extractor of that origin ran."""
     return _Draft(evidence, origin, schema).findings()
+
+
+def as_read(evidence: DocumentEvidence) -> DocumentEvidence:
+    """Without the user's own nodes, facts and verdicts. The journal writes them in again before the next derivation."""
+    findings = evidence.findings
+    if not (evidence.withdrawn or any(name.origin == "user" for name in findings.names)):
+        return evidence
+    statements = (*(statement for statement in findings.statements if not statement.confirmed), *evidence.withdrawn)
+    evidence = replace(evidence, findings=replace(findings, statements=statements), withdrawn=())
+    return replace(evidence, findings=without(evidence, "user", {}))
 
 
 def _thing(span: Span) -> Span:
