@@ -10,6 +10,7 @@ import typer
 from explorer.cli import (
     ask,
     chats,
+    conflicts,
     connections,
     coverage,
     doctor,
@@ -41,6 +42,7 @@ COMMAND_MODULES = [
     chats,
     evaluate,
     refine,
+    conflicts,
     connections,
     mcp,
     edit,

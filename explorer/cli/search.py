@@ -15,7 +15,7 @@ from explorer.model.evidence import Document, place
 from explorer.model.graph import Hop
 from explorer.model.schema import is_directed
 from explorer.model.search import Mode, SearchResult
-from explorer.model.wording import qualified
+from explorer.model.wording import qualified, user_marks
 from explorer.text import typed
 
 
@@ -142,7 +142,8 @@ def path(
             words = qualified(verb, hop.relation.type, hop.relation.qualifiers)
             say(f"  {hop.source.name} —{words}{arrow} {hop.target.name}")
             for quote in hop.quotes[:1]:
-                say(f"    “{' '.join(quote.text.split())}” ({place(quote.document, quote.page)})")
+                source = ", ".join([place(quote.document, quote.page), *user_marks([quote])])
+                say(f"    “{' '.join(quote.text.split())}” ({source})")
 
 
 def _hop_json(hop: Hop) -> dict[str, object]:

@@ -101,6 +101,7 @@ def _evidence(quote: Quote) -> dict[str, Any]:
         "end": quote.end,
         "origin": quote.origin,
         "confidence": quote.confidence,
+        "confirmed": quote.confirmed,
         **_qualifiers(quote.qualifiers),
     }
 

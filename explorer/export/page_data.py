@@ -13,7 +13,7 @@ from explorer.model.checklist import STATUSES
 from explorer.model.evidence import Document
 from explorer.model.graph import Node, Quote, Relation, RelationKey, ends_of
 from explorer.model.schema import is_directed
-from explorer.model.wording import qualified, term_of
+from explorer.model.wording import qualified, term_of, user_marks
 
 _LONGEST_QUOTE = 700
 _MOST_ARRANGED, _MOST_AROUND_THEM, _FEWEST_IN_FACTS = 45, 200, 8
@@ -131,6 +131,8 @@ class PageData:
             "bend": bend,
             "quotes": list(dict.fromkeys(map(self._quote, content.evidence.get(relation.key, ())))),
         }
+        if user_marks(quotes := content.evidence.get(relation.key, ())):
+            edge["marks"] = {language: ", ".join(user_marks(quotes, language)) for language in WORDS}
         if relation.qualifiers.stated or relation.history or content.is_undated(relation):
             edge["wording"] = {language: self._wording(relation, language) for language in WORDS}
         return edge

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.batches import batches
 from explorer.ingest.analyse import placed
-from explorer.ingest.extract.later import with_extractor, without
+from explorer.ingest.extract.later import as_read, with_extractor, without
 from explorer.ingest.refine import with_refinements
 from explorer.model.evidence import DocumentEvidence, Findings
 from explorer.profile import Profile
@@ -80,6 +80,7 @@ def _loaded(store: Store, paths: Sequence[str]) -> Iterator[DocumentEvidence]:
 
 def _by_rules(evidence: DocumentEvidence, profile: Profile) -> DocumentEvidence:
     """A graph that another program built has no prose, and its LLM's findings could not be put back."""
+    evidence = as_read(evidence)
     for origin in ("llm", "learned") if evidence.prose else ():
         names, statements = evidence.findings.names, evidence.findings.statements
         if origin in {name.origin for name in names} | {statement.origin for statement in statements}:

@@ -1,11 +1,13 @@
 """A relation's qualifiers in words, for every label, table, path and prompt."""
 
 import tomllib
+from collections.abc import Sequence
 from decimal import Decimal
 from importlib.resources import files
 from typing import Any
 
 from explorer.model.facts import Qualifiers
+from explorer.model.graph import Quote
 from explorer.model.schema import SCHEMA, Schema, label_of
 
 WORDS: dict[str, dict[str, Any]] = tomllib.loads((files(__package__) / "wording.toml").read_text("utf-8"))
@@ -46,6 +48,12 @@ def qualified(
         return ", ".join(filter(None, [share, *details]))
     head = f"{verb} {share}".strip()
     return f"{head} ({', '.join(details)})" if details else head
+
+
+def user_marks(quotes: Sequence[Quote], language: str = "en") -> list[str]:
+    """For readers other than the user: whether the user entered or confirmed what these sentences are taken to say."""
+    marks = {"by_user": any(q.origin == "user" for q in quotes), "confirmed": any(q.confirmed for q in quotes)}
+    return [WORDS.get(language, WORDS["en"])[name] for name, applies in marks.items() if applies]
 
 
 def _written(value: object, words: dict[str, Any]) -> str:

@@ -6,6 +6,7 @@ from itertools import chain, combinations, zip_longest
 from typing import NamedTuple, Protocol
 
 from explorer.lang.tokens import tokens
+from explorer.model.conflicts import Conflict
 from explorer.model.evidence import Passage
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import RELATED, Hop, Node, Quote, Relation, RelationKey, Subgraph, Theme
@@ -13,7 +14,7 @@ from explorer.model.matches import FindResult
 from explorer.model.paper import Paper
 from explorer.model.search import Hit, SearchResult
 from explorer.model.timeline import Timeline
-from explorer.model.wording import qualified
+from explorer.model.wording import qualified, user_marks
 from explorer.query.retrieve.intent import is_vague
 
 MOST_FACTS = 16
@@ -45,6 +46,9 @@ class Library(Protocol):
 
     def timeline(self, nodes: Collection[str]) -> Timeline:
         """With no nodes, of the whole folder."""
+
+    def conflicts(self, nodes: Collection[str]) -> Sequence[Conflict]:
+        """With no nodes, all of them."""
 
     def themes(self) -> Sequence[Theme]: ...
 
@@ -159,7 +163,9 @@ def _facts(relation: Relation, nodes: Mapping[str, Node], quotes: Sequence[Quote
     source, target = nodes[relation.source].name, nodes[relation.target].name
     return [
         Fact(
-            f"{'Also stated: ' if rank else ''}{source} ({qualified(verb, relation.type, value)}) {target}", tuple(own)
+            f"{'Also stated: ' if rank else ''}{source} ({qualified(verb, relation.type, value)}) {target}"
+            + "".join(f", {mark}" for mark in user_marks(own)),
+            tuple(own),
         )
         for rank, (value, own) in enumerate(by_value.items())
         if value.stated or not rank

@@ -142,6 +142,24 @@ def timeline(
     return Material(chains=tuple((line,) for line in lines), notes=tuple(notes))
 
 
+def conflicts(
+    library: Library,
+    name: Annotated[str, Field(description="An entity's name or id; empty for all the documents")] = "",
+    limit: Annotated[int, Field(ge=1, le=50, description="How many conflicts, up to 50")] = 10,
+) -> Material:
+    """List where the documents contradict each other, with a sentence for each side."""
+    found = library.conflicts([_one(library, name).id] if name.strip() else [])
+    lines = (
+        Fact(
+            f"{conflict.about}. {' AGAINST '.join(side.claim() for side in conflict.sides)}",
+            tuple(side.quote for side in conflict.sides),
+            needs_all=True,
+        )
+        for conflict in found[:limit]
+    )
+    return Material(chains=tuple((line,) for line in lines), notes=(f"Open conflicts: {len(found)}.",))
+
+
 def themes(library: Library) -> Material:
     """List the main themes of all the documents, with a key passage of each."""
     material = theme_material(library)
@@ -159,7 +177,8 @@ def read_passage(
 
 
 TOOLS: dict[str, Callable[..., Material]] = {
-    tool.__name__: tool for tool in (search, find, entity, neighbours, paths, dossier, timeline, themes, read_passage)
+    tool.__name__: tool
+    for tool in (search, find, entity, neighbours, paths, dossier, timeline, conflicts, themes, read_passage)
 }
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from explorer.gate import Clearance, Gate
+from explorer.model.conflicts import Conflict
 from explorer.model.evidence import Passage
 from explorer.model.graph import Hop, Node, Quote, RelationKey, Subgraph, Theme
 from explorer.model.matches import FindResult
@@ -88,6 +89,12 @@ class Library:
         from explorer.workspace.dossiers import timeline_through
 
         return timeline_through(self._store, self.gate, nodes, "en")
+
+    @in_one_snapshot
+    def conflicts(self, nodes: Collection[str]) -> Sequence[Conflict]:
+        from explorer.workspace.conflicts import conflicts_of
+
+        return conflicts_of(self._store, self.gate, nodes or None)
 
     @in_one_snapshot
     def themes(self) -> Sequence[Theme]:

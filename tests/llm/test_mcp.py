@@ -32,6 +32,7 @@ def test_the_agents_tools_are_served_and_work_in_parallel(firms):
         ("entity", {"name": "Halvorsen"}, "Ingrid Halvorsen (person"),
         ("neighbours", {"name": "Tarnwick Holdings", "limit": 5}, "Daniel Mercer (leads) Tarnwick Holdings"),
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),
+        ("conflicts", {}, "Open conflicts: 0."),
         ("grid", {"question": "barometers?"}, "He collects barometers."),
         ("themes", {}, "Theme: "),
     ] * 5

@@ -139,6 +139,7 @@ function edgeDetails(edge) {
     tools(),
     kindLine(sample(edge.kind), words[edge.kind]),
     title(nodeLink(edge.source), element("span", { className: `verb ${edge.kind}` }, ` ${edge.mutual ? "↕" : "↓"} ${verb(edge, "full")} `), nodeLink(edge.target)),
+    edge.marks && soft(edge.marks[language]),
     history.length > 0 && section(words.earlier, "", history.map((value) => soft(value))),
     edge.quotes.length ? section(words.quotes, someOf(edge.quotes.length, edge.support), edge.quotes.map((number) => evidenceOf(edge, number))) : soft(words.noQuote),
     listed(words.samePair, others, factRow),
