@@ -38,7 +38,7 @@ def dossier(reader: Reader, say: Wording, subject: Node, conflicts: Sequence[Con
         "dealings": (_listed(say, filter(_is_dealing, rest), denied), is_agent),
         "other_facts": (_listed(say, (fact for fact in rest if not _is_dealing(fact)), denied), False),
         "timeline": (timeline_blocks(say, events_in(reader, say, facts, own_papers).events), True),
-        "disputes": ([*_conflicts(say, conflicts), *_listed(say, denials, ())], True),
+        "disputes": ([*_conflicts(reader, say, conflicts), *_listed(say, denials, ())], True),
         "documents": (_documents(reader, say, subject, namings), True),
     }
     blocks = [
@@ -78,10 +78,11 @@ def _lines(say: Wording, fact: Hop, is_denied: bool) -> Iterator[Line]:
             yield Line(say.fact(fact, value, doubt, say.origin(said)), backing(said))
 
 
-def _conflicts(say: Wording, conflicts: Sequence[Conflict]) -> list[Block]:
+def _conflicts(reader: Reader, say: Wording, conflicts: Sequence[Conflict]) -> list[Block]:
     rows: list[list[Words]] = []
     for conflict in conflicts:
-        sides = [say.fact(Hop(*side), side.relation.qualifiers, side.quote.document) for side in conflict.sides]
+        facts = (Hop(s.relation, reader.named(s.source), reader.named(s.target), s.quotes) for s in conflict.sides)
+        sides = [say.fact(fact, fact.relation.qualifiers, fact.quotes[0].document) for fact in facts]
         quotes = tuple(side.quote for side in conflict.sides)
         rows.append([Line(say(f"conflict_{conflict.kind}"), strong=True), Line("\n".join(sides), quotes)])
     return say.table("conflict_columns", rows)

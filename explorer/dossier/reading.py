@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from explorer.batches import batches
+from explorer.export.names import names_by_language
 from explorer.gate import Gate
 from explorer.gate.redaction import BLOT
 from explorer.lang.sentences import sentence_around
@@ -28,19 +29,28 @@ class Naming(NamedTuple):
 
 
 class Reader:
-    def __init__(self, store: Store, gate: Gate) -> None:
-        self.store, self.gate = store, gate
+    """Nodes come with their names in the script of the `language`, where the documents give them one."""
+
+    def __init__(self, store: Store, gate: Gate, language: str) -> None:
+        self.store, self.gate, self._language = store, gate, language
 
     def nodes(self, ids: Collection[str]) -> list[Node]:
         found = self.store.graph.nodes(ids)
-        return self.gate.nodes(found[node] for node in dict.fromkeys(ids) if node in found)
+        return list(map(self.named, self.gate.nodes(found[node] for node in dict.fromkeys(ids) if node in found)))
+
+    def named(self, node: Node) -> Node:
+        name = names_by_language(self.store, node, [self._language]).get(self._language)
+        return node._replace(name=name, aliases=(node.name, *node.aliases)) if name else node
 
     def facts(self, ids: Collection[str] | None, types: Collection[str] = ()) -> list[Hop]:
         """What is stated or denied of these nodes, or of any, with every sentence behind it."""
         relations = self.store.graph.relations_of_type(types, ids)
         ends = self.store.graph.nodes(ends_of(relations)).values()
         graph = self.gate.subgraph(Subgraph(tuple(ends), tuple(relations)))
-        nodes, said = {node.id: node for node in graph.nodes}, self.gate.evidence([r.key for r in graph.relations])
+        nodes, said = (
+            {node.id: self.named(node) for node in graph.nodes},
+            self.gate.evidence([r.key for r in graph.relations]),
+        )
         facts = (Hop(r, nodes[r.source], nodes[r.target], tuple(said.get(r.key, ()))) for r in graph.relations)
         return sorted(
             facts, key=lambda fact: (fact.relation.type, -len(fact.quotes), fact.source.name, fact.target.name)
@@ -58,12 +68,12 @@ class Reader:
         return [Naming(cards[path], sorted(mentions[path], key=lambda quote: quote.start)) for path in paths]
 
     def sources(self, namings: Sequence[Naming]) -> dict[str, Quote]:
-        """For each document, the first sentence that names the subjects, or else its date's line, or its first line."""
+        """For each document, the first sentence that names the subjects; or else its date, title or first line."""
         by_path, found = {naming.document.path: naming for naming in namings}, {}
         for text in self.texts(by_path):
-            dated = self._ledger[text.path].value("date") if text.path in self._ledger else None
+            card = map(self._ledger[text.path].value, ("date", "title")) if text.path in self._ledger else ()
             spans = [(mention.start, mention.end) for mention in by_path[text.path].mentions[:1]]
-            spans += [(dated.start, dated.end)] if dated and dated.quote else []
+            spans += [(value.start, value.end) for value in card if value and value.quote]
             spans += [opening.span()] if (opening := _WORD.search(text.text)) else []
             quotes = (sentence_at(text, *span) for span in spans if BLOT not in text.text[slice(*span)])
             found[text.path] = next(quotes, Quote(text.path, None, 0, 0, ""))
@@ -74,7 +84,7 @@ class Reader:
 
     @cached_property
     def _ledger(self) -> dict[str, Document]:
-        """Only for where a date stands, which the gate's cards leave out."""
+        """Only for where a date or a title stands, which the gate's cards leave out."""
         return {document.path: document for document in self.store.evidence.documents()}
 
 

@@ -1,6 +1,7 @@
 """Dated facts and documents, oldest first."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from html import escape
 
 from explorer.dossier.reading import Naming, Reader
@@ -8,7 +9,7 @@ from explorer.dossier.wording import Wording, backing, values_told
 from explorer.export.lettering import text_width
 from explorer.export.tables import printable
 from explorer.graph.palette import DENIAL
-from explorer.graph.time_axis import Axis, framing, span_of
+from explorer.graph.time_axis import ENDING, Axis, framing, span_of
 from explorer.model.dates import is_date
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import WROTE_TO, Hop, Node
@@ -16,7 +17,7 @@ from explorer.model.paper import Block, Line, picture
 from explorer.model.timeline import Event, Timeline
 
 _WIDTH, _HEIGHT, _LETTERS = 900, 290, 12.5
-_INKS = {"start": "#1f5fc4", "end": "#b7791f", "denial": DENIAL, "document": "#7d8798"}
+_INKS = {"start": "#1f5fc4", "end": ENDING, "denial": DENIAL, "document": "#7d8798"}
 _INKS |= {"text": "#1d2430", "muted": "#515b6b", "rule": "#e1e5eb"}
 
 
@@ -55,7 +56,7 @@ def timeline_blocks(say: Wording, events: Sequence[Event]) -> list[Block]:
     """The axis and the list. The picture leaves the laptop only with all that it shows."""
     rows = [(event.date, Line(event.text, event.quotes)) for event in events]
     quotes = [quote for event in events for quote in event.quotes]
-    drawn = [picture(_svg(events), say("axis"), quotes)] if len(events) > 1 else []
+    drawn = [picture(_svg(say, events), say("axis"), quotes)] if len(events) > 1 else []
     return [*drawn, *say.table("event_columns", rows)]
 
 
@@ -81,9 +82,11 @@ def _fact_events(say: Wording, fact: Hop) -> Iterator[Event]:
     yield from told.values()
 
 
-def _svg(events: Sequence[Event]) -> str:
+def _svg(say: Wording, events: Sequence[Event]) -> str:
     shown = framing(list(map(span_of, events)))
-    axis = Axis(events, shown, _WIDTH, _HEIGHT, lambda text: text_width(text, _LETTERS))
+    axis = Axis(
+        events, shown, (_WIDTH, _HEIGHT), partial(text_width, size=_LETTERS), lambda count: say("events", count=count)
+    )
     parts = []
     for shape in axis.shapes:
         y, ink = shape.y - axis.top, _INKS[shape.ink]
@@ -92,8 +95,7 @@ def _svg(events: Sequence[Event]) -> str:
             parts.append(f'<text {place} fill="{ink}">{escape(printable(shape.text))}</text>')
         else:
             box = f'x="{shape.x:.1f}" y="{y:.1f}" width="{shape.width:.1f}" height="{shape.height:.1f}"'
-            corner = min(4, shape.width / 2, shape.height / 2) if len(shape.events) == 1 else 0
-            parts.append(f'<rect {box} rx="{corner:.1f}" fill="{ink}" opacity="{0.35 if shape.is_vague else 1}"/>')
+            parts.append(f'<rect {box} rx="{shape.corner:.1f}" fill="{ink}" opacity="{shape.opacity}"/>')
     height = round(_HEIGHT - axis.top)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{height}" viewBox="0 0 {_WIDTH} {height}" '

@@ -65,7 +65,9 @@ class Wording:
     def document(self, document: Document) -> str:
         title, parties = shortened(document.title or document.path, _LONGEST_TITLE), document.parties
         names = ", ".join([*(party.name for party in parties[:_MOST_PARTIES]), *["…"] * (len(parties) > _MOST_PARTIES)])
-        return with_asides(title, ": ".join(filter(None, (document.kind and self.term(document.kind), names))))
+        about = ": ".join(filter(None, (document.kind and self.term(document.kind), names)))
+        basis = dated.basis if document.date and (dated := document.value("date")) else ""
+        return with_asides(title, about, self.words.get(f"dated_by_{basis.replace(' ', '_')}", ""))
 
     def table(self, columns: str, rows: Sequence[Sequence[Words]], count: int = 0) -> list[Block]:
         """`count` is how many rows there are, if not all were made."""

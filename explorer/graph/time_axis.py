@@ -1,13 +1,14 @@
 """Events on a time axis, as shapes that the window and a picture both draw.
 
-A few events get a label each. Many are counted in columns by day, month or year. A date that gives only its year or
-its month is a bar over all that time, and never a point on its first day.
+A few events get a label each, and a crowd among them one label. Many are counted in columns by day, month or year.
+A date that gives only its year or its month is a pale bar over all that time, and never a point on its first day.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from math import sqrt
+from statistics import median_low
 from typing import Literal, NamedTuple
 
 from explorer.model.dates import period
@@ -18,9 +19,11 @@ Ink = Literal["start", "end", "denial", "document", "text", "muted", "rule"]
 Span = tuple[float, float]
 """In days, as `date.toordinal` counts them. The second is the first moment after it."""
 
+ENDING = "#c4851d"
 LANE, FOOT = 20, 26
 _DOT, _GAP, _NARROWEST_COLUMN, _NARROWEST_TICK = 8, 5, 7, 84
-_LABEL_LENGTHS = (90, 60, 44, 32, 22)
+_LABEL_LENGTHS, _REACHES = (90, 60, 44, 32), (0, 12, 30, 70)
+_CROWD, _MOST_LABELLED = 3, 60
 _MONTH = 30.44
 _STEPS = (1, 7, *(_MONTH * months for months in (1, 3, 12, 24, 60, 120, 300, 600, 1_200, 6_000, 24_000)))
 _LAST_DAY = date.max.toordinal()
@@ -38,6 +41,15 @@ class Shape(NamedTuple):
     events: tuple[int, ...] = ()
     is_vague: bool = False
 
+    @property
+    def opacity(self) -> float:
+        return 0.35 if self.is_vague else 1
+
+    @property
+    def corner(self) -> float:
+        """One event is round, and a count of them is square."""
+        return min(_DOT, self.width, self.height) / 2 if len(self.events) == 1 else 0
+
 
 def span_of(event: Event) -> Span:
     first, last = period(event.date)
@@ -52,16 +64,27 @@ def framing(spans: Sequence[Span]) -> Span:
 
 
 class Axis:
-    """`shapes` lie in `width` by `height`, and show the events within `shown`. `measure` gives a text's width."""
+    """`shapes` lie in `size`, from `top` down, and show the events within `shown`.
+
+    `measure` gives a text's width, and `many` the words for a number of events.
+    """
 
     def __init__(
-        self, events: Sequence[Event], shown: Span, width: float, height: float, measure: Callable[[str], float]
+        self,
+        events: Sequence[Event],
+        shown: Span,
+        size: tuple[float, float],
+        measure: Callable[[str], float],
+        many: Callable[[int], str],
     ) -> None:
-        self._events, self._shown, self._width, self._measure = events, shown, width, measure
+        (width, height), self._measure, self._many = size, measure, many
+        self._events, self._shown, self._width = events, shown, width
         self._base, self._scale = height - FOOT, width / (shown[1] - shown[0])
         spans = enumerate(map(span_of, events))
         self._spans = {index: span for index, span in spans if span[0] < shown[1] and span[1] > shown[0]}
-        marks = next(filter(None, map(self._labelled, _LABEL_LENGTHS)), None) or list(self._counted())
+        reaches = _REACHES if len(self._spans) <= _MOST_LABELLED else ()
+        tries = (self._labelled(groups, n) for groups in map(self._clustered, reaches) for n in _LABEL_LENGTHS)
+        marks = next(filter(None, tries), None) or list(self._counted())
         self.top = min((mark.y for mark in marks), default=self._base)
         self.shapes = [*self._ticks(), *marks]
 
@@ -82,40 +105,52 @@ class Axis:
     def _step(self, narrowest: float) -> float:
         return next((step for step in _STEPS if step * self._scale >= narrowest), _STEPS[-1])
 
-    def _labelled(self, longest: int) -> list[Shape]:
+    def _clustered(self, reach: float) -> list[list[int]]:
+        """Each event by itself, except where a crowd lies within so many pixels."""
+        runs: list[list[int]] = []
+        for index in sorted(self._spans, key=self._spans.__getitem__):
+            if runs and (self._spans[index][1] - self._spans[runs[-1][0]][0]) * self._scale < reach:
+                runs[-1].append(index)
+            else:
+                runs.append([index])
+        return [group for run in runs for group in ([run] if len(run) >= _CROWD else [[index] for index in run])]
+
+    def _labelled(self, groups: Sequence[Sequence[int]], longest: int) -> list[Shape]:
         """Empty if some label finds no room."""
         lanes: list[list[Span]] = [[] for _ in range(int((self._base - _GAP) // LANE))]
         shapes = []
-        for index, span in self._spans.items():
-            event, (left, right) = self._events[index], map(self._x, span)
-            if right - left < _DOT:
+        for group in groups:
+            first, last = self._spans[group[0]][0], max(self._spans[index][1] for index in group)
+            left, right = self._x(first), self._x(last)
+            is_vague = len(group) == 1 and last - first > 1
+            if right - left < _DOT or not (is_vague or len(group) > 1):
                 left = min(max((left + right - _DOT) / 2, 0), self._width - _DOT)
                 right = left + _DOT
-            words = shortened(event.text, longest)
+            words = self._many(len(group)) if len(group) > 1 else shortened(self._events[group[0]].text, longest)
             width = self._measure(words)
-            is_vague, is_inside = right - left > _DOT and span[1] - span[0] > 1, right - left >= width + 2 * _GAP
+            is_inside = is_vague and right - left >= width + 2 * _GAP
             starts = [left + _GAP] if is_inside else [right + _GAP, left - _GAP - width]
-            places = (
-                (number, start, (min(left, start) - _GAP, max(right, start + width) + _GAP))
-                for number in range(len(lanes))
-                for start in starts
-                if 0 <= start <= self._width - width
-            )
+            extents = {x: (min(left, x) - _GAP, max(right, x + width) + _GAP) for x in starts}
             free = (
-                place for place in places if not any(a < place[2][1] and place[2][0] < b for a, b in lanes[place[0]])
+                (lane, x)
+                for lane, taken in enumerate(lanes)
+                for x, (low, high) in extents.items()
+                if 0 <= x <= self._width - width and not any(a < high and low < b for a, b in taken)
             )
             if not (place := next(free, None)):
                 return []
-            lane, start, taken = place
-            lanes[lane].append(taken)
-            y, thickness = self._base - _GAP - (lane + 1) * LANE, LANE - 3 if is_inside else _DOT
+            lane, x = place
+            lanes[lane].append(extents[x])
+            y, thickness = self._base - _GAP - (lane + 1) * LANE, LANE - 3 if is_inside or len(group) > 1 else _DOT
             box = left, y + (LANE - thickness) / 2, right - left, thickness
-            shapes.append(Shape(*box, event.kind, "", (index,), is_vague or is_inside))
-            shapes.append(Shape(start, y, width, LANE, "text", words, (index,)))
+            shapes.append(Shape(*box, self._ink(group), "", tuple(group), is_vague))
+            shapes.append(Shape(x, y, width, LANE, "text", words, tuple(group)))
         return shapes
 
     def _counted(self) -> Iterator[Shape]:
-        step = self._step(_NARROWEST_COLUMN)
+        # Where most dates give only a year or a month, finer columns would hold the lesser part.
+        usual = median_low([last - first for first, last in self._spans.values()] or [1])
+        step = self._step(max(_NARROWEST_COLUMN, 0.9 * usual * self._scale))
         columns, vague = defaultdict(list), defaultdict(list)
         for index, span in self._spans.items():
             column = _around(span[0], step)

@@ -1,12 +1,12 @@
 """The one rule for what the graph looked like on a date. The slider and `export --as-of` both follow it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from typing import Generic, NamedTuple
 
 from explorer.model.dates import is_date, last_day, period
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import AMENDS, ANNEX_OF, PARTY_TO, REPLIES_TO, Relation
+from explorer.model.graph import AMENDS, ANNEX_OF, PARTY_TO, REPLIES_TO, Relation, RelationKey
 from explorer.model.history import T, Testimony, held_within, spells_of, values_of
 from explorer.model.schema import SCHEMA, Schema
 
@@ -60,15 +60,16 @@ def is_undated(relation: Relation) -> bool:
     return relation.is_fact and (not value.since or (value.ended and not value.until))
 
 
-def turning_days(said: Iterable[Testimony]) -> list[date]:
-    """The days from which a graph of these sentences may look different, and the day before the first."""
+def turning_days(relations: Iterable[Relation], said: Mapping[RelationKey, Sequence[Said]]) -> list[date]:
+    """The days from which these relations may look different, and the day before the first."""
     days = set()
-    for one in said:
-        value = one.qualifiers
-        if is_date(start := value.since or one.date):
-            days.add(period(start)[0].toordinal())
-        if is_date(end := value.until or (one.date if value.ended else None)):
-            days.add(period(end)[1].toordinal() + 1)
+    for relation in relations:
+        goes_by_paper = relation.history or relation.type in _AS_OLD_AS_THE_DOCUMENT
+        for value, _, written in said.get(relation.key) or [Said(relation.qualifiers)]:
+            if is_date(start := value.since or (written if goes_by_paper else None)):
+                days.add(period(start)[0].toordinal())
+            if is_date(end := value.until or (written if value.ended else None)):
+                days.add(period(end)[1].toordinal() + 1)
     days.add(min(days, default=0) - 1)
     return [date.fromordinal(day) for day in sorted(days) if 0 < day <= date.max.toordinal()]
 

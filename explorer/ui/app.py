@@ -43,6 +43,8 @@ _AFTER_FIRST_PAINT = (
     "assistant.feature",
     "reader.feature",
     "memo.page",
+    "dossier.tab",
+    "timeline.tab",
     "grid.tab",
     "storage.feature",
     "evaluation.panel",

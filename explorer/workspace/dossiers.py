@@ -1,6 +1,7 @@
 """Dossiers and timelines of what a gate lets through. The user's own eyes have the widest clearance."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from explorer.dossier.page import dossier
 from explorer.dossier.reading import Reader
@@ -15,20 +16,21 @@ from explorer.workspace.conflicts import conflicts_of
 from explorer.workspace.indexing import stored_settings
 
 
-def dossier_through(store: Store, gate: Gate, node_id: str, language: str, limit: int | None) -> Paper:
-    reader, say = Reader(store, gate), _wording(store, language, limit)
+def dossier_through(store: Store, gate: Gate, node_id: str, language: str, limit: int | None, title: str = "") -> Paper:
+    reader, say = Reader(store, gate, language), _wording(store, language, limit)
     if not (subjects := reader.nodes([node_id])):
         raise InputError("Nothing about it is left once the withheld material is taken out.")
     if subjects[0].role != "entity":
         raise InputError(
             "A dossier is about a person, a firm or another entity, and “{name}” is none.", name=subjects[0].name
         )
-    return dossier(reader, say, subjects[0], conflicts_of(store, gate, [node_id]))
+    paper = dossier(reader, say, subjects[0], conflicts_of(store, gate, [node_id]))
+    return replace(paper, title=gate.title(title) or paper.title)
 
 
 def timeline_through(store: Store, gate: Gate, ids: Collection[str], language: str) -> Timeline:
     """With no ids, of the whole folder."""
-    reader = Reader(store, gate)
+    reader = Reader(store, gate, language)
     return timeline_of(reader, _wording(store, language, None), reader.nodes(ids) if ids else None)
 
 

@@ -236,6 +236,7 @@ class Workspace:
         *,
         language: str = "en",
         limit: int | None = SECTION_LINES,
+        title: str = "",
         hidden: Collection[str] = (),
         **more: Any,
     ) -> "PaperReport":
@@ -243,9 +244,8 @@ class Workspace:
         from explorer.workspace.dossiers import dossier_through
         from explorer.workspace.papers import publish_paper
 
-        compose = partial(
-            dossier_through, self._store, node_id=self.graph.meant(node).id, language=language, limit=limit
-        )
+        subject = self.graph.meant(node).id
+        compose = partial(dossier_through, self._store, node_id=subject, language=language, limit=limit, title=title)
         return publish_paper(self._store, Path(out), Clearance(hidden=self.graph.ids(hidden), **more), compose)
 
     def timeline(self, *nodes: str, within: Filter | None = None, language: str = "en") -> Timeline:

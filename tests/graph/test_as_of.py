@@ -51,7 +51,8 @@ def test_a_later_event_does_not_undo_an_earlier_and_a_party_is_as_old_as_its_pap
 
 
 def test_the_slider_stops_wherever_something_begins_or_ends():
-    days = turning_days([SOLD, RAISED, Said(Q(since="soon", until="9999"))])
+    owns, said = Relation("a", "owns", "b"), [SOLD, RAISED, OLD_PAPER, Said(Q(since="soon", until="9999"))]
+    days = turning_days([owns], {owns.key: said})
     assert days == [date(2014, 12, 31), date(2015, 1, 1), date(2020, 1, 1), date(2021, 5, 1)]
 
 

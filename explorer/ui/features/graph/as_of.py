@@ -3,16 +3,16 @@
 from bisect import bisect_right
 from dataclasses import replace
 from datetime import date
-from itertools import chain
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QLineEdit, QSlider
 
 from explorer.errors import InputError
-from explorer.model.as_of import Said, is_undated, turning_days
+from explorer.model.as_of import is_undated, turning_days
 from explorer.model.dates import period
 from explorer.ui.locale import number, tr
 from explorer.ui.shell.shell import Shell
+from explorer.ui.shell.state import View
 from explorer.ui.widgets import having, icon_button, label, row
 
 
@@ -28,6 +28,7 @@ class AsOfBar(QFrame):
     def __init__(self, shell: Shell) -> None:
         super().__init__()
         self._shell, self._state = shell, shell.state
+        self._view: View | None = None
         self._days: list[date] = []
         self.setProperty("kind", "float")
         self.slider = having(QSlider(Qt.Orientation.Horizontal), accessibleName=tr("As of a date"), minimumWidth=60)
@@ -71,8 +72,8 @@ class AsOfBar(QFrame):
         self.setVisible(bool(day))
         if not day:
             return
-        said = (view.said.get(relation.key) or [Said(relation.qualifiers)] for relation in view.relations)
-        self._days = sorted({*turning_days(chain(*said)), date.today()})
+        if view is not self._view:
+            self._view, self._days = view, sorted({*turning_days(view.relations, view.said), date.today()})
         with QSignalBlocker(self.slider):
             self.slider.setRange(0, len(self._days) - 1)
             self.slider.setPageStep(max(1, len(self._days) // 10))

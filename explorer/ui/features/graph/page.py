@@ -22,10 +22,10 @@ from explorer.ui.widgets import action_button, boxed, column, fill_menu, having,
 from explorer.ui.widgets.icons import icon
 
 NODE_MENU = (
-    *("expand", "collapse", "isolate", "tie", "branch", "", "pin", "hide", ""),
+    *("expand", "collapse", "isolate", "tie", "branch", "", "dossier", "timeline", "", "pin", "hide", ""),
     *("rename", "retype", "merge", "split", "relate", "tag", "note", "reject", "", "refine"),
 )
-_BACKGROUND_MENU = ("home", "fit", "rearrange", "select_all", "unhide", "", "save_view", "export")
+_BACKGROUND_MENU = ("home", "fit", "rearrange", "select_all", "unhide", "", "timeline", "save_view", "export")
 
 
 def install(shell: Shell) -> None:

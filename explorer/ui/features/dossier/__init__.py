@@ -1,0 +1,1 @@
+"""One page on an entity, with a source for each line."""

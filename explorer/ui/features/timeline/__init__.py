@@ -1,0 +1,1 @@
+"""Dated facts and documents on a time axis."""
