@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from explorer.export.content import WORDS
+from explorer.export.names import names_by_language
 from explorer.export.paper.typesetting import words_in
 from explorer.export.selection import Limits, Part, select
 from explorer.export.svg_picture import svg_picture
@@ -13,7 +14,7 @@ from explorer.gate.findings import Cleared
 from explorer.lang.detection import main_languages
 from explorer.model.findings import Drawing, Finding
 from explorer.model.graph import Quote
-from explorer.model.paper import Block, Paper, heading, paragraph, picture, remark
+from explorer.model.paper import Block, Paper, heading, paragraph, picture, remark, rule
 from explorer.model.schema import Schema
 from explorer.store.protocol import Store
 
@@ -32,10 +33,14 @@ def language_of_findings(findings: Sequence[Finding]) -> str:
 
 def report(store: Store, gate: Gate, findings: Sequence[Cleared], title: str, language: str, schema: Schema) -> Paper:
     words, blocks, level = words_in(language), list[Block](), 1
+    is_under_a_title = False
     for finding, is_whole in findings:
         pin = finding.pin
         if pin.title:
             blocks.append(heading(pin.title, 1 if pin.kind == "heading" else level))
+        elif is_under_a_title:
+            blocks.append(rule())
+        is_under_a_title = bool(pin.title) and pin.kind != "heading"
         level = 2 if pin.kind == "heading" else level
         blocks += (paragraph(text) for text in finding.note.split("\n\n") if text.strip())
         blocks += (_under(block, level) for block in pin.blocks)
@@ -62,7 +67,8 @@ def drawn(store: Store, gate: Gate, drawing: Drawing, language: str, schema: Sch
     """As SVG, in the shape that the user gave it. Empty if none of its nodes may be drawn."""
     content = select(store, gate, Part(drawing.nodes, drawing.relations, day=drawing.as_of), _ON_A_PAGE, schema)
     content.placed = dict(zip(drawing.nodes, drawing.positions, strict=False))
-    content.language, content.schema = language, schema
+    content.language, content.script, content.schema = language, language, schema
+    content.names = {node.id: names_by_language(store, node, [language]) for node in content.nodes}
     height = min(_LOWEST_SHEET + _HEIGHT_FOR_A_NODE * len(content.nodes), _TALLEST_SHEET)
     return "".join(svg_picture(content, complex(_SHEET_WIDTH, height))) if content.nodes else ""
 

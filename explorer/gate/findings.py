@@ -10,7 +10,8 @@ from explorer.gate.gate import Gate
 from explorer.gate.redaction import BLOT
 from explorer.lang.found import CONCEPT
 from explorer.model.findings import Finding, Pin
-from explorer.model.paper import Block, placed
+from explorer.model.graph import Node
+from explorer.model.paper import Block, Line, placed
 from explorer.store.protocol import Store
 from explorer.text import HAN
 
@@ -58,9 +59,11 @@ def _cleared(gate: Gate, finding: Finding, reword: Callable[[str], str], lost_to
 
 
 def _reworded(block: Block, reword: Callable[[str], str]) -> Block:
-    if block.kind == "quotation":
-        return block
-    rows = tuple(tuple(line._replace(text=reword(line.text)) for line in row) for row in block.rows)
+    def reworded(line: Line) -> Line:
+        is_quoted = any(line.text.split() == quote.text.split() for quote in line.quotes)
+        return line if is_quoted else line._replace(text=reword(line.text))
+
+    rows = tuple(tuple(map(reworded, row)) for row in block.rows)
     return replace(block, rows=rows, columns=tuple(map(reword, block.columns)))
 
 
@@ -83,11 +86,15 @@ def _rewording(store: Store, gate: Gate, findings: Sequence[Finding]) -> Callabl
     texts += (line.text for block in blocks for line in block.lines)
     said = "\n".join([*texts, *(_words_in(block.svg) for block in blocks)])
     entities = store.graph.top_nodes(_ALL, roles=["entity"]) if said.strip() else []
-    named = [node for node in entities if node.type != CONCEPT and node.name in said]
-    known = {node.id: node.name for node in gate.nodes(named)}
-    names = {node.name: known.get(node.id, BLOT * len(node.name)) for node in named}
+    named = [node for node in entities if node.type != CONCEPT and any(name in said for name in _spellings(node))]
+    known = {node.id: _spellings(node) for node in gate.nodes(named)}
+    names = {name: known.get(node.id, [BLOT * len(name)])[0] for node in named for name in _spellings(node)}
     # A namesake that may be named keeps the name for both, and a longer name shields the shorter ones inside it.
-    names |= {name: name for name in known.values()}
+    names |= {name: name for spellings in known.values() for name in spellings}
     either = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
     pattern = re.compile(rf"(?:(?<!{_SPACED_LETTER})|(?=[{HAN}]))(?:{either})(?:(?!{_SPACED_LETTER})|(?<=[{HAN}]))")
     return lambda text: pattern.sub(lambda match: names[match[0]], gate.prose(text))
+
+
+def _spellings(node: Node) -> list[str]:
+    return [node.name, *node.aliases]

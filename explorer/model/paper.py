@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from explorer.model.graph import Quote
 
-BlockKind = Literal["heading", "paragraph", "remark", "bullets", "table", "quotation", "picture"]
+BlockKind = Literal["heading", "paragraph", "remark", "bullets", "table", "quotation", "picture", "rule"]
 
 
 class Line(NamedTuple):
@@ -70,6 +70,11 @@ def quotation(quote: Quote) -> Block:
 def picture(svg: str, caption: Words = "", drawn_from: Iterable[Quote] = ()) -> Block:
     """Once pinned, it leaves the laptop only if all that it was `drawn_from` may."""
     return Block("picture", _rows([[caption]]), svg=svg, drawn_from=tuple(map(placed, drawn_from)))
+
+
+def rule() -> Block:
+    """Ends what stands under a heading, where no other follows."""
+    return Block("rule", ((),))
 
 
 def placed(quote: Quote) -> Quote:

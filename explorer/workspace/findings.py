@@ -1,12 +1,12 @@
 """The findings, and the report that they make. Each change is a journal entry, which `edits.undo` takes back."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from explorer.edits.edit import Edit
 from explorer.edits.findings import FindingChange
 from explorer.edits.journal import Journal
 from explorer.errors import InputError
@@ -14,27 +14,21 @@ from explorer.gate import Clearance, Gate
 from explorer.messages import Message
 from explorer.model.findings import Drawing, Finding, Pin
 from explorer.model.paper import Paper
-from explorer.store.protocol import Store
 from explorer.text import well_formed
-from explorer.workspace.browse import Browser
-from explorer.workspace.corrections import Correction
-from explorer.workspace.indexing import stored_settings
 from explorer.workspace.pinned import entries, number_of, put_pin, read_findings
 from explorer.workspace.quoting import quote_in
+from explorer.workspace.recording import Correction, Recorder
 
 if TYPE_CHECKING:
     from explorer.workspace.papers import PaperReport
     from explorer.workspace.pins import Pins
 
 
-class Findings:
+class Findings(Recorder):
     """A finding is named by its `number`, which is that of the `Correction` that added it.
 
     A new or moved one goes `before` another, or else to the end.
     """
-
-    def __init__(self, store: Store, browser: Browser, person: str = "") -> None:
-        self._store, self._browser, self._person = store, browser, person
 
     def all(self) -> list[Finding]:
         """In the report's order, headings among them."""
@@ -61,10 +55,9 @@ class Findings:
             self._require([before] if before else [])
             if once and number_of(self._store, pin):
                 raise InputError("This is among the findings already.")
-            journal = Journal(self._store, self._person)
-            put_pin(self._store, journal.next_number(), pin)
+            put_pin(self._store, Journal(self._store, self._person).next_number(), pin)
             change = FindingChange(action="add", before=before, note=_tidy(note) or None)
-            return self._record(summaries.get(pin.kind, Message("Pin to the findings")), change)
+            return self._change(summaries.get(pin.kind, Message("Pin to the findings")), change)
 
     def write(self, number: int, *, title: str | None = None, note: str | None = None) -> Correction:
         """Give it another title or note. None stays as it is."""
@@ -72,25 +65,25 @@ class Findings:
             is_heading = any(each.number == number and each.pin.kind == "heading" for each in self.all())
             title = _heading(title) if is_heading else " ".join(well_formed(title).split())
         change = FindingChange(action="write", numbers=(number,), title=title, note=note and _tidy(note))
-        return self._record(Message("Change the wording of a finding"), change)
+        return self._change(Message("Change the wording of a finding"), change)
 
     def move(self, *numbers: int, before: int = 0) -> Correction:
         if before in numbers:
             raise InputError("A finding cannot go before itself.")
-        return self._record(
+        return self._change(
             Message("Move findings"), FindingChange(action="move", numbers=_some(numbers), before=before)
         )
 
     def remove(self, *numbers: int) -> Correction:
         """What stood under a removed heading stays."""
         change = FindingChange(action="remove", numbers=_some(numbers))
-        return self._record(Message("Remove findings: {count:,}", count=len(change.numbers)), change)
+        return self._change(Message("Remove findings: {count:,}", count=len(change.numbers)), change)
 
     def picture(self, drawing: Drawing, language: str = "en") -> str:
         """A pinned view as SVG, for the user's own eyes."""
         from explorer.export.report import drawn
 
-        store, schema = self._store, stored_settings(self._store).all_profiles.relation_types
+        store, schema = self._store, self._schema
         return store.snapshot(lambda: drawn(store, Gate(store, Clearance(hidden_text=True)), drawing, language, schema))
 
     def report(
@@ -124,21 +117,21 @@ class Findings:
             )
             notes[:] = [note for note in counted if note.values["count"]]
             wording = language or language_of_findings([each.finding for each in cleared])
-            return report(store, gate, cleared, title, wording, stored_settings(store).all_profiles.relation_types)
+            return report(store, gate, cleared, title, wording, self._schema)
 
         clearance = Clearance(hidden=self._browser.ids(hidden), excluded=excluded, hidden_text=hidden_text)
         written = publish_paper(store, Path(out), clearance, compose)
         return replace(written, left_out=(*notes, *written.left_out))
 
-    def _record(self, summary: Message, change: FindingChange) -> Correction:
+    def _change(self, summary: Message, change: FindingChange) -> Correction:
         with self._store.writing():
             self._require([*change.numbers, *filter(None, [change.before])])
-            journal = Journal(self._store, self._person)
-            number = journal.next_number()
-            journal.apply(
-                Edit(kind="finding", summary=summary, nodes=(), finding=change, number=number, author=self._person)
-            )
-        return Correction("finding", summary, (), False, number, (), True)
+            return self._record("finding", summary, (), finding=change)
+
+    @contextmanager
+    def _journal(self) -> Iterator[Journal]:
+        """The graph stays as it is."""
+        yield Journal(self._store, self._person)
 
     def _require(self, numbers: Sequence[int]) -> None:
         if numbers and (unknown := set(numbers) - entries(self._store).keys()):

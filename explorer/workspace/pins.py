@@ -5,13 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from explorer.errors import InputError
+from explorer.export.names import names_by_language
 from explorer.export.paper.typesetting import words_in
 from explorer.model.answer import Answer
 from explorer.model.findings import Drawing, Pin
 from explorer.model.graph import RELATED, Hop, Node, Point, Quote, Relation, RelationKey
 from explorer.model.history import as_told_by
 from explorer.model.paper import Block, Line, bullets, paragraph, quotation, remark
-from explorer.model.wording import qualified, term_of
+from explorer.model.wording import WORDS, qualified, term_of, user_marks
 from explorer.query.citations import cited_runs
 from explorer.store.protocol import Store
 from explorer.workspace.indexing import stored_settings
@@ -39,22 +40,17 @@ class Pins:
             raise InputError("The graph has no such fact.")
         quotes = quotes or self._telling(relation, graph.evidence([key]).get(key, []))
         claim = self._claim(relation, nodes[key.source], nodes[key.target], quotes)
-        return Pin(
-            "fact", "", (paragraph(claim._replace(strong=True)), *self._origin(relation), *map(quotation, quotes))
-        )
+        return Pin("fact", "", (paragraph(claim._replace(strong=True)), *map(quotation, quotes)))
 
     def path(self, start: Node, hops: Sequence[Hop]) -> Pin:
         ends = {node.id: node for hop in hops for node in (hop.source, hop.target)}
         last = start.id
         for hop in hops:
             last = hop.relation.other_end(last)
-        steps = []
-        for hop in hops:
-            claim = self._claim(hop.relation, hop.source, hop.target, self._telling(hop.relation, hop.quotes)[:1])
-            steps.append(
-                claim._replace(text=" ".join([claim.text, *(b.line.text for b in self._origin(hop.relation))]))
-            )
-        return Pin("path", self._words["path"].format(first=start.name, last=ends[last].name), (bullets(steps),))
+        steps = (self._claim(h.relation, h.source, h.target, self._telling(h.relation, h.quotes)[:1]) for h in hops)
+        return Pin(
+            "path", self._words["path"].format(first=self._name(start), last=self._name(ends[last])), (bullets(steps),)
+        )
 
     def found(self, question: str, answers: Sequence[Quote]) -> Pin:
         """The sentences that a search gave."""
@@ -98,10 +94,18 @@ class Pins:
         verb = self._words["related"] if told.type == RELATED else term_of(told.type, self._language, schema)
         verb = self._words["denied"].format(verb) if told.negated else verb
         label = qualified(verb, told.type, told.qualifiers, self._language, schema)
-        return Line(f"{source.name} — {label} — {target.name}.", tuple(quotes))
+        marks = "".join(f"; {mark}" for mark in self._provenance(quotes))
+        return Line(f"{self._name(source)} — {label} — {self._name(target)}{marks}", tuple(quotes))
 
-    def _origin(self, relation: Relation) -> list[Block]:
-        return [remark(said)] if (said := self._words.get(relation.origin)) else []
+    def _name(self, node: Node) -> str:
+        return names_by_language(self._store, node, [self._language]).get(self._language, node.name)
+
+    def _provenance(self, quotes: Sequence[Quote]) -> list[str]:
+        """A reader must be able to tell the author's word and a model's guess from what a sentence plainly says."""
+        if not quotes:
+            return [WORDS.get(self._language, WORDS["en"])["by_user"]]
+        is_guess = all(quote.origin in ("llm", "learned") for quote in quotes)
+        return user_marks(quotes, self._language) or [self._words["guessed"]] * is_guess
 
 
 def _prose(text: str, cited: Mapping[int, Sequence[Quote]]) -> Iterator[Block]:

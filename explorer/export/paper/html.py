@@ -14,7 +14,7 @@ main { max-width: 48em; margin: 2.5em auto; padding: 0 1.2em }
 h1, h2, h3, h4 { color: #1f3a63; line-height: 1.25; margin: 1.4em 0 .4em; break-after: avoid }
 h1 { font-size: 2em } h2 { font-size: 1.4em } h3 { font-size: 1.12em } h4 { font-size: 1em }
 p { margin: .6em 0 } a { color: #1f5fc4; text-decoration: none } a:hover { text-decoration: underline }
-sup { line-height: 0 }
+sup { line-height: 0 } hr { border: 0; border-top: 1px solid #c5cbd5; margin: 1.2em 0 }
 .remark, figcaption, footer { color: #515b6b; font-size: .9em }
 blockquote { margin: .8em 0; padding: .1em 1em; border-left: 3px solid #9db4d8; break-inside: avoid }
 figure { margin: 1em 0; break-inside: avoid } img { width: 100% }
@@ -73,6 +73,8 @@ def _block(setter: Typesetter, block: Block) -> str:
             head = "".join(f'<th scope="col">{_text(name)}</th>' for name in block.columns)
             rows = "".join(f"<tr>{''.join(map(cell, row))}</tr>\n" for row in block.rows)
             return f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}</tbody>\n</table>"
+        case "rule":
+            return "<hr>"
         case "picture":
             # In an <img>, a drawing runs no script and loads nothing.
             address = data_address("svg+xml", well_formed(block.svg).encode())

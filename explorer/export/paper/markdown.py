@@ -49,6 +49,8 @@ def _block(setter: Typesetter, block: Block, pictures: list[str]) -> str:
             cells = ([written(line, " ") for line in row] for row in block.rows)
             rows = [list(map(_text, block.columns)), ["---"] * len(block.columns), *cells]
             return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+        case "rule":
+            return "---"
         case "picture":
             pictures.append(block.svg)
             return f"![{_text(block.line.text)}][picture-{len(pictures)}]\n\n{written(block.line, mark='*')}".strip()

@@ -40,6 +40,7 @@ _STYLES = {
     "Remark": (9.5, _SOFT, 0, 6),
     "Table Text": (_CELL_SIZE, _INK, 2.5, 2.5),
     "Source": (9, _INK, 0, 4),
+    "Rule": (2, _RULE, 2, 9),
     "Footer": (9, _SOFT, 0, 0),
 }
 
@@ -95,6 +96,8 @@ class _Writer:
                 self._table(block)
             case "picture":
                 self._picture(block)
+            case "rule":
+                self._paragraph(Line(""), "Rule")
 
     def add_source(self, source: Source) -> None:
         made = self.document.add_paragraph(style=self._styles["Source"])
@@ -171,10 +174,10 @@ class _Writer:
         _add(styles["Normal"].element.rPr, "lang", val=language, eastAsia="zh-CN")
         for name in ("Quote", "Quote Source"):
             styles[name].paragraph_format.left_indent = Cm(0.5)
-            border = OxmlElement("w:pBdr")
-            styles[name].element.pPr.insert_element_before(border, "w:spacing")
-            _add(border, "left", val="single", sz=18, space=8, color="9DB4D8")
-        styles["Quote"].paragraph_format.keep_with_next = True
+            _add_border(styles[name], "left", sz=18, space=8, color="9DB4D8")
+        _add_border(styles["Rule"], "bottom", sz=4, color=_RULE)
+        for name in ("Quote", "Rule"):
+            styles[name].paragraph_format.keep_with_next = True
         hanging = styles["Source"].paragraph_format
         hanging.left_indent, hanging.first_line_indent = Cm(0.9), Cm(-0.9)
         self._citation = styles.add_style("Source Number", WD_STYLE_TYPE.CHARACTER)
@@ -185,6 +188,11 @@ def _add(parent: Any, tag: str, **values: object) -> Any:
     """For what python-docx has no call."""
     parent.append(child := OxmlElement(f"w:{tag}", {qn(f"w:{name}"): str(value) for name, value in values.items()}))
     return child
+
+
+def _add_border(style: Any, side: str, **look: object) -> None:
+    style.element.pPr.insert_element_before(border := OxmlElement("w:pBdr"), "w:spacing")
+    _add(border, side, val="single", **look)
 
 
 def _column_widths(rows: Sequence[Sequence[Line]]) -> list[Emu]:

@@ -3,17 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path, PurePosixPath
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QEnterEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from explorer.model.evidence import Document
 from explorer.model.graph import Node, Quote
 from explorer.text import shortened
 from explorer.ui.locale import term, tr
 from explorer.ui.shell.excerpts import Excerpt
+from explorer.ui.shell.pinning import Offer, offer_pin, pin_action, pin_button, pinned_quotes
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Card, Dot, Part, Text, label, row, tooltip
+from explorer.ui.widgets import Card, Dot, Part, Text, having, label, row, tooltip
 
 
 def place_of(quote: Quote, *, whole_path: bool = False) -> str:
@@ -60,12 +61,43 @@ def hidden_text_mark() -> Text:
     return Text(tr("Hidden text: the file holds it but does not show it"), "error")
 
 
+class _PinnableCard(Card):
+    """Its button shows in a corner while the pointer is on it."""
+
+    def __init__(self, shell: Shell, offer: Offer, *parts: Part, on_click: Callable[[], object]) -> None:
+        super().__init__(*parts, on_click=on_click)
+        self._shell, self._offer = shell, offer
+        self._button: QToolButton | None = None
+        offer_pin(self, offer)
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if not self._button:
+            self._button = having(
+                pin_button(self._shell, self._offer), kind="corner", focusPolicy=Qt.FocusPolicy.NoFocus
+            )
+            self._button.setParent(self)
+            self._button.adjustSize()
+        self._button.move(self.width() - self._button.width() - 2, 2)
+        self._button.show()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._button:
+            self._button.hide()
+
+
 def quote_card(
-    shell: Shell, excerpt: Excerpt, *, above: Part = 0, below: Part = 0, lines: int = 6, placed: bool = False
+    shell: Shell,
+    excerpt: Excerpt,
+    *,
+    above: Part = 0,
+    below: Part = 0,
+    lines: int = 6,
+    placed: bool = False,
+    pin: Offer | None = None,
 ) -> Card:
     """A click opens the source at the quote. Its menu, or Ctrl+C, copies it with its reference.
 
-    With `placed`, the part `above` already tells of the document.
+    With `placed`, the part `above` already tells of the document. It is pinned as a quote, or as `pin` says.
     """
     quote = excerpt.quote
     document = shell.state.concealing.value.get(quote.document)
@@ -76,12 +108,13 @@ def quote_card(
         0 if placed else Text(place_of(quote), "source", lines=1),
         below,
     )
-    card = Card(*(part for part in parts if part != 0), on_click=lambda: shell.show_quote(quote))
+    offer = pin or (lambda: pinned_quotes(quote))
+    card = _PinnableCard(shell, offer, *(part for part in parts if part != 0), on_click=lambda: shell.show_quote(quote))
     card.setToolTip(tooltip(place_of(quote, whole_path=True)))
     copy = QAction(tr("Copy with the reference"), card, shortcut=QKeySequence(QKeySequence.StandardKey.Copy))
     copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     copy.triggered.connect(lambda: QApplication.clipboard().setText(with_reference(quote)))
-    card.addAction(copy)
+    card.addActions([copy, pin_action(shell, card, offer)])
     card.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     return card
 

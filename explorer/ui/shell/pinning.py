@@ -3,16 +3,20 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from explorer.model.findings import Pin
-from explorer.ui.locale import tr
+from explorer.model.graph import Quote, RelationKey
+from explorer.model.paper import quotation
+from explorer.ui.locale import language, tr
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import icon_button, tooltip
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
+    from explorer.workspace.pins import Pins
 
 W = TypeVar("W", bound=QWidget)
 Pinnable: TypeAlias = Pin | Callable[["Workspace"], Pin]
@@ -36,8 +40,31 @@ def offered(widget: QWidget | None) -> Pinnable | None:
     return None
 
 
+def pin_key() -> str:
+    return QKeySequence(PIN_KEY).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def pin_button(shell: Shell, offer: Offer) -> QToolButton:
     made = icon_button("finding", tr("Pin to the findings"), lambda: shell.pin(offer()))
-    key = QKeySequence(PIN_KEY).toString(QKeySequence.SequenceFormat.NativeText)
-    made.setToolTip(tooltip(f"{made.accessibleName()}  {key}"))
+    made.setToolTip(tooltip(f"{made.accessibleName()}  {pin_key()}"))
     return offer_pin(made, offer)
+
+
+def pin_action(shell: Shell, parent: QObject, offer: Offer) -> QAction:
+    """For a context menu. It only tells of the key, which belongs to the window."""
+    action = QAction(f"{tr('Pin to the findings')}\t{pin_key()}", parent)
+    action.triggered.connect(lambda: shell.pin(offer()))
+    return action
+
+
+def worded(make: Callable[["Pins"], Pin]) -> Pinnable:
+    """In the window's language."""
+    return lambda workspace: make(workspace.findings.pins(language()))
+
+
+def pinned_fact(key: RelationKey, *quotes: Quote) -> Pinnable:
+    return worded(lambda pins: pins.fact(key, quotes))
+
+
+def pinned_quotes(*quotes: Quote) -> Pin | None:
+    return Pin("quote", "", tuple(map(quotation, quotes))) if quotes else None

@@ -21,10 +21,11 @@ from explorer.ui.features.assistant.wording import (
     usage_words,
     warning_words,
 )
-from explorer.ui.locale import number, tr
+from explorer.ui.locale import language, number, tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.cards import place_of, quote_card
 from explorer.ui.shell.excerpts import of_quote
+from explorer.ui.shell.pinning import Pinnable, offer_pin, pin_button
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
     Callout,
@@ -64,6 +65,7 @@ class TurnView(QWidget):
         self.trace_fold = Fold("", lambda: self.trace)
         self.text, self.progress, self.verdict = AnswerText(), Text(tr("Waiting for the model…"), "muted"), Callout()
         self.text.cited.connect(self._open_citation)
+        offer_pin(self, self.pinned)
         parts = self.trace_fold, self.reasoning_fold, self.text, self.progress, self.verdict
         self._layout = column(Callout(question, "notice"), *parts, spacing=6)
         self.setLayout(self._layout)
@@ -130,6 +132,15 @@ class TurnView(QWidget):
 
         self._with_graph(export, key="answer_export")
 
+    def pinned(self) -> Pinnable | None:
+        """Only a saved answer tells what it drew on."""
+        if not ((turn := self.turn) and (answer := turn.answer).text):
+            return None
+        text, doubts = answer.flagged(localised(UNSUPPORTED)), [warning_words(each, answer) for each in answer.warnings]
+        return lambda workspace: workspace.findings.pins(language()).answer(
+            answer, turn.recalled(workspace.chats.read(turn.chat)), text, doubts
+        )
+
     def copy(self) -> None:
         if self.answer:
             QApplication.clipboard().setText(written_out(self.answer))
@@ -189,7 +200,8 @@ class TurnView(QWidget):
         # Of an answer that was cut off unsaved, nothing tells what it drew on.
         export.setEnabled(self.turn is not None)
         export.setEnabled(bool(answer.sources))
-        return [self.about, row(self.good, None, locate, export, self.more, spacing=0)]
+        self.pin = having(pin_button(self._shell, self.pinned), enabled=self.turn is not None)
+        return [self.about, row(self.good, None, self.pin, locate, export, self.more, spacing=0)]
 
     def _show_menu(self) -> None:
         menu = popup_menu(self)

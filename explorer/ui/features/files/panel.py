@@ -190,7 +190,11 @@ class FilesPanel(Panel):
         menu.popup(below(self._more))
 
     def _forget(self, source: Path) -> None:
-        words = tr("The documents of {folder} leave the graph. The files themselves are not touched.", folder=source)
+        words = tr(
+            "The documents of {folder} leave the graph, and their quotes are erased from findings and chats. "
+            "The files themselves are not touched.",
+            folder=source,
+        )
         confirm(self, tr("Stop following this folder?"), tr("Remove"), words, partial(self._ingestor.forget, source))
 
     def _retry_current(self) -> None:

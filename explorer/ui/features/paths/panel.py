@@ -13,6 +13,7 @@ from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_row, quote_card
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.panel import Panel, titled
+from explorer.ui.shell.pinning import Pinnable, offer_pin, pin_button, pinned_fact, worded
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Callout, Card, Feed, Part, Text, button, column, empty_state, icon_button, row
 
@@ -25,7 +26,11 @@ class PathsPanel(Panel):
         self.start, self.goal = Finder(shell, tr("From")), Finder(shell, tr("To"))
         self.feed = Feed()
         swap = icon_button("swap", tr("Swap"), lambda: self.between(self.goal.node, self.start.node))
-        self.setLayout(titled(tr("How is A tied to B?"), [row(column(self.start, self.goal), swap)], self.feed))
+        self._pin: Pinnable | None = None
+        self.pin = pin_button(shell, lambda: self._pin)
+        offer_pin(self, lambda: self._pin)
+        ends = row(column(self.start, self.goal), column(swap, self.pin))
+        self.setLayout(titled(tr("How is A tied to B?"), [ends], self.feed))
         self.setFocusProxy(self.start)
         for finder in (self.start, self.goal):
             finder.chosen.connect(lambda _: self.between(self.start.node, self.goal.node))
@@ -48,6 +53,7 @@ class PathsPanel(Panel):
 
     def _find(self, *, highlight: bool) -> None:
         start, goal = self.start.node, self.goal.node
+        self._offer(None)
 
         def failed(error: ExplorerError) -> None:
             self.feed.fill(Text(localised(error), "error"))
@@ -64,6 +70,10 @@ class PathsPanel(Panel):
             self.shell.discard("paths")
             advice = tr("You get the most telling chains between them, with a quote for every step.")
             self.feed.fill(empty_state("path", tr("Choose two nodes"), advice))
+
+    def _offer(self, pin: Pinnable | None) -> None:
+        self._pin = pin
+        self.pin.setEnabled(pin is not None)
 
     def _rule_out(self, nodes: list[Node]) -> None:
         self.ruled_out = nodes
@@ -83,7 +93,9 @@ class PathsPanel(Panel):
             advice = tr("No chain of stated facts joins these two within four steps.")
             parts.append(Callout(advice, "notice", title=tr("No stated tie")))
         if chosen is not None:
-            parts += self._chain(start, self.paths[chosen])
+            hops = self.paths[chosen]
+            self._offer(worded(lambda pins: pins.path(start, hops)))
+            parts += self._chain(start, hops)
         for title, stated in ((tr("Other stated ties"), True), (tr("Only named together, which proves no tie"), False)):
             others = [i for i, path in enumerate(self.paths) if i != chosen and jobs.is_stated(path) == stated]
             cards = [self._summary(start, self.paths[i], partial(self._show, start, goal, i)) for i in others]
@@ -119,7 +131,8 @@ class PathsPanel(Panel):
         if not hop.quotes:
             return Card(words, Text(tr("Added by you"), "small"))
         names = [name for node in (hop.source, hop.target) for name in (node.name, *node.aliases)]
-        return quote_card(self.shell, excerpts.of_quote(hop.quotes[0], names), above=words)
+        fact = partial(pinned_fact, relation.key, hop.quotes[0])
+        return quote_card(self.shell, excerpts.of_quote(hop.quotes[0], names), above=words, pin=fact)
 
 
 def _stops(start: Node, path: list[Hop]) -> list[Node]:

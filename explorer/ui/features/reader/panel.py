@@ -13,6 +13,7 @@ from explorer.errors import ExplorerError
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.model.parsed import page_at
+from explorer.text import trimmed
 from explorer.ui.features.corrections.card import open_card
 from explorer.ui.features.reader import jobs
 from explorer.ui.features.reader.find_bar import FindBar
@@ -25,15 +26,17 @@ from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.cards import show_document_node, show_folder_of, with_reference
 from explorer.ui.shell.panel import Panel
+from explorer.ui.shell.pinning import offer_pin, pin_action, pinned_quotes
 from explorer.ui.widgets import Callout, Feed, boxed, column, empty_state, fill_menu, popup_menu, row
 from explorer.ui.widgets.icons import icon
 
 if TYPE_CHECKING:
+    from explorer.model.findings import Pin
     from explorer.workspace.reading import EntitySpan, Reading
 
 _OUTLINE_BESIDE_TEXT, _OUTLINE_BESIDE_PAGES = 900, 1_200
 _TOO_NARROW_FOR_BOTH = 700
-_SELECTION_MENU = ("copy", "cite", "", "find", "ask", "select_all")
+_SELECTION_MENU = ("copy", "cite", "pin", "", "find", "ask", "select_all")
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Reader(Panel):
     def build(self) -> None:
         self.text, self.pages = TextView(), PageView(self.shell)
         self.commands = self._make_actions()
+        offer_pin(self, self._pinned)
         self.header, self.finder, self.outline = Header(self.commands), FindBar(self.shell), Outline()
         self.note, self._empty, self._forms = Callout(tone="notice"), Feed(), QStackedWidget()
         advice = tr("Click a hit, a quote or a file to read it here.")
@@ -178,6 +182,7 @@ class Reader(Panel):
             "folder": make(tr("Show the file's folder"), lambda: show_folder_of(self.shell, self._path())),
             "copy": make(tr("Copy"), partial(self._copy, cite=False), keys="Ctrl+C"),
             "cite": make(tr("Copy with the reference"), partial(self._copy, cite=True), keys="Ctrl+Shift+C"),
+            "pin": pin_action(self.shell, self, self._pinned),
             "select_all": make(tr("Select all"), lambda: self.view.select((0, len(self.view.text))), keys="Ctrl+A"),
         }
 
@@ -305,17 +310,23 @@ class Reader(Panel):
             self.go_to(Spot(self.spot.quote, scroll=0, as_text=not self.spot.as_text))
             self.view.reveal(self.view.quote if is_at_quote else (offset, offset), at_top=not is_at_quote)
 
-    def _copy(self, *, cite: bool) -> None:
-        """The selection, or else the marked quote."""
+    def _chosen(self) -> list[Quote]:
+        """The selection, or else the marked quote. What a page does not show must not come along unseen."""
         from explorer.gate.cuts import rest_of
 
-        view = self.view
-        start, end = view.selection if view.selection[0] < view.selection[1] else view.quote
-        # What a page does not show must not come along unseen.
-        shown = rest_of((start, end), list(view.concealed) if view is self.pages else [])
-        if self.reading and (words := "".join(view.text[first:last] for first, last in shown).strip()):
-            quote = Quote(self._path(), page_at(self.reading.page_starts, start), start, end, words)
-            QApplication.clipboard().setText(with_reference(quote) if cite else words)
+        view, starts = self.view, self.reading.page_starts if self.reading else ()
+        whole = view.selection if view.selection[0] < view.selection[1] else view.quote
+        shown = rest_of(whole, list(view.concealed) if view is self.pages else []) if self.reading else []
+        return [Quote(self._path(), page_at(starts, start), start, end, view.text[start:end]) for start, end in shown]
+
+    def _copy(self, *, cite: bool) -> None:
+        chosen = self._chosen()
+        if words := "".join(quote.text for quote in chosen).strip():
+            QApplication.clipboard().setText(with_reference(chosen[0]._replace(text=words)) if cite else words)
+
+    def _pinned(self) -> "Pin | None":
+        spans = ((quote, *trimmed(self.view.text, quote.start, quote.end)) for quote in self._chosen())
+        return pinned_quotes(*(q._replace(start=a, end=b, text=self.view.text[a:b]) for q, a, b in spans if a < b))
 
     def _show_menu(self, at: QPoint) -> None:
         fill_menu(popup_menu(self), self.commands, _SELECTION_MENU).popup(self.view.viewport().mapToGlobal(at))

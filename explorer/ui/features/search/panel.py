@@ -18,6 +18,7 @@ from explorer.ui.features.workspaces.opening import sample_choices
 from explorer.ui.locale import mode_names, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.locations import location_name
+from explorer.ui.shell.pinning import Pinnable, offer_pin, pin_button, worded
 from explorer.ui.shell.samples import example_questions, sample_at
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
@@ -68,7 +69,9 @@ class QuestionPanel(QWidget):
         self.send = button(tr("Send to LLM"), self._send)
         self.export = icon_button("export", tr("Export this result"), self._export)
         self._tally = Text(kind="small", lines=1)
-        footer = row(self._tally, self.export, self.send, margin=10, grow=self._tally)
+        self.pin = pin_button(shell, self._answer)
+        offer_pin(self, self._answer)
+        footer = row(self._tally, self.pin, self.export, self.send, spacing=3, margin=10, grow=self._tally)
         self._footer = boxed(footer, name="footer")
         self.feed = Feed(margin=10, spacing=6)
         self.field.left_downwards.connect(lambda: self.feed.step(None))
@@ -137,6 +140,7 @@ class QuestionPanel(QWidget):
         self.feed.fill(*parts, keep_place=k > _PASSAGES)
         self._tally.setText(trn("{n} passage", "{n} passages", len(result.hits)))
         self._footer.setVisible(bool(result.hits))
+        self.pin.setEnabled(bool(result.answers))
         if draws:
             self._shell.show_subgraph(result.graph, result.question, quietly=True)
 
@@ -188,6 +192,11 @@ class QuestionPanel(QWidget):
         if self.found:
             # The user has seen the passages, and their judgement outranks the search's.
             self._shell.send_to_llm.emit(replace(self.found.result, relevant=True))
+
+    def _answer(self) -> Pinnable | None:
+        if not (self.found and (result := self.found.result).answers):
+            return None
+        return worded(lambda pins: pins.found(result.question, result.answers))
 
     def _export(self) -> None:
         if self.found:
