@@ -6,6 +6,7 @@ The index holds these beside a passage's own tokens, and a question is searched 
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from explorer.lang import ANY, LANGUAGES
@@ -76,7 +77,7 @@ def places_of(digits: str, text: str) -> set[tuple[int, int]]:
 def _numbers(text: str) -> Iterator[Respelling]:
     for run in _DIGIT_GROUPS.finditer(text):
         start, end = run.span()
-        if end - start < _SHORTEST_GROUPED:
+        if end - start < _SHORTEST_GROUPED or _is_iso_date(run[0]):
             continue
         for number in _THOUSANDS.finditer(text, start, end):
             yield Respelling(*number.span(), _NOT_DIGITS.sub("", number[0]))
@@ -85,6 +86,11 @@ def _numbers(text: str) -> Iterator[Respelling]:
                 yield from _phones(text, *span)
         if text[start - 1 : start].isalpha() and (glued := _LABELLED.search(text, max(0, start - 8), end)):
             yield from (Respelling(*glued.span(part), token) for part in (1, 2) for token in tokens(glued[part]))
+
+
+@lru_cache(maxsize=5_000)
+def _is_iso_date(text: str) -> bool:
+    return bool((found := _ISO.fullmatch(text)) and _day_token(*map(int, found.groups())))
 
 
 def _phones(text: str, start: int, end: int) -> Iterator[Respelling]:
@@ -126,6 +132,7 @@ def _in_full(year: int) -> int:
     return year + (1900 if year > 68 else 2000)
 
 
+@lru_cache(maxsize=5_000)
 def _day_token(year: int, month: int, day: int) -> str:
     try:
         return date(year, month, day).strftime("%Y%m%d")

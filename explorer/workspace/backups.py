@@ -87,7 +87,6 @@ def _restore_dump(backup: Path, location: str, report: Report) -> CopyReport:
     guard = Record(*UNFINISHED_COPY, True)
     with closing(Neo4jStore(address, create=True, first_records=[guard])) as target, target.writing():
         notes = (_set_aside(target, backup, report),) if copying.holds_work(target) else ()
-        report(Progress("copy", detail=Message("Copying")))
         target.records.put([guard])
         return CopyReport(*load_dump(target.database, backup, UNFINISHED_COPY), notes)
 

@@ -57,3 +57,12 @@ def test_the_quote_is_the_facts_own_row(table_facts):
     assert "Norvik AG" in quote
     assert "Tom Reed" in quote
     assert "Acme" not in quote
+
+
+def test_cells_that_differ_only_in_their_digits_keep_their_own_names(tmp_path):
+    file = tmp_path / "ledger.csv"
+    firms = [f"Quenby {number} Ltd" for number in (11, 12, 13, 14, 14, 14)]
+    file.write_text("Item,Note\n" + "".join(f"bolt {row},paid to {firm}\n" for row, firm in enumerate(firms)))
+    findings = extract(read(file), file.name, Profile())
+    name = {name.form: name.name for name in findings.names}
+    assert [name[mention.form] for mention in sorted(findings.mentions, key=lambda own: own.start)] == firms

@@ -20,6 +20,7 @@ CHARACTERS_AT_ONCE = 1_000_000
 """A longer text is read in parts, because its words take fifty times its own memory while the rules work."""
 
 _SHORT_CELL = 60
+_ANY_DIGIT = str.maketrans("123456789", "0" * 9)
 
 
 class Rules:
@@ -37,29 +38,33 @@ class Rules:
         return settled(found, custom + [span for span in titled if all(own.start >= span.end for own in custom)])
 
     def _read_without_repeats(self, language: Language, sentences: Sequence[Sentence]) -> Found:
-        """A short cell that has been read twice reads the same again, unless it states something."""
-        firsts, repeats = list[Sentence](), list[Sentence]()
-        samples: dict[str, list[Sentence]] = defaultdict(list)
-        for sentence in sentences:
-            if sentence.kind != "row" or len(sentence.text) > _SHORT_CELL or sentence.known or sentence.marks:
-                firsts.append(sentence)
-            elif len(same := samples[sentence.text]) < 2:
-                same.append(sentence)
-                firsts.append(sentence)
-            else:
-                repeats.append(sentence)
-        found = self._read_in_parts(language, firsts)
-        spans, others = sorted(found.spans) if repeats else [], []
-        ends = (span for fact in found.facts for span in (fact.subject, fact.object))
-        involved = {span.start for span in chain(ends, found.nested, *found.synonyms)}
-        for sentence in repeats:
-            sample = samples[sentence.text][-1]
-            inside = spans[bisect_left(spans, (sample.start,)) : bisect_left(spans, (sample.end,))]
-            if any(span.start in involved for span in inside):
-                others.append(sentence)
-            else:
-                found.spans += [span.shifted(sentence.start - sample.start) for span in inside]
-        found.extend(self._read_in_parts(language, others))
+        """A short cell that has been read twice reads the same again, unless it states something.
+
+        So does one that differs only in its digits, as a ledger's do, if nothing was found in it.
+        """
+        found, waiting = Found(), list(sentences)
+        for likeness in (_shape, str):
+            firsts, repeats = list[Sentence](), list[tuple[Sentence, list[Sentence]]]()
+            samples: dict[str, list[Sentence]] = defaultdict(list)
+            for sentence in waiting:
+                if sentence.kind != "row" or len(sentence.text) > _SHORT_CELL or sentence.known or sentence.marks:
+                    firsts.append(sentence)
+                elif len(same := samples[likeness(sentence.text)]) < 2:
+                    same.append(sentence)
+                    firsts.append(sentence)
+                else:
+                    repeats.append((sentence, same))
+            found.extend(self._read_in_parts(language, firsts))
+            spans, waiting = sorted(found.spans) if repeats else [], list[Sentence]()
+            ends = (span for fact in found.facts for span in (fact.subject, fact.object))
+            involved = {span.start for span in chain(ends, found.nested, *found.synonyms)}
+            for sentence, same in repeats:
+                first, last = (spans[bisect_left(spans, (s.start,)) : bisect_left(spans, (s.end,))] for s in same)
+                if sentence.text == same[-1].text and not any(span.start in involved for span in last):
+                    found.spans += [span.shifted(sentence.start - same[-1].start) for span in last]
+                elif first or last:
+                    waiting.append(sentence)
+        found.extend(self._read_in_parts(language, waiting))
         found.spans.sort(key=lambda span: span.start)
         return found
 
@@ -78,3 +83,7 @@ class Rules:
             found = language.find(sentences)
         found.facts += list(remaining_holders(found, sentences, language.wording()))
         return found
+
+
+def _shape(text: str) -> str:
+    return text.translate(_ANY_DIGIT)
