@@ -81,7 +81,9 @@ StoredMessage = Annotated[str, _KeepsTemplate()]
 
 
 def _in_english(value: str | int | float, style: str) -> str:
-    return value if isinstance(value, str) else format(value, style)
+    if isinstance(value, str):
+        return value.replace("_", " ") if style == "term" else value
+    return format(value, style)
 
 
 def _value(value: object) -> Value:

@@ -45,6 +45,7 @@ _AFTER_FIRST_PAINT = (
     "memo.page",
     "dossier.tab",
     "timeline.tab",
+    "conflicts.tab",
     "grid.tab",
     "storage.feature",
     "evaluation.panel",

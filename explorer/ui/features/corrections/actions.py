@@ -65,6 +65,9 @@ class Corrector(QObject):
                 shell.state.select()
             elif verb == "merge":
                 shell.show_node(correction.nodes[0])
+            elif verb == "add_node" or (verb == "relate" and "quote" in options):
+                # The user is reading, so the document stays in sight.
+                shell.state.select(correction.nodes[0])
             elif verb in ("split", "relate"):
                 shell.show_node(correction.nodes[-1])
 

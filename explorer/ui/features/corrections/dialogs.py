@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 Apply = Callable[..., None]
 
-_ENTITY_TYPES = ("person", "organization", "location", "concept", "product", "event")
+ENTITY_TYPES = ("person", "organization", "location", "concept", "product", "event")
 _MOST_MENTIONS = 3_000
 
 
@@ -52,10 +52,10 @@ def note(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
 def retype(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     counts = shell.state.counts.value
-    kinds = _type_box([nodes[0].type, *_ENTITY_TYPES, *(counts.node_types if counts else ())])
+    kinds = type_box([nodes[0].type, *ENTITY_TYPES, *(counts.node_types if counts else ())])
     dialog = Dialog(shell.window, tr("Change type"), tr("Save"))
     dialog.present(
-        _name(nodes[0]), kinds, _own_type_hint(), accepted=lambda: apply("retype", nodes[0].id, _chosen(kinds))
+        _name(nodes[0]), kinds, _own_type_hint(), accepted=lambda: apply("retype", nodes[0].id, chosen_type(kinds))
     )
     kinds.setFocus()
 
@@ -63,7 +63,7 @@ def retype(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
     dialog = Dialog(shell.window, tr("Merge"), tr("Merge"))
     if len(nodes) == 1:
-        other = _required_node(shell, dialog, None, lambda node: can_merge([nodes[0], node]))
+        other = required_node(shell, dialog, None, lambda node: can_merge([nodes[0], node]))
 
         def absorb() -> None:
             if other.node:
@@ -87,10 +87,9 @@ def merge(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
 
 def relate(shell: Shell, nodes: list[Node], apply: Apply) -> None:
-    dialog, counts = Dialog(shell.window, tr("Add a relation"), tr("Add")), shell.state.counts.value
-    source, target = (_required_node(shell, dialog, node) for node in [*nodes, None][:2])
-    known = [kind for kind in (counts.relation_types if counts else ()) if kind not in NOT_FACTS]
-    kinds, denied = _type_box([*relation_types, *known]), QCheckBox(tr("This is denied"))
+    dialog = Dialog(shell.window, tr("Add a relation"), tr("Add"))
+    source, target = (required_node(shell, dialog, node) for node in [*nodes, None][:2])
+    kinds, denied = type_box([*relation_types, *fact_types(shell)]), QCheckBox(tr("This is denied"))
 
     def swap() -> None:
         first, second = source.node, target.node
@@ -99,7 +98,7 @@ def relate(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
     def accepted() -> None:
         if source.node and target.node:
-            apply("relate", source.node.id, _chosen(kinds), target.node.id, negated=denied.isChecked())
+            apply("relate", source.node.id, chosen_type(kinds), target.node.id, negated=denied.isChecked())
 
     fields = form((tr("From"), source), (tr("Relation"), kinds), (tr("To"), target), ("", denied))
     dialog.present(row(fields, icon_button("swap", tr("Swap"), swap)), _own_type_hint(), accepted=accepted)
@@ -141,7 +140,7 @@ def split(shell: Shell, nodes: list[Node], apply: Apply) -> None:
 
 def place(shell: Shell, correction: "Correction", apply: Apply) -> None:
     dialog = Dialog(shell.window, tr("Place the correction"), tr("Place"))
-    finders = [_required_node(shell, dialog, None) for _ in correction.missing]
+    finders = [required_node(shell, dialog, None) for _ in correction.missing]
     parts: list[Part] = [Text(localised(correction.summary), lines=3)]
     for name, finder in zip(correction.missing, finders, strict=True):
         question = (
@@ -162,19 +161,25 @@ def _own_type_hint() -> Text:
     return Text(tr("You can also type your own, in Latin letters."), "small")
 
 
-def _type_box(kinds: Iterable[str]) -> QComboBox:
+def fact_types(shell: Shell) -> list[str]:
+    """Those in the graph."""
+    counts = shell.state.counts.value
+    return [kind for kind in (counts.relation_types if counts else ()) if kind not in NOT_FACTS]
+
+
+def type_box(kinds: Iterable[str]) -> QComboBox:
     box = narrow_drop_down(tr("Type"), editable=True)
     for kind in dict.fromkeys(kinds):
         box.addItem(term(kind), kind)
     return box
 
 
-def _chosen(box: QComboBox) -> str:
+def chosen_type(box: QComboBox) -> str:
     listed = box.findText(box.currentText())
     return str(box.itemData(listed)) if listed >= 0 else box.currentText()
 
 
-def _required_node(
+def required_node(
     shell: Shell, dialog: Dialog, node: Node | None, fits: Callable[[Node], bool] = lambda node: True
 ) -> Finder:
     finder = Finder(shell, tr("Start typing a name"), fits)

@@ -15,6 +15,7 @@ from explorer.model.graph import Quote
 from explorer.model.parsed import page_at
 from explorer.text import trimmed
 from explorer.ui.features.corrections.card import open_card
+from explorer.ui.features.corrections.facts import make_fact, make_node
 from explorer.ui.features.reader import jobs
 from explorer.ui.features.reader.find_bar import FindBar
 from explorer.ui.features.reader.header import Header
@@ -36,7 +37,7 @@ if TYPE_CHECKING:
 
 _OUTLINE_BESIDE_TEXT, _OUTLINE_BESIDE_PAGES = 900, 1_200
 _TOO_NARROW_FOR_BOTH = 700
-_SELECTION_MENU = ("copy", "cite", "pin", "", "find", "ask", "select_all")
+_SELECTION_MENU = ("copy", "cite", "pin", "", "fact", "node", "", "find", "ask", "select_all")
 
 
 @dataclass(frozen=True)
@@ -183,6 +184,10 @@ class Reader(Panel):
             "copy": make(tr("Copy"), partial(self._copy, cite=False), keys="Ctrl+C"),
             "cite": make(tr("Copy with the reference"), partial(self._copy, cite=True), keys="Ctrl+Shift+C"),
             "pin": pin_action(self.shell, self, self._pinned),
+            "fact": make(tr("Make a fact…"), lambda: self._with_words(self._make_fact), keys="Ctrl+Shift+R"),
+            "node": make(
+                tr("Make a node…"), lambda: self._with_words(partial(make_node, self.shell)), keys="Ctrl+Shift+E"
+            ),
             "select_all": make(tr("Select all"), lambda: self.view.select((0, len(self.view.text))), keys="Ctrl+A"),
         }
 
@@ -327,6 +332,16 @@ class Reader(Panel):
     def _pinned(self) -> "Pin | None":
         spans = ((quote, *trimmed(self.view.text, quote.start, quote.end)) for quote in self._chosen())
         return pinned_quotes(*(q._replace(start=a, end=b, text=self.view.text[a:b]) for q, a, b in spans if a < b))
+
+    def _with_words(self, make: Callable[[Quote], object]) -> None:
+        if chosen := [quote for quote in self._chosen() if quote.text.strip()]:
+            make(max(chosen, key=lambda quote: len(quote.text)))
+        else:
+            self.shell.show_notice(tr("First select the words in the document."))
+
+    def _make_fact(self, quote: Quote) -> None:
+        named = [span.node for span in self.view.entities if quote.start < span.end and span.start < quote.end]
+        make_fact(self.shell, quote, named)
 
     def _show_menu(self, at: QPoint) -> None:
         fill_menu(popup_menu(self), self.commands, _SELECTION_MENU).popup(self.view.viewport().mapToGlobal(at))

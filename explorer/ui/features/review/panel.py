@@ -118,7 +118,7 @@ class ReviewPanel(Panel):
     def _waiting(self, correction: "Correction") -> Card:
         apply = self.shell.part(Corrector).apply
         answers = [button(tr("Discard"), partial(apply, "discard", correction.number))]
-        if correction.kind != "split":
+        if correction.kind not in ("split", "node", "fact", "correct", "confirm", "settle"):
             answers.insert(0, button(tr("Place on…"), partial(dialogs.place, self.shell, correction, apply)))
         return Card(Text(localised(correction.summary), lines=3), row(*answers, None))
 
@@ -127,7 +127,7 @@ class ReviewPanel(Panel):
         claim = f"{doubt.source.name} — {relation_label(fact)} — {doubt.target.name}"
         yes, no = (
             button(text, partial(apply, verb, fact.source, fact.type, fact.target, negated=fact.negated))
-            for text, verb in ((tr("Confirm"), "relate"), (tr("Reject"), "unrelate"))
+            for text, verb in ((tr("Confirm"), "confirm"), (tr("Reject"), "unrelate"))
         )
         confidence = label(tr("Confidence {value}", value=decimal(fact.confidence, ".2f")), "small")
         quote = Text(doubt.excerpt.text, "small", marks=doubt.excerpt.marks, lines=8)
