@@ -38,7 +38,8 @@ def make_server(workspace: Workspace, within: Filter | None = None, *, hidden_te
         server.add_tool(
             handler, tool.name, description=tool.description, annotations=reads_only, structured_output=False
         )
-    server.add_tool(_grid_tool(workspace, within, hidden_text), "grid", annotations=reads_only, structured_output=False)
+    for make in (_grid_tool, _findings_tool):
+        server.add_tool(make(workspace, within, hidden_text), annotations=reads_only, structured_output=False)
     return server
 
 
@@ -54,6 +55,17 @@ def _grid_tool(workspace: Workspace, within: Filter | None, hidden_text: bool) -
         return _reply(partial(workspace.grid.page, question, within, skip, limit, hidden_text=hidden_text))
 
     return grid
+
+
+def _findings_tool(workspace: Workspace, within: Filter | None, hidden_text: bool) -> Callable[..., str]:
+    def findings(
+        limit: Annotated[int, Field(ge=1, le=100, description="How many lines, up to 100")] = 40,
+        skip: Annotated[int, Field(ge=0, description="How many lines to pass over first")] = 0,
+    ) -> str:
+        """List the quotes and facts that the user has pinned for their report, in its order."""
+        return _reply(partial(workspace.findings.material, within, skip, limit, hidden_text=hidden_text))
+
+    return findings
 
 
 def _reply(gather: Callable[[], Material]) -> str:

@@ -14,12 +14,14 @@ from explorer.gate import Clearance, Gate
 from explorer.messages import Message
 from explorer.model.findings import Drawing, Finding, Pin
 from explorer.model.paper import Paper
+from explorer.model.search import Filter
 from explorer.text import well_formed
 from explorer.workspace.pinned import entries, number_of, put_pin, read_findings
 from explorer.workspace.quoting import quote_in
 from explorer.workspace.recording import Correction, Recorder
 
 if TYPE_CHECKING:
+    from explorer.query.library import Material
     from explorer.workspace.papers import PaperReport
     from explorer.workspace.pins import Pins
 
@@ -122,6 +124,31 @@ class Findings(Recorder):
         clearance = Clearance(hidden=self._browser.ids(hidden), excluded=excluded, hidden_text=hidden_text)
         written = publish_paper(store, Path(out), clearance, compose)
         return replace(written, left_out=(*notes, *written.left_out))
+
+    def material(self, within: Filter | None, skip: int, limit: int, *, hidden_text: bool) -> "Material":
+        """For a model: the lines that the documents bear out now. The user's own words stay here."""
+        from explorer.gate.findings import cleared_findings
+        from explorer.query.library import Fact, Material
+
+        def gather() -> Material:
+            gate = Gate(self._store, Clearance(within, hidden_text=hidden_text))
+            cleared = cleared_findings(self._store, gate, read_findings(self._store), lost_too=False)
+            facts = [
+                Fact(
+                    "Pinned quote" if block.kind == "quotation" else " | ".join(line.text for line in row),
+                    quotes,
+                    needs_all=True,
+                )
+                for finding, _ in cleared
+                for block in finding.pin.blocks
+                for row in block.rows
+                if (quotes := tuple(quote for line in row for quote in line.quotes))
+            ]
+            notes = [f"Pinned lines: {len(facts)}."]
+            notes += [f"More follow. Ask with skip={skip + limit}."] * (len(facts) > skip + limit)
+            return Material(chains=tuple((fact,) for fact in facts[skip : skip + limit]), notes=tuple(notes))
+
+        return self._store.snapshot(gather)
 
     def _change(self, summary: Message, change: FindingChange) -> Correction:
         with self._store.writing():

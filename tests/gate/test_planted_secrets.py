@@ -12,8 +12,10 @@ from mcp.server.mcpserver.exceptions import ToolError
 from explorer.export import FORMATS
 from explorer.llm.connections import Connections
 from explorer.mcp_server import make_server
+from explorer.model.graph import quote_of
 from explorer.query.tools import TOOLS
 from explorer.text import fold
+from tests.export.papers import words_of
 from tests.gate.test_prompts import PUBLIC, sent
 from tests.llm.fake_server import Say
 from tests.llm.test_refine import NOTHING
@@ -83,6 +85,11 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         cells = fold(repr([list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "grid.xlsx")]))
         assert "daniel mercer owns" in cells and "daniel mercer owns" in sent(server)
         exported += cells + sent(server)
+    pin_everything(workspace)
+    for ending in ("docx", "html", "md"):
+        workspace.findings.report(out := tmp_path / f"memo.{ending}", hidden=[f"Nora {surname}"], excluded=["hr"])
+        assert f"Daniel Mercer owns {firms[2]}" in words_of(out)
+        exported += fold(words_of(out))
     assert fold(firms[1]) in exported
     assert [each for each in (in_file, in_note, in_row, surname, about_her, share) if fold(each) in exported] == []
 
@@ -103,10 +110,21 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
             workspace.chats.ask("c", question, llm, strategy=strategy, within=PUBLIC)
     server.default = NOTHING
     workspace.refiner.refine(llm, documents=["pub"], themes=True)
-    calls += [("grid", {"question": question}) for question in asked]
+    calls += [("grid", {"question": question}) for question in asked] + [("findings", {"limit": 100})]
     told = sent(server) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told
     assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
+
+
+def pin_everything(workspace):
+    """As the user sees it, with nothing withheld."""
+    findings, graph = workspace.findings, workspace.graph
+    pins, entities = findings.pins(), graph.top_nodes(100, roles=["entity"])
+    for relation in graph.subgraph([node.id for node in entities]).relations:
+        findings.pin(pins.fact(relation.key))
+    for passage in graph.passages({quote.passage for node in entities for quote in graph.mentions(node.id)}).values():
+        findings.pin(pins.quote(quote_of(passage)))
+    findings.pin(pins.view("Everybody", [node.id for node in entities]))
 
 
 def tool_replies(mcp, calls):

@@ -34,6 +34,7 @@ def test_the_agents_tools_are_served_and_work_in_parallel(firms):
         ("paths", {"source": "Daniel Mercer", "target": "Ingrid Halvorsen"}, "Path: "),
         ("conflicts", {}, "Open conflicts: 0."),
         ("grid", {"question": "barometers?"}, "He collects barometers."),
+        ("findings", {}, "Pinned lines: 0."),
         ("themes", {}, "Theme: "),
     ] * 5
 

@@ -13,6 +13,7 @@ from explorer.model.paper import quotation
 from explorer.ui.locale import language, tr
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import icon_button, tooltip
+from explorer.ui.widgets.icons import icon
 
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
@@ -51,8 +52,10 @@ def pin_button(shell: Shell, offer: Offer) -> QToolButton:
 
 
 def pin_action(shell: Shell, parent: QObject, offer: Offer) -> QAction:
-    """For a context menu. It only tells of the key, which belongs to the window."""
-    action = QAction(f"{tr('Pin to the findings')}\t{pin_key()}", parent)
+    """For a context menu or a toolbar. It only tells of the key, which belongs to the window."""
+    words = tr("Pin to the findings")
+    action = QAction(icon("finding"), f"{words}\t{pin_key()}", parent, iconVisibleInMenu=False)
+    action.setToolTip(tooltip(f"{words}  {pin_key()}"))
     action.triggered.connect(lambda: shell.pin(offer()))
     return action
 

@@ -1,6 +1,7 @@
 """The graph's page: the canvas with its controls, the search field, and the Graph menu."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
@@ -12,20 +13,33 @@ from explorer.ui.features.graph.as_of import AsOfBar
 from explorer.ui.features.graph.memory import GraphMemory
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.features.graph.overlays import Heading, Legend
+from explorer.ui.features.graph.pin import on_the_canvas
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.features.workspaces.welcome import Building, Welcome
 from explorer.ui.locale import tr
 from explorer.ui.shell.desk import Command, Page
 from explorer.ui.shell.finder import Finder
+from explorer.ui.shell.pinning import offer_pin, pin_action
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import action_button, boxed, column, fill_menu, having, popup_menu, row
 from explorer.ui.widgets.icons import icon
 
 NODE_MENU = (
-    *("expand", "collapse", "isolate", "tie", "branch", "", "dossier", "timeline", "", "pin", "hide", ""),
+    *("expand", "collapse", "isolate", "tie", "branch", "", "dossier", "timeline", "finding", "", "pin", "hide", ""),
     *("rename", "retype", "merge", "split", "relate", "tag", "note", "reject", "", "refine"),
 )
-_BACKGROUND_MENU = ("home", "fit", "rearrange", "select_all", "unhide", "", "timeline", "save_view", "export")
+_BACKGROUND_MENU = (
+    "home",
+    "fit",
+    "rearrange",
+    "select_all",
+    "unhide",
+    "",
+    "timeline",
+    "finding",
+    "save_view",
+    "export",
+)
 
 
 def install(shell: Shell) -> None:
@@ -35,6 +49,8 @@ def install(shell: Shell) -> None:
     canvas.opened.connect(lambda it: navigator.show_theme(it) if isinstance(it, Theme) else navigator.expand([it.id]))
     canvas.menu_requested.connect(lambda position: show_menu(shell, position))
     GraphMemory(shell, navigator)
+    offer_pin(canvas, partial(on_the_canvas, shell))
+    shell.actions["finding"] = pin_action(shell, shell, partial(on_the_canvas, shell))
     pages = having(QStackedWidget(), objectName="graph")
     pages.setFocusProxy(canvas)
     commands: dict[Command, Callable[[], object]] = {
@@ -189,7 +205,7 @@ def _add_overlays(shell: Shell, navigator: Navigator, canvas: Canvas) -> None:
         return boxed(row(*(action_button(shell.actions[name]) for name in names), spacing=1, margin=2), "float")
 
     heading, legend, as_of = Heading(shell, navigator), Legend(shell), AsOfBar(shell)
-    modes, zoom = tools("home", "force", "tree", "colouring", "as_of"), tools("zoom_out", "zoom_in", "fit")
+    modes, zoom = tools("home", "force", "tree", "colouring", "as_of", "finding"), tools("zoom_out", "zoom_in", "fit")
     foot = row(column(None, legend, spacing=0), None, column(None, zoom), spacing=5)
     foot.setStretch(0, 1_000)
     canvas.setLayout(column(row(heading, None, column(modes, None)), None, foot, as_of, margin=10))

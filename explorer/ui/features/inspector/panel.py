@@ -20,6 +20,7 @@ from explorer.ui.shell import excerpts
 from explorer.ui.shell.cards import node_dot, node_row, quote_card
 from explorer.ui.shell.excerpts import Excerpt
 from explorer.ui.shell.panel import Panel
+from explorer.ui.shell.pinning import offer_pin, pin_button, pinned_fact
 from explorer.ui.shell.shell import Shell
 from explorer.ui.shell.state import Selection
 from explorer.ui.widgets import (
@@ -206,8 +207,10 @@ class Inspector(Panel):
         if value := _messages(relation) or value_words(relation.type, relation.qualifiers):
             head = column(head, Text(value, "caption"), spacing=2)
         if excerpt:
-            return quote_card(self.shell, excerpt, above=head, lines=4)
-        return Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))
+            fact = partial(pinned_fact, relation.key, excerpt.quote)
+            return quote_card(self.shell, excerpt, above=head, lines=4, pin=fact)
+        card = Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))
+        return offer_pin(card, partial(pinned_fact, relation.key))
 
     def _tie(self, node: Node, relation: Relation, other: Node) -> Card:
         words = relation_words(relation.type)
@@ -241,6 +244,7 @@ class Inspector(Panel):
                 6,
                 Text(" · ".join(about), "small"),
                 None,
+                pin_button(self.shell, partial(pinned_fact, relation.key)),
                 button(tr("Reject"), self.shell.actions["reject"].trigger, "link"),
             ),
             *history,
@@ -258,7 +262,9 @@ class Inspector(Panel):
         if quote.confidence < 1:
             notes.append(tr("Confidence {value}", value=decimal(quote.confidence, ".2f")))
         above, below = Text(value, "caption") if value else 0, Text(" · ".join(notes), "small") if notes else 0
-        return quote_card(self.shell, excerpt, above=above, below=below, lines=10)
+        return quote_card(
+            self.shell, excerpt, above=above, below=below, lines=10, pin=partial(pinned_fact, relation.key, quote)
+        )
 
     def _show_many(self, nodes: list[Node]) -> None:
         count = len(self.state.selection.value.nodes)
