@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 HEAD = "chief executive"
 """The post of whoever is only said to lead a company."""
+CHAIRMAN = "chairman"
 
 
 class ConflictWords(NamedTuple):
@@ -12,6 +13,8 @@ class ConflictWords(NamedTuple):
 
     sole_posts: Mapping[str, str] = {}
     """Posts that have one holder at a time, each with the titles that mean it."""
+    chairs: str = ""
+    """A verb that makes one the chairman with no title."""
     shared_post: str = ""
     """In or just before a title, it makes the post another one: a deputy's, a joint one, a stand-in's."""
     also: str = ""

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from explorer.graph.conflicts.periods import Period, period_of
 from explorer.lang import ANY
+from explorer.lang.conflict_words import CHAIRMAN
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import Quote, Relation, StatedFact
 from explorer.model.schema import Schema, is_directed
@@ -19,6 +20,7 @@ Topic = tuple[str, str, str]
 """A source, a type and a target, however the sentence puts them."""
 
 _POSTS = {post: re.compile(titles, re.IGNORECASE) for post, titles in ANY.conflicts.sole_posts.items()}
+_CHAIRS = re.compile(ANY.conflicts.chairs, re.IGNORECASE)
 _SHARED = re.compile(ANY.conflicts.shared_post, re.IGNORECASE)
 _SHARED_BEFORE = re.compile(rf"{ANY.conflicts.shared_post}[\s.-]*\Z", re.IGNORECASE)
 _TITLE_JOINT = re.compile(rf"\s*[,&/、]\s*|\s(?:{'|'.join(ANY.grammar.and_words)})\s|{ANY.conflicts.also}")
@@ -68,7 +70,11 @@ def by_topic(facts: Iterable[StatedFact], schema: Schema) -> dict[Topic, list[Ve
 def sole_posts(quote: Quote) -> set[str]:
     """Those in its title that only one person holds at a time."""
     title = " ".join((quote.qualifiers.title or "").split())
-    before = " ".join(quote.text.split()).partition(title)[0] if title else ""
+    if not title:
+        return (
+            {CHAIRMAN} if quote.statement and quote.statement.type == "leads" and _CHAIRS.search(quote.text) else set()
+        )
+    before = " ".join(quote.text.split()).partition(title)[0]
     parts = _TITLE_JOINT.split(title)[bool(_SHARED_BEFORE.search(before)) :]
     own = [part.strip() for part in parts if not _SHARED.search(part)]
     return {post for post, titles in _POSTS.items() if any(map(titles.fullmatch, own))}

@@ -1,11 +1,11 @@
 """The English words that tell whether two sentences can both be true."""
 
-from explorer.lang.conflict_words import HEAD, ConflictWords
+from explorer.lang.conflict_words import CHAIRMAN, HEAD, ConflictWords
 
 CONFLICTS = ConflictWords(
     sole_posts={
         HEAD: r"chief executive(?: officer)?|ceo|general director|director[ -]general|managing director",
-        "chairman": r"(?:(?:non-)?executive |board )?chair(?:man|woman|person)?(?: of the board(?: of directors)?)?",
+        CHAIRMAN: r"(?:(?:non-)?executive |board )?chair(?:man|woman|person)?(?: of the board(?: of directors)?)?",
         "president": "president",
         "general manager": "general manager",
         "chief financial officer": r"chief financial officer|cfo|financ(?:e|ial) director",
@@ -16,6 +16,7 @@ CONFLICTS = ConflictWords(
         "treasurer": "treasurer",
         "company secretary": "(?:company|corporate) secretary",
     },
+    chairs=r"\bchair(?:s|ed|ing)\b",
     shared_post=r"\b(?:co|joint|vice|deputy|assistant|associate|acting|interim|incoming|next|new|a|an|then)\b",
     ever_since=r"\bsince\b",
     begins=r"\b(?:since|became|appointed|named|elected|joined|took over|promoted)\b",

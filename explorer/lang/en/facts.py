@@ -12,7 +12,7 @@ from explorer.lang.en.referents import Referents
 from explorer.lang.en.tokens import is_plain
 from explorer.lang.en.verbs import read_verb
 from explorer.lang.en.wording import WORDING
-from explorer.lang.found import LOCATION, ORGANIZATION, Fact, Span
+from explorer.lang.found import LOCATION, ORGANIZATION, Fact, Sentence, Span
 from explorer.lang.qualifiers import qualified
 from explorer.lang.wording import Parse
 
@@ -23,13 +23,14 @@ _SEAT = re.compile(
 _TO_A_SEAT = re.compile(
     r"['’]?s? ?|[^;]{0,140}\b(?:having|with|whose|has|maintains) (?:its |an? )?|(?:,? (?:\([^()]*\),? )?an? [^,;]+)?,? "
 )
+_PERCENT = re.compile(r" per ?cent\b")
 _POSTCODE = re.compile(r", (?:[A-Z]{2}|§+) +\d{5}\b")
 _LONGEST_ADDRESS = 90
 
 
 def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
     sentence = stream.line.sentence
-    names = sorted(span for span in stream.spans.values() if not span.name.islower())
+    names = sorted(span for span in stream.spans.values() if not (span.name.islower() or _is_figure(span, sentence)))
     referents.enter(sentence, names)
     if sentence.kind == "heading":
         return []
@@ -53,6 +54,11 @@ def facts_in(stream: Stream, referents: Referents) -> list[Fact]:
     parse.verbs = [(verb.start - sentence.start, verb.end - sentence.start) for verb in verbs]
     parse.openers = [offset - sentence.start for offset in reading.openers]
     return qualified(reading.facts, parse)
+
+
+def _is_figure(span: Span, sentence: Sentence) -> bool:
+    """ "Forty" in "Forty percent of" has its capital only as the first word."""
+    return span.start == sentence.start and bool(_PERCENT.match(sentence.text, span.end - sentence.start))
 
 
 def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Reading:

@@ -263,6 +263,8 @@ def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
             continue
         if index < end - 1 and (line.tags[index + 1] not in "CI" or (word in v.RANKS and is_plain(words[index + 1]))):
             continue
+        if word == "General" and index == end - 2 and _is_plural_noun(words[end - 1]):
+            continue
         while start > first and line.tags[start - 1] not in "CI":
             start -= 1
         if start > first:
@@ -274,6 +276,13 @@ def _split(line: Line, first: int, end: int, reached: int) -> Iterator[Name]:
         yield from _plain(line, first, first + 1, reached)
         first += 1
     yield from _plain(line, first, end, reached)
+
+
+def _is_plural_noun(word: str) -> bool:
+    """After "General" it names a firm's trade far more often than a soldier."""
+    return (
+        word.endswith("s") and lexicon().words.get(word[:-1].lower()) == "n" and word[:-1] not in lexicon().given_names
+    )
 
 
 def _is_full_name(words: Sequence[str]) -> bool:

@@ -18,6 +18,7 @@ _HEADS_OF_STATE = listed("president prime_minister chancellor king queen emperor
 _OF_FIRMS = listed("ceo chief_executive executive_officer general_manager managing_director deputy_director")
 _SETTLEMENTS = listed("city town village state province region island port")
 _SETS_UP = listed("found establish open attend form")
+_HOLDERS = listed("holder owner co-owner")
 _ACTORS = listed("by with against to from for")
 
 
@@ -140,6 +141,10 @@ def _roles(reading: Reading, index: int, names: Names, said: Predicate | None) -
         known = [name for name in names if name.type == PRODUCT or name.name.islower()]
         reading.add(known, (Rule("is_a"),), (phrase.term,), cue, said.negated)
     targets = reading.names_at(index + 2, r.BODIES) or reading.names_at(index + 2) if link.kind == "i" else ()
+    if head in _HOLDERS and link.head == "of":
+        # Whoever holds anything but a stake holds a licence, a note or a record.
+        is_stake = singular(phrases[index + 2].head) in r.STAKES
+        targets = reading.names_at(index + 2, r.STAKES) if is_stake else () if head == "holder" else targets
     if not targets and link.kind == "i" and phrases[index + 2].kind == "N" and phrases[index + 3].head == "at":
         link, targets = phrases[index + 3], phrases[index + 4].names
     if r.NOUN_RULES.get((head, link.head)) == (Rule("part_of"),):

@@ -39,7 +39,9 @@ def read_objects(reading: Reading, verb: str, index: int, said: Predicate, is_pa
             return  # "A New Zealand based maker".
         rules = table.get((verb, preposition), ()) if verb != "serve" or not things else ()
         for thing in () if is_passive or direct else reversed(things):
-            rules = r.WITH_OBJECT.get((f"{verb}/{thing}", preposition)) or rules
+            if own := r.WITH_OBJECT.get((f"{verb}/{thing}", preposition)):
+                # "Has no stake in Acme".
+                rules, negated = own, negated or (phrases[index + 1].kind == "N" and phrases[index + 1].tags[0] == "!")
         if not phrase.names:
             is_goods = _thing(phrase) not in r.STAKES | r.ASSETS | {"sum"} and preposition in ("", "of")
             is_goods = is_goods and (verb != "sell" or cue.phase == "holds")  # What was sold once may be anything.

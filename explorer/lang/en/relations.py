@@ -129,7 +129,8 @@ _NOUNS = """
     economist coach teacher +of +at +for +with: works_at
     partner director developer +at: works_at
     founder co-founder cofounder +of: founded
-    owner co-owner shareholder stockholder proprietor parent parent_company holding_company +of: owns
+    owner co-owner holder shareholder stockholder proprietor parent parent_company holding_company +of: owns
+    shareholder stockholder +in: owns
     subsidiary division unit branch arm affiliate department imprint part component module tributary +of: part_of
     member +of: member_of
     guitarist drummer singer vocalist bassist frontman player captain +of +for +with: member_of

@@ -7,6 +7,7 @@ from explorer.lang.en.tokens import singular
 from explorer.lang.found import CONCEPT, ORGANIZATION, PERSON, Cue, Phase, Span
 from explorer.lang.word_lists import listed
 
+_HOLDINGS = listed("stake shareholding holding interest share")
 _CLOSES = listed("complete closed closes finalised finalized consummated concluded")
 
 
@@ -98,7 +99,18 @@ def _copula(reading: Reading, index: int, said: Predicate) -> None:
     elif link == "with" and reading.phrases[index].words[-1] == "been":
         firms = [name for name in names if name.type == ORGANIZATION]
         reading.add(known, r.ACTIVE["work", "at"], firms, said.cue, said.negated)
+    elif link in ("%", "percent", "cent"):
+        _size_of_stake(reading, index, said)
     reading.predicates[index + 1] = said
+
+
+def _size_of_stake(reading: Reading, index: int, said: Predicate) -> None:
+    """`Ida Berg's stake in Acme is 30%`."""
+    stake, link, company = (reading.phrases[index - back] for back in (3, 2, 1))
+    if stake.head in _HOLDINGS and isinstance(stake.owner, Span) and link.head == "in" and not said.negated:
+        reading.add(
+            (stake.owner,), r.ACTIVE["own", ""], company.names, said.cue._replace(end=reading.phrases[index + 1].end)
+        )
 
 
 def _closing(reading: Reading, index: int, said: Predicate) -> None:

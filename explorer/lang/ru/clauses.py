@@ -1,7 +1,7 @@
 """Facts stated by verbs. The parser proposes subjects and objects, and case and word order check them."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 
 from explorer.lang.found import Cue, Phase
 from explorer.lang.ru import vocabulary as v
@@ -51,6 +51,8 @@ class Clauses:
             subjects = self.subjects(verb)
             start, stop = self._clause(verb)
             lemmas = {word.lemma for word in self.line.tokens[start:stop] if word.is_russian}
+            # «35% в» is a stake, and «35% сбережений в» is not.
+            lemmas |= {"%" for a, b in pairwise(self.line.tokens[start:stop]) if (a.text, b.lower) == ("%", "в")}
             for frame in frames if subjects else ():
                 if not frame.needs or frame.needs in lemmas:
                     yield from self._filled(frame, verb, subjects, negated)

@@ -81,9 +81,21 @@ def _is_percentage(line: Line, index: int) -> bool:
 
 
 def find_stakes(layout: Layout) -> Iterator[Link]:
-    """«Доля Иванова в ООО «X» составляет 35%»."""
+    """«Доля Иванова в ООО «X» составляет 35%», and «Иванову принадлежит 35% в ООО «X»»."""
     line = layout.line
     for index, token in enumerate(line.tokens):
+        if token.lower in ("принадлежит", "принадлежат") and _is_percentage(line, index + 1):
+            percent = line.find({"%"}, index, index + 5) or index
+            firm = layout.starting_at(percent + 2) if line[percent + 1].lower == "в" else None
+            for owner in (
+                e for e in line.entities if e.type in ("person", "organization") and layout.after(e) == index
+            ):
+                if (
+                    firm
+                    and firm.entity.type == "organization"
+                    and not (owner in layout.phrases and layout.phrases[owner].preposition)
+                ):
+                    yield Link(owner, "owns", firm.entity, cue=Cue(token.start, token.end))
         holder = layout.starting_at(index + 1) if token.lower == "доля" else None
         held = layout.starting_at(layout.after(holder.entity) + 1) if holder else None
         if holder and held and held.preposition == "в" and held.entity.type == "organization":

@@ -1,11 +1,11 @@
 """The Chinese words that tell whether two sentences can both be true."""
 
-from explorer.lang.conflict_words import HEAD, ConflictWords
+from explorer.lang.conflict_words import CHAIRMAN, HEAD, ConflictWords
 
 CONFLICTS = ConflictWords(
     sole_posts={
         HEAD: "首席执行官|行政总裁",
-        "chairman": "董事长|董事[会局]主席",
+        CHAIRMAN: "董事长|董事[会局]主席",
         "president": "总裁",
         "general manager": "总经理",
         "chief financial officer": "首席财务官|财务总监|财务负责人",

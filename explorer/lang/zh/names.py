@@ -75,6 +75,7 @@ def _kind(words: Sequence[Word], index: int) -> str:
         return v.ENDINGS[ending]
     is_personal = before in v.TITLES or after in v.TITLES or after in v.PERSON_VERBS
     is_personal = is_personal or (not index and after == "于" and len(words) > 2 and words[2].tag == "m")
+    is_personal = is_personal or (before in ("是", "为") and index > 1 and words[index - 2].text in v.TITLES)
     is_foreign = v.FOREIGN.issuperset(text)
     if tag == "ns":
         if text.endswith(("人", "语", "式", "化", "部")):
