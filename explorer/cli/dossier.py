@@ -1,19 +1,18 @@
 """`dossier` and `timeline`: what the documents say of an entity, and when things happened."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from explorer.cli import options
+from explorer.cli.findings import LanguageOption
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, say, say_json
 from explorer.model.evidence import place
 from explorer.model.graph import Quote
 from explorer.model.timeline import SECTION_LINES, Event
 from explorer.text import typed
-
-_LanguageOption = Annotated[Literal["en", "ru"], typer.Option(help="Of the wording. Quotes stay as they are.")]
 
 
 def register(app: typer.Typer) -> None:
@@ -26,14 +25,9 @@ def dossier(
     workspace: WorkspaceOption,
     out: Annotated[Path, typer.Option("--out", "-o", help="The .docx, .html or .md file to write.")],
     whole: Annotated[bool, typer.Option("--all", help=f"Do not cut a list after {SECTION_LINES} lines.")] = False,
-    language: _LanguageOption = "en",
-    hide: Annotated[
-        list[str] | None, typer.Option(parser=typed, metavar="NODE", help="Withhold this node, and what is about it.")
-    ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(parser=typed, metavar="GLOB", help="Withhold documents with such a path or name."),
-    ] = None,
+    language: LanguageOption = "en",
+    hide: options.HideOption = None,
+    exclude: options.ExcludeOption = None,
     hidden_text: options.HiddenTextOption = False,
     paths: options.InOption = None,
     tags: options.TagOption = None,
@@ -58,7 +52,7 @@ def dossier(
 def timeline(
     workspace: WorkspaceOption,
     nodes: Annotated[list[str] | None, typer.Argument(metavar="[NODE]...", help="With none, the whole folder.")] = None,
-    language: _LanguageOption = "en",
+    language: LanguageOption = "en",
     paths: options.InOption = None,
     tags: options.TagOption = None,
     as_json: JsonOption = False,

@@ -1,5 +1,6 @@
 """What an entity is called and numbered, each with a place where that is written."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from explorer.dossier.reading import Naming, Reader, sentence_at
@@ -18,45 +19,34 @@ def names(reader: Reader, say: Wording, subject: Node, namings: Sequence[Naming]
     mentions = [mention for naming in namings for mention in naming.mentions]
     exact = {fold(" ".join(mention.text.split())): mention for mention in reversed(mentions)}
     inflected = {name_key(text): mention for text, mention in exact.items()}
-    spelt = {name: exact.get(fold(name)) or inflected.get(name_key(name)) for name in (subject.name, *subject.aliases)}
-    spelt[subject.name] = spelt[subject.name] or next(iter(mentions), None)
-    written: dict[Quote, str] = {}
-    for name, mention in spelt.items():
-        if mention:
-            written.setdefault(mention, name)
-    texts = {text.path: text for text in reader.texts({mention.document for mention in written})}
-    rows: list[list[Words]] = [
-        [
-            say("name" if name == subject.name else "alias"),
-            Line(name, (sentence_at(texts[at.document], at.start, at.end),)),
-        ]
-        for at, name in written.items()
-    ]
-    numbers: list[list[Words]] = [
-        [say.words["schemes"].get(own[0], own[0].upper()), Line(own.value, (quote,))]
-        for own, quote in sorted(
-            _particulars(reader, subject, namings), key=lambda each: each[0][0] not in REGISTRATIONS
-        )
-    ]
-    return say.table("name_columns", [*rows[:1], *numbers, *rows[1:]])
+    # Of spellings that differ only in endings or punctuation, the shortest is nearest to the dictionary's.
+    spellings = {name_key(name): name for name in (*sorted(subject.aliases, key=len, reverse=True), subject.name)}
+    own = spellings.pop(name_key(subject.name))
+    first = exact.get(fold(own)) or inflected.get(name_key(own)) or next(iter(mentions), None)
+    others = {name: at for key, name in spellings.items() if (at := exact.get(fold(name)) or inflected.get(key))}
+    texts = {text.path: text for text in reader.texts({at.document for at in (first, *others.values()) if at})}
+
+    def row(kind: str, name: str, at: Quote) -> list[Words]:
+        return [say(kind), Line(name, (sentence_at(texts[at.document], at.start, at.end),))]
+
+    rows = [row("name", own, first)] if first else []
+    for kind, written in sorted(_particulars(reader, subject, namings), key=lambda each: each[0] not in REGISTRATIONS):
+        rows.append([say.words["schemes"].get(kind, kind.upper()), written])
+    return say.table("name_columns", [*rows, *(row("alias", *each) for each in reversed(others.items()))])
 
 
-def _particulars(
-    reader: Reader, subject: Node, namings: Sequence[Naming]
-) -> Iterator[tuple[Identifier | Trait, Quote]]:
+def _particulars(reader: Reader, subject: Node, namings: Sequence[Naming]) -> Iterator[tuple[str, Line]]:
     wanted = {*subject.identifiers, *(trait for trait in subject.traits if trait.kind == "born")}
-    uses = reader.store.derivation.uses(subject.id) if wanted else []
-    given = {
-        use.document: {*use.name.identifiers, *use.name.traits}
-        for use in uses
-        if use.name.identifiers or use.name.traits
-    }
+    given = defaultdict[str | None, set[Identifier | Trait]](set)
+    for use in reader.store.derivation.uses(subject.id) if wanted else ():
+        given[reader.gate.shown(use.document)].update(use.name.identifiers, use.name.traits)
     for document, mentions in namings:
-        for text in reader.texts([document.path]) if wanted & given.get(document.path, set()) else ():
+        for text in reader.texts([document.path]) if wanted & given[document.path] else ():
             for own, start, end in _nearest_first(text, mentions, wanted & given[document.path]):
                 if own in wanted:
                     wanted.remove(own)
-                    yield own, sentence_at(text, start, end)
+                    value = " ".join(text.text[start:end].split()) if own[0] == "address" else own.value
+                    yield own[0], Line(value, (sentence_at(text, start, end),))
 
 
 def _nearest_first(

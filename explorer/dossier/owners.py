@@ -34,13 +34,14 @@ def owners(reader: Reader, say: Wording, subject: Node) -> list[Block]:
     blocks += _sum_remarks(say, present)
     chains = [chain for stake in traced.stakes for chain in stake.chains]
     above = list({step.held.id: step.held for chain in chains for step in chain[:-1]}.values())
+    firms = [stake.other.name for stake in traced.stakes if stake.other.type != "person"]
     if above or traced.circles or traced.is_cut_short:
         blocks += [heading(say("ultimate"), 2), *_stakes(say, traced, "ultimate_columns")]
         for firm in above:
             blocks += _sum_remarks(say, [h for h in holdings if h.held.id == firm.id and h.standing == "holds"])
-    elif present:
+    elif present and not firms:
         blocks.append(remark(say("are_ultimate")))
-    if firms := [stake.other.name for stake in traced.stakes if stake.other.type != "person"]:
+    if firms:
         blocks.append(remark(say("no_owner_above", names=", ".join(firms))))
     on_the_way = {subject.id, *(step.holder.id for chain in chains for step in chain)}
     blocks += _denied(say, [holding for holding in holdings if holding.held.id in on_the_way])
@@ -126,7 +127,7 @@ def _sum_remarks(say: Wording, holders: Sequence[Holding]) -> list[Block]:
     """Where the stated shares in one firm do not come to the whole."""
     known = [holding for holding in holders if holding.value.share]
     total = round(sum(holding.value.share or 0 for holding in known), 4)
-    if not known or abs(total - 100) < _ROUNDING:
+    if not known or abs(total - 100) < _ROUNDING or (total < 100 and any(each.at_least for each in known)):
         return []
     key = "over_whole" if total > 100 else "rest_unshared" if len(known) < len(holders) else "rest_unknown"
     words = say(key, name=known[0].held.name, total=say.share(total), rest=say.share(round(100 - total, 4)))

@@ -24,6 +24,8 @@ def dossier(reader: Reader, say: Wording, subject: Node, conflicts: Sequence[Con
     facts, namings = reader.facts([subject.id]), reader.documents([subject])
     denials = [fact for fact in facts if fact.relation.negated]
     denied = {fact.relation.key[:3] for fact in denials}
+    disputed = {side.relation.key for conflict in conflicts for side in conflict.sides}
+    undisputed = [fact for fact in denials if fact.relation.key not in disputed]
     stated = [fact for fact in facts if not fact.relation.negated]
     held = [fact for fact in stated if is_post(fact)]
     rest = [f for f in stated if not is_post(f) and (f.relation.type in PURCHASES or not holder_and_held(f))]
@@ -38,15 +40,15 @@ def dossier(reader: Reader, say: Wording, subject: Node, conflicts: Sequence[Con
         "dealings": (_listed(say, filter(_is_dealing, rest), denied), is_agent),
         "other_facts": (_listed(say, (fact for fact in rest if not _is_dealing(fact)), denied), False),
         "timeline": (timeline_blocks(say, events_in(reader, say, facts, own_papers).events), True),
-        "disputes": ([*_conflicts(reader, say, conflicts), *_listed(say, denials, ())], True),
+        "disputes": ([*_conflicts(reader, say, conflicts), *_listed(say, undisputed, ())], True),
         "documents": (_documents(reader, say, subject, namings), True),
     }
-    blocks = [
-        block
-        for key, (own, is_expected) in sections.items()
-        if own or is_expected
-        for block in (heading(say(key)), *(own or [remark(say("nothing"))]))
-    ]
+    blocks: list[Block] = []
+    for key, (own, is_expected) in sections.items():
+        if own and own[0].kind == "heading":
+            blocks += [heading(say(key)), remark(say("none_now")), *own]
+        elif own or is_expected:
+            blocks += [heading(say(key)), *(own or [remark(say("nothing"))])]
     about = say("subtitle", type=say.term(subject.type), documents=len(namings), today=date.today())
     return Paper(subject.name, blocks, about, say.language)
 
@@ -93,7 +95,7 @@ def _documents(reader: Reader, say: Wording, subject: Node, namings: Sequence[Na
     telling = sorted(namings, key=lambda each: (not _is_party(subject, each), -len(each.mentions)))[: say.limit]
     sources = reader.sources(telling)
     rows: list[list[Words]] = [
-        [document.date or "", Line(say.document(document), (sources[document.path],)), str(len(mentions))]
+        [document.date or "", Line(say.document(document), sources[document.path]), str(len(mentions))]
         for document, mentions in sorted(telling, key=lambda each: each.document.date or "", reverse=True)
         if document.path in sources
     ]

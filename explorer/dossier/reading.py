@@ -10,8 +10,9 @@ from typing import NamedTuple
 from explorer.batches import batches
 from explorer.export.names import names_by_language
 from explorer.gate import Gate
-from explorer.gate.redaction import BLOT
+from explorer.gate.redaction import BLOT, Span
 from explorer.lang.sentences import sentence_around
+from explorer.model.card import FIELDS
 from explorer.model.evidence import Document, document_form
 from explorer.model.graph import Hop, Node, Quote, Subgraph, ends_of
 from explorer.model.parsed import page_at
@@ -67,25 +68,38 @@ class Reader:
         cards = self.gate.with_parties(paths)
         return [Naming(cards[path], sorted(mentions[path], key=lambda quote: quote.start)) for path in paths]
 
-    def sources(self, namings: Sequence[Naming]) -> dict[str, Quote]:
-        """For each document, the first sentence that names the subjects; or else its date, title or first line."""
+    def sources(self, namings: Sequence[Naming], *, dated: bool = False) -> dict[str, tuple[Quote, ...]]:
+        """For each document, the first sentence that names the subjects, or else its title or its first line.
+
+        With `dated`, the line that gives its date stands before that, or in place of a title.
+        """
         by_path, found = {naming.document.path: naming for naming in namings}, {}
         for text in self.texts(by_path):
-            card = map(self._ledger[text.path].value, ("date", "title")) if text.path in self._ledger else ()
-            spans = [(mention.start, mention.end) for mention in by_path[text.path].mentions[:1]]
-            spans += [(value.start, value.end) for value in card if value and value.quote]
-            spans += [opening.span()] if (opening := _WORD.search(text.text)) else []
-            quotes = (sentence_at(text, *span) for span in spans if BLOT not in text.text[slice(*span)])
-            found[text.path] = next(quotes, Quote(text.path, None, 0, 0, ""))
+            card = self._cards.get(text.path, {})
+            spans = [card["date"]] if dated and "date" in card else []
+            spans += [(mention.start, mention.end) for mention in by_path[text.path].mentions[:1]]
+            opening = _WORD.search(text.text)
+            others = filter(None, (card.get("title"), opening and opening.span()))
+            spans = _cleared(text, spans) or _cleared(text, others)[:1]
+            quotes = dict.fromkeys(sentence_at(text, *span) for span in spans)
+            found[text.path] = tuple(quotes) or (Quote(text.path, None, 0, 0, ""),)
         return found
 
     def texts(self, paths: Collection[str]) -> Iterable[DocumentText]:
         return (text for batch in batches(list(paths), _TEXTS_AT_ONCE) for text in self.gate.texts(batch))
 
     @cached_property
-    def _ledger(self) -> dict[str, Document]:
-        """Only for where a date or a title stands, which the gate's cards leave out."""
-        return {document.path: document for document in self.store.evidence.documents()}
+    def _cards(self) -> dict[str, dict[str, Span]]:
+        """Where a date and a title stand in the text, which the gate's own cards leave out."""
+        return {
+            shown: {v.field: (v.start, v.end) for v in map(each.value, FIELDS) if v and v.quote and v.basis == "text"}
+            for each in self.store.evidence.documents()
+            if (shown := self.gate.shown(each.path))
+        }
+
+
+def _cleared(text: DocumentText, spans: Iterable[Span]) -> list[Span]:
+    return [span for span in spans if BLOT not in text.text[slice(*span)]]
 
 
 def sentence_at(own: DocumentText, start: int, end: int) -> Quote:

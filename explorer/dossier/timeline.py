@@ -41,10 +41,10 @@ def events_in(reader: Reader, say: Wording, facts: Sequence[Hop], namings: Seque
     # A message is one event, however many it went to.
     of_facts = [list(_fact_events(say, fact)) for fact in facts if fact.relation.type != WROTE_TO or not fact.quotes]
     dated = [naming for naming in namings if is_date(naming.document.date)]
-    sources = reader.sources(dated)
+    sources = reader.sources(dated, dated=True)
     events = [event for own in of_facts for event in own]
     events += [
-        Event(document.date, say.document(document), (sources[document.path],), "document")
+        Event(document.date, say.document(document), sources[document.path], "document")
         for document, _ in dated
         if document.date and document.path in sources
     ]

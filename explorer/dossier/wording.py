@@ -11,7 +11,7 @@ from explorer.model.graph import Hop, Quote
 from explorer.model.history import spells_of
 from explorer.model.paper import Block, Line, Words, bullets, remark, table
 from explorer.model.schema import Schema
-from explorer.model.wording import qualified, term_of
+from explorer.model.wording import qualified, term_of, user_marks
 from explorer.text import shortened
 
 WORDS: dict[str, dict[str, Any]] = tomllib.loads((files(__package__) / "words.toml").read_text("utf-8"))
@@ -55,12 +55,10 @@ class Wording:
 
     def origin(self, quotes: Sequence[Quote]) -> str:
         """Who vouches for it, where that is not simply the text."""
-        origins = {quote.origin for quote in quotes}
-        if not quotes or "user" in origins:
-            return self("own" if quotes else "no_source")
-        if any(quote.confirmed for quote in quotes):
-            return self("confirmed")
-        return self("by_model") if origins <= {"learned", "llm"} else ""
+        if not quotes:
+            return self("no_source")
+        is_learned = all(quote.origin in ("learned", "llm") for quote in quotes)
+        return "; ".join(user_marks(quotes, self.language)) or self("by_model") * is_learned
 
     def document(self, document: Document) -> str:
         title, parties = shortened(document.title or document.path, _LONGEST_TITLE), document.parties

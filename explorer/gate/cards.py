@@ -56,6 +56,7 @@ class Cards:
     def undated(self, quote: Quote) -> Quote:
         """What a contract or a message states holds since its date, which may be written somewhere else in it."""
         since = quote.qualifiers.since
+        quote = quote._replace(date=self[quote.document].date) if quote.date else quote
         if not quote.statement or not since or since != self._withheld.ledger[quote.document].date:
             return quote
         qualifiers = quote.qualifiers._replace(since=self[quote.document].date)

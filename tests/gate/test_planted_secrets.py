@@ -62,7 +62,7 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
     files = {
         "pub/news.md": "# News\n\n" + "\n\n".join(open_lines),
         f"hr/{in_file}.md": f"# {in_file}\n\n{firms[0]} ({in_file}) owns {in_file} Holdings Ltd. "
-        f"Daniel {in_file} Mercer owns {share}% of {firms[2]}.",
+        f"Daniel {in_file} Mercer owns {share}% of {firms[2]}. In 2019 Karl {in_file} founded {firms[0]}.",
         "pub/staff.xlsx": workbook(["Ida Berg", firms[0], "clerk"], [f"Karl {in_row}", firms[0], in_row]),
     }
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
@@ -77,6 +77,10 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         for choice in ({"excluded": ["hr"]}, {"within": PUBLIC}, {"excluded": ["hr"], "nodes": firms}):
             report = workspace.export(tmp_path / "out", format, hidden=[f"Nora {surname}"], **choice)
             exported += fold("".join(file.read_text("utf-8") for file in report.files))
+    for choice in ({"excluded": ["hr"]}, {"within": PUBLIC}):
+        for name in (*firms, "Daniel Mercer"):
+            report = workspace.export_dossier(name, tmp_path / "dossier.md", hidden=[f"Nora {surname}"], **choice)
+            exported += fold(report.file.read_text("utf-8"))
     asked = [f"Who owns {firms[2]}?", "Karl?", "Nora?", "She lives where?", "Who leads?"]
     for within, excluded in ((None, ["hr"]), (PUBLIC, [])):
         withheld = {"hidden": [f"Nora {surname}"], "excluded": excluded}
@@ -100,6 +104,7 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         for name, tool in TOOLS.items()
     ]
     calls = [call for call in calls if call[0] != "read_passage"] + [("entity", {"name": "Daniel Mercer"})]
+    calls += [("dossier", {"name": firms[2]}), ("timeline", {})]
     calls += [("neighbours", {"name": firms[2]})] + [("read_passage", {"passage": each}) for each in passages]
     llm = server.connection()
     for call in calls:
