@@ -13,6 +13,7 @@ from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.text import shortened
 from explorer.ui.features.checklists.details import placed_parts
+from explorer.ui.features.corrections.facts import own_marks, verdicts
 from explorer.ui.features.graph.page import show_menu
 from explorer.ui.features.inspector.particulars import particulars
 from explorer.ui.locale import decimal, has_arrow, number, relation_label, relation_words, term, tr, trn, value_words
@@ -208,7 +209,13 @@ class Inspector(Panel):
             head = column(head, Text(value, "caption"), spacing=2)
         if excerpt:
             fact = partial(pinned_fact, relation.key, excerpt.quote)
-            return quote_card(self.shell, excerpt, above=head, lines=4, pin=fact)
+            marks = " · ".join(own_marks(excerpt.quote))
+            below = Text(marks, "small") if marks else 0
+            card = quote_card(self.shell, excerpt, above=head, below=below, lines=4, pin=fact)
+            ends = (node, other) if relation.source == node.id else (other, node)
+            for text, act in verdicts(self.shell, relation, *ends, excerpt.quote).items():
+                card.addAction(text).triggered.connect(lambda _=False, act=act: act())
+            return card
         card = Card(head, Text(tr("Added by you"), "small"), on_click=partial(self._select, relation))
         return offer_pin(card, partial(pinned_fact, relation.key))
 
@@ -232,7 +239,9 @@ class Inspector(Panel):
         support = _messages(relation) or sentences
         about = tr("Weight {weight}", weight=decimal(relation.weight, ".2f")), origins.get(relation.origin, support)
         names = (source.name, *source.aliases, target.name, *target.aliases)
-        cards = [self._evidence(relation, excerpts.of_quote(quote, names)) for quote in quotes[: self._limit]]
+        cards = [
+            self._evidence(relation, source, target, excerpts.of_quote(quote, names)) for quote in quotes[: self._limit]
+        ]
         values = () if relation.type == WROTE_TO else relation.history
         earlier = [Text(relation_label(relation._replace(qualifiers=old)), "muted") for old in values]
         history: list[Part] = [section(tr("Earlier")), column(*reversed(earlier), spacing=2)] if earlier else []
@@ -253,15 +262,21 @@ class Inspector(Panel):
             keep_place=self._limit > _STEP,
         )
 
-    def _evidence(self, relation: Relation, excerpt: Excerpt) -> Card:
-        """Above the sentence stand its own qualifiers, and below it any doubt."""
+    def _evidence(self, relation: Relation, source: Node, target: Node, excerpt: Excerpt) -> Card:
+        """Above the sentence stand its own qualifiers, and below it any doubt and the user's verdict."""
         quote = excerpt.quote
         value = value_words(relation.type, quote.qualifiers)
         finders = {"llm": tr("Found by an LLM"), "learned": tr("Found by the model")}
         notes = [finders[quote.origin]] if quote.origin in finders else []
+        notes += own_marks(quote)
         if quote.confidence < 1:
             notes.append(tr("Confidence {value}", value=decimal(quote.confidence, ".2f")))
-        above, below = Text(value, "caption") if value else 0, Text(" · ".join(notes), "small") if notes else 0
+        links = [
+            button(text, act, "link") for text, act in verdicts(self.shell, relation, source, target, quote).items()
+        ]
+        lines: list[Part] = [Text(" · ".join(notes), "small")] if notes else []
+        lines += [row(*links, None, spacing=12)] if links else []
+        above, below = Text(value, "caption") if value else 0, column(*lines, spacing=2) if lines else 0
         return quote_card(
             self.shell, excerpt, above=above, below=below, lines=10, pin=partial(pinned_fact, relation.key, quote)
         )
