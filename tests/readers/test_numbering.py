@@ -1,5 +1,6 @@
 import pytest
 
+from explorer.ingest.readers import read
 from explorer.ingest.readers.numbering import Counter, Level
 from tests.readers.files import outline, page_of, parse, relations, zipped
 
@@ -77,3 +78,20 @@ def test_rtf(tmp_path):
 )
 def test_number_styles(first, expected):
     assert [Counter().advance({1: Level("%1", first, start)}, 1) for start in (9, 14, 105)] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "text"),
+    [
+        ("a.md", "7. Fee\n8. Delay\n   1) Days\n\n- Note", "7. Fee\n8. Delay\n1) Days\nNote"),
+        ("a.md", "1. Fee\n1. Delay\n5. Law", "1. Fee\n2. Delay\n5. Law"),
+        ("a.html", "<ol start=7><li>Fee<li hidden><li>Term<li value=12><p>Delay</ol>", "7. Fee\n8. Term\n12. Delay"),
+        ("a.html", "<ol><li>Fee<ol type=a><li>Days</ol><li>Law<ol><li>Seat</ol></ol>", "1. Fee\na. Days\n2. Law\nSeat"),
+        ("a.html", "<style>ol {list-style: upper-roman}</style><ol><li>Fee</ol><ul><li>Note</ul>", "Fee\nNote"),
+    ],
+)
+def test_a_list_in_markup_keeps_the_numbers_that_it_shows(tmp_path, name, source, text):
+    (tmp_path / name).write_text(source)
+    parsed = read(tmp_path / name)
+    assert parsed.text == text
+    assert parsed.text[parsed.blocks[0].start : parsed.blocks[0].end] == "Fee"

@@ -116,7 +116,8 @@ class _Walk:
 
     def _add_blocks(self, tokens: list["Token"]) -> None:
         kind: BlockKind = "paragraph"
-        level = depth = 0
+        level, marker = 0, ""
+        numbers: list[int | None] = []  # The next one of each open list.
         rows: list[list[Line]] | None = None
         for token in tokens:
             if token.level >= MAX_NESTING - 1:
@@ -124,11 +125,17 @@ class _Walk:
             match token.type:
                 case "heading_open":
                     kind, level = "heading", int(token.tag[1])
+                case "bullet_list_open" | "ordered_list_open":
+                    numbers.append(int(token.attrs.get("start", 1)) if token.tag == "ol" else None)
+                case "bullet_list_close" | "ordered_list_close":
+                    numbers.pop()
                 case "list_item_open":
-                    depth += 1
-                    kind, level = "item", depth
+                    kind, level, marker = "item", len(numbers), ""
+                    if (number := numbers[-1]) is not None:
+                        # Some write every item as 1 and leave the counting to the viewer; others skip a clause.
+                        number = max(number, int(token.info))
+                        marker, numbers[-1] = f"{number}{token.markup} ", number + 1
                 case "list_item_close":
-                    depth -= 1
                     kind, level = "paragraph", 0
                 case "table_open":
                     rows = []
@@ -142,6 +149,7 @@ class _Walk:
                 case "inline":
                     content = _HEADING_ID.sub("", token.content) if kind == "heading" else token.content
                     for line in self._lines(content, split=kind != "heading"):
+                        line.marker = marker if kind == "item" else ""
                         self.builder.add(kind, line, level)
                         kind, level = "paragraph", 0
                 case "fence" | "code_block":

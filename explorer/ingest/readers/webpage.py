@@ -9,6 +9,7 @@ from explorer.ingest.readers.builder import PLAIN, Builder, Line, Look
 from explorer.ingest.readers.cells import Merge, repeat_merged
 from explorer.ingest.readers.decoding import Decoded, decode
 from explorer.ingest.readers.metadata import iso_date, trusted_title
+from explorer.ingest.readers.numbering import Counter, Level
 from explorer.ingest.readers.source import MAX_MARKUP_BYTES, Refusal, Source
 from explorer.ingest.readers.tables import add_table
 from explorer.ingest.readers.webpage_article import mark_furniture, text_of
@@ -20,6 +21,7 @@ _UNSEEN = re.compile(r"head|title|script|style|template|svg|canvas|iframe|datali
 _TYPED_INPUT = re.compile(r"text|email|tel|url|number|date|time|datetime-local|month|week")
 _BOXES = {False: "☐", True: "☑"}
 _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
+_WHOLE = re.compile(r"\d{1,6}")
 _BLOCK = re.compile(
     r"p|div|h[1-6]|li|[uod]l|d[td]|t[rdh]|table|caption|section|article|main|aside|header|footer|nav|blockquote"
     r"|figure|figcaption|details|summary|address|center|form|fieldset|legend|hr|pre|body"
@@ -106,7 +108,9 @@ class _Walk:
         self.line = Line()
         self.kind: BlockKind = "paragraph"
         self.level = 0
-        self.list_depth = 0
+        self.marker = ""
+        self.lists: list[Counter] = []
+        self._styles_lists: bool | None = None
 
     def run(self, root: Any) -> Line:
         styles = [_Style()]
@@ -184,9 +188,10 @@ class _Walk:
             add_table(self.builder, rows)
             return False
         if tag in ("ul", "ol"):
-            self.list_depth += 1
+            self.lists.append(Counter())
         elif tag == "li":
-            self.kind, self.level = "item", max(1, self.list_depth)
+            self.kind, self.level = "item", max(1, len(self.lists))
+            self.marker = self._number(element)
         elif re.fullmatch("h[1-6]", tag):
             self.kind, self.level = "heading", int(tag[1])
         return True
@@ -196,14 +201,30 @@ class _Walk:
         if self._interrupts(element):
             self._flush()
             if tag in ("ul", "ol"):
-                self.list_depth -= 1
+                del self.lists[-1:]
             elif re.fullmatch("li|h[1-6]", tag):
                 self.kind, self.level = "paragraph", 0
+
+    def _number(self, item: Any) -> str:
+        """Empty where the list counts down, or its style may number it otherwise."""
+        owner = item.getparent()
+        if owner is None or owner.tag != "ol" or not self.lists or self.looks.get(item, PLAIN).hidden:
+            return ""
+        if self._styles_lists is None:
+            self._styles_lists = owner.xpath("boolean(//style[contains(., 'list-style')])")
+        is_styled = self._styles_lists or "list-style" in owner.get("style", "") + item.get("style", "")
+        # A site's style sheet mostly gives inner lists letters.
+        if is_styled or "reversed" in owner.attrib or (len(self.lists) > 1 and not owner.get("type")):
+            return ""
+        start, value = (_WHOLE.fullmatch(text.strip()) for text in (owner.get("start", ""), item.get("value", "")))
+        level = Level("%1. ", owner.get("type") or "1", int(start[0]) if start else 1)
+        return self.lists[-1].advance({1: level}, 1, int(value[0]) if value else None)
 
     def _flush(self) -> None:
         if self.builder is None:
             self.line.separate()
         elif self.line:
+            self.line.marker = self.marker if self.kind == "item" else ""
             self.builder.add(self.kind, self.line, self.level)
             self.line, self.kind, self.level = Line(), "paragraph", 0
 
