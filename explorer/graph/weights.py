@@ -9,6 +9,7 @@ from explorer.model.evidence import Claim, NameUse
 from explorer.model.facts import Origin
 from explorer.model.graph import RELATED, Relation, RelationKey
 from explorer.model.history import values_of
+from explorer.model.schema import is_directed
 
 _ORIGINS: tuple[Origin, ...] = ("user", "structure", "rules", "llm", "learned")
 _PARTY_SALIENCE, _ONLY_REPEATED = 10.0, 0.3
@@ -32,6 +33,10 @@ def weigh(claims: Iterable[Claim]) -> list[Relation]:
         key: _Key = claim.source, claim.type, claim.target, claim.negated
         if claim.source != claim.target:
             grouped[relation_key(*key) if claim.type == RELATED and claim.target < claim.source else key].append(claim)
+    # A marriage that is told from both sides is one, with one history.
+    for source, type, target, negated in [key for key in grouped if key[2] < key[0] and not is_directed(key[1])]:
+        if others := grouped.get((target, type, source, negated)):
+            others += grouped.pop((source, type, target, negated))
     return [_relation(key, grouped[key]) for key in sorted(grouped)]
 
 

@@ -68,6 +68,10 @@ class RelationKey(NamedTuple):
     target: str
     negated: bool = False
 
+    @property
+    def backwards(self) -> "RelationKey":
+        return RelationKey(self.target, self.type, self.source, self.negated)
+
 
 class Relation(NamedTuple):
     """`support` counts the independent sentences behind it.

@@ -119,3 +119,19 @@ def test_an_excluded_documents_values_stay_out(dated, tmp_path, format):
     text = dated.export(tmp_path / f"out.{format}", excluded=["b-2022.txt"]).files[0].read_text("utf-8")
     assert "51%" in text
     assert not any(value in text for value in ("82%", '"share": 82', "82.0", "chief executive"))
+
+
+def test_a_marriage_that_is_told_from_both_sides_is_one_fact(location, write_folder, quick_analysis):
+    files = {"a.txt": "Ida Berg married Olaf Strand in 2010.", "b.txt": "Olaf Strand divorced Ida Berg in 2015."}
+    with Workspace(location) as workspace:
+        workspace.ingest(write_folder(files), vectors=False)
+        facts = workspace.graph.facts(types=["spouse_of"])
+        [relation] = {fact.relation for fact in facts}
+        assert {fact.quote.text for fact in facts} == set(files.values())
+        assert (relation.qualifiers.since, relation.qualifiers.until) == ("2010", "2015")
+
+        workspace.edits.unrelate("Ida Berg", "spouse_of", "Olaf Strand")
+        assert workspace.graph.facts(types=["spouse_of"]) == []
+        for gone, kept in (("a.txt", "b.txt"), ("b.txt", "a.txt")):
+            workspace.ingest(write_folder({gone: "Nothing is known.", kept: files[kept]}), vectors=False)
+            assert workspace.graph.facts(types=["spouse_of"]) == []

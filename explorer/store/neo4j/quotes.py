@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
-from explorer.model.graph import RELATED, Quote, RelationKey
+from explorer.model.graph import Quote, RelationKey
 from explorer.model.parsed import page_at
+from explorer.model.schema import is_directed
 from explorer.model.search import Filter
 from explorer.store.evidence_order import ordered_evidence
 from explorer.store.neo4j.database import Database
@@ -65,8 +66,7 @@ class Neo4jQuotes:
         found: dict[RelationKey, list[Quote]] = defaultdict(list)
         pairs = {(min(key.source, key.target), max(key.source, key.target)) for key in keys}
         for key, quote in self._statements(pairs, within):
-            backward = key._replace(source=key.target, target=key.source)
-            for meant in (key, backward) if key.type == RELATED else (key,):
+            for meant in (key,) if is_directed(key.type) else (key, key.backwards):
                 if meant in wanted:
                     found[meant].append(quote)
         inside = self._inside(found, within)

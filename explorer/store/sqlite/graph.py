@@ -5,7 +5,8 @@ from typing import Any
 
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, RELATED, Counts, Node, Quote, Relation, RelationKey, StatedFact, ends_of
+from explorer.model.graph import NOT_FACTS, Counts, Node, Quote, Relation, RelationKey, StatedFact, ends_of
+from explorer.model.schema import is_directed
 from explorer.model.search import Filter
 from explorer.store.evidence_order import facts_of, ordered_evidence
 from explorer.store.protocol import heaviest_first
@@ -117,7 +118,7 @@ class SqliteGraph:
                 near, far = sorted((key.source, key.target), key=lambda end: spread.get(end, 0))
                 outward = near == key.source
                 rows: list[tuple[Any, ...]] = []
-                for from_subject in (True, False) if key.type == RELATED else (outward,):
+                for from_subject in (outward,) if is_directed(key.type) else (True, False):
                     query = _evidence_query(from_subject, condition)
                     rows += sql.execute(query, (near, far, key.type, key.negated, *values))
                 if rows:
