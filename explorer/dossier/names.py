@@ -37,6 +37,9 @@ def names(reader: Reader, say: Wording, subject: Node, namings: Sequence[Naming]
 
 def _particulars(reader: Reader, subject: Node, namings: Sequence[Naming]) -> Iterator[tuple[str, Line]]:
     wanted = {*subject.identifiers, *(trait for trait in subject.traits if trait.kind == "born")}
+    addresses = [own.value for own in subject.identifiers if own.scheme == "address"]
+    # The same address, with no town.
+    wanted -= {Identifier("address", whole.partition(", ")[2]) for whole in addresses}
     given = defaultdict[str | None, set[Identifier | Trait]](set)
     for use in reader.store.derivation.uses(subject.id) if wanted else ():
         given[reader.gate.shown(use.document)].update(use.name.identifiers, use.name.traits)

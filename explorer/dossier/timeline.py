@@ -16,7 +16,7 @@ from explorer.model.graph import WROTE_TO, Hop, Node
 from explorer.model.paper import Block, Line, picture
 from explorer.model.timeline import Event, Timeline
 
-_WIDTH, _HEIGHT, _LETTERS = 900, 290, 12.5
+_WIDTH, _HEIGHT, _LETTERS, _WIDEST_FONT = 900, 290, 12.5, 1.08
 _INKS = {"start": "#1f5fc4", "end": ENDING, "denial": DENIAL, "document": "#7d8798"}
 _INKS |= {"text": "#1d2430", "muted": "#515b6b", "rule": "#e1e5eb"}
 
@@ -56,7 +56,7 @@ def timeline_blocks(say: Wording, events: Sequence[Event]) -> list[Block]:
     """The axis and the list. The picture leaves the laptop only with all that it shows."""
     rows = [(event.date, Line(event.text, event.quotes)) for event in events]
     quotes = [quote for event in events for quote in event.quotes]
-    drawn = [picture(_svg(say, events), say("axis"), quotes)] if len(events) > 1 else []
+    drawn = [picture(_svg(say, events), say("axis"), quotes)] if len({event.date for event in events}) > 1 else []
     return [*drawn, *say.table("event_columns", rows)]
 
 
@@ -85,13 +85,18 @@ def _fact_events(say: Wording, fact: Hop) -> Iterator[Event]:
 def _svg(say: Wording, events: Sequence[Event]) -> str:
     shown = framing(list(map(span_of, events)))
     axis = Axis(
-        events, shown, (_WIDTH, _HEIGHT), partial(text_width, size=_LETTERS), lambda count: say("events", count=count)
+        events,
+        shown,
+        (_WIDTH, _HEIGHT),
+        partial(text_width, size=_WIDEST_FONT * _LETTERS),
+        lambda count: say("events", count=count),
     )
     parts = []
     for shape in axis.shapes:
         y, ink = shape.y - axis.top, _INKS[shape.ink]
         if shape.text:
-            place = f'x="{shape.x:.1f}" y="{y + shape.height / 2 + 0.35 * _LETTERS:.1f}"'
+            x, anchor = (shape.x + shape.width, "end") if shape.leads_up else (shape.x, "start")
+            place = f'x="{x:.1f}" text-anchor="{anchor}" y="{y + shape.height / 2 + 0.35 * _LETTERS:.1f}"'
             parts.append(f'<text {place} fill="{ink}">{escape(printable(shape.text))}</text>')
         else:
             box = f'x="{shape.x:.1f}" y="{y:.1f}" width="{shape.width:.1f}" height="{shape.height:.1f}"'

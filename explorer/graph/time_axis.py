@@ -21,7 +21,7 @@ Span = tuple[float, float]
 
 ENDING = "#c4851d"
 LANE, FOOT = 20, 26
-_DOT, _GAP, _NARROWEST_COLUMN, _NARROWEST_TICK = 8, 5, 7, 84
+_DOT, _GAP, _NARROWEST_COLUMN, _NARROWEST_TICK = 8, 5, 15, 84
 _LABEL_LENGTHS, _REACHES = (90, 60, 44, 32), (0, 12, 30, 70)
 _CROWD, _MOST_LABELLED = 3, 60
 _MONTH = 30.44
@@ -40,6 +40,8 @@ class Shape(NamedTuple):
     text: str = ""
     events: tuple[int, ...] = ()
     is_vague: bool = False
+    leads_up: bool = False
+    """Whether it is a label before its mark, which must end there in a font of any width."""
 
     @property
     def opacity(self) -> float:
@@ -94,7 +96,7 @@ class Axis:
     def _ticks(self) -> Iterator[Shape]:
         step = self._step(_NARROWEST_TICK)
         yield Shape(0, self._base, self._width, 1, "muted")
-        day = _around(self._shown[0], step)[1]
+        day = next((edge for edge in _around(self._shown[0], step) if edge >= self._shown[0]), _LAST_DAY)
         while day < min(self._shown[1], _LAST_DAY):
             words = date.fromordinal(int(day)).isoformat()[: 10 if step < _MONTH else 7 if step < 365 else 4]
             yield Shape(self._x(day), self.top, 1, self._base - self.top + 16, "rule")
@@ -144,7 +146,7 @@ class Axis:
             y, thickness = self._base - _GAP - (lane + 1) * LANE, LANE - 3 if is_inside or len(group) > 1 else _DOT
             box = left, y + (LANE - thickness) / 2, right - left, thickness
             shapes.append(Shape(*box, self._ink(group), "", tuple(group), is_vague))
-            shapes.append(Shape(x, y, width, LANE, "text", words, tuple(group)))
+            shapes.append(Shape(x, y, width, LANE, "text", words, tuple(group), leads_up=x < left))
         return shapes
 
     def _counted(self) -> Iterator[Shape]:

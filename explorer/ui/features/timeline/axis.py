@@ -13,7 +13,7 @@ from explorer.ui.locale import tr, trn
 from explorer.ui.widgets import tooltip
 from explorer.ui.widgets.theme import colours, scaled_font, translucent
 
-_FEWEST_DAYS, _MOST_IN_A_HINT, _REACH = 6, 8, 3
+_FEWEST_DAYS, _MOST_IN_A_HINT, _REACH = 1, 8, 3
 
 
 class TimeAxis(QWidget):
@@ -134,7 +134,8 @@ class TimeAxis(QWidget):
         is_click = grip and abs(grip[0] - event.position().x()) < QApplication.startDragDistance()
         inside = self.events_at(event.position()) if is_click else ()
         if len(inside) > 1:
-            self.show_span(framing([self._spans[index] for index in inside]))
+            starts, ends = zip(*(self._spans[index] for index in inside), strict=True)
+            self.show_span((min(starts), max(ends)))
         elif inside:
             self.chosen.emit(inside[0])
 

@@ -93,6 +93,7 @@ class TimelineTab(Panel):
         header = table.horizontalHeader()
         header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
         header.resizeSection(0, self.fontMetrics().horizontalAdvance("0000-00-00") + 32)
         header.resizeSection(2, 170)
         table.clicked.connect(self._open)
