@@ -36,7 +36,10 @@ def names(reader: Reader, say: Wording, subject: Node, namings: Sequence[Naming]
 
 
 def _particulars(reader: Reader, subject: Node, namings: Sequence[Naming]) -> Iterator[tuple[str, Line]]:
-    wanted = {*subject.identifiers, *(trait for trait in subject.traits if trait.kind == "born")}
+    wanted: set[Identifier | Trait] = {
+        *subject.identifiers,
+        *(trait for trait in subject.traits if trait.kind == "born"),
+    }
     addresses = [own.value for own in subject.identifiers if own.scheme == "address"]
     # The same address, with no town.
     wanted -= {Identifier("address", whole.partition(", ")[2]) for whole in addresses}

@@ -83,7 +83,8 @@ def _quotes(said: Sequence[Word], enough: int = 1) -> tuple[Quote, ...]:
 def _row(say: Wording, other: Node, holding: Holding, value: Qualifiers, said: Sequence[Word]) -> list[Words]:
     bought = [word for word in said if word.type in PURCHASES and word.qualifiers.since == value.since]
     when = say.when(value._replace(since=None) if bought else value, (word.date for word in said))
-    when = "; ".join(filter(None, (bought and say("bought", date=value.since or "").strip(), when)))
+    if bought:
+        when = "; ".join(filter(None, (say("bought", date=value.since or "").strip(), when)))
     quotes, is_latest = _quotes(said, 2), said is holding.said
     if is_latest and holding.standing == "displaced":
         taken = next(word.qualifiers.since for word in holding.against if word.qualifiers.since)
@@ -101,7 +102,7 @@ def _earlier(say: Wording, other: Node, holding: Holding) -> Iterator[list[Words
 
 
 def _stakes(say: Wording, traced: Trace, columns: str) -> list[Block]:
-    rows = []
+    rows: list[list[Words]] = []
     for stake in traced.stakes:
         chains = sorted(stake.chains, key=lambda chain: -(share_along(chain) or 0))
         ways = [_chain(say, chain) for chain in chains[:_CHAINS_SHOWN]]

@@ -88,12 +88,13 @@ def holder_and_held(fact: Hop) -> tuple[Node, Node] | None:
 
 def holdings_in(facts: Iterable[Hop]) -> list[Holding]:
     """One for each holder and what it holds, the largest share first."""
-    stated, denied = defaultdict(list), defaultdict(list)
+    stated: dict[tuple[Node, Node], list[Word]] = defaultdict(list)
+    denied: dict[tuple[Node, Node], list[Word]] = defaultdict(list)
     for fact in facts:
         if pair := holder_and_held(fact):
             (denied if fact.relation.negated else stated)[pair] += _words(fact)
     holdings = [_holding(*pair, said, denied[pair]) for pair, said in stated.items()]
-    rivals = defaultdict(list)
+    rivals: dict[str, list[Holding]] = defaultdict(list)
     for holding in holdings:
         # Whoever has sold since still took it from the holder before.
         rivals[holding.held.id] += [holding] if holding.standing != "denied" else []

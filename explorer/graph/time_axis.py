@@ -153,14 +153,15 @@ class Axis:
         # Where most dates give only a year or a month, finer columns would hold the lesser part.
         usual = median_low([last - first for first, last in self._spans.values()] or [1])
         step = self._step(max(_NARROWEST_COLUMN, 0.9 * usual * self._scale))
-        columns, vague = defaultdict(list), defaultdict(list)
+        columns, vague = defaultdict[Span, list[int]](list), defaultdict[Span, list[int]](list)
         for index, span in self._spans.items():
             column = _around(span[0], step)
             (columns[column] if span[1] <= column[1] else vague[span]).append(index)
         # Years lie above months, and both above the columns.
         rows = sorted({last - first > 31 for first, last in vague}, reverse=True)
         for (first, last), inside in vague.items():
-            y, left, right = _GAP + LANE * rows.index(last - first > 31), self._x(first), self._x(last)
+            y: float = _GAP + LANE * rows.index(last - first > 31)
+            left, right = self._x(first), self._x(last)
             yield Shape(left, y, max(right - left - 1, 1), LANE - 3, self._ink(inside), "", tuple(inside), True)
             yield from self._count(inside, left, right, y - 1)
         room = self._base - LANE * (len(rows) + 1) - _GAP

@@ -1,6 +1,7 @@
 """The Timeline tab: the axis, and under it the events that are in sight."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QModelIndex, QPoint, Qt
@@ -53,7 +54,7 @@ class TimelineTab(Panel):
     def build(self) -> None:
         self.search = Finder(self.shell, tr("The whole folder, or a name"))
         self.search.chosen.connect(lambda node: self.turn_to([node.id]))
-        self.search.textEdited.connect(lambda text: text or not self.subjects or self.turn_to(()))
+        self.search.textEdited.connect(self._edited)
         self.search.setMaximumWidth(380)
         self.facts, self.documents = QCheckBox(tr("Facts")), QCheckBox(tr("Documents"))
         for box in (self.facts, self.documents):
@@ -106,6 +107,10 @@ class TimelineTab(Panel):
     def turn_to(self, ids: Sequence[str]) -> None:
         self.subjects, self._is_fresh = tuple(ids), True
         self.invalidate()
+
+    def _edited(self, text: str) -> None:
+        if self.subjects and not text:
+            self.turn_to(())
 
     def load(self) -> None:
         if self._is_fresh:
@@ -176,7 +181,7 @@ class TimelineTab(Panel):
         menu.addAction(tr("Show the graph as of {date}", date=event.date), lambda: show_as_of(self.shell, event.date))
         menu.addSeparator()
         for quote in event.quotes:
-            menu.addAction(menu_text(place_of(quote)), lambda quote=quote: self.shell.show_quote(quote))
+            menu.addAction(menu_text(place_of(quote)), partial(self.shell.show_quote, quote))
         menu.popup(self.table.viewport().mapToGlobal(at))
 
     def _pinned(self, indices: Sequence[int]) -> Pinnable | None:
