@@ -26,6 +26,8 @@ datas += [
 datas += [(str(distribution("jieba").locate_file("jieba/dict.txt")), "jieba")]
 for package in ("chardet", "natasha", "opencc", "pymorphy2_dicts_ru", "pyvis", "stdnum"):
     datas += collect_data_files(package)
+# It reaches its templates through parts/.., so that folder must exist too.
+datas += collect_data_files("docx", include_py_files=True)
 # For the versions that `doctor` reports, and the licences.
 for name in (NAME, "jieba", "PySide6-Essentials", "natasha", "onnxruntime", "pypdfium2", "neo4j", "gigachat", "mcp"):
     try:

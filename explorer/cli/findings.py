@@ -240,4 +240,4 @@ def _as_json(finding: Finding) -> dict[str, Any]:
     ]
     text = "\n".join(" | ".join(line.text for line in row) for block in finding.pin.blocks for row in block.rows)
     about = {"number": finding.number, "kind": finding.pin.kind, "title": finding.pin.title, "note": finding.note}
-    return about | {"text": text, "sources": sources, "erased": finding.erased}
+    return about | {"text": text, "sources": sources, "erased": finding.erased, "outdated": finding.outdated}

@@ -11,6 +11,7 @@ class FindingChange(BaseModel):
     """A finding is known by the number of the entry that added it. What was pinned is stored apart, under that number.
 
     An added or moved one goes `before` another, or with 0 to the end. A `title` or a `note` of None stays as it is.
+    One that `renews` another takes its place and its words.
     """
 
     model_config = ConfigDict(frozen=True)
@@ -18,6 +19,7 @@ class FindingChange(BaseModel):
     action: Literal["add", "remove", "write", "move"]
     numbers: tuple[int, ...] = ()
     before: int = 0
+    renews: int = 0
     title: str | None = None
     note: str | None = None
 
@@ -33,6 +35,10 @@ def listed(changes: Iterable[tuple[int, FindingChange]]) -> dict[int, Listed]:
     order: list[int] = []
     words: dict[int, Listed] = {}
     for own, change in changes:
+        if change.renews in words:
+            words[own] = words.pop(change.renews)
+            order[order.index(change.renews)] = own
+            continue
         if change.action == "add":
             words[own] = Listed()
         numbers = [number for number in change.numbers or (own,) if number in words]

@@ -32,7 +32,8 @@ def language_of_findings(findings: Sequence[Finding]) -> str:
 
 
 def report(store: Store, gate: Gate, findings: Sequence[Cleared], title: str, language: str, schema: Schema) -> Paper:
-    words, blocks, level = words_in(language), list[Block](), 1
+    words, blocks = words_in(language), list[Block]()
+    level = 1 + any(each.finding.pin.kind == "heading" for each in findings)
     is_under_a_title = False
     for finding, is_whole in findings:
         pin = finding.pin
@@ -41,7 +42,6 @@ def report(store: Store, gate: Gate, findings: Sequence[Cleared], title: str, la
         elif is_under_a_title:
             blocks.append(rule())
         is_under_a_title = bool(pin.title) and pin.kind != "heading"
-        level = 2 if pin.kind == "heading" else level
         blocks += (paragraph(text) for text in finding.note.split("\n\n") if text.strip())
         blocks += (_under(block, level) for block in pin.blocks)
         if pin.drawing and (svg := drawn(store, gate, pin.drawing, language, schema)):
@@ -59,7 +59,12 @@ def caveats(finding: Finding, language: str) -> Iterator[str]:
     """What a reader must know before relying on it. Smaller news of its files stands among the sources."""
     words = words_in(language)
     yield from (words[standing] for standing in ("changed", "gone") if standing in finding.standings.values())
-    flags = {"hidden": finding.hidden, "erased": finding.erased, "undrawn": finding.undrawn}
+    flags = {
+        "hidden": finding.hidden,
+        "erased": finding.erased,
+        "outdated": finding.outdated,
+        "undrawn": finding.undrawn,
+    }
     yield from (words[name] for name, applies in flags.items() if applies)
 
 

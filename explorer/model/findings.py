@@ -73,7 +73,8 @@ class Finding:
     """Its quotes are where their words now stand, and `standings` tells of each one's file.
 
     `hidden` quotes were hidden text. `undrawn` counts the nodes and lines of a view that the graph no longer has.
-    An `erased` one lost some or all of itself with a forgotten source.
+    An `erased` one lost some or all of itself with a forgotten source. It is `outdated` if a fact that was read
+    from its quotes has since been corrected or dropped.
     """
 
     number: int
@@ -83,6 +84,7 @@ class Finding:
     hidden: frozenset[Quote] = frozenset()
     undrawn: int = 0
     erased: bool = False
+    outdated: bool = False
 
     @property
     def gist(self) -> str:

@@ -16,7 +16,7 @@ from explorer.model.findings import Drawing, Finding, Pin
 from explorer.model.paper import Paper
 from explorer.model.search import Filter
 from explorer.text import well_formed
-from explorer.workspace.pinned import entries, number_of, put_pin, read_findings
+from explorer.workspace.pinned import entries, put_pin, read_findings, twin_of
 from explorer.workspace.quoting import quote_in
 from explorer.workspace.recording import Correction, Recorder
 
@@ -49,17 +49,22 @@ class Findings(Recorder):
         return self.pin(Pin("heading", _heading(title)), note, before=before)
 
     def pin(self, pin: Pin, note: str = "", *, before: int = 0, once: bool = False) -> Correction:
-        """With `once`, what is pinned already is refused."""
+        """With `once`, what is pinned already is refused, unless it is outdated: that is renewed in its place."""
         if not (pin.title or pin.blocks or pin.drawing or pin.kind == "text"):
             raise InputError("There is nothing to pin.")
         summaries = {"heading": Message("Add a heading"), "text": Message("Add a paragraph")}
         with self._store.writing():
             self._require([before] if before else [])
-            if once and number_of(self._store, pin):
+            twin = twin_of(self._store, pin) if once else None
+            if twin and not twin.outdated:
                 raise InputError("This is among the findings already.")
             put_pin(self._store, Journal(self._store, self._person).next_number(), pin)
+            if twin:
+                return self._change(
+                    Message("Renew an outdated finding"), FindingChange(action="add", renews=twin.number)
+                )
             change = FindingChange(action="add", before=before, note=_tidy(note) or None)
-            return self._change(summaries.get(pin.kind, Message("Pin to the findings")), change)
+            return self._change(summaries.get(pin.kind, Message("Pinned to the findings")), change)
 
     def write(self, number: int, *, title: str | None = None, note: str | None = None) -> Correction:
         """Give it another title or note. None stays as it is."""
@@ -116,6 +121,10 @@ class Findings(Recorder):
                     "Findings whose source has changed or is gone: {count:,}.",
                     count=sum(bool(each.finding.lost) for each in cleared),
                 ),
+                Message(
+                    "Findings to pin again, since their facts were corrected: {count:,}.",
+                    count=sum(each.finding.outdated for each in cleared),
+                ),
             )
             notes[:] = [note for note in counted if note.values["count"]]
             wording = language or language_of_findings([each.finding for each in cleared])
@@ -140,6 +149,7 @@ class Findings(Recorder):
                     needs_all=True,
                 )
                 for finding, _ in cleared
+                if not finding.outdated
                 for block in finding.pin.blocks
                 for row in block.rows
                 if (quotes := tuple(quote for line in row for quote in line.quotes))

@@ -1,30 +1,42 @@
 """What was pinned, as it is stored and as it stands against today's documents."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import chain
 from pathlib import PurePosixPath
 
 from explorer.edits.findings import Listed, listed
 from explorer.edits.journal import all_edits
+from explorer.model.facts import Statement
 from explorer.model.findings import Drawing, Finding, Pin, Standing
 from explorer.model.graph import Quote
 from explorer.model.paper import placed
 from explorer.store.codec import decode, encode
 from explorer.store.protocol import DocumentText, Record, Store
+from explorer.text import stable_id
 from explorer.workspace.quoting import quote_at
 from explorer.workspace.view_nodes import PIN_KIND
+
+_ALL = 2**31 - 1
+_TOLD = ("fact", "path", "dossier", "timeline", "conflict")
+"""The kinds that put the graph's facts in words."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Stored:
-    """`digests` has the text of each quoted document as it was, by path, and `hidden` what those did not show."""
+    """`digests` has the text of each quoted document as it was, by path, and `hidden` what those did not show.
+
+    `readings` are the facts that the graph then had from its quotes.
+    """
 
     pin: Pin
     digests: Mapping[str, str] = field(default_factory=dict)
     hidden: tuple[Quote, ...] = ()
     erased: bool = False
+    readings: frozenset[str] = frozenset()
 
 
 def entries(store: Store) -> dict[int, Listed]:
@@ -40,19 +52,34 @@ def put_pin(store: Store, number: int, pin: Pin) -> None:
     hidden = (q for q in quotes if q.document in concealing and concealing[q.document].hides(q.start, q.end))
     in_journal = {str(edit.number) for edit in all_edits(store) if edit.finding and edit.finding.action == "add"}
     store.records.delete(PIN_KIND, {record.key for record in store.records.find(PIN_KIND)} - in_journal)
-    store.records.put([Record(PIN_KIND, str(number), encode(_Stored(pin, digests, tuple(hidden))))])
+    stored = _Stored(pin, digests, tuple(hidden))
+    readings = _Readings(store, [now := sources.finding(number, Listed(), stored)]).of(now)
+    store.records.put([Record(PIN_KIND, str(number), encode(replace(stored, readings=frozenset(readings))))])
 
 
-def number_of(store: Store, pin: Pin) -> int | None:
-    """Of the finding that holds just this."""
-    wanted = pin.requoted(placed)
-    return next((number for number, stored in _load(store, entries(store)).items() if stored.pin == wanted), None)
+def twin_of(store: Store, pin: Pin) -> Finding | None:
+    """The finding that holds just this, or else an outdated one of its kind and title with mostly the same sources."""
+    wanted, quotes = pin.requoted(placed), set(pin.quotes())
+    alike = {
+        n: s.pin for n, s in _load(store, entries(store)).items() if (s.pin.kind, s.pin.title) == (pin.kind, pin.title)
+    }
+    findings = read_findings(store, alike)
+
+    def is_earlier(old: Finding) -> bool:
+        return old.outdated and 2 * sum(any(_overlap(a, b) for b in quotes) for a in old.standings) > len(old.standings)
+
+    same = (each for each in findings if wanted in (alike[each.number], each.pin.requoted(placed)))
+    return next(chain(same, filter(is_earlier, findings)), None)
 
 
-def read_findings(store: Store) -> list[Finding]:
+def read_findings(store: Store, only: Collection[int] | None = None) -> list[Finding]:
     order = entries(store)
-    pins, sources = _load(store, order), _Sources(store) if order else None
-    return [sources.finding(number, order[number], pins[number]) for number in order if sources and number in pins]
+    if not (pins := _load(store, order if only is None else only)):
+        return []
+    sources = _Sources(store)
+    findings = [sources.finding(number, entry, pins[number]) for number, entry in order.items() if number in pins]
+    readings = _Readings(store, findings)
+    return [replace(each, outdated=readings.differ(each, pins[each.number].readings)) for each in findings]
 
 
 def erase_from_findings(store: Store, is_forgotten: Callable[[str], bool]) -> None:
@@ -118,6 +145,42 @@ class _Sources:
         nodes = self._store.graph.nodes(drawing.nodes)
         lines = {relation.key for relation in self._store.graph.relations_among(list(nodes))}
         return len(drawing.nodes) - len(nodes) + len(set(drawing.relations) - lines)
+
+
+class _Readings:
+    """The facts that the graph has from these findings' quotes."""
+
+    def __init__(self, store: Store, findings: Sequence[Finding]) -> None:
+        passages = {quote.passage for finding in findings if finding.pin.kind in _TOLD for quote in finding.standings}
+        keys = [each.key for each in store.search.stated_in(passages, _ALL) if each.is_fact] if passages else []
+        self._proofs: defaultdict[str, list[Quote]] = defaultdict(list)
+        for proof in chain.from_iterable(store.graph.evidence(keys).values()):
+            self._proofs[proof.document].append(proof)
+
+    def of(self, finding: Finding) -> dict[str, bool]:
+        """By a hash of each, whether it is the user's own."""
+
+        def digest(proof: Quote, said: Statement) -> str:
+            verdicts = said.upheld if finding.pin.kind == "conflict" else ()
+            fact = said.subject, said.type, said.object, said.negated, said.qualifiers.stated
+            return stable_id(proof.text.split(), fact, verdicts)
+
+        return {
+            digest(proof, said): said.origin == "user"
+            for quote in (finding.standings if finding.pin.kind in _TOLD else ())
+            for proof in self._proofs[quote.document]
+            if (said := proof.statement) and _overlap(proof, quote)
+        }
+
+    def differ(self, finding: Finding, then: frozenset[str]) -> bool:
+        """More that was read since is no fault. A finding that has lost a source says so already."""
+        now = self.of(finding)
+        is_corrected = not then <= now.keys() or any(is_own for key, is_own in now.items() if key not in then)
+        return is_corrected and not (finding.lost or finding.erased)
+
+
+def _overlap(one: Quote, other: Quote) -> bool:
+    return one.document == other.document and one.start < other.end and other.start < one.end
 
 
 def _place_in(text: DocumentText, quote: Quote) -> Quote | None:

@@ -3,6 +3,7 @@
 import json
 import shlex
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from typer.testing import CliRunner
@@ -201,6 +202,28 @@ def test_a_fact_says_what_its_quote_says_and_whose_word_it_is(workspace, finding
         "Karl Quist — owns 5% — Pellam Audit; entered by the analyst",
     ]
     assert [[quote.text for quote in each.standings] for each in findings.all()] == [[OWNS], [], [LEADS]]
+
+
+def test_a_fact_that_is_corrected_later_is_marked_and_one_that_is_only_read_again_is_not(
+    workspace, findings, folder, memo
+):
+    fact = "Ida Berg", "owns", "Norvik Holdings"
+    findings.pin(findings.pins().fact(key(workspace, *fact)))
+    findings.add("register.txt", OWNS)
+    (folder / "deal/register.txt").write_text(f"A new line.\n\n{OWNS}")
+    workspace.ingest(vectors=False)
+    workspace.edits.confirm(*fact)
+    for correct in (partial(workspace.edits.unrelate, *fact), partial(workspace.edits.correct, *fact, share=6)):
+        assert "corrected" not in memo()
+        correct()
+        assert [each.outdated for each in findings.all()] == [True, False]
+        assert "has been corrected or dropped" in memo() and "Findings to pin again" in memo()
+        workspace.edits.undo()
+    findings.write(1, note="Mine.")
+    correct()
+    findings.pin(findings.pins().fact(key(workspace, *fact)), once=True)
+    renewed, _ = findings.all()
+    assert "owns 6%" in renewed.gist and renewed.note == "Mine." and not renewed.outdated
 
 
 def test_an_llms_answer_is_numbered_anew_and_goes_only_with_all_that_it_saw(workspace, findings, memo):

@@ -65,6 +65,11 @@ def test_what_is_previewed_is_sent_and_the_answer_leads_to_its_source(app, serve
 
     app.click(view.good)
     assert [turn.question for turn in firms.chats.good()] == [view.question] and view.good.isChecked()
+    app.click(view.pin)
+    [pinned] = firms.findings.all()
+    first, second, doubts = (line for block in pinned.pin.blocks for line in block.lines)
+    assert [quote.text for quote in first.quotes] == [SENTENCE] and "not among its sources" in doubts.text
+    assert (second.text, second.quotes) == ("It has 450 [not in the cited source] ships.", ())
     view.copy()
     assert f"orvane.md: “{SENTENCE}”" in QApplication.clipboard().text()
     view.export()

@@ -29,7 +29,7 @@ def ask(app, question):
 
 def test_pages_take_the_centre_alone_or_in_pairs_and_back_covers_them_all(desk):
     window, pages, tabs = desk.window, desk.shell.desk, desk.window.bar.tabs
-    assert [key for key, tab in tabs.items() if tab.isVisible()] == ["graph", "tables", "chat", "source"]
+    assert [key for key, tab in tabs.items() if tab.isVisible()] == ["graph", "tables", "chat", "source", "memo"]
     rail = [tab.text() for tab in window.findChild(QFrame, "rail").findChildren(QAbstractButton)]
     assert rail == ["Ask", "Files", "Explore", "Paths", "Filters", "Review", "Find"]
 

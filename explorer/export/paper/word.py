@@ -28,7 +28,7 @@ _LONGEST_PROPERTY = 255
 # Size, colour, and the room before and after, in points.
 _STYLES = {
     "Normal": (10.5, _INK, 0, 6),
-    "Title": (24, _DARK, 0, 6),
+    "Title": (22, _DARK, 0, 6),
     "Subtitle": (10.5, _SOFT, 0, 12),
     "Heading 1": (15, _DARK, 18, 5),
     "Heading 2": (12, _DARK, 12, 4),
@@ -67,6 +67,9 @@ class _Writer:
         about.author, about.last_modified_by, about.comments = PRODUCT_NAME, "", ""
         about.created = about.modified = datetime.now(UTC)
         self._set_styles(paper.language)
+        # Or else Word opens it in compatibility mode.
+        for mode in self.document.settings.element.xpath(".//w:compatSetting[@w:name='compatibilityMode']"):
+            mode.set(qn("w:val"), "15")
         section = self.document.sections[0]
         section.page_width, section.page_height = _PAGE
         section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = _MARGIN
@@ -83,6 +86,7 @@ class _Writer:
                 self._paragraph(Line(one_line(block.line.text)), f"Heading {block.level}")
             case "paragraph":
                 made = self._paragraph(block.line, "Normal")
+                made.paragraph_format.keep_with_next = block.line.strong or None
                 for line in block.lines[1:]:
                     made.add_run(" ")
                     self._write(made, line)
@@ -154,6 +158,7 @@ class _Writer:
         shape = made.add_run().add_picture(BytesIO(png(block.svg)), width=_TEXT_WIDTH)
         if shape.height > _TALLEST_PICTURE:
             shape.width, shape.height = Emu(shape.width * _TALLEST_PICTURE // shape.height), _TALLEST_PICTURE
+        shape._inline.attrib.update(dict.fromkeys(("distL", "distR", "distT", "distB"), "0"))
         shape._inline.docPr.set("descr", one_line(block.line.text))
         if block.line.text:
             made.paragraph_format.keep_with_next = True

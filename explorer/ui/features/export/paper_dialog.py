@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.model.graph import Node
-from explorer.ui.features.export.dialog import SavingDialog, tell_saved
+from explorer.ui.features.export.dialog import SavingDialog, suggested_file, tell_saved
 from explorer.ui.locale import language, tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.shell import Shell
@@ -24,6 +24,7 @@ class PaperDialog(SavingDialog):
         super().__init__(shell, heading, tr("Save"), title, formats, hidden)
         self.title = QLineEdit(title)
         self.title.selectAll()
+        self.title.textEdited.connect(self._follow_title)
 
         def save() -> None:
             then(self._out(), {"title": self.title.text().strip(), "language": language(), **self.clearance()})
@@ -31,6 +32,10 @@ class PaperDialog(SavingDialog):
         fields = self.fields((tr("Title"), self.title))
         self.present(fields, self.withheld if hidden else 0, self.hidden_text, accepted=save)
         self.title.setFocus()
+
+    def _follow_title(self, title: str) -> None:
+        if not (self.file.isModified() or self._confirmed):
+            self.file.setText(str(self._out().with_stem(suggested_file(self._shell, title, "md").stem)))
 
 
 def save_paper(

@@ -1,5 +1,6 @@
 """The Findings tab: the report's outline, beside the current finding with its title and note."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -79,7 +80,7 @@ class FindingsTab(Panel):
         self._show([])
 
     def load(self) -> None:
-        self.shell.read(lambda workspace: workspace.findings.all(), self._show, key="findings")
+        self.shell.read(lambda workspace: workspace.findings.all(), self._loaded, key="findings")
 
     def write_report(self) -> None:
         def remember(title: str) -> None:
@@ -107,10 +108,15 @@ class FindingsTab(Panel):
         is_wide = self.width() >= _ROOM_FOR_TWO_COLUMNS
         self._body.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
 
-    def _show(self, findings: list[Finding]) -> None:
+    def _loaded(self, findings: list[Finding]) -> None:
         saved = {str(finding.number): _words_of(finding) for finding in findings}
         self.drafts = {key: words for key, words in self.drafts.items() if saved.get(key, words) != words}
-        self._sent = {}
+        self._sent, known = {}, {finding.number for finding in self.outline.findings}
+        self._show(findings)
+        if (new := self._shown) and new.pin.kind == "text" and not new.note and new.number not in known:
+            self.note.setFocus()
+
+    def _show(self, findings: list[Finding]) -> None:
         if findings != self.outline.findings:
             self.outline.fill(findings)
         self._fit()
@@ -129,7 +135,7 @@ class FindingsTab(Panel):
             self.title.setText(words["title"])
             self.note.setPlainText(words["note"])
         self._shown = finding
-        if not (finding and was and is_same and (was.pin, was.standings) == (finding.pin, finding.standings)):
+        if not (finding and was and replace(was, note=finding.note) == finding):
             self._preview(finding)
 
     def _preview(self, finding: Finding | None) -> None:
@@ -150,20 +156,21 @@ class FindingsTab(Panel):
             words, key = self._typed_words(), str(finding.number)
             if finding.pin.kind == "heading":
                 words["title"] = words["title"] or finding.pin.title
-            if words != _words_of(finding) or key in self.drafts:
-                self.drafts[key] = words
+            self.drafts[key] = words
+            if words == _words_of(finding) and key not in self._sent:
+                del self.drafts[key]
 
     def _save_drafts(self) -> None:
-        saved = {str(each.number): _words_of(each) for each in self.outline.findings} if self.layout() else {}
         for key, words in self.drafts.items():
-            if key in saved and words != self._sent.get(key, saved[key]):
+            if words != self._sent.get(key):
                 self._sent[key] = words
                 self._apply("write", int(key), **words)
 
     def _add_heading(self) -> None:
-        """Above the current finding, which then stands under it. After a heading's own section, if that is current."""
-        rest = self.outline.findings[max(0, self.outline.currentRow()) :]
-        if rest and rest[0].pin.kind == "heading":
+        """Above the current finding, or after the current heading's section. From the last of several, at the end."""
+        row = max(0, self.outline.currentRow())
+        rest = self.outline.findings[row:]
+        if rest and (rest[0].pin.kind == "heading" or (row and len(rest) == 1)):
             rest = [finding for finding in rest[1:] if finding.pin.kind == "heading"]
         add = partial(self._apply, "heading", before=rest[0].number if rest else 0)
         ask_text(self.shell.window, tr("New heading"), tr("Add"), "", add)
@@ -185,7 +192,7 @@ class FindingsTab(Panel):
         self.drafts, self._report_title = dict(saved["drafts"]), saved["title"]
 
     def _start_afresh(self) -> None:
-        self.drafts, self._report_title = {}, ""
+        self.drafts, self._sent, self._report_title = {}, {}, ""
         if self.layout():
             self._show([])
 

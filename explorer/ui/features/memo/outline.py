@@ -82,7 +82,7 @@ class Outline(QListWidget):
         """One place up or down; for a heading, past the whole of the next section."""
         if not (rows := self._with_sections(self._rows())):
             return
-        is_section = self._is_heading(rows[0])
+        is_section = self._is_heading(rows[0]) and len(rows) > 1
         stops = [row for row in range(len(self.findings)) if not is_section or self._is_heading(row)]
         above = [row for row in stops if row < rows[0]] or [0] * bool(rows[0])
         below = [*(row for row in stops if row > rows[-1]), len(self.findings)][1:]
@@ -138,7 +138,7 @@ class Outline(QListWidget):
 
 def _item(finding: Finding) -> QListWidgetItem:
     empty = tr("Erased with its source") if finding.erased else tr("Empty paragraph")
-    item = QListWidgetItem("⚠ " * bool(finding.lost) + shortened(finding.gist or empty, _LONGEST))
+    item = QListWidgetItem("⚠ " * bool(finding.lost or finding.outdated) + shortened(finding.gist or empty, _LONGEST))
     if finding.pin.kind == "heading":
         item.setFont(scaled_font(1.08, QFont.Weight.DemiBold))
     else:

@@ -76,7 +76,11 @@ def _row(shell: Shell, finding: Finding, block: Block, row: Sequence[Line]) -> C
     words = (" · " if block.kind == "table" else " ").join(line.text for line in row if line.text)
     quotes = list(dict.fromkeys(quote for line in row for quote in line.quotes))
     sources = map(source, quotes[:_MOST_SOURCES])
-    return Card(Text(words, "strong" if row[0].strong else "", lines=30), *sources, flat=block.kind == "paragraph")
+    return Card(
+        Text(words, "strong" if row[0].strong and block.kind != "table" else "", lines=30),
+        *sources,
+        flat=block.kind == "paragraph",
+    )
 
 
 def _place(finding: Finding, quote: Quote) -> Text:
