@@ -5,6 +5,9 @@
 DATA is as for `documents.py`, and has `cuad`. Each of its questions names a contract, and has a `kind` of clause. Here
 the contract's name is cut off and every contract is asked: once in the set's own full wording, and once by the kind's
 name alone. Only the five kinds below are asked, unless `--every-kind` is given. Times are processor seconds.
+
+A label says that the clause is present or absent, and its cell is an answer, doubtful or blank. A clause is held if the
+cell's quote shows it, by the rule of `documents.py`.
 """
 
 import argparse
@@ -53,8 +56,12 @@ def main() -> None:
     options = parser.parse_args()
     rows = questions(options.data, "cuad")
     kinds = {full(row): row["kind"] for row in rows if row["kind"] != _ABSENT}
-    chosen = [row for row in rows if full(row) in kinds and (options.every_kind or kinds[full(row)] in SHORT)]
-    wordings = {"full": full, "short": lambda row: SHORT.get(kind := kinds[full(row)], f"{kind}?")}
+    chosen = [(row, kinds.get(full(row))) for row in rows if options.every_kind or kinds.get(full(row)) in SHORT]
+    wordings = {
+        "full": [(full(row), row) for row, _ in chosen],
+        # A kind that is only ever labelled absent has no name in the set.
+        "short": [(SHORT.get(kind, f"{kind}?"), row) for row, kind in chosen if kind],
+    }
     with (
         tempfile.TemporaryDirectory() as scratch,
         Workspace(build_workspace(options.data, "cuad", options.work or Path(scratch))) as workspace,
@@ -67,8 +74,8 @@ def main() -> None:
         measures = ["present", "held", "held answer", "present answer", "present doubtful", "present blank"]
         measures += ["absent", "absent blank", "absent doubtful", "absent answer"]
         print(f"| Wording | Cells | Seconds | {' | '.join(measures)} |\n{'|---' * (len(measures) + 3)}|")
-        for name, wording in wordings.items():
-            counts, cells, seconds = tally(workspace, [(wording(row), row) for row in chosen])
+        for name, labelled in wordings.items():
+            counts, cells, seconds = tally(workspace, labelled)
             print(f"| {name} | {cells} | {seconds:.1f} | {' | '.join(str(counts[each]) for each in measures)} |")
 
 

@@ -9,7 +9,7 @@ from explorer.cli import llm_options, options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, progress_display, require_yes, say, say_json
 from explorer.model.grid import Cell, Grid
-from explorer.text import shortened, typed
+from explorer.text import shortened
 
 
 def register(app: typer.Typer) -> None:
@@ -22,14 +22,8 @@ def grid(
         Path | None, typer.Argument(help="A text file with one question a line. Without it, the window's questions.")
     ] = None,
     out: Annotated[Path | None, typer.Option("--out", "-o", help="The .xlsx file to write.")] = None,
-    hide: Annotated[
-        list[str] | None,
-        typer.Option(parser=typed, metavar="NODE", help="Withhold this node from the file and from the LLM."),
-    ] = None,
-    exclude: Annotated[
-        list[str] | None,
-        typer.Option(parser=typed, metavar="GLOB", help="Withhold such documents from the file and from the LLM."),
-    ] = None,
+    hide: options.HideOption = None,
+    exclude: options.ExcludeOption = None,
     hidden_text: options.HiddenTextOption = False,
     paths: options.InOption = None,
     tags: options.TagOption = None,
@@ -84,7 +78,7 @@ def _print_counts(filled: Grid) -> None:
     for column in filled.columns:
         counts = {"answered": column.count("answer"), "doubtful": column.count("doubtful")}
         counts |= {"blank": column.count("blank"), "not read": column.count("unread")}
-        counts |= {"withheld": column.count("withheld")}
+        counts |= {"in another language": column.count("foreign"), "withheld": column.count("withheld")}
         say(f"{shortened(column.question, 60)}  {', '.join(f'{n:,} {name}' for name, n in counts.items() if n)}")
 
 

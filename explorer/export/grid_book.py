@@ -14,6 +14,7 @@ _STATES = {
     "doubtful": "Doubtful",
     "blank": "No answer found",
     "unread": "Not read",
+    "foreign": "Other language",
     "withheld": "Withheld",
 }
 _KEY = (
@@ -21,6 +22,8 @@ _KEY = (
     "An empty cell means that the document was searched and no answer was found.",
     "[Doubtful] marks the nearest words, which may not answer the question.",
     "[Not read] means that some or all of the file could not be read, so it may have an answer.",
+    "[Other language] means that the document is in another language than the question, so it may have an answer.",
+    "[Withheld] means that there is a quote, and it was kept out of this file.",
 )
 _OF_VALUES = "A line above a quote is its short value: words of the quote that an LLM picked out."
 

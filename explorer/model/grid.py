@@ -8,9 +8,10 @@ from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.model.search import Filter
 
-CellState = Literal["answer", "doubtful", "blank", "unread", "withheld"]
+CellState = Literal["answer", "doubtful", "blank", "unread", "foreign", "withheld"]
 """`blank`: the document was searched and no answer found. `unread`: none was found, but some or all of the file could
-not be read. `withheld`: there is a quote, and it may not leave."""
+not be read. `foreign`: none was found, but the document is in another language than the question. `withheld`: there is
+a quote, and it may not leave."""
 
 
 class Cell(NamedTuple):

@@ -10,7 +10,11 @@ from typer.testing import CliRunner
 from explorer import Cancelled, Filter, Workspace
 from explorer.cli import app
 from explorer.errors import InputError
+from explorer.lang.tokens import name_key
 from explorer.model.graph import Quote
+from explorer.model.grid import Cell
+from explorer.query.grid.judging import judged
+from explorer.query.grid.offers import Offer
 from explorer.query.grid.values import value_in
 from tests.core.graphs import analyse_in_this_process
 from tests.gate.test_prompts import sent
@@ -55,13 +59,35 @@ def test_a_cell_has_the_documents_words_or_says_why_not(deals):
         "lease": "answer",
         "supply": "answer",
         "scan": "unread",
-        **dict.fromkeys(["order", "terms", "договор"], "blank"),
+        "order": "blank", "terms": "blank", "договор": "foreign",
     }
     quote = law.cells["deals/lease.md"].quote
     assert quote.text == LEASE == deals.views.document(quote.document).text[quote.start : quote.end]
     assert [path for path, cell in audit.cells.items() if cell.quote] == ["deals/lease.md"]
     assert [cell.quote.text[-12:] for cell in penalty.cells.values() if cell.quote] == ["0,1% в день."]
     assert "Zembla" in deals.grid.fill([LAW], hidden_text=True).columns[0].cells["deals/terms.html"].quote.text
+
+
+def test_each_document_is_asked_in_its_language_and_a_misspelling_is_pointed_out(deals):
+    grid = deals.grid.fill(["invoice? | неустойка?", "invioce?"])
+    assert states(grid.columns[0]) == dict.fromkeys(states(grid.columns[0]), "answer") | {"scan": "unread"}
+    assert grid.warnings[-1] == "No document has these words, which may be misspelt: “invioce”."
+
+
+def test_the_rest_of_a_column_picks_the_sentence_and_casts_doubt_on_the_odd_one_out():
+    def offer(text, score=5):
+        return Offer(Quote("a", None, 0, len(text), text), f" {name_key(text)} ", score, 0.7, 0)
+
+    usual = [
+        [offer(f"The term of this agreement expires after {years} years."), offer("Fees are due.", 1)]
+        for years in range(9)
+    ]
+    passing = offer("Badges go back to the porter when a visit expires.", 5.3)
+    assert judged([[passing]])[0].state == "answer"
+    *_, odd, mended = judged(
+        [*usual, [passing], [passing, clause := offer("The term of this agreement expires in May.")]]
+    )
+    assert (odd.state, odd.quote) == ("doubtful", passing.quote) and mended == Cell("answer", clause.quote)
 
 
 def test_rows_obey_the_filters_and_an_unread_file_is_not_judged_by_its_text(deals):
@@ -102,7 +128,7 @@ def test_the_command_writes_text_as_text_and_withholds(deals, tmp_path):
 
     (questions := tmp_path / "questions.txt").write_text(f"{LAW}\n\n=1+1\n", encoding="utf-8-sig")
     out = tmp_path / "grid.xlsx"
-    assert "2 answered, 3 blank, 1 not read" in run(questions, "-o", out).stdout
+    assert "2 answered, 2 blank, 1 not read, 1 in another language" in run(questions, "-o", out).stdout
     header, lease, order, scan, supply, *_ = sheet(out)
     assert header == ["File", LAW, "=1+1"] and lease[:2] == ["deals/lease.md", LEASE] and order[1] is None
     assert scan[1] == "[Not read]" and supply[1].startswith("=Governing law")
@@ -114,7 +140,7 @@ def test_the_command_writes_text_as_text_and_withholds(deals, tmp_path):
 
     deals.grid.keep([LAW])
     written = json.loads(run("-o", out, "--hide", "Nora Quist", "--exclude", "lease.md", "--json").stdout)
-    assert [row["cells"][0]["state"] for row in written["rows"]] == ["blank", "unread", "withheld", "blank", "blank"]
+    assert [row["cells"][0]["state"] for row in written["rows"]] == ["blank", "unread", "withheld", "blank", "foreign"]
     everything = repr([sheet(out, name) for name in openpyxl.load_workbook(out).sheetnames])
     assert [word for word in ("Quist", "Norway", "lease.md", "Scotland", "Zembla") if word in everything] == []
     with pytest.raises(InputError, match="xlsx"):

@@ -53,9 +53,7 @@ def test_questions_are_added_stopped_opened_pinned_valued_exported_and_kept(laun
     app.state.filters.set(replace(app.state.filters.value, within=Filter(paths=("deals/l*",))))
     app.settle()
     app.click(tab.export)
+    app.dialog().file.setText(str(out := tmp_path / "grid.xlsx"))
     app.dialog().accept()
-    chooser = app.dialog()
-    chooser.selectFile(str(out := tmp_path / "grid.xlsx"))
-    chooser.accept()
     app.settle()
     assert [row[:2] for row in sheet(out)] == [["File", LAW], ["deals/lease.md", f"Scotland\n{LEASE}"]]

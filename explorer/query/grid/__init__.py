@@ -1,16 +1,20 @@
 """One question to every document: each is searched by itself, and then their answers are compared."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
-from explorer.messages import Message
+from explorer.messages import Message, quoted
 from explorer.model.evidence import Document
 from explorer.model.grid import Cell, Column, Grid
 from explorer.model.search import Filter
 from explorer.query.grid.judging import judged
-from explorer.query.grid.offers import HITS_READ, Offer, offers_in
+from explorer.query.grid.offers import HITS_READ, Offer, is_foreign, offers_in, unknown_words
 from explorer.query.retrieve import Retriever
+from explorer.query.retrieve.hybrid import Ranking
+from explorer.query.retrieve.relevance import script_of
 from explorer.store.protocol import Store
 
 __all__ = ["OnCell", "fill_column", "rows_of"]
@@ -52,25 +56,56 @@ def fill_column(
     report: Callable[[int], object],
 ) -> Column:
     """Each document is read in a snapshot of its own, so that a long run holds up no writer."""
-    ranked = retriever.asking(question, HITS_READ, warnings)
-
-    def read(document: Document) -> list[Offer]:
-        ranking = ranked(replace(grid.within, documents=(document.path,)))
-        shown = [h for h in ranking.hits if grid.hidden_text or not document.hides(h.passage.start, h.passage.end)]
-        return offers_in(store.search, replace(ranking, hits=shown))
-
-    offers, drafts = [], []
+    wordings = [retriever.asking(each, HITS_READ, warnings) for each in _wordings(question)]
+    by_wording: defaultdict[int, list[_Reading]] = defaultdict(list)
+    cells = {}
     for done, document in enumerate(grid.documents):
         report(done)
-        offers.append(store.snapshot(partial(read, document)))
-        drafts.append(_for(document, judged(offers[-1:])[0]))
-        on_cell(question, document.path, drafts[-1])
-    cells = {each.path: _for(each, cell) for each, cell in zip(grid.documents, judged(offers), strict=True)}
-    for (path, cell), draft in zip(cells.items(), drafts, strict=True):
-        if cell != draft:
-            on_cell(question, path, cell)
-    return Column(question, cells)
+        reading = store.snapshot(partial(_read, store, grid, wordings, document))
+        by_wording[reading.wording].append(reading)
+        cells[document.path] = reading.cell(judged([reading.offers])[0])
+        on_cell(question, document.path, cells[document.path])
+    for readings in by_wording.values():
+        for reading, found in zip(readings, judged([each.offers for each in readings]), strict=True):
+            if (cell := reading.cell(found)) != cells[path := reading.document.path]:
+                cells[path] = cell
+                on_cell(question, path, cell)
+    column = Column(question, cells)
+    unknown = dict.fromkeys(word for readings in by_wording.values() for each in readings for word in each.unknown)
+    if unknown and not column.count("answer"):
+        warnings.append(Message("No document has these words, which may be misspelt: {words}.", words=quoted(unknown)))
+    return column
 
 
-def _for(document: Document, cell: Cell) -> Cell:
-    return Cell("unread") if cell.state == "blank" and document.is_problem else cell
+class _Reading(NamedTuple):
+    """`wording` is the number of the one that the document was asked in."""
+
+    document: Document
+    wording: int
+    offers: list[Offer]
+    unknown: Sequence[str] = ()
+    is_foreign: bool = False
+
+    def cell(self, found: Cell) -> Cell:
+        """Only a search that could have found the answer leaves a blank."""
+        if found.state == "blank" and self.document.is_problem:
+            return Cell("unread")
+        return Cell("foreign") if found.state == "blank" and self.is_foreign else found
+
+
+def _wordings(question: str) -> list[str]:
+    """Its translations follow a bar. A bar between words of one language is only a part of the question."""
+    parts = [part.strip() for part in question.split("|") if part.strip()]
+    return parts if len(set(map(script_of, parts))) == len(parts) > 1 else [question]
+
+
+def _read(store: Store, grid: Grid, wordings: Sequence[Callable[[Filter], Ranking]], document: Document) -> _Reading:
+    foreign = []
+    for number, ranked in enumerate(wordings):
+        ranking = ranked(replace(grid.within, documents=(document.path,)))
+        shown = [h for h in ranking.hits if grid.hidden_text or not document.hides(h.passage.start, h.passage.end)]
+        offers = offers_in(store.search, replace(ranking, hits=shown))
+        if not is_foreign(ranking):
+            return _Reading(document, number, offers, unknown_words(ranking) if offers else ())
+        foreign.append(_Reading(document, number, offers, is_foreign=True))
+    return foreign[0]

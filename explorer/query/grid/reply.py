@@ -8,6 +8,7 @@ _STATES = {
     "doubtful": "doubtful: the nearest words, which may not answer",
     "blank": "no answer found",
     "unread": "not read in full, so it may have an answer",
+    "foreign": "in another language, so ask in that one",
     "withheld": "withheld",
 }
 

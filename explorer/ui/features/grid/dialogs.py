@@ -1,22 +1,18 @@
 """The two ways in which the grid leaves the window: to an LLM, and to a spreadsheet."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from PySide6.QtWidgets import QLineEdit
 
 from explorer.errors import ExplorerError
 from explorer.model.graph import Node
 from explorer.model.grid import Grid
 from explorer.ui.features.assistant.picker import ConnectionPicker
 from explorer.ui.features.assistant.wording import usage_words
-from explorer.ui.features.export.dialog import suggested_file, tell_saved
-from explorer.ui.features.export.withheld import Withheld
+from explorer.ui.features.export.dialog import SavingDialog, tell_saved
 from explorer.ui.features.grid import jobs
 from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.dialogs import Dialog, choose_path, form
+from explorer.ui.shell.dialogs import Dialog
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Callout, Text
 
@@ -68,25 +64,18 @@ class ValuesDialog(Dialog):
         self.fit()
 
 
-class SpreadsheetDialog(Dialog):
+class SpreadsheetDialog(SavingDialog):
     def __init__(self, shell: Shell, grid: Grid, hidden: Sequence[Node]) -> None:
-        super().__init__(shell.window, tr("Export the grid"), tr("Save as…"))
-        self._shell, self._grid = shell, grid
-        self.excluded, self.withheld = QLineEdit(placeholderText="private/*; *.eml"), Withheld(hidden)
-        about = tr("The spreadsheet has the grid, a row for each of its cells, and the files that could not be read.")
-        leave_out = form((tr("Leave out sources"), self.excluded))
-        self.present(Text(about, "muted"), leave_out, self.withheld if hidden else 0, accepted=self._choose_file)
-        shell.workspace_changed.connect(self.reject)
+        super().__init__(shell, tr("Export the grid"), tr("Save"), tr("Review grid"), {"xlsx": "Excel (XLSX)"}, hidden)
 
-    def _choose_file(self) -> None:
-        shell, grid, globs = self._shell, self._grid, map(str.strip, self.excluded.text().split(";"))
-        choices = {"hidden": self.withheld.ticked(), "excluded": list(filter(None, globs))}
+        def save() -> None:
+            out, choices = self._out(), {name: self.clearance()[name] for name in ("hidden", "excluded")}
 
-        def export(paths: list[Path]) -> None:
             def done(notes: Sequence[str]) -> None:
-                tell_saved(shell, paths[0], *map(localised, notes))
+                tell_saved(shell, out, *map(localised, notes))
 
-            shell.run(jobs.export, grid, paths[0], choices, engine=jobs.ENGINE, done=done, status=tr("Exporting…"))
+            shell.run(jobs.export, grid, out, choices, engine=jobs.ENGINE, done=done, status=tr("Exporting…"))
 
-        start, title = suggested_file(shell, tr("Review grid"), "xlsx"), tr("Export the grid")
-        choose_path(shell.window, "save", title, export, start=start, pattern="Excel (*.xlsx)", suffix="xlsx")
+        about = tr("The spreadsheet has the grid, a row for each of its cells, and the files that could not be read.")
+        self.present(Text(about, "muted"), self.fields(), self.withheld if hidden else 0, accepted=save)
+        shell.workspace_changed.connect(self.reject)

@@ -17,7 +17,7 @@ from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import ask_text
 from explorer.ui.shell.panel import Panel
-from explorer.ui.shell.pinning import offer_pin, pin_button
+from explorer.ui.shell.pinning import offer_pin, pin_action, pin_button
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
     QuestionField,
@@ -95,7 +95,7 @@ class GridTab(Panel):
         menu, questions = popup_menu(self), list(self.filling.questions)
         if index is not None:
             if self._pinned():
-                menu.addAction(tr("Pin to the findings"), lambda: self.shell.pin(self._pinned()))
+                menu.addAction(pin_action(self.shell, menu, self._pinned))
             menu.addAction(tr("Ask this document"), partial(self._ask_document, index))
             menu.addSeparator()
         menu.addAction(tr("Edit the question…"), partial(self.edit, at))

@@ -22,7 +22,7 @@ QUOTE_LINES = 4
 _ROOT = QModelIndex()
 _ROLE = Qt.ItemDataRole
 _PADDING = 12
-_RANKS: Mapping[CellState, int] = {"answer": 0, "doubtful": 1, "unread": 2, "blank": 3}
+_RANKS: Mapping[CellState, int] = {"answer": 0, "doubtful": 1, "unread": 2, "foreign": 3, "blank": 4}
 
 
 class Cells(QAbstractTableModel):
@@ -76,6 +76,7 @@ class Cells(QAbstractTableModel):
             "blank": tr(
                 "The document was searched, and no answer was found. Double-click to see the nearest passages."
             ),
+            "foreign": tr("Edit the question, and add it in this document's language after a | sign."),
             "unread": localised(document.reason) if document.reason else term(document.state),
         }
         return tooltip("\n\n".join(filter(None, (quoted(cell), advice.get(cell.state)))))
@@ -108,6 +109,7 @@ def quoted(cell: Cell) -> str:
 
 def caption(cell: Cell) -> str:
     states = {"doubtful": tr("Doubtful"), "blank": tr("No answer found"), "unread": tr("File not read in full")}
+    states["foreign"] = tr("In another language")
     page = tr("p. {page}", page=cell.quote.page) if cell.quote and cell.quote.page else ""
     return " · ".join(filter(None, (states.get(cell.state), page)))
 
