@@ -5,6 +5,8 @@ from explorer.errors import InputError
 from explorer.model.facts import Qualifiers
 from explorer.model.search import Filter
 from tests.core.graphs import contents
+from tests.learned import FILES as LEARNED
+from tests.learned import learned_facts
 
 REGISTER = "Viktor Lanskoy owns 82% of Tarnwick Holdings. Ida Berg lives in Bergen."
 NOTE = "The rest went to his old partner in May 2019. It sails the northern star under a flag of convenience."
@@ -142,3 +144,18 @@ def test_bad_input_is_refused_and_leaves_no_entry(ingested):
         with pytest.raises(InputError, match=words):
             attempt()
     assert edits.history() == []
+
+
+def test_the_fact_model_reads_past_the_users_work_and_leaves_it_in_place(ingested):
+    workspace = ingested({**FILES, "en.txt": LEARNED["en.txt"] + " Tessel Bank Ltd owns 5% of Halden Steel Ltd."})
+    stake = "Tessel Bank Ltd", "owns", "Halden Steel Ltd"
+    workspace.edits.add_node("en.txt", "underlying entities", "organization")
+    workspace.edits.correct(*stake, share=6)
+    workspace.ingest(learned_facts=True)
+    assert facts(workspace)[stake].qualifiers.share == 6 and workspace.graph.node("underlying entities")
+    [bought] = learned_facts(workspace)
+    workspace.edits.confirm(*bought)
+    assert (facts(workspace, "acquired")[bought].confidence, workspace.edits.unplaced()) == (1, [])
+    for _ in range(3):
+        workspace.edits.undo()
+    assert facts(workspace)[stake].qualifiers.share == 5 and learned_facts(workspace)[bought].confidence < 1

@@ -55,6 +55,7 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
     open_lines = [
         f"{firms[0]} acquired {firms[1]}.",
         f"Daniel Mercer leads {firms[1]}.",
+        f"Eva Lind lent {firms[1]} $5 million.",
         f"Daniel Mercer owns {firms[2]}.",
         f"Nora {surname} works at {firms[0]}. She lives in {about_her}.",
     ]
@@ -62,13 +63,16 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
     files = {
         "pub/news.md": "# News\n\n" + "\n\n".join(open_lines),
         f"hr/{in_file}.md": f"# {in_file}\n\n{firms[0]} ({in_file}) owns {in_file} Holdings Ltd. "
-        f"Daniel {in_file} Mercer owns {share}% of {firms[2]}. In 2019 Karl {in_file} founded {firms[0]}.",
+        f"Daniel {in_file} Mercer owns {share}% of {firms[2]}. In 2019 Karl {in_file} founded {firms[0]}. "
+        f"Eva Lind lent {firms[1]} ${share} million.",
         "pub/staff.xlsx": workbook(["Ida Berg", firms[0], "clerk"], [f"Karl {in_row}", firms[0], in_row]),
     }
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
     Connections().save(server.connection(name="far"))
     workspace.ingest(write_folder(files), embedding_model=f"far:big{seed}-cloud")
     workspace.edits.note(firms[0], in_note)
+    workspace.edits.relate("Eva Lind", in_file, firms[0], document=f"hr/{in_file}.md", quote="In 2019", share=share)
+    assert [conflict.kind for conflict in workspace.conflicts()] == ["value"]
     assert fold(in_row) not in sent(server) and fold(in_file) in sent(server)
     server.requests.clear()
 
@@ -104,7 +108,7 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         for name, tool in TOOLS.items()
     ]
     calls = [call for call in calls if call[0] != "read_passage"] + [("entity", {"name": "Daniel Mercer"})]
-    calls += [("dossier", {"name": firms[2]}), ("timeline", {})]
+    calls += [("dossier", {"name": firms[2]}), ("timeline", {}), ("conflicts", {})]
     calls += [("neighbours", {"name": firms[2]})] + [("read_passage", {"passage": each}) for each in passages]
     llm = server.connection()
     for call in calls:

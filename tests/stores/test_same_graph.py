@@ -35,6 +35,14 @@ def everything(location):
         }
 
 
+def give_verdicts(workspace):
+    edits, [loan] = workspace.edits, workspace.conflicts()
+    edits.settle(loan.id, [2])
+    edits.add_node("hailan.md", "药品冷藏运输", "service")
+    edits.relate("Eleni Markou", "uses", "药品冷藏运输", document="hailan.md", quote="主要经营药品", since="2020")
+    edits.correct("Ingrid Halvorsen", "owns", "Tarnwick Holdings", share=18)
+
+
 def test_the_same_export_after_ingest_corrections_and_deletions(neo4j, tmp_path, quick_analysis):
     folder = shutil.copytree(samples_folder() / "due-diligence", tmp_path / "docs")
     with Workspace(tmp_path / "local.graph") as local, Workspace(neo4j.fresh("a")) as remote:
@@ -55,12 +63,13 @@ def test_the_same_export_after_ingest_corrections_and_deletions(neo4j, tmp_path,
 
         both(lambda workspace: workspace.ingest(folder, vectors=False))
         people, firms = ([n.id for n in local.graph.top_nodes(3, types=[kind])] for kind in ("person", "organization"))
+        both(give_verdicts)
         both(correct)
         (folder / "sevled.md").unlink()
         (folder / "hailan.md").rename(folder / "moved.md")
         (folder / "orvane-profile.md").write_text("# News\n\nIda Berg founded Orvane Logistics.", encoding="utf-8")
         both(lambda workspace: workspace.ingest(vectors=False))
-        both(lambda workspace: [workspace.edits.undo() for _ in range(5)])
+        both(lambda workspace: [workspace.edits.undo() for _ in range(9)])
         assert (remote.check(), remote.graph.counts()) == ([], local.graph.counts())
         both(lambda workspace: workspace.forget(folder))
     assert (len(seen[0]["relations"]) > 100, seen[-1]["nodes"]) == (True, [])

@@ -34,6 +34,10 @@ def find_conflicts(facts: Iterable[StatedFact], nodes: Mapping[str, Node], schem
     conflicts = []
     for (matter, id), stands in gathered.items():
         sides = tuple(_side(each, nodes) for each in stands.values())
+        if matter not in ("denial", "total"):
+            sides = tuple(
+                sorted(sides, key=lambda side: (side.quote.date or "", side.quote.document, side.quote.start))
+            )
         if not _is_settled(sides):
             conflicts.append(Conflict(id, _KINDS[matter], _about(matter, sides), sides))
     order = list(_KINDS.values())

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from explorer.model.conflicts import Conflict, Side
 from explorer.model.findings import Pin
-from explorer.model.paper import Line, paragraph, table
+from explorer.model.paper import Line, paragraph, placed, table
 from explorer.text import fold
 from explorer.ui.features.conflicts import jobs
 from explorer.ui.features.corrections.actions import Corrector
@@ -22,6 +23,7 @@ from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.pinning import offer_pin, pin_button
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
+    Card,
     Feed,
     Fold,
     Part,
@@ -31,6 +33,7 @@ from explorer.ui.widgets import (
     centred,
     column,
     empty_state,
+    having,
     link_row,
     row,
     search_field,
@@ -46,7 +49,7 @@ class ConflictsTab(Panel):
         self._settled: list[Conflict] = []
         self._limit = _STEP
         self.search, self.tally, self.feed = search_field(tr("Filter by a name")), Text("", "muted", lines=1), Feed()
-        self.search.setMaximumWidth(280)
+        self.search.setFixedWidth(200)
         self.search.textChanged.connect(lambda _: self._show())
         head = row(self.tally, self.search, grow=self.tally, margin=(14, 10, 14, 2))
         self.setLayout(column(head, self.feed, spacing=0))
@@ -144,7 +147,8 @@ class ConflictsTab(Panel):
             tick.setChecked(place in keep)
             tick.toggled.connect(lambda _: dialog.confirm.setEnabled(any(each.isChecked() for each in ticks)))
             ticks.append(tick)
-            lines.append(row(tick, words, grow=words))
+            caption = having(Card(words, on_click=tick.toggle, flat=True), focusPolicy=Qt.FocusPolicy.NoFocus)
+            lines.append(row(tick, caption, grow=caption, spacing=0))
 
         def accepted() -> None:
             kept = [place for place, tick in enumerate(ticks, 1) if tick.isChecked()]
@@ -173,8 +177,9 @@ def _pinned(conflict: Conflict) -> Pin:
         shown = table([tr("One version"), tr("The other")], zip(*columns, strict=True))
     else:
         shown = table([tr("Version"), tr("Quote"), tr("Verdict")][: len(columns[0])], columns)
-    ending = (verdict.note if verdict else tr("Not settled.")), tuple(side.quote for side in sides)
-    return Pin("conflict", localised(conflict.about), (shown, *[paragraph(Line(*ending))] * bool(ending[0])))
+    ending = tr("Not settled.") if not verdict else verdict.note and tr("Why: {note}", note=verdict.note)
+    blocks = (shown, paragraph(ending)) if ending else (shown,)
+    return Pin("conflict", localised(conflict.about), blocks, drew_on=tuple(placed(side.quote) for side in sides))
 
 
 def install(shell: Shell) -> None:

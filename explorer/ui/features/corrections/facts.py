@@ -46,7 +46,7 @@ def make_fact(shell: Shell, quote: Quote, named: Sequence[str]) -> None:
 
     def ask(found: tuple[list[Node], Qualifiers]) -> None:
         ends, value = found
-        likely = "owns" if value.share else "lent_to" if value.amount else "works_at"
+        likely = "owns" if value.share else ""
         fact = FactDialog(shell, tr("Make a fact"), tr("Add"), quote, ends[:2], likely, value)
         fact.ask(lambda key, values: shell.part(Corrector).apply("relate", *key, quote=quote, **values), "negated")
 
@@ -100,11 +100,12 @@ class FactDialog(Dialog):
             dialogs.required_node(shell, self, node, lambda node: node.role == "entity")
             for node in [*ends, None, None][:2]
         ]
-        self.kinds = dialogs.type_box([*relation_types, *dialogs.fact_types(shell), type])
+        self.kinds = dialogs.type_box([*relation_types, *dialogs.fact_types(shell)])
         self.kinds.setCurrentIndex(self.kinds.findData(type))
         self.denied, self.ended = QCheckBox(tr("This is denied")), QCheckBox(tr("It is past"))
         self.ended.setChecked(value.ended)
-        hints = {"since": "2021-05-04", "until": "2024", "share": "%", "amount": "", "currency": "EUR", "title": ""}
+        day = tr("YYYY-MM-DD")
+        hints = {"since": day, "until": day, "share": "%", "amount": "", "currency": tr("Currency"), "title": ""}
         self.fields = {name: QLineEdit(_typed(getattr(value, name)), placeholderText=hints[name]) for name in hints}
         self.fault = Text("", "error")
 
@@ -119,7 +120,7 @@ class FactDialog(Dialog):
 
         for name, words in (("since", tr("From the date")), ("until", tr("To the date")), ("amount", tr("Sum"))):
             fields[name].setAccessibleName(words)
-        currency = having(fields["currency"], maximumWidth=70, accessibleName=tr("Currency"))
+        currency = having(fields["currency"], maximumWidth=90, accessibleName=tr("Currency"))
         swap = icon_button("swap", tr("Swap"), self._swap)
         rows = form(
             (tr("From"), source),
@@ -158,13 +159,15 @@ class FactDialog(Dialog):
         self.ends[1].set_node(first)
 
     def _check(self) -> None:
-        type, fault = dialogs.chosen_type(self.kinds), ""
+        from explorer.workspace.recording import type_name
+
+        type, fault = "_".join(dialogs.chosen_type(self.kinds).lower().split()), ""
         declared, anything = relation_types.get(type), Qualifiers("1", "1", True, 1, 1, "1", "1")
         possible = declared.kept(anything) if declared else anything
         for name, field in (*self.fields.items(), ("ended", self.ended)):
             field.setEnabled(bool(getattr(possible, name)))
         try:
-            with_values(Qualifiers(), self._values(), type, declared)
+            with_values(Qualifiers(), self._values(), type and type_name(type), declared)
         except InputError as error:
             fault = localised(error)
         self.fault.setText(fault)
