@@ -17,7 +17,7 @@ from explorer.model.answer import ToolCall
 from explorer.model.search import Filter
 from explorer.query.library import Library, Material
 from explorer.query.sources import Sources
-from explorer.query.tools import parameters, run_tool, tool_specs
+from explorer.query.tools import SERVED_TOOLS, parameters, run_tool
 from explorer.settings import APP_NAME
 from explorer.workspace import Workspace
 
@@ -33,11 +33,9 @@ def make_server(workspace: Workspace, within: Filter | None = None, *, hidden_te
     server = MCPServer(APP_NAME, instructions=_INSTRUCTIONS, version=version(APP_NAME), log_level="WARNING")
     library = workspace.assistant.library(within, hidden_text=hidden_text)
     reads_only = ToolAnnotations(read_only_hint=True, idempotent_hint=True, open_world_hint=False)
-    for tool in tool_specs():
-        handler = _handler(library, tool.name)
-        server.add_tool(
-            handler, tool.name, description=tool.description, annotations=reads_only, structured_output=False
-        )
+    for name, tool in SERVED_TOOLS.items():
+        handler, about = _handler(library, name), inspect.getdoc(tool)
+        server.add_tool(handler, name, description=about, annotations=reads_only, structured_output=False)
     for make in (_grid_tool, _findings_tool):
         server.add_tool(make(workspace, within, hidden_text), annotations=reads_only, structured_output=False)
     return server
@@ -80,7 +78,7 @@ def _reply(gather: Callable[[], Material]) -> str:
 
 def _handler(library: Library, name: str) -> Callable[..., str]:
     def handle(**arguments: Any) -> str:
-        return _reply(partial(run_tool, library, ToolCall(name, arguments)))
+        return _reply(partial(run_tool, library, ToolCall(name, arguments), SERVED_TOOLS))
 
     # The SDK reads a tool's schema from its function's signature.
     handle.__name__ = name

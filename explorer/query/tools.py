@@ -1,7 +1,7 @@
 """The read-only tools, defined once for the agent and for MCP. A tool's docstring is what a model reads."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Annotated, Any
 
@@ -177,14 +177,15 @@ def read_passage(
 
 
 TOOLS: dict[str, Callable[..., Material]] = {
-    tool.__name__: tool
-    for tool in (search, find, entity, neighbours, paths, dossier, timeline, conflicts, themes, read_passage)
+    tool.__name__: tool for tool in (search, find, entity, neighbours, paths, themes, read_passage)
 }
+SERVED_TOOLS = TOOLS | {tool.__name__: tool for tool in (dossier, timeline, conflicts)}
+"""MCP has more than the agent, whose every request lists its tools and must fit a small model's window."""
 
 
 def parameters(name: str) -> list[inspect.Parameter]:
     """What the caller of a tool gives it."""
-    return list(inspect.signature(TOOLS[name]).parameters.values())[1:]
+    return list(inspect.signature(SERVED_TOOLS[name]).parameters.values())[1:]
 
 
 @cache
@@ -199,10 +200,10 @@ def tool_specs() -> tuple[ToolSpec, ...]:
     return tuple(specs)
 
 
-def run_tool(library: Library, call: ToolCall) -> Material:
+def run_tool(library: Library, call: ToolCall, tools: Mapping[str, Callable[..., Material]] = TOOLS) -> Material:
     """A call that cannot be made raises an `InputError` from which a model can learn."""
-    if call.name not in TOOLS:
-        raise InputError("There is no tool {name}. The tools are: {known}.", name=call.name, known=list(TOOLS))
+    if call.name not in tools:
+        raise InputError("There is no tool {name}. The tools are: {known}.", name=call.name, known=list(tools))
     if call.arguments is None:
         raise InputError("The arguments must be a JSON object.")
     try:
@@ -210,7 +211,7 @@ def run_tool(library: Library, call: ToolCall) -> Material:
     except ValidationError as error:
         faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         raise InputError("{faults}", faults=faults) from error
-    return TOOLS[call.name](library, **dict(arguments))
+    return tools[call.name](library, **dict(arguments))
 
 
 @cache

@@ -108,7 +108,6 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
         for name, tool in TOOLS.items()
     ]
     calls = [call for call in calls if call[0] != "read_passage"] + [("entity", {"name": "Daniel Mercer"})]
-    calls += [("dossier", {"name": firms[2]}), ("timeline", {}), ("conflicts", {})]
     calls += [("neighbours", {"name": firms[2]})] + [("read_passage", {"passage": each}) for each in passages]
     llm = server.connection()
     for call in calls:
@@ -119,6 +118,8 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
             workspace.chats.ask("c", question, llm, strategy=strategy, within=PUBLIC)
     server.default = NOTHING
     workspace.refiner.refine(llm, documents=["pub"], themes=True)
+    calls += [(tool, {"name": firm}) for tool in ("dossier", "timeline", "conflicts") for firm in firms]
+    calls += [("timeline", {}), ("conflicts", {})]
     calls += [("grid", {"question": question}) for question in asked] + [("findings", {"limit": 100})]
     told = sent(server) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told

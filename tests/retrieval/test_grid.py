@@ -59,7 +59,9 @@ def test_a_cell_has_the_documents_words_or_says_why_not(deals):
         "lease": "answer",
         "supply": "answer",
         "scan": "unread",
-        "order": "blank", "terms": "blank", "договор": "foreign",
+        "order": "blank",
+        "terms": "blank",
+        "договор": "foreign",
     }
     quote = law.cells["deals/lease.md"].quote
     assert quote.text == LEASE == deals.views.document(quote.document).text[quote.start : quote.end]

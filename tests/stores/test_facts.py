@@ -135,3 +135,15 @@ def test_a_marriage_that_is_told_from_both_sides_is_one_fact(location, write_fol
         for gone, kept in (("a.txt", "b.txt"), ("b.txt", "a.txt")):
             workspace.ingest(write_folder({gone: "Nothing is known.", kept: files[kept]}), vectors=False)
             assert workspace.graph.facts(types=["spouse_of"]) == []
+
+
+def test_a_dossier_a_timeline_and_an_earlier_graph_are_the_same_in_every_store(store, location, tmp_path):
+    fill(store, DATED)
+    with Workspace(location) as workspace:
+        rows = [[line.text for line in row] for block in workspace.dossier("Halbrook").blocks for row in block.rows]
+        assert [row[1] for row in rows if row[0] == "Imre Kaldor"] == ["82%", "51%"]
+        dates = [event.date for event in workspace.timeline("Tessaly").events]
+        assert dates == ["2013", "2019-12-31", "2021", "2021-05-04", "2022-03-01"]
+        workspace.export(out := tmp_path / "then.json", as_of="2020")
+    then = {each["type"]: each.get("share") for each in json.loads(out.read_text("utf-8"))["relations"]}
+    assert then == {"owns": 51, "leads": None}
