@@ -201,8 +201,8 @@ class OwnFacts(Recorder):
     def _revising(self, kind: EditKind, nodes: Sequence[Node] = (), **details: Any) -> Iterator[Draft]:
         with self._journal() as journal:
             yield (draft := Draft(self._store, self._anchor, nodes))
-            parts = {"summary": draft.summary, "nodes": draft.anchors.values(), "revisions": draft.revisions}
-            draft.edit = Edit(kind=kind, number=journal.next_number(), author=self._person, **parts, **details)
+            details |= {"summary": draft.summary, "nodes": draft.anchors.values(), "revisions": draft.revisions}
+            draft.edit = Edit(kind=kind, number=journal.next_number(), author=self._person, **details)
             journal.apply(draft.edit)
 
 

@@ -140,7 +140,7 @@ class ConflictsTab(Panel):
 
     def _settle(self, conflict: Conflict, keep: Collection[int]) -> None:
         dialog, note = Dialog(self.shell.window, tr("Settle the conflict"), tr("Settle"), 560), QLineEdit()
-        ticks, lines = [], list[Part]()
+        ticks, lines = list[QCheckBox](), list[Part]()
         for place, side in enumerate(conflict.sides, 1):
             tick, words = QCheckBox(), Text(f"{_claim(side)}\n{place_of(side.quote)}")
             tick.setAccessibleName(words.text())

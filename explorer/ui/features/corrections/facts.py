@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
@@ -144,8 +144,8 @@ class FactDialog(Dialog):
         next((end for end in self.ends if not end.node), self.kinds).setFocus()
 
     def _values(self) -> Values:
-        values: Any = {name: field.text() for name, field in self.fields.items() if field.isEnabled()}
-        return Values(**values, ended=self.ended.isEnabled() and self.ended.isChecked())
+        values = {name: field.text() for name, field in self.fields.items() if field.isEnabled()}
+        return cast(Values, values | {"ended": self.ended.isEnabled() and self.ended.isChecked()})
 
     def _follow_end(self, until: str) -> None:
         try:
