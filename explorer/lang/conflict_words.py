@@ -23,6 +23,8 @@ class ConflictWords(NamedTuple):
     """Beside a date, it says that the fact has held from then until the day of writing."""
     begins: str = ""
     """Says that a date is the fact's first day, and not just one on which it held."""
+    still: str = ""
+    """Says that the fact was there before its date."""
     never: str = ""
     indirectly: str = ""
     """Such a share may be counted again under the holder that it is held through."""

@@ -13,7 +13,7 @@ GRACE = 183
 """For how many days around its date a document's "is" holds. Yearly reports lie further apart."""
 
 _UNDATED = date.max.toordinal()
-_EVER_SINCE = re.compile(ANY.conflicts.ever_since, re.IGNORECASE)
+_EVER_SINCE, _STILL = (re.compile(words, re.IGNORECASE) for words in (ANY.conflicts.ever_since, ANY.conflicts.still))
 
 
 class Period(NamedTuple):
@@ -56,6 +56,8 @@ def period_of(quote: Quote, others: Sequence[Quote]) -> Period | None:
         return Period(first if value.since else first - GRACE, first, last, last)
     if value.since:
         earliest = first = last = days_of(value.since)[1]
+        if _STILL.search(quote.text):
+            earliest -= GRACE
         if not value.ended and (_EVER_SINCE.search(quote.text) or quote.origin == "user"):
             last = max(first, written[1])
     elif value.ended:

@@ -20,6 +20,7 @@ CONFLICTS = ConflictWords(
     shared_post=r"\b(?:co|joint|vice|deputy|assistant|associate|acting|interim|incoming|next|new|a|an|then)\b",
     ever_since=r"\bsince\b",
     begins=r"\b(?:since|became|appointed|named|elected|joined|took over|promoted)\b",
+    still=r"\b(?:still|remains|remained|continues to)\b",
     never=r"\bnever\b|\bat (?:no|any) (?:time|point)\b|\bever\b",
     indirectly=r"\b(?:indirect(?:ly)?|through|via|beneficial(?:ly)?|ultimate(?:ly)?)\b",
 )

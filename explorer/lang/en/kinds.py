@@ -23,6 +23,7 @@ _DESCRIPTION = re.compile(r"(?:\([^()]{0,60}\))?(?:,?w?r?br?t|,t)((?:[CDjrdg;]|(
 _LIFE_DATES = re.compile(
     r"[^()]{0,60}\(\s*(?:[^()]{0,60}\b(?:born|died|née)\b|[^()]{0,40}\d{4}\s*[–-][^()]{0,30}\d{4})"
 )
+_OFFICER = re.compile(r" (?:C[EFOT]O|(?i:chief \w+ officer|chief executive|chair(?:man|woman)|shareholders))\b")
 _NUMBERED = re.compile(r"\d")
 _TAKES_A_FIRM = frozenset(("owns", "owned", "bought"))
 _LINKS = frozenset(("of", "for", "on", "upon"))
@@ -71,6 +72,8 @@ def _own_votes(name: str) -> Iterator[Vote]:
         yield ORGANIZATION, 12
     elif head in v.HEADS and not (head in v.SURNAME_HEADS and is_given and len(words) == 2):
         yield v.HEADS[head], 6
+    elif first == "General" and head.endswith("s") and len(words) == 2:
+        yield ORGANIZATION, 4  # A soldier's rank has been parted from his name.
     elif first in v.OPENERS:
         yield v.OPENERS[first], 2 if is_common(head) and head not in v.OPENERS else 4
     elif len(core) <= 5 and not any(_NUMBERED.search(word) or word in ("and", "&") for word in words):
@@ -129,6 +132,8 @@ def _context_votes(line: Line, name: Name, following: Name | None) -> Iterator[V
     elif after in ("CEO", "CFO", "CTO", "Chairman", "chairman", "spokesman", "spokeswoman", "shares", "employees"):
         # A signature line runs "Ida M. Berg" into her post.
         yield PERSON if "CIC" in tags[first:end] else ORGANIZATION, 3
+    elif after[:1] in ("'", "’") and _OFFICER.match(line.sentence.text, line.ends[end]):
+        yield ORGANIZATION, 3
     elif after in v.NOUNS and before == "the" and v.NOUNS[after] in (LOCATION, ORGANIZATION):
         yield v.NOUNS[after], 1.5
     elif after == "," and following and following.first == end + 1 and is_region(following.text):

@@ -19,6 +19,8 @@ _OF_FIRMS = listed("ceo chief_executive executive_officer general_manager managi
 _SETTLEMENTS = listed("city town village state province region island port")
 _SETS_UP = listed("found establish open attend form")
 _HOLDERS = listed("holder owner co-owner")
+_HOLDINGS = listed("stake shareholding holding interest share")
+_PERCENT = listed("% percent cent")
 _ACTORS = listed("by with against to from for")
 
 
@@ -37,15 +39,33 @@ def read_noun_phrase(reading: Reading, index: int) -> None:
     if is_subject and (not reading.subjects or before.kind in ("x", ";", "w") or after.kind == "V"):
         reading.waiting = names = names or reading.referent(index)
     if phrase.head and phrase.tags != "R" and r.NOT_NOW.isdisjoint(phrase.words):
-        _roles(reading, index, names or _named_later(reading, index), said)
+        later = () if names else _named_later(reading, index)
+        verb = phrases[index + (3 if after.kind == "i" else 1)]
+        if later and not said and phrase.posts and verb.kind == "V" and verb.words[0] in ("was", "were"):
+            said = Predicate(later, Cue(phrase.start, phrase.end, "held"))  # `In 2022 the head of Acme was Ida Berg`.
+        _roles(reading, index, names or later, said)
     elif phrase.home:
         reading.add(names, _HOME, (phrase.home,))
     elif isinstance(phrase.owner, Span) and phrase.owner.type == LOCATION and phrase.tags[-2:] == "sN":
         reading.add(phrase.names, LOCATED, (phrase.owner,))
+    if is_subject and phrase.head in _HOLDINGS and after.head == "in":
+        _own_stake(reading, index)
     if phrase.names and after.head in ("in", "of") and after.kind == "i":
         _placed(reading, index)
     if names or before.kind != "i":
         reading.anchor = names
+
+
+def _own_stake(reading: Reading, index: int) -> None:
+    """`Ida Berg's stake in Acme is 30%`, `Norvik's 30% stake in Acme is carried at cost`. A past one may be sold."""
+    stake, _, company, verb, size = (reading.phrases[index + ahead] for ahead in range(5))
+    is_sized = size.head in _PERCENT and verb.tags == "b"
+    is_present = (
+        verb.kind == "V" and (verb.tags == "v" or verb.words[0] in ("is", "remains")) and "being" not in verb.words
+    )
+    if isinstance(stake.owner, Span) and is_present and (is_sized or not _PERCENT.isdisjoint(stake.words)):
+        cue = Cue(stake.start, size.end if is_sized else stake.end, "holds")
+        reading.add((stake.owner,), r.ACTIVE["own", ""], company.names, cue)
 
 
 def _continued(reading: Reading, index: int) -> Predicate | None:

@@ -66,10 +66,11 @@ def read_objects(reading: Reading, verb: str, index: int, said: Predicate, is_pa
             break
     else:
         return
-    # "30% of Acme and 5% of Norvik".
+    # "30% of Acme and 5% of Norvik", "55% by Acme and 30% by Norvik".
     joint = next((i for i in range(position, len(phrases)) if phrases[i].kind not in ("N", "i")), position)
     joint += phrases[joint + 1].kind == "a"
-    if direct and phrases[joint].kind in ("a", ",") and singular(phrases[joint + 1].head) in r.STAKES:
+    is_listed = direct or (is_passive and phrases[joint + 2].head == "by")
+    if is_listed and phrases[joint].kind in ("a", ",") and singular(phrases[joint + 1].head) in r.STAKES:
         read_objects(reading, verb, joint, said, is_passive)
 
 

@@ -34,7 +34,7 @@ _DEPUTY = listed("vice deputy assistant associate regional division group")
 _NO_PART_OF_TITLE = listed("former then current new present ex retired longtime long-time outgoing one-time")
 _INCORPORATED = listed("corporation company partnership trust")
 _LIFE_EVENT = re.compile(r"dY[Y,]*,(?=N)")
-_PADDING = re.compile(r"!r|[njr];(?=di)|[Drn];(?=dn)")
+_PADDING = re.compile(r"!r|[Dnjr];(?=di)|[Drn];(?=dn)")
 _BRACKETS = re.compile(r"\([^()]*\)")
 _PHRASE = re.compile(
     r"(?P<noun>(?:H|t?Ns|[t!]{1,2}(?=[jnNMDYdg])(?<!!(?=[dg]))|)(?:(?<=[tHs])[dg])?"
@@ -68,6 +68,8 @@ class Stream:
         for index, word in enumerate(words):
             if word in ("board", "boards") and tags[index] == "n" and (end := board_end(line, index)) > index:
                 tags[index + 1 : end] = "_" * (end - index - 1)
+            elif word in relations.FRACTIONS and words[index + 1 : index + 2] == ["of"] and tags[index] not in "N_":
+                tags[index] = "n"
             elif word == "per" and words[index + 1 : index + 2] == ["cent"]:
                 tags[index : index + 2] = "_n"
             elif (
@@ -99,7 +101,13 @@ class Stream:
             self.tags = _PADDING.sub(self._without_padding, self.tags)
 
     def _without_padding(self, match: re.Match[str]) -> str:
-        """`not only` denies nothing, and `majority-owned by` says `owned by`."""
+        """`not only` denies nothing, `majority-owned by` says `owned by`, and `80%-owned` says `80% owned`."""
+        if (
+            match[0] == "D;"
+            and self.words[match.start() : match.end()] == ["%", "-"]
+            and self.tags[match.end() + 1] == "i"
+        ):
+            return "Dr"
         return "rr" if self.words[match.start() + 1] in ("only", "-") else match[0]
 
 

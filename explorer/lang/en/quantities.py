@@ -66,5 +66,9 @@ find_shares = ShareReader(
         r"\b(?:wholly|fully)(?=[\s-]+own)": 100,
         r"\b(?:one[\s-])?half(?= of| the| stake| share| interest)": 50,
         r"\b(?:a |one[\s-])quarter(?= of| stake| share| interest)": 25,
+        r"\bthree[\s-]quarters(?= of| stake| share| interest)": 75,
+        r"\b(?:a |one[\s-])third(?= of| stake| interest)": 33.3,
+        r"\btwo[\s-]thirds(?= of| stake| share| interest)": 66.7,
+        r"\b(?:a |one[\s-])fifth(?= of| stake| interest)": 20,
     },
 )

@@ -218,8 +218,9 @@ def _forms() -> dict[str, tuple[str, str]]:
 VERB_FORMS = _forms()
 """The dictionary form and the tag of each form of a verb that has a rule."""
 
+FRACTIONS = listed("third one-third two-thirds quarter one-quarter three-quarters fifth one-fifth one-half")
 STAKES = listed("""stake share shareholding interest majority rest remainder percent % cent half control equity all
-    stock capital""")
+    stock capital""") | {word.removesuffix("s") for word in FRACTIONS}
 """`a 30% stake in Acme` stands for Acme."""
 
 ASSETS = listed("""asset business company firm subsidiary unit division operation brand right property land building

@@ -7,7 +7,6 @@ from explorer.lang.en.tokens import singular
 from explorer.lang.found import CONCEPT, ORGANIZATION, PERSON, Cue, Phase, Span
 from explorer.lang.word_lists import listed
 
-_HOLDINGS = listed("stake shareholding holding interest share")
 _CLOSES = listed("complete closed closes finalised finalized consummated concluded")
 
 
@@ -80,6 +79,8 @@ def _subject(reading: Reading, index: int, is_reduced: bool) -> tuple[Names, boo
         return _coming(reading, index), is_real
     if before.kind == "a" and (reading.waiting is None or is_reduced):
         return reading.main if lead.kind == "," else reading.subject, is_real and reading.was_real
+    if is_reduced and before.head in ("%", "percent", "cent") and lead.kind in ("a", ","):
+        return reading.subject, is_real and reading.was_real  # `… and 30% owned by Norvik`.
     if is_reduced or verb.tags == "g":
         return _modified(reading, index), is_real
     if reading.waiting is not None:
@@ -99,18 +100,7 @@ def _copula(reading: Reading, index: int, said: Predicate) -> None:
     elif link == "with" and reading.phrases[index].words[-1] == "been":
         firms = [name for name in names if name.type == ORGANIZATION]
         reading.add(known, r.ACTIVE["work", "at"], firms, said.cue, said.negated)
-    elif link in ("%", "percent", "cent"):
-        _size_of_stake(reading, index, said)
     reading.predicates[index + 1] = said
-
-
-def _size_of_stake(reading: Reading, index: int, said: Predicate) -> None:
-    """`Ida Berg's stake in Acme is 30%`."""
-    stake, link, company = (reading.phrases[index - back] for back in (3, 2, 1))
-    if stake.head in _HOLDINGS and isinstance(stake.owner, Span) and link.head == "in" and not said.negated:
-        reading.add(
-            (stake.owner,), r.ACTIVE["own", ""], company.names, said.cue._replace(end=reading.phrases[index + 1].end)
-        )
 
 
 def _closing(reading: Reading, index: int, said: Predicate) -> None:

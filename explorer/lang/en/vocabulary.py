@@ -41,7 +41,7 @@ HEADS = by_word(
 """The last word of a name, or the one before its "of"."""
 
 SURNAME_HEADS = listed(
-    "Hill Hills Park Church Lake House Day Cross Law Temple Bay Forest Castle Street Post Story Lane Way"
+    "Marsh Hill Hills Park Church Lake House Day Cross Law Temple Bay Forest Castle Street Post Story Lane Way"
 )
 OPENERS = by_word(
     location="""Cape Fort Ft. Gulf Interstate Isle Lake Mount Mt. Port River Route San Santa São North South East West

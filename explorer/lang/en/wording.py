@@ -9,7 +9,7 @@ _PART_OF_YEAR = (
     r"(?: (?:early|late|about|around|mid-?|the year|the (?:spring|summer|autumn|fall|winter|start|beginning|end|middle"
     r"|(?:first|second|third|fourth|last) (?:quarter|half)) of)| (?:mon|tues|wednes|thurs|fri|satur|sun)day,?)?"
 )
-_AT = rf"(?:in|on|at|during|as of|as at|effective(?: as of| on| from)?){_PART_OF_YEAR}"
+_AT = rf"(?:in|on|at|during|throughout|as of|as at|effective(?: as of| on| from)?){_PART_OF_YEAR}"
 _ABOUT = r"(?: (?:approximately|about|around|roughly|some|a total of|an aggregate of|an estimated|a reported))?"
 _LEAVES = "left|leaving|quit|quitting|resigned|resigning|retired|retiring|stepped down|stepping down|divorced|divorcing"
 _HOLDING = r"stakes?|shares?|shareholding|holding|interests?|equity|stock|capital|units|voting rights|votes|ownership"

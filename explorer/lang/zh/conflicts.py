@@ -19,6 +19,7 @@ CONFLICTS = ConflictWords(
     also="兼任?|[和及]",
     ever_since="[年月日](?:起|以来|至今)",
     begins="[年月日](?:起|以来|至今)|出任|就任|当选|被任命|加入",
+    still="仍|依然",
     never="从[未没不]|从来|未曾|不曾",
     indirectly="间接|通过|最终",
 )
