@@ -57,6 +57,8 @@ def _in_words(conflict: "Conflict") -> str:
     for number, side in enumerate(conflict.sides, 1):
         quote, more = side.quote, len(side.quotes) - 1
         mark = "" if not verdict else " [kept]" if number in verdict.kept else " [overruled]"
-        source = ", ".join(filter(None, (place(quote.document, quote.page), quote.date, f"and {more} more" * bool(more))))
+        source = ", ".join(
+            filter(None, (place(quote.document, quote.page), quote.date, f"and {more} more" * bool(more)))
+        )
         lines += [f"  {number}. {side.claim()}{mark}", f"     “{' '.join(quote.text.split())}” ({source})"]
     return "\n".join([*lines, *([f"  Note: {verdict.note}"] if verdict and verdict.note else [])])

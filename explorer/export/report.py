@@ -42,8 +42,11 @@ def report(store: Store, gate: Gate, findings: Sequence[Cleared], title: str, la
         elif is_under_a_title:
             blocks.append(rule())
         is_under_a_title = bool(pin.title) and pin.kind != "heading"
+        # A fact's own line stands for its title.
+        lead = int(pin.kind == "fact" and not pin.title)
+        blocks += pin.blocks[:lead]
         blocks += (paragraph(text) for text in finding.note.split("\n\n") if text.strip())
-        blocks += (_under(block, level) for block in pin.blocks)
+        blocks += (_under(block, level) for block in pin.blocks[lead:])
         if pin.drawing and (svg := drawn(store, gate, pin.drawing, language, schema)):
             blocks.append(picture(svg, words["asOf"].format(date=pin.drawing.as_of) if pin.drawing.as_of else ""))
         blocks += map(
@@ -84,4 +87,4 @@ def _under(block: Block, level: int) -> Block:
 
 def said_of(finding: Finding, quote: Quote, language: str) -> str:
     words = words_in(language)
-    return " ".join(filter(None, (words.get(finding.standings[quote]), quote in finding.hidden and words["hidden"])))
+    return f"{words.get(finding.standings[quote], '')} {words['hidden'] * (quote in finding.hidden)}".strip()

@@ -57,15 +57,17 @@ class Pin:
 
     def only(self, may_stay: Callable[[Quote], bool]) -> "Pin":
         """Without each row and picture that rests on another quote. With no source left, it keeps only its kind."""
+        if all(map(may_stay, self.quotes())):
+            return self
         blocks: list[Block] = []
         for block in self.blocks:
             rows = tuple(row for row in block.rows if all(may_stay(quote) for line in row for quote in line.quotes))
             if rows and all(map(may_stay, block.drawn_from)):
                 blocks.append(replace(block, rows=rows))
         rest = replace(self, blocks=tuple(blocks))
-        if all(map(may_stay, self.quotes())):
-            return self
-        return rest if all(map(may_stay, self.drew_on)) and any(rest.quotes()) else Pin(self.kind)
+        # The title of a path or a conflict tells of all its parts.
+        is_divisible = self.kind not in ("path", "conflict") and all(map(may_stay, self.drew_on))
+        return rest if is_divisible and any(rest.quotes()) else Pin(self.kind)
 
 
 @dataclass(frozen=True, slots=True)

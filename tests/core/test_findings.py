@@ -185,6 +185,8 @@ def test_a_withheld_source_takes_its_rows_and_pictures_along(workspace, findings
         assert "Majority" in text and "A part of this finding was withheld" in text and "Then write." in text
         assert [word for word in ("Chief", "Both", "Axis", "news.txt", "<text>Karl") if word in text] == []
     assert "Quist" not in text
+    findings.pin(Pin("conflict", "They add up to 110%", (rows,)))
+    assert "110%" in memo() and "110%" not in memo(excluded=["news.txt"])
 
 
 def test_a_fact_says_what_its_quote_says_and_whose_word_it_is(workspace, findings):

@@ -12,6 +12,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from explorer.export import FORMATS
 from explorer.llm.connections import Connections
 from explorer.mcp_server import make_server
+from explorer.model.findings import Pin
 from explorer.model.graph import quote_of
 from explorer.query.tools import TOOLS
 from explorer.text import fold
@@ -134,6 +135,8 @@ def pin_everything(workspace):
         findings.pin(pins.fact(relation.key))
     for passage in graph.passages({quote.passage for node in entities for quote in graph.mentions(node.id)}).values():
         findings.pin(pins.quote(quote_of(passage)))
+    for node in entities:
+        findings.pin(Pin("dossier", node.name, tuple(workspace.dossier(node.id).blocks)))
     findings.pin(pins.view("Everybody", [node.id for node in entities]))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import BytesIO
+from itertools import zip_longest
 from typing import Any
 
 from docx import Document
@@ -23,6 +24,8 @@ _PAGE, _MARGIN = (Cm(21), Cm(29.7)), Cm(2.2)
 _TEXT_WIDTH, _TALLEST_PICTURE = Emu(_PAGE[0] - 2 * _MARGIN), Cm(20)
 _INK, _SOFT, _DARK, _LINK, _RULE = "1D2430", "515B6B", "1F3A63", "1F5FC4", "C5CBD5"
 _CELL_SIZE, _CELL_PADDING = 9.5, 13
+_WIDEST_FONT = 1.2
+"""Where there is no Calibri, another font stands in for it."""
 _LONGEST_PROPERTY = 255
 
 # Size, colour, and the room before and after, in points.
@@ -48,8 +51,8 @@ _STYLES = {
 def docx(paper: Paper) -> bytes:
     setter = Typesetter(paper)
     writer = _Writer(paper, setter)
-    for block in setter.blocks:
-        writer.add(block)
+    for block, following in zip_longest(setter.blocks, setter.blocks[1:]):
+        writer.add(block, leads_in=bool(following and following.kind in ("quotation", "table", "picture")))
     if sources := list(setter.sources()):
         writer.document.add_heading(setter.words["sources"], 1)
         for source in sources:
@@ -80,13 +83,13 @@ class _Writer:
         if paper.subtitle:
             self._paragraph(Line(paper.subtitle), "Subtitle")
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Block, *, leads_in: bool) -> None:
         match block.kind:
             case "heading":
                 self._paragraph(Line(one_line(block.line.text)), f"Heading {block.level}")
             case "paragraph":
                 made = self._paragraph(block.line, "Normal")
-                made.paragraph_format.keep_with_next = block.line.strong or None
+                made.paragraph_format.keep_with_next = leads_in or block.line.strong or None
                 for line in block.lines[1:]:
                     made.add_run(" ")
                     self._write(made, line)
@@ -200,11 +203,11 @@ def _add_border(style: Any, side: str, **look: object) -> None:
     _add(border, side, val="single", **look)
 
 
-def _column_widths(rows: Sequence[Sequence[Line]]) -> list[Emu]:
+def _column_widths(rows: Sequence[Sequence[Line]]) -> list[Pt]:
     """As a browser does: no word is broken, and the room left goes to the columns with the most text."""
 
     def width(text: str) -> float:
-        return text_width(text, _CELL_SIZE) + _CELL_PADDING
+        return text_width(text, _CELL_SIZE * _WIDEST_FONT) + _CELL_PADDING
 
     room, least, most = _TEXT_WIDTH.pt, list[float](), list[float]()
     for column in zip(*rows, strict=True):

@@ -43,7 +43,7 @@ class FindingsTab(Panel):
     def build(self) -> None:
         self.outline, self.feed, self._empty = Outline(), Feed(margin=0), Feed()
         self.title = having(QLineEdit(placeholderText=tr("Title")), accessibleName=tr("Title"))
-        self.note = QPlainTextEdit(placeholderText=tr("Your own words, above it in the report"), tabChangesFocus=True)
+        self.note = QPlainTextEdit(placeholderText=tr("Your own words on it, for the report"), tabChangesFocus=True)
         self.note.setAccessibleName(tr("Your note"))
         self.note.setFixedHeight(_NOTE_LINES * (self.fontMetrics().lineSpacing() + 1) + 22)
         for field in (self.title, self.note):
@@ -54,7 +54,7 @@ class FindingsTab(Panel):
         self.outline.currentRowChanged.connect(self._show_current)
         self.outline.moved.connect(lambda numbers, before: self._apply("move", *numbers, before=before))
         self.outline.removal_asked.connect(self._remove)
-        self.outline.title_asked.connect(lambda: (self.title.setFocus(), self.title.selectAll()))
+        self.outline.title_asked.connect(lambda: self.title.setFocus(Qt.FocusReason.ShortcutFocusReason))
         self.outline.activated.connect(lambda _: self.note.setFocus())
         self.setFocusProxy(self.outline)
         self._need_findings = (
