@@ -8,6 +8,7 @@ import typer
 from explorer.cli import llm_options, options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, progress_display, require_yes, say, say_json
+from explorer.errors import InputError
 from explorer.model.grid import Cell, Grid
 from explorer.text import shortened
 
@@ -56,6 +57,8 @@ def grid(
             grids.check_target(out)
         within = options.by_card(make_filter(paths, tags, None, since, until), opened, kinds, parties)
         hidden, excluded = {opened.graph.node(name, sure=True).id for name in hide or ()}, exclude or ()
+        if not grids.cleared(grids.rows(within), hidden=hidden, excluded=excluded).documents:
+            raise InputError("There is no document to ask. Check the filters, and what is withheld.")
         with progress_display() as progress:
             filled = grids.fill(asked, within=within, hidden_text=hidden_text, progress=progress)
         if llm:

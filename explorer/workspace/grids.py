@@ -153,10 +153,12 @@ class Grids:
             if quote in (known := self._values.of(question, [quote], llm.model)):
                 value = known[quote]
             else:
-                reply = chat.complete(value_request(gate.prose(question), cleared[0]), _on_any(tick))
+                request = value_request(gate.prose(question), cleared[0])
+                reply = chat.complete(request, _on_any(tick))
                 warnings += filter(None, (*reply.warnings, reply.fault))
                 value = None if reply.fault else value_in(reply.text, cleared[0])
-                if not reply.fault:
+                # What a model makes of a text with blots says nothing of the whole one.
+                if not reply.fault and request == value_request(question, quote):
                     self._values.add(question, quote, digest, llm.model, value)
             dropped += value is None
             cell = cells[question][quote.document] = with_value(cells[question][quote.document], value)

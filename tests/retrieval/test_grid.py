@@ -147,6 +147,8 @@ def test_the_command_writes_text_as_text_and_withholds(deals, tmp_path):
     assert [word for word in ("Quist", "Norway", "lease.md", "Scotland", "Zembla") if word in everything] == []
     with pytest.raises(InputError, match="xlsx"):
         run("-o", tmp_path / "grid.docx")
+    with pytest.raises(InputError, match="no document to ask"):
+        run("-o", out, "--in", "none")
     deals.grid.keep([])
     with pytest.raises(InputError, match="no questions"):
         run("-o", out)

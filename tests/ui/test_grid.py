@@ -57,3 +57,6 @@ def test_questions_are_added_stopped_opened_pinned_valued_exported_and_kept(laun
     app.dialog().accept()
     app.settle()
     assert [row[:2] for row in sheet(out)] == [["File", LAW], ["deals/lease.md", f"Scotland\n{LEASE}"]]
+    app.click(tab.values)
+    app.press(app.dialog(), "Remove all values")
+    assert shown(0)[0] == LEASE

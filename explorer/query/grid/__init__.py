@@ -70,11 +70,10 @@ def fill_column(
             if (cell := reading.cell(found)) != cells[path := reading.document.path]:
                 cells[path] = cell
                 on_cell(question, path, cell)
-    column = Column(question, cells)
     unknown = dict.fromkeys(word for readings in by_wording.values() for each in readings for word in each.unknown)
-    if unknown and not column.count("answer"):
+    if unknown:
         warnings.append(Message("No document has these words, which may be misspelt: {words}.", words=quoted(unknown)))
-    return column
+    return Column(question, cells)
 
 
 class _Reading(NamedTuple):

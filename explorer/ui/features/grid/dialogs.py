@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 class ValuesDialog(Dialog):
     """Nothing can be sent until it has shown how much would go, and where."""
 
-    def __init__(self, shell: Shell, grid: Grid, start: Callable[["Connection"], object]) -> None:
+    def __init__(
+        self, shell: Shell, grid: Grid, start: Callable[["Connection"], object], remove: Callable[[], object]
+    ) -> None:
         super().__init__(shell.window, tr("Short values"), tr("Send"), 520)
         self._shell, self._grid = shell, grid
         self.picker, self.estimate = ConnectionPicker(shell, "grid"), Callout(lines=4)
@@ -32,6 +34,7 @@ class ValuesDialog(Dialog):
             "The model gets each quote with its question, and picks out the few words that answer. A value is kept "
             "only if the quote has those words. A quote in which the model sees no answer is marked as doubtful."
         )
+        self.add_button(tr("Remove all values"), remove).clicked.connect(self.reject)
         self.present(
             Text(about, "muted"),
             self.picker,

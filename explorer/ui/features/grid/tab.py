@@ -106,8 +106,6 @@ class GridTab(Panel):
         is_sorted = self._sorted_by == questions[at]
         order = tr("Sort by file") if is_sorted else tr("Sort by this question")
         menu.addAction(order, partial(self._sort, "" if is_sorted else questions[at]))
-        if any(cell.value for cells in self.cells.cells.values() for cell in cells.values()):
-            menu.addAction(tr("Remove all short values"), self.filling.remove_values)
         menu.addAction(tr("Remove the question"), partial(self.filling.ask, tr("Remove a question"), others))
         return menu
 
@@ -217,7 +215,7 @@ class GridTab(Panel):
         return Pin("grid", question if is_one_question else tr("Review grid"), (table(header, rows),))
 
     def _offer_values(self) -> None:
-        ValuesDialog(self.shell, self.filling.grid, self.filling.add_values)
+        ValuesDialog(self.shell, self.filling.grid, self.filling.add_values, self.filling.remove_values)
 
     def _export(self) -> None:
         grid, hidden = self.filling.grid, self.state.hidden.value
