@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from math import comb
 
 from explorer.graph.conflicts import kinds
 from explorer.graph.conflicts.kinds import Clash, Matter, Stand, Topics
@@ -12,6 +13,9 @@ from explorer.model.dates import is_date
 from explorer.model.graph import Node, StatedFact
 from explorer.model.schema import SCHEMA, RelationType, Schema
 from explorer.text import stable_id
+
+_MOST_RIVALS = 3
+"""A title that more people bear at once is a rank, as "managing director" is in a bank."""
 
 _KINDS: dict[Matter, ConflictKind] = {
     "denial": "denial",
@@ -27,8 +31,8 @@ def find_conflicts(facts: Iterable[StatedFact], nodes: Mapping[str, Node], schem
     """Those that the user has not settled, by kind, and the most important nodes first. `nodes` are the facts' ends."""
     known = (fact for fact in facts if _is_comparable(fact, nodes))
     gathered: dict[tuple[Matter, str], dict[object, list[Stand]]] = defaultdict(lambda: defaultdict(list))
-    for clash in _clashes(by_topic(known, schema), nodes, schema):
-        id = stable_id(clash.matter, clash.subject, sorted(repr(stand.position) for stand in clash.stands), length=8)
+    for clash in _joined(_clashes(by_topic(known, schema), nodes, schema)):
+        id = stable_id(clash.matter, clash.subject, sorted({repr(stand.position) for stand in clash.stands}), length=8)
         for stand in clash.stands:
             gathered[clash.matter, id][stand.position].append(stand)
     conflicts = []
@@ -65,7 +69,21 @@ def _clashes(topics: Topics, nodes: Mapping[str, Node], schema: Schema) -> Itera
     for company, versions in holdings.items():
         yield from kinds.totals(company, topics, versions)
     for company, versions in officers.items():
-        yield from kinds.posts(company, versions)
+        yield from kinds.posts(nodes[company], versions)
+
+
+def _joined(clashes: Iterable[Clash]) -> Iterator[Clash]:
+    """Three values that all exclude each other are one conflict, and not three."""
+    alike = defaultdict(list)
+    for clash in clashes:
+        alike[clash.matter, clash.subject].append(clash)
+    for (matter, subject), group in alike.items():
+        pairs = {frozenset(stand.position for stand in clash.stands) for clash in group}
+        sides = len(frozenset().union(*pairs))
+        if matter == "total" or len(pairs) < comb(sides, 2):
+            yield from group
+        elif matter != "post" or sides <= _MOST_RIVALS:
+            yield Clash(matter, subject, tuple(stand for clash in group for stand in clash.stands))
 
 
 def _side(stands: Sequence[Stand], nodes: Mapping[str, Node]) -> Side:
@@ -90,8 +108,8 @@ def _about(matter: Matter, sides: Sequence[Side]) -> Message:
         return Message("The shares in {name} add up to {total:g}%", name=company.name, total=total)
     if matter == "post":
         if title := min(filter(None, (side.relation.qualifiers.title for side in sides)), key=len, default=""):
-            return Message("Two holders of one post at {name}: {title}", name=first.target.name, title=title)
-        return Message("Two heads of {name} at one time", name=first.target.name)
+            return Message("More than one holder of a post at {name}: {title}", name=first.target.name, title=title)
+        return Message("More than one head of {name}", name=first.target.name)
     # A denial names the matter better than a claim, which may be of a purchase.
     named = sides[-1] if matter == "denial" else first
     fact = Message(

@@ -1,7 +1,7 @@
 """The four ways in which sentences contradict each other."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, product
 from typing import Literal, NamedTuple
@@ -10,7 +10,7 @@ from explorer.graph.conflicts.periods import GRACE, days_of
 from explorer.graph.conflicts.versions import OWNS, WORKS_AT, Topic, Version, same_date, same_figure, same_title
 from explorer.lang import ANY
 from explorer.lang.conflict_words import HEAD
-from explorer.model.graph import Quote
+from explorer.model.graph import Node, Quote
 from explorer.model.schema import RelationType
 
 Topics = Mapping[Topic, Sequence[Version]]
@@ -20,6 +20,7 @@ _NEVER, _BEGINS, _INDIRECTLY = (
     re.compile(words, re.IGNORECASE) for words in (ANY.conflicts.never, ANY.conflicts.begins, ANY.conflicts.indirectly)
 )
 _PURCHASES = ("acquired", "invested_in")
+_FEW_DEALS = 3
 _ROUNDING = 0.5
 """By how much rounded shares may pass 100%."""
 
@@ -56,15 +57,11 @@ def denials(topic: Topic, topics: Topics, declared: RelationType) -> Iterator[Cl
 
 def values(topic: Topic, versions: Sequence[Version], declared: RelationType) -> Iterator[Clash]:
     stated = [version for version in versions if not version.relation.negated and version.value.stated]
-    # A register may list thousands of payments between two parties. No two in one document are compared.
-    by_documents = defaultdict(list)
-    for version in stated:
-        by_documents[frozenset(quote.document for quote in version.quotes)].append(version)
     repeats = not declared.once and (declared.event or "amount" in declared.takes)
     if repeats and "amount" not in declared.takes:
         return
-    groups = [group for group in by_documents.values() if len(group) == 1] if repeats else [stated]
-    for first, second in combinations([version for group in groups for version in group], 2):
+    groups = _likely_one_deal(stated) if repeats else [stated]
+    for first, second in (pair for group in groups for pair in combinations(group, 2)):
         if matter := (_event_differs if declared.event else _state_differs)(first, second, declared):
             is_timeless = declared.event or matter == "date"
             stands = [
@@ -105,19 +102,19 @@ def totals(company: str, topics: Topics, holdings: Sequence[Version]) -> Iterato
             yield Clash("total", (company,), tuple(reversed(stands.values())))
 
 
-def posts(company: str, officers: Sequence[Version]) -> Iterator[Clash]:
+def posts(company: Node, officers: Sequence[Version]) -> Iterator[Clash]:
     officers = [version for version in officers if not version.relation.negated]
     titled = {version.topic[0] for version in officers if version.value.title}
     holders: dict[str, list[Version]] = defaultdict(list)
     for version in officers:
-        only_leads = version.relation.type == "leads" and version.topic[0] not in titled
+        only_leads = version.relation.type == "leads" and version.topic[0] not in titled and company.type != "location"
         for post in sorted(version.posts) or [HEAD] * only_leads:
             holders[post].append(version)
     for post, versions in holders.items():
         for first, second in combinations(sorted(versions, key=lambda version: version.topic), 2):
             if first.topic[0] != second.topic[0]:
                 stands = (Stand(a.topic[0], a, a.beside(b)) for a, b in ((first, second), (second, first)))
-                yield from _apart("post", (company, post), *stands)
+                yield from _apart("post", (company.id, post), *stands)
 
 
 def is_holding(topic: Topic) -> bool:
@@ -126,6 +123,18 @@ def is_holding(topic: Topic) -> bool:
 
 def is_post(topic: Topic) -> bool:
     return topic[1] in (WORKS_AT, "member_of")
+
+
+def _likely_one_deal(versions: Sequence[Version]) -> list[list[Version]]:
+    """Two sums in one document are two deals. Of a long run of them, only those of one date may be the same."""
+    listed = Counter(document for version in versions for document in {quote.document for quote in version.quotes})
+    alone = [version for version in versions if any(listed[quote.document] == 1 for quote in version.quotes)]
+    if len(alone) <= _FEW_DEALS:
+        return [alone]
+    by_date = defaultdict(list)
+    for version in alone:
+        by_date[version.value.since].append(version)
+    return [group for date, group in by_date.items() if date and len(group) <= _FEW_DEALS]
 
 
 def _apart(matter: Matter, subject: tuple[str, ...], first: Stand, second: Stand) -> Iterator[Clash]:
