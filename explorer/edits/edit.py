@@ -49,8 +49,12 @@ class Edit(BaseModel):
     def missing(self) -> list[int]:
         """The positions of the nodes that it needs and that were not found."""
         needed = {"split": [1], "tag": range(len(self.nodes) - 1)}.get(self.kind, range(len(self.nodes)))
-        reworded = {revision.document for revision in self.revisions if not revision.found}
-        return [index for index in needed if not self.nodes[index].placed or index in reworded]
+        placed = [anchor.placed for anchor in self.nodes]
+        # A quote needs its words, even where its document has no node.
+        lost = {revision.document for revision in self.revisions if not (revision.found and self.path_of(revision))}
+        for revision in self.revisions:
+            placed[revision.document] = revision.document not in lost
+        return [index for index in needed if not placed[index]]
 
     def path_of(self, revision: Revision) -> str:
         """Of the document that holds its quote at present, or "" for none."""

@@ -49,7 +49,10 @@ class Draft:
             self.anchors[id] = anchor.model_copy(update={"uses": (*anchor.uses, *more)})
 
     def _add(self, action: Action, quote: Quote, **details: object) -> None:
-        where = {"document": self._position(document_form(quote.document)), "place": Place.of(quote.start, quote.text)}
+        form = document_form(quote.document)
+        uses = (Use(document=quote.document, form=form),)
+        self.anchors.setdefault(form, Anchor(id=form, name=quote.document, uses=uses, node=form))
+        where = {"document": self._position(form), "place": Place.of(quote.start, quote.text)}
         self.revisions.append(Revision.model_validate({"action": action, **where, **details}))
 
     def _ends(self, key: RelationKey) -> tuple[int, int]:
@@ -58,7 +61,7 @@ class Draft:
     def _position(self, id: str) -> int:
         if id not in self.anchors:
             if not (node := self._store.graph.nodes([id]).get(id)):
-                raise InputError("A document or a name that this is about has left the graph. Undo its rejection.")
+                raise InputError("“{name}” has just left the graph.", name=id)
             self.anchors[id] = self._anchor(node)
         return list(self.anchors).index(id)
 

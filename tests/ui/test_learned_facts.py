@@ -1,6 +1,3 @@
-from dataclasses import replace
-
-from explorer.model.evidence import Name, document_form
 from explorer.model.graph import RelationKey
 from explorer.store.protocol import Record
 from explorer.store.sqlite import SqliteStore
@@ -18,9 +15,7 @@ SAID = (
 
 
 def test_doubtful_facts_can_be_hidden_confirmed_and_rejected(launch, tmp_path):
-    read, own = document("a.txt", None, *SAID), Name(document_form("a.txt"), "", "a.txt", "document", "document")
-    read = replace(read, findings=replace(read.findings, names=(*read.findings.names, own)))
-    store = fill(SqliteStore(tmp_path / "a.graph", create=True), [read])
+    store = fill(SqliteStore(tmp_path / "a.graph", create=True), [document("a.txt", None, *SAID)])
     store.records.put([Record("setting", "index", {"learned_facts": True})])
     store.close()
     app = launch().open(tmp_path / "a.graph")
