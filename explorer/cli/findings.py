@@ -188,7 +188,7 @@ def list_findings(workspace: WorkspaceOption, as_json: JsonOption = False) -> No
         lines = [f"Note: {line}" for line in finding.note.splitlines() if line]
         for quote in dict.fromkeys(quotes_in(finding.pin.blocks)):
             lines.append(f"{place(quote.document, quote.page)}  {said_of(finding, quote, 'en')}".strip())
-        lines += (caveat for caveat in caveats(finding, "en") if not any(caveat in line for line in lines))
+        lines += (caveat.text for caveat in caveats(finding, "en") if not caveat.quotes)
         for line in dict.fromkeys(lines):
             say(f"    {line}")
     if not found:

@@ -12,9 +12,9 @@ from explorer.export.svg_picture import svg_picture
 from explorer.gate import Gate
 from explorer.gate.findings import Cleared
 from explorer.lang.detection import main_languages
-from explorer.model.findings import Drawing, Finding
+from explorer.model.findings import LOST, Drawing, Finding
 from explorer.model.graph import Quote
-from explorer.model.paper import Block, Paper, heading, paragraph, picture, remark, rule
+from explorer.model.paper import Block, Line, Paper, heading, paragraph, picture, remark, rule
 from explorer.model.schema import Schema
 from explorer.store.protocol import Store
 
@@ -49,26 +49,27 @@ def report(store: Store, gate: Gate, findings: Sequence[Cleared], title: str, la
         blocks += (_under(block, level) for block in pin.blocks[lead:])
         if pin.drawing and (svg := drawn(store, gate, pin.drawing, language, schema)):
             blocks.append(picture(svg, words["asOf"].format(date=pin.drawing.as_of) if pin.drawing.as_of else ""))
-        blocks += map(
-            remark, caveats(finding, language) if is_whole else [words["partly"], *caveats(finding, language)]
-        )
+        blocks += [] if is_whole else [remark(words["partly"])]
+        blocks += map(remark, caveats(finding, language))
     remarks = {
         quote: said for each, _ in findings for quote in each.standings if (said := said_of(each, quote, language))
     }
     return Paper(gate.title(title) or words["findings"], blocks, date.today().isoformat(), language, remarks)
 
 
-def caveats(finding: Finding, language: str) -> Iterator[str]:
+def caveats(finding: Finding, language: str) -> Iterator[Line]:
     """What a reader must know before relying on it. Smaller news of its files stands among the sources."""
     words = words_in(language)
-    yield from (words[standing] for standing in ("changed", "gone") if standing in finding.standings.values())
+    for standing in LOST:
+        if lost := tuple(quote for quote in finding.lost if finding.standings[quote] == standing):
+            yield Line(words[standing], lost)
     flags = {
         "hidden": finding.hidden,
         "erased": finding.erased,
         "outdated": finding.outdated,
         "undrawn": finding.undrawn,
     }
-    yield from (words[name] for name, applies in flags.items() if applies)
+    yield from (Line(words[name]) for name, applies in flags.items() if applies)
 
 
 def drawn(store: Store, gate: Gate, drawing: Drawing, language: str, schema: Schema) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from explorer.gate.gate import Gate
 from explorer.gate.redaction import BLOT
 from explorer.lang.found import CONCEPT
-from explorer.model.findings import Finding, Pin
+from explorer.model.findings import LOST, Finding, Pin
 from explorer.model.graph import Node
 from explorer.model.paper import Block, Line, placed
 from explorer.store.protocol import Store
@@ -37,7 +37,7 @@ def cleared_findings(store: Store, gate: Gate, findings: Sequence[Finding], *, l
 
 
 def _cleared(gate: Gate, finding: Finding, reword: Callable[[str], str], lost_too: bool) -> Cleared | None:
-    lost = finding.lost
+    lost = {quote for quote, standing in finding.standings.items() if standing in LOST}
     allowed = {quote: shown for quote in finding.standings.keys() - lost for shown in gate.quotes([quote])}
     if lost_too:
         allowed |= {quote: quote for quote in lost if gate.clearance.hidden_text or quote not in finding.hidden}

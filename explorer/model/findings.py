@@ -12,6 +12,7 @@ FindingKind = Literal[
 ]
 Standing = Literal["same", "edited", "changed", "gone"]
 """Of a quote's file since it was pinned. An `edited` one still has the words, and a `changed` one does not."""
+LOST: tuple[Standing, ...] = ("changed", "gone")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,6 +96,6 @@ class Finding:
         return self.pin.title or next(filter(None, texts), self.note)
 
     @property
-    def lost(self) -> set[Quote]:
-        """The quotes that no document bears out now."""
-        return {quote for quote, standing in self.standings.items() if standing in ("changed", "gone")}
+    def lost(self) -> list[Quote]:
+        """The cited quotes that no document bears out now."""
+        return [quote for quote in dict.fromkeys(quotes_in(self.pin.blocks)) if self.standings[quote] in LOST]

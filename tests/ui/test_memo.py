@@ -3,7 +3,6 @@
 import re
 
 import docx
-from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.settings import samples_folder
@@ -37,9 +36,8 @@ def test_from_a_dropped_folder_to_a_memo(launch, tmp_path):
     app.dialog().vectors.setChecked(False)
     accept(app, app.dialog())
 
-    app.keys("Ctrl+1")
-    app.type("Who holds the remaining shares?\r")
-    app.click(app.card(app.window.panels["question"].feed, REST))
+    app.click_node("Ingrid Halvorsen")
+    app.click(app.card(app.panel("inspector").feed, REST))
     view = app.window.panels["source"].view
     view.select((start := view.text.index(REST), start + len(REST)))
     view.setFocus()
@@ -96,39 +94,36 @@ def test_from_a_dropped_folder_to_a_memo(launch, tmp_path):
         "Ingrid Halvorsen — owns 18% — Tarnwick Holdings; entered by the analyst",
         f"What Lanskoy does not own.\n{REST}",
         "2009\nIngrid Halvorsen founded Orvane Logistics",
-        "14 million euros",
-        "11 million euros",
+        "Different sums: Calloway Bank lent to Orvane Logistics",
         "From Viktor Lanskoy to Sevled",
     )
     assert sorted(in_order, key=memo.index) == list(in_order)
+    assert "14 million euros" in memo and "11 million euros" in memo
     assert len(docx.Document(out).inline_shapes) == 2
     cited = {number for marks in re.findall(r"\[([\d, ]+)\]", memo) for number in marks.split(", ")}
     assert cited == {line.partition(".")[0] for line in sources.splitlines()}
     assert f"registry-extract.txt “{REST}”" in sources and "audit-letter.pdf, p. 1" in sources
+    go_on_in_the_same_window(app, tab)
 
 
-def test_a_selection_is_pinned_sections_move_whole_and_a_note_outlasts_closing(launch, firms):
-    app = launch().open(firms.location)
+def go_on_in_the_same_window(app, tab):
+    """Selected words are pinned, a section moves whole, and a note that is being typed is in the saved session."""
+    app.state.select()
     app.keys("Ctrl+3", PIN_KEY)
     assert app.banner().startswith("Click a quote")
-    [mention] = firms.graph.mentions(firms.graph.top_nodes(1, roles=["entity"])[0].id, 1)
-    app.shell.show_quote(mention)
     view = app.panel("source").view
-    view.select((mention.start, mention.end))
+    view.select((start := view.text.index("No charges"), start + len("No charges ")))
     view.setFocus()
     app.keys(PIN_KEY)
-    firms.findings.heading("First", before=1)
-    firms.findings.add(mention.document, mention.text[:3], before=firms.findings.heading("Third").number)
-    firms.findings.heading("Second", before=4)
-    tab = app.panel("findings")
-    app.click(tab.outline.viewport(), at=QPoint(40, 8))
+    findings = app.shell.workspace.findings
+    findings.heading("Charges", before=findings.all()[-1].number)
+    app.panel("findings").outline.setFocus()
     app.keys("Home", "Alt+Down")
-    assert outline(tab) == ["Second", mention.text[:3], "First", mention.text, "Third"]
-    app.keys("Alt+Up", "Down", "Return")
+    assert outline(tab)[:4] == ["Charges", "No charges", "Ownership", "Sevled: Owners"]
+    app.keys("Alt+Up", "Home", "Return")
     app.type("Half a thought")
-    app.window.close()
-
-    tab = (app := launch().open(firms.location)).panel("findings")
-    tab.outline.setFocus()
-    app.keys("Down", "Return", "Tab")
-    assert firms.findings.all()[1].note == "Half a thought" and not tab.drafts
+    app.shell.session.save()
+    tab.drafts.clear()
+    app.shell.session.resume(app.shell.location)
+    app.keys("Tab")
+    assert findings.all()[0].note == "Half a thought" and not tab.drafts

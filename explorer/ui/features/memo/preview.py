@@ -43,7 +43,7 @@ def preview(shell: Shell, finding: Finding, pictures: Sequence[bytes] = ()) -> I
     from explorer.export.report import caveats
 
     drawn = map(Picture, pictures)
-    yield from (Callout(words, "notice") for words in caveats(finding, language()))
+    yield from (Callout(line.text, "notice") for line in caveats(finding, language()))
     for block in finding.pin.blocks:
         if block.kind == "picture":
             yield next(drawn, 0)
