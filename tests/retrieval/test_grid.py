@@ -76,6 +76,11 @@ def test_each_document_is_asked_in_its_language_and_a_misspelling_is_pointed_out
     assert grid.warnings[-1] == "No document has these words, which may be misspelt: “invioce”."
 
 
+def test_a_sentence_with_the_words_but_not_the_kind_of_value_is_doubtful(deals):
+    when, who = deals.grid.fill(["When does the Buyer pay?", "Who gives notices?"]).columns
+    assert (states(when)["order"], states(who)["order"]) == ("answer", "doubtful")
+
+
 def test_the_rest_of_a_column_picks_the_sentence_and_casts_doubt_on_the_odd_one_out():
     def offer(text, score=5):
         return Offer(Quote("a", None, 0, len(text), text), f" {name_key(text)} ", score, 0.7, 0)

@@ -40,7 +40,7 @@ def _cell(offers: Sequence[Offer], peers: "_Peers") -> Cell:
     odds = _CONSTANT + _SAID * offer.said + _TITLED * offer.titled + _LIKENESS * min(likeness, _MOST_LIKENESS)
     if odds < _DOUBTFUL or offer.said < _SAID_FOR_DOUBTFUL:
         return Cell("blank")
-    is_sure = odds >= _SURE and offer.said >= _SAID_FOR_SURE
+    is_sure = odds >= _SURE and offer.said >= _SAID_FOR_SURE and not offer.lacks_value
     return Cell(
         "answer" if is_sure and (offer.titled > _OWN_TITLE or likeness >= _ODD_ONE_OUT * peers.typical) else "doubtful",
         offer.quote,

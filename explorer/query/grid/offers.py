@@ -1,10 +1,12 @@
 """The sentences that one document offers for a cell."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from explorer.lang.search_words import search_words
 from explorer.model.graph import Quote
 from explorer.query.retrieve.answering import Answering
 from explorer.query.retrieve.hybrid import Ranking
@@ -13,12 +15,15 @@ from explorer.store.search_protocol import SearchIndex
 
 HITS_READ = 5
 _MOST_OFFERS = 8
+_WORDS = search_words()
+_ASKS_VALUE = re.compile(f"{_WORDS.asks_when}|{_WORDS.asks_amount}|{_WORDS.asks_who}", re.IGNORECASE)
 
 
 class Offer(NamedTuple):
     """`key` is the sentence's tokens, and `score` ranks it within its document.
 
     `said` is how much of the question it says, and `titled` how much its opening words or its caption do, 0 to 1.
+    It `lacks_value` if the question asks when, how much or who, and it has no date, figure or name.
     """
 
     quote: Quote
@@ -26,6 +31,7 @@ class Offer(NamedTuple):
     score: float
     said: float
     titled: float
+    lacks_value: bool = False
 
 
 def offers_in(index: SearchIndex, ranking: Ranking) -> list[Offer]:
@@ -34,11 +40,21 @@ def offers_in(index: SearchIndex, ranking: Ranking) -> list[Offer]:
         return []
     answering, offers = Answering(index, ranking), []
     term_share = float(ranking.wanted.bridge_weights.sum())
+    # Search knows a name by its capitals, and a script of characters has none.
+    asks_value = bool(_ASKS_VALUE.search(ranking.wanted.question)) and not ranking.wanted.in_characters
     rows = [row for row in np.argsort(-answering.scores, kind="stable").tolist() if answering.eligible[row]]
     for row in rows[:_MOST_OFFERS]:
         own, signals = answering.candidates[row], {name: float(each[row]) for name, each in answering.signals.items()}
-        said = _said(signals, term_share)
-        offers.append(Offer(own.quote, own.sentence.key, float(answering.scores[row]), said, signals["title_asked"]))
+        offers.append(
+            Offer(
+                own.quote,
+                own.sentence.key,
+                score=float(answering.scores[row]),
+                said=_said(signals, term_share),
+                titled=signals["title_asked"],
+                lacks_value=asks_value and not signals["kind_of_answer"],
+            )
+        )
     return offers
 
 
