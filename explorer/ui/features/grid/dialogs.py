@@ -59,9 +59,9 @@ class ValuesDialog(Dialog):
 
         llm = self.picker.connection
         self.confirm.setEnabled(False)
-        self.wait_for(
-            llm and self._shell.run(jobs.estimate, self._grid, llm, engine=jobs.ENGINE, done=show, failed=failed)
-        )
+        self.wait_for(None)
+        if llm:
+            self.wait_for(self._shell.run(jobs.estimate, self._grid, llm, engine=jobs.ENGINE, done=show, failed=failed))
         words = tr("Counting…") if llm else tr("Connect an LLM first, with the button beside the list.")
         self.estimate.tell(f"{words}\n", "card", tr("Estimate"))
         self.fit()

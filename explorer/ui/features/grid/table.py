@@ -92,7 +92,7 @@ class Cells(QAbstractTableModel):
 
     def _question_lines(self, section: int) -> list[str]:
         states = [cell.state for cell in self.cells.get(self.questions[section], {}).values()]
-        counts = {name: number(states.count(state)) for name, state in (("found", "answer"), ("unsure", "doubtful"))}
+        counts = {"found": number(states.count("answer")), "unsure": number(states.count("doubtful"))}
         return [self.questions[section], tr("{found} found, {unsure} doubtful", **counts) if states else ""]
 
     def _document_lines(self, section: int) -> list[str]:
