@@ -15,6 +15,10 @@ def read_verb(reading: Reading, index: int) -> None:
     verb, before, after = phrases[index], phrases[index - 1], phrases[index + 1]
     is_reduced = verb.tags == "d" and after.kind == "i" and (verb.head, after.head) not in r.ACTIVE
     is_reduced = is_reduced and ((verb.head, after.head) in r.PASSIVE or after.head == "by")
+    if is_reduced and verb.head == "sell" and before.names:
+        wares = (singular(phrase.head) for phrase in phrases[index + 3 : index + 2 * REACH] if not phrase.names)
+        if not (r.ASSETS | r.STAKES).isdisjoint(wares):
+            return  # "Acme sold to Norvik the assets of its unit": it is not Acme that was sold.
     is_passive = is_reduced or ("b" in verb.tags[:-1] and verb.tags[-1] == "d")
     is_participle = is_reduced or verb.tags == "g"
     negated = "!" in verb.tags or before.kind == "!" or before.head == "nor" or before.tags[:1] == "!"
