@@ -89,7 +89,8 @@ def _row(say: Wording, other: Node, holding: Holding, value: Qualifiers, said: S
     if is_latest and holding.standing == "displaced":
         taken = next(word.qualifiers.since for word in holding.against if word.qualifiers.since)
         when, quotes = f"{when}; {say('displaced', date=taken)}", (*quotes, *_quotes(holding.against))
-    name = with_asides(other.name, say("unit") * any(word.type == "part_of" for word in said), say.origin(quotes))
+    tie = say("parent" if other == holding.holder else "subsidiary") * any(word.type == "part_of" for word in said)
+    name = with_asides(other.name, tie, say.origin(quotes))
     return [Line(name, quotes), say.share(value.share, is_latest and holding.at_least), when]
 
 

@@ -10,6 +10,7 @@ from explorer.model.facts import Qualifiers
 from explorer.model.graph import Hop, Quote
 from explorer.model.history import spells_of
 from explorer.model.paper import Block, Line, Words, heading
+from explorer.text import words
 
 _TYPES = ("leads", "member_of", "works_at")
 """The most senior first."""
@@ -32,9 +33,10 @@ def posts(
     pairs = defaultdict(list)
     for fact in sorted(facts, key=lambda fact: _TYPES.index(fact.relation.type)):
         pairs[fact.source.id, fact.target.id].append(fact)
-    held = [post for own in pairs.values() for post in _posts_of_one(own)]
-    held.sort(key=_last_known, reverse=True)
+    held = [post for own in pairs.values() for post in _distinct(list(_posts_of_one(own)))]
     held.sort(key=lambda post: (_TYPES.index(post.fact.relation.type), not post.value.title))
+    # Those whom only an old paper names may have gone, and stand after the others.
+    held.sort(key=lambda post: _last_known(post)[:4], reverse=True)
     present, past = list[list[Words]](), list[list[Words]]()
     for post in held:
         fact, quotes, when = post.fact, backing(post.said), say.when(post.value, (quote.date for quote in post.said))
@@ -72,8 +74,21 @@ def _posts_of_one(facts: Sequence[Hop]) -> Iterator[Post]:
                 yield Post(fact, value, said)
 
 
+def _distinct(own: Sequence[Post]) -> Iterator[Post]:
+    """Without an undated "chief executive" beside a "chairman and chief executive" that is no older."""
+    present = [(post, set(words(post.value.title or ""))) for post in own if not is_over(post.value)]
+    for post in own:
+        title = set(words(post.value.title or ""))
+        # One word may be another post altogether: a director is not a finance director.
+        is_part = len(title) > 1 and any(title < more and _last_known(by) >= _last_known(post) for by, more in present)
+        if post.value.since or is_over(post.value) or not is_part:
+            yield post
+
+
 def _last_known(post: Post) -> str:
-    return max(filter(None, (post.value.since, post.value.until, *(quote.date for quote in post.said))), default="")
+    if is_over(post.value) and post.value.until:
+        return post.value.until
+    return max(filter(None, (post.value.since, *(quote.date for quote in post.said))), default="")
 
 
 def _successor(post: Post, others: Iterable[Post]) -> Post | None:

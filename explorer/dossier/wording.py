@@ -48,10 +48,10 @@ class Wording:
         return self("denied", fact=words) if fact.relation.negated else words
 
     def when(self, value: Qualifiers, dates: Iterable[str | None]) -> str:
-        """Its own dates. Of what has not ended, also the date of the last paper that states it, which may be old."""
+        """Its own dates. If they give no end, also the date of the last paper that tells of it, which may be old."""
         stated = max(filter(None, dates), default="") if not value.until else ""
         own = self.value(Qualifiers(value.since, value.until))
-        return "; ".join(filter(None, (own, stated and self("stated", date=stated))))
+        return "; ".join(filter(None, (own, stated and self("ended_by" if value.ended else "stated", date=stated))))
 
     def origin(self, quotes: Sequence[Quote]) -> str:
         """Who vouches for it, where that is not simply the text."""

@@ -104,12 +104,13 @@ def test_officers_numbers_and_dealings_each_have_their_sentence(holdings):
 def test_one_person_keeps_two_posts_until_leaving_the_firm(workspace, write_folder):
     text = (
         "Ida Berg is the chairman of Pellam Audit Ltd. Ida Berg is the finance director of Pellam Audit Ltd. "
-        "Ida Berg works at Pellam Audit Ltd. Karl Quist is the chief engineer of Pellam Audit Ltd."
+        "Ida Berg works at Pellam Audit Ltd. Ida Berg is the group finance director of Pellam Audit Ltd. "
+        "Karl Quist is the chief engineer of Pellam Audit Ltd."
     )
     files = {"2018-01-01 a.txt": text, "2021-01-01 b.txt": "Karl Quist left Pellam Audit Ltd in 2020."}
     workspace.ingest(write_folder(files), vectors=False)
     paper = workspace.dossier("Pellam Audit Ltd")
-    assert said(paper, "Officers and staff") == ["Ida Berg | chairman", "Ida Berg | finance director"]
+    assert said(paper, "Officers and staff") == ["Ida Berg | chairman", "Ida Berg | group finance director"]
     assert said(paper, "In the past", 3) == ["Karl Quist | chief engineer | until 2020"]
 
 
