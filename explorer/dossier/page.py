@@ -14,6 +14,7 @@ from explorer.model.conflicts import Conflict
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import WROTE_TO, Hop, Node
 from explorer.model.paper import Block, Line, Paper, Words, heading, remark
+from explorer.model.schema import SCHEMA
 
 _AGENTS = ("person", "organization")
 _NOT_DEALINGS = ("spouse_of", "parent_of", "relative_of", "studied_at", "founded", "member_of", "part_of", "is_a")
@@ -59,7 +60,9 @@ def _is_party(subject: Node, naming: Naming) -> bool:
 
 def _is_dealing(fact: Hop) -> bool:
     is_between_agents = fact.source.type in _AGENTS and fact.target.type in _AGENTS
-    return fact.relation.type in PURCHASES or (is_between_agents and fact.relation.type not in _NOT_DEALINGS)
+    # A state may sue or be supplied, and it is a place.
+    is_about_money = (type := fact.relation.type) in SCHEMA and "amount" in SCHEMA[type].takes
+    return is_about_money or (is_between_agents and type not in _NOT_DEALINGS)
 
 
 def _listed(say: Wording, facts: Iterable[Hop], denied: Collection[tuple[str, ...]]) -> list[Block]:
