@@ -17,6 +17,8 @@ class ConflictWords(NamedTuple):
     """A verb that makes one the chairman with no title."""
     shared_post: str = ""
     """In or just before a title, it makes the post another one: a deputy's, a joint one, a stand-in's."""
+    unit: str = ""
+    """A title together with the unit that follows it: that is no post in the whole company."""
     also: str = ""
     """Joins two titles with no space or comma."""
     ever_since: str = ""

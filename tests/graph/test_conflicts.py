@@ -52,6 +52,9 @@ CASES = {
     "still there": ("post", (APRIL, "Ida Berg has been CFO of @ since 2019."), (MARCH, "Karl Quist is the CFO of @.")),
     "two posts": ("", (MARCH, "Ida Berg is the CEO of @."), (APRIL, "Karl Quist chairs the board of @.")),
     "deputies": ("", (MARCH, "Ida Berg is vice president of @."), (APRIL, "Karl Quist is vice president of @.")),
+    "a unit": ("", (MARCH, "Ida Berg is the CEO of @. Karl Quist is Chief Executive Officer, Marketing of @.")),
+    "a short name": ("", (MARCH, "Ronald Quist is the CEO of @."), (APRIL, "Ron Quist is the CEO of @.")),
+    "two titles": ("post", ("", "Ida Berg is President and CEO of @. Karl Quist is President and CEO of @.")),
     "joint": ("", (MARCH, "Ida Berg is co-CEO of @."), (APRIL, "Karl Quist is co-CEO of @.")),
     "succeeded": ("", (MARCH, "Ida Berg is the CEO of @."), (APRIL, "Karl Quist became CEO of @ on 2 April 2024.")),
     "resigned": (
@@ -78,7 +81,7 @@ CASES = {
 }
 FIRMS = [
     f"{start}{end} Ltd"
-    for start in ("Bram", "Cald", "Dorv", "Fenw", "Gask", "Holm")
+    for start in ("Bram", "Cald", "Dorv", "Fenw", "Gask", "Holm", "Jarv")
     for end in ("ick", "erton", "aby", "ustra", "opel", "inex")
 ]
 

@@ -35,7 +35,7 @@ def find_conflicts(facts: Iterable[StatedFact], nodes: Mapping[str, Node], schem
         id = stable_id(clash.matter, clash.subject, sorted({repr(stand.position) for stand in clash.stands}), length=8)
         for stand in clash.stands:
             gathered[clash.matter, id][stand.position].append(stand)
-    conflicts = []
+    conflicts: dict[tuple[Side, ...], Conflict] = {}
     for (matter, id), stands in gathered.items():
         sides = tuple(_side(each, nodes) for each in stands.values())
         if matter not in ("denial", "total"):
@@ -43,9 +43,12 @@ def find_conflicts(facts: Iterable[StatedFact], nodes: Mapping[str, Node], schem
                 sorted(sides, key=lambda side: (side.quote.date or "", side.quote.document, side.quote.start))
             )
         if not _is_settled(sides):
-            conflicts.append(Conflict(id, _KINDS[matter], _about(matter, sides), sides))
+            # Two who are both "president and chief executive" are at odds once.
+            conflicts.setdefault(sides, Conflict(id, _KINDS[matter], _about(matter, sides), sides))
     order = list(_KINDS.values())
-    return sorted(conflicts, key=lambda c: (order.index(c.kind), -max(nodes[n].importance for n in c.nodes), c.id))
+    return sorted(
+        conflicts.values(), key=lambda c: (order.index(c.kind), -max(nodes[n].importance for n in c.nodes), c.id)
+    )
 
 
 def _is_comparable(fact: StatedFact, nodes: Mapping[str, Node]) -> bool:
@@ -69,7 +72,7 @@ def _clashes(topics: Topics, nodes: Mapping[str, Node], schema: Schema) -> Itera
     for company, versions in holdings.items():
         yield from kinds.totals(company, topics, versions)
     for company, versions in officers.items():
-        yield from kinds.posts(nodes[company], versions)
+        yield from kinds.posts(nodes[company], versions, nodes)
 
 
 def _joined(clashes: Iterable[Clash]) -> Iterator[Clash]:

@@ -7,7 +7,17 @@ from itertools import combinations, product
 from typing import Literal, NamedTuple
 
 from explorer.graph.conflicts.periods import GRACE, days_of
-from explorer.graph.conflicts.versions import OWNS, WORKS_AT, Topic, Version, same_date, same_figure, same_title
+from explorer.graph.conflicts.versions import (
+    OWNS,
+    WORKS_AT,
+    Topic,
+    Version,
+    is_promotion,
+    may_be_one,
+    same_date,
+    same_figure,
+    same_title,
+)
 from explorer.lang import ANY
 from explorer.lang.conflict_words import HEAD
 from explorer.model.graph import Node, Quote
@@ -94,7 +104,10 @@ def totals(company: str, topics: Topics, holdings: Sequence[Version]) -> Iterato
             if quotes and holder not in stands and holder not in parents:
                 stands[holder] = Stand((holder, version.value.share), version, quotes)
                 periods.add(version.periods[quotes[0]])
-        if len(stands) > 1 and sum(stand.version.value.share or 0 for stand in stands.values()) > 100 + _ROUNDING:
+        shares = [stand.version.value.share or 0 for stand in stands.values()]
+        # One sentence that seems to give a company two sole owners tells of a chain.
+        is_chain = 100 in shares and len({stand.quotes[0][:4] for stand in stands.values()}) == 1
+        if sum(shares) > 100 + _ROUNDING and not is_chain:
             found.append(stands)
     positions = [{stand.position for stand in stands.values()} for stands in found]
     for stands, own in zip(found, positions, strict=True):
@@ -102,7 +115,7 @@ def totals(company: str, topics: Topics, holdings: Sequence[Version]) -> Iterato
             yield Clash("total", (company,), tuple(reversed(stands.values())))
 
 
-def posts(company: Node, officers: Sequence[Version]) -> Iterator[Clash]:
+def posts(company: Node, officers: Sequence[Version], nodes: Mapping[str, Node]) -> Iterator[Clash]:
     officers = [version for version in officers if not version.relation.negated]
     titled = {version.topic[0] for version in officers if version.value.title}
     holders: dict[str, list[Version]] = defaultdict(list)
@@ -112,7 +125,7 @@ def posts(company: Node, officers: Sequence[Version]) -> Iterator[Clash]:
             holders[post].append(version)
     for post, versions in holders.items():
         for first, second in combinations(sorted(versions, key=lambda version: version.topic), 2):
-            if first.topic[0] != second.topic[0]:
+            if not may_be_one(nodes[first.topic[0]], nodes[second.topic[0]]):
                 stands = (Stand(a.topic[0], a, a.beside(b)) for a, b in ((first, second), (second, first)))
                 yield from _apart("post", (company.id, post), *stands)
 
@@ -181,7 +194,7 @@ def _state_differs(first: Version, second: Version, declared: RelationType) -> M
     if figure := _figure_differs(first, second):
         return figure
     a, b = first.value, second.value
-    if not same_title(first, second) or a.share != b.share or a.amount != b.amount:
+    if not same_title(first, second) or is_promotion(first, second) or a.share != b.share or a.amount != b.amount:
         return None
     if a.since and b.since and not same_date(a.since, b.since):
         # One may leave and come back, or move from one unnamed post to another.

@@ -11,7 +11,7 @@ from explorer.graph.conflicts.periods import Period, period_of
 from explorer.lang import ANY
 from explorer.lang.conflict_words import CHAIRMAN
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import Quote, Relation, StatedFact
+from explorer.model.graph import Node, Quote, Relation, StatedFact
 from explorer.model.schema import Schema, is_directed
 from explorer.text import fold
 
@@ -21,6 +21,7 @@ Topic = tuple[str, str, str]
 
 _POSTS = {post: re.compile(titles, re.IGNORECASE) for post, titles in ANY.conflicts.sole_posts.items()}
 _CHAIRS = re.compile(ANY.conflicts.chairs, re.IGNORECASE)
+_IN_A_UNIT = re.compile(ANY.conflicts.unit, re.IGNORECASE)
 _SHARED = re.compile(ANY.conflicts.shared_post, re.IGNORECASE)
 _SHARED_BEFORE = re.compile(rf"{ANY.conflicts.shared_post}[\s.-]*\Z", re.IGNORECASE)
 _TITLE_JOINT = re.compile(rf"\s*[,&/、]\s*|\s(?:{'|'.join(ANY.grammar.and_words)})\s|{ANY.conflicts.also}")
@@ -75,13 +76,26 @@ def sole_posts(quote: Quote) -> set[str]:
             {CHAIRMAN} if quote.statement and quote.statement.type == "leads" and _CHAIRS.search(quote.text) else set()
         )
     before = " ".join(quote.text.split()).partition(title)[0]
-    parts = _TITLE_JOINT.split(title)[bool(_SHARED_BEFORE.search(before)) :]
+    parts = _TITLE_JOINT.split(_IN_A_UNIT.sub("", title))[bool(_SHARED_BEFORE.search(before)) :]
     own = [part.strip() for part in parts if not _SHARED.search(part)]
     return {post for post, titles in _POSTS.items() if any(map(titles.fullmatch, own))}
 
 
 def same_title(first: Version, second: Version) -> bool:
     return bool(first.posts & second.posts) or fold(first.value.title or "") == fold(second.value.title or "")
+
+
+def is_promotion(first: Version, second: Version) -> bool:
+    """One post under two longer titles, each with a start of its own."""
+    titles = {fold(version.value.title or "") for version in (first, second)}
+    return len(titles) > 1 and any(map(_TITLE_JOINT.search, titles))
+
+
+def may_be_one(first: Node, second: Node) -> bool:
+    """As "Ron Delia" and "Ronald Delia" may. Whether they are is for a merge to say."""
+    (a, *rest), (b, *other) = (fold(node.name).split() or [""] for node in (first, second))
+    is_shortened = bool(rest) and rest[-1:] == other[-1:] and (a.startswith(b) or b.startswith(a))
+    return first.id == second.id or second.id in first.lookalikes or is_shortened
 
 
 def same_date(first: str, second: str) -> bool:

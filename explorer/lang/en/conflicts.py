@@ -2,6 +2,11 @@
 
 from explorer.lang.conflict_words import CHAIRMAN, HEAD, ConflictWords
 
+_HOLDERS = (
+    r"officer|president|director|chair\w*|counsel|secretary|treasurer|manager|controller|founder|partner|chief|c\wo"
+    "|[es]?vp"
+)
+
 CONFLICTS = ConflictWords(
     sole_posts={
         HEAD: r"chief executive(?: officer)?|ceo|general director|director[ -]general|managing director",
@@ -18,6 +23,7 @@ CONFLICTS = ConflictWords(
     },
     chairs=r"\bchair(?:s|ed|ing)\b",
     shared_post=r"\b(?:co|joint|vice|deputy|assistant|associate|acting|interim|incoming|next|new|a|an|then)\b",
+    unit=rf"[^,]+,(?![^,]*\b(?:{_HOLDERS})\b)[^,]+",
     ever_since=r"\bsince\b",
     begins=r"\b(?:since|became|appointed|named|elected|joined|took over|promoted)\b",
     still=r"\b(?:still|remains|remained|continues to)\b",
