@@ -1,12 +1,13 @@
 """`conflicts`: sentences that cannot all be true."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
-from explorer.cli.output import say, say_json
-from explorer.model.evidence import place
+from explorer.cli.output import say, say_json, source_of
+from explorer.model.evidence import Document
 from explorer.text import typed
 
 if TYPE_CHECKING:
@@ -27,11 +28,15 @@ def conflicts(
     with open_workspace(workspace) as opened:
         ids = None if node is None else {opened.graph.meant(node).id}
         found = opened.edits.settled() if settled else opened.conflicts(ids)
+        ledger = opened.views.ledger()
     found = [conflict for conflict in found if ids is None or ids & conflict.nodes]
     if as_json:
         say_json({"conflicts": list(map(_conflict_json, found))})
     else:
-        say("\n\n".join(map(_in_words, found)) or f"No {'settled' if settled else 'open'} conflicts.")
+        say(
+            "\n\n".join(_in_words(each, ledger) for each in found)
+            or f"No {'settled' if settled else 'open'} conflicts."
+        )
 
 
 def _conflict_json(conflict: "Conflict") -> dict[str, Any]:
@@ -52,13 +57,11 @@ def _side_json(side: "Side") -> dict[str, Any]:
     return first | ends | fact | {"also": others}
 
 
-def _in_words(conflict: "Conflict") -> str:
+def _in_words(conflict: "Conflict", ledger: Mapping[str, Document]) -> str:
     lines, verdict = [f"{conflict.id}  {conflict.about}"], conflict.verdict
     for number, side in enumerate(conflict.sides, 1):
         quote, more = side.quote, len(side.quotes) - 1
         mark = "" if not verdict else " [kept]" if number in verdict.kept else " [overruled]"
-        source = ", ".join(
-            filter(None, (place(quote.document, quote.page), quote.date, f"and {more} more" * bool(more)))
-        )
+        source = ", ".join(filter(None, (source_of(quote, ledger), quote.date, f"and {more} more" * bool(more))))
         lines += [f"  {number}. {side.claim()}{mark}", f"     “{' '.join(quote.text.split())}” ({source})"]
     return "\n".join([*lines, *([f"  Note: {verdict.note}"] if verdict and verdict.note else [])])

@@ -1,5 +1,6 @@
 """`dossier` and `timeline`: what the documents say of an entity, and when things happened."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -8,8 +9,8 @@ import typer
 from explorer.cli import options
 from explorer.cli.findings import LanguageOption
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import note, say, say_json
-from explorer.model.evidence import place
+from explorer.cli.output import is_hidden, note, say, say_json, source_of
+from explorer.model.evidence import Document
 from explorer.model.graph import Quote
 from explorer.model.timeline import SECTION_LINES, Event
 from explorer.text import typed
@@ -60,24 +61,26 @@ def timeline(
     """List dated facts and documents, oldest first."""
     with open_workspace(workspace) as opened:
         found = opened.timeline(*map(typed, nodes or ()), within=make_filter(paths, tags) or None, language=language)
+        ledger = opened.views.ledger()
     if as_json:
         undated = {"facts": found.undated_facts, "documents": found.undated_documents}
-        say_json({"events": list(map(_event_json, found.events)), "undated": undated})
+        say_json({"events": [_event_json(event, ledger) for event in found.events], "undated": undated})
         return
     for event in found.events:
-        source = "".join(f"  [{place(quote.document, quote.page)}]" for quote in event.quotes[:1])
+        source = "".join(f"  [{source_of(quote, ledger)}]" for quote in event.quotes[:1])
         say(f"{event.date:10}  {' '.join(event.text.split())}{source}")
     note(
         f"Events: {len(found.events)}. With no date: {found.undated_facts} facts, {found.undated_documents} documents."
     )
 
 
-def _event_json(event: Event) -> dict[str, object]:
+def _event_json(event: Event, ledger: Mapping[str, Document]) -> dict[str, object]:
     first, *others = event.quotes or [None]
     return {
         "date": event.date,
         "text": event.text,
         "kind": event.kind,
+        "hidden": bool(first and is_hidden(first, ledger)),
         **_source(first),
         "also": list(map(_source, others)),
     }

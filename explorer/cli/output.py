@@ -5,13 +5,14 @@ import json
 import re
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 import typer
 
 from explorer.errors import InputError
-from explorer.model.evidence import Document
+from explorer.model.evidence import Document, Passage, place
+from explorer.model.graph import Quote
 from explorer.progress import Progress, Report
 
 SOME_FAILED = 3
@@ -53,6 +54,14 @@ def card_line(document: Document) -> str:
     date = f"{document.date} (from the {dated.basis})" if dated and document.date else document.date
     names = "; ".join(f"{party.name} ({party.role})" if party.role else party.name for party in document.parties)
     return ", ".join(filter(None, (document.kind, document.number and f"no. {document.number}", date, names)))
+
+
+def is_hidden(words: Quote | Passage, ledger: Mapping[str, Document]) -> bool:
+    return words.document in ledger and ledger[words.document].hides(words.start, words.end)
+
+
+def source_of(words: Quote | Passage, ledger: Mapping[str, Document]) -> str:
+    return place(words.document, words.page) + ", hidden text" * is_hidden(words, ledger)
 
 
 def say_json(value: object) -> None:

@@ -10,7 +10,7 @@ import typer
 
 from explorer.cli import options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import card_line, note, say, say_json
+from explorer.cli.output import card_line, is_hidden, note, say, say_json, source_of
 from explorer.model.evidence import Document, place
 from explorer.model.graph import Hop
 from explorer.model.schema import is_directed
@@ -71,7 +71,7 @@ def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[s
         }
         | {"score": round(hit.score, 4), "why": hit.why}
         | {"date": hit.date, "kind": getattr(ledger.get(hit.passage.document), "kind", None)}
-        | {"copies": hit.copies, "undated": hit.undated}
+        | {"copies": hit.copies, "undated": hit.undated, "hidden": is_hidden(hit.passage, ledger)}
         for hit in result.hits
     ]
     return {
@@ -81,6 +81,7 @@ def _result_json(result: SearchResult, ledger: Mapping[str, Document]) -> dict[s
         "warnings": result.warnings,
         "answers": [
             {"document": own.document, "page": own.page, "start": own.start, "end": own.end, "quote": own.text}
+            | {"hidden": is_hidden(own, ledger)}
             for own in result.answers
         ],
         "silent": result.silent,
@@ -99,10 +100,10 @@ def _print_result(result: SearchResult, ledger: Mapping[str, Document], *, with_
         say(f"No answer to this was found in {', '.join(result.silent)}. The nearest passages:")
     for answer in result.answers:
         say(textwrap.fill(f"“{' '.join(answer.text.split())}”", 100))
-        say(f"   {place(answer.document, answer.page)}\n")
+        say(f"   {source_of(answer, ledger)}\n")
     for rank, hit in enumerate(result.hits, 1):
         heading = f" › {hit.passage.heading}" if hit.passage.heading else ""
-        say(f"{rank}. {place(hit.passage.document, hit.passage.page)}{heading}  ({hit.score:.2f})")
+        say(f"{rank}. {source_of(hit.passage, ledger)}{heading}  ({hit.score:.2f})")
         if (document := ledger.get(hit.passage.document)) and (card := card_line(document)):
             say(f"   {card}")
         if hit.undated:
@@ -128,7 +129,7 @@ def path(
 ) -> None:
     """Show how two nodes are tied, with a quote for each hop."""
     with open_workspace(workspace) as opened:
-        paths = opened.graph.paths(typed(start), typed(goal), k)
+        paths, ledger = opened.graph.paths(typed(start), typed(goal), k), opened.views.ledger()
     if as_json:
         say_json({"paths": [[_hop_json(hop) for hop in hops] for hops in paths]})
         return
@@ -142,7 +143,7 @@ def path(
             words = qualified(verb, hop.relation.type, hop.relation.qualifiers)
             say(f"  {hop.source.name} —{words}{arrow} {hop.target.name}")
             for quote in hop.quotes[:1]:
-                source = ", ".join([place(quote.document, quote.page), *user_marks([quote])])
+                source = ", ".join([source_of(quote, ledger), *user_marks([quote])])
                 say(f"    “{' '.join(quote.text.split())}” ({source})")
 
 
