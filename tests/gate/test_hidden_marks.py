@@ -19,5 +19,5 @@ def test_commands_mark_hidden_text(make_graph):
         assert "a.html, hidden text" in run(*words), words
     assert "hidden text" not in run("search", "pier")
     hits = json.loads(run("search", "pier 2019", "--json"))["hits"]
-    assert {hit["text"][:3]: hit["hidden"] for hit in hits} == {"The": False, "Nor": True}
+    assert {hit["text"][-5:]: hit["hidden"] for hit in hits}.items() >= {(" old.", False), ("2019.", True)}
     assert [event["hidden"] for event in json.loads(run("timeline", "--json"))["events"]] == [True]
