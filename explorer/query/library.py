@@ -20,6 +20,7 @@ from explorer.query.retrieve.intent import is_vague
 MOST_FACTS = 16
 MOST_VALUES = 4
 MOST_PATH_ENDS = 3
+MOST_TIES, MOST_OWN_FACTS = 100, 6
 
 
 class Library(Protocol):
@@ -113,12 +114,22 @@ def search_material(library: Library, found: SearchResult) -> Material:
     paths = [path for ends in combinations(named[:MOST_PATH_ENDS], 2) for path in library.paths(*ends)[:1]]
     stated = [relation for relation in found.graph.relations if relation.is_fact]
     stated.sort(key=lambda relation: (relation.source not in named and relation.target not in named, -relation.weight))
+    chains = path_chains(path for path in paths if len(path) > 1) + _own_facts(library, named[:MOST_PATH_ENDS])
     return Material(
         tuple(hit.passage for hit in found.hits),
-        path_chains(path for path in paths if len(path) > 1) + fact_chains(library, found.graph, stated[:MOST_FACTS]),
+        tuple(dict.fromkeys(chains + fact_chains(library, found.graph, stated[:MOST_FACTS]))),
         copies={hit.passage.document: hit.copies for hit in found.hits if hit.copies},
         hits={hit.passage.id: hit for hit in found.hits},
     )
+
+
+def _own_facts(library: Library, nodes: Sequence[str]) -> tuple[tuple[Fact, ...], ...]:
+    """The user's quote may name neither end, and then no search for them finds it."""
+    chains: tuple[tuple[Fact, ...], ...] = ()
+    for around in (library.neighbours(node, MOST_TIES) for node in nodes):
+        own = [relation for relation in around.relations if relation.is_fact and relation.origin == "user"]
+        chains += fact_chains(library, around, own[:MOST_OWN_FACTS]) if own else ()
+    return chains
 
 
 def theme_material(library: Library) -> Material:

@@ -23,7 +23,7 @@ def facts(workspace, *types):
     }
 
 
-def test_an_own_fact_reaches_every_query_and_undoes_exactly(ingested, tmp_path):
+def test_an_own_fact_reaches_every_query_and_undoes_exactly(ingested, tmp_path, server):
     workspace = ingested(FILES)
     before = contents(workspace)
     workspace.edits.relate(*HERS, **REST, share="18%", since="2019-05")
@@ -33,6 +33,8 @@ def test_an_own_fact_reaches_every_query_and_undoes_exactly(ingested, tmp_path):
     assert [fact.quote for fact in workspace.graph.facts(within=Filter(paths=("note.txt",)))] == [quote]
     [hop] = workspace.graph.paths("Ida Berg", "Tarnwick Holdings")[0]
     assert hop.quotes == (quote,) and hop.relation.origin == "user"
+    prompt = workspace.assistant.prepare("Who owns Tarnwick Holdings?", server.connection()).text
+    assert "Ida Berg (owns 18% (since 2019-05)) Tarnwick Holdings, entered by the analyst" in prompt
     assert not workspace.check()
 
     after = contents(workspace)
