@@ -161,3 +161,11 @@ def test_the_fact_model_reads_past_the_users_work_and_leaves_it_in_place(ingeste
     for _ in range(3):
         workspace.edits.undo()
     assert facts(workspace)[stake].qualifiers.share == 5 and learned_facts(workspace)[bought].confidence < 1
+
+
+@pytest.mark.parametrize("ends", [("Ida Berg", "Karl Quist"), ("Karl Quist", "Ida Berg")])
+def test_a_mutual_fact_is_the_same_either_way_round(ingested, ends):
+    workspace, (first, second) = ingested({"a.txt": "Ida Berg met Karl Quist."}), ends
+    workspace.edits.relate(first, "met", second, document="a.txt", quote="Ida Berg met Karl Quist.", since="2020")
+    workspace.edits.correct(second, "met", first, since="2021")
+    assert [fact.quote.qualifiers.since for fact in workspace.graph.facts()] == ["2021"]

@@ -27,6 +27,8 @@ CASES = {
     ),
     "three shares": ("value", *((MARCH, f"Ida Berg owns {share}% of @.") for share in (10, 20, 30))),
     "many loans": ("", *((MARCH, f"Norvik AG lent @ ${amount} million.") for amount in (1, 2, 3, 4))),
+    "nearly all": ("value", (MARCH, "Ida Berg owns 100% of @."), (APRIL, "Ida Berg owns 99% of @.")),
+    "round sum": ("value", (MARCH, "Norvik AG lent @ $100 million."), (APRIL, "Norvik AG lent @ $96 million.")),
     "rounded": ("", (MARCH, "Ida Berg owns 33% of @."), (APRIL, "Ida Berg owns 33.3% of @.")),
     "years apart": ("", (LONG_AGO, "Ida Berg owns 40% of @."), (APRIL, "Ida Berg owns 25% of @.")),
     "raised": ("", (MARCH, "Ida Berg owns 40% of @."), (APRIL, "In April 2024 Ida Berg raised her stake in @ to 55%.")),

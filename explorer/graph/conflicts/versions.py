@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from math import isclose
 
 from explorer.graph.conflicts.periods import Period, period_of
 from explorer.lang import ANY
@@ -19,6 +20,7 @@ OWNS, WORKS_AT = "owns", "works_at"
 Topic = tuple[str, str, str]
 """A source, a type and a target, however the sentence puts them."""
 
+_ROUNDING = 0.02
 _POSTS = {post: re.compile(titles, re.IGNORECASE) for post, titles in ANY.conflicts.sole_posts.items()}
 _CHAIRS = re.compile(ANY.conflicts.chairs, re.IGNORECASE)
 _IN_A_UNIT = re.compile(ANY.conflicts.unit, re.IGNORECASE)
@@ -103,10 +105,10 @@ def same_date(first: str, second: str) -> bool:
 
 
 def same_figure(first: float, second: float) -> bool:
-    """One may be the other rounded, to no fewer than two digits: 33% is 33.3%, and 26 billion is 26.2 billion."""
-    exact = [Decimal(str(figure)).normalize() for figure in (first, second)]
-    step = max(min(int(each.as_tuple().exponent), each.adjusted() - 1) for each in exact)
-    return 2 * abs(exact[0] - exact[1]) <= Decimal(10) ** step
+    """One may be the other rounded a little: 33% is 33.3% and 26 billion is 26.2 billion, but 100% is not 99%."""
+    last_digit = max(int(Decimal(str(figure)).normalize().as_tuple().exponent) for figure in (first, second))
+    step = 10.0 ** (last_digit if max(first, second) > 100 else min(last_digit, 0))
+    return 2 * abs(first - second) < step and isclose(first, second, rel_tol=_ROUNDING)
 
 
 def _topic(relation: Relation, schema: Schema) -> Topic:
