@@ -170,10 +170,10 @@ def test_a_fact_is_reached_by_keys_copied_and_kept_while_the_legend_changes(read
     page.search("Eleni Markou", Keys.ENTER)
     page.press(Keys.TAB, Keys.ENTER)
     assert re.fullmatch("Eleni Markou ↓ .* Tarnwick Holdings", page.heading)
-    quote = "Eleni Markou is the managing director of Tarnwick Holdings."
+    quote = "Eleni Markou | Managing director | Tarnwick Holdings"
     page.click("figure .copy")
     claim, source = page.pasted().splitlines()
-    assert claim.startswith("Eleni Markou — ") and source == f"“{quote}” (registry-extract.txt)"
+    assert claim.startswith("Eleni Markou — ") and source == f"“{quote}” (board-minutes.docx)"
     page.click("#legend label", "person")
     assert page.text("blockquote") == quote and " / " in page.text("#counts")
 
@@ -185,7 +185,7 @@ def test_the_path_between_two_nodes_has_a_quote_for_each_step(reader, deal):
     page.press("Calloway", Keys.ENTER)
     assert page.heading == "Eleni Markou … Calloway Bank"
     steps = page.texts("#details ul:first-of-type .proved")
-    assert len(steps) == 3 and "managing director" in steps[0] and "14 million euros" in steps[-1]
+    assert len(steps) == 3 and "Managing director |" in steps[0] and "14 million euros" in steps[-1]
 
 
 def test_the_russian_page_is_russian(reader, deal):
