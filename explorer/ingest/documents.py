@@ -92,11 +92,11 @@ def original_bytes(file: Path, path: str) -> bytes | None:
 @contextmanager
 def _snapshot(file: Path, alive: Callable[[], None]) -> Iterator[tuple[Source, str, str]]:
     """The file with its hash and signature. The bytes that are hashed are the very bytes that will be read."""
+    # By its path, as the scan takes it: on Windows an open file reports another ctime.
+    signature = signature_of(file.stat())
     with file.open("rb") as stream:
-        status = os.fstat(stream.fileno())
-        signature = signature_of(status)
-        if status.st_size > LARGEST_HASHED_BYTES:
-            yield Source(file.name, stream, status.st_size, alive), signature, signature
+        if (size := os.fstat(stream.fileno()).st_size) > LARGEST_HASHED_BYTES:
+            yield Source(file.name, stream, size, alive), signature, signature
             return
         data = stream.read()
     yield Source(file.name, io.BytesIO(data), len(data), alive), hash_of(data), signature

@@ -5,6 +5,7 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from explorer import Cancelled, Workspace
 from explorer.errors import EmbeddingModelChangedError, InputError
-from explorer.ingest import derive
+from explorer.ingest import derive, documents, pipeline
 from tests.core.graphs import analyse_in_this_process, contents
 
 SENTENCES = [
@@ -81,6 +82,19 @@ def test_only_changed_text_is_processed_again(workspace, write_folder):
     assert (changed.removed, changed.embedded) == (1, 1)
 
 
+def test_a_file_too_large_to_hash_is_read_once_where_an_open_file_has_another_ctime(ingested, monkeypatch):
+    def as_on_windows(descriptor):
+        status = os.fstat(descriptor)
+        return SimpleNamespace(st_size=status.st_size, st_mtime_ns=status.st_mtime_ns, st_ctime_ns=1)
+
+    analyse_in_this_process(monkeypatch)
+    monkeypatch.setattr(documents, "os", SimpleNamespace(fstat=as_on_windows))
+    for module in (documents, pipeline):
+        monkeypatch.setattr(module, "LARGEST_HASHED_BYTES", 1)
+    assert ingested({"a.txt": "Paris"}).ingest(vectors=False).unchanged == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows gives no time of a file's last change")
 def test_an_edit_that_keeps_size_and_date_is_noticed(ingested, tmp_path):
     ingested({"a.txt": "Paris"})
     before = (tmp_path / "docs/a.txt").stat()
