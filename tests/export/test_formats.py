@@ -58,7 +58,7 @@ def test_json_holds_the_whole_graph_with_exact_quotes(store, tmp_path):
         "history": [],
         "evidence": [
             {"document": "plans/q3.pdf", "page": 3, "quote": "Berg does not own Acme.", "start": 42, "end": 65}
-            | {"origin": "rules", "confidence": 1.0, "ended": False}
+            | {"origin": "rules", "confidence": 1.0, "confirmed": False, "ended": False}
         ],
     }
     quotes = [quote for relation in graph["relations"] for quote in relation["evidence"]]

@@ -13,6 +13,7 @@ import pytest
 from explorer.errors import ModelError
 from explorer.llm import embeddings, fast_encoder
 from explorer.llm.embeddings import LocalEmbedder
+from explorer.llm.fast_encoder import tokenizer_of
 from explorer.llm.model_files import model_folder
 from explorer.progress import silent
 from explorer.settings import DEFAULT_EMBEDDING_MODEL
@@ -153,6 +154,7 @@ def test_a_model_is_downloaded_once_and_quietly(hub, tmp_path):
 
 
 def test_a_library_that_does_not_fit_is_reported_and_not_worked_around(monkeypatch):
+    tokenizer_of.cache_clear()
     monkeypatch.setattr("tokenizers.Tokenizer", object)
     with pytest.raises(ModelError, match="has no attribute"):
         LocalEmbedder(DEFAULT_EMBEDDING_MODEL).load()
