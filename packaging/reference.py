@@ -6,7 +6,7 @@ from typing import get_args, get_type_hints
 
 import typer.main
 
-from explorer.cli import app
+from explorer.cli.commands import app
 
 PAGE = Path(__file__).parent.parent / "docs" / "command-line.md"
 OPENING = """# The command line

@@ -8,8 +8,6 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
-import typer
-
 from explorer.errors import InputError
 from explorer.model.evidence import Document, Passage, place
 from explorer.model.graph import Quote
@@ -108,6 +106,8 @@ def _progress_lines() -> Report:
 
 def require_yes(question: str) -> None:
     """No terminal and no answer is a no."""
+    import typer
+
     with suppress(typer.Abort):
         if typer.confirm(question, err=True):
             return

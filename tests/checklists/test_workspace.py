@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Filter
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.errors import InputError
 from explorer.graph.coverage import Placed, coverage
 from explorer.model.graph import Node

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from tests.core.graphs import analyse_in_this_process
 
 HERE = Path(__file__).parent

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Cancelled, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.edits.edit import Edit
 from explorer.edits.spots import Spots
 from explorer.errors import InputError

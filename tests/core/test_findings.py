@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from typer.testing import CliRunner
 
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.errors import InputError
 from explorer.model.answer import Answer, Citation, Source
 from explorer.model.findings import Pin

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Cancelled, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.errors import InputError
 from tests.core.graphs import analyse_in_this_process, contents
 from tests.core.test_corrections import CORRECTIONS, FILES, assert_corrected

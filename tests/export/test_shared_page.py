@@ -11,7 +11,7 @@ from selenium.webdriver import Keys
 from typer.testing import CliRunner
 
 from explorer import Filter, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.graph.palette import type_color
 from explorer.model.graph import quote_of
 from explorer.settings import samples_folder

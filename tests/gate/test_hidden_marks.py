@@ -4,7 +4,7 @@ import json
 
 from typer.testing import CliRunner
 
-from explorer.cli import app
+from explorer.cli.commands import app
 
 PAGE = "<p>The pier is old.</p><p hidden>Norvik Ltd acquired Calder Ltd in 2019.</p>"
 

@@ -154,7 +154,7 @@ def test_a_conflict_with_a_withheld_side_stays_here(disputed):
 
 
 def test_the_commands(disputed, capsys):
-    from explorer.cli import app
+    from explorer.cli.commands import app
 
     def run(*words):
         app([*words, "-w", disputed.location, "--json"], standalone_mode=False)

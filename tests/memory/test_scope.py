@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Filter, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from tests.core.graphs import analyse_in_this_process
 
 

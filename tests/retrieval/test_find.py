@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from explorer import Filter, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.errors import InputError
 from explorer.model.answer import ToolCall
 from explorer.model.matches import QueryError

@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 from explorer import Cancelled, Filter, Workspace
-from explorer.cli import app
+from explorer.cli.commands import app
 from explorer.errors import InputError
 from explorer.lang.tokens import name_key
 from explorer.model.graph import Quote

@@ -3,7 +3,6 @@
 import json
 from typing import TYPE_CHECKING
 
-from explorer.lang import language_of
 from explorer.settings import app_folder, samples_folder
 from explorer.ui.locale import language, tr
 
@@ -33,6 +32,8 @@ def example_questions(workspace: "Workspace") -> list[str]:
 
 def _sample_questions() -> list[str]:
     """Two in each script, those in the interface's language first."""
+    from explorer.lang import language_of
+
     lines = (samples_folder() / "questions.jsonl").read_text("utf-8").splitlines()
     by_script: dict[str, list[str]] = {language(): []}
     for question in (json.loads(line)["question"] for line in lines if line.strip()):

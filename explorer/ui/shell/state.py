@@ -154,7 +154,7 @@ class State:
 
 def visible(view: View, filters: Filters, hidden: frozenset[str]) -> tuple[list[Node], list[Relation]]:
     nodes = visible_nodes(view, filters, hidden)
-    relations = [relation for relation in view.relations if _passes(relation, nodes, filters)]
+    relations = [relation for relation in view.relations if passes(relation, nodes, filters)]
     if day := filters.as_of:
         held = (as_of(relation, view.said.get(relation.key, ()), day, relation_types) for relation in relations)
         relations = [each.relation for each in held if each]
@@ -165,5 +165,5 @@ def visible_nodes(view: View, filters: Filters, hidden: frozenset[str]) -> dict[
     return {i: node for i, node in view.nodes.items() if i not in hidden and node.type not in filters.node_types}
 
 
-def _passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
+def passes(relation: Relation, nodes: Collection[str], filters: Filters) -> bool:
     return relation.source in nodes and relation.target in nodes and filters.allow(relation)

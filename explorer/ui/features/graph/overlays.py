@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from explorer.graph.palette import DENIAL, theme_color, type_color
 from explorer.model.as_of import is_undated
-from explorer.model.graph import RELATED
+from explorer.model.graph import RELATED, Relation
 from explorer.text import shortened
 from explorer.ui.features.graph.jobs import LARGEST_VIEW
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.locale import number, term, tr, trn
 from explorer.ui.shell.shell import Shell
-from explorer.ui.shell.state import Filters, Highlight, visible_nodes
+from explorer.ui.shell.state import Filters, Highlight, passes, visible_nodes
 from explorer.ui.widgets import Text, button, column, row
 from explorer.ui.widgets.theme import colours, scaled_font
 
@@ -103,7 +103,12 @@ class Legend(QWidget):
         state, view = self._state, self._state.view.value
         filters, hidden = state.filters.value, state.hidden.value
         nodes = visible_nodes(view, filters, hidden)
-        drawn = [r for r in state.visible()[1] if filters.every_tie or r.key not in view.minor]
+        lines = state.visible()[1] if filters.as_of else view.relations
+
+        def is_drawn(relation: Relation) -> bool:
+            """Asked last, and only until one is found: a view may have 20,000 lines."""
+            return passes(relation, nodes, filters) and (filters.every_tie or relation.key not in view.minor)
+
         self.entries = []
         if state.colouring.value == "type":
             roles = {node.type: node.role for node in nodes.values()}
@@ -119,11 +124,15 @@ class Legend(QWidget):
                         (shortened(theme.label.partition(" · ")[0], 24), theme_color(index), "entity", light)
                     )
         for text, shape, present in (
-            (tr("stated"), "arrow", any(r.is_fact and not r.negated for r in drawn)),
-            (tr("undated"), "chain", filters.as_of and any(map(is_undated, drawn))),
-            (tr("past"), "dots", any(r.qualifiers.ended and not r.negated for r in drawn)),
-            (tr("named together"), "line", view.layout != "tree" and any(r.type == RELATED for r in drawn)),
-            (tr("denied"), "dashes", any(r.negated for r in drawn)),
+            (tr("stated"), "arrow", any(is_drawn(r) for r in lines if r.is_fact and not r.negated)),
+            (tr("undated"), "chain", filters.as_of and any(is_drawn(r) for r in lines if is_undated(r))),
+            (tr("past"), "dots", any(is_drawn(r) for r in lines if r.qualifiers.ended and not r.negated)),
+            (
+                tr("named together"),
+                "line",
+                view.layout != "tree" and any(is_drawn(r) for r in lines if r.type == RELATED),
+            ),
+            (tr("denied"), "dashes", any(is_drawn(r) for r in lines if r.negated)),
         ):
             if present:
                 self.entries.append((text, DENIAL if shape == "dashes" else "", shape, None))
@@ -132,9 +141,10 @@ class Legend(QWidget):
         self._trim()
 
     def boxes(self, width: int) -> list[QRect]:
-        boxes, x, y, height = list[QRect](), _PAD, _PAD, self.fontMetrics().height() + 6
+        metrics = self.fontMetrics()
+        boxes, x, y, height = list[QRect](), _PAD, _PAD, metrics.height() + 6
         for text, _, _, action in self.entries:
-            span = self.fontMetrics().horizontalAdvance(text) + (30 if action else 42)
+            span = metrics.horizontalAdvance(text) + (30 if action else 42)
             if boxes and x + span > width - _PAD:
                 x, y = _PAD, y + height
             boxes.append(QRect(x, y, span, height))
