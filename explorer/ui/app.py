@@ -128,7 +128,7 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
 
 def share_the_interpreter() -> None:
     """Threads that read must hand it back to the window soon, and full garbage collections must be rare."""
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0002)
     gc.set_threshold(20_000, 20, 100)
 
 
