@@ -14,9 +14,10 @@ def on_the_canvas(shell: Shell) -> Pinnable | None:
         return pinned_fact(selection.relation.key)
     nodes, relations = state.visible()
     is_choice = len(selection.nodes) > 1
-    wanted = selection.nodes if is_choice else lit.nodes
+    wanted = set(selection.nodes if is_choice else lit.nodes)
     ids = [node.id for node in nodes if node.id in wanted or not wanted]
+    among = set(ids)
     every_tie = filters.every_tie or view.layout == "tree"
-    keys = [r.key for r in relations if {r.source, r.target} <= set(ids) and (every_tie or r.key not in view.minor)]
+    keys = [r.key for r in relations if {r.source, r.target} <= among and (every_tie or r.key not in view.minor)]
     title = tr("Selection") if is_choice else lit.title or view.title or location_name(shell.location or "")
     return worded(lambda pins: pins.view(title, ids, keys, view.positions, filters.as_of)) if ids else None
