@@ -9,9 +9,9 @@ import typer
 from explorer.cli import options
 from explorer.cli.findings import LanguageOption
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import is_hidden, note, say, say_json, source_of
+from explorer.cli.output import note, say, say_json, source_of
 from explorer.model.evidence import Document
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, is_hidden
 from explorer.model.timeline import SECTION_LINES, Event
 from explorer.text import typed
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from explorer.errors import InputError
 from explorer.model.evidence import Document, Passage, place
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, is_hidden
 from explorer.progress import Progress, Report
 
 SOME_FAILED = 3
@@ -52,10 +52,6 @@ def card_line(document: Document) -> str:
     date = f"{document.date} (from the {dated.basis})" if dated and document.date else document.date
     names = "; ".join(f"{party.name} ({party.role})" if party.role else party.name for party in document.parties)
     return ", ".join(filter(None, (document.kind, document.number and f"no. {document.number}", date, names)))
-
-
-def is_hidden(words: Quote | Passage, ledger: Mapping[str, Document]) -> bool:
-    return words.document in ledger and ledger[words.document].hides(words.start, words.end)
 
 
 def source_of(words: Quote | Passage, ledger: Mapping[str, Document]) -> str:

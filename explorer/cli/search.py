@@ -10,9 +10,9 @@ import typer
 
 from explorer.cli import options
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import card_line, is_hidden, note, say, say_json, source_of
+from explorer.cli.output import card_line, note, say, say_json, source_of
 from explorer.model.evidence import Document, place
-from explorer.model.graph import Hop
+from explorer.model.graph import Hop, is_hidden
 from explorer.model.schema import is_directed
 from explorer.model.search import Mode, SearchResult
 from explorer.model.wording import qualified, user_marks

@@ -10,7 +10,7 @@ from explorer.edits.revisions import pointer
 from explorer.graph.weights import relation_key
 from explorer.model.evidence import Claim, Identity, NameUse, block_of
 from explorer.model.graph import RelationKey
-from explorer.model.schema import is_directed
+from explorer.model.schema import either_way
 
 
 class Replay:
@@ -40,22 +40,19 @@ class Replay:
                 for source in filter(None, sources if target else ()):
                     if source in node_ids or target in node_ids:
                         key = relation_key(source, type, target, edit.negated)
-                        stated.pop(key if is_directed(type) else key.backwards, None)
+                        for earlier in either_way(key):
+                            stated.pop(earlier, None)
                         stated[key] = edit.kind != "unrelate"
             for revision in (each for each in edit.revisions if each.action == "state"):
                 source, target = (edit.nodes[end].node for end in revision.ends)
-                for key in _either_way(RelationKey(source, revision.type, target, revision.negated)):
+                for key in either_way(RelationKey(source, revision.type, target, revision.negated)):
                     if not stated.get(key, True):
                         del stated[key]
         added = [Claim(*key, 1.0, "user", "", "user") for key, holds in stated.items() if holds]
-        return added, {each for key, holds in stated.items() if not holds for each in _either_way(key)}
+        return added, {each for key, holds in stated.items() if not holds for each in either_way(key)}
 
     def _applied(self, blocks: Collection[str]) -> list[Edit]:
         return [edit for edit in self._journal.in_blocks(blocks) if not edit.undone]
-
-
-def _either_way(key: RelationKey) -> set[RelationKey]:
-    return {key} if is_directed(key.type) else {key, key.backwards}
 
 
 class _Graph:

@@ -1,11 +1,11 @@
 """The derived graph as readers see it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from explorer.model.checklist import Fields
-from explorer.model.evidence import HEADING_JOINT, Passage, Role
+from explorer.model.evidence import HEADING_JOINT, Document, Passage, Role
 from explorer.model.facts import Origin, Qualifiers, Statement
 from explorer.model.identifiers import Identifier, Trait
 from explorer.text import fold
@@ -67,10 +67,6 @@ class RelationKey(NamedTuple):
     type: str
     target: str
     negated: bool = False
-
-    @property
-    def backwards(self) -> "RelationKey":
-        return RelationKey(self.target, self.type, self.source, self.negated)
 
 
 class Relation(NamedTuple):
@@ -144,6 +140,14 @@ class Quote(NamedTuple):
     @property
     def confirmed(self) -> bool:
         return bool(self.statement and self.statement.confirmed)
+
+    def overlaps(self, other: "Quote") -> bool:
+        return self.document == other.document and self.start < other.end and other.start < self.end
+
+
+def is_hidden(words: Quote | Passage, ledger: Mapping[str, Document]) -> bool:
+    """`ledger` need hold only the documents that have hidden text."""
+    return words.document in ledger and ledger[words.document].hides(words.start, words.end)
 
 
 class StatedFact(NamedTuple):

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Literal, TypeAlias
 
 from explorer.model.facts import Qualifiers
-from explorer.model.graph import RELATED
+from explorer.model.graph import RELATED, RelationKey
 
 _RULES_TYPES = frozenset({"person", "organization", "location", "event", "product", "work"})
 
@@ -65,3 +65,8 @@ def label_of(type: str, language: str = "en", schema: Schema = SCHEMA) -> str:
 
 def is_directed(type: str, schema: Schema = SCHEMA) -> bool:
     return type != RELATED and not (type in schema and schema[type].symmetric)
+
+
+def either_way(key: RelationKey) -> tuple[RelationKey, ...]:
+    """The keys under which this relation may be stated."""
+    return (key,) if is_directed(key.type) else (key, key._replace(source=key.target, target=key.source))

@@ -79,10 +79,6 @@ def located(store: Store, document: str, quote: str | Quote) -> Quote:
     return quote_in(store, document, quote)
 
 
-def overlapping(quotes: Sequence[Quote], place: Quote) -> list[Quote]:
-    return [q for q in quotes if q.document == place.document and q.start < place.end and place.start < q.end]
-
-
 def settled_conflict(store: Store, edit: Edit) -> Conflict | None:
     """With the sides whose sentences and nodes are still there."""
     assert edit.settled

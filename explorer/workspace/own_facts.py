@@ -18,7 +18,7 @@ from explorer.model.graph import NOT_FACTS, Node, Quote, RelationKey
 from explorer.model.schema import is_directed
 from explorer.model.typed_values import Values, with_values
 from explorer.text import words
-from explorer.workspace.drafts import Draft, located, overlapping, settled_conflict
+from explorer.workspace.drafts import Draft, located, settled_conflict
 from explorer.workspace.quoting import document_named
 from explorer.workspace.recording import Correction, Recorder, relation_words, type_name
 
@@ -70,7 +70,7 @@ class OwnFacts(Recorder):
         value = with_values(Qualifiers(), values, type, self._schema.get(type))
         with self._revising("fact", nodes) as draft:
             draft.summary = Message("Add {relation}, from {path}", relation=relation, path=place.document)
-            for read in overlapping(self._browser.evidence(key), place):
+            for read in filter(place.overlaps, self._browser.evidence(key)):
                 # One sentence may tell of two spells or two loans.
                 if read.origin != "user" or read.qualifiers.since == value.since:
                     draft.judge("withdraw", key, read)
@@ -177,7 +177,7 @@ class OwnFacts(Recorder):
         for ends in (nodes,) if is_directed(type, self._schema) else (nodes, nodes[::-1]):
             key = RelationKey(ends[0].id, type, ends[1].id, negated)
             said = [fact.quote for fact in self._browser.facts([key.source], [type]) if fact.relation.key == key]
-            said = overlapping(said, place) if place else [each for each in said if path in ("", each.document)]
+            said = [each for each in said if (place.overlaps(each) if place else path in ("", each.document))]
             if isinstance(quote, Quote) and quote.statement:
                 said = [each for each in said if each.qualifiers == quote.qualifiers]
             if said:

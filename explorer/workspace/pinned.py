@@ -12,7 +12,7 @@ from explorer.edits.findings import Listed, listed
 from explorer.edits.journal import all_edits
 from explorer.model.facts import Statement
 from explorer.model.findings import Drawing, Finding, Pin, Standing
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, is_hidden
 from explorer.model.paper import placed
 from explorer.store.codec import decode, encode
 from explorer.store.protocol import DocumentText, Record, Store
@@ -49,7 +49,7 @@ def put_pin(store: Store, number: int, pin: Pin) -> None:
     quotes = dict.fromkeys(pin.quotes())
     digests = {quote.document: sources.digests[quote.document] for quote in quotes if quote.document in sources.digests}
     concealing = {each.path: each for each in store.evidence.documents() if each.hidden} if quotes else {}
-    hidden = (q for q in quotes if q.document in concealing and concealing[q.document].hides(q.start, q.end))
+    hidden = (quote for quote in quotes if is_hidden(quote, concealing))
     in_journal = {str(edit.number) for edit in all_edits(store) if edit.finding and edit.finding.action == "add"}
     store.records.delete(PIN_KIND, {record.key for record in store.records.find(PIN_KIND)} - in_journal)
     stored = _Stored(pin, digests, tuple(hidden))
@@ -66,7 +66,7 @@ def twin_of(store: Store, pin: Pin) -> Finding | None:
     findings = read_findings(store, alike)
 
     def is_earlier(old: Finding) -> bool:
-        return old.outdated and 2 * sum(any(_overlap(a, b) for b in quotes) for a in old.standings) > len(old.standings)
+        return old.outdated and 2 * sum(any(map(own.overlaps, quotes)) for own in old.standings) > len(old.standings)
 
     same = (each for each in findings if wanted in (alike[each.number], each.pin.requoted(placed)))
     return next(chain(same, filter(is_earlier, findings)), None)
@@ -169,7 +169,7 @@ class _Readings:
             digest(proof, said): said.origin == "user"
             for quote in (finding.standings if finding.pin.kind in _TOLD else ())
             for proof in self._proofs[quote.document]
-            if (said := proof.statement) and _overlap(proof, quote)
+            if (said := proof.statement) and proof.overlaps(quote)
         }
 
     def differ(self, finding: Finding, then: frozenset[str]) -> bool:
@@ -177,10 +177,6 @@ class _Readings:
         now = self.of(finding)
         is_corrected = not then <= now.keys() or any(is_own for key, is_own in now.items() if key not in then)
         return is_corrected and not (finding.lost or finding.erased)
-
-
-def _overlap(one: Quote, other: Quote) -> bool:
-    return one.document == other.document and one.start < other.end and other.start < one.end
 
 
 def _place_in(text: DocumentText, quote: Quote) -> Quote | None:

@@ -9,7 +9,7 @@ from explorer.export.names import names_by_language
 from explorer.export.paper.typesetting import words_in
 from explorer.model.answer import Answer
 from explorer.model.findings import Drawing, Pin
-from explorer.model.graph import RELATED, Hop, Node, Point, Quote, Relation, RelationKey
+from explorer.model.graph import RELATED, Hop, Node, Point, Quote, Relation, RelationKey, is_hidden
 from explorer.model.history import as_told_by
 from explorer.model.paper import Block, Line, bullets, paragraph, quotation, remark
 from explorer.model.wording import WORDS, qualified, term_of, user_marks
@@ -82,7 +82,7 @@ class Pins:
     def _telling(self, relation: Relation, quotes: Sequence[Quote]) -> list[Quote]:
         """Hidden text would keep the whole fact out of a report, so it counts only where there is nothing else."""
         concealing = {each.path: each for each in self._store.evidence.documents() if each.hidden}
-        shown = [q for q in quotes if not (q.document in concealing and concealing[q.document].hides(q.start, q.end))]
+        shown = [quote for quote in quotes if not is_hidden(quote, concealing)]
         latest = relation.qualifiers.stated.items()
         agreeing = [quote for quote in shown or quotes if quote.qualifiers.stated.items() <= latest]
         return list(agreeing or shown or quotes)[:_QUOTES_OF_A_FACT]

@@ -18,6 +18,7 @@ from explorer.graph.conflicts.versions import (
     same_figure,
     same_title,
 )
+from explorer.graph.ownership import PURCHASES
 from explorer.lang import ANY
 from explorer.lang.conflict_words import HEAD
 from explorer.model.graph import Node, Quote
@@ -29,7 +30,6 @@ Matter = Literal["denial", "share", "amount", "date", "total", "post"]
 _NEVER, _BEGINS, _INDIRECTLY = (
     re.compile(words, re.IGNORECASE) for words in (ANY.conflicts.never, ANY.conflicts.begins, ANY.conflicts.indirectly)
 )
-_PURCHASES = ("acquired", "invested_in")
 _FEW_DEALS = 3
 _ROUNDING = 0.5
 """By how much rounded shares may pass 100%."""
@@ -53,7 +53,7 @@ class Clash(NamedTuple):
 
 def denials(topic: Topic, topics: Topics, declared: RelationType) -> Iterator[Clash]:
     source, type, target = topic
-    bought = [each for kind in _PURCHASES if type == OWNS for each in topics.get((source, kind, target), ())]
+    bought = [each for kind in PURCHASES if type == OWNS for each in topics.get((source, kind, target), ())]
     denied = [version for version in topics[topic] if version.relation.negated]
     for denial, claim in product(denied, [*topics[topic], *bought]):
         if claim.relation.negated or not _is_denied(claim, denial):
@@ -131,7 +131,7 @@ def posts(company: Node, officers: Sequence[Version], nodes: Mapping[str, Node])
 
 
 def is_holding(topic: Topic) -> bool:
-    return topic[1] in (OWNS, *_PURCHASES)
+    return topic[1] in (OWNS, *PURCHASES)
 
 
 def is_post(topic: Topic) -> bool:

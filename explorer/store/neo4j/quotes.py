@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from explorer.model.graph import Quote, RelationKey
 from explorer.model.parsed import page_at
-from explorer.model.schema import is_directed
+from explorer.model.schema import either_way
 from explorer.model.search import Filter
 from explorer.store.evidence_order import ordered_evidence
 from explorer.store.neo4j.database import Database
@@ -66,7 +66,7 @@ class Neo4jQuotes:
         found: dict[RelationKey, list[Quote]] = defaultdict(list)
         pairs = {(min(key.source, key.target), max(key.source, key.target)) for key in keys}
         for key, quote in self._statements(pairs, within):
-            for meant in (key,) if is_directed(key.type) else (key, key.backwards):
+            for meant in either_way(key):
                 if meant in wanted:
                     found[meant].append(quote)
         inside = self._inside(found, within)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QWidget
 
 from explorer.model.findings import Pin
-from explorer.model.graph import Quote
+from explorer.model.graph import Quote, is_hidden
 from explorer.model.paper import Block, Line
 from explorer.text import shortened
 from explorer.ui.locale import tr
@@ -74,8 +74,7 @@ class Section(QWidget):
         links.setFixedWidth(_SOURCES_WIDTH)
         cells = _cells(texts, shares)
         parts: list[Part] = [row(cells, links, spacing=8, grow=cells)]
-        concealing = shell.state.concealing.value
-        if any(q.document in concealing and concealing[q.document].hides(q.start, q.end) for q in quotes):
+        if any(is_hidden(quote, shell.state.concealing.value) for quote in quotes):
             parts.append(hidden_text_mark())
         card = Card(*parts, on_click=partial(shell.show_quote, quotes[0]) if quotes else None, flat=True)
         card.setToolTip(tooltip("\n\n".join(map(_told, quotes[:_MOST_IN_A_HINT]))))

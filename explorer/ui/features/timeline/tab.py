@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QHeaderView, QSplitter, QStackedWidget
 
 from explorer.model.findings import Pin
-from explorer.model.graph import Node
+from explorer.model.graph import Node, is_hidden
 from explorer.model.timeline import Event, Timeline
 from explorer.text import shortened
 from explorer.ui.features.graph.as_of import show_as_of
@@ -154,9 +154,8 @@ class TimelineTab(Panel):
         if not event.quotes:
             return event.date, event.text, ""
         quote = event.quotes[0]
-        document = self.state.concealing.value.get(quote.document)
-        is_hidden = document and document.hides(quote.start, quote.end)
-        return event.date, tr("Hidden text: {words}", words=event.text) if is_hidden else event.text, place_of(quote)
+        is_marked = is_hidden(quote, self.state.concealing.value)
+        return event.date, tr("Hidden text: {words}", words=event.text) if is_marked else event.text, place_of(quote)
 
     def _selected(self) -> list[int]:
         return sorted(self.listed[index.row()] for index in self.table.selectionModel().selectedRows())
