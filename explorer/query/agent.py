@@ -17,7 +17,7 @@ from explorer.query.context import ANSWER_RULES, Context, compose
 from explorer.query.inquiry import Inquiry
 from explorer.query.library import Material, merged
 from explorer.query.sources import Rendering, Sources, one_line
-from explorer.query.tools import run_tool, tool_specs
+from explorer.query.tools import TOOLS, run_call, tool_of
 
 MOST_STEPS = 8
 RESULT_SHARE, OPENING_SHARE = 0.45, 0.35
@@ -50,6 +50,8 @@ class Agent:
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry = inquiry
         self._native = inquiry.chat.connection.native_tools
+        self._tools = [*(tool_of(function, inquiry.library) for function in TOOLS.values()), *inquiry.tools]
+        self._specs = tuple(tool.spec for tool in self._tools)
         self._sources = Sources(ids=True)
         self._turns: list[_Turn] = []
         self._gathered: list[Material] = []
@@ -84,7 +86,7 @@ class Agent:
 
     def opening(self) -> Context:
         inquiry = self._inquiry
-        listed = [] if self._native else [_CALLING_BY_TEXT, *map(_signature, tool_specs())]
+        listed = [] if self._native else [_CALLING_BY_TEXT, *map(_signature, self._specs)]
         instructions = "\n".join([_TASK, *listed])
         fixed = request_tokens(Request.of(instructions, inquiry.question)) + 8
         budget = fixed + int(max(0, inquiry.budget - fixed) * OPENING_SHARE)
@@ -94,7 +96,7 @@ class Agent:
         messages = list(self.opening().messages)
         for _, together in groupby(self._turns, lambda turn: turn.reply):
             messages += (_as_native_calls if self._native else _as_text)(list(together))
-        return Request(messages, tool_specs() if self._native else ())
+        return Request(messages, self._specs if self._native else ())
 
     def _next_reply(self) -> Reply | None:
         """None when the window has no room for another step."""
@@ -131,7 +133,7 @@ class Agent:
         try:
             if same:
                 raise InputError("You have made this call already. Try something else, or answer.")
-            material = run_tool(inquiry.library, call)
+            material = run_call(self._tools, call)
         except InputError as error:
             turn.result.text = f"Error: {one_line(str(error))}"
         else:

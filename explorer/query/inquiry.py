@@ -30,6 +30,7 @@ from explorer.query.citations import check_citations, without_citations
 from explorer.query.context import FROM_SOURCES, NO_ANSWER, Context, compose
 from explorer.query.library import Library, Material, is_off_topic, merged, search_material, theme_material
 from explorer.query.retrieve.intent import is_vague
+from explorer.query.tools import Tool
 
 SHRINK, MOST_SHRINKS = 0.6, 4
 MOST_NEAREST = 3
@@ -44,7 +45,7 @@ _SAYS_NO_ANSWER = re.compile(rf"\W*{NO_ANSWER}\W*", re.IGNORECASE)
 class Inquiry:
     """`found` is the search for the question, once made. `context` is that of the latest request.
 
-    `nearest` are the passages that were held back as off-topic.
+    `nearest` are the passages that were held back as off-topic. `tools` are those that the agent has beside its own.
     """
 
     question: str
@@ -58,6 +59,7 @@ class Inquiry:
     anyway: bool = False
     on_event: OnEvent = ignore
     scope: tuple[str, ...] = ()
+    tools: list[Tool] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

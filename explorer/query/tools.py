@@ -1,14 +1,14 @@
 """The read-only tools, defined once for the agent and for MCP. A tool's docstring is what a model reads."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from functools import cache
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 
 from explorer.errors import InputError
-from explorer.llm.protocol import ToolSpec
+from explorer.llm.protocol import Json, ToolSpec
 from explorer.model.answer import ToolCall
 from explorer.model.dates import period
 from explorer.model.graph import Node
@@ -183,44 +183,70 @@ SERVED_TOOLS = TOOLS | {tool.__name__: tool for tool in (dossier, timeline, conf
 """MCP has more than the agent, whose every request lists its tools and must fit a small model's window."""
 
 
+class Tool(NamedTuple):
+    """As the agent holds it. `run` takes the model's arguments, and raises an `InputError` that the model is told."""
+
+    spec: ToolSpec
+    run: Callable[[Json], Material]
+
+
+def tool_of(function: Callable[..., Material], subject: object) -> Tool:
+    """The function's first argument is `subject`, and the model gives the rest."""
+    return Tool(_spec(function), partial(_called, function, subject))
+
+
 def parameters(name: str) -> list[inspect.Parameter]:
     """What the caller of a tool gives it."""
-    return list(inspect.signature(SERVED_TOOLS[name]).parameters.values())[1:]
+    return _parameters(SERVED_TOOLS[name])
 
 
-@cache
 def tool_specs() -> tuple[ToolSpec, ...]:
-    """With only the plain core of JSON Schema, which every provider takes."""
-    specs = []
-    for name, tool in TOOLS.items():
-        schema = _arguments(name).model_json_schema()
-        plain = {key: {"type": p["type"], "description": p["description"]} for key, p in schema["properties"].items()}
-        shape = {"type": "object", "properties": plain, "required": schema.get("required", [])}
-        specs.append(ToolSpec(name, inspect.getdoc(tool) or "", shape))
-    return tuple(specs)
+    return tuple(map(_spec, TOOLS.values()))
 
 
 def run_tool(library: Library, call: ToolCall, tools: Mapping[str, Callable[..., Material]] = TOOLS) -> Material:
+    return run_call([tool_of(function, library) for function in tools.values()], call)
+
+
+def run_call(tools: Sequence[Tool], call: ToolCall) -> Material:
     """A call that cannot be made raises an `InputError` from which a model can learn."""
-    if call.name not in tools:
-        raise InputError("There is no tool {name}. The tools are: {known}.", name=call.name, known=list(tools))
+    by_name = {tool.spec.name: tool for tool in tools}
+    if call.name not in by_name:
+        raise InputError("There is no tool {name}. The tools are: {known}.", name=call.name, known=list(by_name))
     if call.arguments is None:
         raise InputError("The arguments must be a JSON object.")
+    return by_name[call.name].run(call.arguments)
+
+
+def _called(function: Callable[..., Material], subject: object, given: Json) -> Material:
     try:
-        arguments = _arguments(call.name)(**{key: value for key, value in call.arguments.items() if value is not None})
+        arguments = _arguments(function)(**{key: value for key, value in given.items() if value is not None})
     except ValidationError as error:
         faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         raise InputError("{faults}", faults=faults) from error
-    return tools[call.name](library, **dict(arguments))
+    return function(subject, **dict(arguments))
 
 
 @cache
-def _arguments(name: str) -> type[BaseModel]:
+def _spec(function: Callable[..., Material]) -> ToolSpec:
+    """With only the plain core of JSON Schema, which every provider takes."""
+    schema = _arguments(function).model_json_schema()
+    plain = {key: {"type": p["type"], "description": p["description"]} for key, p in schema["properties"].items()}
+    shape = {"type": "object", "properties": plain, "required": schema.get("required", [])}
+    return ToolSpec(function.__name__, inspect.getdoc(function) or "", shape)
+
+
+def _parameters(function: Callable[..., Material]) -> list[inspect.Parameter]:
+    return list(inspect.signature(function).parameters.values())[1:]
+
+
+@cache
+def _arguments(function: Callable[..., Material]) -> type[BaseModel]:
     fields: dict[str, Any] = {
         given.name: (given.annotation, ... if given.default is given.empty else given.default)
-        for given in parameters(name)
+        for given in _parameters(function)
     }
-    return create_model(name, **fields)
+    return create_model(function.__name__, **fields)
 
 
 def _matches(library: Library, name: str) -> list[Node]:
