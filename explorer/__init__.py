@@ -7,15 +7,17 @@ if TYPE_CHECKING:
     from explorer.errors import Cancelled, ExplorerError
     from explorer.llm.connections import Connection
     from explorer.model.search import Filter
+    from explorer.services import Services
     from explorer.workspace import Workspace
 
-__all__ = ["Cancelled", "Connection", "ExplorerError", "Filter", "Workspace"]
+__all__ = ["Cancelled", "Connection", "ExplorerError", "Filter", "Services", "Workspace"]
 
 _HOMES = {
     "Cancelled": "errors",
     "Connection": "llm.connections",
     "ExplorerError": "errors",
     "Filter": "model.search",
+    "Services": "services",
     "Workspace": "workspace",
 }
 

@@ -21,6 +21,7 @@ from explorer.cli import (
     mcp,
     refine,
     search,
+    services,
     storage,
 )
 
@@ -36,6 +37,7 @@ COMMAND_MODULES = [
     refine,
     conflicts,
     connections,
+    services,
     mcp,
     edit,
     findings,

@@ -1,12 +1,11 @@
 """`connections`: the saved ways to reach an LLM."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from explorer.cli import llm_options
-from explorer.cli.llm_options import choose_connection, with_flags
+from explorer.cli.llm_options import choose_connection, read_key, with_flags
 from explorer.cli.options import JsonOption
 from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError, ModelError
@@ -46,15 +45,8 @@ def add(
         raise InputError(
             f"The key is taken from {connection.key_variable}. To use the keyring, add --set key_variable="
         )
-    save_connection(connection, _read_key() if key else "", make_default=default)
+    save_connection(connection, read_key() if key else "", make_default=default)
     say(f"Saved {connection.name}: {connection.destination}.")
-
-
-def _read_key() -> str:
-    key: str = typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-    if not key.strip():
-        raise InputError("No key was given, so nothing was saved.")
-    return key
 
 
 @connections.command("list")

@@ -1,5 +1,6 @@
 """The flags by which any command names its LLM."""
 
+import sys
 from types import NoneType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
@@ -25,6 +26,13 @@ SetOption = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="A setting, such as temperature=0 or context_length=32768."),
 ]
+
+
+def read_key() -> str:
+    key: str = typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
+    if not key.strip():
+        raise InputError("No key was given, so nothing was saved.")
+    return key
 
 
 def choose_connection(

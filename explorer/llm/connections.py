@@ -4,6 +4,7 @@ import ipaddress
 import json
 import re
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -29,6 +30,21 @@ def is_this_machine(host: str) -> bool:
     except ValueError:
         return host == "localhost"
     return address.is_loopback or address.is_unspecified
+
+
+def checked_address(address: str) -> str:
+    if not (address := address.strip().rstrip("/")):
+        return ""
+    try:
+        parts = urlsplit(address)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or not address.isprintable() or " " in address:
+        raise InputError("A server's address looks like http://127.0.0.1:11434 or https://example.com/v1.")
+    if parts.username or parts.password or parts.fragment or (parts.query and not _AZURE_QUERY.fullmatch(parts.query)):
+        raise InputError("A server's address must hold no password and no query. Give the key separately.")
+    return address
 
 
 class Connection(BaseModel):
@@ -89,23 +105,7 @@ class Connection(BaseModel):
     @field_validator("base_url", "auth_url")
     @classmethod
     def _check_address(cls, address: str) -> str:
-        if not (address := address.strip().rstrip("/")):
-            return ""
-        try:
-            parts = urlsplit(address)
-            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable or not address.isprintable() or " " in address:
-            raise InputError("A server's address looks like http://127.0.0.1:11434 or https://example.com/v1.")
-        if (
-            parts.username
-            or parts.password
-            or parts.fragment
-            or (parts.query and not _AZURE_QUERY.fullmatch(parts.query))
-        ):
-            raise InputError("A server's address must hold no password and no query. Give the key separately.")
-        return address
+        return checked_address(address)
 
     @model_validator(mode="after")
     def _check_query(self) -> Self:
@@ -225,12 +225,16 @@ class Connections:
 
     def _write(self, saved: dict[str, Connection], default: str) -> None:
         stored = [connection.model_dump(mode="json", exclude_defaults=True) for connection in saved.values()]
-        text = json.dumps({"default": default, "connections": stored}, ensure_ascii=False, indent=2)
-        draft = self.path.with_suffix(".new")
-        try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(self.path)
-        except OSError as error:
-            raise InputError(
-                "The connections cannot be saved to {path}: {cause}.", path=self.path, cause=error.strerror
-            ) from error
+        write_settings(self.path, {"default": default, "connections": stored})
+
+
+def write_settings(path: Path, settings: object) -> None:
+    """The file is replaced whole, or not at all."""
+    draft = path.with_suffix(".new")
+    try:
+        draft.write_text(json.dumps(settings, ensure_ascii=False, indent=2), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(
+            "The connections cannot be saved to {path}: {cause}.", path=path, cause=error.strerror
+        ) from error

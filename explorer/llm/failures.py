@@ -35,8 +35,7 @@ def refusal(
     connection: Connection, status: int, body: object, headers: Mapping[str, str] | None = None, key: str = ""
 ) -> ServiceError:
     """The error for an HTTP failure, or for an error object that came under status 200."""
-    said = _message_in(body)
-    said = " ".join((said.replace(key, "***") if len(key) > 3 else said).split())[:400]
+    said = words_of(body, key)
     address, model = connection.address, connection.model
     its_words = Message("It said: {words}", words=said) if said else ""
     if status in (401, 403):
@@ -81,6 +80,12 @@ def refusal(
     )
 
 
+def words_of(body: object, key: str) -> str:
+    """What a server says of its failure, in short and without the key."""
+    said = _message_in(body)
+    return " ".join((said.replace(key, "***") if len(key) > 3 else said).split())[:400]
+
+
 def status_in_stream(part: Json) -> int:
     """The status of a passing failure that an error under status 200 stands for; 200 for any other."""
     error = part["error"] if isinstance(part.get("error"), dict) else part
@@ -112,7 +117,7 @@ def explained(connection: Connection) -> Iterator[None]:
     try:
         yield
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-        if _is_distrust(error):
+        if is_distrust(error):
             root = (
                 Message("the Russian Trusted Root CA")
                 if connection.provider == "gigachat"
@@ -154,7 +159,7 @@ def explained(connection: Connection) -> Iterator[None]:
         ) from error
 
 
-def _is_distrust(error: BaseException | None) -> bool:
+def is_distrust(error: BaseException | None) -> bool:
     """Windows and macOS word it their own way."""
     while error and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__

@@ -19,12 +19,16 @@ _OWN_DOMAINS = {
 def find_key(connection: Connection) -> str:
     """From the connection's own variable, the keyring or the provider's usual variable; empty if there is none."""
     if connection.key_variable:
-        if key := os.environ.get(connection.key_variable):
-            return _checked(key)
-        raise InputError("The key should be in the variable {name}, which is not set.", name=connection.key_variable)
-    if connection.name and (key := _stored_key(connection)):
-        return _checked(key)
-    return _checked(os.environ.get(usual_variable(connection), ""))
+        return key_in(connection.key_variable)
+    if connection.name and (key := stored_key(_account(connection))):
+        return checked_key(key)
+    return checked_key(os.environ.get(usual_variable(connection), ""))
+
+
+def key_in(variable: str) -> str:
+    if key := os.environ.get(variable):
+        return checked_key(key)
+    raise InputError("The key should be in the variable {name}, which is not set.", name=variable)
 
 
 def usual_variable(connection: Connection) -> str:
@@ -41,26 +45,26 @@ def save_connection(connection: Connection, key: str = "", *, forget: bool = Fal
     saved = Connections()
     earlier = saved.find(connection.name)
     if key:
-        _store_key(connection, key)
+        store_key(_account(connection), key)
     saved.save(connection, make_default=make_default)
     if earlier and (not same_server(earlier, connection) or (forget and not key)):
-        _forget_key(earlier)
+        forget_key(_account(earlier))
 
 
 def remove_connection(name: str) -> None:
-    _forget_key(Connections().remove(name))
+    forget_key(_account(Connections().remove(name)))
 
 
 def same_server(one: Connection, other: Connection) -> bool:
     return one.server == other.server
 
 
-def _store_key(connection: Connection, key: str) -> None:
+def store_key(account: str, key: str) -> None:
     import keyring
 
-    key = _checked(key)
+    key = checked_key(key)
     try:
-        keyring.set_password(APP_NAME, _account(connection), key)
+        keyring.set_password(APP_NAME, account, key)
     except Exception as error:  # Each platform's backend fails in its own way.
         raise InputError(
             "The system keyring is not available, so the key was not saved. "
@@ -68,18 +72,18 @@ def _store_key(connection: Connection, key: str) -> None:
         ) from error
 
 
-def _forget_key(connection: Connection) -> None:
+def forget_key(account: str) -> None:
     import keyring
 
     with suppress(Exception):
-        keyring.delete_password(APP_NAME, _account(connection))
+        keyring.delete_password(APP_NAME, account)
 
 
-def _stored_key(connection: Connection) -> str:
+def stored_key(account: str) -> str:
     import keyring
 
     with suppress(Exception):
-        return keyring.get_password(APP_NAME, _account(connection)) or ""
+        return keyring.get_password(APP_NAME, account) or ""
     return ""
 
 
@@ -88,7 +92,7 @@ def _account(connection: Connection) -> str:
     return f"llm {connection.name} {connection.server}"
 
 
-def _checked(key: str) -> str:
+def checked_key(key: str) -> str:
     key = key.strip()
     if not (key.isascii() and key.isprintable()):
         raise InputError("The key holds characters that no key has. Copy it again.")

@@ -41,6 +41,7 @@ _AFTER_FIRST_PAINT = (
     "tables.panel",
     "checklists.tables",
     "assistant.feature",
+    "services.feature",
     "reader.feature",
     "memo.page",
     "dossier.tab",

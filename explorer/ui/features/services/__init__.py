@@ -1,0 +1,1 @@
+"""Outside services: their list, and the dialog that edits and tests one."""

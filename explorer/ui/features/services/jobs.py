@@ -1,0 +1,26 @@
+"""Engine jobs for services. A keyring may wait for a password and a server may hang, so neither gets a thread."""
+
+from explorer.llm.keys import stored_key
+from explorer.services import Service, Services
+from explorer.ui.shell.engine_process import Emit
+
+ENGINE = "connections"
+
+
+def keyring_state(workspace: object, emit: Emit, service: Service | None) -> tuple[bool, bool]:
+    """Whether there is a keyring, and whether it holds this service's key."""
+    import keyring
+
+    return keyring.get_keyring().priority > 0, bool(service and stored_key(service.account))
+
+
+def test(workspace: object, emit: Emit, service: Service, key: str) -> str:
+    return service.with_key(key).test()
+
+
+def save(workspace: object, emit: Emit, service: Service, key: str, forget: bool) -> None:
+    Services().save(service, key, forget=forget)
+
+
+def remove(workspace: object, emit: Emit, name: str) -> None:
+    Services().remove(name)
