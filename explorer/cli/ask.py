@@ -159,7 +159,15 @@ def answer_json(answer: Answer) -> dict[str, object]:
 
 
 def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:
-    return [{"number": source.number, **_quote_json(source.quote), "copies": source.copies} for source in sources]
+    return [
+        {
+            "number": source.number,
+            **_quote_json(source.quote),
+            "copies": source.copies,
+            "outside": source.outside and asdict(source.outside),
+        }
+        for source in sources
+    ]
 
 
 def _quote_json(quote: Quote) -> dict[str, object]:

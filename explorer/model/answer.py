@@ -77,6 +77,20 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
+class Outside:
+    """Where a source comes from that is no document of the workspace: a web page, or the output of a tool."""
+
+    kind: Literal["web", "tool"]
+    title: str
+    url: str = ""
+
+    @property
+    def document(self) -> str:
+        """What stands for a path in its quotes, so that it is marked wherever it is cited."""
+        return f"{self.kind}: {self.url or self.title}"
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     """A passage, or the sentence behind a fact, as the model saw it under `number`.
 
@@ -87,6 +101,7 @@ class Source:
     quote: Quote
     heading: str = ""
     copies: tuple[str, ...] = ()
+    outside: Outside | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +165,7 @@ class Citation:
     start: int
     end: int
     passage: str
+    outside: Outside | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -216,6 +232,11 @@ class Answer:
             return self.text
         ends = [0, *(end for _, end in self.unsupported), len(self.text)]
         return f" {flag}".join(self.text[start:end] for start, end in pairwise(ends))
+
+    @property
+    def drew_on(self) -> list[Quote]:
+        """The workspace's own text that the model was given, by which the gate judges the answer."""
+        return [source.quote for source in self.sources if not source.outside]
 
     @property
     def complete(self) -> bool:

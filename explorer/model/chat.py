@@ -46,7 +46,7 @@ class Turn:
     def recalled(self, chat: Sequence["Turn"]) -> list[Quote]:
         """The sources of the earlier turns that were not kept from the model, which it may have repeated."""
         earlier = takewhile(lambda turn: turn.id != self.id, chat)
-        return [source.quote for turn in earlier if turn.id not in self.withheld for source in turn.answer.sources]
+        return [quote for turn in earlier if turn.id not in self.withheld for quote in turn.answer.drew_on]
 
 
 @dataclass(frozen=True, slots=True)

@@ -139,6 +139,7 @@ def _citation(source: Source, claim: str) -> Citation:
         whole.start + start,
         whole.start + end,
         whole.passage,
+        source.outside,
     )
 
 
@@ -163,7 +164,7 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
         elif cited and holders - {0} and not (holders & cited or is_name):
             yield Message(
                 "This quotation is not in the source that it cites, but in [{number}]: “{quotation}”",
-                number=min(holders - {0}),
+                number=list(sources)[min(holders - {0}) - 1],
                 quotation=quotation,
             )
 

@@ -38,8 +38,12 @@ def compose(
     conversation: Conversation,
     budget: int,
     material: Material | None = None,
+    sources: Sources | None = None,
 ) -> Context:
-    """The instructions and the question go whole. The conversation has a share of what remains; material, the rest."""
+    """The instructions and the question go whole. The conversation has a share of what remains; material, the rest.
+
+    Requests that share their `sources` give the same text the same number.
+    """
     asked = question if material is None else f"Question: {question}"
     room = budget - request_tokens(Request.of(instructions, f"\n\n\n\n{asked}"))
     if room < 0:
@@ -47,12 +51,12 @@ def compose(
     share = room if material is None else int(room * CONVERSATION_SHARE)
     note, left_out = _fit_note(conversation.note, share // 2 if conversation.history else share)
     history, forgotten = _fit_history(conversation.history, share - count_tokens(note))
-    sources = Sources()
+    sources = sources or Sources()
     rendering = sources.render(material or Material(), room - count_tokens(note) - request_tokens(Request(history)))
     last = ChatMessage("user", "\n\n".join(filter(None, [note, rendering.text, asked])))
     return Context(
         (ChatMessage("system", instructions), *history, last),
-        tuple(sources.numbered),
+        tuple(source for source in sources.numbered if source.number in rendering.shown),
         (*rendering.left_out, *left_out, *forgotten),
     )
 

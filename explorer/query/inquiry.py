@@ -139,7 +139,7 @@ class Inquiry:
         self.context = self.evidence(material)
         if not self.context.sources:
             self.warnings += [OFF_TOPIC] if self.nearest else []
-            return replace(self._not_found(), nearest=self.nearest)
+            return replace(self.not_found(), nearest=self.nearest)
         return self.checked(self.send_fitted(lambda: self.evidence(material)), " ".join(material.notes))
 
     def evidence(self, material: Material) -> Context:
@@ -150,22 +150,22 @@ class Inquiry:
 
     def answer_freely(self, instructions: str) -> Answer:
         reply = self.send_fitted(lambda: self.compose(instructions))
-        return self._end(reply.text, reply.finish, reply.fault)
+        return self.end(reply.text, reply.finish, reply.fault)
 
     def checked(self, reply: Reply, also_known: str = "") -> Answer:
         if reply.finish == "complete" and _SAYS_NO_ANSWER.fullmatch(without_citations(reply.text)):
-            return self._not_found()
+            return self.not_found()
         told = [self.question, self.conversation.note, also_known]
         told += [message.content for message in self.conversation.history if message.role == "user"]
         citations, doubts, unsupported = check_citations(reply.text, self.context.sources, "\n".join(told))
         if reply.text and reply.finish != "refused":
             self.warnings += doubts
-        return replace(self._end(reply.text, reply.finish, reply.fault), citations=citations, unsupported=unsupported)
+        return replace(self.end(reply.text, reply.finish, reply.fault), citations=citations, unsupported=unsupported)
 
     def stopped(self) -> Answer:
         self.on_event = ignore
         fault = Message("The answer was stopped and is incomplete.")
-        answer = self._end(self._shown, "stopped", fault)
+        answer = self.end(self._shown, "stopped", fault)
         return replace(answer, citations=check_citations(answer.text, answer.sources).citations)
 
     def unsay(self) -> None:
@@ -181,23 +181,23 @@ class Inquiry:
             opening = self._text.lstrip()
             # Neither the sign for "no answer" nor a tool call written as JSON is for the reader.
             calling = self.strategy == "agent" and opening.startswith(("{", "`", "<tool"))
-            self._show(self._shown if calling or NO_ANSWER.startswith(opening.rstrip(". \n")) else self._text)
+            self.show(self._shown if calling or NO_ANSWER.startswith(opening.rstrip(". \n")) else self._text)
         else:
             self._reasoning += event.text if event.kind == "reasoning" else ""
             self.on_event(event)
 
-    def _show(self, text: str) -> None:
+    def show(self, text: str) -> None:
         if not text.startswith(self._shown.rstrip()):
             self.unsay()
         piece, self._shown = text[len(self._shown) :], text
         self.on_event(Event("text", piece) if piece else Event("waiting"))
 
-    def _not_found(self) -> Answer:
-        return self._end(NOT_FOUND, "not_found")
+    def not_found(self) -> Answer:
+        return self.end(NOT_FOUND, "not_found")
 
-    def _end(self, text: str, status: Status, fault: str = "") -> Answer:
+    def end(self, text: str, status: Status, fault: str = "") -> Answer:
         if text != self._shown.rstrip():
-            self._show(text)
+            self.show(text)
         return Answer(
             self.question,
             text,

@@ -6,6 +6,7 @@ from itertools import chain, combinations, zip_longest
 from typing import NamedTuple, Protocol
 
 from explorer.lang.tokens import tokens
+from explorer.model.answer import Outside
 from explorer.model.conflicts import Conflict
 from explorer.model.evidence import Passage
 from explorer.model.facts import Qualifiers
@@ -73,7 +74,7 @@ class Material:
     """The best comes first in each. A chain is one fact, or the hops of a path. `notes` have no source of their own.
 
     `copies` has, by a passage's document, the other files with the same whole text. `hits` are by passage id, and tell
-    which sentence may stand for a passage.
+    which sentence may stand for a passage. `outside` marks, by document, the passages that are not the workspace's.
     """
 
     passages: tuple[Passage, ...] = ()
@@ -81,6 +82,13 @@ class Material:
     notes: tuple[str, ...] = ()
     copies: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     hits: Mapping[str, Hit] = field(default_factory=dict)
+    outside: Mapping[str, Outside] = field(default_factory=dict)
+
+
+def outside_material(texts: Sequence[tuple[Outside, str]]) -> Material:
+    """Each text becomes a source that can be cited. Its passage has no id."""
+    passages = (Passage("", of.document, 0, len(text), None, of.title if of.url else "", text) for of, text in texts)
+    return Material(tuple(passages), outside={of.document: of for of, _ in texts})
 
 
 def merged(parts: Sequence[Material]) -> Material:
@@ -94,6 +102,7 @@ def merged(parts: Sequence[Material]) -> Material:
         tuple(dict.fromkeys(notes)),
         {path: copies for part in parts for path, copies in part.copies.items()},
         {id_: hit for part in reversed(parts) for id_, hit in part.hits.items()},
+        {document: of for part in parts for document, of in part.outside.items()},
     )
 
 

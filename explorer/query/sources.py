@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from explorer.llm.quoting import as_data, quoted
 from explorer.llm.tokens import clip, count_tokens
-from explorer.model.answer import LeftOut, Source
+from explorer.model.answer import LeftOut, Outside, Source
 from explorer.model.evidence import HEADING_JOINT, Passage, place
 from explorer.model.graph import Quote, quote_of
 from explorer.model.search import Hit
@@ -40,10 +40,12 @@ class Sources:
         self.numbered: list[Source] = []
         self._ids = ids
         self._copies: dict[str, tuple[str, ...]] = {}
+        self._outside: dict[str, Outside] = {}
 
     def render(self, material: Material, budget: int, visible: Collection[int] = ()) -> Rendering:
         """Sources that are `visible` to the model already are referred to, not repeated."""
         self._copies.update(material.copies)
+        self._outside.update(material.outside)
         page = _Page(budget - count_tokens(quoted("graph", "")), set(visible))
         graph_lines = [*material.notes, *(fact.text + " [00]" for chain in material.chains for fact in chain)]
         kept_for_graph = min(int(budget * GRAPH_SHARE), sum(count_tokens(line) + 2 for line in graph_lines))
@@ -112,12 +114,17 @@ class Sources:
         for source in sources:
             page.visible.add(source.number)
             if source.number > len(self.numbered):
-                self.numbered.append(replace(source, copies=self._copies.get(source.quote.document, ())))
+                path = source.quote.document
+                self.numbered.append(
+                    replace(source, copies=self._copies.get(path, ()), outside=self._outside.get(path))
+                )
 
     def _holding(self, quote: Quote, also: Iterable[Source] = ()) -> Source | None:
         for source in (*self.numbered, *also):
             held = source.quote
-            if held.document == quote.document and held.start <= quote.start and quote.end <= held.end:
+            # An outside source may say something else each time.
+            is_same = held.document == quote.document and (not source.outside or held.text.startswith(quote.text))
+            if is_same and held.start <= quote.start and quote.end <= held.end:
                 return source
         return None
 

@@ -59,11 +59,12 @@ class Pins:
     def answer(self, answer: Answer, recalled: Sequence[Quote] = (), text: str = "", doubts: Sequence[str] = ()) -> Pin:
         """An LLM's, with every reason to doubt it. `text` and `doubts` are its own, unless they were translated."""
         cited: dict[int, list[Quote]] = {}
-        for each in answer.citations:
+        outside = [f"[{each.number}] {each.document}" for each in answer.citations if each.outside]
+        for each in (each for each in answer.citations if not each.outside):
             cited.setdefault(each.number, []).append(Quote(each.document, each.page, each.start, each.end, each.quote))
         about = " ".join([self._words["model"].format(model=answer.model), *(doubts or answer.warnings)])
-        blocks = (*_prose(text or answer.flagged(), cited), remark(about))
-        return Pin("answer", answer.question, blocks, drew_on=(*(source.quote for source in answer.sources), *recalled))
+        blocks = (*_prose(text or answer.flagged(), cited), *map(remark, dict.fromkeys(outside)), remark(about))
+        return Pin("answer", answer.question, blocks, drew_on=(*answer.drew_on, *recalled))
 
     def view(
         self,

@@ -12,8 +12,8 @@ def withheld_turns(turns: Sequence[Turn], gate: Gate) -> tuple[str, ...]:
     for turn in turns:
         answer = turn.answer
         # A tool's notes, such as an entity's other names, have no source that could be checked.
-        is_unknown = gate.clearance.within and answer.trace and not answer.sources and answer.strategy == "agent"
+        is_unknown = gate.clearance.within and answer.trace and not answer.drew_on and answer.strategy == "agent"
         was_shown_one = not set(withheld) <= set(turn.withheld)
-        if is_unknown or was_shown_one or not gate.admits([source.quote for source in answer.sources]):
+        if is_unknown or was_shown_one or not gate.admits(answer.drew_on):
             withheld.append(turn.id)
     return tuple(withheld)

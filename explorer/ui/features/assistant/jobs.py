@@ -69,7 +69,8 @@ def scope(workspace: "Workspace", emit: Emit, chat: str) -> tuple[str, ...]:
 def graph_behind(workspace: "Workspace", emit: Emit, answer: Answer) -> Subgraph:
     """What the cited passages name and state; if the answer cites none, what its first sources do."""
     cited = {citation.number for citation in answer.citations}
-    quotes = [source.quote for source in answer.sources if source.number in cited or not cited][:_PASSAGES_DRAWN]
+    own = (source for source in answer.sources if not source.outside)
+    quotes = [source.quote for source in own if source.number in cited or not cited][:_PASSAGES_DRAWN]
     nodes: dict[str, Node] = {}
     relations: dict[RelationKey, Relation] = {}
     for quote in quotes:

@@ -201,7 +201,7 @@ class ChatPanel(Panel):
             self.name = outcome.chat if isinstance(outcome, Turn) else self.name
             if isinstance(outcome, Turn):
                 self._read_scope()
-            if view.answer and view.answer.sources and view.answer.text and view.answer.status != "not_found":
+            if view.answer and view.answer.drew_on and view.answer.text and view.answer.status != "not_found":
                 view.show_in_graph(quietly=True)
             if self._is_outdated:
                 self.reread()

@@ -13,6 +13,7 @@ from explorer.model.graph import Quote, Subgraph
 from explorer.text import shortened
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.answer_text import AnswerText
+from explorer.ui.features.assistant.outside import outside_card, outside_place, show_outside
 from explorer.ui.features.assistant.trace import TraceView
 from explorer.ui.features.assistant.wording import (
     left_out_words,
@@ -125,7 +126,7 @@ class TurnView(QWidget):
 
     def export(self) -> None:
         def export(answer: Answer, graph: Subgraph) -> None:
-            text, drew_on = written_out(answer, with_references=False), [source.quote for source in answer.sources]
+            text, drew_on = written_out(answer, with_references=False), answer.drew_on
             offer = partial(self._shell.export_answer, graph, answer.question, text, drew_on)
             if turn := self.turn:
                 self._shell.read(lambda workspace: turn.recalled(workspace.chats.read(turn.chat)), offer)
@@ -194,7 +195,7 @@ class TurnView(QWidget):
         self._show_mark()
         self.more = icon_button("more", tr("More actions"), self._show_menu)
         locate = icon_button("graph", tr("Show in the graph"), self.show_in_graph)
-        locate.setEnabled(bool(answer.sources))
+        locate.setEnabled(bool(answer.drew_on))
         self.good.setEnabled(self.turn is not None and answer.complete)
         export = icon_button("export", tr("Export this answer…"), self.export)
         # Of an answer that was cut off unsaved, nothing tells what it drew on.
@@ -226,10 +227,17 @@ class TurnView(QWidget):
         self.good.setText(f"★ {tr('Marked as good')}" if good else f"☆ {tr('Mark as good')}")
 
     def _citation_card(self, citation: Citation) -> Card:
+        if citation.outside:
+            return outside_card(self._shell, self._source(citation.number), citation.quote)
         return self._numbered(citation.number, quote_of(citation))
 
     def _source_card(self, source: Source) -> Card:
+        if source.outside:
+            return outside_card(self._shell, source, source.quote.text)
         return self._numbered(source.number, source.quote)
+
+    def _source(self, place: int) -> Source:
+        return next(source for source in (self.answer.sources if self.answer else ()) if source.number == place)
 
     def _numbered(self, place: int, quote: Quote) -> Card:
         excerpt = of_quote(quote)
@@ -237,6 +245,9 @@ class TurnView(QWidget):
 
     def _open_citation(self, place: int) -> None:
         for citation in self.answer.citations if self.answer else ():
+            if citation.number == place and citation.outside:
+                show_outside(self._shell, self._source(place))
+                return
             if citation.number == place:
                 self._shell.show_quote(quote_of(citation))
 
@@ -249,7 +260,8 @@ def _quotes_by_number(answer: Answer) -> dict[int, str]:
     """One source may be cited for several of its sentences."""
     lines: dict[int, list[str]] = {}
     for citation in answer.citations:
-        lines.setdefault(citation.number, [place_of(quote_of(citation))]).append(f"“{shortened(citation.quote, 600)}”")
+        where = outside_place(citation.outside) if citation.outside else place_of(quote_of(citation))
+        lines.setdefault(citation.number, [where]).append(f"“{shortened(citation.quote, 600)}”")
     return {number: "\n".join(dict.fromkeys(each)) for number, each in lines.items()}
 
 
