@@ -52,6 +52,10 @@ class Profile(_Table):
         return self.levels.item == "test"
 
     @property
+    def reads_code(self) -> bool:
+        return (self.levels.document, self.levels.item) == ("file", "function")
+
+    @property
     def relation_types(self) -> Schema:
         return {**SCHEMA, **self.relations}
 

@@ -31,6 +31,10 @@ _TYPES = {
     "set": _GOLD,
     "item": _OLIVE,
     "test": _OLIVE,
+    "file": _SLATE,
+    "class": _ORANGE,
+    "function": _TEAL,
+    "test_function": _OLIVE,
 }
 _GOLDEN_TURN = 0.381966
 

@@ -12,13 +12,16 @@ from explorer.ingest.card.ties import card_findings, party_forms, with_standing
 from explorer.ingest.checklist import read_checklist
 from explorer.ingest.checklist.references import with_references, without_labels
 from explorer.ingest.chunk import chunk
+from explorer.ingest.code import code_evidence
 from explorer.ingest.extract import extract
 from explorer.ingest.structure import Outline, outline
 from explorer.ingest.threads import thread_findings
 from explorer.lang.sentences import sentence_around
+from explorer.model.diagnosis import PYTHON_ENDINGS
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, document_form
 from explorer.model.facts import Statement
 from explorer.model.parsed import Parsed
+from explorer.profile import Levels
 from explorer.text import fold, stable_id, words
 
 _MENTION_STRENGTH = 0.25
@@ -26,6 +29,11 @@ _MENTION_STRENGTH = 0.25
 
 def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, container: str = "") -> DocumentEvidence:
     profile = settings.profile_of(path)
+    if profile.reads_code and parsed.blocks and path.lower().endswith(PYTHON_ENDINGS):
+        code = code_evidence(parsed, path, stamp, container, settings.chunk_size)
+        return replace(code, findings=placed(code.findings, code.text, code.passages))
+    if profile.reads_code:
+        profile = profile.model_copy(update={"levels": Levels()})
     checklist = read_checklist(parsed, path, settings.test_columns.get(path, {}), expects_tests=profile.reads_tests)
     if profile.reads_tests:
         profile = with_references(profile, checklist.cases.values())

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from explorer.batches import batches
 from explorer.graph.weights import importance, weigh
+from explorer.ingest.code import referred_definitions
 from explorer.ingest.links import linked_document
 from explorer.ingest.resolve import resolve
 from explorer.ingest.threads import answered_messages
@@ -69,6 +70,8 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> Non
         identities = {identity.id: identity for identity in found}
         for reply, message in answered_messages([use for use in uses if use.name.role == "identifier"]):
             identities[message].uses.append(reply)
+        for reference, definition in referred_definitions(uses):
+            identities[definition].uses.append(reference)
         corrections.correct_identities(identities, blocks)
         node_of = {(use.document, use.name.form): i.id for i in identities.values() for use in i.uses}
         moved = [

@@ -116,7 +116,7 @@ class _Walk:
         # A library shows no sign of life until it has parsed the whole.
         self.tell(min(source.size, MAX_TEXT_BYTES) // _SLOWEST_BYTES_A_SECOND)
         try:
-            parsed = read_source(source)
+            parsed = read_source(source, as_code=self.settings.profile_of(entry.path).reads_code)
         except MemoryError:
             yield _out_of_memory(entry)
             return

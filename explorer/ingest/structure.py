@@ -59,6 +59,16 @@ def outline(checklist: Checklist, path: str, profile: Profile, container: str = 
     return _Outliner(checklist, path, profile, container).run()
 
 
+def folders_above(path: str, quote: tuple[int, int]) -> Findings:
+    names, statements, held = [], [], document_form(path)
+    for folder in PurePosixPath(path).parents[:-1]:
+        form = form_id(f"folder:{folder}", "")
+        names.append(Name(form, str(folder), folder.name, "folder", "folder", origin="structure"))
+        statements.append(Statement(form, "contains", held, *quote, origin="structure"))
+        held = form
+    return Findings(tuple(names), (), tuple(statements))
+
+
 class _Outliner:
     def __init__(self, checklist: Checklist, path: str, profile: Profile, container: str) -> None:
         self.parsed, self.path, self.levels, self.container = checklist.parsed, path, profile.levels, container
@@ -153,15 +163,10 @@ class _Outliner:
             quote = self._quote(opening, opening.start, opening.start)
             self.statements.append(Statement(holder, "contains", form, *quote, origin="structure"))
         elif self.reads_tests:
-            self._folders(form, self._quote(opening, opening.start, opening.start))
+            folders = folders_above(self.path, self._quote(opening, opening.start, opening.start))
+            self.names |= {name.form: name for name in folders.names}
+            self.statements += folders.statements
         return root
-
-    def _folders(self, held: str, quote: tuple[int, int]) -> None:
-        for folder in PurePosixPath(self.path).parents[:-1]:
-            form = form_id(f"folder:{folder}", "")
-            self.names[form] = Name(form, str(folder), folder.name, "folder", "folder", origin="structure")
-            self.statements.append(Statement(form, "contains", held, *quote, origin="structure"))
-            held = form
 
     def _child(self, parent: Part, block: Block, role: Role, kind: str, case: Case | None = None) -> Part:
         name = self._name(block, case.name if case else "")

@@ -5,6 +5,7 @@ import re
 from explorer.ingest.readers.skipping import refuse_if_skipped
 from explorer.ingest.readers.source import MAX_FILE_BYTES, Refusal, Source
 from explorer.messages import Message
+from explorer.model.diagnosis import PYTHON_ENDINGS
 
 _SIGNATURES = (
     (re.compile(rb"(?:\xef\xbb\xbf)?\s*%PDF-"), "pdf"),
@@ -31,11 +32,21 @@ _READERS = {
     "markup": ".xml .fb2 .rss .atom .fodt .fods .fodp",
 }
 _BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
+_BESIDE_CODE = (".md", ".markdown", ".rst", ".txt", ".pdf", ".docx", ".zip")
 _BINARY_DOCUMENT = re.compile(r"\.(?:pdf|docx?|pptx?|xlsx?|od[tsp]|epub|rtf|png|jpe?g|tiff?)")
 _NO_DOCUMENT = re.compile(
     r"\.(?:css|m?js|map|svg|ico|woff2?|[ot]tf|exe|dll|so|pyc|class|jar|lnk|download|db|sqlite3?"
     r"|mp[34]|m4a|wav|avi|mov|mkv|iso|dmg|bin)"
 )
+
+
+def reader_among_code(source: Source) -> str:
+    """A project also holds data, logs and reports of coverage, which would drown its code in every search."""
+    if source.suffix in PYTHON_ENDINGS:
+        return "python"
+    if source.suffix not in _BESIDE_CODE:
+        raise Refusal("empty", "Skipped: the code profile reads only Python, and the documents beside it.")
+    return reader_for(source)
 
 
 def reader_for(source: Source) -> str:

@@ -11,7 +11,7 @@ from importlib import import_module
 
 from explorer.errors import first_line
 from explorer.ingest.readers.builder import Builder
-from explorer.ingest.readers.detect import reader_for
+from explorer.ingest.readers.detect import reader_among_code, reader_for
 from explorer.ingest.readers.source import MAX_ATTACHMENT_DEPTH, Refusal, Source
 from explorer.messages import Message
 from explorer.model.parsed import Parsed
@@ -57,10 +57,11 @@ def our_fault(name: str, error: Exception) -> Refusal:
     )
 
 
-def read_source(source: Source) -> Parsed:
+def read_source(source: Source, *, as_code: bool = False) -> Parsed:
     try:
         with refusing(source.name):
-            parsed: Parsed = import_module(f"{__package__}.{reader_for(source)}").read(source)
+            reader = reader_among_code(source) if as_code else reader_for(source)
+            parsed: Parsed = import_module(f"{__package__}.{reader}").read(source)
     except Refusal as refusal:
         return Parsed(state=refusal.state, reason=refusal.reason)
     if parsed.blocks:
