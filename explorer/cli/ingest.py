@@ -16,6 +16,7 @@ from explorer.cli.output import SOME_FAILED, card_line, note, progress_display, 
 from explorer.cli.refine import run_refinement
 from explorer.errors import InputError, ModelError, WorkspaceError
 from explorer.model.evidence import Document
+from explorer.model.web import MOST_PAGES, PACE_SECONDS, WebRequest, is_web_address
 from explorer.settings import LARGEST_CHUNK, SMALLEST_CHUNK
 
 if TYPE_CHECKING:
@@ -31,7 +32,9 @@ def register(app: typer.Typer) -> None:
 
 def ingest(
     workspace: WorkspaceOption,
-    paths: Annotated[list[Path] | None, typer.Argument(help="Files and folders. None: those already followed.")] = None,
+    paths: Annotated[
+        list[str] | None, typer.Argument(help="Files, folders and web addresses. None: those already followed.")
+    ] = None,
     profile: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="default, checklist or a TOML file.")] = None,
     vectors: Annotated[bool, typer.Option(help="Embed the passages after the graph is built.")] = True,
     thorough: Annotated[bool | None, typer.Option(help="Add a slower tagger for English names.")] = None,
@@ -48,6 +51,15 @@ def ingest(
         str | None, typer.Option(metavar="MODEL", help="A model's name, its folder, or CONNECTION:MODEL.")
     ] = None,
     reembed: Annotated[bool, typer.Option("--reembed", help="Make all the vectors again.")] = False,
+    urls: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A list of web addresses, one a line.", dir_okay=False)
+    ] = None,
+    sitemap: Annotated[bool, typer.Option("--sitemap", help="Take the pages that the sites' sitemaps list.")] = False,
+    max_pages: Annotated[
+        int | None, typer.Option(min=1, help=f"How many of a sitemap's newest pages; at first {MOST_PAGES}.")
+    ] = None,
+    pace: Annotated[float, typer.Option(min=0, help="Seconds between two requests to a site.")] = PACE_SECONDS,
+    fetch: Annotated[bool, typer.Option(help="With no paths, ask the sites for changed pages too.")] = True,
     extractor: Annotated[
         Literal["rules", "llm"], typer.Option(help="llm also has a model refine the graph.")
     ] = "rules",
@@ -60,8 +72,9 @@ def ingest(
     store: StoreOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring the workspace in step with files and folders. Settings are remembered."""
-    paths = paths or []
+    """Bring the workspace in step with files, folders and web pages. Settings are remembered."""
+    given = [*(paths or ()), *(_addresses_in(urls) if urls else ())]
+    _check_addresses([each for each in given if is_web_address(each)], sitemap)
     llm = None
     if extractor == "llm":
         llm = llm_options.choose_connection(connection, provider, model, base_url, llm_settings)
@@ -69,9 +82,9 @@ def ingest(
         from explorer.profile import load_profile
 
         load_profile(profile)  # A mistyped name should not leave an empty workspace behind.
-    missing = [path for path in paths if not _exists(path)]
+    missing = [Path(each) for each in given if not is_web_address(each) and not _exists(Path(each))]
     try:
-        opened = open_workspace(workspace, create=bool(paths) and not missing, store=store)
+        opened = open_workspace(workspace, create=bool(given) and not missing, store=store)
     except WorkspaceError as error:
         if missing:
             raise InputError(f"{missing[0]} does not exist. Nothing was changed.") from error
@@ -81,7 +94,7 @@ def ingest(
         def run(*, confirmed: bool) -> "IngestReport":
             with progress_display() as progress:
                 return opened.ingest(
-                    *paths,
+                    *given,
                     profile=profile,
                     chunk_size=chunk_size,
                     chunk_overlap=chunk_overlap,
@@ -92,6 +105,10 @@ def ingest(
                     reembed=reembed,
                     retry=retry,
                     yes=confirmed,
+                    sitemap=sitemap,
+                    max_pages=max_pages,
+                    pace=pace,
+                    fetch=fetch,
                     progress=progress,
                 )
 
@@ -125,13 +142,37 @@ def ingest(
         raise typer.Exit(SOME_FAILED)
 
 
+def _addresses_in(file: Path) -> list[str]:
+    from explorer.ingest.readers.decoding import decode
+    from explorer.ingest.readers.source import Refusal
+
+    try:
+        text = decode(file.expanduser().read_bytes()).text
+    except (OSError, Refusal) as error:
+        raise InputError(f"Cannot read the list {file}: {getattr(error, 'strerror', None) or error}") from error
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    if (odd := next((line for line in lines if not is_web_address(line)), None)) or not lines:
+        raise InputError(f"{file} must have one web address on each line" + (f", but has: {odd[:80]}" if odd else "."))
+    return lines
+
+
+def _check_addresses(addresses: list[str], sitemap: bool) -> None:
+    """A mistyped one should not leave an empty workspace behind."""
+    WebRequest(tuple(addresses), sitemap)
+    if addresses:
+        from explorer.ingest.web.addresses import parsed
+
+        for address in addresses:
+            parsed(address)
+
+
 def _exists(path: Path) -> bool:
     return os.path.exists(path.expanduser())  # noqa: PTH110 - Path.exists raises where access is denied
 
 
 def _tell(report: "IngestReport", as_json: bool) -> None:
     for document in report.problems[:_MOST_PROBLEMS_LISTED]:
-        note(f"{document.path}: {document.state}. {document.reason or ''}")
+        note(f"{document.url or document.path}: {document.state}. {document.reason or ''}")
     if len(report.problems) > _MOST_PROBLEMS_LISTED:
         note(f"…and {len(report.problems) - _MOST_PROBLEMS_LISTED} more; `status` lists them all.")
     for path in report.guessed[:_MOST_PROBLEMS_LISTED]:
@@ -156,28 +197,32 @@ def _ledger_line(document: Document) -> dict[str, object]:
 def status(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
     """List every file with its state, encoding and reason, and its card."""
     with open_workspace(workspace) as opened:
-        documents, sources = opened.status(), opened.sources()
+        documents, sources, sites = opened.status(), opened.sources(), list(opened.sites())
     if as_json:
-        say_json({"sources": list(map(str, sources)), "documents": list(map(_ledger_line, documents))})
+        say_json({"sources": list(map(str, sources)), "sites": sites, "documents": list(map(_ledger_line, documents))})
         return
     for document in documents:
         reason = f"  {document.reason}" if document.reason else ""
         say(f"{document.state:<12}{document.encoding or '':<14}{document.path}{reason}")
         if line := card_line(document):
             say(f"{'':<28}{line}")
+        if document.url and not document.container:
+            say(f"{'':<28}{document.url}" + (f", fetched {document.fetched}" if document.fetched else ""))
     states = Counter(document.state for document in documents)
     say(", ".join(f"{count} {state}" for state, count in states.most_common()) or "No files yet.")
     for source in sources:
         say(f"Follows {source}" + ("" if _exists(source) else " (missing)"))
+    for site in sites:
+        say(f"Follows pages of {site}")
     if any(document.is_problem for document in documents):
         say("`ingest --retry` tries the unread files again.")
 
 
-def forget(source: Path, workspace: WorkspaceOption) -> None:
-    """Stop following a file or folder, and remove its documents from the workspace."""
+def forget(source: str, workspace: WorkspaceOption) -> None:
+    """Stop following a file, a folder, or a web page, sitemap or site, and remove its documents."""
     with open_workspace(workspace) as opened:
         opened.forget(source)
-    note(f"Forgot {source}. The files themselves were not touched.")
+    note(f"Forgot {source}." + ("" if is_web_address(source) else " The files themselves were not touched."))
 
 
 def relocate(source: Path, to: Path, workspace: WorkspaceOption) -> None:

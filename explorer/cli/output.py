@@ -19,6 +19,7 @@ SOME_FAILED = 3
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _STAGES = {
     "scan": "Looking for files",
+    "fetch": "Fetching pages",
     "read": "Reading",
     "graph": "Building the graph",
     "vectors": "Embedding",

@@ -27,6 +27,7 @@ def json_graph(content: Content) -> Iterator[str]:
             "date_from": date.basis if document.date and (date := document.value("date")) else None,
             "number": document.number,
             "parties": parties.get(document_form(document.path), []),
+            **({"url": document.url, "fetched": document.fetched} if document.fetched else {}),
             "text": text,
         }
         for document, text in content.documents

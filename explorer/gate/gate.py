@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from urllib.parse import unquote_plus
 
 from explorer.batches import batches
 from explorer.gate.cards import Cards
@@ -259,6 +260,7 @@ class Gate:
             number=document.number and self.title(document.number),
             card=tuple(CardValue(value.field, "", value.basis) for value in document.card),
             tables=(),
+            url=None if self._withheld.redact.find(unquote_plus(document.url or "")) else document.url,
             container=self._shown.get(document.container, ""),
         )
 

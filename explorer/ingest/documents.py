@@ -3,7 +3,7 @@
 import io
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from explorer.ingest.readers.dispatch import our_fault, read_source
 from explorer.ingest.readers.members import members, opened, unpacked
 from explorer.ingest.readers.source import MAX_TEXT_BYTES, Attachment, Refusal, Source
 from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of, signature_of
+from explorer.ingest.web.pages import Page, Pages
 from explorer.messages import Message
 from explorer.model.card import CardValue
 from explorer.model.evidence import Document, DocumentEvidence
@@ -25,7 +26,10 @@ _SLOWEST_BYTES_A_SECOND = 100_000
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """`known` has the stamps of the members that are stored. `done` names those that a fallen process has seen to."""
+    """`known` has the stamps of the members that are stored. `done` names those that a fallen process has seen to.
+
+    For a web `page`, `file` is a scratch copy of it.
+    """
 
     file: Path
     path: str
@@ -33,6 +37,7 @@ class Job:
     stamp: Stamp
     known: Mapping[str, str] = field(default_factory=dict)
     done: frozenset[str] = frozenset()
+    page: Page | None = None
 
 
 class Entry(NamedTuple):
@@ -74,7 +79,12 @@ def read_and_analyse(job: Job, settings: IndexSettings, tell: Tell) -> Iterator[
     try:
         with _snapshot(job.file, lambda: tell(0)) as (source, content, signature):
             stamp = Stamp(job.stamp.version, content, signature)
-            yield from _Walk(job, settings, tell).documents(source, Entry(job.path, str(stamp)))
+            if page := job.page:
+                source = replace(source, name=PurePosixPath(job.path).name, charset=page.charset)
+            for outcome in _Walk(job, settings, tell).documents(source, Entry(job.path, str(stamp))):
+                if page and isinstance(outcome, DocumentEvidence):
+                    outcome = replace(outcome, document=replace(outcome.document, url=page.url, fetched=page.fetched))
+                yield outcome
     except OSError as error:
         yield Unavailable(job.path, error.strerror or str(error))
 
@@ -87,6 +97,18 @@ def original_bytes(file: Path, path: str) -> bytes | None:
             return unpacked(source, path) if path else stream.read()
     except (OSError, Refusal):
         return None
+
+
+def kept_bytes(pages: Pages, document: str) -> bytes | None:
+    """The same for a document from the web."""
+    for path in (PurePosixPath(document), *PurePosixPath(document).parents):
+        if (data := pages.original(str(path))) is not None:
+            within = document.removeprefix(str(path)).lstrip("/")
+            with suppress(Refusal):
+                return (
+                    unpacked(Source(path.name, io.BytesIO(data), len(data), lambda: None), within) if within else data
+                )
+    return None
 
 
 @contextmanager
@@ -120,6 +142,8 @@ class _Walk:
         except MemoryError:
             yield _out_of_memory(entry)
             return
+        if self.job.page and not entry.container:
+            parsed = _as_on_its_site(parsed, self.job.page)
         for member in members(source):
             inner = Entry(f"{entry.path}/{member.name}", container=entry.path)
             if inner.path not in self.job.done:
@@ -164,6 +188,13 @@ class _Walk:
             return _out_of_memory(entry)
         except Exception as error:
             return entry.unread("failed", our_fault(entry.path, error).reason)
+
+
+def _as_on_its_site(parsed: Parsed, page: Page) -> Parsed:
+    from explorer.ingest.web.addresses import link_within
+
+    marks = (m._replace(target=link_within(m.target, page.url, page.folder)) if m.target else m for m in parsed.marks)
+    return replace(parsed, marks=tuple(marks), created=parsed.created or page.published)
 
 
 def _out_of_memory(entry: Entry) -> DocumentEvidence:

@@ -3,17 +3,19 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from explorer.index_settings import IndexSettings
 from explorer.ingest.documents import Entry, Job, Outcome, Unavailable, Unchanged, path_of
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.sources import Source, Sources
 from explorer.ingest.sources.removal import large_removal
-from explorer.ingest.sources.scan import Scan, scan
+from explorer.ingest.sources.scan import Scan, ScannedFile, scan
 from explorer.ingest.sources.stamps import LARGEST_HASHED_BYTES, Stamp, hash_of_file
+from explorer.ingest.web.pages import Pages
 from explorer.ingest.workers import analyse_files
 from explorer.messages import Message
 from explorer.model.evidence import Document, DocumentEvidence
@@ -62,12 +64,40 @@ class Pipeline:
     def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str], *, yes: bool) -> Changes:
         """`retry` names documents to read again although their files are unchanged. Without a `yes`, a source that
         would lose many documents is left as it is."""
-        jobs = [job for source in chosen for job in self._plan(self._scan(sources, source, yes), retry)]
-        self._remove(self._changes.removed)
-        with closing(analyse_files(jobs, self.settings)) as outcomes:
+        on_disk, sites = [s for s in chosen if not s.site], {source.prefix for source in chosen if source.site}
+        jobs = [job for source in on_disk for job in self._plan(self._scan(sources, source, yes), retry)]
+        with ExitStack() as stack:
+            if sites:
+                jobs += self._plan_pages(sites, retry, Path(stack.enter_context(TemporaryDirectory())))
+            self._remove(self._changes.removed)
+            outcomes = stack.enter_context(closing(analyse_files(jobs, self.settings)))
             for batch in self._in_batches(outcomes, {job.path: job for job in jobs}):
                 self._replace(with_refinements(self.store, batch, self.settings.all_profiles))
         return self._changes
+
+    def _plan_pages(self, sites: Collection[str], retry: Collection[str], scratch: Path) -> list[Job]:
+        """The kept pages are to these sources what its files are to a folder."""
+        kept, again = Pages(self.store.records), {above for path in retry for above in (path, *_above(path))}
+        pages = {page.path: page for page in kept.all() if page.folder in sites and not page.is_forgotten}
+        owned = [document for path, document in self._stored.items() if path.partition("/")[0] in sites]
+        self._changes.removed += sorted(self._gone(owned, Scan({path: ScannedFile(scratch, 0, "") for path in pages})))
+        jobs, unread = list[Job](), list[DocumentEvidence]()
+        for path, page in pages.items():
+            stored = self._stored.get(path)
+            bearing = self.settings.for_file(path).model_dump_json(exclude={"learned_facts"})
+            stamp = Stamp(stable_id(ANALYSIS_VERSION, bearing, page.url, length=8), page.content)
+            if stored and path not in again and Stamp.parse(stored.stamp)[:2] == stamp[:2]:
+                self._changes.unchanged += 1 + len(self._members[path])
+            elif (original := kept.original(path)) is not None:
+                self.report(Progress("scan", len(jobs), len(pages), path))
+                (file := scratch / str(len(jobs))).write_bytes(original)
+                known = {member.path: member.stamp for member in self._members[path] if member.path not in again}
+                jobs.append(Job(file, path, len(original), stamp, known, page=page))
+            elif (document := replace(Entry(path).unread(page.state, page.reason).document, url=page.url)) != stored:
+                unread.append(DocumentEvidence(document))
+        if unread:
+            self._replace(unread)
+        return jobs
 
     def _scan(self, sources: Sources, source: Source, yes: bool) -> Scan:
         warnings = self._changes.warnings
@@ -183,6 +213,11 @@ class Pipeline:
                 unchanged.add(latest)
             elif isinstance(outcome, Unavailable):
                 batch += self._put_off(jobs[latest].file, outcome)
+            elif outcome and self._has_gone_blank(outcome, jobs):
+                warning = Message(
+                    "{address} now shows no text, so its earlier text was kept.", address=outcome.document.url
+                )
+                self._changes.warnings.append(warning)
             elif outcome:
                 batch.append(outcome)
                 characters += len(outcome.text)
@@ -194,6 +229,12 @@ class Pipeline:
                 yield batch
                 batch, characters, flushed = [], 0, time.monotonic()
             self.report(Progress("read", finished, len(jobs), latest))
+
+    def _has_gone_blank(self, read: DocumentEvidence, jobs: Mapping[str, Job]) -> bool:
+        """A site in trouble, or one that checks for robots, sends an empty page and calls it a success."""
+        path = read.document.path
+        is_page = path in jobs and jobs[path].page and path in self._stored and not self._members.get(path)
+        return bool(is_page and not read.text and self.store.evidence.text(path))
 
     def _drop_former_members(self, file: str, read: set[str], unchanged: set[str]) -> None:
         others = [member.path for member in self._members.get(file, ()) if member.path not in read]

@@ -71,6 +71,9 @@ class Document:
     """Filled in from the graph when the workspace lists its documents."""
     tables: tuple[TableReading, ...] = ()
     """In a checklist, how its tables were read, the doubtful ones first."""
+    url: str | None = None
+    """For a document from the web, where this version came from on the day `fetched`."""
+    fetched: str | None = None
 
     @property
     def label(self) -> str:

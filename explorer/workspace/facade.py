@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, Self, Unpack
 from explorer.errors import InputError
 from explorer.gate import Clearance, Gate
 from explorer.index_settings import IndexSettings
+from explorer.ingest.web.pages import Pages
 from explorer.llm.connections import Connection
 from explorer.model.answer import Answer, OnEvent, ignore
 from explorer.model.evidence import Document
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.model.timeline import SECTION_LINES, Timeline
+from explorer.model.web import PACE_SECONDS, WebRequest, is_web_address
 from explorer.profile import Profile, load_profile
 from explorer.progress import Report, silent
 from explorer.workspace import backups
@@ -88,13 +90,19 @@ class Workspace:
         reembed: bool = False,
         retry: bool | Collection[str] = False,
         yes: bool = False,
+        sitemap: bool = False,
+        max_pages: int | None = None,
+        pace: float = PACE_SECONDS,
+        fetch: bool = True,
         progress: Report = silent,
     ) -> IngestReport:
-        """Bring the workspace in step with these files and folders; with none, with those that it already follows.
+        """Bring the workspace in step with these files, folders and web addresses; with none, with all that it follows.
 
         `profile` is for these paths alone. Settings left as None stay as they were.
         `retry` reads unread files again: all of them, or those named.
         `yes` allows a large removal, which the report otherwise counts as `unconfirmed`.
+        With `sitemap`, the addresses are sitemaps, sites or their sections, and `max_pages` of each are taken.
+        `pace` is the seconds between two requests to a site. Without `fetch`, pages that are not named stay as kept.
         Progress of stage "ready" means that the graph and keyword search can be used while the vectors follow.
         The learned facts come last, and never without `vectors`.
         """
@@ -102,9 +110,20 @@ class Workspace:
         settings["learned_facts"] = learned_facts
         own = None if profile is None else load_profile(os.fspath(profile))
         changed = {name: value for name, value in settings.items() if value is not None}
-        roots = [_absolute(path) for path in paths]
-        request = IngestRequest(roots, changed, vectors, embedding_model, reembed, retry, yes, own)
+        roots = [_absolute(path) for path in paths if not is_web_address(path)]
+        web = WebRequest(tuple(map(str, filter(is_web_address, paths))), sitemap, max_pages, pace, fetch)
+        request = IngestRequest(roots, changed, vectors, embedding_model, reembed, retry, yes, own, web)
         return self._indexer.ingest(request, progress)
+
+    def save_from_web(self, *addresses: str, vectors: bool | None = None, progress: Report = silent) -> IngestReport:
+        """Ingest pages that a search found. Unlike in `ingest`, none may lie on this computer or its network.
+
+        They get vectors if the workspace has any, unless `vectors` says otherwise.
+        """
+        if not addresses:
+            raise InputError("There is no web source to save.")
+        vectors = self.embedding_model() is not None if vectors is None else vectors
+        return self._indexer.ingest(IngestRequest(vectors=vectors, web=WebRequest(addresses, is_typed=False)), progress)
 
     def choose_test_column(
         self, document: str, table: str, column: int | None, *, progress: Report = silent
@@ -129,23 +148,29 @@ class Workspace:
         self._indexer.watch(on_change, vectors, progress)
 
     def sources(self) -> list[Path]:
-        return sorted({source.root for source in self._indexer.sources().all})
+        return sorted({source.root for source in self._indexer.sources().on_disk})
+
+    def sites(self) -> dict[str, str]:
+        """The web sites that it has pages of, by the first part of those pages' paths."""
+        return {source.prefix: source.site for source in self._indexer.sources().all if source.site}
 
     def profile_for(self, path: AnyPath) -> Profile:
         """What `ingest` reads this file or folder with, unless it is given another."""
         return profile_at(self.settings(), _absolute(path), self._indexer.sources())
 
     def forget(self, source: AnyPath) -> None:
-        """Stop following a file or folder, and remove its documents from the workspace, saved answers and findings."""
+        """Stop following a file, a folder, or a web page, sitemap or site.
+
+        Its documents leave the workspace, saved answers and findings.
+        """
         from explorer.workspace.forgetting import erase_from_answers
         from explorer.workspace.pinned import erase_from_findings
 
         before = {document.path for document in self.status()}
-        with self._store.writing():
-            sources = self._indexer.sources()
-            forgotten = sources.at(_absolute(source))
-            erase_from_findings(self._store, lambda path: sources.owner(path) == forgotten)
-            self._indexer.forget(_absolute(source))
+        what = str(source) if is_web_address(source) else _absolute(source)
+        if isinstance(source, str) and source in self.sites() and what not in self.sources():
+            what = Path(source)
+        self._indexer.forget(what, partial(erase_from_findings, self._store))
         erase_from_answers(self._store.records, before.difference(document.path for document in self.status()))
 
     def relocate(self, source: AnyPath, to: AnyPath) -> None:
@@ -159,8 +184,10 @@ class Workspace:
 
     def source_bytes(self, document: str) -> bytes | None:
         """A document's original, unpacked if it lies in a mailbox, a message or an archive. None if it is not there."""
-        from explorer.ingest.documents import original_bytes
+        from explorer.ingest.documents import kept_bytes, original_bytes
 
+        if document.partition("/")[0] in self.sites():
+            return kept_bytes(Pages(self._store.records), document)
         source = self._indexer.source_of(document)
         return original_bytes(source.file(document), source.path_within(document)) if source else None
 

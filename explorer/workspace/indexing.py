@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from explorer.edits.journal import Journal
 from explorer.edits.replay import Replay
-from explorer.errors import Cancelled, ModelError, WorkspaceBusyError
+from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
 from explorer.ingest.pipeline import Changes, Pipeline
@@ -17,8 +17,10 @@ from explorer.ingest.refine import lost_findings
 from explorer.ingest.refine_themes import drop_summaries
 from explorer.ingest.sources import Source, Sources, relocation
 from explorer.ingest.vectors import embed_passages
+from explorer.ingest.web.pages import Pages
 from explorer.messages import Message, sentences
 from explorer.model.evidence import Document
+from explorer.model.web import WebRequest
 from explorer.profile import Profile
 from explorer.progress import Progress, Report, silent
 from explorer.store.fast_graphrag import StockDirectory
@@ -34,6 +36,10 @@ from explorer.workspace.restating import restate
 from explorer.workspace.succession import Succession
 from explorer.workspace.themes import forget_themes
 from explorer.workspace.view_nodes import follow_viewed_nodes
+
+if TYPE_CHECKING:
+    from explorer.ingest.web.forgetting import Parting
+    from explorer.ingest.web.refresh import Refresh
 
 _SETTING = ("setting", "index")
 
@@ -60,7 +66,7 @@ class IngestReport:
 
 @dataclass(frozen=True, slots=True)
 class IngestRequest:
-    """With no `roots`, every folder already followed. `settings` holds only those that change."""
+    """With no `roots` and no addresses, all that is already followed. `settings` holds only those that change."""
 
     roots: Sequence[Path] = ()
     settings: dict[str, Any] = field(default_factory=dict)
@@ -70,6 +76,7 @@ class IngestRequest:
     retry: bool | Collection[str] = False
     yes: bool = False
     profile: Profile | None = None
+    web: WebRequest = field(default_factory=WebRequest)
 
 
 def stored_settings(store: Store) -> IndexSettings:
@@ -136,7 +143,7 @@ class Indexer:
     def source_of(self, document: str) -> Source | None:
         sources = self.sources()
         source = sources.owner(document)
-        return source if source and relocation.is_here(sources, source) else None
+        return source if source and not source.site and relocation.is_here(sources, source) else None
 
     def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
@@ -191,7 +198,7 @@ class Indexer:
         from explorer.ingest.sources.watch import Watcher
 
         warnings: tuple[str, ...] = ()
-        with Watcher([source for source in self.sources().all if not source.is_foreign], self._is_own) as watcher:
+        with Watcher([source for source in self.sources().on_disk if not source.is_foreign], self._is_own) as watcher:
             while True:
                 try:
                     done = self.ingest(IngestRequest(vectors=vectors), report)
@@ -203,21 +210,43 @@ class Indexer:
                 warnings = done.warnings
                 watcher.wait(lambda: report(Progress("watch")))
 
-    def forget(self, root: Path) -> None:
-        with self._store.writing():
-            sources = self.sources()
-            chosen = [sources.at(root)]
-            succession = Succession(self._store, stored_settings(self._store).all_profiles)
-            settings = without_source(stored_settings(self._store), chosen[0], sources.all)
-            sources.forget(chosen, succession.before_change)
-            _store_settings(self._store, settings)
+    def forget(self, what: Path | str, before: Callable[[Callable[[str], bool]], None]) -> None:
+        """Text is a web address. `before` is given a test for the paths of the documents that are about to go."""
+        store = self._store
+        with store.writing():
+            sources, settings = self.sources(), stored_settings(store)
+            succession = Succession(store, settings.all_profiles)
+            source, parting = self._to_forget(sources, what)
+            if parting and not parting.is_whole:
+                before(parting.holds)
+                parting.carry_out(Pages(store.records))
+                succession.before_change(paths := list(filter(parting.holds, sources.owned_paths([source]))))
+                store.evidence.remove(paths)
+            else:
+                before(lambda path: sources.owner(path) == source)
+                if parting:
+                    parting.carry_out(Pages(store.records))
+                settings = without_source(settings, source, sources.all)
+                sources.forget([source], succession.before_change)
+                _store_settings(store, settings)
             succession.settle(finished=True)
-            refresh_graph(self._store)
+            refresh_graph(store)
+
+    def _to_forget(self, sources: Sources, what: Path | str) -> "tuple[Source, Parting | None]":
+        if isinstance(what, Path) and not (source := sources.at(what)).site:
+            return source, None
+        from explorer.ingest.web.forgetting import parting_at, parting_with_site
+
+        pages = Pages(self._store.records)
+        parting = parting_with_site(pages, source) if isinstance(what, Path) else parting_at(pages, sources, what)
+        return parting.source, parting
 
     def relocate(self, old: Path, new: Path) -> None:
         with self._store.writing():
             sources = self.sources()
-            relocation.relocate(sources, sources.at(old), new)
+            if (source := sources.at(old)).site:
+                raise InputError("{site} is a web site, and has no folder to be found.", site=source.site)
+            relocation.relocate(sources, source, new)
 
     def _read(self, request: IngestRequest, report: Report) -> Changes:
         store = self._store
@@ -227,19 +256,26 @@ class Indexer:
 
             fetch_tagger(report)
         sources = self.sources()
-        if request.roots:
+        is_everything = not (request.roots or request.web.addresses)
+        if not is_everything:
             refuse_new_sources(store)
         relocation.find_again(sources, request.roots)
         sources.require(request.roots)
+        retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
+        web = self._planned_refresh(sources, request.web, is_everything, retry, report)
         succession, before = Succession(store, settings.all_profiles), sources.all
-        chosen = sources.follow(request.roots, succession.before_change)
+        chosen = sources.follow(request.roots, succession.before_change) if request.roots or is_everything else []
+        sites = web.follow() if web else []
+        chosen += [source for source in sources.all if source.site] if is_everything else sites
         settings = after_following(settings, before, sources)
         if request.profile:
-            settings = with_profile(settings, request.profile, request.roots, sources)
+            roots = [] if is_everything else [*request.roots, *(site.root for site in sites)]
+            settings = with_profile(settings, request.profile, roots, sources)
         if settings != stored_settings(store):
             _store_settings(store, settings)
             chosen = sources.all
-        retry = {document.path for document in _problems(store)} if request.retry is True else set(request.retry or ())
+        if web:
+            web.fetch(yes=request.yes)
         pipeline = Pipeline(store, settings, self._is_own, succession.before_change, report)
         try:
             changes = pipeline.synchronise(sources, chosen, retry, yes=request.yes)
@@ -249,4 +285,19 @@ class Indexer:
                 catch_up(store, for_seconds(3))
             raise
         succession.settle(finished=True)
+        if web:
+            changes.warnings[:0] = web.warnings
+            changes.unconfirmed += web.unconfirmed
         return changes
+
+    def _planned_refresh(
+        self, sources: Sources, request: WebRequest, is_everything: bool, retry: Collection[str], report: Report
+    ) -> "Refresh | None":
+        is_due = is_everything and (request.refresh or retry) and any(source.site for source in sources.all)
+        if not (request.addresses or is_due):
+            return None
+        from explorer.ingest.web.refresh import Refresh
+
+        refresh = Refresh(Pages(self._store.records), sources, request, report)
+        refresh.plan(everything=is_everything and request.refresh, retry=retry)
+        return refresh

@@ -46,6 +46,7 @@ def read(source: Source) -> Parsed:
     }
     title = trusted_title(meta.get("og:title") or root.findtext(".//title"))
     date = iso_date(meta.get("article:published_time") or meta.get("datepublished") or meta.get("date"))
+    date = date or _date_in_linked_data(root)
     mark_furniture(root)
     _add(builder, root)
     if not builder.blocks:
@@ -60,6 +61,13 @@ def read(source: Source) -> Parsed:
             title = headline if headline in title else title
             break
     return builder.finish(title=title, date=date, encoding=encoding)
+
+
+def _date_in_linked_data(root: Any) -> str | None:
+    """A page that lists articles has many, and no date of its own."""
+    scripts = "".join(root.xpath("//script[@type='application/ld+json']/text()"))
+    dates = set(map(iso_date, re.findall(r'"datePublished"\s*:\s*"([^"]*)"', scripts)))
+    return dates.pop() if len(dates) == 1 else None
 
 
 def decode_markup(data: bytes, declared: str | None = None) -> Decoded:

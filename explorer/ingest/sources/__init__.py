@@ -30,6 +30,8 @@ class Source:
 
     It `is_foreign` if only other machines have followed it: `root` is then its place on one of them. One that release
     0.1 added `is_unclaimed`, since that named no machine.
+
+    The pages of a web `site` are kept in the workspace. Its `root` is just its prefix, and so covers no file.
     """
 
     root: Path
@@ -37,6 +39,7 @@ class Source:
     is_file: bool = False
     is_foreign: bool = False
     is_unclaimed: bool = False
+    site: str = ""
 
     def document_path(self, file: Path) -> str:
         return readable("/".join(filter(None, (self.prefix, *file.relative_to(self.root).parts))))
@@ -93,6 +96,10 @@ class Sources:
     def all(self) -> list[Source]:
         return list(self._by_prefix.values())
 
+    @property
+    def on_disk(self) -> list[Source]:
+        return [source for source in self.all if not source.site]
+
     def owner(self, document_path: str) -> Source | None:
         return self._by_prefix.get(document_path.partition("/")[0]) or self._by_prefix.get("")
 
@@ -114,7 +121,8 @@ class Sources:
     def at(self, root: Path) -> Source:
         """This machine's source before another's with the same path."""
         # A path from Windows is a relative one elsewhere.
-        matching = sorted((s for s in self.all if root in (s.root, s.root.absolute())), key=lambda s: s.is_foreign)
+        matching = [source for source in self.all if root in (source.root, source.root.absolute())]
+        matching.sort(key=lambda source: (bool(source.site), source.is_foreign))
         if not matching:
             known = ", ".join(str(source.root) for source in self.all) or "none"
             raise InputError("{root} is not a source of this workspace. Its sources: {known}.", root=root, known=known)
@@ -146,11 +154,20 @@ class Sources:
             if not self.covering(root):
                 self._absorb(root, before_removal)
                 self._add(root, alone=len(outermost) == 1)
-        chosen = [source for source in self.all if not roots or any(map(source.covers, outermost))]
+        chosen = [source for source in self.on_disk if not roots or any(map(source.covers, outermost))]
         for source in chosen:
             if not (source.is_file or source.is_foreign or source.is_missing()):
                 self._absorb(source.root, before_removal)
         return [source for source in chosen if source.prefix in self._by_prefix]
+
+    def follow_site(self, site: str) -> Source:
+        if not (source := next((source for source in self.all if source.site == site), None)):
+            # The first folder may hold a copy of the site that is yet to be read.
+            is_taken = (first := self._by_prefix.get("")) and os.path.lexists(first.root / site)
+            prefix = self._free_prefix(site, "", [site] if is_taken else [])
+            self._put({"root": prefix, "prefix": prefix, "is_file": False, "site": site})
+            source = self._by_prefix[prefix]
+        return source
 
     def forget(self, sources: Collection[Source], before_removal: BeforeRemoval) -> None:
         if sources:
@@ -169,10 +186,15 @@ class Sources:
             record["home"] = "" if source.is_unclaimed and root == source.root else str(self._home)
             with suppress(ValueError):  # On Windows, another drive has no relative path.
                 record["relative"] = Path(os.path.relpath(root, self._home)).as_posix()
-        self._store.records.put([Record(_KIND, stable_id(source.prefix), record)])
-        self._records[source.prefix], self._by_prefix[source.prefix] = record, self._source(record)
+        self._put(record)
+
+    def _put(self, record: dict[str, Any]) -> None:
+        self._store.records.put([Record(_KIND, stable_id(prefix := record["prefix"]), record)])
+        self._records[prefix], self._by_prefix[prefix] = record, self._source(record)
 
     def _source(self, record: dict[str, Any]) -> Source:
+        if site := record.get("site"):
+            return Source(Path(record["prefix"]), record["prefix"], site=site)
         roots = record.get("roots", {})
         source = Source(
             Path(os.fsdecode(roots.get(self._machine, record["root"]))), record["prefix"], record["is_file"]
@@ -186,14 +208,20 @@ class Sources:
         self.forget(present, before_removal)
 
     def _add(self, root: Path, *, alone: bool) -> None:
-        if alone and root.is_dir() and not self.all and not self._store.evidence.documents():
+        is_first = alone and root.is_dir() and not self.on_disk and self._tops() <= self._by_prefix.keys()
+        if is_first and not any(os.path.lexists(root / site.prefix) for site in self.all):
             prefix = ""
         else:
-            taken = {*self._by_prefix, *(d.path.partition("/")[0] for d in self._store.evidence.documents())}
-            stem, suffix = (root.stem, root.suffix) if root.is_file() else (root.name or "folder", "")
-            names = (readable(f"{stem}{suffix}" if n == 1 else f"{stem} ({n}){suffix}") for n in count(1))
-            prefix = next(name for name in names if name not in taken)
+            prefix = self._free_prefix(*(root.stem, root.suffix) if root.is_file() else (root.name or "folder", ""))
         self.move(Source(root, prefix, not root.is_dir()), root)
+
+    def _free_prefix(self, stem: str, suffix: str, also_taken: Collection[str] = ()) -> str:
+        taken = {*self._by_prefix, *self._tops(), *also_taken}
+        names = (readable(f"{stem}{suffix}" if n == 1 else f"{stem} ({n}){suffix}") for n in count(1))
+        return next(name for name in names if name not in taken)
+
+    def _tops(self) -> set[str]:
+        return {document.path.partition("/")[0] for document in self._store.evidence.documents()}
 
 
 def _is_within(path: Path, root: Path) -> bool:

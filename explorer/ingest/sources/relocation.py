@@ -18,7 +18,7 @@ _FILES_COMPARED = 20
 def find_again(sources: Sources, roots: Sequence[Path]) -> None:
     """Point each source at the place where it now is on this machine, if that is certain. `roots` were just given."""
     new = [root for root in roots if not sources.covering(root)]
-    for source in sources.all:
+    for source in sources.on_disk:
         is_settled = not (new or source.is_unclaimed or source.is_foreign or sources.has_moved(source))
         if not is_settled and (
             root := _beside(sources, source, roots) or _among(sources, source, new) or _in_place(sources, source)

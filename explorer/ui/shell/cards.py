@@ -38,7 +38,20 @@ def about_document(document: Document) -> str:
     parties = ", ".join(party.name for party in document.parties)
     # Of the sender of a message and the sides of a contract, the names say more than the kind.
     kind = term(document.kind) if document.kind and not parties else ""
-    return " · ".join(filter(None, (document.date, parties, kind, file)))
+    site = QUrl(document.url).host() if document.url else ""
+    return " · ".join(filter(None, (document.date, parties, kind, site or file)))
+
+
+def web_origin(document: Document) -> str:
+    """Empty for a file."""
+    address = QUrl(document.url or "").toDisplayString()
+    return tr("{address}, fetched {date}", address=address, date=document.fetched) if document.fetched else address
+
+
+def open_in_browser(address: str) -> None:
+    """An address from somebody else's workspace may name a file or a program."""
+    if (url := QUrl(address)).scheme() in ("http", "https"):
+        QDesktopServices.openUrl(url)
 
 
 def show_document_node(shell: Shell, path: str) -> None:

@@ -114,6 +114,9 @@ def _describe(progress: Progress) -> str:
     match progress.stage:
         case "scan":
             return tr("Looking through the files…")
+        case "fetch":
+            doing = tr("Fetching page {done} of {total}", **under_way) if progress.total else tr("Reading the sitemap…")
+            return f"{doing} · {progress.detail}"
         case "read":
             return tr("Reading files: {done} of {total}", **counts) + (progress.detail and f" · {progress.detail}")
         case "graph":

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
+from explorer.model.web import is_web_address
 from explorer.ui.locale import tr
 from explorer.ui.shell.desk import NARROWEST_PAGE, Desk, Page
 from explorer.ui.shell.notices import Activity, Banner
@@ -177,7 +178,7 @@ class Window(QMainWindow):
             self.desk.history.forward()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if local_paths(event.mimeData()):
+        if dropped_sources(event.mimeData()):
             accept_as_copy(event)
             self._drop_hint.setGeometry(self.rect().adjusted(4, self.menuBar().height(), -4, -4))
             self._drop_hint.raise_()
@@ -188,7 +189,7 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         self._drop_hint.hide()
-        if paths := local_paths(event.mimeData()):
+        if paths := dropped_sources(event.mimeData()):
             accept_as_copy(event)
             self.dropped.emit(paths)
 
@@ -238,8 +239,13 @@ class Window(QMainWindow):
         return _RAIL + sides * _NARROWEST_SIDE + len(self.desk.shown) * page_width > self.width()
 
 
-def local_paths(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+def dropped_sources(data: QMimeData) -> list[Path | str]:
+    """Files and folders, and web addresses as text. Some browsers give a link only as text."""
+    given: list[Path | str] = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+    if given:
+        return given
+    written = [bytes(url.toEncoded().data()).decode() for url in data.urls()] or data.text().split()
+    return list(dict.fromkeys(written)) if all(map(is_web_address, written)) else []
 
 
 def accept_as_copy(event: QDropEvent) -> None:

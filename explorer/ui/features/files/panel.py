@@ -17,7 +17,7 @@ from explorer.ui.features.files.tree import Entry, FileTree, by_folder, listed
 from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.locale import term, tr
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.cards import about_document, show_document_node, show_folder_of
+from explorer.ui.shell.cards import about_document, open_in_browser, show_document_node, show_folder_of, web_origin
 from explorer.ui.shell.dialogs import confirm
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
@@ -46,12 +46,13 @@ class FilesPanel(Panel):
         self._ingestor = shell.part(Ingestor)
         self._ingestor.changed.connect(self.invalidate)
         self._sources: list[Path] = []
+        self._sites: dict[str, str] = {}
         self._documents: list[Document] = []
 
     def build(self) -> None:
         self.watch = QAction(tr("Watch the folders for changes"), self, checkable=True)
         self.watch.triggered.connect(self._ingestor.set_watching)
-        self._update = icon_button("update", tr("Update from the folders"), self._ingestor.start)
+        self._update = icon_button("update", tr("Update from the folders"), self._ingestor.update)
         self._more = icon_button("more", tr("Folders and settings"), self._show_folders)
         self.search = search_field(tr("Find a file"))
         self.search.textChanged.connect(lambda _: self._arrange())
@@ -80,15 +81,17 @@ class FilesPanel(Panel):
         self._show([])
 
     def load(self) -> None:
-        def keep(found: tuple[list[Path], list[Document]]) -> None:
-            self._sources, self._documents = found
+        def keep(found: tuple[list[Path], dict[str, str], list[Document]]) -> None:
+            self._sources, self._sites, self._documents = found
             self._arrange()
 
         is_open = self.shell.workspace is not None
         self._more.setEnabled(is_open)
         self._update.setEnabled(is_open and not self._ingestor.busy)
         self.watch.setChecked(self._ingestor.watching)
-        self.shell.read(lambda workspace: (workspace.sources(), workspace.status()), keep, key="files")
+        self.shell.read(
+            lambda workspace: (workspace.sources(), workspace.sites(), workspace.status()), keep, key="files"
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Down and Enter lead from the field to the first row."""
@@ -127,7 +130,7 @@ class FilesPanel(Panel):
         document = self.tree.entry.document if self.tree.entry else None
         self.card.setVisible(document is not None)
         if document:
-            self._path.setText(document.path)
+            self._path.setText(web_origin(document) or document.path)
             self._reason.setText(localised(document.reason or ""))
             self._reason.setVisible(bool(document.reason))
             parties = ", ".join(party.name for party in document.parties)
@@ -166,7 +169,11 @@ class FilesPanel(Panel):
             menu.addAction(tr("Filter by this source"), partial(self._filter_by, path))
             menu.addSeparator()
             menu.addAction(tr("Copy the path"), partial(QApplication.clipboard().setText, path))
-        if document:
+        if document and (url := document.url):
+            menu.addAction(tr("Open in the browser"), partial(open_in_browser, url))
+            if not document.container:
+                menu.addAction(tr("Remove this page…"), partial(self._forget_web, url))
+        elif document:
             menu.addAction(tr("Show the file's folder"), partial(show_folder_of, shell, path))
         if not path or (document and document.is_problem):
             menu.addAction(tr("Retry") if path else tr("Retry all"), self._retry_current)
@@ -187,7 +194,16 @@ class FilesPanel(Panel):
                 (tr("Remove “{name}”…", name=source.name), partial(self._forget, source)),
             ):
                 menu.addAction(menu_text(text), act).setToolTip(tooltip(str(source)))
+        for site in self._sites:
+            menu.addAction(menu_text(tr("Remove “{name}”…", name=site)), partial(self._forget_web, site))
         menu.popup(below(self._more))
+
+    def _forget_web(self, what: str) -> None:
+        words = tr(
+            "What was fetched from {address} leaves the graph, and its quotes are erased from findings and chats.",
+            address=what,
+        )
+        confirm(self, tr("Remove from the workspace?"), tr("Remove"), words, partial(self._ingestor.forget, what))
 
     def _forget(self, source: Path) -> None:
         words = tr(

@@ -1,13 +1,16 @@
-"""What to do with dropped folders and files."""
+"""What to do with dropped folders, files and web addresses."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QRadioButton, QSpinBox, QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QRadioButton, QSpinBox, QWidget
 
 from explorer.index_settings import IndexSettings
+from explorer.model.web import MOST_PAGES, is_web_address
 from explorer.profile import built_in_profiles
 from explorer.settings import DEFAULT_EMBEDDING_MODEL, LARGEST_CHUNK, SMALLEST_CHUNK, app_folder
 from explorer.ui.locale import tr, trn
@@ -26,7 +29,7 @@ class IngestDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        paths: Sequence[Path],
+        paths: Sequence[Path | str],
         current: tuple[str, Stored] | None,
         prefer_current: bool,
         then: Callable[[Path | None, dict[str, Any]], object],
@@ -34,7 +37,16 @@ class IngestDialog(Dialog):
         title, verb = (tr("Build a graph"), tr("Build")) if paths else (tr("Index settings"), tr("Apply"))
         super().__init__(parent, title, verb, 540)
         self._stored = current[1] if current else (IndexSettings(), None)
-        self._file = free_workspace_file(paths[0].stem if paths else "")
+        self._file = free_workspace_file(_name_of(paths[0]) if paths else "")
+        self.sitemap = QCheckBox(tr("Take the pages that the site's sitemap lists, up to"))
+        self.most_pages = QSpinBox(minimum=1, maximum=100_000, singleStep=100, value=MOST_PAGES)
+        having(self.most_pages, enabled=False, accessibleName=tr("How many pages"))
+        self.sitemap.toggled.connect(self.most_pages.setEnabled)
+        addresses = [QUrl(path) for path in paths if isinstance(path, str)]
+        self.sitemap.setChecked(any(re.search(r"sitemap[^/]*\.(xml|txt|gz)$", url.path()) for url in addresses))
+        web = boxed(row(self.sitemap, self.most_pages, None))
+        if not addresses:
+            web.hide()
         self.new = QRadioButton(tr("Make a new workspace"))
         self.add = QRadioButton(menu_text(tr("Add to “{name}”", name=current[0] if current else "")))
         self._where = Text(str(self._file), "small", lines=1)
@@ -61,7 +73,7 @@ class IngestDialog(Dialog):
         )
         self._unfold = button(tr("Advanced…"), self._show_advanced, "link")
 
-        listed = [Text(str(path), lines=1) for path in paths[:_LISTED]]
+        listed = [Text(_shown(path), lines=1) for path in paths[:_LISTED]]
         if len(paths) > _LISTED:
             listed.append(Text(trn("and {n} more", "and {n} more", len(paths) - _LISTED), "small"))
         place = row(23, self._where, self._change, grow=self._where)
@@ -75,6 +87,7 @@ class IngestDialog(Dialog):
             target.hide()
         self.present(
             Card(*listed) if paths else Text(tr("After a change, every file is read again."), "muted"),
+            web,
             target,
             self._fields,
             row(self._unfold, None),
@@ -100,6 +113,7 @@ class IngestDialog(Dialog):
 
     def _options(self) -> dict[str, Any]:
         return {
+            **({"sitemap": True, "max_pages": self.most_pages.value()} if self.sitemap.isChecked() else {}),
             "profile": self.profile.currentData(),
             "chunk_size": self.chunk_size.value(),
             "chunk_overlap": self.overlap.value(),
@@ -131,6 +145,33 @@ class IngestDialog(Dialog):
             self.profile.setCurrentIndex(self.profile.count() - 1)
 
         choose_path(self, "file", tr("Choose a profile file"), chosen, pattern="*.toml")
+
+
+def ask_addresses(parent: QWidget, then: Callable[[list[str]], object]) -> None:
+    dialog = Dialog(parent, tr("Add web pages"), tr("Continue"), 540)
+    field = having(QPlainTextEdit(tabChangesFocus=True), accessibleName=tr("Web addresses"))
+    field.setPlaceholderText("https://")
+
+    def addresses() -> list[str]:
+        return [word if "://" in word else f"https://{word}" for word in field.toPlainText().split()]
+
+    def check() -> None:
+        is_sound = all(is_web_address(each) and QUrl(each).host() for each in addresses())
+        dialog.confirm.setEnabled(bool(addresses()) and is_sound)
+
+    field.textChanged.connect(check)
+    check()
+    about = Text(tr("The addresses of articles, sites or sitemaps, one on each line."), "muted")
+    dialog.present(about, field, grow=field, accepted=lambda: then(addresses()))
+    field.setFocus()
+
+
+def _name_of(source: Path | str) -> str:
+    return source.stem if isinstance(source, Path) else QUrl(source).host().replace(":", "-")
+
+
+def _shown(source: Path | str) -> str:
+    return str(source) if isinstance(source, Path) else QUrl(source).toDisplayString()
 
 
 def free_workspace_file(name: str) -> Path:

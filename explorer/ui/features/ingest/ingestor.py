@@ -1,6 +1,7 @@
 """From a drop to a graph: the dialog, the progress, Cancel, and watching the folders."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,16 +50,22 @@ class Ingestor(QObject):
     def browse_files(self) -> None:
         choose_path(self._shell.window, "files", tr("Choose documents"), self.offer)
 
-    def offer(self, paths: Sequence[Path]) -> None:
-        """Ask where these go and with what settings. A dropped workspace is simply opened."""
+    def browse_web(self) -> None:
+        from explorer.ui.features.ingest.dialog import ask_addresses
+
+        ask_addresses(self._shell.window, self.offer)
+
+    def offer(self, paths: Sequence[Path | str]) -> None:
+        """Ask where these go and with what settings. Text is a web address. A dropped workspace is simply opened."""
         from explorer.ui.features.ingest.dialog import IngestDialog
 
-        shell = self._shell
+        shell, local = self._shell, [path for path in paths if isinstance(path, Path)]
 
         def stored(workspace: "Workspace") -> "tuple[Stored, bool]":
             sources = workspace.sources()
             is_own = sample_at(workspace.location) is None
-            belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in paths)
+            belongs = all((is_own and p.is_file()) or any(map(p.resolve().is_relative_to, sources)) for p in local)
+            belongs &= is_own or local == list(paths)
             settings = workspace.settings()
             if paths:
                 settings = settings.model_copy(update={"profile": workspace.profile_for(paths[0])})
@@ -78,8 +85,8 @@ class Ingestor(QObject):
             else:
                 begin()
 
-        if len(paths) == 1 and paths[0].suffix.lower() == ".graph":
-            shell.open(str(paths[0]))
+        if len(local) == 1 and local[0].suffix.lower() == ".graph":
+            shell.open(str(local[0]))
         elif shell.workspace:
             shell.read(stored, ask, failed=lambda error: ask(None))
         else:
@@ -87,35 +94,43 @@ class Ingestor(QObject):
 
     def start(
         self,
-        paths: Sequence[Path] = (),
+        paths: Sequence[Path | str] = (),
         options: Mapping[str, Any] | None = None,
         job: Callable[..., "IngestReport"] = jobs.ingest,
     ) -> None:
-        options = {"vectors": self._remembered("vectors", True), **(options or {})}
+        options = {"vectors": self._remembered("vectors", True), "fetch": False, **(options or {})}
+        again = jobs.ingest if job is jobs.ingest_only else job
 
         def failed(error: ExplorerError) -> None:
             self._finished()
             if isinstance(error, EmbeddingModelChangedError):
-                self._offer_reembedding(lambda: self.start(paths, {**options, "reembed": True}))
+                self._offer_reembedding(lambda: self.start(paths, {**options, "reembed": True}, again))
             elif isinstance(error, Cancelled):
                 words = tr("Stopped. What was read so far is kept.")
-                self._shell.show_notice(words, (tr("Continue"), lambda: self.start(paths, options)))
+                self._shell.show_notice(words, (tr("Continue"), lambda: self.start(paths, options, again)))
             else:
-                self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options)))
+                self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options, again)))
 
         def done(report: "IngestReport") -> None:
             if report.embedded or report.learned:
                 self._shell.rest("ingest")
             self._finished()
-            self._tell(report, paths, quietly=job is not jobs.ingest)
+            self._tell(report, paths, quietly=job is jobs.ingest_only)
 
         self._enqueue(job, list(paths), options, done=done, failed=failed)
+
+    def update(self) -> None:
+        """The one start with no paths that also asks the web sites."""
+        self.start((), {"fetch": True})
+
+    def save_from_web(self, addresses: Sequence[str]) -> None:
+        self.start(addresses, job=jobs.save_from_web)
 
     def add_vectors(self) -> None:
         self._remember("vectors", True)
         self.start()
 
-    def forget(self, source: Path) -> None:
+    def forget(self, source: Path | str) -> None:
         self._enqueue(jobs.forget, source, done=lambda _: self._finished(), failed=self._failed)
 
     def relocate(self, source: Path, *, is_file: bool) -> None:
@@ -171,14 +186,18 @@ class Ingestor(QObject):
         self._finished()
         self._shell.show_error(error)
 
-    def _tell(self, report: "IngestReport", paths: Sequence[Path] = (), *, quietly: bool) -> None:
+    def _tell(self, report: "IngestReport", paths: Sequence[Path | str] = (), *, quietly: bool) -> None:
         files = (tr("Show files"), lambda: self._shell.show_panel("files"))
         warnings = "\n".join(map(localised, report.warnings))
         if report.unconfirmed:
-            self._shell.show_error(warnings, (tr("Remove…"), lambda: self._offer_removal(report.unconfirmed, paths)))
+            from_web = any("site" in getattr(warning, "values", ()) for warning in report.warnings)
+            remove = partial(self._offer_removal, report.unconfirmed, paths, from_web=from_web)
+            self._shell.show_error(warnings, (tr("Remove…"), remove))
         elif warnings:
             self._shell.show_error(warnings)
-        elif report.problems and report.read:
+        elif unfetched := [each for each in report.problems if each.url in paths and not each.fetched]:
+            self._shell.show_error("\n".join(f"{each.url}: {localised(each.reason or '')}" for each in unfetched))
+        elif report.problems and (report.read or any(isinstance(path, str) for path in paths)):
             words = trn(
                 "{n} file could not be read in full.", "{n} files could not be read in full.", len(report.problems)
             )
@@ -195,12 +214,15 @@ class Ingestor(QObject):
                 tr("Up to date. Files read: {read}, unchanged: {unchanged}, removed: {removed}.", **counts)
             )
 
-    def _offer_removal(self, count: int, paths: Sequence[Path]) -> None:
+    def _offer_removal(self, count: int, paths: Sequence[Path | str], *, from_web: bool) -> None:
         title = trn("Remove {n} document?", "Remove {n} documents?", count)
         explanation = tr(
             "Their files are not in the folder. If it is on a drive or a share, check that the right one is there."
         )
-        confirm(self._shell.window, title, tr("Remove"), explanation, lambda: self.start(paths, {"yes": True}))
+        options = {"yes": True, "fetch": from_web}
+        if from_web:
+            explanation = tr("They are no longer in their folder, or on their site.")
+        confirm(self._shell.window, title, tr("Remove"), explanation, lambda: self.start(paths, options))
 
     def _offer_reembedding(self, reembed: Callable[[], object]) -> None:
         explanation = tr(
@@ -256,5 +278,6 @@ def install(shell: Shell) -> None:
     add = shell.add_action
     add("file", tr("Add folder…"), ingestor.browse, shortcut="Ctrl+N", icon="add", name="add", needs_workspace=False)
     add("file", tr("Add files…"), ingestor.browse_files, needs_workspace=False)
-    add("file", tr("Update from the folders"), ingestor.start, shortcut="F5", name="update")
+    add("file", tr("Add web pages…"), ingestor.browse_web, needs_workspace=False)
+    add("file", tr("Update from the folders"), ingestor.update, shortcut="F5", name="update")
     add("file", tr("Index settings…"), lambda: ingestor.offer([]), name="settings")

@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from explorer.workspace.indexing import IngestReport
 
 
-def ingest(workspace: "Workspace", emit: Emit, paths: Sequence[Path], options: Mapping[str, Any]) -> "IngestReport":
+def ingest(
+    workspace: "Workspace", emit: Emit, paths: Sequence[Path | str], options: Mapping[str, Any]
+) -> "IngestReport":
     return workspace.ingest(*paths, **options, progress=sparingly(emit))
 
 
@@ -23,6 +25,12 @@ def ingest_only(
         if source.name in {path.name for path in paths}:
             workspace.forget(source)
     return ingest(workspace, emit, paths, options)
+
+
+def save_from_web(
+    workspace: "Workspace", emit: Emit, addresses: Sequence[str], options: Mapping[str, Any]
+) -> "IngestReport":
+    return workspace.save_from_web(*addresses, vectors=options["vectors"], progress=sparingly(emit))
 
 
 def choose_columns(workspace: "Workspace", emit: Emit, choices: Mapping[tuple[str, str], int | None]) -> None:
@@ -38,5 +46,5 @@ def relocate(workspace: "Workspace", emit: Emit, source: Path, to: Path) -> None
     workspace.relocate(source, to)
 
 
-def forget(workspace: "Workspace", emit: Emit, source: Path) -> None:
+def forget(workspace: "Workspace", emit: Emit, source: Path | str) -> None:
     workspace.forget(source)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit
 
 from explorer.model.evidence import Document
 from explorer.ui.locale import number, tr
-from explorer.ui.shell.cards import about_document, document_title
+from explorer.ui.shell.cards import about_document, document_title, web_origin
 from explorer.ui.widgets import (
     Text,
     action_button,
@@ -25,7 +25,7 @@ from explorer.ui.widgets import (
 )
 
 _ROOMY = 640
-_MENU = ("find", "ask", "graph", "card", "", "form", "zoom_in", "zoom_out", "fit", "", "folder")
+_MENU = ("find", "ask", "graph", "card", "", "form", "zoom_in", "zoom_out", "fit", "", "folder", "browser")
 
 
 class Header(QFrame):
@@ -34,7 +34,7 @@ class Header(QFrame):
     def __init__(self, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("header")
-        self._actions = actions
+        self._actions, self.url = actions, ""
         self.title, self.about = Text(kind="strong", lines=1), Text(kind="small", lines=1)
         self.page = having(QLineEdit(alignment=Qt.AlignmentFlag.AlignCenter), accessibleName=tr("Go to page"))
         self.page.setToolTip(tr("Go to page"))
@@ -57,7 +57,10 @@ class Header(QFrame):
         self.title.setText(document_title(document))
         self.about.setText(about_document(document))
         self.about.setVisible(bool(self.about.text()))
-        self.setToolTip(tooltip(document.path))
+        self.setToolTip(tooltip(web_origin(document) or document.path))
+        self.url = document.url or ""
+        self._actions["folder"].setVisible(not self.url)
+        self._actions["browser"].setVisible(bool(self.url))
 
     def show_page(self, page: int, pages: int) -> None:
         self._pager.setVisible(pages > 0)

@@ -53,7 +53,8 @@ def _pdf(workspace: "Workspace", document: str) -> "Pdf":
     from explorer.workspace.page_images import Pdf
 
     name, file = PurePosixPath(document).name, workspace.source_file(document)
-    content = file if not file or file.name == name else _unpacked(workspace, document, file.stat().st_mtime_ns)
+    modified = file.stat().st_mtime_ns if file else workspace.revision()  # A web page has no file.
+    content = file if file and file.name == name else _unpacked(workspace, document, modified)
     if not content:
         raise InputError("{file} is no longer there.", file=name)
     return Pdf(name, content)

@@ -25,7 +25,7 @@ from explorer.ui.features.reader.text_view import TextView
 from explorer.ui.features.reader.view import NOTHING, DocumentView, Span
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.cards import show_document_node, show_folder_of, with_reference
+from explorer.ui.shell.cards import open_in_browser, show_document_node, show_folder_of, with_reference
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.pinning import offer_pin, pin_action, pinned_quotes
 from explorer.ui.widgets import Callout, Feed, boxed, column, empty_state, fill_menu, popup_menu, row
@@ -181,6 +181,7 @@ class Reader(Panel):
             "zoom_out": make(tr("Zoom out"), partial(self.zoom, 1 / 1.2), "minus"),
             "fit": make(tr("Fit to width"), partial(self.zoom, None), "width"),
             "folder": make(tr("Show the file's folder"), lambda: show_folder_of(self.shell, self._path())),
+            "browser": make(tr("Open in the browser"), lambda: open_in_browser(self.header.url)),
             "copy": make(tr("Copy"), partial(self._copy, cite=False), keys="Ctrl+C"),
             "cite": make(tr("Copy with the reference"), partial(self._copy, cite=True), keys="Ctrl+Shift+C"),
             "pin": pin_action(self.shell, self, self._pinned),
