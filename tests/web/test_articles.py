@@ -48,9 +48,7 @@ def test_the_command_keeps_a_list_of_pages_with_their_addresses_and_dates(site, 
         assert opened.check() == []
     exported = json.loads(out.read_text("utf-8"))
     other, deal, _ = exported["documents"]
-    assert (
-        deal["path"] == f"{site.folder}/news/deal.html" and deal["text"] == "The deal\nAcme Corp acquired Brill Ltd."
-    )
+    assert deal["path"] == f"{site.folder}/news/deal.html" and deal["text"] == "The deal\nAcme Corp acquired Brill Ltd."
     assert (deal["url"], deal["date"], deal["fetched"]) == (f"{site.url}/news/deal", "2021-05-04", str(date.today()))
     assert other["date"] == "2020-02-03"
     assert {"acquired", "links_to"} <= {relation["type"] for relation in exported["relations"]}
