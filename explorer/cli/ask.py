@@ -5,16 +5,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from explorer.cli import llm_options, options
+from explorer.cli.approving import approve
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, printable, say, say_json
 from explorer.errors import Cancelled, ModelError
-from explorer.model.answer import Answer, Event, Preview, Source, Stopped, Strategy, ignore
+from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Event, Preview, Source, Stopped, Strategy, ignore
 from explorer.model.chat import MemoryKind
 from explorer.model.evidence import place
 from explorer.model.graph import Quote
@@ -61,6 +63,14 @@ def ask(
     all_documents: Annotated[
         bool, typer.Option("--all-documents", help="In a chat, do not keep to the documents under discussion.")
     ] = False,
+    rounds: Annotated[int, typer.Option(min=1, max=MOST_ROUNDS, help="How many rounds a debate has.")] = ROUNDS,
+    allow_tool: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SERVER/TOOL", help="Let the agent call this outside tool without asking, in this run."),
+    ] = None,
+    no_tools: Annotated[
+        bool, typer.Option("--no-tools", help="Do not give the agent your MCP servers' tools.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the request and send nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -70,6 +80,9 @@ def ask(
     llm = choose_connection(connection, provider, model, base_url, settings)
     within = make_filter(paths, tags, None, since, until)
     chosen = AskOptions(strategy=strategy, mode=mode, k=k, unticked=omit or (), anyway=anyway, hidden_text=hidden_text)
+    chosen["rounds"] = rounds
+    if not no_tools:
+        chosen["approve"] = partial(approve, list(map(typed, allow_tool or ())))
     if all_documents:
         chosen["scope"] = ()
     with open_workspace(workspace) as opened:

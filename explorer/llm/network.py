@@ -18,7 +18,7 @@ from explorer.llm.connections import is_this_machine
 
 def client_for(url: str, ca_bundle_file: str = "", **options: Any) -> httpx.Client:
     """httpx by itself takes a proxy from the system's settings, but neither its exceptions nor its certificates."""
-    options.setdefault("verify", _trust(ca_bundle_file))
+    options.setdefault("verify", trust(ca_bundle_file))
     return httpx.Client(proxy=proxy_for(url), trust_env=False, **options)
 
 
@@ -39,7 +39,7 @@ def proxy_for(url: str) -> str | None:
 
 
 @cache
-def _trust(ca_bundle_file: str) -> ssl.SSLContext:
+def trust(ca_bundle_file: str) -> ssl.SSLContext:
     """The system's authorities, the public ones, and those in the file, which may be PEM or DER."""
     context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.load_verify_locations(os.environ.get("SSL_CERT_FILE") or certifi.where())

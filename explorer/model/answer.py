@@ -1,5 +1,6 @@
 """What is said to an LLM and what comes back."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,11 +11,12 @@ from explorer.messages import Message, StoredMessage
 from explorer.model.graph import Quote
 from explorer.model.search import SearchResult
 
-Strategy = Literal["direct", "rag", "adaptive", "agent"]
+Strategy = Literal["direct", "rag", "adaptive", "agent", "debate"]
 Status = Literal["complete", "not_found", "cut_off", "refused", "empty", "interrupted", "stopped"]
 
 UNSUPPORTED = Message("[not in the cited source]")
 NOT_FOUND = "Not found in the documents."
+ROUNDS, MOST_ROUNDS = 2, 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +30,28 @@ class ToolCall:
     arguments: dict[str, Any] | None
     id: str = ""
     echo: dict[str, Any] | None = field(default=None, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class OutsideCall:
+    """A call of an MCP server's tool that waits for the user's yes. `description` is in the server's own words."""
+
+    server: str
+    tool: str
+    arguments: dict[str, Any]
+    description: str
+    place: str
+    remote: bool
+
+    @property
+    def text(self) -> str:
+        """All that would be sent. A character that cannot be seen is written as its code."""
+        written = json.dumps(self.arguments, ensure_ascii=False, indent=2)
+        return "".join(each if each.isprintable() or each == "\n" else json.dumps(each)[1:-1] for each in written)
+
+
+Approve = Callable[[OutsideCall], bool | Literal["always"]]
+"""With "always", the tool runs without asking from then on. It may raise `Cancelled` to stop the answer."""
 
 
 @dataclass(frozen=True, slots=True)

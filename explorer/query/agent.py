@@ -143,7 +143,8 @@ class Agent:
             visible = {number for earlier in self._turns for number in earlier.result.shown}
             turn.result = self._sources.render(material, room - 10, visible)
             turn.result.text = turn.result.text or "Nothing found."
-        inquiry.step(Step(call.name, json.dumps(call.arguments, ensure_ascii=False), turn.result.text, thought))
+        action = next((tool.shown_as for tool in self._tools if tool.spec.name == call.name), "") or call.name
+        inquiry.step(Step(action, json.dumps(call.arguments, ensure_ascii=False), turn.result.text, thought))
 
     def _make_room(self, wanted: int, *, spare_latest: bool) -> int:
         """Drop the oldest results until so many tokens are free. Returns the surplus, negative if there is none."""

@@ -1,4 +1,6 @@
-"""The four strategies, from a question to a checked answer."""
+"""The strategies, from a question to a checked answer."""
+
+from contextlib import AbstractContextManager
 
 from explorer.errors import Cancelled
 from explorer.llm.protocol import Request
@@ -8,13 +10,15 @@ from explorer.model.answer import Answer, Preview, Stopped, room_warning
 from explorer.query import adaptive
 from explorer.query.agent import Agent
 from explorer.query.context import FROM_MEMORY
+from explorer.query.debate import PLAN_SCHEMA, Debate
 from explorer.query.inquiry import OFF_TOPIC, Inquiry
 
 _MORE_TO_COME = Message("This is the first request. Later ones carry the passages that are found on the way.")
 _NO_EVIDENCE = Message("There is no evidence to send, so no request is made and the answer is: not found.")
 
 
-def answer(inquiry: Inquiry) -> Answer:
+def answer(inquiry: Inquiry, with_tools: AbstractContextManager[None]) -> Answer:
+    """The agent works inside `with_tools`."""
     try:
         match inquiry.strategy:
             case "direct":
@@ -24,14 +28,17 @@ def answer(inquiry: Inquiry) -> Answer:
             case "adaptive":
                 return adaptive.answer(inquiry)
             case "agent":
-                return Agent(inquiry).answer()
+                with with_tools:
+                    return Agent(inquiry).answer()
+            case "debate":
+                return Debate(inquiry).answer()
     except Cancelled as cancelled:
         stopped = Stopped("The answer was stopped.")
         stopped.answer = inquiry.stopped()
         raise stopped from cancelled
 
 
-def preview(inquiry: Inquiry) -> Preview:
+def preview(inquiry: Inquiry, with_tools: AbstractContextManager[None]) -> Preview:
     """Built by the code that builds the real request. It makes no request to the LLM."""
     note: str = _MORE_TO_COME
     match inquiry.strategy:
@@ -47,8 +54,12 @@ def preview(inquiry: Inquiry) -> Preview:
             context = inquiry.compose(adaptive.ROUTE)
             request = Request(context.messages, schema=adaptive.ROUTE_SCHEMA)
         case "agent":
-            agent = Agent(inquiry)
+            with with_tools:
+                agent = Agent(inquiry)
             context, request = agent.opening(), agent.request()
+        case "debate":
+            context = Debate(inquiry).plan("for", inquiry)
+            request = Request(context.messages, schema=PLAN_SCHEMA)
     connection, provider = inquiry.chat.connection, inquiry.chat.provider
     return Preview(
         inquiry.question,

@@ -11,6 +11,7 @@ from explorer.llm.tokens import request_tokens
 from explorer.messages import Message
 from explorer.model.answer import (
     NOT_FOUND,
+    ROUNDS,
     Answer,
     Conversation,
     Event,
@@ -59,6 +60,7 @@ class Inquiry:
     anyway: bool = False
     on_event: OnEvent = ignore
     scope: tuple[str, ...] = ()
+    rounds: int = ROUNDS
     tools: list[Tool] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
@@ -108,7 +110,7 @@ class Inquiry:
     def send(self, request: Request, *, aloud: bool = True) -> Reply:
         """Only the text of a request made `aloud` is passed on as the answer's."""
         self.unsay()
-        reply = self.chat.complete(request, self._hear if aloud else lambda _: self.on_event(Event("waiting")))
+        reply = self.chat.complete(request, self.hear if aloud else lambda _: self.on_event(Event("waiting")))
         self.usage += reply.usage
         self.warnings += reply.warnings
         return reply
@@ -173,7 +175,7 @@ class Inquiry:
         if shown:
             self.on_event(Event("reset"))
 
-    def _hear(self, event: Event) -> None:
+    def hear(self, event: Event) -> None:
         if event.kind == "reset":
             self.unsay()
         elif event.kind == "text":

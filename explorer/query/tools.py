@@ -184,10 +184,14 @@ SERVED_TOOLS = TOOLS | {tool.__name__: tool for tool in (dossier, timeline, conf
 
 
 class Tool(NamedTuple):
-    """As the agent holds it. `run` takes the model's arguments, and raises an `InputError` that the model is told."""
+    """As the agent holds it. `run` takes the model's arguments, and raises an `InputError` that the model is told.
+
+    `shown_as` names its steps, if its name is only for the model.
+    """
 
     spec: ToolSpec
     run: Callable[[Json], Material]
+    shown_as: str = ""
 
 
 def tool_of(function: Callable[..., Material], subject: object) -> Tool:

@@ -1,6 +1,7 @@
 """Questions put to an LLM, with the workspace as its evidence."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
 
@@ -8,7 +9,7 @@ from explorer.errors import InputError
 from explorer.gate import Clearance
 from explorer.gate.copies import in_copies
 from explorer.llm.connections import Connection
-from explorer.model.answer import Answer, Conversation, OnEvent, Preview, Strategy, ignore
+from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Approve, Conversation, OnEvent, Preview, Strategy, ignore
 from explorer.model.evidence import Passage
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.store.protocol import Store
@@ -27,7 +28,9 @@ class AskOptions(TypedDict, total=False):
     Passages that are `unticked`, by id, are not sent. With `anyway`, the nearest passages are sent even if the
     search judges the question off-topic. `hidden_text` lets out what the files hold and do not show.
     `conversation` is what came before the question. `scope` holds the paths of the only documents to search; a chat
-    chooses it itself unless it is given, and an empty one stands for all documents.
+    chooses it itself unless it is given, and an empty one stands for all documents. `rounds` are a debate's.
+
+    The agent has the tools of the user's MCP servers only if there is someone to `approve` their calls.
     """
 
     strategy: Strategy
@@ -40,6 +43,8 @@ class AskOptions(TypedDict, total=False):
     hidden_text: bool
     conversation: Conversation
     scope: Collection[str]
+    rounds: int
+    approve: Approve
 
 
 class Assistant:
@@ -50,7 +55,8 @@ class Assistant:
         """What `ask` would send first with these options, where to, and what it would leave out."""
         from explorer.query.answer import preview
 
-        return replace(preview(self._inquiry(question, llm, ignore, options)), scope=_scope(options))
+        inquiry = self._inquiry(question, llm, ignore, options)
+        return replace(preview(inquiry, _with_tools(inquiry, options)), scope=_scope(options))
 
     def ask(
         self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]
@@ -58,7 +64,8 @@ class Assistant:
         """Raises `ModelError` if no reply begins, and `Stopped`, a `Cancelled`, if `on_event` cancels it."""
         from explorer.query.answer import answer
 
-        return answer(self._inquiry(question, llm, on_event, options))
+        inquiry = self._inquiry(question, llm, on_event, options)
+        return answer(inquiry, _with_tools(inquiry, options))
 
     def library(self, within: Filter | None = None, *, hidden_text: bool = False) -> Library:
         return self.library_for({"within": within, "hidden_text": hidden_text})
@@ -85,6 +92,8 @@ class Assistant:
 
         if unknown := options.keys() - AskOptions.__annotations__.keys():
             raise TypeError(f"Unknown options: {', '.join(sorted(unknown))}")
+        if options.get("rounds", ROUNDS) not in range(1, MOST_ROUNDS + 1):
+            raise InputError("A debate has 1 to {count} rounds.", count=MOST_ROUNDS)
         if not question.strip():
             raise InputError("The question is empty.")
         if (strategy := options.get("strategy", "rag")) not in get_args(Strategy):
@@ -105,7 +114,17 @@ class Assistant:
             options.get("anyway", False),
             on_event,
             _scope(options),
+            options.get("rounds", ROUNDS),
         )
+
+
+def _with_tools(inquiry: "Inquiry", options: AskOptions) -> AbstractContextManager[None]:
+    if inquiry.strategy != "agent" or "approve" not in options:
+        return nullcontext()
+    from explorer.query.outside_tools import outside_tools
+
+    # Leave to show hidden text to one model is no leave to pass it on.
+    return outside_tools(inquiry, options["approve"], always_ask=options.get("hidden_text", False))
 
 
 def _scope(options: AskOptions) -> tuple[str, ...]:

@@ -30,9 +30,9 @@ def no_network_settings(monkeypatch):
     for name in [name for name in os.environ if name.lower().endswith("_proxy") or name.startswith("SSL_CERT")]:
         monkeypatch.delenv(name)
     monkeypatch.setattr(gigachat, "_clients", {})
-    network._trust.cache_clear()
+    network.trust.cache_clear()
     yield
-    network._trust.cache_clear()
+    network.trust.cache_clear()
 
 
 @pytest.fixture(scope="module")

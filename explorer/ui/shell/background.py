@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -32,6 +32,11 @@ class Job:
     running: bool = True
     discarded: bool = False
     cancelled_at: float | None = None
+    replies: list[Any] = field(default_factory=list)
+
+    def reply(self, value: Any) -> None:
+        """Once for each `Prompt` among its events."""
+        self.replies.append(value)
 
     def cancel(self) -> None:
         """It ends with `failed(Cancelled)` at its next event. An engine that does not get there soon is replaced."""
@@ -147,6 +152,8 @@ class Engine:
             if job.cancelled_at and not told:
                 child.send(CANCEL)
                 told = True
+            if job.replies and not told:
+                child.send([job.replies.pop(0)])
 
         child.send((job.function, job.arguments))
         while True:

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -14,6 +15,14 @@ Emit = Callable[[Any], None]
 
 CANCEL = "cancel"
 _PROGRESS_SECONDS = 0.1
+
+
+@dataclass
+class Prompt:
+    """An event that holds its job up until the window gives `Job.reply`. When `emit` returns, `reply` has that."""
+
+    about: Any
+    reply: Any = None
 
 
 def explained(error: Exception) -> ExplorerError:
@@ -46,19 +55,24 @@ def serve(connection: Connection, location: str | None) -> None:
     from explorer.workspace import Workspace
 
     start_logging()
-    workspace = None
+    workspace, is_cancelled = None, False
 
     def emit(event: Any) -> None:
-        # While a job runs, the window sends nothing but a cancellation. It stays unread, so every later call sees it.
-        if connection.poll():
+        nonlocal is_cancelled
+        # Unless a job prompts it, the window sends nothing but a cancellation.
+        if is_cancelled or connection.poll():
             raise Cancelled("Cancelled.")
         connection.send(("event", event))
+        if isinstance(event, Prompt):
+            if is_cancelled := (reply := connection.recv()) == CANCEL:
+                raise Cancelled("Cancelled.")
+            [event.reply] = reply
 
     try:
         while True:
             if (request := connection.recv()) == CANCEL:
                 continue
-            job, arguments = request
+            (job, arguments), is_cancelled = request, False
             try:
                 if workspace is None and location is not None:
                     workspace = Workspace(location, create=False)

@@ -6,8 +6,9 @@ from pathlib import PurePosixPath
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QSpinBox
 
+from explorer.model.answer import MOST_ROUNDS, ROUNDS
 from explorer.model.chat import DEFAULT_MEMORY
 from explorer.ui.features.assistant.picker import ConnectionPicker
 from explorer.ui.features.assistant.wording import memories, strategies
@@ -20,6 +21,7 @@ from explorer.ui.widgets import (
     button,
     column,
     explained_drop_down,
+    having,
     icon_button,
     label,
     row,
@@ -46,8 +48,15 @@ class Composer(QFrame):
         self._stop = button(tr("Stop"), self.stopped.emit)
         self.field.submitted.connect(partial(self.submitted.emit, False))
         self.field.textChanged.connect(self._enable)
-        choices = (column(label(box.accessibleName(), "small"), box, spacing=2) for box in (self.strategy, self.memory))
-        self.settings = boxed(column(self.picker, row(*choices)))
+        self.rounds = having(QSpinBox(minimum=1, maximum=MOST_ROUNDS), accessibleName=tr("Rounds"))
+        self.rounds.setValue(int(str(settings.value("llm/rounds", ROUNDS))))
+        self.rounds.valueChanged.connect(partial(settings.setValue, "llm/rounds"))
+        strategy, self._rounds, memory = (
+            boxed(column(label(box.accessibleName(), "small"), box, spacing=2))
+            for box in (self.strategy, self.rounds, self.memory)
+        )
+        self._rounds.setFixedWidth(72)
+        self.settings = boxed(column(self.picker, row(strategy, self._rounds, memory)))
         self.settings.hide()
         self.fold = icon_button(
             "settings", tr("Connection, strategy and memory"), lambda: self.unfold(self.settings.isHidden())
@@ -86,6 +95,7 @@ class Composer(QFrame):
     def _summarise(self) -> None:
         model = self.picker.connection.model if self.picker.connection else tr("Choose a connection")
         self._summary.setText(f"{model} · {self.strategy.currentText()}")
+        self._rounds.setVisible(self.strategy.currentData() == "debate")
 
     @property
     def text(self) -> str:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from explorer.model.answer import Answer, Preview, Stopped, Strategy
+from explorer.model.answer import ROUNDS, Answer, OutsideCall, Preview, Stopped, Strategy
 from explorer.model.chat import MemoryKind, Turn
 from explorer.model.graph import Node, Relation, RelationKey, Subgraph
 from explorer.model.search import Filter, SearchResult
-from explorer.ui.shell.engine_process import Emit
+from explorer.ui.shell.engine_process import Emit, Prompt
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
@@ -34,22 +35,29 @@ class Question:
     unticked: frozenset[str] = frozenset()
     hidden_text: bool = False
     keeps_scope: bool = True
+    rounds: int = ROUNDS
 
-    @property
-    def options(self) -> "AskOptions":
+    def options(self, emit: Emit) -> "AskOptions":
         options: AskOptions = {
             "strategy": self.strategy,
             "within": self.within,
             "found": self.found,
             "unticked": self.unticked,
             "hidden_text": self.hidden_text,
+            "rounds": self.rounds,
+            "approve": partial(_approved, emit),
         }
         return options if self.keeps_scope else options | {"scope": ()}
 
 
+def _approved(emit: Emit, call: OutsideCall) -> Any:
+    emit(prompt := Prompt(call))
+    return prompt.reply
+
+
 def prepare(workspace: "Workspace", emit: Emit, question: Question) -> Preview:
     name = question.chat or workspace.chats.unused_name()
-    return workspace.chats.prepare(name, question.text, question.llm, memory=question.memory, **question.options)
+    return workspace.chats.prepare(name, question.text, question.llm, memory=question.memory, **question.options(emit))
 
 
 def ask(workspace: "Workspace", emit: Emit, question: Question) -> Turn | Answer:
@@ -57,7 +65,8 @@ def ask(workspace: "Workspace", emit: Emit, question: Question) -> Turn | Answer
     chats = workspace.chats
     name = question.chat or chats.unused_name()
     try:
-        return chats.ask(name, question.text, question.llm, memory=question.memory, on_event=emit, **question.options)
+        options = question.options(emit)
+        return chats.ask(name, question.text, question.llm, memory=question.memory, on_event=emit, **options)
     except Stopped as stopped:
         return chats.read(name)[-1] if stopped.answer.text else stopped.answer
 

@@ -1,6 +1,7 @@
 """The chat panel."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from explorer.errors import Cancelled, ExplorerError
-from explorer.model.answer import Answer
+from explorer.model.answer import Answer, Event
 from explorer.model.chat import ChatInfo, Turn
 from explorer.model.search import SearchResult
 from explorer.ui.features.assistant import jobs
@@ -22,6 +23,7 @@ from explorer.ui.features.assistant.transcript import Transcript
 from explorer.ui.features.assistant.turn import TurnView
 from explorer.ui.locale import tr
 from explorer.ui.shell.background import Job
+from explorer.ui.shell.engine_process import Prompt
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
@@ -217,9 +219,18 @@ class ChatPanel(Panel):
                 self._ended()
                 view.fail(str(error))
 
+        def heard(event: Event | Prompt) -> None:
+            if isinstance(event, Event):
+                view.hear(event)
+                return
+            self.transcript.follow(view)
+            view.ask_leave(event.about, job.reply, always=not question.hidden_text)
+            if not self.isVisible():
+                self.shell.show_notice(tr("The agent is waiting for your yes in the chat."))
+
         status = tr("Asking {model}…", model=question.llm.model)
-        self._job = self.shell.run(
-            jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=view.hear, failed=failed, status=status
+        job = self._job = self.shell.run(
+            jobs.ask, question, engine=jobs.ENGINE, done=done, on_event=heard, failed=failed, status=status
         )
         self.composer.field.clear()
         self.composer.field.setFocus()
@@ -251,7 +262,8 @@ class ChatPanel(Panel):
         if self.busy or not (text and llm and self.shell.workspace):
             return None
         choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
-        return Question(text, llm, self.name, *choices, found, self._held_back, keeps_scope=composer.keeps_scope)
+        question = Question(text, llm, self.name, *choices, found, self._held_back)
+        return replace(question, keeps_scope=composer.keeps_scope, rounds=composer.rounds.value())
 
     def _retry(self, view: TurnView, found: SearchResult | None) -> None:
         if not (question := self._question(view.question, None if self.state.filters.value.within else found)):

@@ -26,6 +26,10 @@ class Transcript(Feed):
         self._following = view
         self._column.addWidget(view)
 
+    def follow(self, view: TurnView) -> None:
+        """Also if the reader has scrolled away."""
+        self._following = view
+
     def remove(self, view: TurnView) -> None:
         self.views.remove(view)
         self._following = None

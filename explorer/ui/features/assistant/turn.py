@@ -7,12 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
-from explorer.model.answer import UNSUPPORTED, Answer, Citation, Event, Source, Step, room_warning
+from explorer.model.answer import UNSUPPORTED, Answer, Citation, Event, OutsideCall, Source, Step, room_warning
 from explorer.model.chat import Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.text import shortened
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.answer_text import AnswerText
+from explorer.ui.features.assistant.approval import ApprovalCard
 from explorer.ui.features.assistant.outside import outside_card, outside_place, show_outside
 from explorer.ui.features.assistant.trace import TraceView
 from explorer.ui.features.assistant.wording import (
@@ -59,6 +60,7 @@ class TurnView(QWidget):
         self._shell, self.question = shell, question
         self.turn: Turn | None = None
         self.answer: Answer | None = None
+        self.approval: ApprovalCard | None = None
         self._thoughts = ""
         self.reasoning = Text(kind="small")
         self.trace = TraceView()
@@ -85,16 +87,35 @@ class TurnView(QWidget):
             self.progress.setText(tr("Thinking…"))
         elif event.step:
             self._add_step(event.step)
-            self.trace_fold.set_open(True)
+            # A debate's searches go on between its speeches, and must not push them about.
+            self.trace_fold.set_open(not self.text.words)
             self.progress.setText(tr("Working…"))
         else:
             self.text.stream(self.text.words + event.text if event.kind == "text" else "")
             self.text.setVisible(bool(self.text.words))
             self.progress.setText(tr("Writing…"))
 
+    def ask_leave(self, call: OutsideCall, reply: Callable[[object], None], *, always: bool) -> None:
+        def decided(verdict: object) -> None:
+            if self.approval:
+                self._drop_approval()
+                self.progress.setText(tr("Working…"))
+                reply(verdict)
+
+        self.approval = ApprovalCard(call, decided, always=always)
+        self._layout.addWidget(self.approval)
+        self.progress.setText(tr("Waiting for your decision…"))
+
+    def _drop_approval(self) -> None:
+        if self.approval:
+            self.approval.hide()
+            self.approval.deleteLater()
+            self.approval = None
+
     def finish(self, outcome: Turn | Answer) -> None:
         self.turn, answer = (outcome, outcome.answer) if isinstance(outcome, Turn) else (None, outcome)
         self.answer = answer
+        self._drop_approval()
         self.progress.hide()
         self._think(answer.reasoning)
         for step in answer.trace[len(self.trace.steps) :]:
@@ -113,6 +134,7 @@ class TurnView(QWidget):
 
     def fail(self, reason: str) -> None:
         """Whatever had come stays in sight, but is no answer."""
+        self._drop_approval()
         self.progress.hide()
         self.verdict.tell(localised(reason), "error", tr("No answer"))
         self.verdict.show()

@@ -15,6 +15,7 @@ def strategies() -> dict[str, tuple[str, str]]:
         "rag": (tr("One search"), tr("One request, with the best passages and the graph's facts behind them.")),
         "adaptive": (tr("Adaptive"), tr("Rewrites the question, grades the passages and searches again if need be.")),
         "agent": (tr("Agent"), tr("The model searches and walks the graph by itself, step by step.")),
+        "debate": (tr("Debate"), tr("Two sides argue for and against your claim, and a judge sums up.")),
         "direct": (tr("No search"), tr("The model answers from what it knows, so nothing can be checked.")),
     }
 
@@ -41,10 +42,14 @@ def status_title(status: str) -> str:
 
 
 def step_title(action: str) -> str:
+    if name := action.partition("tool: ")[2]:
+        return tr("Outside tool {name}", name=name)
     titles = {
         "route": tr("Sorted the question"),
         "rewrite": tr("Rewrote the query"),
         "search": tr("Searched"),
+        "search_for": tr("The side for it searched"),
+        "search_against": tr("The side against it searched"),
         "grade": tr("Graded the passages"),
         "retry": tr("Tried again"),
         "limit": tr("Reached a limit"),
