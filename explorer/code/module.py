@@ -33,6 +33,7 @@ class Step(NamedTuple):
     references: tuple[Reference, ...] = ()
     reads: frozenset[str] = frozenset()
     writes: frozenset[str] = frozenset()
+    is_loop: bool = False
 
 
 @dataclass(eq=False, slots=True)

@@ -146,7 +146,8 @@ class _Reader:
         first = min([getattr(node, "lineno", None) or min(lines), *lines])
         end = getattr(node, "end_lineno", None) or max(lines)
         last = max([first, *lines]) if hasattr(node, "body") or hasattr(node, "cases") else end
-        return Step(first, last, end, tuple(references), frozenset(name.id for name in names), frozenset(writes))
+        reads, is_loop = frozenset(name.id for name in names), isinstance(node, ast.For | ast.AsyncFor | ast.While)
+        return Step(first, last, end, tuple(references), reads, frozenset(writes), is_loop)
 
     def _targets(self, node: ast.Name | ast.Attribute, scope: _Scope) -> list[Target]:
         if isinstance(node, ast.Name) and node.id not in scope and not hasattr(builtins, node.id):

@@ -1,7 +1,8 @@
 """Failing tests as their log tells of them, and the functions that may be at fault."""
 
+import os
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from explorer.model.graph import Quote
 
@@ -9,6 +10,10 @@ TOP_LEVEL = "<module>"
 """The function's name for code that is in none."""
 
 PYTHON_ENDINGS = (".py", ".pyw")
+ROOT_CAUSE = "Why do the tests fail? Give the root cause, the faulty line, how it leads to the failure, and a fix."
+
+RunFile: TypeAlias = str | os.PathLike[str] | bytes
+"""A log or a report of coverage: its path, or as bytes its content."""
 
 
 class Frame(NamedTuple):

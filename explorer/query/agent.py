@@ -20,7 +20,7 @@ from explorer.query.sources import Rendering, Sources, one_line
 from explorer.query.tools import TOOLS, run_call, tool_of
 
 MOST_STEPS = 8
-RESULT_SHARE, OPENING_SHARE = 0.45, 0.35
+RESULT_SHARE, OPENING_SHARE, BRIEFING_SHARE = 0.45, 0.35, 0.55
 SMALLEST_RESULT, LONGEST_THOUGHT = 150, 200
 
 _TASK = (
@@ -54,7 +54,8 @@ class Agent:
         self._specs = tuple(tool.spec for tool in self._tools)
         self._sources = Sources(ids=True)
         self._turns: list[_Turn] = []
-        self._gathered: list[Material] = []
+        self._gathered: list[Material] = [inquiry.briefing] if inquiry.briefing else []
+        self._briefings: dict[int, Rendering] = {}
 
     def answer(self) -> Answer:
         inquiry = self._inquiry
@@ -90,13 +91,26 @@ class Agent:
         instructions = "\n".join([_TASK, *listed])
         fixed = request_tokens(Request.of(instructions, inquiry.question)) + 8
         budget = fixed + int(max(0, inquiry.budget - fixed) * OPENING_SHARE)
-        return compose(instructions, inquiry.question, inquiry.conversation, min(budget, inquiry.budget))
+        context = compose(instructions, inquiry.question, inquiry.conversation, min(budget, inquiry.budget))
+        if not (briefing := self._briefing()).text:
+            return context
+        *earlier, last = context.messages
+        messages = (*earlier, replace(last, content=f"{briefing.text}\n\n{last.content}"))
+        return Context(messages, tuple(self._sources.numbered), (*briefing.left_out, *context.left_out))
 
     def request(self) -> Request:
         messages = list(self.opening().messages)
         for _, together in groupby(self._turns, lambda turn: turn.reply):
             messages += (_as_native_calls if self._native else _as_text)(list(together))
         return Request(messages, self._specs if self._native else ())
+
+    def _briefing(self) -> Rendering:
+        """Made anew only if the server has found a request too long."""
+        material, budget = self._inquiry.briefing, self._inquiry.budget
+        if material and budget not in self._briefings:
+            room = budget - request_tokens(Request(Request.of(_TASK, self._inquiry.question).messages, self._specs))
+            self._briefings[budget] = self._sources.render(material, int(room * BRIEFING_SHARE))
+        return self._briefings.get(budget, Rendering())
 
     def _next_reply(self) -> Reply | None:
         """None when the window has no room for another step."""
@@ -140,7 +154,7 @@ class Agent:
             self._gathered.append(material)
             wanted = int(inquiry.budget * RESULT_SHARE)
             room = wanted + min(0, self._make_room(wanted, spare_latest=False))
-            visible = {number for earlier in self._turns for number in earlier.result.shown}
+            visible = {number for earlier in self._turns for number in earlier.result.shown} | self._briefing().shown
             turn.result = self._sources.render(material, room - 10, visible)
             turn.result.text = turn.result.text or "Nothing found."
         action = next((tool.shown_as for tool in self._tools if tool.spec.name == call.name), "") or call.name

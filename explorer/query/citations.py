@@ -64,9 +64,11 @@ def check_citations(answer: str, sources: Sequence[Source], also_known: str = ""
     prose = _CODE.sub(lambda code: " " * len(code[0]), answer)
     by_number = {source.number: source for source in sources}
     claims: defaultdict[int, str] = defaultdict(str)
+    code: defaultdict[int, list[str]] = defaultdict(list)
     for marker in _MARKER.finditer(prose):
         for number in _numbers(marker[1]):
             claims[number] += " " + _claim_before(prose, marker.start())
+            code[number][:0] = _CODE.findall(answer, answer.rfind("\n", 0, marker.start()) + 1, marker.start())
     warnings: list[str] = [
         Message("The answer cites [{number}], which is not among its sources.", number=number)
         for number in claims
@@ -81,9 +83,8 @@ def check_citations(answer: str, sources: Sequence[Source], also_known: str = ""
         items = list(dict.fromkeys(answer[start:end] for start, end in unsupported))
         warnings.append(Message("These are not in the sources that are cited for them: {items}.", items=items))
     cited = sorted(claims.keys() & by_number.keys())
-    return Checked(
-        tuple(_citation(by_number[number], claims[number]) for number in cited), warnings, tuple(unsupported)
-    )
+    citations = tuple(_citation(by_number[number], claims[number], code[number]) for number in cited)
+    return Checked(citations, warnings, tuple(unsupported))
 
 
 def _whole(source: Source) -> str:
@@ -121,8 +122,9 @@ def _claim_before(answer: str, position: int) -> str:
     return line[slice(*spans[-1])] if spans else without_citations(answer[position:].partition("\n")[0])
 
 
-def _citation(source: Source, claim: str) -> Citation:
-    """Quotes the sentence that shares the most with the claim, or all of the source if none stands out."""
+def _citation(source: Source, claim: str, code: Sequence[str]) -> Citation:
+    """Quotes the line with the `code` that the claim shows, or else the sentence that shares the most with the claim,
+    or all of the source if none stands out."""
     whole, wanted = source.quote, set(tokens(claim))
     spans = [span for line in re.finditer(r"(?s).+?(?:\n\s*\n|\n(?=\W)|$)", whole.text) for span in _sentences(line)]
     shared = [wanted.intersection(tokens(whole.text[start:end])) for start, end in spans]
@@ -131,6 +133,10 @@ def _citation(source: Source, claim: str) -> Citation:
     best = max(range(len(spans)), key=scores.__getitem__, default=None)
     stands_out = best is not None and len(shared[best]) >= min(2, len(wanted)) > 0
     start, end = spans[best] if best is not None and stands_out else trimmed(whole.text, 0, len(whole.text))
+    shown = max((snippet for each in code if (snippet := each.strip("`")) in whole.text), key=len, default="")
+    if len(shown) >= SHORTEST_QUOTE and not shown.isidentifier():
+        line = next(line for line in re.finditer(".+", whole.text) if shown in line[0])
+        start, end = trimmed(whole.text, *line.span())
     return Citation(
         source.number,
         whole.document,

@@ -62,6 +62,8 @@ class Inquiry:
     scope: tuple[str, ...] = ()
     rounds: int = ROUNDS
     tools: list[Tool] = field(default_factory=list)
+    briefing: Material | None = None
+    """What the agent is shown before its first step."""
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)

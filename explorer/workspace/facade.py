@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from explorer.export import ExportReport
     from explorer.llm.embeddings import Embedder
     from explorer.model.conflicts import Conflict
+    from explorer.model.diagnosis import Diagnosis, RunFile
     from explorer.model.matches import FindResult
     from explorer.model.paper import Paper
     from explorer.query.retrieve import Retriever
@@ -239,6 +240,15 @@ class Workspace:
 
         ids = None if nodes is None else self.graph.ids(nodes)
         return self._store.snapshot(lambda: conflicts_of(self._store, ids=ids))
+
+    def diagnose(self, log: "RunFile", *, coverage: "RunFile | None" = None, limit: int = 10) -> "Diagnosis":
+        """The functions that may have made the tests in this log fail, in source read with the code profile.
+
+        `coverage` is coverage.py's JSON with a context for each test. Each is a path, or as bytes the content.
+        """
+        from explorer.workspace.diagnosing import diagnose_here
+
+        return diagnose_here(self._store, log, coverage, limit, self.source_file)
 
     def export_matches(
         self, query: str, out: AnyPath, *, hidden: Collection[str] = (), progress: Report = silent, **more: Any
