@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from explorer.bot import TelegramBot
     from explorer.errors import Cancelled, ExplorerError
     from explorer.llm.connections import Connection
     from explorer.model.search import Filter
     from explorer.services import Services
     from explorer.workspace import Workspace
 
-__all__ = ["Cancelled", "Connection", "ExplorerError", "Filter", "Services", "Workspace"]
+__all__ = ["Cancelled", "Connection", "ExplorerError", "Filter", "Services", "TelegramBot", "Workspace"]
 
 _HOMES = {
     "Cancelled": "errors",
@@ -18,6 +19,7 @@ _HOMES = {
     "ExplorerError": "errors",
     "Filter": "model.search",
     "Services": "services",
+    "TelegramBot": "bot",
     "Workspace": "workspace",
 }
 

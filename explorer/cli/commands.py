@@ -4,6 +4,7 @@ import typer
 
 from explorer.cli import (
     ask,
+    bot,
     chats,
     conflicts,
     connections,
@@ -38,6 +39,7 @@ COMMAND_MODULES = [
     conflicts,
     connections,
     services,
+    bot,
     mcp,
     edit,
     findings,

@@ -17,9 +17,12 @@ from explorer.llm.connections import is_this_machine
 
 
 def client_for(url: str, ca_bundle_file: str = "", **options: Any) -> httpx.Client:
+    return httpx.Client(**client_options(url, ca_bundle_file) | options)
+
+
+def client_options(url: str, ca_bundle_file: str = "") -> dict[str, Any]:
     """httpx by itself takes a proxy from the system's settings, but neither its exceptions nor its certificates."""
-    options.setdefault("verify", trust(ca_bundle_file))
-    return httpx.Client(proxy=proxy_for(url), trust_env=False, **options)
+    return {"verify": trust(ca_bundle_file), "proxy": proxy_for(url), "trust_env": False}
 
 
 def proxy_for(url: str) -> str | None:

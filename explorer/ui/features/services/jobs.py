@@ -1,8 +1,15 @@
 """Engine jobs for services. A keyring may wait for a password and a server may hang, so neither gets a thread."""
 
+from typing import TYPE_CHECKING
+
+from explorer.llm.connections import Connection
 from explorer.llm.keys import stored_key
+from explorer.model.answer import Strategy
 from explorer.services import Service, Services
 from explorer.ui.shell.engine_process import Emit
+
+if TYPE_CHECKING:
+    from explorer.workspace import Workspace
 
 ENGINE = "connections"
 
@@ -20,6 +27,13 @@ def test(workspace: object, emit: Emit, service: Service, key: str) -> str:
 
 def save(workspace: object, emit: Emit, service: Service, key: str, forget: bool) -> None:
     Services().save(service, key, forget=forget)
+
+
+def serve_bot(workspace: "Workspace", emit: Emit, name: str, llm: Connection, strategy: Strategy) -> None:
+    """Emits progress, and news as messages."""
+    from explorer.bot import TelegramBot
+
+    TelegramBot(workspace, llm, name, strategy=strategy).run(on_news=emit, progress=emit)
 
 
 def remove(workspace: object, emit: Emit, name: str) -> None:

@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from explorer.errors import ExplorerError
 from explorer.services import Service, Services
 from explorer.services.kinds import kind_named, kind_names
+from explorer.services.kinds.telegram import Telegram
 from explorer.ui.features.services import jobs
+from explorer.ui.features.services.bot import RunningBots
 from explorer.ui.features.services.editing import ServiceDialog
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
@@ -46,7 +48,23 @@ class ServicesDialog(Dialog):
         head = row(Text(name, "strong", lines=1), None, state, 6, switch, 6, edit, remove, spacing=2)
         card = Card(head, Text(localised(service.title), "small"), Text(localised(service.terms), "small"))
         card.body.setSpacing(2)
+        if isinstance(service, Telegram) and service.on and service.users:
+            card.body.addLayout(row(self._bot_button(service), None, margin=(0, 6, 0, 0)))
         return card
+
+    def _bot_button(self, bot: Telegram) -> QPushButton:
+        running = RunningBots.of(self._shell)
+
+        def stop() -> None:
+            if job := running.job(bot.name):
+                job.cancel()
+            self._reload()
+
+        if running.job(bot.name):
+            return button(tr("Stop the bot"), stop)
+        start = button(tr("Start the bot…"), lambda: running.offer(self, bot).accepted.connect(self.accept))
+        start.setEnabled(self._shell.workspace is not None)
+        return start
 
     def _offer_kinds(self) -> None:
         menu = popup_menu(self)

@@ -1,0 +1,5 @@
+"""A Telegram bot that answers from one workspace."""
+
+from explorer.bot.serving import TelegramBot
+
+__all__ = ["TelegramBot"]

@@ -1,0 +1,46 @@
+"""`bot`: cited answers in Telegram."""
+
+import signal
+from contextlib import suppress
+from typing import Annotated
+
+import typer
+
+from explorer.cli import llm_options, options
+from explorer.cli.llm_options import choose_connection
+from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
+from explorer.cli.output import note
+from explorer.model.answer import Strategy
+from explorer.text import typed
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(bot)
+
+
+def bot(
+    workspace: WorkspaceOption,
+    name: Annotated[str, typer.Argument(metavar="[NAME]", help="The saved service, if there are several bots.")] = "",
+    connection: llm_options.ConnectionOption = None,
+    provider: llm_options.ProviderOption = None,
+    model: llm_options.ModelOption = None,
+    base_url: llm_options.BaseUrlOption = None,
+    settings: llm_options.SetOption = None,
+    strategy: Annotated[Strategy, typer.Option(help="How every question is answered.")] = "rag",
+    paths: options.InOption = None,
+    tags: options.TagOption = None,
+) -> None:
+    """Answer listed users in Telegram, until stopped. Set it up with `services add telegram`."""
+    from explorer.bot import TelegramBot
+
+    llm = choose_connection(connection, provider, model, base_url, settings)
+    with open_workspace(workspace) as opened:
+        serving = TelegramBot(opened, llm, typed(name), strategy=strategy, within=make_filter(paths, tags))
+        note(f"Asking {llm.destination}.\n{serving.service.sends}\nCtrl+C stops the bot.")
+        before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        try:
+            with suppress(KeyboardInterrupt):
+                serving.run(on_news=note)
+        finally:
+            signal.signal(signal.SIGTERM, before)
+    note("The bot has stopped.")
