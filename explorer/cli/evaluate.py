@@ -100,6 +100,8 @@ def evaluate(
     say_json(scorecard_json(card)) if as_json else tell_scorecard(card)
     for doubt in (*card.problems, *card.run.warnings):
         note(f"Warning: {doubt}")
+    for fault in card.run.unsent:
+        note(f"Warning: {fault} To try again: runs send {card.run.id}")
     if not card.run.finished:
         raise typer.Exit(SOME_FAILED)
 
@@ -144,6 +146,14 @@ def show(
         say(f"{failure.number:>4} {failure.setup:<9}{failure.reason:<10}{failure.question}")
     for doubt in (*card.problems, *card.run.warnings):
         note(f"Warning: {doubt}")
+
+
+@runs.command()
+def send(run: RunArgument, workspace: WorkspaceOption) -> None:
+    """Give a finished run to the trace receivers that are on and lack it."""
+    with open_workspace(workspace) as opened, progress_display() as progress:
+        names = opened.evaluations.send(run, progress=progress)
+    say(f"Sent run {run} to {', '.join(names)}." if names else f"Every receiver has run {run} already.")
 
 
 @runs.command()

@@ -70,12 +70,13 @@ class Conversation:
     """What came before a question.
 
     `history` is the earlier turns, oldest first, and `note` whatever a memory wants the model to know.
-    `query` is searched for in place of the question, which as a follow-up may not stand alone.
+    `query` is searched for in place of the question, which as a follow-up may not stand alone. `chat` is its name.
     """
 
     history: tuple[ChatMessage, ...] = ()
     note: str = ""
     query: str = ""
+    chat: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,7 +44,10 @@ class ModelUsed:
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`done` of `total` steps have a result. `started` is an ISO time in UTC."""
+    """`done` of `total` steps have a result. `started` is an ISO time in UTC.
+
+    `sent` counts the steps that each trace receiver has taken, and `unsent` says why one lacks the rest.
+    """
 
     id: str
     name: StoredMessage
@@ -58,6 +61,8 @@ class Run:
     done: int = 0
     total: int = 0
     warnings: tuple[StoredMessage, ...] = ()
+    sent: dict[str, int] = field(default_factory=dict, hash=False)
+    unsent: tuple[StoredMessage, ...] = ()
 
     @property
     def finished(self) -> bool:

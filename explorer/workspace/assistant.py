@@ -1,6 +1,6 @@
 """Questions put to an LLM, with the workspace as its evidence."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, Unpack, get_args
@@ -18,6 +18,7 @@ from explorer.workspace.library import Library, Search
 
 if TYPE_CHECKING:
     from explorer.query.inquiry import Inquiry
+    from explorer.services.traces import Trace
 
 _PASSAGES = 8
 
@@ -59,13 +60,20 @@ class Assistant:
         return replace(preview(inquiry, _with_tools(inquiry, options)), scope=_scope(options))
 
     def ask(
-        self, question: str, llm: Connection, *, on_event: OnEvent = ignore, **options: Unpack[AskOptions]
+        self,
+        question: str,
+        llm: Connection,
+        *,
+        on_event: OnEvent = ignore,
+        keep_trace: "Callable[[Trace], object] | None" = None,
+        **options: Unpack[AskOptions],
     ) -> Answer:
         """Raises `ModelError` if no reply begins, and `Stopped`, a `Cancelled`, if `on_event` cancels it."""
         from explorer.query.answer import answer
+        from explorer.workspace.tracing import traced
 
         inquiry = self._inquiry(question, llm, on_event, options)
-        return answer(inquiry, _with_tools(inquiry, options))
+        return traced(inquiry, lambda: answer(inquiry, _with_tools(inquiry, options)), keep_trace)
 
     def library(self, within: Filter | None = None, *, hidden_text: bool = False) -> Library:
         return self.library_for({"within": within, "hidden_text": hidden_text})

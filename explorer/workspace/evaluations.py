@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +13,7 @@ from explorer.errors import InputError, ModelError
 from explorer.export.files import write_files
 from explorer.llm.chat import Chat
 from explorer.llm.connections import Connection, Connections
-from explorer.messages import Message
+from explorer.messages import Message, sentences
 from explorer.model.answer import Answer, OnEvent, Strategy
 from explorer.model.evaluation import Case, ModelUsed, Question, QuestionSet, Run, Scorecard
 from explorer.model.search import Mode
@@ -24,11 +25,14 @@ from explorer.query.evaluation.ledger import Ledger
 from explorer.query.evaluation.metrics import file_key, names_of
 from explorer.query.evaluation.runner import Runner, Subject, count_steps
 from explorer.query.evaluation.scorecard import scorecard, table
+from explorer.services import ServiceFailure, Services
+from explorer.services.traces import Receiver, Trace
 from explorer.store.protocol import Store
 from explorer.text import stable_id
 from explorer.workspace.assistant import Assistant
 from explorer.workspace.chats import Chats
 from explorer.workspace.evaluation_files import read_questions, write_table
+from explorer.workspace.experiments import awaiting, send_run
 from explorer.workspace.library import Search
 from explorer.workspace.targets import refuse_source
 
@@ -134,9 +138,12 @@ class Evaluations:
                     model=run.judge.model,
                 )
 
+            recorded: dict[tuple[str, str], Trace] = {}
+
             def ask(question: str, strategy: Strategy, on_event: OnEvent) -> Answer:
                 assert writer
-                return self._assistant.ask(question, writer, strategy=strategy, on_event=on_event)
+                keep = partial(recorded.__setitem__, (question, strategy))
+                return self._assistant.ask(question, writer, strategy=strategy, on_event=on_event, keep_trace=keep)
 
             if run.revision != self._store.revision():
                 run = replace(run, warnings=(*run.warnings, _CHANGED))
@@ -146,7 +153,27 @@ class Evaluations:
                 Chat(assessor) if assessor else None,
             )
             Runner(self._ledger, run, subject, progress).finish()
+            send_run(self._store, self._ledger.run(run_id), recorded, progress)
         return self.scorecard(run_id)
+
+    def send(self, run_id: str, *, progress: Report = silent) -> list[str]:
+        """Give a finished run to the trace receivers that are on and lack it. Returns their names."""
+        run = self._ledger.run(run_id)
+        if not run.finished:
+            raise InputError("Run {id} is not finished. Resume it first.", id=run.id)
+        if not Services().on(Receiver):
+            raise InputError("No trace receiver is turned on.")
+        names = self.awaiting(run)
+        if faults := send_run(self._store, run, {}, progress).unsent:
+            raise ServiceFailure(sentences(*faults))
+        return names
+
+    def awaiting(self, run: Run) -> list[str]:
+        """The names of the trace receivers that `send` would give it to."""
+        try:
+            return [receiver.name for receiver in awaiting(run)]
+        except InputError:  # The saved services cannot be read, which `unsent` tells.
+            return []
 
     def runs(self) -> list[Run]:
         """The latest first."""

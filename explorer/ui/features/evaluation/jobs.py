@@ -41,5 +41,10 @@ def resume(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
     return workspace.evaluations.finish(run_id, progress=sparingly(emit))
 
 
+def send(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
+    workspace.evaluations.send(run_id, progress=sparingly(emit))
+    return workspace.evaluations.scorecard(run_id)
+
+
 def export(workspace: "Workspace", emit: Emit, run_id: str, out: Path) -> None:
     workspace.evaluations.export(run_id, out)

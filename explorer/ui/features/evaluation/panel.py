@@ -51,6 +51,7 @@ class EvaluationPanel(Panel):
         self.card: Scorecard | None = None
         self.job: Job | None = None
         self._wanted = self._only = ""
+        self._awaiting: list[str] = []
         self._limit, self._place, self._reading = _STEP, 0, False
         shell.workspace_changed.connect(self._forget)
 
@@ -68,13 +69,15 @@ class EvaluationPanel(Panel):
     def load(self) -> None:
         wanted = self._wanted
 
-        def read(workspace: "Workspace") -> tuple[list[Run], Scorecard | None]:
+        def read(workspace: "Workspace") -> tuple[list[Run], Scorecard | None, list[str]]:
             runs = workspace.evaluations.runs()
             chosen = next((run for run in runs if run.id == wanted), runs[0] if runs else None)
-            return runs, workspace.evaluations.scorecard(chosen.id) if chosen else None
+            if chosen is None:
+                return runs, None, []
+            return runs, workspace.evaluations.scorecard(chosen.id), workspace.evaluations.awaiting(chosen)
 
         if self.shell.workspace is None:
-            self._keep(([], None))
+            self._keep(([], None, []))
         self.shell.read(read, self._keep, key=_KEY)
 
     def plan(self) -> None:
@@ -89,8 +92,8 @@ class EvaluationPanel(Panel):
         self._wanted, self._limit, self._reading = run_id, _STEP, False
         self.invalidate()
 
-    def _keep(self, found: tuple[list[Run], Scorecard | None]) -> None:
-        runs, self.card = found
+    def _keep(self, found: tuple[list[Run], Scorecard | None, list[str]]) -> None:
+        runs, self.card, self._awaiting = found
         self.runs.clear()
         for run in runs:
             self.runs.addItem(run_title(run), run.id)
@@ -153,6 +156,12 @@ class EvaluationPanel(Panel):
             resume = button(tr("Resume"), partial(self._launch, jobs.resume, run.id))
             resume.setEnabled(not self.job)
             parts.append(Card(row(state, None, resume)))
+        if self._awaiting:
+            lacking = tr("Not sent to {names} yet.", names=", ".join(self._awaiting))
+            state = Text(" ".join(map(localised, run.unsent)) or lacking)
+            send = button(tr("Send"), partial(self._launch, jobs.send, run.id))
+            send.setEnabled(not self.job)
+            parts.append(Card(row(state, send, grow=state)))
         parts += [Callout(localised(warning), "notice") for warning in run.warnings]
         if card.problems:
             listed = "\n".join(map(localised, card.problems[:_PROBLEMS_SHOWN])) + "\n…" * (
