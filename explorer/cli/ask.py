@@ -15,9 +15,10 @@ from explorer.cli.approving import approve
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, printable, say, say_json
+from explorer.cli.remembering import change_line
 from explorer.errors import Cancelled, ModelError
 from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Event, Preview, Source, Stopped, Strategy, ignore
-from explorer.model.chat import MemoryKind
+from explorer.model.chat import MemoryChange, MemoryKind
 from explorer.model.evidence import place
 from explorer.model.graph import Quote
 from explorer.model.search import Mode
@@ -101,18 +102,20 @@ def ask(
             note(f"Asking {llm.destination}.")
         # Text may prove to be reasoning only at a closing tag, and what has gone into a pipe cannot be taken back.
         live = _Live(streams=sys.stdout.isatty())
+        changes: list[MemoryChange] = []
         on_event = ignore if as_json else live
         try:
             with _ctrl_c_cancels():
                 if in_chat:
-                    answer = opened.chats.ask(name, question, llm, memory=memory, on_event=on_event, **chosen).answer
+                    turn = opened.chats.ask(name, question, llm, memory=memory, on_event=on_event, **chosen)
+                    answer, changes = turn.answer, opened.chats.changes(turn.id)
                 else:
                     answer = opened.ask(question, llm, on_event=on_event, **chosen)
         except Stopped as stopped:
             answer = stopped.answer
         except Cancelled:
             raise typer.Exit(_INTERRUPTED) from None
-    _tell_answer(answer, as_json, streamed=live.streams)
+    _tell_answer(answer, changes, as_json, streamed=live.streams)
     if answer.status == "stopped":
         raise typer.Exit(_INTERRUPTED)
 
@@ -131,11 +134,11 @@ def _ctrl_c_cancels() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
+def _tell_answer(answer: Answer, changes: list[MemoryChange], as_json: bool, *, streamed: bool) -> None:
     """An answer that was stopped, or reached the output length, has a warning; any other incomplete one has failed."""
     failed = not (answer.complete or answer.status == "stopped" or (answer.status == "cut_off" and answer.text))
     if as_json:
-        say_json(answer_json(answer))
+        say_json(answer_json(answer) | {"memory_changes": list(map(asdict, changes))})
     else:
         if streamed and answer.unsupported:
             say("\n\nThe same, checked against its sources:")
@@ -150,6 +153,10 @@ def _tell_answer(answer: Answer, as_json: bool, *, streamed: bool) -> None:
             note("To search all documents, ask with --all-documents.")
         for quote in answer.nearest:
             note(f"Nearest: {place(quote.document, quote.page)}: “{brief(quote.text)}”")
+        for change in changes:
+            note(f"Memory: {change_line(change)}")
+        if changes:
+            note("To take a change back, give its id to `memory undo`.")
         if answer.usage.requests:
             note(f"Used {answer.usage}.")
     if failed:
@@ -212,11 +219,12 @@ class _Live:
 
     def __init__(self, *, streams: bool) -> None:
         self.streams = streams
-        self._last_notice = ""
+        self._last_notice, self._is_in_a_line = "", False
 
     def __call__(self, event: Event) -> None:
         if event.kind == "text" and self.streams:
             print(printable(event.text), end="", flush=True)
+            self._is_in_a_line = not event.text.endswith("\n")
         elif event.kind == "reset" and self.streams:
             say("\n(The text above was the model's reasoning, not its answer.)")
         elif event.kind == "step":
@@ -225,4 +233,5 @@ class _Live:
             notice = "Thinking…" if event.kind == "reasoning" else event.text
             if notice and notice != self._last_notice:
                 self._last_notice = notice
-                note(notice)
+                note("\n" * self._is_in_a_line + notice)
+                self._is_in_a_line = False

@@ -6,15 +6,20 @@ from typing import Annotated
 
 import typer
 
+from explorer.cli import llm_options
 from explorer.cli.ask import answer_json, marked_text
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
-from explorer.cli.output import say, say_json
+from explorer.cli.output import note, say, say_json
+from explorer.cli.remembering import change_line, fact_line
 from explorer.errors import InputError
+from explorer.model.chat import MemoryChange
 from explorer.model.evidence import place
 from explorer.text import typed
 
 chats = typer.Typer(help="List, read, export and delete saved chats.", rich_markup_mode=None, no_args_is_help=True)
-memory = typer.Typer(help="See and erase what is remembered about you.", rich_markup_mode=None, no_args_is_help=True)
+memory = typer.Typer(
+    help="See, tidy and erase what is remembered about you.", rich_markup_mode=None, no_args_is_help=True
+)
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME")]
 
@@ -99,8 +104,50 @@ def show_memory(workspace: WorkspaceOption, as_json: JsonOption = False) -> None
     if not facts:
         say("No facts are remembered.")
     for fact in facts:
-        relation = f"{'not ' * fact.negated}{fact.relation}"
-        say(f"{fact.id}  {fact.weight:.2f}  {relation} → {fact.value}  “{fact.said[-1].quote}”")
+        quote = "" if fact.is_note else f"  “{fact.said[-1].quote}”"
+        say(f"{fact.id}  {fact.weight:.2f}  {fact_line(fact)}{quote}")
+
+
+@memory.command()
+def changes(workspace: WorkspaceOption, as_json: JsonOption = False) -> None:
+    """What the reflective memory has kept, replaced, joined and retired, the oldest first."""
+    with open_workspace(workspace) as opened:
+        _tell_changes(opened.chats.changes(), as_json)
+
+
+@memory.command()
+def undo(
+    workspace: WorkspaceOption,
+    change: Annotated[str, typer.Argument(metavar="[ID]", help="Which change, if not the latest.")] = "",
+) -> None:
+    """Take back a change of the reflective memory."""
+    with open_workspace(workspace) as opened:
+        say(change_line(opened.chats.undo(change)))
+
+
+@memory.command()
+def reflect(
+    workspace: WorkspaceOption,
+    connection: llm_options.ConnectionOption = None,
+    provider: llm_options.ProviderOption = None,
+    model: llm_options.ModelOption = None,
+    base_url: llm_options.BaseUrlOption = None,
+    settings: llm_options.SetOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Have an LLM join related memories and retire outdated ones."""
+    llm = llm_options.choose_connection(connection, provider, model, base_url, settings)
+    with open_workspace(workspace) as opened:
+        if llm.is_remote:
+            note(f"Sending what is remembered to {llm.destination}.")
+        _tell_changes(opened.chats.reflect(llm), as_json)
+
+
+def _tell_changes(made: list[MemoryChange], as_json: bool) -> None:
+    if as_json:
+        say_json({"changes": list(map(asdict, made))})
+    else:
+        say("\n".join(f"{change.time[:10]}  {change_line(change)}" for change in made) or "No changes.")
 
 
 @memory.command()

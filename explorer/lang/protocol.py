@@ -185,6 +185,10 @@ class ChatWords(NamedTuple):
     """Opens what follows a value and is no part of it."""
     negation: Regex = ""
     preposition: Regex = ""
+    denial: Regex = ""
+    """Any word that turns a sentence into its opposite."""
+    secret: Regex = ""
+    """A word for a password or the like."""
     as_role: Regex = ""
     now: Regex = ""
     cues: Mapping[str, Regex] = {}

@@ -8,9 +8,12 @@ from typing import Literal
 from explorer.model.answer import Answer
 from explorer.model.graph import Quote
 
-MemoryKind = Literal["buffer", "summary", "buffer-summary", "vector", "graph", "episodic"]
+MemoryKind = Literal["buffer", "summary", "buffer-summary", "vector", "graph", "episodic", "reflective"]
+ChangeKind = Literal["kept", "replaced", "joined", "retired"]
 
 DEFAULT_MEMORY: MemoryKind = "buffer-summary"
+NOTE_KINDS = ("wish", "background", "task")
+NOTED = "Noted."
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +63,10 @@ class Said:
 
 @dataclass(frozen=True, slots=True)
 class UserFact:
-    """An edge from the user to `value`, a node of `type`. A trait is `lasting`; an event or a plan is not."""
+    """An edge from the user to `value`, a node of `type`. A trait is `lasting`; an event or a plan is not.
+
+    A note has a whole sentence of the user's as its `value`.
+    """
 
     id: str
     relation: str
@@ -70,3 +76,25 @@ class UserFact:
     lasting: bool = True
     weight: float = 1.0
     said: tuple[Said, ...] = ()
+
+    @property
+    def is_note(self) -> bool:
+        return self.relation in NOTE_KINDS
+
+
+@dataclass(frozen=True, slots=True)
+class MemoryChange:
+    """The reflective memory put `after` in the place of `before`, upon the message with the id `turn`, if any.
+
+    `because` is the later memory for which one was retired. `time` is in UTC.
+    """
+
+    id: str
+    time: str
+    action: ChangeKind
+    before: tuple[UserFact, ...] = ()
+    after: tuple[UserFact, ...] = ()
+    because: UserFact | None = None
+    turn: str = ""
+    undone: bool = False
+    order: int = 0

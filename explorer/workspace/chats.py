@@ -3,20 +3,21 @@
 import os
 import threading
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from typing import Unpack, get_args
+from typing import TYPE_CHECKING, Unpack, get_args
 
-from explorer.errors import InputError
+from explorer.errors import Cancelled, InputError
 from explorer.export.files import write_files
 from explorer.llm.connections import Connection
-from explorer.model.answer import OnEvent, Preview, Stopped, ignore
-from explorer.model.chat import ChatInfo, MemoryKind, Said, Turn, UserFact
+from explorer.model.answer import NOT_FOUND, Event, OnEvent, Preview, Stopped, ignore
+from explorer.model.chat import ChatInfo, MemoryChange, MemoryKind, Said, Turn, UserFact
 from explorer.model.parsed import Block, Parsed
 from explorer.profile import Profile
 from explorer.query.memory.archive import Archive
-from explorer.query.memory.erasing import blanked, without_facts
+from explorer.query.memory.erasing import blanked, erase, without_facts
 from explorer.query.memory.names import Named
 from explorer.query.memory.scope import Scopes
 from explorer.query.memory.session import Session, title_of
@@ -28,6 +29,9 @@ from explorer.store.protocol import Store
 from explorer.workspace.assistant import AskOptions, Assistant
 from explorer.workspace.embedding import stored_embedder
 from explorer.workspace.targets import refuse_source
+
+if TYPE_CHECKING:
+    from explorer.query.memory.reflective import Reflector
 
 _LONGEST_NAME = 100
 
@@ -89,26 +93,36 @@ class Chats:
         **options: Unpack[AskOptions],
     ) -> Turn:
         """Like `Workspace.ask`. An answer that was stopped is saved as far as it came."""
-        session = self._session(name, question, memory, options)
+        session, held = self._session(name, question, memory, options), list[Event]()
+
+        def heard(event: Event) -> None:
+            """A message that only tells something has no answer in the documents, and needs none."""
+            (held.append if session.reflects and event == Event("text", NOT_FOUND) else on_event)(event)
+
         try:
             options = self._with_memory(session, llm, options)
-            answer = self._assistant.ask(question, llm, on_event=on_event, **options)
+            answer = self._assistant.ask(question, llm, on_event=heard, **options)
         except Stopped as stopped:
             if stopped.answer.text:
                 with self._changing:
                     session.keep(stopped.answer)
             raise
         with self._changing:
-            session.keep(replace(answer, search_warnings=(*answer.search_warnings, *session.warnings)))
-        return session.summarise(llm, on_event)
+            turn = session.keep(replace(answer, search_warnings=(*answer.search_warnings, *session.warnings)))
+        if not session.reflects:
+            return session.summarise(llm, on_event)
+        turn = self._reflector(llm, on_event).after(turn, find_names)
+        if held:
+            with suppress(Cancelled):
+                on_event(Event("text", turn.answer.text))
+        return turn
 
     def delete(self, name: str) -> None:
         """Facts that were stated in this chat alone go with it."""
         with self._changing:
             archive, info = self._existing(name)
-            facts = archive.facts()
-            rest = [replace(f, said=tuple(said for said in f.said if said.chat != info.name)) for f in facts]
-            archive.replace_facts(facts, [fact for fact in rest if fact.said])
+            with archive.changing_memories() as memories:
+                memories.leave_chat(info.name)
             archive.delete(info.name)
 
     def markdown(self, name: str) -> str:
@@ -135,39 +149,51 @@ class Chats:
         return [turn for info in reversed(self.all()) for turn in self.read(info.name) if turn.good]
 
     def facts(self) -> list[UserFact]:
-        """The user's graph, heaviest first. All chats with the `graph` or `episodic` memory share it."""
+        """The user's graph, heaviest first. All chats with the `graph`, `episodic` or `reflective` memory share it."""
         facts = {fact.id: fact for archive in reversed(self._archives) for fact in archive.facts()}
         return heaviest_first(facts.values())
+
+    def changes(self, turn_id: str | None = None) -> list[MemoryChange]:
+        """What the `reflective` memory did, the oldest first: all of it, or upon one message."""
+        return [change for change in self._own.changes() if turn_id in (None, change.turn)]
+
+    def undo(self, change_id: str = "") -> MemoryChange:
+        """Take back a change of the memory, or else the latest. Reflection does not make it again."""
+        with self._changing, self._own.changing_memories() as memories:
+            return memories.undo(change_id)
+
+    def reflect(self, llm: Connection, *, on_event: OnEvent = ignore) -> list[MemoryChange]:
+        """Join related memories and retire outdated ones now. The memories are sent to the model."""
+        return self._reflector(llm, on_event).reflect()
 
     def erase(self, fact_ids: Collection[str]) -> None:
         """Forget facts, and blank them in the chats where they were said or repeated."""
         with self._changing:
-            if unknown := set(fact_ids) - {fact.id for fact in self.facts()}:
+            former = (fact for change in self.changes() for fact in (*change.before, *change.after))
+            if unknown := set(fact_ids) - {fact.id for fact in (*self.facts(), *former)}:
                 raise InputError("No remembered fact has the id {unknown}.", unknown=min(unknown))
             for archive in self._archives:
-                facts = archive.facts()
-                erased = [fact for fact in facts if fact.id in fact_ids]
-                _blank(archive, erased)
-                kept = [
-                    replace(fact, said=tuple(replace(said, quote=blanked(said.quote, erased)) for said in fact.said))
-                    for fact in facts
-                    if fact not in erased
-                ]
-                archive.replace_facts(facts, kept)
+                with archive.changing_memories() as memories:
+                    _blank(archive, erase(memories, fact_ids))
 
     def erase_all(self) -> None:
         """Also what was said before, and has since been replaced or has faded."""
         with self._changing:
             for archive in self._archives:
-                facts = archive.facts()
                 earlier = [
                     UserFact("", stated.relation, stated.value, said=(Said(info.name, turn.id, stated.quote),))
                     for info in archive.chats()
                     for turn in archive.turns(info.name)
                     for stated in stated_facts(turn.question, find_names)
                 ]
-                _blank(archive, [*facts, *earlier])
-                archive.replace_facts(facts, [])
+                with archive.changing_memories() as memories:
+                    _blank(archive, [*erase(memories, {fact.id for fact in memories.every_fact()}), *earlier])
+
+    def _reflector(self, llm: Connection, on_event: OnEvent) -> "Reflector":
+        from explorer.llm.chat import Chat
+        from explorer.query.memory.reflective import Reflector
+
+        return Reflector(self._own, self._changing, Chat(llm), on_event)
 
     def _existing(self, name: str) -> tuple[Archive, ChatInfo]:
         for archive in self._archives:

@@ -46,11 +46,11 @@ def make_server(calls):
 
 @contextmanager
 def over_http(calls, key="registry-key"):
-    """Yields its address. It refuses a request without the key."""
+    """Yields its address. It refuses a request without the key, if there is one."""
     app = make_server(calls).streamable_http_app()
 
     async def guarded(scope, receive, send):
-        if scope["type"] == "http" and dict(scope["headers"]).get(b"authorization") != f"Bearer {key}".encode():
+        if key and scope["type"] == "http" and dict(scope["headers"]).get(b"authorization") != f"Bearer {key}".encode():
             await send({"type": "http.response.start", "status": 401})
             await send({"type": "http.response.body"})
         else:

@@ -12,7 +12,7 @@ from explorer.query.citations import check_citations
 from explorer.query.memory.relations import RELATIONS
 from explorer.query.tools import TOOLS
 from explorer.ui.features.assistant.answer_text import AnswerText
-from explorer.ui.features.assistant.wording import step_title
+from explorer.ui.features.assistant.wording import relation_of, step_title
 from explorer.ui.locale.messages import localised
 from tests.llm.fake_server import Fail, Say
 from tests.ui.assisting import app, ask, begin, choose, send_to_llm, words  # noqa: F401
@@ -281,7 +281,6 @@ def test_markup_stays_text_and_only_real_citations_are_links(qtbot):
 
 def test_what_the_workspace_says_is_put_into_russian(russian):
     from explorer.model.chat import UserFact
-    from explorer.ui.features.assistant.memory import relation_of
 
     sources = [
         Source(1, Quote("а.md", None, 0, 9, "Один два.")),

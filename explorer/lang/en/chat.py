@@ -53,6 +53,8 @@ CHAT = ChatWords(
     r"|knowing|finding)\b",
     tail=r"since|because|for \d|when|which|who|that|where|while",
     negation="not",
+    denial=r"\b(?:not|no|never|without|cannot|avoid)\b|n['’]t\b",
+    secret=r"\b(?:pass(?:word|code|phrase)|pin(?: code| is)|cv[vc]|(?:api|secret|private|access) (?:key|token))\b",
     preposition="at|in|for",
     as_role="as",
     now="now",

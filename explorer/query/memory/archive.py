@@ -1,7 +1,8 @@
 """Chats and the user's facts as records. A turn is a record of its own, so two programs cannot overwrite each other."""
 
 import base64
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from explorer.model.chat import ChatInfo, Turn, UserFact
+from explorer.model.chat import ChatInfo, MemoryChange, Turn, UserFact
+from explorer.query.memory.changes import Memories
 from explorer.query.memory.recall import Summary
 from explorer.query.memory.user_graph import heaviest_first
 from explorer.store.protocol import Record, RecordStore
 from explorer.text import stable_id
 
 _CHAT, _SUMMARY, _FACT, _TURN, _VECTOR = "chat", "chat-summary", "user-fact", "chat-turn", "chat-vector"
-_PERSON = "chat-person"
+_PERSON, _CHANGE = "chat-person", "memory-change"
 _infos, _turns, _facts = TypeAdapter(ChatInfo), TypeAdapter(Turn), TypeAdapter(UserFact)
+_changes = TypeAdapter(MemoryChange)
 
 
 class Archive:
@@ -85,6 +88,22 @@ class Archive:
         if gone := {fact.id for fact in old} - {fact.id for fact in new}:
             self._records.delete(self._kind(_FACT), gone)
 
+    def changes(self) -> list[MemoryChange]:
+        """The oldest first."""
+        stored = (_changes.validate_python(record.value) for record in self._records.find(self._kind(_CHANGE)))
+        return sorted(stored, key=lambda change: change.order)
+
+    @contextmanager
+    def changing_memories(self) -> Iterator[Memories]:
+        """The changes are saved first: what an interrupted save has taken away can then be brought back."""
+        facts, changes, kind = self.facts(), {change.id: change for change in self.changes()}, self._kind(_CHANGE)
+        yield (memories := Memories({fact.id: fact for fact in facts}, list(changes.values())))
+        altered = (change for change in memories.changes if changes.get(change.id) != change)
+        self._records.put([Record(kind, change.id, _changes.dump_python(change, mode="json")) for change in altered])
+        self.replace_facts(facts, memories.facts.values())
+        if gone := changes.keys() - {change.id for change in memories.changes}:
+            self._records.delete(kind, gone)
+
     def _clear(self, kind: str) -> None:
         self._records.delete(kind, [record.key for record in self._records.find(kind)])
 
@@ -104,7 +123,7 @@ def handed_over(records: Sequence[Record], giver: str, taker: str) -> list[Recor
     kept, own = {}, {}
     for record in records:
         kind, _, owner = record.kind.partition("@")
-        is_personal = kind.partition(":")[0] in (_CHAT, _SUMMARY, _FACT, _TURN, _VECTOR)
+        is_personal = kind.partition(":")[0] in (_CHAT, _SUMMARY, _FACT, _TURN, _VECTOR, _CHANGE)
         if is_personal and owner == giver:
             own[_owned(kind, taker), record.key] = record._replace(kind=_owned(kind, taker))
         elif taker or not (kind == _PERSON or (is_personal and owner)):

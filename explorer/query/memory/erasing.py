@@ -8,6 +8,8 @@ from explorer.lang.tokens import tokens
 from explorer.messages import Message
 from explorer.model.answer import Answer
 from explorer.model.chat import Turn, UserFact
+from explorer.query.details import details_in
+from explorer.query.memory.changes import Memories
 from explorer.text import HAN
 
 ERASED = "[…]"
@@ -18,6 +20,8 @@ _WORD = re.compile(rf"[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 def blanked(text: str, facts: Sequence[UserFact]) -> str:
     """The text without the facts' values, in any letter case and with any endings."""
     for fact in facts:
+        if fact.is_note:
+            text = text.replace(fact.value, ERASED)
         if re.search(f"[{HAN}]", fact.value) or not (wanted := tokens(fact.value)):
             text = text.replace(fact.value, ERASED)
             continue
@@ -29,6 +33,31 @@ def blanked(text: str, facts: Sequence[UserFact]) -> str:
                 text = text[: words[first].start()] + ERASED + text[words[first + len(wanted) - 1].end() :]
             first -= len(wanted) if found else 1
     return text
+
+
+def erase(memories: Memories, ids: Collection[str]) -> list[UserFact]:
+    """Also from the record of changes. A joined note and its parts go together. Returns what to blank in the chats."""
+    held = memories.every_fact()
+    erased: list[UserFact] = []
+    while more := [fact for fact in held if fact not in erased and (fact.id in ids or _shares_words(fact, erased))]:
+        erased += more
+    gone, values = {fact.id for fact in erased}, [fact for fact in erased if not fact.is_note]
+
+    def rest_of(fact: UserFact) -> UserFact | None:
+        said = tuple(replace(said, quote=blanked(said.quote, values)) for said in fact.said)
+        value = blanked(fact.value, values) if fact.is_note else fact.value
+        return None if fact.id in gone else replace(fact, value=value, said=said)
+
+    memories.rewrite(rest_of)
+    # An answer repeats a note in words of its own, so the note's names and figures are blanked too.
+    notes = [fact for fact in erased if fact.is_note]
+    sentences = [replace(note, value=text) for note in notes for text in (*(s.quote for s in note.said), note.value)]
+    details = [replace(note, relation="", value=each.text) for note in notes for each in details_in(note.value)]
+    return [*sentences, *values, *details]
+
+
+def _shares_words(fact: UserFact, others: Sequence[UserFact]) -> bool:
+    return fact.is_note and any(other.is_note and set(other.said) & set(fact.said) for other in others)
 
 
 def without_facts(turn: Turn, facts: Sequence[UserFact]) -> Turn:

@@ -1,4 +1,4 @@
-"""The six memories. Each turns a chat into messages and a note that fit the conversation's share of the window."""
+"""The memories. Each turns a chat into messages and a note that fit the conversation's share of the window."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,13 +7,14 @@ from typing import NamedTuple
 from explorer.lang.sentences import sentences
 from explorer.llm.tokens import PER_MESSAGE, clip, count_tokens
 from explorer.model.answer import ChatMessage, Conversation
-from explorer.model.chat import MemoryKind, Turn, UserFact
+from explorer.model.chat import NOTED, MemoryKind, Turn, UserFact
 from explorer.query.citations import without_citations
 from explorer.query.context import CONVERSATION_SHARE, FROM_SOURCES
 from explorer.query.memory import user_graph
 
 RECENT_TURNS, BUFFER_TURNS, SIMILAR_TURNS = 4, 12, 4
 _FRAMING, _DIGEST_TOKENS = 24, 50
+_KEEP_IN_MIND = "Keep in mind what I have told you before:"
 
 
 class Summary(NamedTuple):
@@ -43,22 +44,27 @@ def note_budget(budget: int) -> int:
 
 
 def recall(kind: MemoryKind, past: Past, question: str, budget: int) -> Conversation:
-    whole, note = whole_turns(kind, past.turns, budget), ""
+    whole, note, notes = whole_turns(kind, past.turns, budget), "", ""
     if kind in ("summary", "buffer-summary"):
         note = _summary_note(past.summary, past.turns[: len(past.turns) - len(whole)], note_budget(budget))
-    elif kind in ("graph", "episodic"):
-        title = "What the user has said about themselves:"
-        kept = _fitting(user_graph.lines(past.facts, question), note_budget(budget) - count_tokens(title) - 1)
-        note = "\n".join([title, *kept]) if kept else ""
-    room = budget - (count_tokens(note) + _FRAMING if note else 0)
+    elif kind in ("graph", "episodic", "reflective"):
+        if kind == "reflective":
+            notes = _listed(_KEEP_IN_MIND, user_graph.note_lines(past.facts, question), note_budget(budget) * 2 // 3)
+        lines, spent = user_graph.lines(past.facts, question), count_tokens(notes) + _FRAMING if notes else 0
+        note = _listed("What the user has said about themselves:", lines, note_budget(budget) - spent)
+    room = budget - sum(count_tokens(text) + _FRAMING for text in (note, notes) if text)
     if kind == "vector":
         whole = _with_similar(past, room)
-    return Conversation(tuple(message for turn in whole for message in _messages(turn, room)), note)
+    # The user's wishes are meant to be followed, so they go as the user's own message and not as quoted data.
+    opening = (ChatMessage("user", notes), ChatMessage("assistant", NOTED)) if notes else ()
+    return Conversation((*opening, *(message for turn in whole for message in _messages(turn, room))), note)
 
 
 def whole_turns(kind: MemoryKind, turns: Sequence[Turn], budget: int) -> Sequence[Turn]:
     """The latest turns, which are sent as they were. The very last is shortened sooner than left out."""
-    most = {"buffer": BUFFER_TURNS, "buffer-summary": RECENT_TURNS, "summary": 0}.get(kind, 1)
+    most = {"buffer": BUFFER_TURNS, "buffer-summary": RECENT_TURNS, "reflective": RECENT_TURNS, "summary": 0}.get(
+        kind, 1
+    )
     room, count = budget if kind == "buffer" else budget // 2, 0
     for turn in reversed(turns):
         room -= _size(turn)
@@ -96,6 +102,11 @@ def _digest(turn: Turn) -> str:
     reply = " ".join(_reply(turn).split())
     opening = reply[slice(*next(sentences(reply), (0, 0)))]
     return f"- User: {clip(' '.join(turn.question.split()), _DIGEST_TOKENS)} Assistant: {clip(opening, _DIGEST_TOKENS)}"
+
+
+def _listed(title: str, lines: Iterable[str], room: int) -> str:
+    kept = _fitting(lines, room - count_tokens(title) - 1)
+    return "\n".join([title, *kept]) if kept else ""
 
 
 def _fitting(lines: Iterable[str], room: int) -> list[str]:

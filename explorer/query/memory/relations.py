@@ -1,4 +1,4 @@
-"""What can be known about the user. Each language has its wordings for these."""
+"""What can be known about the user. Each language has its wordings for these, but for the three kinds of note."""
 
 from typing import NamedTuple
 
@@ -31,4 +31,7 @@ RELATIONS = {
     "attended": Relation("attended", "concept", lasting=False),
     "bought": Relation("bought", "concept", lasting=False),
     "will_visit": Relation("plans to go to", "location", lasting=False),
+    "wish": Relation("wants", "concept"),
+    "background": Relation("says", "concept"),
+    "task": Relation("is busy with", "concept", lasting=False),
 }

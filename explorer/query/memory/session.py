@@ -44,8 +44,8 @@ class Session:
         self._withheld = withheld_turns(self._turns, gate)
         self._shared = [turn for turn in self._turns if turn.id not in self._withheld]
         self._learns = info.memory in ("graph", "episodic")
-        facts = archive.facts() if self._learns else []
-        self._facts = [fact for fact in facts if not all(said.turn in self._withheld for said in fact.said)]
+        self.reflects = info.memory == "reflective"
+        self._facts = user_graph.sendable(archive.facts() if self._learns or self.reflects else [], self._withheld)
         self._new_vectors: tuple[str, dict[str, NDArray[Any]]] | None = None
         self.warnings: list[str] = []
         if self._withheld:

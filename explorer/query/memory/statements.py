@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from explorer.lang import ANY
@@ -35,6 +36,7 @@ _TAIL = _pattern(rf"\s+{_CHAT.tail}\b.*")
 _DENIED = _pattern(f"{_CHAT.negation} (?:{_CHAT.preposition} )?")
 _PREPOSITION, _AS_ROLE = _pattern(f"{_CHAT.preposition} "), _pattern(_CHAT.as_role)
 _NOW = _pattern(rf"\b{_CHAT.now}\b")
+_QUESTION_MARK = _pattern(r"[?？]\W*$")
 _LISTED = frozenset({"interested_in", "likes", "speaks", "uses", "learns", "visited", "met", "worked_at", "works_on"})
 
 
@@ -69,6 +71,26 @@ def only_introduces(message: str, find_names: FindNames) -> bool:
     return None not in clauses and bool(relations - {"interested_in", "works_on"})
 
 
+def is_all_facts(sentence: str, find_names: FindNames) -> bool:
+    """Whether its facts say all that it does."""
+    return None not in list(_clauses(sentence, find_names))
+
+
+def told(message: str, *, asking: bool = False) -> Iterator[str]:
+    """Its sentences that are the writer's own. Of a question, only what comes before it, unless `asking` counts too."""
+    for line in message.splitlines():
+        for sentence in (line[start:end].strip() for start, end in sentences(line)):
+            if line.lstrip().startswith(">") or _GREETING.fullmatch(sentence.rstrip(" .!。！")):
+                continue
+            if asking or not _QUESTION_MARK.search(sentence):
+                yield sentence
+                continue
+            clauses = _split(sentence)
+            stating = list(takewhile(lambda clause: not _ASKS.search(clause), clauses))
+            if 0 < len(stating) < len(clauses) and (_SELF.match(sentence) or _IMPLIES_SELF.match(sentence)):
+                yield sentence[: sentence.find(stating[-1]) + len(stating[-1])]
+
+
 def _clauses(message: str, find_names: FindNames) -> Iterator[list[Stated] | None]:
     """The facts of each clause; None for one that is neither a fact nor a greeting."""
     for line in message.splitlines():
@@ -85,7 +107,7 @@ def _read(sentence: str, find_names: FindNames) -> Iterator[list[Stated] | None]
     # "I work at Acme, who owns it?" states and then asks. With no question word, all of it is the question.
     asked = next((index for index, clause in enumerate(clauses) if _ASKS.search(clause)), None)
     if asked is None:
-        asked = 0 if re.search(r"[?？]\W*$", sentence) else len(clauses)
+        asked = 0 if _QUESTION_MARK.search(sentence) else len(clauses)
     last: _Claim | None = None
     for clause in clauses[:asked]:
         plain = _plain(clause[:_LONGEST_CLAUSE])

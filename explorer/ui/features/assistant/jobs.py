@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from explorer.model.answer import ROUNDS, Answer, OutsideCall, Preview, Stopped, Strategy
-from explorer.model.chat import MemoryKind, Turn
+from explorer.model.chat import MemoryChange, MemoryKind, Turn
 from explorer.model.graph import Node, Relation, RelationKey, Subgraph
 from explorer.model.search import Filter, SearchResult
 from explorer.ui.shell.engine_process import Emit, Prompt
@@ -69,6 +69,10 @@ def ask(workspace: "Workspace", emit: Emit, question: Question) -> Turn | Answer
         return chats.ask(name, question.text, question.llm, memory=question.memory, on_event=emit, **options)
     except Stopped as stopped:
         return chats.read(name)[-1] if stopped.answer.text else stopped.answer
+
+
+def reflect(workspace: "Workspace", emit: Emit, llm: "Connection") -> list[MemoryChange]:
+    return workspace.chats.reflect(llm, on_event=emit)
 
 
 def scope(workspace: "Workspace", emit: Emit, chat: str) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from explorer.errors import Cancelled, ExplorerError
 from explorer.model.answer import Answer, Event
-from explorer.model.chat import ChatInfo, Turn
+from explorer.model.chat import ChatInfo, MemoryChange, Turn
 from explorer.model.search import SearchResult
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.composer import Composer
@@ -139,6 +139,7 @@ class ChatPanel(Panel):
             self.transcript.start(*[earlier] * (len(turns) > most))
             for turn in turns[-most:]:
                 self._add_view(turn.question).finish(turn)
+            self._read_changes()
             self._read_scope()
             self.show_history(False)
 
@@ -203,6 +204,8 @@ class ChatPanel(Panel):
             self.name = outcome.chat if isinstance(outcome, Turn) else self.name
             if isinstance(outcome, Turn):
                 self._read_scope()
+                if question.memory == "reflective":
+                    self._read_changes()
             if view.answer and view.answer.drew_on and view.answer.text and view.answer.status != "not_found":
                 view.show_in_graph(quietly=True)
             if self._is_outdated:
@@ -244,6 +247,13 @@ class ChatPanel(Panel):
             self.shell.run(
                 jobs.scope, self.name, engine=jobs.ENGINE, done=show, failed=lambda _: None, key="chat_scope"
             )
+
+    def _read_changes(self) -> None:
+        def show(changes: list[MemoryChange]) -> None:
+            for view in self.transcript.views:
+                view.show_changes(changes, self._read_changes)
+
+        self.shell.read(lambda workspace: workspace.chats.changes(), show, key="chat_changes")
 
     def _ended(self) -> None:
         self._job = None

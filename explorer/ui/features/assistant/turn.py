@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QApplication, QWidget
 from shiboken6 import isValid
 
 from explorer.model.answer import UNSUPPORTED, Answer, Citation, Event, OutsideCall, Source, Step, room_warning
-from explorer.model.chat import Turn
+from explorer.model.chat import NOTED, MemoryChange, Turn
 from explorer.model.graph import Quote, Subgraph
 from explorer.text import shortened
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.answer_text import AnswerText
 from explorer.ui.features.assistant.approval import ApprovalCard
+from explorer.ui.features.assistant.changes import ChangeCard
 from explorer.ui.features.assistant.outside import outside_card, outside_place, show_outside
 from explorer.ui.features.assistant.trace import TraceView
 from explorer.ui.features.assistant.wording import (
@@ -61,6 +62,7 @@ class TurnView(QWidget):
         self.turn: Turn | None = None
         self.answer: Answer | None = None
         self.approval: ApprovalCard | None = None
+        self._changes: QWidget | None = None
         self._thoughts = ""
         self.reasoning = Text(kind="small")
         self.trace = TraceView()
@@ -122,7 +124,7 @@ class TurnView(QWidget):
             self._add_step(step)
         self.trace_fold.set_open(False)
         resolved = _quotes_by_number(answer) if answer.sources else None
-        words = answer.flagged(localised(UNSUPPORTED))
+        words = tr("Noted.") if answer.text == NOTED else answer.flagged(localised(UNSUPPORTED))
         self.text.settle(tr("Not found in the documents.") if answer.status == "not_found" else words, resolved)
         self.text.setVisible(bool(answer.text))
         warnings = [localised(warning) for warning in answer.warnings if warning != room_warning(answer.left_out)]
@@ -131,6 +133,16 @@ class TurnView(QWidget):
             self.verdict.tell("" if answer.status == "stopped" else why, "error", status_title(answer.status))
             self.verdict.show()
         self._layout.addLayout(column(*self._details(answer, warnings), spacing=6))
+
+    def show_changes(self, changes: Iterable[MemoryChange], undone: Callable[[], object]) -> None:
+        """Of the memory's changes, those that this message led to."""
+        if self._changes:
+            self._changes.hide()
+            self._changes.deleteLater()
+        cards = [ChangeCard(self._shell, each, undone) for each in changes if self.turn and each.turn == self.turn.id]
+        self._changes = _stack(cards) if cards else None
+        if self._changes:
+            self._layout.insertWidget(self._layout.indexOf(self.verdict) + 1, self._changes)
 
     def fail(self, reason: str) -> None:
         """Whatever had come stays in sight, but is no answer."""

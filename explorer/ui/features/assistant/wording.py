@@ -1,6 +1,7 @@
 """Words for what the workspace reports: its names for things in the window's language."""
 
 from explorer.model.answer import Answer, LeftOut, Preview, Usage, room_warning
+from explorer.model.chat import UserFact
 from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 
@@ -28,6 +29,10 @@ def memories() -> dict[str, tuple[str, str]]:
         "vector": (tr("Similar turns"), tr("The earlier turns that are nearest in meaning to the question.")),
         "graph": (tr("Facts about me"), tr("What you say of yourself. Use strengthens a fact, and disuse fades it.")),
         "episodic": (tr("Traits and events"), tr("What you say of yourself. Traits last, while events fade.")),
+        "reflective": (
+            tr("Reflective"),
+            tr("The model keeps what is worth it, and tidies up. You can undo each change."),
+        ),
     }
 
 
@@ -86,3 +91,30 @@ def warning_words(warning: str, of: Answer | Preview) -> str:
 
 def _about(count: int, usage: Usage) -> str:
     return "≈" * usage.estimated + number(count)
+
+
+def relation_of(fact: UserFact) -> str:
+    words = {
+        "named": tr("name"),
+        "works_at": tr("employer"),
+        "worked_at": tr("past employer"),
+        "works_as": tr("job"),
+        "works_on": tr("project"),
+        "lives_in": tr("home"),
+        "comes_from": tr("origin"),
+        "studies_at": tr("place of study"),
+        "learns": tr("learning"),
+        "speaks": tr("language"),
+        "uses": tr("tool"),
+        "likes": tr("liking"),
+        "interested_in": tr("interest"),
+        "met": tr("meeting"),
+        "attended": tr("event attended"),
+        "bought": tr("purchase"),
+        "visited": tr("past trip"),
+        "will_visit": tr("planned trip"),
+        "wish": tr("wish"),
+        "background": tr("background"),
+        "task": tr("task in hand"),
+    }.get(fact.relation, fact.relation.replace("_", " "))
+    return tr("{relation}: not", relation=words) if fact.negated else words
