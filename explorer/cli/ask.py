@@ -14,7 +14,7 @@ from explorer.cli import llm_options, options
 from explorer.cli.approving import approve
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
-from explorer.cli.output import note, printable, say, say_json
+from explorer.cli.output import SOME_FAILED, note, printable, progress_display, say, say_json
 from explorer.cli.remembering import change_line
 from explorer.errors import Cancelled, ModelError
 from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Event, Preview, Source, Stopped, Strategy, ignore
@@ -72,6 +72,12 @@ def ask(
     no_tools: Annotated[
         bool, typer.Option("--no-tools", help="Do not give the agent your MCP servers' tools.")
     ] = False,
+    web: Annotated[
+        bool, typer.Option("--web", help="With adaptive or agent, search the web for what the documents lack.")
+    ] = False,
+    save_web: Annotated[
+        bool, typer.Option("--save-web", help="The same, and then ingest the web pages that the answer cites.")
+    ] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the request and send nothing.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -84,6 +90,7 @@ def ask(
     chosen["rounds"] = rounds
     if not no_tools:
         chosen["approve"] = partial(approve, list(map(typed, allow_tool or ())))
+    chosen["web"] = web or save_web
     if all_documents:
         chosen["scope"] = ()
     with open_workspace(workspace) as opened:
@@ -118,6 +125,23 @@ def ask(
     _tell_answer(answer, changes, as_json, streamed=live.streams)
     if answer.status == "stopped":
         raise typer.Exit(_INTERRUPTED)
+    if save_web:
+        _save_cited_pages(answer, workspace)
+
+
+def _save_cited_pages(answer: Answer, workspace: str) -> None:
+    cited = dict.fromkeys(each.outside.url for each in answer.citations if each.outside and each.outside.kind == "web")
+    if not cited:
+        note("The answer cites no web page, so none was saved.")
+        return
+    with open_workspace(workspace) as opened, progress_display() as progress:
+        report = opened.save_from_web(*cited, progress=progress)
+    unread = [f"{each.url}: {each.reason}" for each in report.problems if each.url in cited]
+    for warning in (*unread, *report.warnings):
+        note(f"Warning: {warning}")
+    note(f"Documents saved from the web: {report.read}.")
+    if unread or (report.warnings and report.read < len(cited)):
+        raise typer.Exit(SOME_FAILED)
 
 
 @contextmanager

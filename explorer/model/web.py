@@ -1,4 +1,4 @@
-"""What the front ends know of web addresses."""
+"""What the front ends know of web addresses and web search."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from explorer.errors import InputError
 MOST_PAGES = 500
 """How many of a sitemap's pages are taken, unless the user says otherwise."""
 PACE_SECONDS = 1.0
+WEB_STRATEGIES = ("adaptive", "agent")
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,32 +1,38 @@
 """The adaptive strategy: route the question, rewrite it, grade what is found, and search again for what is missing."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from explorer.llm.protocol import STRING, array_of, object_of
+from explorer.errors import InputError
+from explorer.llm.protocol import STRING, Json, array_of, object_of
 from explorer.llm.quoting import DATA_RULE
 from explorer.llm.reply_text import json_in
 from explorer.messages import Message
 from explorer.model.answer import Answer, Step
 from explorer.model.search import SearchResult
-from explorer.query.inquiry import Inquiry
+from explorer.query.inquiry import Inquiry, says_no_answer
 from explorer.query.library import Material, merged, search_material, theme_material
 
-MOST_QUERIES = 3
-ROUNDS = {"simple": 2, "multi_step": 3}
-ROUTES = ("small_talk", "simple", "multi_step", "whole_folder")
+if TYPE_CHECKING:
+    from explorer.query.web import WebSearch
 
-ROUTE = f"""You plan how to answer the user's last message from a folder of documents. Do not answer it.
+MOST_QUERIES = 3
+ROUNDS = {"simple": 2, "multi_step": 3, "web": 1}
+ROUTES = {
+    "small_talk": "a greeting, thanks, or talk about this conversation, which needs no document",
+    "simple": "one search can find the answer",
+    "multi_step": "it takes several facts, a comparison, or one fact to find the next",
+    "whole_folder": "it asks what the documents are about, taken together",
+    "web": "it asks for the web, or for what no folder can hold, such as today's news",
+}
+
+_ROUTE = f"""You plan how to answer the user's last message from a folder of documents. Do not answer it.
 Reply with JSON alone: {{"route": "...", "queries": ["..."]}}
 The routes:
-- small_talk: a greeting, thanks, or talk about this conversation, which needs no document
-- simple: one search can find the answer
-- multi_step: it takes several facts, a comparison, or one fact to find the next
-- whole_folder: it asks what the documents are about, taken together
+ROUTES
 The queries are searches in the language of the message: one if simple, up to {MOST_QUERIES} if multi_step. \
 Each must stand alone, with names in place of pronouns.
 {DATA_RULE}"""
-ROUTE_SCHEMA = object_of(route=STRING | {"enum": list(ROUTES)}, queries=array_of(STRING) | {"maxItems": MOST_QUERIES})
 GRADE = f"""Judge the numbered sources. Do not answer the question.
 Reply with JSON alone: {{"relevant": [numbers], "next_query": "..."}}
 "relevant" lists the sources that give the answer, a part of it, or a step towards it. If they are not enough, \
@@ -39,8 +45,15 @@ SMALL_TALK = (
 )
 
 
+def routing(inquiry: Inquiry) -> tuple[str, Json]:
+    """The instructions and the schema of the first request."""
+    routes = _routes(inquiry)
+    schema = object_of(route=STRING | {"enum": routes}, queries=array_of(STRING) | {"maxItems": MOST_QUERIES})
+    return _ROUTE.replace("ROUTES", "\n".join(f"- {route}: {ROUTES[route]}" for route in routes)), schema
+
+
 def answer(inquiry: Inquiry) -> Answer:
-    route, queries = _route(inquiry)
+    route, planned = _route(inquiry)
     if route == "small_talk":
         return inquiry.answer_freely(SMALL_TALK)
     if route == "whole_folder":
@@ -49,7 +62,7 @@ def answer(inquiry: Inquiry) -> Answer:
         return inquiry.answer_from(merged([themes, inquiry.material(_search(inquiry, ""))]))
 
     # The user's own words are always searched for too: a rewrite can lose a name.
-    queries = ["", *(query for query in queries if query != inquiry.question)]
+    queries = ["", *(query for query in planned if query != inquiry.question)]
     tried = {inquiry.question, *queries}
     kept = Material()
     for rounds_left in reversed(range(ROUNDS[route])):
@@ -59,13 +72,38 @@ def answer(inquiry: Inquiry) -> Answer:
         inquiry.step(Step("retry", missing))
         queries = [missing]
         tried.add(missing)
-    return inquiry.answer_from(kept)
+    if not inquiry.web:
+        return inquiry.answer_from(kept)
+    # The folder comes first. If it has the answer, nothing goes to the web.
+    if is_tried := route != "web" and bool(kept.passages):
+        reply = inquiry.send_fitted(lambda: inquiry.evidence(kept))
+        if not says_no_answer(reply):
+            return inquiry.checked(reply)
+    queries = list(filter(None, [*planned, missing])) or [inquiry.conversation.query or inquiry.question]
+    found = merged([_search_web(inquiry, inquiry.web, query) for query in dict.fromkeys(queries)])
+    return inquiry.not_found() if is_tried and not found.passages else inquiry.answer_from(merged([kept, found]))
+
+
+def _search_web(inquiry: Inquiry, web: "WebSearch", query: str) -> Material:
+    try:
+        found = web.search(query)
+    except InputError as error:
+        inquiry.step(Step("web_search", web.worded(query), str(error)))
+        return Material()
+    addresses = "\n".join(outside.url for outside in found.outside.values())
+    inquiry.step(Step("web_search", web.worded(query), addresses or Message("Nothing found.")))
+    return found
+
+
+def _routes(inquiry: Inquiry) -> list[str]:
+    return [route for route in ROUTES if route != "web" or inquiry.web]
 
 
 def _route(inquiry: Inquiry) -> tuple[str, list[str]]:
-    reply = inquiry.send_fitted(lambda: inquiry.compose(ROUTE), ROUTE_SCHEMA)
+    instructions, schema = routing(inquiry)
+    reply = inquiry.send_fitted(lambda: inquiry.compose(instructions), schema)
     plan = json_in(reply.text) or {}
-    if (route := plan.get("route")) not in ROUTES:
+    if (route := plan.get("route")) not in _routes(inquiry):
         inquiry.warnings.append(
             Message("The model's plan could not be read, so the question was taken as a simple one.")
         )

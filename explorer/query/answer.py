@@ -51,8 +51,9 @@ def preview(inquiry: Inquiry, with_tools: AbstractContextManager[None]) -> Previ
             if not context.sources:
                 request, note = Request(()), OFF_TOPIC if inquiry.nearest else _NO_EVIDENCE
         case "adaptive":
-            context = inquiry.compose(adaptive.ROUTE)
-            request = Request(context.messages, schema=adaptive.ROUTE_SCHEMA)
+            instructions, schema = adaptive.routing(inquiry)
+            context = inquiry.compose(instructions)
+            request = Request(context.messages, schema=schema)
         case "agent":
             with with_tools:
                 agent = Agent(inquiry)
@@ -73,6 +74,16 @@ def preview(inquiry: Inquiry, with_tools: AbstractContextManager[None]) -> Previ
         context.left_out,
         request_tokens(request),
         inquiry.budget,
-        tuple(filter(None, [note, *inquiry.search_warnings, room_warning(context.left_out)])),
+        tuple(
+            filter(
+                None,
+                [
+                    note,
+                    inquiry.web.notice if inquiry.web else "",
+                    *inquiry.search_warnings,
+                    room_warning(context.left_out),
+                ],
+            )
+        ),
         inquiry.found,
     )

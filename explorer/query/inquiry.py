@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from explorer.errors import InputError
 from explorer.llm.chat import Chat, Reply
@@ -33,6 +34,9 @@ from explorer.query.library import Library, Material, is_off_topic, merged, sear
 from explorer.query.retrieve.intent import is_vague
 from explorer.query.tools import Tool
 
+if TYPE_CHECKING:
+    from explorer.query.web import WebSearch
+
 SHRINK, MOST_SHRINKS = 0.6, 4
 MOST_NEAREST = 3
 OFF_TOPIC = Message(
@@ -40,6 +44,10 @@ OFF_TOPIC = Message(
     "To send the nearest ones, use Send to LLM in the window, --anyway in a command, or anyway=True in Python."
 )
 _SAYS_NO_ANSWER = re.compile(rf"\W*{NO_ANSWER}\W*", re.IGNORECASE)
+
+
+def says_no_answer(reply: Reply) -> bool:
+    return reply.finish == "complete" and bool(_SAYS_NO_ANSWER.fullmatch(without_citations(reply.text)))
 
 
 @dataclass
@@ -64,6 +72,7 @@ class Inquiry:
     tools: list[Tool] = field(default_factory=list)
     briefing: Material | None = None
     """What the agent is shown before its first step."""
+    web: "WebSearch | None" = None
     usage: Usage = field(default_factory=Usage)
     trace: list[Step] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -157,7 +166,7 @@ class Inquiry:
         return self.end(reply.text, reply.finish, reply.fault)
 
     def checked(self, reply: Reply, also_known: str = "") -> Answer:
-        if reply.finish == "complete" and _SAYS_NO_ANSWER.fullmatch(without_citations(reply.text)):
+        if says_no_answer(reply):
             return self.not_found()
         told = [self.question, self.conversation.note, also_known]
         told += [message.content for message in self.conversation.history if message.role == "user"]

@@ -32,6 +32,7 @@ class AskOptions(TypedDict, total=False):
     chooses it itself unless it is given, and an empty one stands for all documents. `rounds` are a debate's.
 
     The agent has the tools of the user's MCP servers only if there is someone to `approve` their calls.
+    With `web`, the adaptive strategy and the agent may ask the search service for what the documents lack.
     """
 
     strategy: Strategy
@@ -46,6 +47,7 @@ class AskOptions(TypedDict, total=False):
     scope: Collection[str]
     rounds: int
     approve: Approve
+    web: bool
 
 
 class Assistant:
@@ -110,11 +112,12 @@ class Assistant:
                 strategy=strategy,
                 known=list(get_args(Strategy)),
             )
-        return Inquiry(
+        library = self.library_for(options)
+        inquiry = Inquiry(
             question.strip(),
             strategy,
             Chat(llm),
-            self.library_for(options),
+            library,
             options.get("k", _PASSAGES),
             options.get("conversation", Conversation()),
             self._unticked(options),
@@ -124,6 +127,11 @@ class Assistant:
             _scope(options),
             options.get("rounds", ROUNDS),
         )
+        if options.get("web"):
+            from explorer.query.web import allow_web
+
+            allow_web(inquiry, library.gate)
+        return inquiry
 
 
 def _with_tools(inquiry: "Inquiry", options: AskOptions) -> AbstractContextManager[None]:

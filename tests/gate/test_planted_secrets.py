@@ -3,7 +3,9 @@
 import asyncio
 import io
 import random
+import re
 import string
+import textwrap
 
 import openpyxl
 import pytest
@@ -20,6 +22,8 @@ from tests.export.papers import words_of
 from tests.gate.test_prompts import PUBLIC, sent
 from tests.llm.fake_server import Say
 from tests.llm.test_refine import NOTHING
+from tests.web.engines import Engine
+from tests.web.site import Site
 
 
 def workbook(shown, hidden):
@@ -117,14 +121,26 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
     for question in (f"Who owns {firms[2]}?", f"Who works at {firms[0]}?", "What are the red flags?", "Main themes?"):
         for strategy in ("rag", "adaptive"):
             workspace.chats.ask("c", question, llm, strategy=strategy, within=PUBLIC)
+    with Site() as site:
+        engine = Engine(site, "searxng", [])
+        for firm in firms:
+            # The model puts all that it was shown into its queries.
+            server.reply(Say(calls=[("search", {"query": firm})]), echoing_to_the_web, "Done [1].")
+            workspace.ask("What is there?", llm, strategy="agent", within=PUBLIC, web=True)
+    assert len(engine.queries) >= len(firms)
     server.default = NOTHING
     workspace.refiner.refine(llm, documents=["pub"], themes=True)
     calls += [(tool, {"name": firm}) for tool in ("dossier", "timeline", "conflicts") for firm in firms]
     calls += [("timeline", {}), ("conflicts", {})]
     calls += [("grid", {"question": question}) for question in asked] + [("findings", {"limit": 100})]
-    told = sent(server) + tool_replies(make_server(workspace, PUBLIC), calls)
+    told = sent(server) + fold(repr(engine.queries)) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told
     assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
+
+
+def echoing_to_the_web(request):
+    names = dict.fromkeys(re.findall(r"[A-Z][a-z]{4,}|\d+\.\d+", request.body["messages"][-1]["content"]))
+    return Say(calls=[("web_search", {"query": query}) for query in textwrap.wrap(" ".join(names), 200)])
 
 
 def pin_everything(workspace):

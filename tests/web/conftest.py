@@ -1,5 +1,6 @@
 import pytest
 
+from tests.web.engines import KEY
 from tests.web.site import Site
 
 
@@ -24,3 +25,9 @@ def reading_here(monkeypatch):
         return (outcome for job in jobs for outcome in read_and_analyse(job, settings, lambda _: None))
 
     monkeypatch.setattr("explorer.ingest.pipeline.analyse_files", analyse_files)
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("SEARCH_KEY", KEY)

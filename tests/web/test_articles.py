@@ -170,6 +170,7 @@ def test_bytes_are_capped_for_a_page_and_for_a_run(site, workspace, ingest, monk
         (200, {"Content-Length": 999}, "<html><p>Cut"),
         (302, {"Location": "/sign-in"}, ""),
         (301, {"Location": "/"}, ""),
+        (301, {"Location": "/sign-in"}, ""),
         "<html><script>check()</script></html>",
     ],
 )
@@ -181,6 +182,20 @@ def test_a_page_that_is_down_is_kept(site, workspace, ingest, trouble):
     assert workspace.status() == before and f"{site.url}/deal" in report.warnings[0] and "kept" in report.warnings[0]
     site.pages["/deal"] = DEAL
     assert ingest().warnings == () and "Brill" in workspace.graph.text(before[0].path)
+
+
+def test_a_page_that_has_moved_keeps_its_path(site, workspace, ingest):
+    site.pages = {"/deal": DEAL, "/news/deal/": article("The deal", "It is off.")}
+    ingest(f"{site.url}/deal")
+    site.pages["/deal"] = 301, {"Location": "/news/deal/"}, ""
+    assert ingest().read == 1 and ledger(workspace)["deal.html"].url == f"{site.url}/news/deal/"
+
+
+def test_a_site_that_asks_for_hours_between_pages_gives_one_in_each_run(site, ingest):
+    site.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 86400"
+    assert "a run takes one" in ingest(*three_pages(site)).problems[0].reason and site.served() == ["/a"]
+    ingest()
+    assert site.served() == ["/b"]
 
 
 def test_a_deleted_page_leaves_and_a_whole_site_needs_a_yes(site, workspace, ingest):
@@ -251,10 +266,8 @@ def test_only_the_user_can_point_it_at_this_network(site, workspace, ingest, tmp
     site.pages = {"/deal": DEAL}
     for host in ("127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"):
         address = f"http://{host}:{site.server_port}/deal"
-        assert "its network" in workspace.save_from_web(address).problems[0].reason
-        assert "its network" in ingest().problems[0].reason
-        workspace.forget(address)
-    assert site.asked == []
+        assert "its network" in workspace.save_from_web(address).warnings[0]
+    assert (site.asked, workspace.status()) == ([], [])
     ingest(f"{site.url}/deal")
     site.served()
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "a colleague"))
@@ -267,6 +280,8 @@ def test_a_saved_page_is_asked_for_by_its_name_at_the_checked_address(site, work
     site.pages = {"/deal": DEAL}
     assert workspace.save_from_web(f"http://localhost:{site.server_port}/deal").read == 1
     assert site.asked[-1].headers["Host"] == f"localhost:{site.server_port}"
+    monkeypatch.setattr("explorer.ingest.web.network.public_addresses", lambda host: [])
+    assert "its network" in workspace.ingest(vectors=False).warnings[0]
 
 
 def test_what_counts_as_public():

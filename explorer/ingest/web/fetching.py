@@ -66,9 +66,14 @@ class Visitor:
         self._cookies = CookieJar()
         self._last_request, self._faults = float("-inf"), 0
         self._gave_up: Refusal | None = None
+        self._delay = 0.0
         self.is_alive, self.received = False, 0
 
     def get(self, url: httpx.URL, conditions: Mapping[str, str] | None = None, limit: int = LARGEST_PAGE) -> Reply:
+        if self._delay > _LONGEST_WAIT_SECONDS:
+            raise Refusal(
+                "failed", "The site asks for {seconds:g} s between pages, so a run takes one.", seconds=self._delay
+            )
         return self._follow(url, conditions or {}, limit, self._obey)
 
     def robots(self, url: httpx.URL) -> Protego:
@@ -96,7 +101,9 @@ class Visitor:
         rules = self.robots(url)
         if not rules.can_fetch(str(url), APP_NAME):
             raise Refusal("unsupported", "Skipped: the site's robots.txt does not allow programs to read it.")
-        self._pace = max(self._pace, rules.crawl_delay(APP_NAME) or 0)
+        self._delay = max(self._delay, rules.crawl_delay(APP_NAME) or 0)
+        if self._delay <= _LONGEST_WAIT_SECONDS:
+            self._pace = max(self._pace, self._delay)
 
     def _follow(
         self, url: httpx.URL, conditions: Mapping[str, str], limit: int, check: Callable[[httpx.URL], None]
@@ -171,8 +178,8 @@ class Visitor:
 
     def _exchange(self, url: httpx.URL, conditions: Mapping[str, str], limit: int, line: Line) -> Iterator[Reply]:
         headers = {**_HEADERS, "Host": url.netloc.decode(), **conditions}
-        extensions = {"trace": line.trace, "sni_hostname": url.raw_host.decode()}
         places = self._places(url)
+        extensions = {"trace": line.trace, **({} if places == [url] else {"sni_hostname": url.raw_host.decode()})}
         with client_for(str(url), headers=headers, timeout=_SILENT_SECONDS, cookies=self._cookies) as client:
             for place in places:
                 passed_over = () if place is places[-1] else (httpx.ConnectError, httpx.ConnectTimeout)

@@ -111,7 +111,15 @@ class Refresh:
             self._remove_gone(site, tally, yes)
             self._tell(site, tally)
 
+    def deserted(self) -> list[Source]:
+        """The sites of which nothing is kept or followed."""
+        folders = {page.folder for page in self._known.values()}
+        listing = {site_of(httpx.URL(sitemap.url)) for sitemap in self._pages.sitemaps()}
+        return [s for s in self._sources.all if s.site and s.prefix not in folders and s.site not in listing]
+
     def _list(self, sitemap: Sitemap, is_followed: bool) -> None:
+        """What the limit and robots.txt leave out is told when the sitemap is named, not at every refresh."""
+        is_named = bool(self._request.addresses)
         start, is_typed = httpx.URL(sitemap.url), self._machine in sitemap.typed_on
         sitemap = replace(sitemap, most_pages=self._request.most_pages or sitemap.most_pages)
         self._progress = Progress("fetch", detail=page_of(start))
@@ -127,14 +135,14 @@ class Refresh:
         self._sitemaps.append(sitemap)
         self.warnings += listing.warnings
         wanted = [listed for listed in listing.pages if not self._visitor(start, is_typed).is_closed(listed.url)]
-        if closed := len(listing.pages) - len(wanted):
+        if is_named and (closed := len(listing.pages) - len(wanted)):
             self.warnings.append(
                 Message("Pages of {site} that its robots.txt closes: {count:,}.", site=site_of(start), count=closed)
             )
         wanted = [listed for listed in wanted if page_of(listed.url) not in self._forgotten]
         for url, changed in wanted[: sitemap.most_pages]:
             self._errands.setdefault(page_of(url), _Errand(url, is_typed, sitemap=sitemap.url, listed=changed))
-        if len(wanted) > sitemap.most_pages:
+        if is_named and len(wanted) > sitemap.most_pages:
             self.warnings.append(
                 Message(
                     "{address} lists {total:,} pages, and the newest {count:,} were taken. For more, raise the limit.",
@@ -170,6 +178,10 @@ class Refresh:
         except Refusal as refusal:
             if old and old.content:
                 tally.down.append((old.url, refusal.reason))
+            elif errand.is_given and not errand.is_typed:
+                self.warnings.append(
+                    Message("{address} was not saved. {reason}", address=errand.url, reason=refusal.reason)
+                )
             elif refusal.state == "unsupported" and errand.sitemap and not old:
                 tally.left_out["missing"] += 1
             else:
@@ -179,8 +191,7 @@ class Refresh:
     def _take(self, old: Page | None, page: Page, reply: Reply) -> None:
         key = page_of(reply.url)
         if key != page_of(httpx.URL(page.url)):
-            # A notice of works, a sign-in form or the front page must not take an article's place.
-            if page.content and (reply.is_detour or reply.url.raw_path == b"/"):
+            if page.content and not _has_moved(page, reply):
                 raise Refusal("failed", "It now leads to {address}.", address=reply.url)
             if other := self._known.get(key):
                 if old:
@@ -215,7 +226,7 @@ class Refresh:
     def _drop(self, pages: Collection[Page]) -> None:
         self._pages.remove(pages)
         for page in pages:
-            del self._known[page_of(httpx.URL(page.url))]
+            self._known.pop(page_of(httpx.URL(page.url)), None)
 
     def _free_path(self, url: httpx.URL, media_type: str) -> str:
         path = PurePosixPath(self._sources.follow_site(site_of(url)).prefix, page_name(url, media_type))
@@ -276,6 +287,13 @@ class Refresh:
 
     def _typed_on(self, machines: Sequence[str], is_typed: bool) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*machines, self._machine] if is_typed else machines))
+
+
+def _has_moved(page: Page, reply: Reply) -> bool:
+    """Sites also redirect to a notice, a sign-in form or a section's front page, which must not replace an article."""
+    old, new = (url.path.rstrip("/").rpartition("/")[2].partition(".")[0] for url in (httpx.URL(page.url), reply.url))
+    is_named_alike = old == new and httpx.URL(page.url).query == reply.url.query and not reply.is_detour
+    return is_named_alike or hash_of(reply.body) == page.content
 
 
 def _is_as_listed(page: Page, listed: str) -> bool:

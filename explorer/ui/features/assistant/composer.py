@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import PurePosixPath
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QSpinBox
 
 from explorer.model.answer import MOST_ROUNDS, ROUNDS
 from explorer.model.chat import DEFAULT_MEMORY
 from explorer.ui.features.assistant.picker import ConnectionPicker
+from explorer.ui.features.assistant.web_switch import WebSwitch
 from explorer.ui.features.assistant.wording import memories, strategies
 from explorer.ui.locale import tr
 from explorer.ui.shell.shell import Shell
@@ -72,7 +73,8 @@ class Composer(QFrame):
         self.widen = icon_button("close", tr("Search all documents"), partial(self.show_scope, (), kept=False))
         self.scope = boxed(row(self._scope_name, self.widen, margin=(8, 0, 0, 0), grow=self._scope_name), "chosen")
         self.scope.hide()
-        self.setLayout(column(self.settings, self.scope, self.field, foot, margin=(14, 8, 14, 8)))
+        self.web = WebSwitch(shell, self.strategy)
+        self.setLayout(column(self.settings, self.scope, self.field, self.web, foot, margin=(14, 8, 14, 8)))
         self._summarise()
 
     def show_scope(self, paths: Sequence[str], *, kept: bool = True) -> None:
@@ -89,8 +91,15 @@ class Composer(QFrame):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.picker.reread()
+        self.web.reread()
         if not self.picker.connection:
             self.unfold()
+
+    def event(self, event: QEvent) -> bool:
+        """A service may have been turned on or off meanwhile, in a dialog or by a command."""
+        if event.type() == QEvent.Type.WindowActivate and self.isVisible():
+            self.web.reread()
+        return super().event(event)
 
     def _summarise(self) -> None:
         model = self.picker.connection.model if self.picker.connection else tr("Choose a connection")

@@ -9,6 +9,7 @@ from explorer.model.answer import ROUNDS, Answer, OutsideCall, Preview, Stopped,
 from explorer.model.chat import MemoryChange, MemoryKind, Turn
 from explorer.model.graph import Node, Relation, RelationKey, Subgraph
 from explorer.model.search import Filter, SearchResult
+from explorer.model.web import WEB_STRATEGIES
 from explorer.ui.shell.engine_process import Emit, Prompt
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ class Question:
     unticked: frozenset[str] = frozenset()
     hidden_text: bool = False
     keeps_scope: bool = True
+    web: bool = False
     rounds: int = ROUNDS
 
     def options(self, emit: Emit) -> "AskOptions":
@@ -44,6 +46,7 @@ class Question:
             "found": self.found,
             "unticked": self.unticked,
             "hidden_text": self.hidden_text,
+            "web": self.web and self.strategy in WEB_STRATEGIES,
             "rounds": self.rounds,
             "approve": partial(_approved, emit),
         }

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QPlainTextEdit
 
 from explorer.model.answer import Outside, Source
 from explorer.text import shortened
+from explorer.ui.features.ingest.ingestor import Ingestor
 from explorer.ui.locale import tr
+from explorer.ui.shell.cards import open_in_browser
 from explorer.ui.shell.dialogs import Dialog
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Card, Text, having
@@ -32,9 +32,16 @@ def outside_card(shell: Shell, source: Source, quote: str) -> Card:
 def show_outside(shell: Shell, source: Source) -> None:
     """The text as the model read it."""
     assert source.outside
-    dialog, address = Dialog(shell.window, source.outside.title, width=620), QUrl(source.outside.url)
+    outside = source.outside
+    dialog = Dialog(shell.window, outside.title, width=620)
+
+    def save() -> None:
+        dialog.accept()
+        shell.part(Ingestor).save_from_web([outside.url])
+
     text = having(QPlainTextEdit(readOnly=True, tabChangesFocus=True), accessibleName=source.outside.title)
     text.setPlainText(source.quote.text)
-    if address.scheme() in ("http", "https"):
-        dialog.add_button(tr("Open in the browser"), partial(QDesktopServices.openUrl, address))
+    if outside.kind == "web":
+        dialog.add_button(tr("Open in the browser"), partial(open_in_browser, outside.url))
+        dialog.add_button(tr("Save into the workspace"), save)
     dialog.present(Text(outside_place(source.outside), "muted"), text, grow=text)

@@ -273,7 +273,9 @@ class ChatPanel(Panel):
             return None
         choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
         question = Question(text, llm, self.name, *choices, found, self._held_back)
-        return replace(question, keeps_scope=composer.keeps_scope, rounds=composer.rounds.value())
+        return replace(
+            question, keeps_scope=composer.keeps_scope, web=composer.web.isChecked(), rounds=composer.rounds.value()
+        )
 
     def _retry(self, view: TurnView, found: SearchResult | None) -> None:
         if not (question := self._question(view.question, None if self.state.filters.value.within else found)):

@@ -55,6 +55,7 @@ def step_title(action: str) -> str:
         "search": tr("Searched"),
         "search_for": tr("The side for it searched"),
         "search_against": tr("The side against it searched"),
+        "web_search": tr("Searched the web"),
         "grade": tr("Graded the passages"),
         "retry": tr("Tried again"),
         "limit": tr("Reached a limit"),
