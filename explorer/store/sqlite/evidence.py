@@ -10,6 +10,7 @@ from explorer.store.index_entries import text_digest
 from explorer.store.protocol import DocumentText, PassageSpan, TextEntry
 from explorer.store.sqlite import search
 from explorer.store.sqlite.database import LISTED, Database, listed
+from explorer.store.sqlite.ledger import Ledger
 from explorer.store.sqlite.rows import (
     CONTENTS,
     DOCUMENTS,
@@ -31,21 +32,17 @@ _PASSAGES = f"SELECT d.path, {columns('p', PASSAGES)} FROM passages p JOIN docum
 class SqliteEvidence:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._ledger = Ledger({}, {})
 
     def documents(self) -> list[Document]:
-        with self._database.reading() as sql:
-            return list(
-                map(DOCUMENTS.record, sql.execute(f"SELECT {_DOCUMENT_COLUMNS} FROM documents d ORDER BY path"))
-            )
+        return list(self._current_ledger().documents.values())
 
     def text(self, path: str) -> str:
         with self._database.reading() as sql:
             return _text(sql, path)
 
     def text_entries(self) -> list[TextEntry]:
-        with self._database.reading() as sql:
-            query = "SELECT path, date, text_digest FROM documents WHERE text_digest != '' ORDER BY path"
-            return list(map(TextEntry._make, sql.execute(query)))
+        return list(self._current_ledger().entries.values())
 
     def texts(self, paths: Collection[str]) -> list[DocumentText]:
         with self._database.reading() as sql:
@@ -83,6 +80,7 @@ class SqliteEvidence:
     def restamp(self, stamps: Mapping[str, str]) -> None:
         with self._database.changing(revises=False) as sql:
             sql.executemany("UPDATE documents SET stamp = ?2 WHERE path = ?1", stamps.items())
+            sql.execute("UPDATE state SET restamps = restamps + 1")
 
     def prune(self) -> None:
         with self._database.reading() as sql:
@@ -92,6 +90,11 @@ class SqliteEvidence:
             sql.execute("DELETE FROM records WHERE digest != '' AND digest NOT IN (SELECT digest FROM passages)")
             search.prune(sql)
             sql.execute("UPDATE state SET has_leftovers = 0")
+
+    def _current_ledger(self) -> Ledger:
+        with self._database.reading() as sql:
+            ledger = self._ledger = self._ledger.caught_up(sql)
+        return ledger
 
 
 def _text(sql: sqlite3.Connection, path: str) -> str:
@@ -135,10 +138,8 @@ def _load(sql: sqlite3.Connection, number: int, document: Document) -> DocumentE
 
 
 def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[int]:
-    next_document, next_passage, next_name = (
-        count(sql.execute(f"SELECT coalesce(max(number), 0) + 1 FROM {table}").fetchone()[0])
-        for table in ("documents", "passages", "names")
-    )
+    [last] = sql.execute("SELECT last_document, last_passage, (SELECT coalesce(max(number), 0) FROM names) FROM state")
+    next_document, next_passage, next_name = (count(number + 1) for number in last)
     numbers: list[int] = []
     indexed: dict[int, Passage] = {}
     for evidence, number in zip(batch, next_document, strict=False):
@@ -177,6 +178,9 @@ def _insert(sql: sqlite3.Connection, batch: Sequence[DocumentEvidence]) -> list[
                 for s in findings.statements
             ),
         )
+    sql.execute(
+        "UPDATE state SET last_document = last_document + ?, last_passage = ?", (len(batch), next(next_passage) - 1)
+    )
     search.index_passages(sql, indexed)
     return numbers
 

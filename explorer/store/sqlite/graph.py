@@ -12,6 +12,8 @@ from explorer.store.evidence_order import facts_of, ordered_evidence
 from explorer.store.protocol import heaviest_first
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import (
+    COMMON_RELATIONS,
+    IS_UNCOMMON,
     NODE_COLUMNS,
     NODES,
     RELATION_COLUMNS,
@@ -47,8 +49,9 @@ class SqliteGraph:
     def top_nodes(
         self, limit: int, *, offset: int = 0, roles: Collection[Role] = (), types: Collection[str] = ()
     ) -> list[Node]:
+        tags = "role = 'tag' AND" if set(roles) == {"tag"} else ""  # They have an index.
         return self._nodes(
-            f"(? OR role IN {LISTED}) AND (? OR type IN {LISTED}) ORDER BY {_BY_IMPORTANCE} LIMIT ? OFFSET ?",
+            f"{tags} (? OR role IN {LISTED}) AND (? OR type IN {LISTED}) ORDER BY {_BY_IMPORTANCE} LIMIT ? OFFSET ?",
             *(not roles, listed(roles), not types, listed(types), limit, offset),
         )
 
@@ -141,6 +144,8 @@ class SqliteGraph:
         if node_ids is not None:
             query += f" AND (source IN {LISTED} OR target IN {LISTED})"
             values += [listed(node_ids)] * 2
+        elif types and set(types).isdisjoint(COMMON_RELATIONS):
+            query += f" AND {IS_UNCOMMON}"
         with self._database.reading() as sql:
             return sorted(map(RELATIONS.record, sql.execute(query, values)), key=lambda relation: relation.key)
 

@@ -10,7 +10,7 @@ from explorer.store.index_entries import text_digest
 from explorer.store.protocol import Record
 from explorer.store.sqlite.database import Database
 from explorer.store.sqlite.records import put_records
-from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, PASSAGES, columns
+from explorer.store.sqlite.rows import IS_UNCOMMON, NODE_COLUMNS, NODES, PASSAGES, columns
 from explorer.store.sqlite.search import index_passages
 from explorer.text import simplified
 
@@ -129,11 +129,27 @@ def index_other_spellings(sql: sqlite3.Connection) -> None:
     sql.executemany("INSERT INTO node_keys VALUES (?, ?)", ((n.id, key) for n in nodes for key in name_keys(n)))
 
 
+def number_for_good(sql: sqlite3.Connection) -> None:
+    """Numbers of documents and passages are no longer used again, so a reader can tell by them what is new.
+
+    Tags, and the relations that are not everywhere, get indexes: they are listed after every change.
+    """
+    for column in ("last_document", "last_passage", "restamps"):
+        sql.execute(f"ALTER TABLE state ADD COLUMN {column} INTEGER NOT NULL DEFAULT 0")
+    sql.execute(
+        """UPDATE state SET last_document = (SELECT coalesce(max(number), 0) FROM documents),
+        last_passage = (SELECT coalesce(max(number), 0) FROM passages)"""
+    )
+    sql.execute("CREATE INDEX tags ON nodes (importance DESC, id) WHERE role = 'tag'")
+    sql.execute(f"CREATE INDEX uncommon_relations ON relations (type) WHERE {IS_UNCOMMON}")
+
+
 STEPS: list[Callable[[sqlite3.Connection], None]] = [
     create_first_tables,
     add_extra_columns,
     simplify_han,
     index_other_spellings,
+    number_for_good,
 ]
 
 

@@ -5,6 +5,9 @@ import sqlite3
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from explorer.model.evidence import Document, DocumentEvidence, Mention, Name, Passage
 from explorer.model.facts import Statement
 from explorer.model.graph import PARTY_TO, Node, Quote, Relation
@@ -38,10 +41,18 @@ def insert(table: str, *names: str, verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
 
 
+def integers(joined: str | None) -> NDArray[np.int64]:
+    """What `group_concat` made of whole numbers: far quicker than fetching them as rows."""
+    return np.fromstring(joined or "", np.int64, sep=",")
+
+
 NAME_COLUMNS, NODE_COLUMNS, RELATION_COLUMNS = columns("n", NAMES), columns("nodes", NODES), columns("r", RELATIONS)
 STATEMENT_COLUMNS = f"a.form, b.form, coalesce(p.id, ''), {columns('s', STATEMENTS)}"
 """Of `statements s`, its subject `names a`, its object `names b` and its `passages p`."""
 
+COMMON_RELATIONS = ("related", "mentions", "contains")
+IS_UNCOMMON = f"type NOT IN {COMMON_RELATIONS}"
+"""The condition of a stored index, which serves only a query that repeats it."""
 
 _HAS_TAG = f"""(EXISTS (SELECT 1 FROM json_each(p.tags) WHERE value IN {LISTED}) OR p.id IN (
     SELECT tagged.value FROM records own, json_each(own.value) tagged

@@ -9,7 +9,6 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import islice
 
 import numpy as np
 
@@ -20,9 +19,13 @@ from explorer.progress import Report
 from explorer.store.index_entries import indexed_words
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS, filter_condition
-from explorer.store.sqlite.search_memory import Passages, Vectors, integers, pack_subjects
+from explorer.store.sqlite.passage_rows import PassageRows, pack_subjects
+from explorer.store.sqlite.postings import Words
+from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS, filter_condition, integers
+from explorer.store.sqlite.vectors import Vectors
 from explorer.store.subjects import subjects_of
+
+_MOST_ROWS_UNUSED = 10_000
 
 
 def index_passages(sql: sqlite3.Connection, passages: Mapping[int, Passage]) -> None:
@@ -47,115 +50,100 @@ def unindex_passages(sql: sqlite3.Connection, documents: Collection[int]) -> Non
 
 
 def prune(sql: sqlite3.Connection) -> None:
-    _drop_vectors(sql, "digest NOT IN (SELECT digest FROM passages)")
+    unused = "SELECT number FROM vectors WHERE digest NOT IN (SELECT digest FROM passages)"
+    sql.execute(f"DELETE FROM vectors WHERE number IN ({unused})")
     # Until its segments are merged, FTS5 keeps the words of deleted rows.
     sql.execute("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
 
 
-def _drop_vectors(sql: sqlite3.Connection, condition: str, *values: object) -> None:
-    if sql.execute(f"DELETE FROM vectors WHERE {condition}", values).rowcount:
-        sql.execute("UPDATE search_state SET vector_epoch = vector_epoch + 1")
+class _Memory:
+    """What is kept between questions, as of one revision."""
+
+    def __init__(self) -> None:
+        self.revision = -1
+        self.passages = PassageRows()
+        self.words, self.vectors = Words(self.passages), Vectors(self.passages)
+
+    @property
+    def is_wasteful(self) -> bool:
+        unused = len(self.passages.ids) - self.passages.count
+        return unused > max(_MOST_ROWS_UNUSED, self.passages.count // 5)
+
+    def catch_up(self, sql: sqlite3.Connection, revision: int) -> None:
+        change = self.passages.catch_up(sql)
+        self.words.catch_up(sql, change)
+        self.vectors.catch_up(sql, change)
+        self.revision = revision
 
 
 class SqliteSearch:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = threading.Lock()
-        self._passages: Passages | None = None
-        self._vectors: Vectors | None = None
-        self._totals: tuple[int, Totals] | None = None
+        self._memories: list[_Memory] = []
+        """The latest first. A second one serves a thread whose snapshot began before that."""
 
     @contextmanager
-    def _reading(self) -> Iterator[tuple[sqlite3.Connection, Passages]]:
-        """The lock is taken first, so that what is in memory is never newer than the transaction."""
+    def _reading(self) -> Iterator[tuple[sqlite3.Connection, _Memory]]:
         with self._lock, self._database.reading() as sql:
-            version = sql.execute("SELECT text_version FROM search_state").fetchone()[0]
-            if self._passages is None or self._passages.version != version:
-                self._passages = Passages(sql, version)
-            yield sql, self._passages
-
-    def _current_vectors(self, sql: sqlite3.Connection, passages: Passages) -> Vectors:
-        epoch, newest = sql.execute(
-            "SELECT vector_epoch, (SELECT max(number) FROM vectors) FROM search_state"
-        ).fetchone()
-        if self._vectors is None or self._vectors.epoch != epoch:
-            self._vectors = Vectors(epoch)
-        self._vectors.catch_up(sql, newest or 0, len(passages.ids))
-        return self._vectors
+            [(revision,)] = sql.execute("SELECT revision FROM state")
+            memory = next((each for each in self._memories if each.revision <= revision), None) or _Memory()
+            if memory.revision != revision:
+                # It is set aside meanwhile, so that a failure leaves none half changed.
+                self._memories = [each for each in self._memories[:1] if each.revision > revision]
+                memory = _Memory() if memory.is_wasteful else memory
+                memory.catch_up(sql, revision)
+                self._memories.append(memory)
+            yield sql, memory
 
     def totals(self) -> Totals:
-        with self._reading() as (sql, passages):
-            revision = sql.execute("SELECT revision FROM state").fetchone()[0]
-            if self._totals is None or self._totals[0] != revision:
-                embedded, size = sql.execute(
-                    """SELECT (SELECT count(*) FROM passages JOIN vectors USING (digest)),
-                    (SELECT length(vector) FROM vectors LIMIT 1)"""
-                ).fetchone()
-                self._totals = revision, Totals(len(passages.ids), embedded, passages.mean_length, (size or 0) // 4)
-            return self._totals[1]
+        with self._reading() as (_, memory):
+            passages, vectors = memory.passages, memory.vectors
+            return Totals(passages.count, vectors.embedded, passages.mean_length, vectors.dimensions)
 
     def keyword(
         self, queries: Sequence[Sequence[str]], limit: int, within: Filter | None = None
     ) -> list[dict[str, float]]:
-        found = []
-        with self._reading() as (sql, passages):
-            allowed = passages.allowed(sql, within)
-            for query in queries:
-                scores = passages.bm25(passages.postings(sql, query))
-                matching = scores > 0 if allowed is None else (scores > 0) & allowed
-                found.append(passages.best(scores, matching.nonzero()[0], limit))
-        return found
+        with self._reading() as (sql, memory):
+            allowed = memory.passages.allowed(sql, within)
+            return [memory.words.best(sql, query, limit, allowed) for query in queries]
 
     def nearest(self, vector: Vector, limit: int, within: Filter | None = None) -> dict[str, float]:
-        with self._reading() as (sql, passages):
-            cosines = self._current_vectors(sql, passages).cosines(passages, vector)
-            allowed = passages.allowed(sql, within)
-        embedded = ~np.isnan(cosines)
-        return passages.best(cosines, (embedded if allowed is None else embedded & allowed).nonzero()[0], limit)
+        with self._reading() as (sql, memory):
+            return memory.vectors.nearest(sql, vector, limit, memory.passages.allowed(sql, within))
 
     def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
-        with self._reading() as (sql, passages):
-            allowed, postings = passages.allowed(sql, within), passages.postings(sql, phrases)
         found = {}
-        for phrase, (rows, _) in zip(phrases, postings, strict=True):
-            if len(rows) > limit:
-                found[phrase] = Holders(len(rows), [])
-            elif len(rows):
-                kept = rows if allowed is None else rows[allowed[rows]]
-                found[phrase] = Holders(len(rows), sorted(map(passages.ids.__getitem__, kept.tolist())))
+        with self._reading() as (sql, memory):
+            allowed, ids = memory.passages.allowed(sql, within), memory.passages.ids
+            for phrase, (rows, _) in zip(phrases, memory.words.postings(sql, phrases), strict=True):
+                if len(rows) > limit:
+                    found[phrase] = Holders(len(rows), [])
+                elif len(rows):
+                    found[phrase] = Holders(len(rows), sorted(map(ids.__getitem__, rows[allowed[rows]].tolist())))
         return found
 
     def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
-        with self._reading() as (sql, passages):
-            allowed, by_subject = passages.allowed(sql, within), passages.by_subject
-        found = {}
-        for phrase in filter(by_subject.__contains__, phrases):
-            rows = by_subject[phrase] if allowed is None else filter(allowed.__getitem__, by_subject[phrase])
-            if ids := [passages.ids[row] for row in islice(rows, limit_each)]:
-                found[phrase] = ids
-        return found
+        with self._reading() as (sql, memory):
+            return memory.passages.about(phrases, limit_each, memory.passages.allowed(sql, within))
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
     ) -> Measures:
-        with self._reading() as (sql, passages):
+        with self._reading() as (sql, memory):
+            passages = memory.passages
             rows = np.array([passages.row_of[id_] for id_ in ids if id_ in passages.row_of], np.intp)
-            if (allowed := passages.allowed(sql, within)) is not None:
-                rows = rows[allowed[rows]]
-            postings = passages.postings(sql, phrases)
-            if vector is None:
-                cosines = np.full(len(rows), np.nan, np.float32)
-            else:
-                cosines = self._current_vectors(sql, passages).cosines(passages, vector, rows)
-        counts = np.zeros((len(phrases), len(rows)), np.float32)
-        for column, (holders, times) in zip(counts, postings, strict=True):
-            if len(holders):
-                at = holders.searchsorted(rows)
-                np.multiply(times.take(at, mode="clip"), holders.take(at, mode="clip") == rows, out=column)
-        subjects = list(map(passages.subjects, rows.tolist()))
-        return Measures(
-            [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
-        )
+            rows = rows[passages.allowed(sql, within)[rows]]
+            counts = np.zeros((len(phrases), len(rows)), np.float32)
+            for column, (holders, times) in zip(counts, memory.words.postings(sql, phrases), strict=True):
+                if len(holders):
+                    at = holders.searchsorted(rows)
+                    np.multiply(times.take(at, mode="clip"), holders.take(at, mode="clip") == rows, out=column)
+            cosines = memory.vectors.cosines(sql, np.empty(0, np.float32) if vector is None else vector, rows)
+            subjects = list(map(passages.subjects, rows.tolist()))
+            return Measures(
+                [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
+            )
 
     def documents(self, within: Filter) -> set[str]:
         condition, values = filter_condition(within)
@@ -204,18 +192,18 @@ class SqliteSearch:
     def mentioning(
         self, node_ids: Collection[str], limit_each: int, within: Filter | None = None
     ) -> dict[str, list[str]]:
-        with self._reading() as (sql, passages):
-            allowed = passages.allowed(sql, within)
+        found = {}
+        with self._reading() as (sql, memory):
+            passages, allowed = memory.passages, memory.passages.allowed(sql, within)
             rows = sql.execute(
                 """SELECT value, (SELECT group_concat(DISTINCT m.passage) FROM names n
                 CROSS JOIN mentions m ON m.name = n.number WHERE n.node = value) FROM json_each(?)""",
                 (listed(node_ids),),
-            ).fetchall()
-        found = {}
-        for node, joined in rows:
-            own = passages.rows_numbered(integers(joined))
-            if len(own := own if allowed is None else own[allowed[own]]):
-                found[node] = sorted(map(passages.ids.__getitem__, own.tolist()))[:limit_each]
+            )
+            for node, joined in rows:
+                own = passages.numbered(integers(joined))
+                if len(own := own[allowed[own]]):
+                    found[node] = sorted(map(passages.ids.__getitem__, own.tolist()))[:limit_each]
         return found
 
     def stated_in(self, ids: Collection[str], limit: int) -> list[Relation]:
@@ -235,7 +223,10 @@ class SqliteSearch:
 
     def unembedded(self) -> list[str]:
         with self._database.reading() as sql:
-            query = "SELECT min(id) FROM passages WHERE digest NOT IN (SELECT digest FROM vectors) GROUP BY digest"
+            # The inner query needs only the two indexes of digests.
+            query = """SELECT min(id) FROM passages WHERE number IN (
+                SELECT number FROM passages WHERE digest NOT IN (SELECT digest FROM vectors)
+            ) GROUP BY +digest"""
             return [passage for (passage,) in sql.execute(query)]
 
     def vectors(self, digests: Collection[str]) -> dict[str, Vector]:
@@ -245,7 +236,7 @@ class SqliteSearch:
 
     def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
         with self._database.changing() as sql:
-            _drop_vectors(sql, f"digest IN {LISTED}", listed(vectors))
+            sql.execute(f"DELETE FROM vectors WHERE digest IN {LISTED}", (listed(vectors),))
             sql.executemany(
                 "INSERT INTO vectors SELECT NULL, ?1, ?2 WHERE EXISTS (SELECT 1 FROM passages WHERE digest = ?1)",
                 ((digest, vector.astype("<f4").tobytes()) for digest, vector in vectors.items()),
@@ -256,7 +247,8 @@ class SqliteSearch:
 
     def clear_vectors(self) -> None:
         with self._database.changing() as sql:
-            _drop_vectors(sql, "1")
+            sql.execute("DELETE FROM vectors")
+            sql.execute("UPDATE search_state SET vector_epoch = vector_epoch + 1")
 
     def check(self) -> list[str]:
         with self._database.reading() as sql:
