@@ -27,7 +27,7 @@ from explorer.query.retrieve.hybrid import Query, rank
 from explorer.query.retrieve.papers.catalogue import Catalogue
 from explorer.query.retrieve.signals import softmax, weighed
 from explorer.store.protocol import Store
-from explorer.workspace.cards import with_parties
+from explorer.workspace.cards import Cards
 from explorer.workspace.embedding import stored_embedder
 from explorer.workspace.opening import open_store
 
@@ -93,7 +93,7 @@ def collect(data: Path, sets: list[str], work: Path) -> dict[str, list[Choice]]:
     examples = defaultdict(list)
     for name in sets:
         store = open_store(str(build_workspace(data, name, work)), create=False, kind=None)
-        catalogue = Catalogue(store, {document.path: document for document in with_parties(store)})
+        catalogue = Catalogue(store, Cards(store).ledger)
         embedder, asked, totals = stored_embedder(store), questions(data, name), store.search.totals()
         is_placed = any(each.keys() & {"page", "quote"} for row in asked for each in row["gold"])
         weight = (1 if is_placed else 0.1) / max(len(asked), 60)

@@ -13,7 +13,7 @@ from explorer.model.graph import Node, Relation, Theme
 from explorer.model.search import Filter
 from explorer.store.protocol import Record, Store
 from explorer.workspace.browse import Browser
-from explorer.workspace.cards import with_parties
+from explorer.workspace.cards import Cards
 from explorer.workspace.cast import cast
 from explorer.workspace.listing import Listing
 from explorer.workspace.reading import EntitySpan, entities_in
@@ -32,7 +32,7 @@ class Views:
     def __init__(self, store: Store, browser: Browser) -> None:
         self._store, self._browser = store, browser
         self.listing = Listing(browser, store.revision)
-        self._ledger: tuple[int, dict[str, Document]] = (-1, {})
+        self._cards: Cards | None = None
         self._page_starts: dict[tuple[str, str], tuple[int, ...]] = {}
 
     def overview(self, themes: Sequence[Theme], limit: int, within: Filter | None = None) -> list[str]:
@@ -127,9 +127,10 @@ class Views:
 
     def ledger(self) -> dict[str, Document]:
         """By path. It is read again only after a change."""
-        if (revision := self._store.revision()) != self._ledger[0]:
-            self._ledger = revision, {document.path: document for document in with_parties(self._store)}
-        return self._ledger[1]
+        cards = self._cards
+        if cards is None or cards.revision != self._store.revision():
+            cards = self._cards = Cards(self._store, cards)
+        return cards.ledger
 
     def page_starts(self, document: Document) -> tuple[int, ...]:
         if (key := (document.path, document.stamp)) not in self._page_starts:

@@ -116,7 +116,7 @@ class Retriever:
     def _current_catalogue(self) -> Catalogue:
         catalogue, ledger = self._catalogue, self._ledger()
         if catalogue is None or catalogue.ledger is not ledger:
-            catalogue = self._catalogue = Catalogue(self._store, ledger)
+            catalogue = self._catalogue = Catalogue(self._store, ledger, catalogue)
         return catalogue
 
     def _current_listing(self) -> Listing:

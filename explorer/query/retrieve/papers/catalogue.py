@@ -3,8 +3,10 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 from typing import Literal, NamedTuple
 
 from explorer.lang import ANY, CAPITAL
@@ -34,26 +36,54 @@ class Label(NamedTuple):
     tokens: tuple[str, ...]
 
 
-class Catalogue:
-    """Made for one state of the ledger."""
+class _Without(Collection[str]):
+    """A difference of sets that copies neither."""
 
-    def __init__(self, store: Store, ledger: Mapping[str, Document]) -> None:
+    def __init__(self, paths: set[str], left_out: Collection[str]) -> None:
+        self._paths, self._left_out = paths, paths.intersection(left_out)
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._paths and path not in self._left_out
+
+    def __iter__(self) -> Iterator[str]:
+        return filterfalse(self._left_out.__contains__, self._paths)
+
+    def __len__(self) -> int:
+        return len(self._paths) - len(self._left_out)
+
+
+class Catalogue:
+    """Made for one state of the ledger. Cards that have not changed keep their labels from the `earlier` one."""
+
+    def __init__(self, store: Store, ledger: Mapping[str, Document], earlier: "Catalogue | None" = None) -> None:
         self._store, self.ledger = store, ledger
-        self.labels: dict[str, list[Label]] = {}
-        self.bearers: dict[str, set[str]] = defaultdict(set)
+        self.labels: dict[str, list[Label]] = dict(earlier.labels) if earlier else {}
+        self.bearers: dict[str, tuple[str, ...]] = dict(earlier.bearers) if earlier else {}
         self._order: dict[str, Sequence[str]] = {}
         self._allowed: dict[Filter, set[str]] = {}
         self._periods: dict[str, Period] = {}
-        openings = self._openings()
-        for path, document in ledger.items():
-            self.labels[path] = _labels(document) + openings.get(path, [])
-            for label in self.labels[path]:
-                for token in label.tokens:
-                    self.bearers[token].add(path)
+        before = earlier.ledger if earlier else {}
+        new = [path for path, own in ledger.items() if own is not (was := before.get(path)) and own != was]
+        self._drop({*(before.keys() - ledger.keys()), *filter(before.__contains__, new)})
+        self._add(new)
 
-    def _openings(self) -> dict[str, list[Label]]:
+    def _drop(self, paths: set[str]) -> None:
+        for token in {token for path in paths for label in self.labels.pop(path) for token in label.tokens}:
+            if others := tuple(filterfalse(paths.__contains__, self.bearers.pop(token))):
+                self.bearers[token] = others
+
+    def _add(self, paths: Sequence[str]) -> None:
+        openings, bearers = self._openings(paths), defaultdict[str, list[str]](list)
+        for path in paths:
+            self.labels[path] = _labels(self.ledger[path]) + openings.get(path, [])
+            for token in {token for label in self.labels[path] for token in label.tokens}:
+                bearers[token].append(path)
+        for token, own in bearers.items():
+            self.bearers[token] = (*self.bearers.get(token, ()), *own)
+
+    def _openings(self, paths: Sequence[str]) -> dict[str, list[Label]]:
         """The names at the head of each contract that has a side missing from its card."""
-        paths = [path for path, own in self.ledger.items() if own.kind == "contract" and len(own.parties) < 2]
+        paths = [path for path in paths if self.ledger[path].kind == "contract" and len(self.ledger[path].parties) < 2]
         ids = [id_ for own in self.passages(paths).values() for id_ in own[:_SHORT]]
         texts: dict[str, str] = defaultdict(str)
         for passage in sorted(self._store.evidence.passages(ids).values(), key=lambda passage: passage.start):
@@ -106,10 +136,14 @@ class Catalogue:
     def allowed(self, within: Filter | None) -> Collection[str]:
         if not within:
             return self.ledger
-        if (found := self._allowed.get(within)) is None:
-            found = self._store.search.documents(within)
-            self._allowed = {**(self._allowed if len(self._allowed) < _MOST_FILTERS else {}), within: found}
-        return found
+        # The copies that are left out differ from question to question, so they are no part of what is remembered.
+        wider = replace(within, without=())
+        if (found := self._allowed.get(wider)) is None:
+            found = (
+                self._store.search.documents(wider) if wider else {e.path for e in self._store.evidence.text_entries()}
+            )
+            self._allowed = {**(self._allowed if len(self._allowed) < _MOST_FILTERS else {}), wider: found}
+        return _Without(found, within.without) if within.without else found
 
     def passages(self, paths: Collection[str]) -> dict[str, Sequence[str]]:
         """The ids of each document's passages, as they follow each other."""
