@@ -35,7 +35,7 @@ class IndexSettings(BaseModel):
     """It bears on no file's reading: the fact model works on what is stored."""
 
     def profile_of(self, path: str) -> Profile:
-        above = (str(each) for each in (path, *PurePosixPath(path).parents))
+        above = (str(each) for each in (path, *PurePosixPath(path).parents)) if self.profiles else ()
         return next((self.profiles[each] for each in above if each in self.profiles), self.profile)
 
     def for_file(self, path: str) -> "IndexSettings":

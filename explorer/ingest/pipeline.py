@@ -1,6 +1,8 @@
 """Brings the stored evidence in step with the files on disk."""
 
+import os
 import time
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
@@ -8,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from explorer.index_settings import IndexSettings
+from explorer.index_settings import IndexSettings, is_at
 from explorer.ingest.documents import Entry, Job, Outcome, Unavailable, Unchanged, path_of
 from explorer.ingest.refine import with_refinements
 from explorer.ingest.sources import Source, Sources
@@ -58,14 +60,24 @@ class Pipeline:
         self._before_change = before_change
         self._changes = Changes()
         self._stored = {document.path: document for document in store.evidence.documents()}
+        self._versions: dict[tuple[object, ...], str] = {}
         self._members: defaultdict[str, list[Document]] = defaultdict(list)
         """By the path of their file."""
 
-    def synchronise(self, sources: Sources, chosen: Sequence[Source], retry: Collection[str], *, yes: bool) -> Changes:
+    def synchronise(
+        self,
+        sources: Sources,
+        chosen: Sequence[Source],
+        retry: Collection[str],
+        *,
+        yes: bool,
+        written: Collection[Path] = (),
+    ) -> Changes:
         """`retry` names documents to read again although their files are unchanged. Without a `yes`, a source that
-        would lose many documents is left as it is."""
+        would lose many documents is left as it is. `written` are, if that is known, the only files that changed."""
         on_disk, sites = [s for s in chosen if not s.site], {source.prefix for source in chosen if source.site}
-        jobs = [job for source in on_disk for job in self._plan(self._scan(sources, source, yes), retry)]
+        scans = self._scan_only(sources, on_disk, written) or (self._scan(sources, each, yes) for each in on_disk)
+        jobs = [job for found in scans for job in self._plan(found, retry)]
         with ExitStack() as stack:
             if sites:
                 jobs += self._plan_pages(sites, retry, Path(stack.enter_context(TemporaryDirectory())))
@@ -98,6 +110,27 @@ class Pipeline:
         if unread:
             self._replace(unread)
         return jobs
+
+    def _scan_only(self, sources: Sources, chosen: Sequence[Source], written: Collection[Path]) -> list[Scan]:
+        """Nothing, unless files were simply saved. Whatever may mean a removal is left to a scan of everything."""
+        present, names, found = set(filter(os.path.lexists, written)), set[str](), Scan()
+        for source in (source for source in chosen if not source.is_foreign):
+            own = {file for file in written if file.is_relative_to(source.root)}
+            names.update(map(source.document_path, own))
+            files = scan(source, self.is_own, self.report, own & present).files if own & present else {}
+            found.files |= {path: file for path, file in files.items() if sources.owner(path) == source}
+        is_plain = all(unicodedata.is_normalized("NFC", name) for name in names)
+        if not (present and is_plain and {each.file for each in found.files.values()} == present):
+            return []
+        below = tuple(f"{name}/" for name in names)
+        owned = [document for path, document in self._stored.items() if path in names or path.startswith(below)]
+        if self._gone(owned, found):
+            self._members.clear()
+            return []
+        sites = {source.prefix for source in sources.all if source.site}
+        pages = sum(path.partition("/")[0] in sites for path in self._stored) if sites else 0
+        self._changes.unchanged += len(self._stored) - len(owned) - pages
+        return [found]
 
     def _scan(self, sources: Sources, source: Source, yes: bool) -> Scan:
         warnings = self._changes.warnings
@@ -163,8 +196,7 @@ class Pipeline:
         for index, (path, (file, size, signature, is_placeholder)) in enumerate(found.files.items()):
             stored = self._stored.get(path)
             old = Stamp.parse(stored.stamp if stored and not stored.container and path not in again else "")
-            bearing = self.settings.for_file(path).model_dump_json(exclude={"learned_facts"})
-            new, version = old, stable_id(ANALYSIS_VERSION, bearing, length=8)
+            new, version = old, self._version(path)
             if is_placeholder and not (stored and stored.stamp):
                 reason = Message("Skipped: it is only in the cloud. To have it read, keep it on this device.")
                 listed.append(Entry(path).unread("unsupported", reason))
@@ -187,6 +219,15 @@ class Pipeline:
         if listed := [entry for entry in listed if entry.document != self._stored.get(entry.document.path)]:
             self._replace(listed)
         return jobs
+
+    def _version(self, path: str) -> str:
+        """Of the code and the settings that a file is read with. Most files share theirs."""
+        settings = self.settings
+        key = id(settings.profile_of(path)), *(own for own in settings.test_columns if is_at(own, path))
+        if key not in self._versions:
+            bearing = settings.for_file(path).model_dump_json(exclude={"learned_facts"})
+            self._versions[key] = stable_id(ANALYSIS_VERSION, bearing, length=8)
+        return self._versions[key]
 
     def _put_off(self, file: Path, unavailable: Unavailable) -> list[DocumentEvidence]:
         """What is known stays. Its old stamp, or else none, has it tried again: a lock is not in the content."""

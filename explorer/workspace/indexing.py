@@ -77,6 +77,8 @@ class IngestRequest:
     yes: bool = False
     profile: Profile | None = None
     web: WebRequest = field(default_factory=WebRequest)
+    written: Collection[Path] = ()
+    """The only files that have changed, where a watcher knows them."""
 
 
 def stored_settings(store: Store) -> IndexSettings:
@@ -198,17 +200,20 @@ class Indexer:
         from explorer.ingest.sources.watch import Watcher
 
         warnings: tuple[str, ...] = ()
+        written: Collection[Path] = ()
         with Watcher([source for source in self.sources().on_disk if not source.is_foreign], self._is_own) as watcher:
             while True:
                 try:
-                    done = self.ingest(IngestRequest(vectors=vectors), report)
+                    done = self.ingest(IngestRequest(vectors=vectors, written=written), report)
                 except WorkspaceBusyError:
                     report(Progress("watch"))
                     continue
                 if done.read or done.removed or done.embedded or done.learned or done.warnings != warnings:
                     on_change(done)
                 warnings = done.warnings
-                watcher.wait(lambda: report(Progress("watch")))
+                changed = watcher.wait(lambda: report(Progress("watch")))
+                # Only a look at everything tells whether what was warned of still holds.
+                written = () if warnings else changed
 
     def forget(self, what: Path | str, before: Callable[[Callable[[str], bool]], None]) -> None:
         """Text is a web address. `before` is given a test for the paths of the documents that are about to go."""
@@ -278,7 +283,7 @@ class Indexer:
             web.fetch(yes=request.yes)
         pipeline = Pipeline(store, settings, self._is_own, succession.before_change, report)
         try:
-            changes = pipeline.synchronise(sources, chosen, retry, yes=request.yes)
+            changes = pipeline.synchronise(sources, chosen, retry, yes=request.yes, written=request.written)
         except Cancelled:
             # What was read so far is worth seeing, unless showing it would keep the user waiting.
             with suppress(Cancelled):

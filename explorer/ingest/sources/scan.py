@@ -5,13 +5,13 @@ import filecmp
 import os
 import stat
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from explorer.ingest.readers.skipping import is_clutter, is_secret_name
-from explorer.ingest.sources import Source
+from explorer.ingest.sources import Source, readable
 from explorer.ingest.sources.stamps import signature_of
 from explorer.messages import Message
 from explorer.progress import Progress, Report
@@ -40,24 +40,27 @@ class Scan:
     skipped: dict[str, str] = field(default_factory=dict)
 
 
-def scan(source: Source, is_own: Callable[[Path], bool], report: Report) -> Scan:
-    """`is_own` tells the workspace's own files. Links are followed within the source, to each real folder once."""
+def scan(source: Source, is_own: Callable[[Path], bool], report: Report, only: Collection[Path] = ()) -> Scan:
+    """`is_own` tells the workspace's own files. Links are followed within the source, to each real folder once.
+
+    With `only`, it goes straight to those files and lists no folder.
+    """
     found = Scan()
     visited: set[Path] = set()
+    on_the_way = {step for file in only for step in (file, *file.parents)}
     # Real folders go before links, so that a folder reached both ways keeps its real path.
-    waiting, links = [source.root], list[Path]()
+    waiting, links = [(source.root, source.prefix)], list[tuple[Path, str]]()
     while waiting or links:
         is_link = not waiting
-        path = (waiting or links).pop()
-        name = source.prefix + unicodedata.normalize("NFC", source.document_path(path).removeprefix(source.prefix))
+        path, name = (waiting or links).pop()
         try:
             status = path.stat()
             is_folder = stat.S_ISDIR(status.st_mode)
-            if path != source.root and _has_flag(status, _WINDOWS_HIDDEN, stat.UF_HIDDEN):
+            if _has_flag(status, _WINDOWS_HIDDEN, stat.UF_HIDDEN) and path != source.root:
                 continue
             # A junction is a link that calls itself a folder.
             real = path.resolve() if is_link or is_folder else path
-            if real != path and (reason := _why_not_followed(real, source, is_own)):
+            if real is not path and real != path and (reason := _why_not_followed(real, source, is_own)):
                 found.skipped[name] = reason
             elif stat.S_ISREG(status.st_mode):
                 is_placeholder = _has_flag(status, _WINDOWS_PLACEHOLDER, _MACOS_DATALESS)
@@ -65,16 +68,23 @@ def scan(source: Source, is_own: Callable[[Path], bool], report: Report) -> Scan
             elif is_folder and real not in visited:
                 visited.add(real)
                 report(Progress("scan", len(found.files)))
-                with os.scandir(path) as entries:
-                    for entry in sorted(entries, key=lambda entry: entry.name, reverse=True):
-                        if not is_clutter(entry.name) and not is_own(child := path / entry.name):
-                            (links if entry.is_symlink() else waiting).append(child)
+                for entry in sorted(_entries(path, on_the_way), key=lambda entry: entry.name, reverse=True):
+                    if not is_clutter(entry.name) and not is_own(child := path / entry.name):
+                        own = unicodedata.normalize("NFC", readable(entry.name))
+                        (links if entry.is_symlink() else waiting).append((child, f"{name}/{own}" if name else own))
         except OSError as error:
             # What was listed a moment ago and is not found now may be on a share that has dropped.
             is_gone = isinstance(error, FileNotFoundError) and (is_link or source.is_file)
             if not is_gone and error.errno != errno.ELOOP:
                 found.closed[name] = error.strerror or str(error)
     return found
+
+
+def _entries(folder: Path, wanted: Collection[Path]) -> "list[os.DirEntry[str] | Path]":
+    if wanted:
+        return [path for path in wanted if path.parent == folder != path]
+    with os.scandir(folder) as entries:
+        return list(entries)
 
 
 def _has_flag(status: os.stat_result, on_windows: int, on_macos: int) -> bool:
