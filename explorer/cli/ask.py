@@ -101,9 +101,9 @@ def ask(
         in_chat = chat is not None or memory is not None
         if dry_run:
             if in_chat:
-                _tell_request(opened.chats.prepare(name, question, llm, memory=memory, **chosen), as_json)
+                tell_request(opened.chats.prepare(name, question, llm, memory=memory, **chosen), as_json)
             else:
-                _tell_request(opened.assistant.prepare(question, llm, **chosen), as_json)
+                tell_request(opened.assistant.prepare(question, llm, **chosen), as_json)
             return
         if llm.is_remote:
             note(f"Asking {llm.destination}.")
@@ -218,7 +218,7 @@ def _quote_json(quote: Quote) -> dict[str, object]:
     return {name: getattr(quote, name) for name in ("document", "page", "start", "end", "text", "passage")}
 
 
-def _tell_request(preview: Preview, as_json: bool) -> None:
+def tell_request(preview: Preview, as_json: bool) -> None:
     if as_json:
         shown = ("question", "strategy", "url", "destination", "remote", "tokens", "budget", "warnings", "scope")
         left_out = list(map(asdict, preview.left_out))

@@ -9,6 +9,7 @@ from explorer.cli import (
     conflicts,
     connections,
     coverage,
+    diagnose,
     doctor,
     dossier,
     edit,
@@ -46,6 +47,7 @@ COMMAND_MODULES = [
     export,
     dossier,
     coverage,
+    diagnose,
     storage,
     doctor,
 ]

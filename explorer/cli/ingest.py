@@ -35,7 +35,9 @@ def ingest(
     paths: Annotated[
         list[str] | None, typer.Argument(help="Files, folders and web addresses. None: those already followed.")
     ] = None,
-    profile: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="default, checklist or a TOML file.")] = None,
+    profile: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="default, checklist, code or a TOML file.")
+    ] = None,
     vectors: Annotated[bool, typer.Option(help="Embed the passages after the graph is built.")] = True,
     thorough: Annotated[bool | None, typer.Option(help="Add a slower tagger for English names.")] = None,
     learned_facts: Annotated[bool | None, typer.Option(help="Have a small model add facts, after the vectors.")] = None,

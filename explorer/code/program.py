@@ -161,7 +161,8 @@ class Program:
         if link.unit.kind != "class":
             yield link
             return
-        yield link._replace(certainty=0.3 * link.certainty)
+        if any(step.writes for step in link.unit.steps[1:]):
+            yield link._replace(certainty=0.3 * link.certainty)
         for unit in self.module(link.unit.document).units:
             if unit.parent is link.unit and unit.own_name.startswith("__") and unit.own_name.endswith("__"):
                 yield Link(unit, link.certainty * (0.9 if unit.own_name in _MAKERS else 0.5))

@@ -15,7 +15,7 @@ from explorer.model.graph import Quote
 from explorer.text import trimmed
 
 _MOST_SLICED, _MOST_FRAMES = 100, 12
-_COVERAGE_SHARE = 0.85
+_COVERAGE_SHARE, _ON_THE_TRACE = 0.85, 0.3
 _IN_TESTS, _NO_FUNCTION = 0.15, 0.6
 
 
@@ -39,7 +39,11 @@ def diagnose(program: Program, failures: Sequence[Failure], coverage: Coverage |
         spectrum = Spectrum(program, coverage, (_names(program, failure) for failure in failures if failure.test))
         warnings += spectrum.warnings
         if suspicions := spectrum.suspicions():
-            scores = _with_coverage(scores, found, suspicions, spectrum)
+            scores = _with_coverage(scores, suspicions, spectrum)
+            # A log may show only some of the failures, and the others then count as passing. A trace is sure.
+            for unit, own in found.items():
+                traced = sum(lead.strength for lead in own if lead.kind in ("raised", "trace"))
+                scores[unit] = scores.get(unit, 0) + _ON_THE_TRACE * traced / len(sliced)
     scores = {unit: score * _prior(unit, found.get(unit, ())) for unit, score in scores.items() if score}
     suspects: dict[tuple[str, str], Suspect] = {}
     for unit in sorted(scores, key=lambda unit: (-scores[unit], unit.document, unit.line)):
@@ -59,9 +63,9 @@ def diagnose(program: Program, failures: Sequence[Failure], coverage: Coverage |
 
 def _shortened(program: Program, failure: Failure, moved: set[str]) -> Failure:
     """Keeps the workspace's frames, a recursion's once, and the frame that raised the error."""
-    placed = [program.placed(frame) for frame in reversed(dict.fromkeys(reversed(failure.frames)))]
-    moved.update(frame.document for frame, differs in placed if differs)
-    frames = [frame for frame, _ in placed if frame.document or frame is placed[-1][0]]
+    outward = dict(map(program.placed, dict.fromkeys(reversed(failure.frames))))
+    moved.update(frame.document for frame, differs in outward.items() if differs)
+    frames = [frame for depth, frame in enumerate(outward) if frame.document or not depth][::-1]
     frames = frames if len(frames) <= _MOST_FRAMES else frames[:2] + frames[2 - _MOST_FRAMES :]
     return failure._replace(frames=tuple(frames), causes=tuple(_shortened(program, c, moved) for c in failure.causes))
 
@@ -72,7 +76,7 @@ def _names(program: Program, failure: Failure) -> list[TestName]:
 
 
 def _with_coverage(
-    scores: dict[Unit, float], found: dict[Unit, list[Lead]], suspicions: dict[Unit, Suspicion], spectrum: Spectrum
+    scores: dict[Unit, float], suspicions: dict[Unit, Suspicion], spectrum: Spectrum
 ) -> dict[Unit, float]:
     """What no failing test ran may still be at fault, if it ran on import or its result was cached."""
     highest = max((own.ochiai for unit, own in suspicions.items() if not unit.in_tests), default=1.0)
@@ -82,8 +86,6 @@ def _with_coverage(
         sliced = (1 - _COVERAGE_SHARE) * min(1.0, scores.get(unit, 0) / strongest)
         if unit in suspicions:
             weighed[unit] = sliced + _COVERAGE_SHARE * min(1.0, suspicions[unit].ochiai / highest)
-        elif any(lead.kind == "raised" for lead in found[unit]):
-            weighed[unit] = scores[unit]
         elif not spectrum.never_ran(unit):
             weighed[unit] = sliced
     return weighed

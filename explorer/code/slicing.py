@@ -64,7 +64,7 @@ def _first_leads(program: Program, failure: Failure) -> Iterator[tuple[Unit, Lea
             yield from _sliced(program, unit, frame, strength)
         # "total() takes 1 positional argument" is raised in the caller.
         for name in re.findall(r"([\w.]+)\(\) (?:takes|missing|got)", trace.error):
-            yield from ((unit, Lead(_FEEDS, "named")) for unit in program.named(name))
+            yield from ((unit, Lead(1.0, "named")) for unit in program.named(name))
     if test:
         is_traced = any(f.document and program.unit_of(f) is test for trace in traces for f in trace.frames)
         if not is_traced:

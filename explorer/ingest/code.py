@@ -52,6 +52,11 @@ def code_evidence(parsed: Parsed, path: str, stamp: str, container: str, chunk_s
     )
 
 
+def definition_form(path: str, name: str) -> str:
+    """Also the id of the node of that class or function."""
+    return form_id(f"code:{name.rpartition('.')[2]}", f"{path}:{name}")
+
+
 def referred_definitions(uses: Sequence[NameUse]) -> Iterator[tuple[NameUse, str]]:
     """Each reference in these whole blocks that means one file, class or function, with the id of that node."""
     references, definitions = defaultdict(list), defaultdict(list)
@@ -80,7 +85,7 @@ def _findings(module: Module, title: str) -> Findings:
         form = form_id(f"code:{own[-1]}", path)
         names[form] = Name(form, "", "", _MODULE, "section", mentions=0, stands_for=file, origin="structure")
     mentions, statements = [], list(folders.statements)
-    forms = {unit: form_id(f"code:{unit.own_name}", f"{path}:{unit.name}") for unit in module.units[1:]}
+    forms = {unit: definition_form(path, unit.name) for unit in module.units[1:]}
     here = {(*own, *unit.name.split(".")): form for unit, form in forms.items()}
     forms[module.units[0]] = file
     for unit in module.units:

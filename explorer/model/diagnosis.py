@@ -10,7 +10,7 @@ TOP_LEVEL = "<module>"
 """The function's name for code that is in none."""
 
 PYTHON_ENDINGS = (".py", ".pyw")
-ROOT_CAUSE = "Why do the tests fail? Give the root cause, the faulty line, how it leads to the failure, and a fix."
+ROOT_CAUSE = "Why do the tests fail? Give the root cause, quote the faulty line, and suggest a fix."
 
 RunFile: TypeAlias = str | os.PathLike[str] | bytes
 """A log or a report of coverage: its path, or as bytes its content."""

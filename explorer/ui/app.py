@@ -50,6 +50,7 @@ _AFTER_FIRST_PAINT = (
     "grid.tab",
     "storage.feature",
     "evaluation.panel",
+    "defects.feature",
     "appearance.menus",
 )
 

@@ -10,10 +10,12 @@ from explorer.gate import Clearance
 from explorer.gate.copies import in_copies
 from explorer.llm.connections import Connection
 from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Approve, Conversation, OnEvent, Preview, Strategy, ignore
+from explorer.model.diagnosis import RunFile
 from explorer.model.evidence import Passage
 from explorer.model.search import Filter, Mode, SearchResult
 from explorer.store.protocol import Store
 from explorer.workspace.browse import Browser
+from explorer.workspace.indexing import stored_settings
 from explorer.workspace.library import Library, Search
 
 if TYPE_CHECKING:
@@ -33,6 +35,7 @@ class AskOptions(TypedDict, total=False):
 
     The agent has the tools of the user's MCP servers only if there is someone to `approve` their calls.
     With `web`, the adaptive strategy and the agent may ask the search service for what the documents lack.
+    With the `log` of failing tests, and their `coverage`, the agent answers, and begins from what `diagnose` finds.
     """
 
     strategy: Strategy
@@ -48,6 +51,8 @@ class AskOptions(TypedDict, total=False):
     rounds: int
     approve: Approve
     web: bool
+    log: RunFile | None
+    coverage: RunFile | None
 
 
 class Assistant:
@@ -106,7 +111,8 @@ class Assistant:
             raise InputError("A debate has 1 to {count} rounds.", count=MOST_ROUNDS)
         if not question.strip():
             raise InputError("The question is empty.")
-        if (strategy := options.get("strategy", "rag")) not in get_args(Strategy):
+        log = options.get("log")
+        if (strategy := options.get("strategy", "rag") if log is None else "agent") not in get_args(Strategy):
             raise InputError(
                 "There is no strategy {strategy}. Choose from: {known}.",
                 strategy=strategy,
@@ -127,6 +133,12 @@ class Assistant:
             _scope(options),
             options.get("rounds", ROUNDS),
         )
+        if strategy == "agent" and (log is not None or _has_code(self._store)):
+            from explorer.workspace.code_tools import CodeTools
+
+            code = CodeTools(self._store, library)
+            inquiry.tools += code.tools()
+            inquiry.briefing = None if log is None else code.briefing(log, options.get("coverage"))
         if options.get("web"):
             from explorer.query.web import allow_web
 
@@ -141,6 +153,11 @@ def _with_tools(inquiry: "Inquiry", options: AskOptions) -> AbstractContextManag
 
     # Leave to show hidden text to one model is no leave to pass it on.
     return outside_tools(inquiry, options["approve"], always_ask=options.get("hidden_text", False))
+
+
+def _has_code(store: Store) -> bool:
+    settings = stored_settings(store)
+    return any(profile.reads_code for profile in (settings.profile, *settings.profiles.values()))
 
 
 def _scope(options: AskOptions) -> tuple[str, ...]:

@@ -24,11 +24,6 @@ from explorer.workspace.library import Library
 _MOST_MEGABYTES = 500
 
 
-def has_code(store: Store) -> bool:
-    settings = stored_settings(store)
-    return any(profile.reads_code for profile in (settings.profile, *settings.profiles.values()))
-
-
 def diagnose_here(
     store: Store, log: RunFile, coverage: RunFile | None, limit: int, source_file: Callable[[str], Path | None]
 ) -> Diagnosis:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from explorer.model.diagnosis import PYTHON_ENDINGS
 from explorer.model.evidence import Document, DocumentEvidence, block_of
 from explorer.model.parsed import CELL_SEPARATOR
 from explorer.store.protocol import Store
@@ -28,9 +29,12 @@ Parts = dict[int, tuple[Literal["heading", "item"], int]]
 
 
 class TextBlock(NamedTuple):
-    """`level` is a heading's rank or an item's depth. `columns` has the length of each column's longest cell."""
+    """`level` is a heading's rank, an item's depth, or the number of a line of source code.
 
-    kind: Literal["paragraph", "heading", "item", "header", "row"]
+    `columns` has the length of each column's longest cell.
+    """
+
+    kind: Literal["paragraph", "heading", "item", "header", "row", "line"]
     start: int
     end: int
     level: int = 0
@@ -71,11 +75,28 @@ class Reading:
 
 def reading_of(evidence: DocumentEvidence) -> Reading:
     text, parts = evidence.text, _parts(evidence)
+    if evidence.code == ((0, len(text)),) and evidence.document.path.lower().endswith(PYTHON_ENDINGS):
+        return _listing(evidence, parts)
     blocks = tuple(_blocks(text, _bold_headings(evidence, parts) | parts))
     outline = _outline(text, blocks, every_clause=False)
     if len(outline) < _FEW_HEADINGS:
         outline = _outline(text, blocks, every_clause=True)
     return Reading(evidence.document, text, evidence.page_starts, blocks, tuple(outline), evidence.bold, evidence.code)
+
+
+def _listing(evidence: DocumentEvidence, parts: Parts) -> Reading:
+    text, names = evidence.text, {name.form: name.name for name in evidence.findings.names}
+    lines = enumerate(re.finditer("^.*", text, re.MULTILINE), 1)
+    blocks = tuple(
+        TextBlock("line", start, min(start + _LONGEST_BLOCK, line.end()), number)
+        for number, line in lines
+        for start in range(line.start(), line.end(), _LONGEST_BLOCK)
+    )
+    outline = (
+        Bookmark(names[mention.form].rpartition(".")[2], parts[mention.start][1], mention.start)
+        for mention in evidence.findings.mentions
+    )
+    return Reading(evidence.document, text, (), blocks, tuple(outline), (), evidence.code)
 
 
 def entities_in(store: Store, evidence: DocumentEvidence) -> list[EntitySpan]:

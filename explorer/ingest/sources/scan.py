@@ -65,7 +65,7 @@ def scan(source: Source, is_own: Callable[[Path], bool], report: Report, only: C
             elif stat.S_ISREG(status.st_mode):
                 is_placeholder = _has_flag(status, _WINDOWS_PLACEHOLDER, _MACOS_DATALESS)
                 _add(found, source, name, ScannedFile(path, status.st_size, signature_of(status), is_placeholder))
-            elif is_folder and real not in visited:
+            elif is_folder and real not in visited and (path == source.root or not _is_virtual_environment(path)):
                 visited.add(real)
                 report(Progress("scan", len(found.files)))
                 for entry in sorted(_entries(path, on_the_way), key=lambda entry: entry.name, reverse=True):
@@ -85,6 +85,10 @@ def _entries(folder: Path, wanted: Collection[Path]) -> "list[os.DirEntry[str] |
         return [path for path in wanted if path.parent == folder != path]
     with os.scandir(folder) as entries:
         return list(entries)
+
+
+def _is_virtual_environment(folder: Path) -> bool:
+    return (folder / "pyvenv.cfg").is_file()
 
 
 def _has_flag(status: os.stat_result, on_windows: int, on_macos: int) -> bool:

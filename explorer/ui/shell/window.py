@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QTabWidget, QToolButton, QWidget
 
 from explorer.model.web import is_web_address
 from explorer.ui.locale import tr
@@ -45,7 +45,8 @@ class Window(QMainWindow):
         self._settings = settings
         self.panels: dict[str, QWidget] = {}
         self._rail_buttons: dict[str, QToolButton] = {}
-        self._side_actions: list[QAction] = []
+        self._side_actions: dict[str, QAction] = {}
+        self._side_menu = QMenu(tr("Go to a panel"), self)
         self._side_gave_way = self._is_split = False
         self.setWindowTitle(PRODUCT)
         self.setAcceptDrops(True)
@@ -107,7 +108,8 @@ class Window(QMainWindow):
         self._side.addWidget(widget)
         action = QAction(menu_text(title), self, shortcut=QKeySequence(f"Ctrl+{self._side.count()}"))
         action.triggered.connect(lambda: self.show_panel(key, focus=True))
-        self._side_actions.append(action)
+        self._side_actions[key] = action
+        self._side_menu.addAction(action)
         tab = icon_button(icon_name, title, partial(self._toggle_side, key))
         tab.setText(menu_text(title))
         tab.setToolTip(action.shortcut().toString(QKeySequence.SequenceFormat.NativeText))
@@ -118,6 +120,14 @@ class Window(QMainWindow):
         tab.setCheckable(True)
         self._rail.layout().insertWidget(len(self._rail_buttons), tab)  # type: ignore[union-attr]
         self._rail_buttons[key] = tab
+
+    def offer_side_panel(self, key: str, offered: bool) -> None:
+        """For one that only some workspaces have."""
+        self._side_actions[key].setVisible(offered)
+        self._rail_buttons[key].setVisible(offered)
+        if not offered and self._side.currentWidget() is self.panels[key]:
+            self._side.setCurrentIndex(0)
+            self._show_side(not self._side.isHidden())
 
     def show_panel(self, key: str, *, focus: bool = False) -> None:
         widget = self.panels[key]
@@ -146,7 +156,7 @@ class Window(QMainWindow):
 
     def finish(self) -> None:
         """Once the features are in: close the menus, and go to the panel of last time."""
-        self.menus["view"].addMenu(tr("Go to a panel")).addActions(self._side_actions)
+        self.menus["view"].addMenu(self._side_menu)
         leave = QAction(tr("Quit"), self, shortcut=QKeySequence("Ctrl+Q"), menuRole=QAction.MenuRole.QuitRole)
         leave.triggered.connect(self.close)
         self.add_to_menu("file", leave, separated=True)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.model.answer import ROUNDS, Answer, OutsideCall, Preview, Stopped, Strategy
 from explorer.model.chat import MemoryChange, MemoryKind, Turn
+from explorer.model.diagnosis import RunFile
 from explorer.model.graph import Node, Relation, RelationKey, Subgraph
 from explorer.model.search import Filter, SearchResult
 from explorer.model.web import WEB_STRATEGIES
@@ -38,6 +39,8 @@ class Question:
     keeps_scope: bool = True
     web: bool = False
     rounds: int = ROUNDS
+    log: RunFile | None = None
+    coverage: RunFile | None = None
 
     def options(self, emit: Emit) -> "AskOptions":
         options: AskOptions = {
@@ -48,6 +51,8 @@ class Question:
             "hidden_text": self.hidden_text,
             "web": self.web and self.strategy in WEB_STRATEGIES,
             "rounds": self.rounds,
+            "log": self.log,
+            "coverage": self.coverage,
             "approve": partial(_approved, emit),
         }
         return options if self.keeps_scope else options | {"scope": ()}

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStackedWidget
 from explorer.errors import Cancelled, ExplorerError
 from explorer.model.answer import Answer, Event
 from explorer.model.chat import ChatInfo, MemoryChange, Turn
+from explorer.model.diagnosis import RunFile
 from explorer.model.search import SearchResult
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.composer import Composer
@@ -57,6 +58,8 @@ class ChatPanel(Panel):
         self._saved = SavedConnections.of(shell)
         self._job: Job | None = None
         self._handed: SearchResult | None = None
+        self._failing: dict[str, tuple[RunFile, RunFile | None]] = {}
+        """The log and the coverage that go with a question of this chat."""
         self._held_back: frozenset[str] = frozenset()
         self._is_outdated = False
         self._wanted = ""
@@ -107,17 +110,33 @@ class ChatPanel(Panel):
 
     def hand_over(self, found: SearchResult) -> None:
         """A search from the question panel begins a chat of its own. It waits here if there is no LLM to send it to."""
+        if self._begin_with(found.question):
+            self._handed = found
+            self._saved.reload(self._connections_changed)
+
+    def explain_failure(self, question: str, log: RunFile, coverage: RunFile | None) -> None:
+        """It begins a chat of its own too, and is shown before it is sent."""
+
+        def offer() -> None:
+            self._connections_changed()
+            self.submit(preview=True)
+
+        if self._begin_with(question):
+            self._failing = {question: (log, coverage)}
+            self._saved.reload(offer)
+
+    def _begin_with(self, question: str) -> bool:
         self._wanted = ""
         self.shell.show_panel("chat")
         if self.busy:
             self.shell.show_notice(tr("An answer is still being written. Wait for it, or stop it."))
-            return
+            return False
         self.new_chat()
-        self.composer.field.setPlainText(found.question)
-        self._handed = found
-        self._saved.reload(self._connections_changed)
+        self.composer.field.setPlainText(question)
+        return True
 
     def new_chat(self) -> None:
+        self._failing = {}
         self.shell.discard("chat")
         self.name, self._handed, self._held_back = "", None, frozenset()
         self._read_scope()
@@ -273,6 +292,8 @@ class ChatPanel(Panel):
             return None
         choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
         question = Question(text, llm, self.name, *choices, found, self._held_back)
+        if failing := self._failing.get(text):
+            question = replace(question, strategy="agent", log=failing[0], coverage=failing[1])
         return replace(
             question, keeps_scope=composer.keeps_scope, web=composer.web.isChecked(), rounds=composer.rounds.value()
         )

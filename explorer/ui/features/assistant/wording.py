@@ -64,6 +64,8 @@ def step_title(action: str) -> str:
         "neighbours": tr("Read its relations"),
         "paths": tr("Looked for paths"),
         "themes": tr("Read the themes"),
+        "read_function": tr("Read a function"),
+        "callers": tr("Listed its callers"),
         "read_passage": tr("Read a passage"),
     }
     return titles.get(action, action.replace("_", " "))

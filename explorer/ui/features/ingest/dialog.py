@@ -98,6 +98,7 @@ class IngestDialog(Dialog):
     def _load(self) -> None:
         settings, model = (IndexSettings(), None) if self.new.isChecked() else self._stored
         names = {"default": tr("Any documents"), "checklist": tr("Checklists: article → layer → set → test")}
+        names["code"] = tr("Python code: file → class → function")
         self.profile.clear()
         for name in sorted({*built_in_profiles(), settings.profile.name}, key=lambda name: (name != "default", name)):
             # The workspace's own profile is passed as None, since its file may be gone.

@@ -23,7 +23,8 @@ from explorer.ui.widgets.theme import colours, scaled_font
 if TYPE_CHECKING:
     from explorer.workspace.reading import Reading, TextBlock
 
-_BODY = 1.1
+_BODY, _CODE = 1.1, 0.95
+_GUTTER, _BLANK_LINE, _WIDEST_CODE = 30, 14, 4_000
 _HEADINGS = (1.7, 1.38, 1.2, 1.1)
 _LEADING = 1.56
 _LINE_CHARACTERS = 92
@@ -78,6 +79,12 @@ class TextView(DocumentView):
             painter.fillRect(box, QColor(colours().card if block.kind == "header" else colours().panel))
             painter.setPen(QColor(colours().border))
             painter.drawLine(QLineF(box.bottomLeft(), box.bottomRight()))
+        elif block.kind == "line":
+            font, box = runs[0].layout.font(), runs[0].box
+            painter.setPen(QColor(colours().muted))
+            painter.setFont(font)
+            place = QRectF(-_MARGIN, box.top(), _MARGIN + box.left() - _CELL_PAD, _line_height(font))
+            painter.drawText(place, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(block.level))
         elif block.kind == "item":
             font = runs[0].layout.font()
             painter.setPen(QColor(colours().muted))
@@ -122,6 +129,12 @@ class TextView(DocumentView):
         scale = _HEADINGS[min(block.level, len(_HEADINGS) - 1)] if block.kind == "heading" else _BODY
         weight = QFont.Weight.DemiBold if block.kind in ("heading", "header") else QFont.Weight.Normal
         font = scaled_font((1.0 if block.columns else scale) * self.zoom, weight)
+        if block.kind == "line":
+            # Source code is never wrapped to the page: it scrolls sideways.
+            font, left = scaled_font(_CODE * self.zoom), _GUTTER * self.zoom
+            run = self._run(block.start, text, font, QPointF(left, top), _WIDEST_CODE)
+            self._widest = max(self._widest, left + run.layout.lineAt(0).naturalTextWidth())
+            return [run]
         if not block.columns:
             left = _INDENT * min(block.level, 8) if block.kind == "item" else 0
             return [self._run(block.start, text, font, QPointF(left, top), self._column - left)]
@@ -136,6 +149,8 @@ class TextView(DocumentView):
         block, before = self.blocks[index], self.blocks[index - 1] if index else None
         if not before or block.kind == "heading":
             return 6 if before and before.kind == "heading" else 22
+        if block.kind == "line":
+            return min(block.level - before.level - 1, 2) * _BLANK_LINE if block.level > before.level else 0
         is_same_listing = any(
             self._code[i][1] > block.start for i in touching(self._code, (before.end - 1, before.end))
         )

@@ -1,0 +1,1 @@
+"""The Defect panel, which only a workspace of source code has."""
