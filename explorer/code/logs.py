@@ -24,6 +24,7 @@ _FRAME = re.compile(r'(\s*)File "(.+)", line (\d+)(?:,? in (\S+))?')
 _PYTEST_FRAME = re.compile(r"((?:[A-Za-z]:)?[^\s:>'\"=][^:'\"=]*\.pyw?):(\d+):(?: in (\S+)| (.*))?")
 _GROUP_MARGIN = re.compile(r"^\s*[|+](?: |$)")
 _ERROR = re.compile(r"(?:[\w<>]+\.)*[^\W\d]\w*(?::.*)?")
+_REMARK = re.compile(r"\w*Warning\b|(?:error|warning|note):|\[?[A-Z]{1,3}\d+")
 _NEXT_TRACE = ("During handling of the above exception", "The above exception was the direct cause")
 
 
@@ -87,7 +88,7 @@ def junit_failures(cases: Iterable[tuple[str, str]]) -> list[Failure]:
 
 def _lines(log: str) -> list[str]:
     """CI begins each line with a time, a job or a step. Whatever stands before a known line shows that shape."""
-    lines = [line[:_LONGEST_LINE].rstrip() for line in _NOISE.sub("", log).splitlines()]
+    lines = [line[:_LONGEST_LINE].rstrip() for line in _NOISE.sub("", log).replace("\xa0", " ").splitlines()]
     shapes = set()
     for line in lines:
         if len(shapes) < _MOST_PREFIXES and (found := _LANDMARK.search(line)) and (prefix := line[: found.start()]):
@@ -114,7 +115,7 @@ def _reports(lines: Iterable[str]) -> tuple[list[tuple[str, list[str]]], dict[st
             section, is_output = banner[1], False
             reports.append(("", []))
         elif section in ("PASSES", "XFAILURES", "XPASSES", "warnings summary", "rerun test summary info"):
-            continue
+            section = "" if re.match(r"-- Docs: |\d+ (?:passed|failed).* in \d", line) else section
         elif section in ("", "FAILURES", "ERRORS") and (head := _PYTEST_HEAD.fullmatch(line)):
             reports.append((head[1], []))
             is_output = False
@@ -168,6 +169,8 @@ def _chains(lines: Iterable[str], *, apart: bool) -> list[list[_Trace]]:
                 trace.frames.append(Frame(frame[2], int(frame[3]), frame[4] or ""))
                 indent = len(frame[1])
         elif frame := _PYTEST_FRAME.fullmatch(line):
+            if apart and _REMARK.match(frame[4] or ""):
+                continue
             trace.frames.append(Frame(frame[1], int(frame[2]), frame[3] or "", marked))
             trace.error, marked, indent = trace.error or frame[4] or "", "", 0 if frame[3] else -1
             if apart and frame[4]:

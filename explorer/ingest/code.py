@@ -44,11 +44,12 @@ def code_evidence(parsed: Parsed, path: str, stamp: str, container: str, chunk_s
         line, cause = module.fault
         state = "partial"
         reason = Message("Line {line} cannot be parsed ({cause}), so calls may be missing.", line=line, cause=cause)
-    title = "/".join(PurePosixPath(path).parts[-2 if PurePosixPath(path).stem == "__init__" else -1 :])
-    document = Document(path, title, state, reason, parsed.encoding, None, stamp, container, parsed.hidden)
+    file = PurePosixPath(path)
+    label = "/".join(file.parts[-2 if file.stem == "__init__" else -1 :])
+    document = Document(path, file.stem, state, reason, parsed.encoding, None, stamp, container, parsed.hidden)
     passages = tuple(_passages(module, chunk_size))
     return DocumentEvidence(
-        document, module.text, (), passages, _findings(module, title), code=((0, len(module.text)),)
+        document, module.text, (), passages, _findings(module, label), code=((0, len(module.text)),)
     )
 
 
@@ -75,12 +76,12 @@ def referred_definitions(uses: Sequence[NameUse]) -> Iterator[tuple[NameUse, str
                 yield use, node
 
 
-def _findings(module: Module, title: str) -> Findings:
+def _findings(module: Module, label: str) -> Findings:
     path, own = module.path, dotted(module.path)
     file, opening = document_form(path), _quote(module, module.text.count("\n", 0, _first_word(module.text)) + 1)
     folders = folders_above(path, opening)
     names = {name.form: name for name in folders.names}
-    names[file] = Name(file, path, title, "file", "document", 1, 1.0, (path,), stem_form(path), origin="structure")
+    names[file] = Name(file, path, label, "file", "document", 1, 1.0, (path,), stem_form(path), origin="structure")
     if own:
         form = form_id(f"code:{own[-1]}", path)
         names[form] = Name(form, "", "", _MODULE, "section", mentions=0, stands_for=file, origin="structure")

@@ -3,6 +3,7 @@ import pytest
 from explorer.code.syntax import read_module
 from explorer.code.targets import meant
 from tests.code.shop import FILES, SALE_LOG
+from tests.core.graphs import analyse_in_this_process
 
 MORE = {
     "src/shop/gift.py": "import yaml\nfrom .cart import Cart as Base\n\nclass Gift(Base):\n"
@@ -23,7 +24,8 @@ def facts(workspace):
     return {(names[r.source], r.type, names[r.target]) for r in graph.relations}
 
 
-def test_source_becomes_files_classes_and_functions_with_only_sure_ties(workspace, write_folder):
+def test_source_becomes_files_classes_and_functions_with_only_sure_ties(workspace, write_folder, monkeypatch):
+    analyse_in_this_process(monkeypatch)
     folder = write_folder(FILES | MORE)
     workspace.ingest(folder, profile="code", vectors=False)
     ties = facts(workspace)

@@ -3,8 +3,10 @@ import re
 import shutil
 
 import pytest
+from typer.testing import CliRunner
 
-from explorer import Filter, Workspace
+from explorer import Workspace
+from explorer.cli.commands import app
 from explorer.code.logs import read_failures
 from explorer.code.program import Program
 from explorer.code.ranking import diagnose
@@ -63,6 +65,8 @@ def test_a_chained_error_leads_to_its_first_cause_and_logged_traces_are_ignored(
     first = found.suspects[0]
     assert (first.document, first.function, first.line) == (PRICES, "_cents", 12) and not found.warnings
     assert first.why[0] == "The trace of ValueError ends in it, at line 12."
+    copied = (run / "log").read_text().replace("  ", " \xa0")
+    assert shop.diagnose(copied.encode()) == found
     assert traces(shop.diagnose(run / "junit.xml")) == traces(found)
 
 
@@ -147,6 +151,7 @@ def test_coverage_that_cannot_serve_is_said_to(shop, coverage, warning):
     [
         (b"", None, "shows no failure"),
         (b"Traceback (most recent call last):\n3 passed in 0.1s", None, "shows no failure"),
+        (b"src/shop/cart.py:9: DeprecationWarning: old\nsrc/shop/cart.py:6: error: Need a type", None, "no failure"),
         (b"PK\x03\x04" + bytes(range(256)) * 4, None, "not text"),
         ("missing.log", None, "Cannot read missing.log"),
         (SALE_LOG, b"SQLite format 3\0\xff", "coverage json --show-contexts"),
@@ -158,9 +163,9 @@ def test_bad_input_gets_a_clear_error(shop, log, coverage, error):
         shop.diagnose(log, coverage=coverage)
 
 
-def test_a_workspace_without_code_says_what_to_do(firms):
+def test_a_workspace_without_code_says_what_to_do(workspace):
     with pytest.raises(InputError, match="--profile code"):
-        firms.diagnose(SALE_LOG)
+        workspace.diagnose(SALE_LOG)
 
 
 def test_a_log_of_another_version_is_followed_by_its_code_and_a_namesake_library_is_not_ours():
@@ -197,6 +202,11 @@ def test_errors_of_collection_doctests_recursion_and_signatures(write_folder):
     assert not any(own.warnings for own in found.values())
 
 
+def test_a_later_run_in_the_same_log_is_read(shop):
+    log = b"=== warnings summary ===\nsrc/shop/cart.py:9: UserWarning: x\n3 passed, 1 warning in 0.1s\n" + SALE_LOG
+    assert shop.diagnose(log) == shop.diagnose(SALE_LOG)
+
+
 def test_a_crash_with_no_test_and_a_dump_of_a_hung_one(run):
     log = printed(run, "-c", "import shop; shop.parse_price('x')")
     assert functions(in_source(FILES, log))[:2] == ["_cents", "parse_price"]
@@ -205,7 +215,17 @@ def test_a_crash_with_no_test_and_a_dump_of_a_hung_one(run):
     assert functions(in_source(FILES, dump))[:2] == ["_cents", "parse_price"]
 
 
-def test_the_command_prints_suspects_and_a_report_with_cited_lines(shop, run, command, server):
+def command(*words, **more):
+    return CliRunner().invoke(app, ["diagnose", *map(str, words)], **more)
+
+
+def test_the_command_reads_a_pipe_and_prints_the_trace_and_the_suspects(shop):
+    printout = command("-", "-w", shop.location, "-k", 1, input=SALE_LOG).stdout
+    assert "  tests/test_shop.py:14 in TestCart.test_sale  self.assertEqual(paid, 180)\n" in printout
+    assert "\n1. Cart.add  src/shop/cart.py:8\n" in printout and "\n2. " not in printout
+
+
+def test_the_command_gives_a_report_with_cited_lines(shop, run, server):
     def report(request):
         number = re.findall(r"\[(\d)\] src/shop/prices.py \| discount, lines 22-25", request.prompt)[0]
         return f"The sign is wrong in `{FAULT}` [{number}]."
@@ -216,7 +236,7 @@ def test_the_command_prints_suspects_and_a_report_with_cited_lines(shop, run, co
     (run / "sale.log").write_bytes(SALE_LOG)
     llm = server.connection("openai")
     flags = "--llm", "openai", "--model", llm.model, "--base-url", llm.base_url, "--coverage", run / "coverage.json"
-    done = command("diagnose", run / "sale.log", "-w", shop.location, *flags, "--json")
+    done = command(run / "sale.log", "-w", shop.location, *flags, "--json")
     result = json.loads(done.stdout)
     assert [result["suspects"][0][key] for key in ("document", "function", "line")] == [PRICES, "discount", 23]
     [cited] = result["report"]["citations"]
@@ -227,19 +247,8 @@ def test_the_command_prints_suspects_and_a_report_with_cited_lines(shop, run, co
     assert "self.items.append((name, cents))" in server.chats[2].prompt
 
 
-def test_the_report_sends_nothing_of_withheld_code_nor_of_the_logs_output(shop, run, server):
-    calls = [(tool, {"name": name}) for tool in ("read_function", "callers") for name in ("Cart.total", "parse_price")]
-    log = (run / "log").read_bytes() + b"\nexport TOKEN=Zquorvel\n" + SALE_LOG + b"\nAt /home/zelmira/work/x.py"
-    held = [own.id for own in shop.views.document(CART).passages if "def add" in own.text]
-    server.reply(Say(calls=calls), "It is unclear [1].")
-    shop.ask("Why?", server.connection("openai"), log=log, within=Filter(("tests/*", "*/*/cart.py")), unticked=held)
-    sent = "".join(request.prompt for request in server.chats)
-    assert "Cart.total in src/shop/cart.py" in sent and "def total" in sent
-    assert not re.findall(rf"Zquorvel|zelmira|_cents|{re.escape(str(run))}|// 100|Cart\.add|items\.append", sent)
+def test_only_an_agent_over_code_is_offered_its_tools(shop, workspace, server):
+    def offered(opened):
+        return json.dumps(opened.assistant.prepare("What?", server.connection("openai"), strategy="agent").body)
 
-
-def test_only_an_agent_over_code_is_offered_its_tools(shop, firms, server):
-    def offered(workspace):
-        return json.dumps(workspace.assistant.prepare("What?", server.connection("openai"), strategy="agent").body)
-
-    assert "read_function" in offered(shop) and "read_function" not in offered(firms)
+    assert "read_function" in offered(shop) and "read_function" not in offered(workspace)

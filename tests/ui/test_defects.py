@@ -2,10 +2,12 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.llm.connections import Connections
 from tests.code.shop import FILES, SALE_LOG
+from tests.core.graphs import analyse_in_this_process
 from tests.ui.assisting import words
 
 
-def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, firms, server):
+def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, workspace, server, monkeypatch):
+    analyse_in_this_process(monkeypatch)
     Connections().save(server.connection(name="desk", retries=0))
     app = launch()
     assert "defect" not in app.window.panels
@@ -28,5 +30,5 @@ def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, fi
     app.settle()
     assert app.panel("chat").transcript.views[-1].answer.citations[0].document == "src/shop/cart.py"
 
-    app.open(firms.location)
+    app.open(workspace.location)
     assert not panel.isVisible()
