@@ -289,10 +289,11 @@ class Indexer:
             with suppress(Cancelled):
                 catch_up(store, for_seconds(3))
             raise
-        succession.settle(finished=True)
         if web:
+            sources.forget(web.deserted(), succession.before_change)
             changes.warnings[:0] = web.warnings
             changes.unconfirmed += web.unconfirmed
+        succession.settle(finished=True)
         return changes
 
     def _planned_refresh(

@@ -267,7 +267,7 @@ def test_only_the_user_can_point_it_at_this_network(site, workspace, ingest, tmp
     for host in ("127.0.0.1", "localhost", "2130706433", "[::ffff:127.0.0.1]"):
         address = f"http://{host}:{site.server_port}/deal"
         assert "its network" in workspace.save_from_web(address).warnings[0]
-    assert (site.asked, workspace.status()) == ([], [])
+    assert (site.asked, workspace.status(), workspace.sites()) == ([], [], {})
     ingest(f"{site.url}/deal")
     site.served()
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "a colleague"))
