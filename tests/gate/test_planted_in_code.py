@@ -31,5 +31,5 @@ def test_a_report_holds_nothing_of_withheld_code_nor_of_the_logs_output(workspac
     calls = [(tool, {"name": asked}) for tool in ("read_function", "callers") for asked in ("pay", "sign")]
     server.reply(Say(calls=calls), "It is unclear [1].")
     workspace.ask("Why?", server.connection("openai"), log=log, within=Filter(("app/*",)), unticked=held)
-    assert len(server.chats) == 2 and "Suspect 1: pay in app/pay.py, line 4" in sent(server)
+    assert len(server.chats) == 2 and "Suspect 1: pay in app/pay.py, line 4" in server.chats[0].prompt
     assert [secret for secret in secrets if secret in sent(server)] == []
