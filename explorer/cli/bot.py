@@ -1,6 +1,7 @@
 """`bot`: cited answers in Telegram."""
 
 import signal
+import threading
 from contextlib import suppress
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from explorer.cli import llm_options, options
 from explorer.cli.llm_options import choose_connection
 from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note
+from explorer.errors import Cancelled
 from explorer.model.answer import Strategy
 from explorer.text import typed
 
@@ -37,10 +39,16 @@ def bot(
     with open_workspace(workspace) as opened:
         serving = TelegramBot(opened, llm, typed(name), strategy=strategy, within=make_filter(paths, tags))
         note(f"Asking {llm.destination}.\n{serving.service.sends}\nCtrl+C stops the bot.")
-        before = signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        terminated = threading.Event()
+
+        def go_on(_: object) -> None:
+            if terminated.is_set():
+                raise Cancelled
+
+        before = signal.signal(signal.SIGTERM, lambda *_: terminated.set())
         try:
-            with suppress(KeyboardInterrupt):
-                serving.run(on_news=note)
+            with suppress(KeyboardInterrupt, Cancelled):
+                serving.run(on_news=note, progress=go_on)
         finally:
             signal.signal(signal.SIGTERM, before)
     note("The bot has stopped.")
