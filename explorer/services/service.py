@@ -94,7 +94,7 @@ class Service(BaseModel):
         field = cls.model_fields[setting]
         if get_origin(field.annotation) is tuple:
             return tuple(filter(None, re.split(r"\s*,\s*", text.strip())))
-        return text.strip() or field.default
+        return text.strip() or ("" if field.is_required() else field.default)
 
     def changed(self, **settings: Any) -> Self:
         """It is turned off if its terms change, and a key variable stays with its server, unless they are given."""

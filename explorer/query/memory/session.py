@@ -67,7 +67,8 @@ class Session:
             summary = Summary()
         past = Past(turns, summary, self._facts, likeness)
         recalled = recall(self._info.memory, past, self._question, memory_budget(llm.prompt_tokens, self._question))
-        return replace(recalled, query=f"{self._question} {self._context}" if self._context else "")
+        query = f"{self._question} {self._context}" if self._context else ""
+        return replace(recalled, query=query, chat=self._info.name)
 
     def keep(self, answer: Answer) -> Turn:
         name, now = self._info.name, datetime.now(UTC).isoformat(timespec="microseconds")

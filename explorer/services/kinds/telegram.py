@@ -24,7 +24,7 @@ class Telegram(Service):
     users: tuple[PositiveInt, ...] = Field(
         default=(),
         title=Message("User ids"),
-        description=Message("Numbers, with commas. While there are none, a test lists those who wrote to the bot"),
+        description=Message("Numbers, with commas. If empty, a test lists who wrote to it"),
     )
 
     @property

@@ -38,7 +38,7 @@ class Receiver(Service):
             )
         return Message(
             "Every question that is asked or evaluated, with the model's name, the kinds of step, times, token counts "
-            "and scores. No passage, answer or file name."
+            "and scores. No passage, answer or document's name."
         )
 
     @property

@@ -23,6 +23,7 @@ class ServiceDialog(Dialog):
         self._shell, self._kind, self._earlier = shell, kind, earlier
         self._has_keyring, self._has_key, self._forgets_key = True, False, False
         self._agreed_terms = earlier.terms if earlier and earlier.on else None
+        self._tested = ""
         self.fields: dict[str, QLineEdit | QCheckBox | QComboBox] = {}
         self.key = having(QLineEdit(echoMode=QLineEdit.EchoMode.Password), accessibleName=localised(kind.key_title))
         self._forget = button(tr("Forget"), self._forget_key)
@@ -56,13 +57,13 @@ class ServiceDialog(Dialog):
             rows.append((localised(kind.key_title), row(self.key, self._forget)))
             rows += [self._field("key_variable", tr("Key variable")), ("", self._key_advice)]
         rows.append(self._field("ca_bundle_file", tr("Certificate file"), tr("Only for a private authority")))
-        rows.append(self._field("name", tr("Name"), kind.kind))
+        rows.append(self._field("name", tr("Name")))
         self.fields["name"].setEnabled(self._earlier is None)
         return rows
 
     def _field(self, name: str, caption: str, hint: str = "") -> tuple[str, QWidget]:
         setting = self._kind.model_fields[name]
-        value = getattr(self._earlier, name, "" if setting.is_required() else setting.default)
+        value = getattr(self._earlier, name, self._kind.kind if name == "name" else setting.default)
         field: QLineEdit | QCheckBox | QComboBox
         if isinstance(value, bool):
             field, caption = having(QCheckBox(menu_text(caption)), checked=value), ""
@@ -86,7 +87,7 @@ class ServiceDialog(Dialog):
         values: dict[str, Any] = {}
         for name, field in self.fields.items():
             if isinstance(field, QLineEdit):
-                values[name] = self._kind.from_text(name, field.text().strip() or self._kind.kind * (name == "name"))
+                values[name] = self._kind.from_text(name, field.text())
             else:
                 values[name] = field.isChecked() if isinstance(field, QCheckBox) else field.currentData()
         return self._earlier.changed(**values) if self._earlier else self._kind(**values)
@@ -106,6 +107,7 @@ class ServiceDialog(Dialog):
     def _test(self) -> None:
         def done(message: str) -> None:
             self._tell(localised(message), "notice")
+            self._tested = localised(message)
 
         if service := self._usable():
             self._start(tr("Testing. No document text is sent…"), done, jobs.test, service, self._typed_key)
@@ -133,7 +135,9 @@ class ServiceDialog(Dialog):
     def _edited(self) -> None:
         """Neither a test of the earlier settings nor consent to them says anything of these."""
         self._stop_waiting()
-        self.outcome.hide()
+        # A test may have listed what is now being typed, such as users' ids or tools' names.
+        self.outcome.tell(self._tested, "card", tr("Before this change"))
+        self.outcome.setVisible(bool(self._tested))
         try:
             service = self._service()
             self.terms.tell(localised(service.terms), "notice")

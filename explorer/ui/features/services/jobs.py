@@ -1,5 +1,6 @@
 """Engine jobs for services. A keyring may wait for a password and a server may hang, so neither gets a thread."""
 
+import logging
 from typing import TYPE_CHECKING
 
 from explorer.llm.connections import Connection
@@ -33,7 +34,11 @@ def serve_bot(workspace: "Workspace", emit: Emit, name: str, llm: Connection, st
     """Emits progress, and news as messages."""
     from explorer.bot import TelegramBot
 
-    TelegramBot(workspace, llm, name, strategy=strategy).run(on_news=emit, progress=emit)
+    def tell(news: str) -> None:
+        logging.getLogger(__name__).warning("%s", news)  # A notice is gone in seconds, and the bot runs for hours.
+        emit(news)
+
+    TelegramBot(workspace, llm, name, strategy=strategy).run(on_news=tell, progress=emit)
 
 
 def remove(workspace: object, emit: Emit, name: str) -> None:

@@ -68,7 +68,7 @@ class ServicesDialog(Dialog):
 
     def _offer_kinds(self) -> None:
         menu = popup_menu(self)
-        for kind in map(kind_named, kind_names()):
+        for kind in sorted(map(kind_named, kind_names()), key=lambda kind: localised(kind.title)):
             menu.addAction(localised(kind.title), partial(self._edit, kind, None))
         menu.popup(below(self._add))
 
