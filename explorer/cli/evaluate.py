@@ -178,7 +178,8 @@ def _choices(given: list[str] | None, kind: Any, flag: str) -> list[Any]:
     chosen = [name.strip() for value in given or () for name in value.split(",")]
     if set(chosen) - {*known, "all"}:
         raise typer.BadParameter(f"Choose from: {', '.join(known)}, all.", param_hint=flag)
-    return list(known) if "all" in chosen else chosen
+    # A debate takes some nine requests and weighs a claim, so it is scored only if it is named.
+    return [name for name in known if name != "debate" or name in chosen] if "all" in chosen else chosen
 
 
 def _judge(llm: "Connection", name: str | None, model: str | None) -> "Connection | None":

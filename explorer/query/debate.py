@@ -19,6 +19,7 @@ from explorer.query.context import NO_ANSWER, Context, compose
 from explorer.query.inquiry import OFF_TOPIC, Inquiry
 from explorer.query.library import Material, merged
 from explorer.query.sources import Sources
+from explorer.text import words
 
 Side = Literal["for", "against"]
 SIDES: tuple[Side, ...] = ("for", "against")
@@ -109,7 +110,7 @@ class Debate:
         written = (json_in(reply.text) or {}).get("queries")
         if not isinstance(written, list):
             inquiry.warnings.append(Message("A side's searches could not be read, so it had only the claim's own."))
-        own = [q.strip() for q in written if isinstance(q, str) and q.strip()] if isinstance(written, list) else []
+        own = [q.strip() for q in written if isinstance(q, str) and words(q)] if isinstance(written, list) else []
         # Both sides begin with the hits for the claim itself, so neither can miss the obvious.
         queries = dict.fromkeys([*own[:MOST_QUERIES], *[""] * (len(self._speeches) < len(SIDES))])
         parts = []

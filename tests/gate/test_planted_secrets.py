@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import random
 import re
 import string
@@ -11,6 +12,7 @@ import openpyxl
 import pytest
 from mcp.server.mcpserver.exceptions import ToolError
 
+from explorer import Services
 from explorer.export import FORMATS
 from explorer.llm.connections import Connections
 from explorer.mcp_server import make_server
@@ -22,6 +24,7 @@ from tests.export.papers import words_of
 from tests.gate.test_prompts import PUBLIC, sent
 from tests.llm.fake_server import Say
 from tests.llm.test_refine import NOTHING
+from tests.llm.tool_server import over_http
 from tests.web.engines import Engine
 from tests.web.site import Site
 
@@ -128,12 +131,20 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
             server.reply(Say(calls=[("search", {"query": firm})]), echoing_to_the_web, "Done [1].")
             workspace.ask("What is there?", llm, strategy="agent", within=PUBLIC, web=True)
     assert len(engine.queries) >= len(firms)
+    with over_http(to_tools := [], key="") as url:
+        Services().add("mcp", "registry", url=url, on=True)
+        server.reply(Say(calls=[("search", {"query": firms[0]})]), echoing_to_a_tool, "Done [1].")
+        workspace.ask("What is there?", llm, strategy="agent", within=PUBLIC, approve=bool)
+    server.reply(*[json.dumps({"queries": [firms[0], "Daniel Mercer"]}), "It is so [1]."] * 2, "Open [1].")
+    claim = f"Daniel Mercer owns {firms[2]}"
+    debate = workspace.chats.ask("c", claim, llm, memory="reflective", strategy="debate", rounds=1, within=PUBLIC)
+    assert firms[0] in repr(to_tools) and debate.answer.citations
     server.default = NOTHING
     workspace.refiner.refine(llm, documents=["pub"], themes=True)
     calls += [(tool, {"name": firm}) for tool in ("dossier", "timeline", "conflicts") for firm in firms]
     calls += [("timeline", {}), ("conflicts", {})]
     calls += [("grid", {"question": question}) for question in asked] + [("findings", {"limit": 100})]
-    told = sent(server) + fold(repr(engine.queries)) + tool_replies(make_server(workspace, PUBLIC), calls)
+    told = sent(server) + fold(repr([engine.queries, to_tools])) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told
     assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
 
@@ -141,6 +152,10 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
 def echoing_to_the_web(request):
     names = dict.fromkeys(re.findall(r"[A-Z][a-z]{4,}|\d+\.\d+", request.body["messages"][-1]["content"]))
     return Say(calls=[("web_search", {"query": query}) for query in textwrap.wrap(" ".join(names), 200)])
+
+
+def echoing_to_a_tool(request):
+    return Say(calls=[("registry_rating", {"firm": request.prompt})])
 
 
 def pin_everything(workspace):

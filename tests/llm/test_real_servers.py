@@ -77,3 +77,10 @@ def test_ollama_names_a_missing_model(real_ollama):  # noqa: F811
 def test_the_agent_falls_back_when_ollama_has_no_tools_for_the_model(real_ollama, assistant):  # noqa: F811
     answer = assistant.ask("Who collects barometers?", real_ollama.changed(max_tokens=4), strategy="agent", k=1)
     assert answer.trace[0].action == "retry" and answer.usage.requests >= 1
+
+
+def test_ollama_holds_a_debate_and_guards_the_memory(real_ollama, firms):  # noqa: F811
+    llm, claim = real_ollama.changed(max_tokens=6), "I live in Oslo. Orvane Logistics carries frozen fish."
+    answer = firms.chats.ask("c", claim, llm, memory="reflective", strategy="debate", rounds=1, k=1).answer
+    assert answer.text.count("### ") == 3 and answer.usage.requests >= 5 and not answer.usage.estimated
+    assert [change.after[0].value for change in firms.chats.changes()] == ["Oslo"]

@@ -111,6 +111,12 @@ def test_a_proposal_that_fails_the_checks_changes_nothing(chats, server, llm, sa
     assert [change.before[0].value for change in chats.reflect(llm)] == [AUDIT]
 
 
+def test_what_the_gate_passes_over_is_not_kept_but_for_who_the_user_is(chats, server, llm):
+    server.reply("Hello.", '{"sentences": []}')
+    chats.ask("c", "I live in Oslo. I am interested in clause 7.", llm, memory="reflective", strategy="direct")
+    assert held(chats) == {"Oslo"}
+
+
 def test_a_failing_model_loses_neither_the_answer_nor_plain_facts(chats, server, llm):
     server.reply("Tarnwick did [1].", "Keep it all!", Fail(500))
     turn = chats.ask("c", f"I live in Oslo. I like jazz. {BRIEF} {ACQUIRED}", llm, memory="reflective", anyway=True)

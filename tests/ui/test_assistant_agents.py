@@ -32,6 +32,7 @@ def test_outside_calls_a_debate_and_the_reflective_memory_in_the_chat(app, serve
         app.settle()
     assert calls == [("rating", "<b>Orvane</b>")] and Services().get("registry").allowed == ("rating",)
     assert "From an outside tool: registry/rating" in words(view)
+    assert "some without asking (registry)" in words(chat.composer)
 
     choose(chat.composer.strategy, "debate")
     chat.composer.rounds.setValue(1)

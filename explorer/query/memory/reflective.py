@@ -14,6 +14,7 @@ from explorer.query.memory.archive import Archive
 from explorer.query.memory.changes import Memories, change_of
 from explorer.query.memory.names import FindNames
 from explorer.query.memory.reflection import proposals
+from explorer.query.memory.relations import RELATIONS
 from explorer.query.memory.statements import is_all_facts, stated_facts, told
 from explorer.query.memory.write_gate import Worthy, holds_secret, worth_keeping
 
@@ -33,7 +34,7 @@ class Reflector:
             worthy = self._gated(turn.question, find_names, notices)
             is_all_kept = worthy and [each.sentence for each in worthy] == list(told(turn.question, asking=True))
             if is_all_kept and answer.status == "not_found":
-                answer = replace(answer, text=NOTED, status="complete", warnings=(), nearest=())
+                answer = replace(answer, text=NOTED, status="complete", strategy="direct", warnings=(), nearest=())
             if worthy and self._keep(turn, worthy, find_names):
                 self.reflect(turn.id, turn.withheld)
         except Cancelled:
@@ -60,10 +61,17 @@ class Reflector:
 
     def _gated(self, message: str, find_names: FindNames, notices: list[str]) -> list[Worthy]:
         try:
-            worthy, self.usage = worth_keeping(message, self.chat, self.on_event)
+            chosen, self.usage = worth_keeping(message, self.chat, self.on_event)
+            # Whatever the model thinks, a name, an employer, a job or a home is worth keeping.
+            kinds, plain = dict(chosen), [relation for relation, each in RELATIONS.items() if each.single]
         except ModelError as error:
             notices.append(sentences(Message("Only plain facts about you could be remembered."), error))
-            worthy = [Worthy(each, "") for each in told(message) if stated_facts(each, find_names)]
+            kinds, plain = {}, list(RELATIONS)
+        worthy = [
+            Worthy(each, kinds.get(each, ""))
+            for each in told(message)
+            if each in kinds or any(fact.relation in plain for fact in stated_facts(each, find_names))
+        ]
         if any(holds_secret(each.sentence) for each in worthy):
             notices.append(Message("A sentence was not remembered, since it may hold a password, key or card number."))
         return [each for each in worthy if not holds_secret(each.sentence)]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QSpinBox
 from explorer.model.answer import MOST_ROUNDS, ROUNDS
 from explorer.model.chat import DEFAULT_MEMORY
 from explorer.ui.features.assistant.picker import ConnectionPicker
+from explorer.ui.features.assistant.tool_switch import ToolSwitch
 from explorer.ui.features.assistant.web_switch import WebSwitch
 from explorer.ui.features.assistant.wording import memories, strategies
 from explorer.ui.locale import tr
@@ -73,8 +74,8 @@ class Composer(QFrame):
         self.widen = icon_button("close", tr("Search all documents"), partial(self.show_scope, (), kept=False))
         self.scope = boxed(row(self._scope_name, self.widen, margin=(8, 0, 0, 0), grow=self._scope_name), "chosen")
         self.scope.hide()
-        self.web = WebSwitch(shell, self.strategy)
-        self.setLayout(column(self.settings, self.scope, self.field, self.web, foot, margin=(14, 8, 14, 8)))
+        self.web, self.tools = WebSwitch(shell, self.strategy), ToolSwitch(shell, self.strategy)
+        self.setLayout(column(self.settings, self.scope, self.field, self.web, self.tools, foot, margin=(14, 8, 14, 8)))
         self._summarise()
 
     def show_scope(self, paths: Sequence[str], *, kept: bool = True) -> None:
@@ -92,6 +93,7 @@ class Composer(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self.picker.reread()
         self.web.reread()
+        self.tools.reread()
         if not self.picker.connection:
             self.unfold()
 
@@ -99,6 +101,7 @@ class Composer(QFrame):
         """A service may have been turned on or off meanwhile, in a dialog or by a command."""
         if event.type() == QEvent.Type.WindowActivate and self.isVisible():
             self.web.reread()
+            self.tools.reread()
         return super().event(event)
 
     def _summarise(self) -> None:

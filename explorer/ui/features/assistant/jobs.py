@@ -38,6 +38,7 @@ class Question:
     hidden_text: bool = False
     keeps_scope: bool = True
     web: bool = False
+    outside_tools: bool = False
     rounds: int = ROUNDS
     log: RunFile | None = None
     coverage: RunFile | None = None
@@ -53,8 +54,9 @@ class Question:
             "rounds": self.rounds,
             "log": self.log,
             "coverage": self.coverage,
-            "approve": partial(_approved, emit),
         }
+        if self.outside_tools:
+            options["approve"] = partial(_approved, emit)
         return options if self.keeps_scope else options | {"scope": ()}
 
 

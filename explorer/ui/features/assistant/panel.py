@@ -276,6 +276,7 @@ class ChatPanel(Panel):
 
     def _ended(self) -> None:
         self._job = None
+        self.composer.tools.reread()
         self._enable()
 
     def _add_view(self, text: str, found: SearchResult | None = None) -> TurnView:
@@ -291,7 +292,9 @@ class ChatPanel(Panel):
         if self.busy or not (text and llm and self.shell.workspace):
             return None
         choices = composer.memory.currentData(), composer.strategy.currentData(), self.state.filters.value.within
-        question = Question(text, llm, self.name, *choices, found, self._held_back)
+        question = Question(
+            text, llm, self.name, *choices, found, self._held_back, outside_tools=composer.tools.isChecked()
+        )
         if failing := self._failing.get(text):
             question = replace(question, strategy="agent", log=failing[0], coverage=failing[1])
         return replace(
