@@ -29,7 +29,8 @@ for package in ("chardet", "natasha", "opencc", "pymorphy2_dicts_ru", "pyvis", "
 # It reaches its templates through parts/.., so that folder must exist too.
 datas += collect_data_files("docx", include_py_files=True)
 # For the versions that `doctor` reports, and the licences.
-for name in (NAME, "jieba", "PySide6-Essentials", "natasha", "onnxruntime", "pypdfium2", "neo4j", "gigachat", "mcp"):
+extras = ("gigachat", "mcp", "opentelemetry-proto", "python-telegram-bot")
+for name in (NAME, "jieba", "PySide6-Essentials", "natasha", "onnxruntime", "pypdfium2", "neo4j", *extras):
     try:
         datas += copy_metadata(name)
     except PackageNotFoundError:

@@ -45,6 +45,7 @@ class Dialogue:
         self._turn, self._stop = asyncio.Lock(), threading.Event()
         self._tasks: set[asyncio.Task[None]] = set()
         self._unanswered = 0
+        self._warned: set[str] = set()
 
     def take(self, text: str | None, language: str | None) -> None:
         """`language` is that of the person's Telegram. A question is answered in its own."""
@@ -99,6 +100,10 @@ class Dialogue:
         finally:
             self._unanswered -= 1
             typing.cancel()
+        for warning in answer.search_warnings:
+            if (kind := getattr(warning, "template", warning)) not in self._warned:
+                self._warned.add(kind)
+                self._tell(warning)
         if not answer.text:
             raise ExplorerError(answer.warnings[0])
         if not answer.complete:

@@ -24,12 +24,9 @@ _SETTINGS = ("temperature", "top_p", "top_k", "max_tokens", "seed")
 
 def traced(inquiry: Inquiry, answer: Callable[[], Answer], keep: Callable[[Trace], object] | None) -> Answer:
     """A trace that cannot be sent costs only a warning. With `keep`, the trace is handed to it and not sent."""
-    try:
-        receivers = Services().on(Receiver)
-    except ExplorerError as error:
-        return _warned(answer(), [str(error)])
+    receivers, faults = _receivers()
     if not receivers:
-        return answer()
+        return _warned(answer(), faults)
     recorder = _Recorder(inquiry)
 
     def deliver(outcome: Answer | ExplorerError) -> list[str]:
@@ -38,7 +35,8 @@ def traced(inquiry: Inquiry, answer: Callable[[], Answer], keep: Callable[[Trace
             keep(trace)
             return []
         # One that was turned off or changed while the model wrote has not been agreed to any more.
-        return [fault for receiver in Services().on(Receiver) if (fault := _sent(receiver, trace))]
+        receivers, faults = _receivers()
+        return faults + [fault for receiver in receivers if (fault := _sent(receiver, trace))]
 
     try:
         given = answer()
@@ -163,6 +161,13 @@ def _message(message: ChatMessage) -> Json:
         for call in message.calls
     ]
     return {"role": message.role, "content": message.content} | ({"tool_calls": calls} if calls else {})
+
+
+def _receivers() -> tuple[list[Receiver], list[str]]:
+    try:
+        return Services().on(Receiver), []
+    except ExplorerError as error:
+        return [], [str(error)]
 
 
 def _sent(receiver: Receiver, trace: Trace) -> str:
