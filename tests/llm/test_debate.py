@@ -64,7 +64,7 @@ def test_a_debate_ends_once_both_sides_are_silent_and_keeps_to_the_filter(firms,
         "Орвейн (Orvane Logistics) независима", server.connection(), strategy="debate", rounds=5, within=within
     )
     assert answer.usage.requests == 9 and answer.text.endswith("### Судья\nOpen [1].")
-    assert "### Против, раунд 1\nВ документах нет" in answer.text and "could not be read" in answer.warnings[0]
+    assert "### Против, раунд 1\nЭта сторона не нашла" in answer.text and "could not be read" in answer.warnings[0]
     assert not any("barometers" in request.prompt or "notary" in request.prompt for request in server.chats)
 
 

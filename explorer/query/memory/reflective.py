@@ -43,7 +43,8 @@ class Reflector:
             notices.append(sentences(Message("The memory was not tidied."), error))
         answer = replace(answer, usage=answer.usage + self.usage, search_warnings=(*answer.search_warnings, *notices))
         with self.changing:
-            if answer != turn.answer and (info := self.archive.chat(turn.chat)) and self._is_intact(turn):
+            info = self.archive.chat(turn.chat)
+            if info and answer != turn.answer and turn in self.archive.turns(turn.chat):
                 self.archive.save(info, [replace(turn, answer=answer)])
         return replace(turn, answer=answer)
 
@@ -80,7 +81,7 @@ class Reflector:
         """Whether any of it was new."""
         with self.changing, self.archive.changing_memories() as memories:
             known = len(memories.changes)
-            for text, kind in worthy if self._is_intact(turn) else ():
+            for text, kind in worthy if self._is_still_said(turn) else ():
                 for stated in stated_facts(text, find_names):
                     _note_change(memories, user_graph.with_stated(memories.facts, stated, turn.chat, turn.id), turn)
                 if kind and not is_all_facts(text, find_names):
@@ -88,9 +89,9 @@ class Reflector:
                     _note_change(memories, user_graph.with_note(memories.facts, note), turn)
         return len(memories.changes) > known
 
-    def _is_intact(self, turn: Turn) -> bool:
+    def _is_still_said(self, turn: Turn) -> bool:
         """If the chat was deleted or erased from meanwhile, saving would bring that text back."""
-        return turn in self.archive.turns(turn.chat)
+        return any((each.id, each.question) == (turn.id, turn.question) for each in self.archive.turns(turn.chat))
 
 
 def _note_change(memories: Memories, now: dict[str, UserFact], turn: Turn) -> None:
