@@ -101,7 +101,7 @@ def evaluate(
     for doubt in (*card.problems, *card.run.warnings):
         note(f"Warning: {doubt}")
     for fault in card.run.unsent:
-        note(f"Warning: {fault} To try again: runs send {card.run.id}")
+        note(f"Warning: {fault}\nTo try again: runs send {card.run.id} -w {workspace}")
     if not card.run.finished:
         raise typer.Exit(SOME_FAILED)
 

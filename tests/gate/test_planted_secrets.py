@@ -7,6 +7,7 @@ import random
 import re
 import string
 import textwrap
+from urllib.parse import unquote_plus
 
 import openpyxl
 import pytest
@@ -16,6 +17,7 @@ from explorer import Services
 from explorer.export import FORMATS
 from explorer.llm.connections import Connections
 from explorer.mcp_server import make_server
+from explorer.model.evaluation import Question, QuestionSet
 from explorer.model.findings import Pin
 from explorer.model.graph import quote_of
 from explorer.query.tools import TOOLS
@@ -25,6 +27,7 @@ from tests.gate.test_prompts import PUBLIC, sent
 from tests.llm.fake_server import Say
 from tests.llm.test_refine import NOTHING
 from tests.llm.tool_server import over_http
+from tests.services.fakes import IDA, FakeLangFuse, FakeTelegram
 from tests.web.engines import Engine
 from tests.web.site import Site
 
@@ -147,6 +150,45 @@ def test_a_planted_secret_is_in_no_export_prompt_or_tool_reply(
     told = sent(server) + fold(repr([engine.queries, to_tools])) + tool_replies(make_server(workspace, PUBLIC), calls)
     assert fold(surname) in told
     assert [each for each in (in_file, in_note, in_row, share) if fold(each) in told] == []
+
+    # Here nobody is hidden, and a run is made over the whole folder.
+    secrets = in_file, in_note, in_row, surname, about_her, share
+    traces, bot = traces_and_bot_replies(workspace, server, f"Who works at {firms[0]}?", monkeypatch)
+    assert [each for each in secrets if fold(each) in traces["by default"]] == []
+    assert [each for each in secrets if fold(each) in traces["of a run"]] == [in_file, surname, about_her, share]
+    for heard in (traces["of a part"], bot):
+        assert [each for each in secrets if fold(each) in heard] == [surname, about_her]
+
+
+def traces_and_bot_replies(workspace, server, question, monkeypatch):
+    """The model repeats all that it was shown."""
+    server.default = lambda request: Say(f"{request.body['messages'][-1]['content']} [1]", piece=4000)
+    llm, traces = server.connection(), {}
+
+    def evaluate():
+        questions = QuestionSet("q", (Question(question, ("Ida Berg",), ("staff.xlsx",)),))
+        run = workspace.evaluations.start(questions, modes=["keyword"], llm=llm, strategies=["rag"], judge=llm)
+        assert not workspace.evaluations.finish(run.id, llm=llm).run.unsent
+
+    with FakeLangFuse(monkeypatch) as langfuse, FakeTelegram(monkeypatch) as telegram:
+
+        def note(case):
+            traces[case], langfuse.heard = fold(langfuse.heard.decode(errors="replace")), b""
+
+        langfuse.add()
+        server.reply(Say(calls=[("search", {"query": question})]))
+        workspace.ask(question, llm, strategy="agent", hidden_text=True)
+        evaluate()
+        note("by default")
+        langfuse.add(document_text=True)
+        evaluate()
+        note("of a run")
+        workspace.ask(question, llm, hidden_text=True)
+        telegram.add()
+        with telegram.serving(workspace, llm, within=PUBLIC):
+            telegram.ask(IDA, question)
+        note("of a part")
+    return traces, fold(unquote_plus(telegram.heard.decode()))
 
 
 def echoing_to_the_web(request):

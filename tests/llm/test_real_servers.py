@@ -9,6 +9,8 @@ from explorer.llm.protocol import Request, TooLongError
 from explorer.llm.reply_text import json_in
 from explorer.model.answer import ChatMessage
 from tests.llm.real_servers import MODEL, real_llama_cpp, real_ollama  # noqa: F401
+from tests.services.conftest import langfuse, telegram  # noqa: F401
+from tests.services.fakes import IDA
 
 STORY = Request([ChatMessage("user", "Tell a long story about a fox.")])
 
@@ -60,6 +62,16 @@ def test_the_server_goes_on_serving_after_a_stop(real):
     with pytest.raises(Cancelled):
         Chat(real.changed(max_tokens=1000)).complete(STORY, stop)
     assert Chat(real.changed(max_tokens=2)).complete(STORY).text
+
+
+def test_the_bot_answers_and_the_trace_has_the_servers_counts(real_ollama, firms, langfuse, telegram):  # noqa: F811
+    langfuse.add()
+    telegram.add()
+    with telegram.serving(firms, real_ollama.changed(max_tokens=4, temperature=0), strategy="direct"):
+        reply = telegram.ask(IDA, "Tell a story.")
+    [turn] = firms.chats.read(f"Telegram {IDA}")
+    assert turn.answer.text and reply.startswith(turn.answer.text)
+    assert langfuse.spans[-1].attributes["gen_ai.usage.output_tokens"] == turn.answer.usage.completion_tokens > 0
 
 
 def test_a_question_is_answered_and_our_count_of_tokens_is_not_too_low(real, assistant):
