@@ -152,6 +152,10 @@ def _chains(lines: Iterable[str], *, apart: bool) -> list[list[_Trace]]:
         in_group = in_group or line.lstrip().startswith("+ Exception Group Traceback")
         line = _GROUP_MARGIN.sub("", line) if in_group else line
         words, trace = line.strip(), chains[-1][-1]
+        indent = -1 if line.startswith("_ _ ") else indent
+        # In pytest's long style such a line is source, even if a docstring in it shows a trace.
+        if not apart and indent < 0 and line.startswith("    "):
+            continue
         if words.startswith(_NEXT_TRACE):
             chains[-1].append(_Trace())
         elif words.endswith(("(most recent call last):", "(most recent call first):")):

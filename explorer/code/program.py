@@ -150,11 +150,9 @@ class Program:
             others = [] if is_standard(target) else methods if target[0] == UNKNOWN else found
         others = [link for link in others if link != sure and (link.unit.document == source or not link.unit.in_tests)]
         doubt = 0.3 if sure or is_crowded or name in _COMMON_METHODS else 0.9
-        for link, certainty in [
-            *([(sure, 1.0)] if sure else []),
-            *((each, doubt / len(others) ** 0.5) for each in others),
-        ]:
-            yield from self._entered(link._replace(certainty=link.certainty * certainty))
+        yield from self._entered(sure) if sure else ()
+        for link in others:
+            yield from self._entered(link._replace(certainty=link.certainty * doubt / len(others) ** 0.5))
 
     def _entered(self, link: Link) -> Iterator[Link]:
         """Naming a class may make an object, and Python calls that object's special methods unasked."""

@@ -183,7 +183,8 @@ def test_errors_of_collection_doctests_recursion_and_signatures(write_folder):
         "src/broken.py": "def fine():\n    return 1\n\n\ndef wrong():\n    return 1 +\n",
         "src/table.py": "def build():\n    return {}['k']\n\n\nTABLE = build()\n",
         "src/maths.py": 'def double(n):\n    """\n    >>> double(3)\n    6\n    """\n    return n * n\n\n\n'
-        "def down(n):\n    return down(n - 1)\n\n\ndef half():\n    return 1\n",
+        'def down(n):\n    """Traceback (most recent call last):\n      File "x.py", line 1\n    KeyError: 1"""\n'
+        "    return down(n - 1)\n\n\ndef half():\n    return 1\n",
         "tests/test_a.py": "import broken\n",
         "tests/test_b.py": "import table\n",
         "tests/test_c.py": "from maths import *\n\ndef test_r():\n    down(1)\n\ndef test_s():\n    double(half(4))\n",
