@@ -189,6 +189,12 @@ def test_a_page_that_has_moved_keeps_its_path(site, workspace, ingest):
     ingest(f"{site.url}/deal")
     site.pages["/deal"] = 301, {"Location": "/news/deal/"}, ""
     assert ingest().read == 1 and ledger(workspace)["deal.html"].url == f"{site.url}/news/deal/"
+    site.served()
+    assert ingest(f"{site.url}/deal").unchanged == 1 and site.served() == []
+    site.pages["/news/deal/"] = DEAL
+    assert ingest(f"{site.url}/deal").read == 1
+    workspace.forget(f"{site.url}/deal")
+    assert workspace.status() == []
 
 
 def test_a_site_that_asks_for_hours_between_pages_gives_one_in_each_run(site, ingest):

@@ -28,7 +28,7 @@ class Parting:
         kept.remove(self.pages)
         if not self.sitemaps and parting_with_site(kept, self.source).sitemaps:
             for page in self.pages:
-                kept.put(Page(page.path, page.url, sitemap=page.sitemap, is_forgotten=True))
+                kept.put(Page(page.path, page.url, sitemap=page.sitemap, is_forgotten=True, aliases=page.aliases))
 
 
 def parting_with_site(kept: Pages, source: Source) -> Parting:
@@ -44,7 +44,7 @@ def parting_at(kept: Pages, sources: Sources, address: str) -> Parting:
         sitemaps = [each for each in site.sitemaps if page_of(httpx.URL(each.url)) == page_of(url)]
         pages = [page for page in site.pages if page.sitemap in {each.url for each in sitemaps}]
         if not sitemaps:
-            pages = [page for page in site.pages if page_of(httpx.URL(page.url)) == page_of(url)]
+            pages = [page for page in site.pages if page_of(url) in (page_of(httpx.URL(page.url)), *page.aliases)]
         if pages or sitemaps:
             stays = len(sitemaps) < len(site.sitemaps) or any(not p.is_forgotten for p in {*site.pages} - {*pages})
             return Parting(source, pages, sitemaps, False) if stays else site

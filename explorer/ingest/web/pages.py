@@ -36,6 +36,8 @@ class Page:
     state: State = "failed"
     reason: StoredMessage = ""
     is_forgotten: bool = False
+    aliases: tuple[str, ...] = ()
+    """Addresses that redirect to it for good, as `page_of` spells them."""
 
     @property
     def folder(self) -> str:

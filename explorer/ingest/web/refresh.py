@@ -60,6 +60,7 @@ class Refresh:
         self._known = {page_of(httpx.URL(page.url)): page for page in pages.all()}
         self._paths = {page.path for page in self._known.values()}
         self._forgotten = {key for key, page in self._known.items() if page.is_forgotten}
+        self._targets = {alias: page.url for page in self._known.values() for alias in page.aliases}
         self._errands: dict[str, _Errand] = {}
         self._sitemaps: list[Sitemap] = []
         self._visitors: dict[tuple[str, bool], Visitor] = {}
@@ -73,11 +74,12 @@ class Refresh:
         given = [parsed(address) for address in request.addresses]
         stored = {sitemap.url: sitemap for sitemap in self._pages.sitemaps()}
         for url in given:
-            if request.sitemap or str(url) in stored:
+            if request.sitemap or (request.is_typed and str(url) in stored):
                 old = stored.get(str(url)) or Sitemap(str(url), MOST_PAGES)
                 self._list(replace(old, typed_on=self._typed_on(old.typed_on, request.is_typed)), str(url) in stored)
             else:
-                self._errands[page_of(url)] = _Errand(url, request.is_typed, is_given=True)
+                target = self._target(url)
+                self._errands[page_of(target)] = _Errand(target, request.is_typed, is_given=True)
         for sitemap in stored.values() if everything else ():
             self._list(sitemap, is_followed=True)
         listed_by = {sitemap.url for sitemap in self._sitemaps}
@@ -139,6 +141,7 @@ class Refresh:
             self.warnings.append(
                 Message("Pages of {site} that its robots.txt closes: {count:,}.", site=site_of(start), count=closed)
             )
+        wanted = [listed._replace(url=self._target(listed.url)) for listed in wanted]
         wanted = [listed for listed in wanted if page_of(listed.url) not in self._forgotten]
         for url, changed in wanted[: sitemap.most_pages]:
             self._errands.setdefault(page_of(url), _Errand(url, is_typed, sitemap=sitemap.url, listed=changed))
@@ -189,16 +192,18 @@ class Refresh:
                 self._keep(old, replace(page, path=path, state=refusal.state, reason=refusal.reason))
 
     def _take(self, old: Page | None, page: Page, reply: Reply) -> None:
-        key = page_of(reply.url)
-        if key != page_of(httpx.URL(page.url)):
-            if page.content and not _has_moved(page, reply):
+        if (asked := page_of(httpx.URL(page.url))) != page_of(reply.url):
+            other = self._known.get(page_of(reply.url))
+            if page.content and (other or not _has_moved(page, reply)):
                 raise Refusal("failed", "It now leads to {address}.", address=reply.url)
-            if other := self._known.get(key):
-                if old:
-                    self._drop([old])
-                if other.content or other.is_forgotten:
+            if other:
+                self._drop([old] if old else [])
+                if other.is_forgotten and page.sitemap:
                     return
-                old, page = other, replace(page, path=other.path, content="")
+                typed_on = tuple(dict.fromkeys((*other.typed_on, *page.typed_on)))
+                old, page = other, replace(other, typed_on=typed_on, is_forgotten=False)
+            if not reply.is_detour:
+                page = replace(page, aliases=tuple(dict.fromkeys((*page.aliases, asked))))
         if reply.status == 304:
             self._keep(old, replace(page, url=str(reply.url)))
             return
@@ -281,6 +286,9 @@ class Refresh:
 
     def _received(self, site: str) -> int:
         return sum(visitor.received for trusted in (True, False) if (visitor := self._visitors.get((site, trusted))))
+
+    def _target(self, url: httpx.URL) -> httpx.URL:
+        return httpx.URL(self._targets.get(page_of(url), url)) if page_of(url) not in self._known else url
 
     def _has_content(self, errand: _Errand) -> bool:
         return bool((page := self._known.get(page_of(errand.url))) and page.content)
