@@ -39,10 +39,12 @@ def test_a_dropped_link_is_read_and_a_web_source_is_marked_and_offered_for_savin
     engine = Engine(
         site, "searxng", [{"url": f"{site.url}/inside", "title": "Prices", "content": "Cod costs 7 euros."}]
     )
-    app.panel("graph")
     chat = app.panel("chat")
-    app.settle()
+    app.do("services")
+    app.press(app.dialog(), "Close")
+    app.until(chat.composer.web.isVisible)
     chat.composer.web.click()
+    assert "Search queries go to 127.0.0.1" in words(chat.composer) and "text stays" not in words(chat.composer)
     server.reply(plan("web", "cod price"), grade(), "It costs 7 euros [1].")
     view = ask(app, "What does cod cost today?")
     assert engine.queries == ["cod price"] and f"From the web: {site.url}/inside" in words(view)

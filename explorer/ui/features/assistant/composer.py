@@ -65,16 +65,17 @@ class Composer(QFrame):
         )
         self.fold.setCheckable(True)
         self._summary = Text(kind="small", lines=1)
-        for signal in (self.picker.changed, self.strategy.currentIndexChanged):
+        self.web = WebSwitch(shell, self.strategy)
+        for signal in (self.picker.changed, self.strategy.currentIndexChanged, self.web.toggled):
             signal.connect(self._summarise)
         # Where the text goes stays in sight while the settings are folded.
-        about = column(self._summary, self.picker.whereabouts, spacing=0)
+        about = column(self._summary, self.picker.whereabouts, self.web.whereabouts, spacing=0)
         foot = row(self.fold, about, self.preview, 4, self._stop, self.send, grow=about)
         self.keeps_scope, self._scope_name = True, Text(kind="small", lines=2)
         self.widen = icon_button("close", tr("Search all documents"), partial(self.show_scope, (), kept=False))
         self.scope = boxed(row(self._scope_name, self.widen, margin=(8, 0, 0, 0), grow=self._scope_name), "chosen")
         self.scope.hide()
-        self.web, self.tools = WebSwitch(shell, self.strategy), ToolSwitch(shell, self.strategy)
+        self.tools = ToolSwitch(shell, self.strategy)
         self.setLayout(column(self.settings, self.scope, self.field, self.web, self.tools, foot, margin=(14, 8, 14, 8)))
         self._summarise()
 
@@ -99,7 +100,7 @@ class Composer(QFrame):
 
     def event(self, event: QEvent) -> bool:
         """A service may have been turned on or off meanwhile, in a dialog or by a command."""
-        if event.type() == QEvent.Type.WindowActivate and self.isVisible():
+        if event.type() in (QEvent.Type.WindowActivate, QEvent.Type.WindowUnblocked) and self.isVisible():
             self.web.reread()
             self.tools.reread()
         return super().event(event)
@@ -108,6 +109,10 @@ class Composer(QFrame):
         model = self.picker.connection.model if self.picker.connection else tr("Choose a connection")
         self._summary.setText(f"{model} · {self.strategy.currentText()}")
         self._rounds.setVisible(self.strategy.currentData() == "debate")
+        # With the web, even a local model's words leave this computer.
+        llm, searches = self.picker.connection, self.web.isChecked()
+        self.picker.whereabouts.setVisible(not (searches and llm and not llm.is_remote))
+        self.web.whereabouts.setVisible(searches)
 
     @property
     def text(self) -> str:

@@ -9,7 +9,7 @@ from explorer.model.web import WEB_STRATEGIES
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import menu_text, tooltip
+from explorer.ui.widgets import Text, tooltip
 
 if TYPE_CHECKING:
     from explorer.services.search import SearchEngine
@@ -19,7 +19,8 @@ class WebSwitch(QCheckBox):
     """It starts unticked in every workspace, and is ticked only together with a strategy that can search."""
 
     def __init__(self, shell: Shell, strategy: QComboBox) -> None:
-        super().__init__()
+        super().__init__(tr("Search the web too"))
+        self.whereabouts = Text(kind="strong", lines=1)
         self._shell, self._strategy = shell, strategy
         self.hide()
         self.toggled.connect(self._suit_strategy)
@@ -36,7 +37,7 @@ class WebSwitch(QCheckBox):
         self.setVisible(engine is not None)
         if engine:
             host = QUrl(engine.place).host()
-            self.setText(menu_text(tr("Search the web if the documents are not enough ({host})", host=host)))
+            self.whereabouts.setText(tr("Search queries go to {host}", host=host))
 
     def _is_suited(self) -> bool:
         return self._strategy.currentData() in WEB_STRATEGIES
