@@ -99,23 +99,25 @@ class Ingestor(QObject):
         job: Callable[..., "IngestReport"] = jobs.ingest,
     ) -> None:
         options = {"vectors": self._remembered("vectors", True), "fetch": False, **(options or {})}
-        again = jobs.ingest if job is jobs.ingest_only else job
+        # What a search found must never come back as an address that the user gave.
+        is_saving = job is jobs.save_from_web
+        again = partial(self.start, paths, options, job if is_saving else jobs.ingest)
 
         def failed(error: ExplorerError) -> None:
             self._finished()
-            if isinstance(error, EmbeddingModelChangedError):
-                self._offer_reembedding(lambda: self.start(paths, {**options, "reembed": True}, again))
+            if isinstance(error, EmbeddingModelChangedError) and not is_saving:
+                self._offer_reembedding(lambda: self.start(paths, {**options, "reembed": True}))
             elif isinstance(error, Cancelled):
                 words = tr("Stopped. What was read so far is kept.")
-                self._shell.show_notice(words, (tr("Continue"), lambda: self.start(paths, options, again)))
+                self._shell.show_notice(words, (tr("Continue"), again))
             else:
-                self._shell.show_error(error, (tr("Try again"), lambda: self.start(paths, options, again)))
+                self._shell.show_error(error, (tr("Try again"), again))
 
         def done(report: "IngestReport") -> None:
             if report.embedded or report.learned:
                 self._shell.rest("ingest")
             self._finished()
-            self._tell(report, paths, quietly=job is jobs.ingest_only)
+            self._tell(report, () if is_saving else paths, quietly=job is jobs.ingest_only)
 
         self._enqueue(job, list(paths), options, done=done, failed=failed)
 
