@@ -28,9 +28,8 @@ class Services:
         for name, stored in sorted(self._read().items()):
             if stored["kind"] in kind_names():
                 kind = kind_named(stored["kind"])
-                services.append(
-                    kind(**{key: stored[key] for key in stored.keys() & kind.model_fields} | {"name": name})
-                )
+                known = {key: stored[key] for key in stored.keys() & kind.model_fields}
+                services.append(kind.model_validate(known | {"name": name}))
         return services
 
     def on(self, kind: type[S]) -> list[S]:

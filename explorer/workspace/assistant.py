@@ -80,7 +80,12 @@ class Assistant:
         from explorer.workspace.tracing import traced
 
         inquiry = self._inquiry(question, llm, on_event, options)
-        return traced(inquiry, lambda: answer(inquiry, _with_tools(inquiry, options)), keep_trace)
+        return traced(
+            inquiry,
+            lambda: answer(inquiry, _with_tools(inquiry, options)),
+            keep_trace,
+            hidden_text=options.get("hidden_text", False),
+        )
 
     def library(self, within: Filter | None = None, *, hidden_text: bool = False) -> Library:
         return self.library_for({"within": within, "hidden_text": hidden_text})

@@ -22,7 +22,9 @@ _WHY = "langfuse.observation.status_message"
 _SETTINGS = ("temperature", "top_p", "top_k", "max_tokens", "seed")
 
 
-def traced(inquiry: Inquiry, answer: Callable[[], Answer], keep: Callable[[Trace], object] | None) -> Answer:
+def traced(
+    inquiry: Inquiry, answer: Callable[[], Answer], keep: Callable[[Trace], object] | None, *, hidden_text: bool
+) -> Answer:
     """A trace that cannot be sent costs only a warning. With `keep`, the trace is handed to it and not sent."""
     receivers, faults = _receivers()
     if not receivers:
@@ -31,6 +33,8 @@ def traced(inquiry: Inquiry, answer: Callable[[], Answer], keep: Callable[[Trace
 
     def deliver(outcome: Answer | ExplorerError) -> list[str]:
         trace = recorder.finished(outcome)
+        if hidden_text:  # It was let out to that model, which may be a local one, and not to a receiver.
+            trace.drop_text()
         if keep:
             keep(trace)
             return []
@@ -121,9 +125,6 @@ class _Recorder(Chat):
         trace = Trace(root, self._spans, {"langfuse.trace.tags": (inquiry.strategy,)})
         if chat := inquiry.conversation.chat:
             trace.shared["session.id"] = stable_id(installation_id(), chat)
-        # Hidden text was let out to that model, which may be a local one, and not to a receiver.
-        if inquiry.library.gate.clearance.hidden_text:
-            trace.drop_text()
         return trace
 
     def _hear(self, event: Event) -> None:
