@@ -2,22 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from explorer.cli.ask import answer_json, brief, marked_text
 from explorer.cli.output import say
-from explorer.model.evaluation import Case, Estimate, Result, Run, Scorecard
 from explorer.model.evidence import place
+
+if TYPE_CHECKING:
+    from explorer.model.evaluation import Case, Estimate, Result, Run, Scorecard
 
 _PASSAGES_SHOWN = 10
 
 
-def run_json(run: Run) -> dict[str, object]:
+def run_json(run: "Run") -> dict[str, object]:
     models = {"llm": run.llm and run.llm.model, "judge": run.judge and run.judge.model}
     shown = ("id", "name", "started", "questions", "modes", "strategies", "done", "total", "finished")
     return {name: getattr(run, name) for name in shown} | models
 
 
-def scorecard_json(card: Scorecard) -> dict[str, object]:
+def scorecard_json(card: "Scorecard") -> dict[str, object]:
     return {
         "retrieval": {result.setup: _scores_json(result) for result in card.retrieval},
         "answers": {result.setup: _scores_json(result) | _costs_json(result) for result in card.answers},
@@ -29,13 +32,13 @@ def scorecard_json(card: Scorecard) -> dict[str, object]:
     }
 
 
-def case_json(case: Case) -> dict[str, object]:
+def case_json(case: "Case") -> dict[str, object]:
     answer = case.outcome.answer and answer_json(case.outcome.answer)
     passages = [{"document": p.document, "page": p.page, "text": p.text} for p in case.passages]
     return asdict(case.question) | asdict(case.outcome) | {"answer": answer, "passages": passages}
 
 
-def tell_scorecard(card: Scorecard) -> None:
+def tell_scorecard(card: "Scorecard") -> None:
     run = card.run
     labelled = f", {card.model_labelled} of them model-labelled" if card.model_labelled else ""
     questions = f"{run.questions} question{'s' * (run.questions != 1)}"
@@ -70,7 +73,7 @@ def how_to_resume(run: str) -> str:
     return f"To go on: eval --resume {run}, with the same workspace, LLM and judge."
 
 
-def tell_case(case: Case) -> None:
+def tell_case(case: "Case") -> None:
     asked, outcome, answer = case.question, case.outcome, case.outcome.answer
     say(f"== {outcome.setup}: {asked.question}")
     details = {
@@ -93,7 +96,7 @@ def tell_case(case: Case) -> None:
     say()
 
 
-def _scores_json(result: Result) -> dict[str, object]:
+def _scores_json(result: "Result") -> dict[str, object]:
     return {name: round(score.value, 4) for name, score in result.scores.items()} | {
         "intervals": {name: [round(score.low, 4), round(score.high, 4)] for name, score in result.scores.items()},
         "questions": result.questions,
@@ -102,7 +105,7 @@ def _scores_json(result: Result) -> dict[str, object]:
     }
 
 
-def _costs_json(result: Result) -> dict[str, object]:
+def _costs_json(result: "Result") -> dict[str, object]:
     gains = {name: {part: round(n, 4) for part, n in gain._asdict().items()} for name, gain in result.gains.items()}
     return {
         "against_direct": gains,
@@ -114,7 +117,7 @@ def _costs_json(result: Result) -> dict[str, object]:
     }
 
 
-def _tell_table(title: str, results: Sequence[Result], rows: Mapping[str, Sequence[str]]) -> None:
+def _tell_table(title: str, results: "Sequence[Result]", rows: Mapping[str, Sequence[str]]) -> None:
     lines = [[title, *(result.setup for result in results)], *([name, *cells] for name, cells in rows.items())]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     say()
@@ -122,11 +125,11 @@ def _tell_table(title: str, results: Sequence[Result], rows: Mapping[str, Sequen
         say("   ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
-def _percent(score: Estimate | None, sign: str = "") -> str:
+def _percent(score: "Estimate | None", sign: str = "") -> str:
     if score is None:
         return "–"
     return f"{100 * score.value:{sign}.1f} ({100 * score.low:{sign}.0f}…{100 * score.high:{sign}.0f})"
 
 
-def _each(tokens: int, result: Result) -> str:
+def _each(tokens: int, result: "Result") -> str:
     return f"{'~' * result.usage.estimated}{tokens / max(1, result.questions):.0f}"

@@ -1,6 +1,5 @@
 """Where the LLM side joins the window."""
 
-from explorer.ui.features.assistant.memory import MemoryDialog
 from explorer.ui.features.assistant.panel import ChatPanel
 from explorer.ui.features.assistant.refining import Refining
 from explorer.ui.locale import tr
@@ -16,6 +15,11 @@ def install(shell: Shell) -> None:
         if not chat.busy:
             chat.new_chat()
 
+    def memory() -> None:
+        from explorer.ui.features.assistant.memory import MemoryDialog
+
+        MemoryDialog(shell, chat.reread)
+
     def settings() -> None:
         from explorer.ui.features.assistant.settings import open_settings
 
@@ -26,7 +30,7 @@ def install(shell: Shell) -> None:
     shell.send_to_llm.connect(chat.hand_over)
     add = shell.add_action
     add("tools", tr("New chat"), new_chat, shortcut="Ctrl+Shift+N", name="new_chat")
-    add("tools", tr("What is remembered about you…"), lambda: MemoryDialog(shell, chat.reread), name="memory")
+    add("tools", tr("What is remembered about you…"), memory, name="memory")
     add("tools", tr("Refine with LLM…"), refining.offer, name="refine", separated=True)
     add("tools", tr("Take out the LLM's additions…"), refining.undo, name="unrefine")
     add(

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explorer.model.answer import Strategy
-from explorer.model.evaluation import Scorecard
 from explorer.ui.shell.engine_process import Emit, sparingly
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
+    from explorer.model.evaluation import Scorecard
     from explorer.workspace import Workspace
 
 
@@ -24,7 +24,7 @@ class Plan:
     judge: "Connection | None" = None
 
 
-def start(workspace: "Workspace", emit: Emit, plan: Plan) -> Scorecard:
+def start(workspace: "Workspace", emit: Emit, plan: Plan) -> "Scorecard":
     """Emits progress, and the `Run` once it is saved."""
     evaluations, progress = workspace.evaluations, sparingly(emit)
     if plan.generate and plan.llm:
@@ -37,11 +37,11 @@ def start(workspace: "Workspace", emit: Emit, plan: Plan) -> Scorecard:
     return evaluations.finish(run.id, llm=llm, judge=plan.judge, progress=progress)
 
 
-def resume(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
+def resume(workspace: "Workspace", emit: Emit, run_id: str) -> "Scorecard":
     return workspace.evaluations.finish(run_id, progress=sparingly(emit))
 
 
-def send(workspace: "Workspace", emit: Emit, run_id: str) -> Scorecard:
+def send(workspace: "Workspace", emit: Emit, run_id: str) -> "Scorecard":
     workspace.evaluations.send(run_id, progress=sparingly(emit))
     return workspace.evaluations.scorecard(run_id)
 

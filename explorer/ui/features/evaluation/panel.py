@@ -7,11 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from explorer.errors import ExplorerError
-from explorer.model.evaluation import Case, Failure, Run, Scorecard
 from explorer.ui.features.evaluation import jobs
-from explorer.ui.features.evaluation.case import case_parts
-from explorer.ui.features.evaluation.comparison import Comparison
-from explorer.ui.features.evaluation.planning import PlanDialog
 from explorer.ui.features.evaluation.wording import reason_words, run_title, setup_name
 from explorer.ui.features.export.dialog import suggested_file, tell_saved
 from explorer.ui.locale import number, tr, trn
@@ -39,6 +35,7 @@ from explorer.ui.widgets import (
 )
 
 if TYPE_CHECKING:
+    from explorer.model.evaluation import Case, Failure, Run, Scorecard
     from explorer.workspace import Workspace
 
 _KEY = "evaluation"
@@ -69,7 +66,7 @@ class EvaluationPanel(Panel):
     def load(self) -> None:
         wanted = self._wanted
 
-        def read(workspace: "Workspace") -> tuple[list[Run], Scorecard | None, list[str]]:
+        def read(workspace: "Workspace") -> "tuple[list[Run], Scorecard | None, list[str]]":
             runs = workspace.evaluations.runs()
             chosen = next((run for run in runs if run.id == wanted), runs[0] if runs else None)
             if chosen is None:
@@ -81,6 +78,8 @@ class EvaluationPanel(Panel):
         self.shell.read(read, self._keep, key=_KEY)
 
     def plan(self) -> None:
+        from explorer.ui.features.evaluation.planning import PlanDialog
+
         self.shell.show_panel(_KEY)
         if not self.job:
             PlanDialog(self.shell, partial(self._launch, jobs.start))
@@ -92,7 +91,7 @@ class EvaluationPanel(Panel):
         self._wanted, self._limit, self._reading = run_id, _STEP, False
         self.invalidate()
 
-    def _keep(self, found: tuple[list[Run], Scorecard | None, list[str]]) -> None:
+    def _keep(self, found: "tuple[list[Run], Scorecard | None, list[str]]") -> None:
         runs, self.card, self._awaiting = found
         self.runs.clear()
         for run in runs:
@@ -106,6 +105,8 @@ class EvaluationPanel(Panel):
             self._show()
 
     def _show(self) -> None:
+        from explorer.ui.features.evaluation.comparison import Comparison
+
         if not (card := self.card):
             advice = tr("Give questions with known answers, and see which search mode and which strategy do best.")
             self.feed.fill(empty_state("chart", tr("No runs yet"), advice))
@@ -126,7 +127,7 @@ class EvaluationPanel(Panel):
             parts += [Text(f"{words}: {number(count)}", "small") for words, count in apart if count]
         self.feed.fill(*parts, *self._failures(card), keep_place=True)
 
-    def _failures(self, card: Scorecard) -> list[Part]:
+    def _failures(self, card: "Scorecard") -> list[Part]:
         counts = Counter(failure.setup for failure in card.failures)
         if not counts:
             return []
@@ -144,7 +145,7 @@ class EvaluationPanel(Panel):
         self._only, self._limit = self.only.currentData(), _STEP
         self._show()
 
-    def _about(self, card: Scorecard) -> list[Part]:
+    def _about(self, card: "Scorecard") -> list[Part]:
         run = card.run
         facts = [trn("{n} question", "{n} questions", run.questions)]
         facts += [f"{tr('model-labelled')}: {card.model_labelled}"] if card.model_labelled else []
@@ -174,12 +175,14 @@ class EvaluationPanel(Panel):
         self._limit += _STEP
         self._show()
 
-    def _failure(self, failure: Failure) -> Card:
+    def _failure(self, failure: "Failure") -> Card:
         why = Text(f"{setup_name(failure.setup)} · {reason_words(failure.reason)}", "small")
         return Card(Text(failure.question, lines=3), why, on_click=partial(self._open, failure))
 
-    def _open(self, failure: Failure) -> None:
-        def show(cases: list[Case]) -> None:
+    def _open(self, failure: "Failure") -> None:
+        from explorer.ui.features.evaluation.case import case_parts
+
+        def show(cases: "list[Case]") -> None:
             case = next(case for case in cases if case.outcome.setup == failure.setup)
             self._place, self._reading = self.feed.verticalScrollBar().value(), True
             self.feed.fill(link_row(tr("← All results"), self._back), *case_parts(self.shell, case))
@@ -192,16 +195,16 @@ class EvaluationPanel(Panel):
         self._show()
         self.feed.verticalScrollBar().setValue(self._place)
 
-    def _launch(self, function: Callable[..., Scorecard], argument: Any) -> None:
-        def ended(result: Scorecard | ExplorerError) -> None:
+    def _launch(self, function: "Callable[..., Scorecard]", argument: Any) -> None:
+        def ended(result: "Scorecard | ExplorerError") -> None:
             self.job = None
-            if isinstance(result, Scorecard):
-                self._switch(result.run.id)
-            else:
+            if isinstance(result, ExplorerError):
                 self.shell.show_error(result)
                 self.invalidate()
+            else:
+                self._switch(result.run.id)
 
-        def saved(run: Run) -> None:
+        def saved(run: "Run") -> None:
             self._switch(run.id)
 
         self.job = self.shell.run(

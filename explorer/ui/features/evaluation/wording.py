@@ -1,11 +1,14 @@
 """Names of measures, set-ups and failures in the window's language."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
-from explorer.model.evaluation import Estimate, Run
 from explorer.ui.features.assistant.wording import strategies
 from explorer.ui.locale import decimal, mode_names, tr
 from explorer.ui.locale.messages import localised
+
+if TYPE_CHECKING:
+    from explorer.model.evaluation import Estimate, Run
 
 
 def setup_name(setup: str) -> str:
@@ -40,7 +43,7 @@ def reason_words(reason: str) -> str:
     }[reason]
 
 
-def run_title(run: Run) -> str:
+def run_title(run: "Run") -> str:
     return f"{datetime.fromisoformat(run.started).astimezone():%Y-%m-%d %H:%M} · {localised(run.name)}"
 
 
@@ -48,6 +51,6 @@ def self_judged() -> str:
     return tr("The model judges its own answers, and may favour them. Choose another model as the judge.")
 
 
-def with_interval(score: Estimate, sign: str = "") -> str:
+def with_interval(score: "Estimate", sign: str = "") -> str:
     low, high = (decimal(100 * end, f"{sign}.0f") for end in (score.low, score.high))
     return f"{decimal(100 * score.value, f'{sign}.1f')} ({low}…{high})"
