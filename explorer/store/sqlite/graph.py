@@ -1,6 +1,7 @@
 """Reading nodes, relations and the quotes behind them."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from explorer.lang.tokens import name_key
@@ -27,6 +28,8 @@ from explorer.store.sqlite.rows import (
 _BY_IMPORTANCE = "importance DESC, id"
 _NO_LIMIT = -1
 _RELATIONS = f"SELECT {RELATION_COLUMNS} FROM relations r"
+_Sought = dict[tuple[str, str, bool], list[RelationKey]]
+"""Keys by their far end, their type and whether they are negated."""
 
 
 class SqliteGraph:
@@ -111,22 +114,17 @@ class SqliteGraph:
         self, keys: Collection[RelationKey], limit_each: int | None = None, within: Filter | None = None
     ) -> dict[RelationKey, list[Quote]]:
         condition, values = filter_condition(within)
-        found: dict[RelationKey, list[Quote]] = {}
+        rows: dict[RelationKey, list[tuple[Any, ...]]] = {key: [] for key in keys}
         with self._database.reading() as sql:
             ends = listed(ends_of(keys))
             spread = dict(sql.execute(f"SELECT id, documents FROM nodes WHERE id IN {LISTED}", (ends,)))
+            for (near, from_subject), sought in _walks(rows, spread).items():
+                far, types = listed({far for far, _, _ in sought}), listed({type for _, type, _ in sought})
+                for row in sql.execute(_evidence_query(from_subject, condition), (near, far, types, *values)):
+                    for key in sought.get(row[:3], ()):
+                        rows[key].append(row[3:])
             quoter = Quoter(sql)
-            for key in keys:
-                # Walking from the rarer end keeps a hub's relations cheap.
-                near, far = sorted((key.source, key.target), key=lambda end: spread.get(end, 0))
-                outward = near == key.source
-                rows: list[tuple[Any, ...]] = []
-                for from_subject in (outward,) if is_directed(key.type) else (True, False):
-                    query = _evidence_query(from_subject, condition)
-                    rows += sql.execute(query, (near, far, key.type, key.negated, *values))
-                if rows:
-                    found[key] = _quotes(quoter, sorted(rows), limit_each)
-        return found
+            return {key: _quotes(quoter, sorted(own), limit_each) for key, own in rows.items() if own}
 
     def facts(
         self,
@@ -154,14 +152,26 @@ class SqliteGraph:
             return list(map(NODES.record, sql.execute(f"SELECT {NODE_COLUMNS} FROM nodes WHERE {condition}", values)))
 
 
+def _walks(keys: Collection[RelationKey], spread: Mapping[str, int]) -> dict[tuple[str, bool], _Sought]:
+    """By the node to walk from, and whether it is the subject. Each is walked once, however many keys it has."""
+    walks: dict[tuple[str, bool], _Sought] = defaultdict(dict)
+    for key in keys:
+        # Walking from the rarer end keeps a hub's relations cheap. Between equals, the source is the likelier hub.
+        outward = spread.get(key.source, 0) < spread.get(key.target, 0)
+        near, far = (key.source, key.target) if outward else (key.target, key.source)
+        for from_subject in (outward,) if is_directed(key.type) else (True, False):
+            walks[near, from_subject].setdefault((far, key.type, key.negated), []).append(key)
+    return walks
+
+
 def _evidence_query(from_subject: bool, condition: str) -> str:
     near, far = ("a", "b") if from_subject else ("b", "a")
     ends = {"a": "s.subject", "b": "s.object"}
-    return f"""SELECT s.number, d.number, d.path, d.date, {STATEMENT_COLUMNS}
+    return f"""SELECT {far}.node, s.type, s.negated, s.number, d.number, d.path, d.date, {STATEMENT_COLUMNS}
         FROM names {near} CROSS JOIN statements s ON {ends[near]} = {near}.number
         CROSS JOIN names {far} ON {far}.number = {ends[far]}
         CROSS JOIN documents d ON d.number = {near}.document LEFT JOIN passages p ON p.number = s.passage
-        WHERE {near}.node = ? AND {far}.node = ? AND s.type = ? AND s.negated = ? AND {condition}"""
+        WHERE {near}.node = ? AND +{far}.node IN {LISTED} AND +s.type IN {LISTED} AND {condition}"""
 
 
 def _quotes(quoter: Quoter, rows: Sequence[Sequence[Any]], limit: int | None) -> list[Quote]:
