@@ -37,11 +37,12 @@ def is_derived(store: Store) -> bool:
     return not (store.derivation.pending_blocks() or store.derivation.stale_nodes())
 
 
-def derive(store: Store, corrections: Corrections, report: Report = silent) -> None:
-    """The caller holds the writer's lock. If this is stopped part way, the next call finishes it."""
+def derive(store: Store, corrections: Corrections, report: Report = silent) -> set[str]:
+    """Returns the blocks that it redid. The caller holds the writer's lock. The next call finishes a stopped one."""
     with _fewer_collections():
-        _derive_nodes(store, corrections, report)
+        blocks = _derive_nodes(store, corrections, report)
         _derive_relations(store, corrections, report)
+    return blocks
 
 
 @contextmanager
@@ -58,7 +59,7 @@ def _fewer_collections() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> None:
+def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> set[str]:
     pending = store.derivation.pending_blocks()
     done: set[str] = set()
     for index, batch in enumerate(batches(pending, _BLOCKS_AT_ONCE)):
@@ -80,6 +81,7 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> Non
             if (node := node_of.get((use.document, use.name.form), "")) != use.node
         ]
         store.derivation.replace_nodes(blocks, [_node(i, identities) for i in identities.values()], moved)
+    return done
 
 
 def _closure(store: Store, blocks: set[str], corrections: Corrections) -> tuple[set[str], list[NameUse]]:

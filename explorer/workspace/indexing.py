@@ -110,15 +110,16 @@ def finish_pending_graph(store: Store) -> None:
 
 
 def _derive_pending(store: Store, report: Report) -> None:
+    revision, blocks = store.revision(), set[str]()
     if not is_derived(store):
         forget_themes(store)
         drop_summaries(store)
         correct_cards(store)
         restate(store, journal := Journal(store))
-        derive(store, Replay(journal), report)
+        blocks = derive(store, Replay(journal), report)
         forget_themes(store)
         follow_viewed_nodes(store)
-    index_own_tags(store)
+    index_own_tags(store, revision, blocks)
     store.evidence.prune()
 
 

@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from explorer.model.evidence import DocumentEvidence, tag_form
+from explorer.model.evidence import DocumentEvidence, block_of, tag_form
 from explorer.model.graph import Node
 from explorer.model.search import OWN_TAG
 from explorer.store.protocol import Record, Store
@@ -12,20 +14,38 @@ from explorer.text import fold
 _ALL = 10**7
 
 
-def index_own_tags(store: Store) -> None:
-    """The caller holds the writer's lock, and has derived the graph."""
+class _Selected(NamedTuple):
+    """The passages of each tagged node, as they were at that revision."""
+
+    revision: int
+    passages: dict[str, set[str]]
+
+
+_remembered: WeakKeyDictionary[Store, _Selected] = WeakKeyDictionary()
+
+
+def index_own_tags(store: Store, revision: int, derived: Collection[str]) -> None:
+    """The caller holds the writer's lock, and has done nothing since that `revision` but derive these blocks."""
     tags = {node.id: node for node in store.graph.top_nodes(_ALL, roles=["tag"])}
     carriers: defaultdict[str, set[str]] = defaultdict(set)
     for relation in store.graph.relations_of_type(["tagged"], tags) if tags else ():
         if relation.target in tags and (relation.origin == "user" or _is_renamed(tags[relation.target])):
             carriers[relation.target].add(relation.source)
-    wanted = {fold(tags[tag].name): sorted(_passages(store, nodes)) for tag, nodes in carriers.items()}
+    tagged, before = set[str]().union(*carriers.values()), _remembered.get(store)
+    known = before.passages if before and before.revision == revision else {}
+    selected = {node: known[node] for node in tagged & known.keys() if block_of(node) not in derived}
+    selected |= _passages(store, tagged - selected.keys())
+    wanted = {
+        fold(tags[tag].name): sorted(set[str]().union(*map(selected.__getitem__, nodes)) - {""})
+        for tag, nodes in carriers.items()
+    }
     stored = {record.key: record.value for record in store.records.find(OWN_TAG)}
     if wanted != stored:
         store.records.put([Record(OWN_TAG, tag, passages) for tag, passages in wanted.items()])
         store.records.delete(OWN_TAG, stored.keys() - wanted.keys())
         # Records raise no revision, and what readers remember of a filter must go.
         store.derivation.replace_relations([], [])
+    _remembered[store] = _Selected(store.revision(), selected)
 
 
 def _is_renamed(tag: Node) -> bool:
@@ -33,21 +53,25 @@ def _is_renamed(tag: Node) -> bool:
     return bool(tag.aliases) or tag.id != tag_form(tag.name)
 
 
-def _passages(store: Store, node_ids: Collection[str]) -> set[str]:
-    """Those that mention an entity, and those that lie in a folder, a document or a part of one."""
+def _passages(store: Store, node_ids: Collection[str]) -> dict[str, set[str]]:
+    """By node: those that mention an entity, and those that lie in a folder, a document or a part of one."""
+    if not node_ids:
+        return {}
     nodes = store.graph.nodes(node_ids).values()
     named = store.graph.mentions([node.id for node in nodes if node.role in ("entity", "tag")])
-    passages = {quote.passage for quotes in named.values() for quote in quotes}
-    forms: defaultdict[str, set[str]] = defaultdict(set)
+    passages = {node: {quote.passage for quote in named.get(node, ())} for node in node_ids}
+    forms: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for node in nodes:
         for use in store.derivation.uses(node.id) if node.role not in ("entity", "tag") else ():
             if use.name.mentions:
-                forms[use.document].add(use.name.form)
-    for path, own in forms.items():
+                forms[use.document][node.id].add(use.name.form)
+    for path, by_node in forms.items():
         for evidence in store.evidence.load([path]):
-            spans = list(_spans(evidence, own))
-            passages.update(p.id for p in evidence.passages if any(p.start < b and a < p.end for a, b in spans))
-    return passages - {""}
+            for node_id, own in by_node.items():
+                spans = list(_spans(evidence, own))
+                inside = (p for p in evidence.passages if any(p.start < b and a < p.end for a, b in spans))
+                passages[node_id].update(passage.id for passage in inside)
+    return passages
 
 
 def _spans(evidence: DocumentEvidence, forms: Collection[str]) -> Iterator[tuple[int, int]]:
