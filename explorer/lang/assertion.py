@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from explorer.lang import sieve
 from explorer.lang.found import Fact
 from explorer.lang.wording import Parse
 
@@ -19,13 +20,13 @@ def stance(fact: Fact, parse: Parse) -> Stance:
     cue, cue_end = fact.cue.start - parse.sentence.start, fact.cue.end - parse.sentence.start
     ends = [place[0] for place in map(parse.place, (fact.subject, fact.object)) if place]
     subject = min([cue, *ends])
-    if wording.condition.search(text, text.rfind(";", 0, cue) + 1) or wording.retracts.search(text, cue_end):
+    clause = text.rfind(";", 0, cue) + 1
+    if sieve.search(wording.condition, text, clause) or sieve.search(wording.retracts, text, cue_end):
         return "open"
-    if any(
-        _reaches(parse, hedge.end(), subject, cue) for hedge in wording.hedge.finditer(text, 0, max([cue_end, *ends]))
-    ):
+    hedges = sieve.finditer(wording.hedge, text, 0, max([cue_end, *ends]))
+    if any(_reaches(parse, hedge.end(), subject, cue) for hedge in hedges):
         return "open"
-    openers = [match.span() for match in wording.opener.finditer(text, 0, cue)]
+    openers = [match.span() for match in sieve.finditer(wording.opener, text, 0, cue)]
     # Directly before a verb, "that" only opens a relative clause.
     openers = [
         (start, end)

@@ -1,11 +1,12 @@
 """Dates, sums of money and percentages in running text. Each language gives its own words to these readers."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple, TypeVar
 
+from explorer.lang import sieve
 from explorer.lang.word_lists import by_word, listed
 
 
@@ -34,6 +35,7 @@ _Quantity = TypeVar("_Quantity", Date, Sum, Share)
 
 YEAR = r"(?<![\d$€£¥₽#№])(?<!\d[.,/])(?P<year>(?:1[5-9]|20)\d\d)(?!\d|[.,]\d{1,3}(?!\d)|\s?%)"
 DAY = r"(?<!\d)(?P<day>[0-3]?\d)(?!\d)"
+_FIRST_DIGIT = re.compile(r"\d(?<!\d\d)")
 _LETTER = r"[A-Za-z\u0400-\u04ff]"
 _FULL_YEAR = r"(?P<year>(?:1[5-9]|20)\d\d)"
 _NUMERIC_DATES = (
@@ -112,16 +114,39 @@ class DateReader:
 
     `words` gives the number for a month or a day that is written out, by its beginning. 03/04/2021 can be read in
     two ways, so it gives only its year, unless the language always puts the day first.
+
+    The patterns are tried only where a number or `opening` begins, and in a text that has a `year`. Both should start
+    with one class of characters, which is searched for far faster.
     """
 
-    def __init__(self, words: Mapping[str, int], patterns: Sequence[str], *, day_first: bool = False) -> None:
+    def __init__(
+        self,
+        words: Mapping[str, int],
+        patterns: Sequence[str],
+        opening: str,
+        *,
+        year: str = r"[12]\d{3}",
+        day_first: bool = False,
+    ) -> None:
         self._words, self._day_first = words, day_first
+        self._opening, self._year = re.compile(opening), re.compile(year)
         self._word = re.compile(any_of(words))
         self._patterns = [re.compile(pattern) for pattern in (*_NUMERIC_DATES, *patterns)]
 
     def __call__(self, text: str) -> list[Date]:
-        matches = (match for pattern in self._patterns for match in pattern.finditer(text))
+        if not self._year.search(text):
+            return []
+        matches = self._matches(text)
         return _apart(Date(*match.span(), iso) for match in matches if (iso := self._iso(match.groupdict())))
+
+    def _matches(self, text: str) -> Iterator[re.Match[str]]:
+        starts = sorted(found.start() for opening in (_FIRST_DIGIT, self._opening) for found in opening.finditer(text))
+        for pattern in self._patterns:
+            end = 0
+            for start in starts:
+                if start >= end and (match := pattern.match(text, start)):
+                    end = match.end()
+                    yield match
 
     def _iso(self, groups: Mapping[str, str | None]) -> str:
         year = int("".join(str(self._number(digit)) for digit in groups["year"] or ""))
@@ -160,7 +185,7 @@ class SumReader:
         )
 
     def __call__(self, text: str) -> list[Sum]:
-        matches = (match for pattern in self._patterns for match in pattern.finditer(text))
+        matches = (match for pattern in self._patterns for match in sieve.finditer(pattern, text))
         return _apart(Sum(*match.span(), self._numbers.value(match["number"]), self._code(match)) for match in matches)
 
     def _code(self, match: re.Match[str]) -> str:
@@ -180,7 +205,8 @@ class ShareReader:
         self._fractions = [(re.compile(pattern, re.IGNORECASE), percent) for pattern, percent in fractions.items()]
 
     def __call__(self, text: str) -> list[Share]:
-        matches = (match for pattern in self._patterns for match in pattern.finditer(text))
+        matches = (match for pattern in self._patterns for match in sieve.finditer(pattern, text))
         found = [Share(*match.span(), self._numbers.value(match["number"])) for match in matches]
-        found += [Share(*match.span(), percent) for name, percent in self._fractions for match in name.finditer(text)]
+        for name, percent in self._fractions:
+            found += [Share(*match.span(), percent) for match in sieve.finditer(name, text)]
         return _apart(share for share in found if 0 < share.percent <= 100)

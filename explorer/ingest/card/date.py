@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from explorer.ingest.card.page import Page
+from explorer.lang import sieve
 from explorer.lang.card_rules import AGREEMENTS, DATE_MARK, CardRules, Side
 from explorer.lang.quantities import Date
 from explorer.model.card import CardValue
@@ -34,7 +35,7 @@ class _Dates:
     def matching(self, patterns: Iterable[str], but: str = "(?!)") -> Iterator[CardValue]:
         """`but` matches what stands before the date of another document."""
         for pattern in patterns if self.at else ():
-            for found in re.finditer(pattern, self.marked, re.IGNORECASE):
+            for found in sieve.finditer(re.compile(pattern, re.IGNORECASE), self.marked):
                 before = self.marked[max(0, found.start() - 120) : found.start()]
                 if found.start("date") in self.at and not re.search(but, before, re.IGNORECASE):
                     yield self.value(self.at[found.start("date")])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from explorer.ingest.card.page import Line, Page
-from explorer.lang import CAPITAL, SMALL
+from explorer.lang import CAPITAL, SMALL, sieve
 from explorer.lang.card_rules import CardRules
 from explorer.model.card import CardValue
 from explorer.model.parsed import Parsed
@@ -26,7 +26,7 @@ def title_and_kind(page: Page, rules: CardRules) -> list[CardValue]:
                 span = line.start, line.start + len(line.text)
                 return [page.value("title", title, *span), page.value("kind", rule.kind, *span)]
     for kind, pattern in rules.untitled_kinds:
-        if found := re.search(pattern, opening[:_UNTITLED_WITHIN], re.IGNORECASE):
+        if found := sieve.search(re.compile(pattern, re.IGNORECASE), opening, 0, _UNTITLED_WITHIN):
             return [page.value("kind", kind, *found.span())]
     return []
 

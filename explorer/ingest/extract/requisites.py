@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import NamedTuple, cast
 
-from explorer.lang import ANY, LANGUAGES, language_of
+from explorer.lang import ANY, LANGUAGES, language_of, sieve
 from explorer.model.identifiers import Identifier, Scheme, Trait
 from explorer.model.parsed import Block
 from explorer.text import HAN, fold
@@ -114,7 +114,7 @@ def _addresses(text: str) -> Iterator[Requisite]:
     for spelt in _SPELT_EMAIL.finditer(text):
         yield Requisite(*spelt.span(1), Identifier("email", spelt[1].lower().replace(" at ", "@")))
     for letter, pattern in _POSTAL:
-        for address in pattern.finditer(text) if letter.search(text) else ():
+        for address in sieve.finditer(pattern, text) if letter.search(text) else ():
             parts = (address[part] or "" for part in ("town", "street", "house"))
             yield Requisite(*address.span(), Identifier("address", ", ".join(p.strip().lower() for p in parts if p)))
 

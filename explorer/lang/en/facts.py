@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from explorer.lang import sieve
 from explorer.lang.en.kinds import is_region
 from explorer.lang.en.nouns import read_noun_phrase
 from explorer.lang.en.phrases import Phrase, Stream, phrases_of
@@ -81,7 +82,7 @@ def _read(stream: Stream, referents: Referents, phrases: Sequence[Phrase]) -> Re
 def _seats(reading: Reading, parse: Parse, names: Sequence[Span]) -> None:
     """`Acme Ltd, having its principal place of business at 5 Mill Road, Leeds, England` is in Leeds."""
     at = parse.sentence.start
-    for seat in _SEAT.finditer(parse.text) if len(names) > 1 else ():
+    for seat in sieve.finditer(_SEAT, parse.text) if len(names) > 1 else ():
         firms = [name for name in names if name.end <= at + seat.start() and name.type != LOCATION][-1:]
         address = [name for name in names if at + seat.end() <= name.start < at + seat.end() + _LONGEST_ADDRESS]
         towns = (town for town, wider in pairwise(address) if wider.start - town.end < 3 and is_region(wider.name))

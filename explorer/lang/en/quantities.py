@@ -11,6 +11,7 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 
 _DAYS = {word: day for day, word in enumerate(_ORDINALS.split(), 1)}
 _DAYS |= {f"twenty-{word}": 20 + day for word, day in _DAYS.items() if day < 10} | {"thirtieth": 30, "thirty-first": 31}
+_INITIALS = "".join(sorted({word[0] for word in (*_MONTHS, *_DAYS)}))
 _MONTH = (
     r"\b(?P<month>(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)|May|MAY)(?![A-Za-z])\.?"
@@ -28,6 +29,7 @@ find_dates = DateReader(
         rf"{_MONTH}[\s,_]+(?:of\s+)?{YEAR}",
         rf"(?<![A-Za-z]){YEAR}(?![A-Za-z])",
     ),
+    rf"[{_INITIALS}{_INITIALS.upper()}](?<!\w.)(?=(?i:{'|'.join(word[1:] for word in (*_MONTHS, *_DAYS))}))",
 )
 
 NUMBERS = Numbers(

@@ -18,6 +18,8 @@ find_dates = DateReader(
         rf"{_YEAR}\s?年(?!代)",
         rf"{_YEAR}(?=\s?[至到—–~～-]\s?\d{{4}}\s?年)",
     ),
+    "[一二]",
+    year=r"[12一二][\d〇零○一二三四五六七八九]{3}",
 )
 
 NUMBERS = Numbers(

@@ -8,7 +8,7 @@ from explorer.ingest.extract.forms.cells import Cells, Place, is_nomination, rel
 from explorer.ingest.extract.forms.fields import Field, fields_in
 from explorer.ingest.extract.forms.tables import COLUMNS, PLACES, QUALIFIERS, Table, place_fact
 from explorer.ingest.resolve.keys import form_key
-from explorer.lang import ANY
+from explorer.lang import ANY, sieve
 from explorer.lang.firms import firm_of
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Fact, Span
 from explorer.model.facts import Qualifiers
@@ -166,7 +166,7 @@ class Records:
         if line[1] - line[0] > _LONGEST_CAPTION:
             return False
         words = self._cells.words(line)
-        found = ((match.start(), relation) for relation, own in _CAPTIONS.items() if (match := own.search(words)))
+        found = ((match.start(), key) for key, own in _CAPTIONS.items() if (match := sieve.search(own, words)))
         relation = min(found, default=(0, ""))[1]
         is_section = bool(_OTHER_SECTION.match(words))
         if not relation and not is_section:
