@@ -136,7 +136,8 @@ class _Walk:
         """`hidden` and `date` come from the container: a message dates an attachment that has no date of its own."""
         self.tell(entry)
         # A library shows no sign of life until it has parsed the whole.
-        self.tell(min(source.size, MAX_TEXT_BYTES) // _SLOWEST_BYTES_A_SECOND)
+        if seconds := min(source.size, MAX_TEXT_BYTES) // _SLOWEST_BYTES_A_SECOND:
+            self.tell(seconds)
         try:
             parsed = read_source(source, as_code=self.settings.profile_of(entry.path).reads_code)
         except MemoryError:
@@ -151,7 +152,8 @@ class _Walk:
                 yield from self._member(source, member, inner, parsed.date if parsed.mail else date)
         if hidden:
             parsed = replace(parsed, blocks=tuple(b._replace(hidden=True) for b in parsed.blocks), title="", tags=())
-        self.tell(entry)
+        if source.attachments or seconds:
+            self.tell(entry)
         evidence = self._analysed(parsed, entry)
         if date and not (document := evidence.document).date:
             dated = replace(document, date=date, card=(*document.card, CardValue("date", date, "header")))

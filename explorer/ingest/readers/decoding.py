@@ -1,5 +1,8 @@
 """Bytes to text."""
 
+import re
+from codecs import BOM_UTF8
+from contextlib import suppress
 from typing import NamedTuple
 
 import chardet
@@ -17,6 +20,9 @@ _IN_COMMON_USE = (
 # Programs write these when they do not know.
 _EMPTY_LABELS = (None, "iso8859-1", "cp1252", *_UNICODE)
 _WILD_GUESS = 0.012
+_CONTROL = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f\x7f]")
+_DECLARATION = re.compile(rb"charset|coding", re.IGNORECASE)
+_DECLARED_WITHIN = 8_192
 
 
 class Decoded(NamedTuple):
@@ -28,6 +34,8 @@ class Decoded(NamedTuple):
 def decode(data: bytes, declared: str | None = None) -> Decoded:
     """The text with no BOM and with LF line ends. `declared` is the label that a page or a message gives it."""
     label = lookup_encoding(declared or "")
+    if label in _EMPTY_LABELS and (plain := _plainly_utf8(data)):
+        return Decoded(_with_line_feeds(plain), "ascii" if plain.isascii() else "utf-8")
     legacy = _IN_COMMON_USE if label in _EMPTY_LABELS else (str(label),)
     found = chardet.detect(
         data,
@@ -48,7 +56,19 @@ def decode(data: bytes, declared: str | None = None) -> Decoded:
         )
     elif found["confidence"] < _WILD_GUESS and len(legacy) > 1:
         problem = Message("Its encoding is unclear, so letters may be wrong. Save the file again as UTF-8.")
-    return Decoded(text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), encoding, problem)
+    return Decoded(_with_line_feeds(text.removeprefix("\ufeff")), encoding, problem)
+
+
+def _plainly_utf8(data: bytes) -> str:
+    """Empty if anything leaves a doubt. chardet would agree, but takes long to guess the language as well."""
+    if not (data.startswith(BOM_UTF8) or _CONTROL.search(data) or _DECLARATION.search(data, 0, _DECLARED_WITHIN)):
+        with suppress(UnicodeDecodeError):
+            return data.decode()
+    return ""
+
+
+def _with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def unfenced(text: str) -> str:

@@ -10,9 +10,6 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
-
 _TOKEN = re.compile(r'"[^"]*"?|[\\!_*].|\[[^\]]*\]|general|e[+-]0+|am/pm|a/p|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d+(?:\.\d+)?)\]")
 _COMPARISONS = {
@@ -27,8 +24,7 @@ _DIGITS = ("0", "#", "?")
 _LAST_DAY = 2_900_000
 # These mean another date in each East Asian or Thai edition, so files do not spell them out.
 _LOCAL_DATES = {*range(27, 37), *range(50, 59), *range(71, 82)}
-# openpyxl's accounting format with cents has lost its semicolons.
-_BUILT_IN = BUILTIN_FORMATS | {44: BUILTIN_FORMATS[42].replace("0", "0.00")}
+_ACCOUNTING_WITH_CENTS = 44
 
 
 class _Section(NamedTuple):
@@ -45,7 +41,11 @@ class _Section(NamedTuple):
 
 def built_in_format(number: int) -> str:
     """Excel spells out its currency formats. A library leaves one out only if it was given the one with dollars."""
-    return "yyyy-mm-dd" if number in _LOCAL_DATES else _BUILT_IN.get(number, "General")
+    from openpyxl.styles.numbers import BUILTIN_FORMATS  # It is slow to import, and Markdown's tables lead here too.
+
+    if number == _ACCOUNTING_WITH_CENTS:  # openpyxl's has lost its semicolons.
+        return str(BUILTIN_FORMATS[42]).replace("0", "0.00")
+    return "yyyy-mm-dd" if number in _LOCAL_DATES else BUILTIN_FORMATS.get(number, "General")
 
 
 def hides(number_format: str, value: object) -> bool:
@@ -63,6 +63,8 @@ def shown_number(value: float, number_format: str = "General", since_1904: bool 
     if section.is_date:
         if not 0 <= value < _LAST_DAY:
             return in_full(value)
+        from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
+
         return shown_time(from_excel(value, MAC_EPOCH if since_1904 else WINDOWS_EPOCH, section.is_duration))
     if not section.tokens:
         is_word = ";" in number_format and any(map(str.isalnum, section.before))

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ def columns(table: str, codec: Codec[Any]) -> str:
     return ", ".join(f"{table}.{name}" for name in codec.written)
 
 
+@cache
 def insert(table: str, *names: str, verb: str = "INSERT") -> str:
     return f"{verb} INTO {table} ({', '.join(names)}) VALUES ({', '.join('?' * len(names))})"
 
