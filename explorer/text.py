@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
@@ -11,6 +12,7 @@ _WORD = re.compile(rf"[{HAN}]+|[^\W_{HAN}]+(?:\+\+|#(?!\w))?")
 _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
 # Accents and invisible characters go; the breve stays on и, where it makes another letter.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!\u0438)\u0306")
+_STRETCH = re.compile(r".{1,100000}\S*", re.DOTALL)
 _CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.) +(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 
 
@@ -45,6 +47,11 @@ def _simplifications() -> dict[int, str]:
 def words(text: str) -> list[str]:
     """Folded words, unstemmed. A run of Chinese characters is one word."""
     return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
+
+
+def stretches(text: str) -> Iterator[str]:
+    """A long text in parts that break no word. A list of all its words would take ten times its own memory."""
+    return (found[0] for found in _STRETCH.finditer(text))
 
 
 def is_han(text: str) -> bool:

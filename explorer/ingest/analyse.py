@@ -1,8 +1,10 @@
 """One parsed document in, all of its evidence out."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from itertools import chain
 from pathlib import PurePosixPath
 
 from explorer.index_settings import IndexSettings
@@ -20,6 +22,7 @@ from explorer.lang.sentences import sentence_around
 from explorer.model.diagnosis import PYTHON_ENDINGS
 from explorer.model.evidence import Document, DocumentEvidence, Findings, Mention, Passage, document_form
 from explorer.model.facts import Statement
+from explorer.model.packed import packed
 from explorer.model.parsed import Parsed
 from explorer.profile import Levels
 from explorer.text import fold, stable_id, words
@@ -54,7 +57,6 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
     document = _with_card(document, card)
     if not parsed.blocks:
         return DocumentEvidence(document)
-    passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
     entities = extract(parsed, path, profile, thorough=settings.thorough, card=card)
     entities = without_labels(entities, profile) if profile.reads_tests else entities
     parties = party_forms(card, entities)
@@ -67,11 +69,13 @@ def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, cont
         for name in structure.findings.names
     )
     mentioned = _mention_statements(parsed, structure, entities.mentions)
+    statements = structure.findings.statements, entities.statements, mentioned, ties.statements, thread.statements
     findings = Findings(
-        (*titled, *entities.names, *ties.names, *thread.names),
-        structure.findings.mentions + entities.mentions,
-        structure.findings.statements + entities.statements + mentioned + ties.statements + thread.statements,
+        packed(chain(titled, entities.names, ties.names, thread.names)),
+        packed(chain(structure.findings.mentions, entities.mentions)),
+        packed(chain(*statements)),
     )
+    passages = tuple(chunk(parsed, path, structure, settings.chunk_size, settings.chunk_overlap))
     return DocumentEvidence(
         document,
         parsed.text,
@@ -104,35 +108,33 @@ def placed(findings: Findings, text: str, passages: Sequence[Passage]) -> Findin
     ends = [passage.end for passage in passages[:-1]]
     ids = [passage.id for passage in passages] or [""]
 
-    fingerprints = {
-        (start, end): stable_id(" ".join(words(text[start:end])), length=12)
-        for start, end in {(statement.start, statement.end) for statement in findings.statements}
-    }
+    @lru_cache(maxsize=10_000)
+    def fingerprint(start: int, end: int) -> str:
+        return stable_id(" ".join(words(text[start:end])), length=12)
+
     mentions = sorted({(start, end, form) for form, start, end, _ in findings.mentions})
     return Findings(
         findings.names,
-        tuple(Mention(form, start, end, ids[bisect_right(ends, start)]) for start, end, form in mentions),
-        tuple(
+        packed(Mention(form, start, end, ids[bisect_right(ends, start)]) for start, end, form in mentions),
+        packed(
             s._replace(
-                passage=ids[bisect_right(ends, s.start)], fingerprint=s.fingerprint or fingerprints[s.start, s.end]
+                passage=ids[bisect_right(ends, s.start)], fingerprint=s.fingerprint or fingerprint(s.start, s.end)
             )
             for s in findings.statements
         ),
     )
 
 
-def _mention_statements(parsed: Parsed, structure: Outline, mentions: Sequence[Mention]) -> tuple[Statement, ...]:
+def _mention_statements(parsed: Parsed, structure: Outline, mentions: Iterable[Mention]) -> Iterator[Statement]:
     """Tie each part of the outline to the entities in it, quoting the first sentence that names them."""
     starts = [block.start for block in parsed.blocks]
-    statements: dict[tuple[str, str], Statement] = {}
+    tied: set[tuple[str, str]] = set()
     quote = (0, 0)
     for mention in sorted(mentions, key=lambda mention: mention.start):
         index = max(0, bisect_right(starts, mention.start) - 1)
         block, owner = parsed.blocks[index], structure.owners[index].form
-        if (owner, mention.form) not in statements:
+        if (owner, mention.form) not in tied:
+            tied.add((owner, mention.form))
             if mention.end > quote[1]:
                 quote = sentence_around(parsed.text, mention.start, mention.end, block.start, block.end)
-            statements[owner, mention.form] = Statement(
-                owner, "mentions", mention.form, *quote, strength=_MENTION_STRENGTH, origin="structure"
-            )
-    return tuple(statements.values())
+            yield Statement(owner, "mentions", mention.form, *quote, strength=_MENTION_STRENGTH, origin="structure")

@@ -8,6 +8,7 @@ from itertools import groupby
 from explorer.lang import DEFAULT, LANGUAGES
 from explorer.lang.found import Sentence
 from explorer.lang.protocol import Language
+from explorer.text import stretches
 
 _OTHERS = [language for language in LANGUAGES if language is not DEFAULT]
 _RUNS = {language.code: re.compile(f"[{language.script.letters}]+") for language in LANGUAGES}
@@ -61,9 +62,9 @@ def _reader(
 
 
 def _shares(text: str) -> dict[str, float]:
-    letters = {
-        language.code: language.script.weight * sum(map(len, _RUNS[language.code].findall(text)))
-        for language in LANGUAGES
-    }
+    letters = dict.fromkeys(_RUNS, 0.0)
+    for stretch in stretches(text):
+        for language in (DEFAULT,) if stretch.isascii() else LANGUAGES:
+            letters[language.code] += language.script.weight * sum(map(len, _RUNS[language.code].findall(stretch)))
     total = sum(letters.values()) or 1
     return {code: count / total for code, count in letters.items()}

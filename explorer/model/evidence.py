@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -171,11 +171,11 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    """Every form used by a mention or a statement has its `Name`."""
+    """Every form used by a mention or a statement has its `Name`. Each list is a tuple, or `packed`."""
 
-    names: tuple[Name, ...] = ()
-    mentions: tuple[Mention, ...] = ()
-    statements: tuple[Statement, ...] = ()
+    names: Sequence[Name] = ()
+    mentions: Sequence[Mention] = ()
+    statements: Sequence[Statement] = ()
 
 
 @dataclass(frozen=True, slots=True)

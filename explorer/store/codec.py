@@ -188,9 +188,9 @@ def _decoder(hint: Any) -> Decoder:
     if container is tuple and parts[-1] is not ...:
         readers = list(map(_decoder, parts))
         return lambda stored: tuple(read(item) for read, item in zip(readers, stored, strict=True))
-    if container in (tuple, list, set, frozenset):
-        read_item = _decoder(parts[0])
-        return lambda stored: container(map(read_item, stored))
+    if container in (tuple, Sequence, list, set, frozenset):
+        read_item, make = _decoder(parts[0]), tuple if container is Sequence else container
+        return lambda stored: make(map(read_item, stored))
     if container in (dict, Mapping) and parts[0] is str:
         read_value = _decoder(parts[1])
         return lambda stored: {key: read_value(value) for key, value in stored.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from explorer.lang.respelling import respellings
 from explorer.lang.tokens import path_tokens, tokens
 from explorer.model.evidence import Passage
-from explorer.text import stable_id
+from explorer.text import stable_id, stretches
 
 _BREAK = "#"
 """No text gives this token, so no phrase runs across it."""
@@ -36,4 +36,5 @@ def indexed_words(passages: Iterable[Passage]) -> Iterator[IndexedWords]:
 
 def text_digest(text: str) -> str:
     """The same for copies of a file, however their lines are broken; empty for no text."""
-    return stable_id(" ".join(parts), length=24) if (parts := text.split()) else ""
+    spaced = " ".join(filter(None, (" ".join(stretch.split()) for stretch in stretches(text))))
+    return stable_id(spaced, length=24) if spaced else ""

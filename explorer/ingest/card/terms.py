@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import chain
 
 from explorer.ingest.card.reading import Card
 from explorer.ingest.resolve.keys import SCOPE, form_of
@@ -12,7 +13,8 @@ from explorer.lang.tokens import name_key
 from explorer.model.evidence import Findings, Mention, Name
 from explorer.model.facts import Statement
 from explorer.model.graph import NOT_FACTS
-from explorer.text import words
+from explorer.model.packed import packed
+from explorer.text import stretches, words
 
 _WORD = re.compile(r"[^\W\d_]+")
 _GOES_ON = re.compile(r"[\w,][ (“\"«]+$")
@@ -47,7 +49,7 @@ def without_boilerplate(findings: Findings, card: Card, parties: Collection[str]
     if card["kind"] in AGREEMENTS:
         others = {form for form, name in kept.items() if form not in parties and _is_named_in_law(name)}
         statements = (s for s in statements if not others.isdisjoint((s.subject, s.object)) or not _is_duty(s, card))
-    return _only(Findings(findings.names, findings.mentions, tuple(statements)), kept)
+    return _only(Findings(findings.names, findings.mentions, packed(statements)), kept)
 
 
 def _is_duty(statement: Statement, card: Card) -> bool:
@@ -69,7 +71,8 @@ class _Usage:
         self._roles = {name_key(side.role) for side in card.sides if side.role}
         self._usual_role = re.compile("|".join(f"{tie.subject}|{tie.object}" for tie in card.rules.ties), re.IGNORECASE)
         self._defined = {name_key(found["term"]) for found in re.finditer(card.rules.definition, text)}
-        self._in_lower_case = {name_key(word) for word in set(_WORD.findall(text)) if word.islower()}
+        written = set(chain.from_iterable(map(_WORD.findall, stretches(text))))
+        self._in_lower_case = {name_key(word) for word in written if word.islower()}
         self._inside_sentences = {m.form for m in mentions if _GOES_ON.search(text, max(0, m.start - 3), m.start)}
 
     def is_role(self, name: str) -> bool:
@@ -130,8 +133,8 @@ def _only(findings: Findings, kept: dict[str, Name]) -> Findings:
     names = {name.form: name._replace(stands_for=forms.get(name.stands_for, "")) for name in kept.values()}
     return Findings(
         tuple(names.values()),
-        tuple(mention._replace(form=forms[mention.form]) for mention in findings.mentions if mention.form in forms),
-        tuple(
+        packed(mention._replace(form=forms[mention.form]) for mention in findings.mentions if mention.form in forms),
+        packed(
             statement._replace(subject=forms[statement.subject], object=forms[statement.object])
             for statement in findings.statements
             if statement.subject in forms and statement.object in forms

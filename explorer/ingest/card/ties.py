@@ -12,6 +12,7 @@ from explorer.model.card import Party
 from explorer.model.evidence import Findings, Name, document_form, form_id
 from explorer.model.facts import Qualifiers, Statement
 from explorer.model.graph import AMENDS, ANNEX_OF, PARTY_TO
+from explorer.model.packed import packed
 from explorer.text import fold, words
 
 _CITED_WITHIN, _CITATION = 4_000, 90
@@ -34,7 +35,7 @@ def with_standing(entities: Findings, parties: dict[str, Party], card: Card) -> 
     if not parties and card["kind"] not in AGREEMENTS:
         return entities
     names = (name._replace(standing="party" if name.form in parties else "background") for name in entities.names)
-    return Findings(tuple(names), entities.mentions, entities.statements)
+    return Findings(packed(names), entities.mentions, entities.statements)
 
 
 def card_findings(card: Card, parties: dict[str, Party], path: str) -> Findings:

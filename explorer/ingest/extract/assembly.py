@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
 from math import sqrt
 
 from explorer.ingest.extract.cleaning import Cleaned
@@ -18,6 +19,7 @@ from explorer.lang.found import ORGANIZATION, Found, Sentence, Span
 from explorer.model.evidence import Findings, Mention, Name
 from explorer.model.facts import Statement
 from explorer.model.graph import RELATED
+from explorer.model.packed import packed
 from explorer.model.schema import Schema
 
 NEIGHBOURS = 2
@@ -30,13 +32,46 @@ def assemble(
     found: Found, cleaned: Cleaned, sentences: Sequence[Sentence], path: str, prominence: Prominence, schema: Schema
 ) -> Findings:
     """`found.spans` are in order and do not overlap, and the facts and synonyms use no others."""
+    every_span = sorted(found.spans + found.nested) if found.nested else found.spans
+    names, form_at = _named(found, every_span, cleaned, sentences, path, prominence)
+    kept = [span for span in every_span if span.start in form_at and not span.by_role]
+    merger, at = Merger(schema, names), cleaned.original
+    for fact in found.facts:
+        if (subject := form_at.get(fact.subject.start)) and (object := form_at.get(fact.object.start)):
+            merger.add_fact(fact._replace(start=at(fact.start), end=at(fact.end)), subject, object)
+    thing = {form: merger.meaning(form) for form, name in names.items() if name.stands_for}
+    stated = {(thing.get(s.subject, s.subject), thing.get(s.object, s.object)) for s in merger.statements}
+
+    def named_together() -> Iterator[Statement]:
+        for sentence, inside in _by_sentence(kept, sentences):
+            forms = list(dict.fromkeys([thing.get(form := form_at[span.start], form) for span in inside]))
+            start, end = at(sentence.start), at(sentence.end)
+            for a, b, strength in _neighbours(forms):
+                if (a, b) not in stated and (b, a) not in stated:
+                    yield Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength)
+
+    return Findings(
+        packed(chain(names.values(), pointers(names.values()))),
+        packed(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept),
+        packed(chain(merger.statements, named_together())),
+    )
+
+
+def _named(
+    found: Found,
+    every_span: Sequence[Span],
+    cleaned: Cleaned,
+    sentences: Sequence[Sentence],
+    path: str,
+    prominence: Prominence,
+) -> tuple[dict[str, Name], dict[int, str]]:
+    """The names by their forms, and the forms by where their spans start."""
     synonyms = [*found.synonyms, *definitions(found.spans, cleaned.text), *undeclared(found.spans)]
     anchored = {span.start for pair in synonyms for span in pair}
     anchored |= {span.start for fact in found.facts for span in (fact.subject, fact.object)}
 
     particulars = Particulars(found, cleaned)
     by_key: dict[str, list[Span]] = defaultdict(list)
-    every_span = sorted(found.spans + found.nested) if found.nested else found.spans
     parties = {span.name for sentence in sentences for span in sentence.known}
     for span in expand_short_forms(every_span, parties):
         if span.start not in particulars.labels and (key := form_key(span.name, span.type)):
@@ -45,35 +80,21 @@ def assemble(
 
     names: dict[str, Name] = {}
     form_at: dict[int, str] = {}
-    for key, same_name in by_key.items():
+    for key in list(by_key):
+        same_name = by_key.pop(key)
         if len(same_name) == 1 and same_name[0].tentative and same_name[0].start not in anchored:
             continue
         for number, spans in enumerate(particulars.namesakes(same_name), 1):
             own_key = key if number == 1 else f"{key}{NAMESAKE}{number}"
             name = _name(own_key, spans, cleaned.with_addresses, prominence.salience(spans), path)
             names[name.form] = particulars.added_to(name, spans)
-            form_at.update((span.start, name.form) for span in spans)
+            for span in spans:
+                form_at[span.start] = name.form
     for short, long in synonyms:
         alias, meaning = form_at.get(short.start), form_at.get(long.start)
         if alias and meaning and meaning not in _chain(alias, names) and alias not in _chain(meaning, names):
             names[alias] = names[alias]._replace(stands_for=names[alias].stands_for or meaning)
-
-    kept = [span for span in every_span if span.start in form_at and not span.by_role]
-    merger, at = Merger(schema, names), cleaned.original
-    for fact in found.facts:
-        if (subject := form_at.get(fact.subject.start)) and (object := form_at.get(fact.object.start)):
-            merger.add_fact(fact._replace(start=at(fact.start), end=at(fact.end)), subject, object)
-    thing = {form: merger.meaning(form) for form in names}
-    statements = merger.statements
-    stated = {(thing[statement.subject], thing[statement.object]) for statement in statements}
-    for sentence, inside in _by_sentence(kept, sentences):
-        forms = list(dict.fromkeys(thing[form_at[span.start]] for span in inside))
-        start, end = at(sentence.start), at(sentence.end)
-        for a, b, strength in _neighbours(forms):
-            if (a, b) not in stated and (b, a) not in stated:
-                statements.append(Statement(min(a, b), RELATED, max(a, b), start, end, strength=strength))
-    mentions = tuple(Mention(form_at[span.start], at(span.start), at(span.end)) for span in kept)
-    return Findings((*names.values(), *pointers(names.values())), mentions, tuple(statements))
+    return names, form_at
 
 
 def _join_letter_cases(by_key: dict[str, list[Span]]) -> None:
@@ -106,19 +127,20 @@ def _name(key: str, spans: Sequence[Span], text: str, salience: float, path: str
 
 
 def _chain(form: str, names: dict[str, Name]) -> list[str]:
-    chain = [form]
-    while following := names[chain[-1]].stands_for:
-        chain.append(following)
-    return chain
+    forms = [form]
+    while following := names[forms[-1]].stands_for:
+        forms.append(following)
+    return forms
 
 
 def _by_sentence(spans: Sequence[Span], sentences: Sequence[Sentence]) -> Iterator[tuple[Sentence, list[Span]]]:
     starts = [sentence.start for sentence in sentences]
-    inside = defaultdict(list)
-    for span in spans:
-        if (index := bisect_right(starts, span.start) - 1) >= 0 and span.start < sentences[index].end:
-            inside[index].append(span)
-    return ((sentences[index], own) for index, own in inside.items() if len(own) > 1)
+    for following, group in groupby(spans, key=lambda span: bisect_right(starts, span.start)):
+        if following:
+            sentence = sentences[following - 1]
+            end = sentence.end
+            if len(inside := [span for span in group if span.start < end]) > 1:
+                yield sentence, inside
 
 
 def _neighbours(forms: Sequence[str]) -> Iterator[tuple[str, str, float]]:

@@ -26,7 +26,7 @@ def group_of(statement: Statement) -> str:
 
 def statement_rows(evidence: DocumentEvidence) -> Iterator[dict[str, str]]:
     """`positions` are their places among the statements of the document."""
-    statements = evidence.findings.statements
+    statements = tuple(evidence.findings.statements)
     groups: dict[str, list[int]] = defaultdict(list)
     for position, statement in enumerate(statements):
         groups[group_of(statement)].append(position)
