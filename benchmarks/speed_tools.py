@@ -1,6 +1,7 @@
 """Timing of whole commands, the baselines, and generated folders for the scale rows."""
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -26,6 +27,13 @@ from sentence_transformers import SentenceTransformer
 model = SentenceTransformer(sys.argv[1], device="cpu", local_files_only=True, model_kwargs={"dtype": torch.float32})
 model.encode(json.load(open(sys.argv[2], encoding="utf-8")))
 """
+_BARE_PDF_TEXT = """
+import pathlib, sys, pypdfium2
+for file in pathlib.Path(sys.argv[1]).glob("*.pdf"):
+    for page in pypdfium2.PdfDocument(file):
+        page.get_textpage().get_text_range()
+"""
+CHECKOUT = Path(__file__).resolve().parents[1]
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{3,}\b")
 _SAMPLE_SECONDS = 0.2
 _WARM_UP_QUESTIONS = 100
@@ -34,13 +42,22 @@ _WARM_UP_QUESTIONS = 100
 class Cost(NamedTuple):
     seconds: float
     peak_bytes: int
+    processor_seconds: float
+    """0 on Windows."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.seconds:.1f} s ({self.processor_seconds:.0f} s of processor time, {self.peak_bytes / 1e9:.2f} GB)"
+        )
 
 
-def run(*command: object) -> Cost:
-    """The peak is of the resident memory of the process and all its children together."""
-    started, peak = time.perf_counter(), 0
+def run(*command: object, checkout: Path = CHECKOUT) -> Cost:
+    """With that checkout's `explorer`. The peak is of the resident memory of the process and its children together."""
+    started, spent, peak = time.perf_counter(), _spent_by_children(), 0
+    # -P keeps the working folder, which may be another checkout, off the path.
+    line, environment = [sys.executable, "-P", *map(str, command)], os.environ | {"PYTHONPATH": str(checkout)}
     with tempfile.TemporaryFile() as errors:
-        process = psutil.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL, stderr=errors)
+        process = psutil.Popen(line, env=environment, stdout=subprocess.DEVNULL, stderr=errors)
         while process.poll() is None:
             with suppress(psutil.Error):
                 peak = max(peak, sum(p.memory_info().rss for p in (process, *process.children(recursive=True))))
@@ -49,11 +66,21 @@ def run(*command: object) -> Cost:
         if process.wait() not in (0, 3):
             errors.seek(0)
             raise SystemExit(errors.read().decode(errors="replace")[-2000:])
-    return Cost(time.perf_counter() - started, peak)
+    return Cost(time.perf_counter() - started, peak, _spent_by_children() - spent)
 
 
-def ingest(folder: Path, workspace: Path, *flags: str) -> Cost:
-    return run("-m", "explorer", "ingest", folder, "-w", workspace, *flags)
+def _spent_by_children() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
+
+
+def ingest(folder: Path, workspace: Path, *flags: str, checkout: Path = CHECKOUT) -> Cost:
+    return run("-m", "explorer", "ingest", folder, "-w", workspace, *flags, checkout=checkout)
+
+
+def bare_pdf_text(folder: Path) -> float:
+    """Seconds for pypdfium2 to give the text of every page."""
+    return run("-c", _BARE_PDF_TEXT, folder).seconds
 
 
 def bare_encode(workspace: Path) -> float:
