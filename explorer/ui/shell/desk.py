@@ -59,8 +59,9 @@ class Desk(QSplitter):
         page.widget.setMinimumWidth(NARROWEST_PAGE)
         page.widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         page.widget.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        if self.shown:  # A splitter that is on screen shows what it is given, and a page is built when first shown.
+            page.widget.hide()
         self.addWidget(page.widget)
-        page.widget.setHidden(bool(self.shown))
         self.shown = self.shown or (key,)
 
     def open(self, key: str) -> None:
