@@ -11,7 +11,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEventLoop, QLibraryInfo, QLocale, QTimer, QTranslator
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication
 
 from explorer.errors import ExplorerError, InputError
 from explorer.settings import APP_NAME
@@ -19,6 +19,7 @@ from explorer.ui.features.graph.page import is_drawn
 from explorer.ui.features.workspaces import opening
 from explorer.ui.locale import language, set_language
 from explorer.ui.shell.engine_process import explained
+from explorer.ui.shell.panel import leave_drops_to_the_window
 from explorer.ui.shell.shell import Shell, preferences
 from explorer.ui.widgets.icons import application_icon
 from explorer.ui.widgets.theme import apply_theme
@@ -78,9 +79,7 @@ def _begin() -> Shell:
 def _complete(shell: Shell) -> None:
     _install(shell, _AFTER_FIRST_PAINT)
     shell.window.finish()
-    # A text field would take a dropped folder for its address.
-    for field in (*shell.window.findChildren(QLineEdit), *shell.window.findChildren(QPlainTextEdit)):
-        field.setAcceptDrops(False)
+    leave_drops_to_the_window(shell.window)
 
 
 def _install(shell: Shell, features: tuple[str, ...]) -> None:

@@ -1,7 +1,7 @@
 """A panel that reads its content only while it is on screen."""
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import Part, Text, column
@@ -38,9 +38,16 @@ class Panel(QWidget):
         if not self._built:
             self._built = True
             self.build()
+            leave_drops_to_the_window(self)
         if self._stale:
             self._stale = False
             self.load()
+
+
+def leave_drops_to_the_window(widget: QWidget) -> None:
+    """A text field would take a dropped folder for its address."""
+    for field in (*widget.findChildren(QLineEdit), *widget.findChildren(QPlainTextEdit)):
+        field.setAcceptDrops(False)
 
 
 def titled(title: str, head: list[Part], *body: Part) -> QBoxLayout:
