@@ -89,7 +89,7 @@ def junit_failures(cases: Iterable[tuple[str, str]]) -> list[Failure]:
 def _lines(log: str) -> list[str]:
     """CI begins each line with a time, a job or a step. Whatever stands before a known line shows that shape."""
     lines = [line[:_LONGEST_LINE].rstrip() for line in _NOISE.sub("", log).replace("\xa0", " ").splitlines()]
-    shapes = set()
+    shapes: set[str] = set()
     for line in lines:
         if len(shapes) < _MOST_PREFIXES and (found := _LANDMARK.search(line)) and (prefix := line[: found.start()]):
             is_own = prefix.startswith(("E ", ">", "[gw")) or not prefix.strip(" |+") or "Exception Group" in prefix

@@ -20,7 +20,8 @@ def meant(target: Target, source: str, definitions: Iterable[tuple[str, str, T]]
 
     `source` is the file that names the target. Equal candidates give none.
     """
-    here, ranked = dotted(source), {}
+    here = dotted(source)
+    ranked: dict[tuple[str, str], tuple[tuple[int, int], T]] = {}
     for document, name, result in definitions if target[0] != UNKNOWN else ():
         own, module = tuple(name.split(".")) if name else (), dotted(document)
         written = target[: len(target) - len(own)]

@@ -19,7 +19,8 @@ def diagnose(workspace: "Workspace", emit: Emit, log: RunFile, coverage: RunFile
 
     found = workspace.diagnose(log, coverage=coverage)
     frames = (frame for failure in found.failures[:_TESTS_DRAWN] for frame in failure.frames if frame.document)
-    places = [(own.document, own.function) for own in (*found.suspects, *frames)]
+    places = [(own.document, own.function) for own in found.suspects]
+    places += [(frame.document, frame.function) for frame in frames]
     places += [(document, name.rpartition(".")[0]) for document, name in places if "." in name]
     ids = [form for place in places for form in (definition_form(*place), document_form(place[0]))]
     return found, workspace.graph.subgraph(list(dict.fromkeys(ids)))
