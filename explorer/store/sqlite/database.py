@@ -22,6 +22,8 @@ LISTED = "(SELECT value FROM json_each(?))"
 
 _BUSY_SECONDS = 30
 _READERS_WAIT_SECONDS = 0.25
+# A reader does as well with the system's cache, which all of the window's processes share.
+_WRITER_KILOBYTES, _READER_KILOBYTES = 256 * 1024, 32 * 1024
 
 
 def listed(values: Iterable[object]) -> str:
@@ -59,6 +61,9 @@ class Database:
             except IndexError:
                 sql = self._connect()
             try:
+                sql.execute(
+                    f"PRAGMA cache_size = -{_WRITER_KILOBYTES if self._writer.is_locked else _READER_KILOBYTES}"
+                )
                 yield sql
             finally:
                 sql.rollback()
@@ -207,7 +212,7 @@ class Database:
         sql = sqlite3.connect(address, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=frozen)
         try:
             sql.executescript(
-                "PRAGMA secure_delete = ON; PRAGMA cache_size = -262144;"
+                "PRAGMA secure_delete = ON;"
                 "PRAGMA temp_store = MEMORY; PRAGMA wal_autocheckpoint = 16000; PRAGMA trusted_schema = OFF"
             )
             # Only a write-ahead log survives a power cut with fewer flushes.

@@ -1,6 +1,7 @@
 """Reading nodes, relations and the quotes behind them."""
 
-from collections import defaultdict
+import sqlite3
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
@@ -35,16 +36,14 @@ _Sought = dict[tuple[str, str, bool], list[RelationKey]]
 class SqliteGraph:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._counted: tuple[int, Counts] | None = None
 
     def counts(self) -> Counts:
         with self._database.reading() as sql:
-            documents, passages, entities = sql.execute(
-                """SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM passages),
-                (SELECT count(*) FROM nodes WHERE role = 'entity')"""
-            ).fetchone()
-            node_types = dict(sql.execute("SELECT type, count(*) FROM nodes GROUP BY type"))
-            relation_types = dict(sql.execute("SELECT type, count(*) FROM relations GROUP BY type"))
-        return Counts(documents, passages, entities, node_types, relation_types)
+            [(revision,)], counted = sql.execute("SELECT revision FROM state"), self._counted
+            if not counted or counted[0] != revision:
+                counted = self._counted = revision, _count(sql)
+        return counted[1]
 
     def nodes(self, ids: Collection[str]) -> dict[str, Node]:
         return {node.id: node for node in self._nodes(f"id IN {LISTED}", listed(ids))}
@@ -162,6 +161,20 @@ def _walks(keys: Collection[RelationKey], spread: Mapping[str, int]) -> dict[tup
         for from_subject in (outward,) if is_directed(key.type) else (True, False):
             walks[near, from_subject].setdefault((far, key.type, key.negated), []).append(key)
     return walks
+
+
+def _count(sql: sqlite3.Connection) -> Counts:
+    [(documents, passages)] = sql.execute("SELECT (SELECT count(*) FROM documents), (SELECT count(*) FROM passages)")
+    entities, node_types = 0, Counter[str]()
+    for kind, role, count in sql.execute("SELECT type, role, count(*) FROM nodes GROUP BY type, role"):
+        node_types[kind] += count
+        entities += count if role == "entity" else 0
+    # Grouping them all would sort millions of rows.
+    sums = ", ".join(f"count(*) FILTER (WHERE type = '{kind}')" for kind in COMMON_RELATIONS)
+    common = zip(COMMON_RELATIONS, sql.execute(f"SELECT {sums} FROM relations").fetchone(), strict=True)
+    uncommon = sql.execute(f"SELECT type, count(*) FROM relations WHERE {IS_UNCOMMON} GROUP BY type")
+    relation_types = {kind: count for kind, count in sorted([*common, *uncommon]) if count}
+    return Counts(documents, passages, entities, dict(node_types), relation_types)
 
 
 def _evidence_query(from_subject: bool, condition: str) -> str:

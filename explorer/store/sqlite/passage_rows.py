@@ -43,6 +43,7 @@ class PassageRows:
         self.lengths: NDArray[np.float32] = np.empty(0, np.float32)
         self.alive: Mask = np.empty(0, np.bool_)
         self.mean_length = 0.0
+        self._row_by_number: Rows = np.empty(0, np.intp)
         self._starts: NDArray[np.int64] = np.empty(0, np.int64)
         self._packed_subjects: list[str] = []
         self._subject_hashes: NDArray[np.int64] = np.empty(0, np.int64)
@@ -68,7 +69,7 @@ class PassageRows:
         return Change(np.arange(size, len(self.ids)), removed)
 
     def numbered(self, numbers: NDArray[np.int64]) -> Rows:
-        return self.numbers.searchsorted(numbers)
+        return self._row_by_number.take(numbers)
 
     def subjects(self, row: int) -> Subjects:
         main, _, loose = self._packed_subjects[row].partition("\n")
@@ -93,7 +94,7 @@ class PassageRows:
         """Which rows are alive and pass the filter."""
         if not within:
             return self.alive
-        if within not in self._allowed:
+        if (mask := self._allowed.get(within)) is None:
             if within.without:
                 # The copies that are left out differ from question to question, and are few.
                 others = self.allowed(sql, replace(within, without=()))
@@ -103,7 +104,7 @@ class PassageRows:
             if len(self._allowed) >= _MOST_FILTERS:
                 self._allowed.clear()
             self._allowed[within] = mask
-        return self._allowed[within]
+        return mask
 
     def best(self, rows: Rows, scores: NDArray[np.float32], limit: int) -> dict[str, float]:
         """`scores` are those of the rows."""
@@ -144,6 +145,9 @@ class PassageRows:
             self._packed_subjects += subjects
         self.numbers, self._starts, lengths = np.concatenate(blocks, axis=1)
         self.lengths = lengths.astype(np.float32)
+        # The numbers of long gone passages are never written to, and so take no memory.
+        self._row_by_number = np.zeros(self.numbers.max(initial=0) + 1, np.intp)
+        self._row_by_number[self.numbers] = np.arange(len(self.numbers))
         self.alive = np.concatenate([self.alive, np.ones(len(self.ids) - len(self.alive), np.bool_)])
 
     def _index_subjects(self) -> None:

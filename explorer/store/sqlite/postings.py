@@ -19,7 +19,7 @@ Places = NDArray[np.int64]
 """Ascending. A place is a passage's number and a token's offset in it, in one integer."""
 
 _OFFSET_BITS = 24
-_MOST_BYTES = 256 * 2**20
+_MOST_BYTES = 384 * 2**20
 _ENTRY_BYTES = 500
 _MOST_FOLLOWED = 5_000
 _FTS_TOKEN = re.compile("[0-9a-z+#\x80-\U0010ffff]+")
@@ -131,7 +131,7 @@ class Words:
 
     def _match(self, tokens: Sequence[Places]) -> Postings:
         by_rarity = sorted(enumerate(tokens), key=lambda pair: len(pair[1]))
-        starts = by_rarity[0][1] - by_rarity[0][0]
+        starts = by_rarity[0][1] - by_rarity[0][0] if by_rarity[0][0] else by_rarity[0][1]
         for offset, places in by_rarity[1:]:
             wanted = starts + offset
             starts = starts[places.take(places.searchsorted(wanted), mode="clip") == wanted]
