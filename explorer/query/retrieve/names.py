@@ -13,6 +13,7 @@ from explorer.lang.tokens import name_key
 from explorer.model.evidence import Passage
 from explorer.model.graph import Node
 from explorer.model.search import Filter
+from explorer.query.retrieve.listing import with_copies
 from explorer.query.retrieve.spotting import (
     Phrase,
     Word,
@@ -101,8 +102,9 @@ class NameFinder:
         """
         origin = {node.id: name for name in names for node in name.nodes if node.documents <= MOST_HOLDERS}
         relations = self._store.graph.relations(origin, _EDGES_EACH) if origin else []
-        if self._within and relations:
-            evidence = self._store.graph.evidence([relation.key for relation in relations], 1, self._within)
+        # What a spare copy states, the copy that is kept states too.
+        if (within := with_copies(self._within)) and relations:
+            evidence = self._store.graph.evidence([relation.key for relation in relations], 1, within)
             relations = [relation for relation in relations if relation.key in evidence or relation.origin == "user"]
         heaviest: dict[str, float] = {}
         reached: dict[str, tuple[Lead, float]] = {}

@@ -127,8 +127,10 @@ class _Matcher:
             rarity = catalogue.rarity(token)
             for path in catalogue.bearers.get(token, ()):
                 mass[path] += rarity
-        weighed = sorted((path for path in mass if path in allowed), key=lambda path: (-mass[path], path))
-        found = {path: self._match(catalogue.labels[path]) for path in weighed[:_MOST_WEIGHED]}
+        weighed = _heaviest({path: own for path, own in mass.items() if path in allowed})
+        # Most are notes, whose titles would be matched in vain.
+        bare = catalogue.depths([path for path in weighed if self._is_by_title_alone(path, self._telling)])
+        found = {path: self._match(catalogue.labels[path]) for path in weighed if bare.get(path, 1)}
         for path, indexes, worth in self._respelt(allowed):
             found.setdefault(path, {}).update(dict.fromkeys(indexes, worth))
         found = {path: own for path, own in found.items() if self._anchors(own)}
@@ -207,6 +209,10 @@ class _Matcher:
                 for name, own in catalogue.parties.get(short[0].casefold(), {}).items():
                     if abbreviates(short, name):
                         yield from ((path, [index], _FIELD_WORTH["party"] / 2) for path in own if path in allowed)
+
+
+def _heaviest(mass: dict[str, float]) -> list[str]:
+    return sorted(sorted(mass), key=mass.__getitem__, reverse=True)[:_MOST_WEIGHED]
 
 
 def _is_everyday(word: str) -> bool:
