@@ -45,6 +45,11 @@ class Browser:
     ) -> list[Node]:
         return self._store.graph.top_nodes(limit, offset=offset, roles=roles, types=types)
 
+    def entities_containing(self, text: str, limit: int) -> list[Node]:
+        """Those with the most of its words in their names first."""
+        nodes = self._store.graph.nodes_containing(fold(text).split()[:_MOST_FRAGMENTS], limit)
+        return [node for node in nodes if node.role == "entity"]
+
     def find(self, text: str, limit: int = 10) -> list[Node]:
         """Nodes for what is being typed, best first. Case endings, script, unfinished words and typos are forgiven."""
         stems, folded = tokens(text)[:_MOST_FRAGMENTS], " ".join(words(text))

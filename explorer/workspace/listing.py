@@ -1,6 +1,6 @@
 """Nodes and relations as sorted pages, for tables."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -9,7 +9,9 @@ from explorer.model.search import Filter
 from explorer.text import fold
 from explorer.workspace.browse import Browser
 
-_BATCH = 20_000
+MOST_ENTITIES = 50_000
+"""Of a larger graph, only the most important are sorted, and those whose names are searched for."""
+_MOST_FOLLOWED, _TIES_EACH = 500, 100
 
 
 class RelationRow(NamedTuple):
@@ -90,7 +92,7 @@ class Listing:
             return self._browser.top_nodes(limit, offset=offset, roles=["entity"]), self._browser.counts().entities
 
         def rows() -> list[Node]:
-            return wanted.entities(self._inside(wanted.within).nodes if wanted.within else self._entities())
+            return wanted.entities(self._inside(wanted).nodes if wanted.within else self._entities(wanted.text))
 
         return self._page(("entities", wanted), rows, offset, limit)
 
@@ -98,7 +100,7 @@ class Listing:
         """Those between two entities."""
 
         def rows() -> list[RelationRow]:
-            graph = self._inside(wanted.within)
+            graph = self._inside(wanted)
             return wanted.relations(graph.nodes, graph.relations)
 
         return self._page(("relations", wanted), rows, offset, limit)
@@ -108,13 +110,23 @@ class Listing:
             self._sorted = (asked, rows())
         return self._sorted[1][offset : offset + limit], len(self._sorted[1])
 
-    def _entities(self) -> Iterator[Node]:
-        offset = 0
-        while batch := self._browser.top_nodes(_BATCH, offset=offset, roles=["entity"]):
-            yield from batch
-            offset += len(batch)
+    def _entities(self, text: str) -> list[Node]:
+        top = self._browser.top_nodes(MOST_ENTITIES, roles=["entity"])
+        return list({node.id: node for node in (*top, *self._named(text))}.values())
 
-    def _inside(self, within: Filter) -> Subgraph:
-        if (asked := (within, self._revision())) != self._graph[0]:
-            self._graph = (asked, self._browser.subgraph([node.id for node in self._entities()], within or None))
+    def _inside(self, wanted: Wanted) -> Subgraph:
+        """Of a large graph, a search reads the ties of the names that it finds, wherever they lead."""
+        text = wanted.text if self._is_large() else ""
+        if (asked := (wanted.within, text, self._revision())) != self._graph[0]:
+            ids, within = [node.id for node in self._named(text)], wanted.within or None
+            if ids:
+                ties = self._browser.relations(ids[:_MOST_FOLLOWED], _TIES_EACH).nodes
+                ids += [node.id for node in ties if node.role == "entity"]
+            self._graph = (asked, self._browser.subgraph(ids or [node.id for node in self._entities("")], within))
         return self._graph[1]
+
+    def _named(self, text: str) -> list[Node]:
+        return self._browser.entities_containing(text, MOST_ENTITIES) if text and self._is_large() else []
+
+    def _is_large(self) -> bool:
+        return self._browser.counts().entities > MOST_ENTITIES

@@ -17,7 +17,7 @@ _METHOD = 2
 _MOST_NODES = 1_200
 _FEW_ENTITIES = 20
 _MOST_THEMES = 24
-_MENTIONS_EACH = 600
+_MENTIONS_EACH, _MOST_MENTIONS = 600, 120_000
 _RESOLUTION = 1.4
 _KEY_PASSAGES = 5
 _FITNESS = {"organization": 1.3, "location": 0.6, "tag": 0.6}
@@ -73,7 +73,7 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
     from explorer.graph.communities import find_communities
 
     by_id = {node.id: node for node in nodes}
-    mentions = store.graph.mentions(by_id, _MENTIONS_EACH)
+    mentions = store.graph.mentions(by_id, _mentions_each(nodes))
     edges = affinities(mentions, store.graph.relations_among(by_id))
     groups = [group for group in find_communities(by_id, edges, _RESOLUTION) if len(group) > 1]
     home = {node: index for index, group in enumerate(groups) for node in group}
@@ -91,6 +91,14 @@ def _find(store: Store, nodes: Sequence[Node]) -> list[Theme]:
         passages = _key_passages(group, mentions, telling, crowds)
         found.append(Theme(stable_id("theme", group[0]), label, tuple(group), passages))
     return found
+
+
+def _mentions_each(nodes: Sequence[Node]) -> int:
+    """Fewer in a very large folder, where all of the main nodes have thousands."""
+    each = _MENTIONS_EACH
+    while sum(min(node.mentions, each) for node in nodes) > _MOST_MENTIONS:
+        each = each * 3 // 4
+    return each
 
 
 def _telling(

@@ -78,7 +78,8 @@ class TablePanel(Panel):
             self._syncing = False
             is_filtered = replace(self.state.filters.value, every_tie=False) != Filters()
             count = trn("{n} row", "{n} rows", total)
-            self.tally.setText(tr("{rows} after the filters", rows=count) if is_filtered else count)
+            count = tr("{rows} after the filters", rows=count) if is_filtered else count
+            self.tally.setText(tr("{rows} among the main entities", rows=count) if self._is_partial(total) else count)
             self._follow_selection(scroll=False)
 
         self._read(offset, _PAGE, show, key=self._kind)
@@ -100,6 +101,12 @@ class TablePanel(Panel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.layout():
             self._fit_columns()
+
+    def _is_partial(self, total: int) -> bool:
+        from explorer.workspace.listing import MOST_ENTITIES
+
+        entities = counts.entities if (counts := self.state.counts.value) else 0
+        return entities > MOST_ENTITIES and total != entities and not self.in_view.isChecked()
 
     def _fit_columns(self) -> None:
         """Names take the spare room. Where there is none, the table scrolls sideways before they shrink."""
