@@ -23,7 +23,7 @@ opens the window. `python packaging/reference.py` writes this page.
 
 Progress and messages go to standard error. With `--json`, standard output is UTF-8 JSON and nothing else.
 `-w W` names the workspace: a `.graph` file, a [Neo4j address](storage.md) or a
-[fast-graphrag folder](fast-graphrag.md).
+[fast-graphrag folder](storage.md#fast-graphrag).
 """
 
 

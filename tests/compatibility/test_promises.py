@@ -18,10 +18,22 @@ def test_the_command_reference_is_current():
 
 
 def test_links_in_the_manual_lead_somewhere():
-    pages = [CHECKOUT / "README.md", *(CHECKOUT / "docs").glob("*.md")]
-    prose = {page: re.sub(r"(?s)```.*?```|`.*?`", "", page.read_text(encoding="utf-8")) for page in pages}
-    links = [(page, link) for page in pages for link in re.findall(r"\]\((?!http|#)([^)#]+)", prose[page])]
-    assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+    pages = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *(CHECKOUT / "docs").glob("*.md")]
+    pages += (CHECKOUT / "explorer").rglob("MODEL_CARD.md")
+    prose = {page.resolve(): re.sub(r"(?s)```.*?```", "", page.read_text(encoding="utf-8")) for page in pages}
+
+    def leads_somewhere(page, file, anchor):
+        target = (page.parent / (file or page.name)).resolve()
+        headings = re.findall(r"(?m)^#+ (.*)", prose.get(target, ""))
+        anchors = {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+        return anchor in anchors if anchor else target.exists()
+
+    links = [
+        (page, *link)
+        for page, text in prose.items()
+        for link in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", re.sub(r"`.*?`", "", text))
+    ]
+    assert links and [link for link in links if not leads_somewhere(*link)] == []
 
 
 def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):

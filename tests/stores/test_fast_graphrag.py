@@ -79,7 +79,7 @@ def stock(tmp_path):
 
 
 def test_the_lines_in_the_manual_query_our_directory(ours, tmp_path, monkeypatch):
-    manual = (Path(__file__).parents[2] / "docs" / "fast-graphrag.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "storage.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     names = {"llm": ScriptedLLM("")}
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], names)
