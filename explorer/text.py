@@ -49,6 +49,11 @@ def words(text: str) -> list[str]:
     return _ASCII_WORD.findall(text.lower()) if text.isascii() else _WORD.findall(fold(text))
 
 
+def any_spacing(text: str) -> str:
+    """A pattern for these very words, however they are spaced or broken into lines."""
+    return r"\s+".join(map(re.escape, text.split()))
+
+
 def stretches(text: str) -> Iterator[str]:
     """A long text in parts that break no word. A list of all its words would take ten times its own memory."""
     return (found[0] for found in _STRETCH.finditer(text))

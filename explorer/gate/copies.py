@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explorer.model.evidence import Passage
 from explorer.store.protocol import Store
+from explorer.text import any_spacing
 
 
 def in_copies(store: Store, passages: Collection[Passage]) -> Iterator[Passage]:
@@ -13,7 +14,7 @@ def in_copies(store: Store, passages: Collection[Passage]) -> Iterator[Passage]:
     digests = {entry.path: entry.digest for entry in store.evidence.text_entries()} if passages else {}
     for passage in (passage for passage in passages if passage.document in digests):
         copies = [path for path, digest in digests.items() if digest == digests[passage.document]]
-        words = r"\s+".join(map(re.escape, passage.text.split()))
+        words = any_spacing(passage.text)
         for copy in store.evidence.texts([path for path in copies if path != passage.document]):
             for found in re.finditer(words, copy.text):
                 yield replace(passage, document=copy.path, start=found.start(), end=found.end(), text=found[0])

@@ -16,6 +16,7 @@ from explorer.ingest.checklist.references import with_references, without_labels
 from explorer.ingest.chunk import chunk
 from explorer.ingest.code import code_evidence
 from explorer.ingest.extract import extract
+from explorer.ingest.extract.merger import MENTION_STRENGTH
 from explorer.ingest.structure import Outline, outline
 from explorer.ingest.threads import thread_findings
 from explorer.lang.sentences import sentence_around
@@ -26,8 +27,6 @@ from explorer.model.packed import packed
 from explorer.model.parsed import Parsed
 from explorer.profile import Levels
 from explorer.text import fold, stable_id, words
-
-_MENTION_STRENGTH = 0.25
 
 
 def analyse(parsed: Parsed, path: str, stamp: str, settings: IndexSettings, container: str = "") -> DocumentEvidence:
@@ -137,4 +136,4 @@ def _mention_statements(parsed: Parsed, structure: Outline, mentions: Iterable[M
             tied.add((owner, mention.form))
             if mention.end > quote[1]:
                 quote = sentence_around(parsed.text, mention.start, mention.end, block.start, block.end)
-            yield Statement(owner, "mentions", mention.form, *quote, strength=_MENTION_STRENGTH, origin="structure")
+            yield Statement(owner, "mentions", mention.form, *quote, strength=MENTION_STRENGTH, origin="structure")

@@ -89,15 +89,14 @@ class Pipeline:
 
     def _plan_pages(self, sites: Collection[str], retry: Collection[str], scratch: Path) -> list[Job]:
         """The kept pages are to these sources what its files are to a folder."""
-        kept, again = Pages(self.store.records), {above for path in retry for above in (path, *_above(path))}
+        kept, again = Pages(self.store.records), _with_containers(retry)
         pages = {page.path: page for page in kept.all() if page.folder in sites and not page.is_forgotten}
         owned = [document for path, document in self._stored.items() if path.partition("/")[0] in sites]
         self._changes.removed += sorted(self._gone(owned, Scan({path: ScannedFile(scratch, 0, "") for path in pages})))
         jobs, unread = list[Job](), list[DocumentEvidence]()
         for path, page in pages.items():
             stored = self._stored.get(path)
-            bearing = self.settings.for_file(path).model_dump_json(exclude={"learned_facts"})
-            stamp = Stamp(stable_id(ANALYSIS_VERSION, bearing, page.url, length=8), page.content)
+            stamp = Stamp(self._version(path, page.url), page.content)
             if stored and path not in again and Stamp.parse(stored.stamp)[:2] == stamp[:2]:
                 self._changes.unchanged += 1 + len(self._members[path])
             elif (original := kept.original(path)) is not None:
@@ -190,7 +189,7 @@ class Pipeline:
         return gone
 
     def _plan(self, found: Scan, retry: Collection[str]) -> list[Job]:
-        again = {above for path in retry for above in (path, *_above(path))}
+        again = _with_containers(retry)
         jobs, touched = [], dict[str, str]()
         listed = [Entry(path).unread("unsupported", reason) for path, reason in found.skipped.items()]
         for index, (path, (file, size, signature, is_placeholder)) in enumerate(found.files.items()):
@@ -220,13 +219,13 @@ class Pipeline:
             self._replace(listed)
         return jobs
 
-    def _version(self, path: str) -> str:
-        """Of the code and the settings that a file is read with. Most files share theirs."""
+    def _version(self, path: str, *address: str) -> str:
+        """Of the code and the settings that a file is read with. Most files share theirs. A page has its `address`."""
         settings = self.settings
-        key = id(settings.profile_of(path)), *(own for own in settings.test_columns if is_at(own, path))
+        key = id(settings.profile_of(path)), address, *(own for own in settings.test_columns if is_at(own, path))
         if key not in self._versions:
             bearing = settings.for_file(path).model_dump_json(exclude={"learned_facts"})
-            self._versions[key] = stable_id(ANALYSIS_VERSION, bearing, length=8)
+            self._versions[key] = stable_id(ANALYSIS_VERSION, bearing, *address, length=8)
         return self._versions[key]
 
     def _put_off(self, file: Path, unavailable: Unavailable) -> list[DocumentEvidence]:
@@ -292,6 +291,10 @@ class Pipeline:
         if paths:
             self._before_change(paths)
             self.store.evidence.remove(paths)
+
+
+def _with_containers(paths: Iterable[str]) -> set[str]:
+    return {above for path in paths for above in (path, *_above(path))}
 
 
 def _above(path: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from explorer.lang import DEFAULT, language_of
 from explorer.lang.wording import Wording
 from explorer.model.facts import Qualifiers
+from explorer.text import any_spacing
 
 _ISO = re.compile(r"\d{4}(?:-\d\d){0,2}")
 
@@ -22,7 +23,7 @@ def borne_out(claimed: Mapping[str, object], quote: str) -> Qualifiers:
     shares, amounts = (_numbers(said.get(field, ""), wording) for field in ("share", "amount"))
     share = next((own.percent for own in wording.find_shares(quote) if own.percent in shares), None)
     paid = next((own for own in wording.find_sums(quote) if own.amount in amounts), None)
-    title = re.search(r"\s+".join(map(re.escape, said.get("title", "").split())), quote, re.IGNORECASE)
+    title = re.search(any_spacing(said.get("title", "")), quote, re.IGNORECASE)
     endings = (wording.former, wording.formerly, wording.no_longer, wording.leaves)
     ended = said.get("ended", "").lower() == "true" and bool(until or any(words.search(quote) for words in endings))
     amount, currency = (paid.amount, paid.currency) if paid else (None, None)

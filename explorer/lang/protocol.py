@@ -114,7 +114,6 @@ class DocumentWords(NamedTuple):
     sheet_error: Regex = ""
     keys: Mapping[str, tuple[str, ...]] = {}
     """In front matter and records: the names of `title`, `tags` and `date`."""
-    checklist_headers: Mapping[str, tuple[str, ...]] = {}
     glyph_twins: tuple[tuple[str, str], ...] = ()
     """Characters that fonts draw with one glyph: what a PDF gives, and what was meant."""
     accented: Regex = ""

@@ -16,7 +16,7 @@ from explorer.model.graph import Quote, is_hidden
 from explorer.model.paper import placed
 from explorer.store.codec import decode, encode
 from explorer.store.protocol import DocumentText, Record, Store
-from explorer.text import stable_id
+from explorer.text import any_spacing, stable_id
 from explorer.workspace.quoting import quote_at
 from explorer.workspace.view_nodes import PIN_KIND
 
@@ -185,6 +185,6 @@ def _place_in(text: DocumentText, quote: Quote) -> Quote | None:
         return quote._replace(document=text.path)
     if text.text[quote.start : quote.end] == quote.text:
         return quote_at(text, quote.start, quote.end)
-    found = re.finditer(r"\s+".join(map(re.escape, quote.text.split())), text.text)
+    found = re.finditer(any_spacing(quote.text), text.text)
     nearest = min(found, key=lambda match: abs(match.start() - quote.start), default=None)
     return nearest and quote_at(text, *nearest.span())

@@ -18,6 +18,7 @@ from explorer.lang.found import Found, Span
 from explorer.model.evidence import DocumentEvidence, Findings, block_of, document_form
 from explorer.model.facts import Origin, Statement
 from explorer.store.protocol import Store
+from explorer.text import any_spacing
 
 _Step = tuple[Edit, Revision, tuple[int, int]]
 
@@ -109,6 +110,6 @@ class _OwnNames:
 
     def _repeats(self, start: int, end: int) -> Iterator[tuple[int, int]]:
         words = self._text[start:end]
-        pattern = r"\s+".join(map(re.escape, words.split()))
+        pattern = any_spacing(words)
         pattern = rf"(?<!\w){pattern}(?!\w)" if language_of(words).script.spaced else pattern
         yield from sorted({(start, end), *(match.span() for match in re.finditer(pattern, self._text))})

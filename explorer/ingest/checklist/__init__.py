@@ -13,12 +13,11 @@ from explorer.ingest.checklist.lines import Case, Line, document_of, joined, lin
 from explorer.ingest.checklist.sections import read_sections, with_headings_as_tests
 from explorer.ingest.checklist.tables import Tables
 from explorer.ingest.checklist.vocabulary import UNTITLED, role_of, says
-from explorer.lang import ANY
+from explorer.ingest.readers.tables import DEFAULT_SHEET_NAME
 from explorer.model.checklist import TableReading
 from explorer.model.parsed import Parsed
 
 _SHEETS = re.compile(r"\.(?:xls[xmb]?|f?ods|csv|tsv|tab|jsonl?|ndjson)", re.IGNORECASE)
-_DEFAULT_NAME = re.compile(rf"{ANY.documents.default_sheet} ?\d*")
 _MOST_READINGS = _LONGEST_CARD = 12
 
 
@@ -113,7 +112,7 @@ def _without_idle_sheet_name(lines: list[Line], source: list[Line]) -> list[Line
     if name is None or not any(line.case for line in lines):
         return lines
     has_levels = any(line.level > 2 for line in headings)
-    if has_levels or says(UNTITLED, name.text) or _DEFAULT_NAME.fullmatch(name.text):
+    if has_levels or says(UNTITLED, name.text) or DEFAULT_SHEET_NAME.fullmatch(name.text):
         return [line for line in lines if line != name]
     return lines
 

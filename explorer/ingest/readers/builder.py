@@ -11,7 +11,8 @@ from explorer.model.parsed import CELL_SEPARATOR, Block, BlockKind, Mark, Parsed
 from explorer.text import HAN
 
 _INVISIBLE = re.compile("\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
-_UNSPACED = re.compile(f"[{HAN}\u3001-\u303f\uff01-\uff5e]")
+UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff5e"
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 _NUMBERED = re.compile(r"[(（]?\w+[.)）、]")
 _BLOCKS_PER_BEAT = 2000
 _MARKS_LOOKED_BACK = 16

@@ -15,15 +15,14 @@ import numpy as np
 import pypdfium2.raw as pdfium
 from numpy.typing import NDArray
 
+from explorer.ingest.readers.builder import UNSPACED
 from explorer.ingest.readers.pdf_drawings import Area, Box, Drawings
 from explorer.ingest.readers.pdf_layer import Layer, Word
-from explorer.text import HAN
 
 # Pictures fill at least this share of a scanned page.
 _SCAN_SHARE = 0.5
 # Text is hidden a word at a time, and in Chinese a character at a time.
-_UNSPACED = f"{HAN}\u3001-\u303f\uff01-\uff5e"
-_UNIT = re.compile(f"(?P<blank>_{{3,}})|[{_UNSPACED}]|(?:(?!___)[^{_UNSPACED}])+")
+_UNIT = re.compile(f"(?P<blank>_{{3,}})|[{UNSPACED}]|(?:(?!___)[^{UNSPACED}])+")
 _SMALLEST_LEGIBLE = 2
 # Steps of a colour channel, out of 255.
 _NOTICEABLE, _CLOSE_COLOUR, _PRINT_CONTRAST, _DARK = 12, 40, 60, 90

@@ -9,7 +9,7 @@ from explorer.lang import ANY
 
 Rows = Sequence[Sequence[Line]]
 
-_DEFAULT_NAME = re.compile(rf"{ANY.documents.default_sheet} ?\d*")
+DEFAULT_SHEET_NAME = re.compile(rf"{ANY.documents.default_sheet} ?\d*")
 _HEADER_WITHIN = 20
 
 
@@ -37,7 +37,7 @@ def add_sheet(builder: Builder, rows: Rows, name: str = "", alone: bool = True) 
     if not rows:
         return
     used = sorted({index for row in rows for index, cell in enumerate(row) if cell})
-    if not (alone and _DEFAULT_NAME.fullmatch(name)):
+    if not (alone and DEFAULT_SHEET_NAME.fullmatch(name)):
         builder.add("heading", name, 2 if alone else 1)
     if len(used) == 1:
         for row in rows:

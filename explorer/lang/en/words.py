@@ -50,13 +50,6 @@ DOCUMENTS = DocumentWords(
     default_sheet="Sheet",
     sheet_error=r"N/A\b|(?:DIV/0|REF|VALUE|NUM|NULL)!|NAME\?",
     keys={"title": ("title", "headline", "subject"), "tags": ("tags", "tag", "keywords"), "date": ("date", "created")},
-    checklist_headers={
-        "article": ("article", "articles"),
-        "layer": ("layer", "layers", "test layer"),
-        "set": ("set", "sets", "test set", "suite", "test suite"),
-        "test": ("test", "tests", "test case", "test name", "testcase", "check"),
-        "tags": ("tags", "tag", "labels"),
-    },
     accented="[aeiouygczAEIOUCSZ]",
     # A page that is mostly English may still quote Russian.
     ocr_sets=(("eng", "rus"),),

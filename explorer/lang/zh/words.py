@@ -45,13 +45,6 @@ DOCUMENTS = DocumentWords(
     default_title="演示文稿|幻灯片",
     default_sheet="工作表",
     keys={"title": ("标题",), "tags": ("标签",)},
-    checklist_headers={
-        "article": ("文章", "条目", "條目"),
-        "layer": ("层", "層", "层级", "層級", "层次", "分层", "测试层", "测试层级"),
-        "set": ("集", "集合", "测试集", "測試集", "套件", "测试套件", "用例集", "组", "分组"),
-        "test": ("测试", "測試", "用例", "测试用例", "測試用例", "测试项", "检查项"),
-        "tags": ("标签", "標籤"),
-    },
     glyph_twins=tuple(zip(_RADICALS, _CHARACTERS, strict=True)),
     ocr_sets=(("chi_sim", "eng"), ("chi_tra", "eng")),
 )

@@ -10,7 +10,7 @@ from explorer.llm.reply_text import json_in
 from explorer.model.graph import Quote
 from explorer.model.grid import Cell
 from explorer.store.protocol import Record, RecordStore
-from explorer.text import HAN, stable_id
+from explorer.text import HAN, any_spacing, stable_id
 
 LONGEST_VALUE = 120
 REPLY_TOKENS = 20
@@ -36,9 +36,9 @@ def value_in(reply: str, quote: Quote) -> str | None:
     value = (json_in(reply) or {}).get("value")
     if not isinstance(value, str) or len(value) > LONGEST_VALUE or BLOT in value:
         return None
-    if not (parts := value.strip().rstrip(".").split()):
+    if not (words := any_spacing(value.strip().rstrip("."))):
         return ""
-    found = re.search(_OPENS + r"\s+".join(map(re.escape, parts)) + _CLOSES, quote.text, re.IGNORECASE)
+    found = re.search(_OPENS + words + _CLOSES, quote.text, re.IGNORECASE)
     return found[0] if found else None
 
 
