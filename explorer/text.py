@@ -13,7 +13,7 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
 # Accents and invisible characters go; the breve stays on и, where it makes another letter.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!\u0438)\u0306")
 _STRETCH = re.compile(r".{1,100000}\S*", re.DOTALL)
-_CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.) +(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
+_CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.)[^\S\t\n]+(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 
 
 def stable_id(*parts: object, length: int = 16) -> str:

@@ -99,6 +99,19 @@ def test_markdown_structure_and_marks(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u3000"])
+def test_any_space_may_follow_a_marker(tmp_path, name, space):
+    text = "Terms\n###_Fees\n7._Acme pays.\n8._Brill delivers.\n   -_By sea.\n"
+    parsed = parse(tmp_path, name, text.replace("_", space))
+    expected = ["paragraph: Terms", "heading3: Fees", "item1: Acme pays.", "item1: Brill delivers.", "item2: By sea."]
+    assert outline(parsed) == expected
+
+
+def test_spaces_in_markdowns_code_stay(tmp_path):
+    assert parse(tmp_path, "a.md", "```\n#\u00a0note\n```\n").text == "#\u00a0note"
+
+
 def test_mdx_and_gitbook_tags_go_and_their_text_stays(tmp_path):
     text = (
         "import Tabs from '@theme/Tabs';\n\n<Tabs on={() => 1}>\n    - inside\n</Tabs>\n\n"

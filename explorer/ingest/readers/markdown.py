@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.ingest.readers.builder import PLAIN, Builder, Line, Look
 from explorer.ingest.readers.decoding import decode
-from explorer.ingest.readers.markdown_dialects import is_markup, strip_templates
+from explorer.ingest.readers.markdown_dialects import is_markup, strip_templates, with_plain_markers
 from explorer.ingest.readers.markdown_properties import front_matter, properties
 from explorer.ingest.readers.metadata import iso_date, split_tags
 from explorer.ingest.readers.plain import LABEL
@@ -45,7 +45,7 @@ def read(source: Source) -> Parsed:
     meta, text = front_matter(text.replace("\0", ""))
     builder = Builder(source.alive, problem)
     mdx = source.suffix == ".mdx"
-    text = strip_templates(text, mdx)
+    text = with_plain_markers(strip_templates(text, mdx))
     lines = properties(meta)
     if lines or not _add_simple(builder, text):
         _Walk(builder, text, _parser(mdx, MAX_NESTING)).run(lines)

@@ -1,4 +1,4 @@
-"""What site generators add to Markdown: MDX components, template tags and comments."""
+"""What editors and site generators add to Markdown: MDX components, template tags, comments and other spaces."""
 
 import html
 import re
@@ -19,6 +19,10 @@ _MDX = re.compile(
     _COMMON + r"|^import ['\"].*$|^export (?:const|let|default|function|\{).*(?:\n.+)*|\{/\*[^{}]*?\*/\}|</?>",
     re.MULTILINE,
 )
+_SPACE_AFTER_MARKER = re.compile(
+    rf"{_CODE}|(?P<marker>^(?:[ \t>]*+(?:\d{{1,9}}[.)]|#{{1,6}}|[-*+]))+)[^\S \t\n]+", re.MULTILINE
+)
+_OTHER_SPACE = re.compile(r"[.)#*+-][^\S \t\n]")
 _CAPTION = re.compile(r"""\b(?:title|label|caption|url)=(?:"([^"]*)"|'([^']*)')""")
 _BARE_TAG = re.compile(r"<([\w.:-]+)>")
 _VOID_TAGS = frozenset({"br", "hr", "p", "li", "td", "tr", "wbr", "img"})
@@ -28,6 +32,13 @@ def is_markup(tag: str, closed_tags: Container[str]) -> bool:
     """False for what only looks like a tag, such as <token> or List<String>."""
     bare = _BARE_TAG.fullmatch(tag)
     return not bare or bare[1] in closed_tags or bare[1].lower() in _VOID_TAGS
+
+
+def with_plain_markers(text: str) -> str:
+    """Editors put a no-break or a wide space after "8." or "###", where CommonMark takes only a plain one."""
+    if not _OTHER_SPACE.search(text):
+        return text
+    return _SPACE_AFTER_MARKER.sub(lambda found: found["code"] or f"{found['marker']} ", text)
 
 
 def strip_templates(text: str, mdx: bool) -> str:

@@ -18,7 +18,7 @@ LABEL = re.compile(rf"[{CAPITAL}][\w -]{{1,30}}:\s|\w{{1,8}}：")
 _CHAPTER = re.compile(ANY.documents.chapter)
 # "I. Smith" is a name, unless a word in another script follows.
 _ROMAN = re.compile(rf"[IVX]{{2,5}}\.\s+\w|I\.\s+(?![A-Z])[{CAPITAL}]")
-_HASHES = re.compile(r"(#{1,6}) +(?=\S)")
+_HASHES = re.compile(r"(#{1,6})[^\S\t]+(?=\S)")
 _RULE = re.compile(r"([-=_*~─═])(?: ?\1){2,}+$")
 _LINE = re.compile(r"[^\n\f]*[\n\f]?")
 _WIDEST_WRAP = 140
