@@ -66,7 +66,7 @@ def export(
     about: Sequence[str] = (),
     question: str = "",
     answer: str = "",
-    drew_on: Sequence[Quote] = (),
+    drew_on: Sequence[Quote | None] = (),
     recalled: Collection[Quote] = (),
     language: str = "",
     as_of: str | None = None,

@@ -32,13 +32,17 @@ class Lead:
         return list(dict.fromkeys(node for node, words in spellings if words and said.issuperset(words)))
 
 
-def lead_of(store: Store, gate: Gate, question: str, answer: str, drew_on: Sequence[Quote]) -> Lead:
-    """An `answer` goes only if all that it `drew_on` may, and takes along the passages that it cites."""
-    lead = Lead(gate.title(question), gate.prose(answer) if gate.admits(drew_on) else "")
+def lead_of(store: Store, gate: Gate, question: str, answer: str, drew_on: Sequence[Quote | None]) -> Lead:
+    """An `answer` goes only if all that it `drew_on` may, and takes along the passages that it cites.
+
+    It cites them by their places from 1. None holds the place of a source from outside the workspace.
+    """
+    lead = Lead(gate.title(question), gate.prose(answer) if gate.admits(list(filter(None, drew_on))) else "")
     cited = {int(number) for group in _CITATION.findall(answer) for number in re.findall(r"\d+", group)}
     numbered = dict(enumerate(drew_on, 1))
     chosen = {number: quote for number, quote in numbered.items() if number in cited} or numbered
-    lead.quotes = {n: cleared for n, quote in chosen.items() for cleared in gate.quotes([_on_its_page(store, quote)])}
+    own = {number: _on_its_page(store, quote) for number, quote in chosen.items() if quote}
+    lead.quotes = {number: cleared for number, quote in own.items() for cleared in gate.quotes([quote])}
     passages = gate.passages({quote.passage for quote in lead.quotes.values()})
     for number, quote in lead.quotes.items():
         if (passage := passages.get(quote.passage)) and passage.start <= quote.start <= quote.end <= passage.end:

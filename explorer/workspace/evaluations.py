@@ -60,7 +60,7 @@ class Evaluations:
             Question(
                 f"{turn.question} ({turn.context})" if turn.context else turn.question,
                 (without_citations(turn.answer.text),),
-                tuple(dict.fromkeys(citation.document for citation in turn.answer.citations)),
+                tuple(dict.fromkeys(each.document for each in turn.answer.citations if not each.outside)),
                 "marked good",
             )
             for turn in self._chats.good()

@@ -59,11 +59,11 @@ class Pins:
     def answer(self, answer: Answer, recalled: Sequence[Quote] = (), text: str = "", doubts: Sequence[str] = ()) -> Pin:
         """An LLM's, with every reason to doubt it. `text` and `doubts` are its own, unless they were translated."""
         cited: dict[int, list[Quote]] = {}
-        outside = [f"[{each.number}] {each.document}" for each in answer.citations if each.outside]
+        outside = {each.number: each.document for each in answer.citations if each.outside}
         for each in (each for each in answer.citations if not each.outside):
             cited.setdefault(each.number, []).append(Quote(each.document, each.page, each.start, each.end, each.quote))
         about = " ".join([self._words["model"].format(model=answer.model), *(doubts or answer.warnings)])
-        blocks = (*_prose(text or answer.flagged(), cited), *map(remark, dict.fromkeys(outside)), remark(about))
+        blocks = (*_prose(text or answer.flagged(), cited, outside), remark(about))
         return Pin("answer", answer.question, blocks, drew_on=(*answer.drew_on, *recalled))
 
     def view(
@@ -109,11 +109,18 @@ class Pins:
         return user_marks(quotes, self._language) or [self._words["guessed"]] * is_guess
 
 
-def _prose(text: str, cited: Mapping[int, Sequence[Quote]]) -> Iterator[Block]:
-    """Paragraphs and lists stay so, and other markup is dropped."""
+def _prose(text: str, cited: Mapping[int, Sequence[Quote]], outside: Mapping[int, str]) -> Iterator[Block]:
+    """Paragraphs and lists stay so, and other markup is dropped.
+
+    A report numbers its own sources anew, so one from `outside` is named beside its claim.
+    """
+
+    def run(words: str, numbers: Sequence[int]) -> Line:
+        places = "".join(f" ({outside[number]})" for number in numbers if number in outside)
+        return Line(words + places, tuple(quote for number in numbers for quote in cited.get(number, ())))
 
     def runs(line: str) -> list[Line]:
-        return [Line(words, tuple(q for n in numbers for q in cited.get(n, ()))) for words, numbers in cited_runs(line)]
+        return [run(words, numbers) for words, numbers in cited_runs(line)]
 
     lines = filter(str.strip, (_MARKDOWN.sub("", line) for line in text.splitlines()))
     for is_list, group in groupby(lines, lambda line: bool(_ITEM.match(line))):

@@ -104,10 +104,10 @@ def test_a_models_answer_comes_with_the_passages_that_it_cites(reader, deal_grap
         hits = opened.search(QUESTION, within=Filter(paths=("orvane-profile.md",))).hits
         founded = next(hit.passage for hit in hits if ANSWER in hit.passage.text)
         other = next(hit.passage for hit in hits if hit.passage != founded)
-        answer = {"answer": "It was Ingrid Halvorsen [2].", "drew_on": [quote_of(other), quote_of(founded)]}
+        answer = {"answer": "It was Ingrid Halvorsen [3].", "drew_on": [quote_of(other), None, quote_of(founded)]}
         opened.export(tmp_path / "answer.html", nodes=["Orvane Logistics"], question=QUESTION, **answer)
     page = reader.open(tmp_path / "answer.html")
-    assert page.text(".prose") == "It was Ingrid Halvorsen [2]." and len(page.texts("blockquote")) == 1
+    assert page.text(".prose") == "It was Ingrid Halvorsen [3]." and len(page.texts("blockquote")) == 1
     page.click(".cited")
     assert ANSWER in page.driver.switch_to.active_element.text
 

@@ -48,6 +48,10 @@ def test_a_dropped_link_is_read_and_a_web_source_is_marked_and_offered_for_savin
     server.reply(plan("web", "cod price"), grade(), "It costs 7 euros [1].")
     view = ask(app, "What does cod cost today?")
     assert engine.queries == ["cod price"] and f"From the web: {site.url}/inside" in words(view)
+    view.export()
+    offered = app.dialog()._answer
+    assert offered.drew_on == (None,) and f"[1] web: {site.url}/inside" in offered.text
+    app.press(app.dialog(), "Cancel")
     view._open_citation(1)
     app.press(app.dialog(), "Save into the workspace")
     assert "this computer or its network" in app.banner() and "/inside" not in [each.path for each in site.asked]

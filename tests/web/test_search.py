@@ -132,6 +132,18 @@ def test_a_chat_goes_on_after_an_answer_from_the_web(engine, firms, server):
     assert firms.chats.read("c")[0].answer.citations[0].outside.kind == "web" and "web: " in firms.chats.markdown("c")
 
 
+def test_a_web_source_is_no_file_of_an_evaluation_and_takes_no_number_in_a_report(engine, other_site, firms, server):
+    server.reply(plan("web", "Orvane auditor"), grade(1), "It carries fish [1]. Pellam Audit audits it [2].")
+    turn = firms.chats.ask("c", QUESTION, server.connection(), strategy="adaptive", web=True)
+    firms.chats.mark_good("c", turn.id)
+    assert firms.evaluations.good_answers().questions[0].documents == ("orvane.md",)
+    told, _ = firms.findings.pins().answer(turn.answer).blocks
+    assert [(line.text, len(line.quotes)) for line in told.lines] == [
+        ("It carries fish.", 1),
+        (f"Pellam Audit audits it. (web: {other_site.url}/news)", 0),
+    ]
+
+
 @pytest.mark.parametrize("is_public", [False, True])
 def test_the_command_saves_cited_pages_but_none_from_this_network(
     engine,

@@ -278,7 +278,7 @@ class Shell(QObject):
         graph: Subgraph,
         question: str,
         answer: str = "",
-        drew_on: Sequence[Quote] = (),
+        drew_on: Sequence[Quote | None] = (),
         recalled: Sequence[Quote] = (),
     ) -> None:
         """Open the export dialog on an answer and the part of the graph behind it."""

@@ -160,7 +160,8 @@ class TurnView(QWidget):
 
     def export(self) -> None:
         def export(answer: Answer, graph: Subgraph) -> None:
-            text, drew_on = written_out(answer, with_references=False), answer.drew_on
+            text = written_out(answer, with_references=False)
+            drew_on = [None if source.outside else source.quote for source in answer.sources]
             offer = partial(self._shell.export_answer, graph, answer.question, text, drew_on)
             if turn := self.turn:
                 self._shell.read(lambda workspace: turn.recalled(workspace.chats.read(turn.chat)), offer)
@@ -300,10 +301,11 @@ def _quotes_by_number(answer: Answer) -> dict[int, str]:
 
 
 def written_out(answer: Answer, *, with_references: bool = True) -> str:
-    """For use elsewhere, so it carries its references and every reason to doubt it."""
+    """For use elsewhere, so it carries its references and every reason to doubt it. Outside ones always stay."""
     references = (
         f"[{citation.number}] {place_of(quote_of(citation), whole_path=True)}: “{' '.join(citation.quote.split())}”"
-        for citation in (answer.citations if with_references else ())
+        for citation in answer.citations
+        if with_references or citation.outside
     )
     doubts = (f"⚠ {warning_words(warning, answer)}" for warning in answer.warnings)
     return "\n\n".join(filter(None, (answer.flagged(localised(UNSUPPORTED)), "\n".join(doubts), "\n".join(references))))

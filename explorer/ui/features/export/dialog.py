@@ -29,7 +29,7 @@ class Answer(NamedTuple):
     graph: Subgraph
     question: str
     text: str
-    drew_on: tuple[Quote, ...]
+    drew_on: tuple[Quote | None, ...]
     recalled: tuple[Quote, ...]
 
 
