@@ -103,6 +103,10 @@ def _units(text: str) -> int:
 
 
 def _is_doubtful(answer: Answer) -> bool:
-    """Whether its warnings are about its citations, and not only about the model's window."""
-    _, doubts, _ = check_citations(answer.text, answer.sources, answer.question)
-    return bool(answer.unsupported or set(doubts) & set(answer.warnings))
+    """Whether its warnings are about its citations, and not only about the model's window.
+
+    A debate's are about one speech each, and begin with the speaker.
+    """
+    parts = answer.text.split("\n### ") if answer.strategy == "debate" else [answer.text]
+    doubts = tuple(doubt for part in parts for doubt in check_citations(part, answer.sources, answer.question).warnings)
+    return bool(answer.unsupported) or any(warning.endswith(doubts) for warning in answer.warnings)

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from explorer import Filter, Services, TelegramBot
 from explorer.bot import polling
-from explorer.bot.replies import Styled
+from explorer.bot.replies import Styled, reply_to, words_in
 from explorer.errors import InputError
 from tests.llm.fake_server import Fail, Say
 from tests.services.fakes import IDA, KARL, STRANGER, TOKEN, Refused
@@ -132,6 +132,17 @@ def test_a_failure_is_told_in_full_only_to_whoever_runs_it(bot, server):
     assert "[not in the cited source]" in doubted and "Check it against the quotes" in doubted
     assert "incomplete" in bot.ask(IDA, QUESTION)
     assert bot.ask(KARL, "Сколько лет черепахе?") == "В документах этого нет."
+
+
+@pytest.mark.parametrize(
+    ("speech", "is_doubted"),
+    [("It was bought [1].", False), ("It was bought.", True), ("It was “sold for a song” [1].", True)],
+)
+def test_a_debate_is_doubted_for_any_of_its_speeches(firms, server, speech, is_doubted):
+    no_searches, sound = {"queries": []}, "It has an owner [1]."
+    server.reply(no_searches, sound, no_searches, speech, sound)
+    answer = firms.ask("Orvane Logistics was acquired", server.connection(), strategy="debate", rounds=1)
+    assert answer.complete and (words_in("en")["doubtful"] in reply_to(answer, words_in("en")).text) == is_doubted
 
 
 def test_it_keeps_to_the_chosen_documents(firms, server, telegram):
