@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -14,12 +15,14 @@ SMALLEST_CHUNK, LARGEST_CHUNK = 32, 8000
 
 
 def app_folder(kind: Literal["config", "data", "cache", "log"]) -> Path:
-    """The platform's usual folder, or one below GRAPHRAG_EXPLORER_HOME when that is set. It is created."""
+    """The platform's usual folder, or one below GRAPHRAG_EXPLORER_HOME when that is set. It is made if it can be."""
     if home := os.environ.get("GRAPHRAG_EXPLORER_HOME"):
         folder = Path(home) / kind
     else:
         folder = getattr(platformdirs.PlatformDirs(APP_NAME, appauthor=False), f"user_{kind}_path")
-    folder.mkdir(parents=True, exist_ok=True)
+    # Asking only reads the settings, so it must work in a home that cannot be written to.
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
     return folder
 
 

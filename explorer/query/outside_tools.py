@@ -72,11 +72,11 @@ def outside_tools(inquiry: Inquiry, approve: Approve, *, always_ask: bool) -> It
 
 
 def _usable_servers(inquiry: Inquiry) -> list[McpServer]:
-    servers = Services().on(McpServer)
     try:
+        servers = Services().on(McpServer)
         for server in servers:
             server.check_installed()
-    except MissingExtraError as error:
+    except (InputError, MissingExtraError) as error:
         inquiry.search_warnings.append(str(error))
         return []
     return servers

@@ -136,7 +136,7 @@ class _Recorder(Chat):
         span = Span(step.action, "span", self._spans[-1].end if self._spans else self._began, self._now())
         span.text = {INPUT: step.detail, OUTPUT: step.observation, DETAIL + "thought": step.thought}
         failed = step.observation.startswith("Error:")
-        if step.action in (*TOOLS, *(tool.spec.name for tool in self._inquiry.tools)):
+        if step.action in (*TOOLS, *(tool.shown_as or tool.spec.name for tool in self._inquiry.tools)):
             span.role = "retriever" if step.action == "search" else "tool"
             span.attributes = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": step.action}
             span.fault = "failed" if failed else ""
@@ -182,4 +182,4 @@ def _sent(receiver: Receiver, trace: Trace) -> str:
 
 
 def _warned(given: Answer, warnings: list[str]) -> Answer:
-    return replace(given, search_warnings=(*given.search_warnings, *warnings))
+    return replace(given, search_warnings=tuple(dict.fromkeys([*given.search_warnings, *warnings])))

@@ -14,6 +14,7 @@ from explorer import Cancelled, Services
 from explorer.errors import ExplorerError, ModelError
 from explorer.model.evaluation import Question, QuestionSet
 from tests.evaluation.conftest import ROWS, questions_file  # noqa: F401
+from tests.llm import tool_server
 from tests.llm.fake_server import MODEL, Fail, Say
 from tests.llm.real_servers import _free_port
 from tests.services.fakes import PATIENCE, Refused
@@ -49,6 +50,27 @@ def test_an_agents_steps_go_out_with_no_word_of_a_document(firms, server, langfu
         firms.chats.ask(chat, QUESTION, server.connection())
     first, same, other = (span.attributes["session.id"] for span in langfuse.roots)
     assert first == same != other
+
+
+def test_a_call_of_an_outside_tool_is_a_tools_span(firms, server, langfuse, monkeypatch):
+    langfuse.add()
+    monkeypatch.setenv("REGISTRY_KEY", "registry-key")
+    calls = [("registry_rating", {"firm": "Orvane Logistics"}), ("registry_file_report", {"title": "Fraud"})]
+    server.reply(Say(calls=calls), "It is rated BB [1].")
+    with tool_server.over_http([]) as url:
+        Services().add("mcp", "registry", url=url, key_variable="REGISTRY_KEY", on=True)
+        firms.ask("Its rating?", server.connection(), strategy="agent", approve=lambda call: call.tool == "rating")
+    tools = [(span.name, span.fault) for span in langfuse.spans if span["observation.type"] == "tool"]
+    assert tools == [("tool: registry/rating", ""), ("tool: registry/file_report", "failed")]
+    assert b"Orvane" not in langfuse.heard
+
+
+def test_settings_that_cannot_be_reached_cost_only_a_warning(firms, server, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "file"))
+    server.default = ANSWER
+    answer = firms.ask(QUESTION, server.connection(), strategy="agent", approve=lambda call: False)
+    assert answer.citations and sum("cannot be read" in warning for warning in answer.search_warnings) == 1
 
 
 def test_text_goes_when_asked_for_but_never_with_hidden_text(firms, server, langfuse):
