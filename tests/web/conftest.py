@@ -1,5 +1,6 @@
 import pytest
 
+from tests.core.graphs import analyse_in_this_process
 from tests.web.engines import KEY
 from tests.web.site import Site
 
@@ -18,13 +19,7 @@ def other_site():
 
 @pytest.fixture
 def reading_here(monkeypatch):
-    """The real readers, without the second that a child process takes to load them."""
-    from explorer.ingest.documents import read_and_analyse
-
-    def analyse_files(jobs, settings):
-        return (outcome for job in jobs for outcome in read_and_analyse(job, settings, lambda _: None))
-
-    monkeypatch.setattr("explorer.ingest.pipeline.analyse_files", analyse_files)
+    analyse_in_this_process(monkeypatch)
 
 
 @pytest.fixture

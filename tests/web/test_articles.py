@@ -184,6 +184,28 @@ def test_a_page_that_is_down_is_kept(site, workspace, ingest, trouble):
     assert ingest().warnings == () and "Brill" in workspace.graph.text(before[0].path)
 
 
+@pytest.mark.parametrize("stand_in", [article("Not found", "Try the search."), ""])
+def test_a_file_is_not_replaced_by_a_notice_or_by_nothing(site, workspace, ingest, stand_in):
+    site.pages["/act.txt"] = 200, {"Content-Type": "text/plain"}, "The act was signed."
+    ingest(f"{site.url}/act.txt")
+    site.pages["/act.txt"] = stand_in
+    assert "was kept as it was" in ingest().warnings[0]
+    assert workspace.source_bytes(f"{site.folder}/act.txt") == b"The act was signed."
+
+
+def test_a_sign_in_or_the_front_page_is_not_taken_for_a_new_article(site, workspace, ingest):
+    form = article("Welcome", "Who are you?")
+    leads = {"/a": "/users/sign_in", "/b": "/door?next=%2Fb", "/c": "/", "/d": "/deal", "/e": "/authors/berg"}
+    site.pages = {"/deal": DEAL} | {path: (302, {"Location": to}, "") for path, to in leads.items()}
+    listed = sitemap(*(site.url + path for path in site.pages))
+    site.pages |= dict.fromkeys(leads.values(), form) | {"/deal": DEAL, "/map.xml": listed}
+    problems = ingest(f"{site.url}/map.xml", sitemap=True).problems
+    assert [each.url for each in problems] == [f"{site.url}/{name}" for name in "abc"]
+    assert {path for path, each in ledger(workspace).items() if not each.reason} == {"deal.html", "authors/berg.html"}
+    site.pages["/b"] = DEAL
+    assert len(ingest().problems) == 2 and ledger(workspace)["b.html"].title == "The deal"
+
+
 def test_a_page_that_has_moved_keeps_its_path(site, workspace, ingest):
     site.pages = {"/deal": DEAL, "/news/deal/": article("The deal", "It is off.")}
     ingest(f"{site.url}/deal")

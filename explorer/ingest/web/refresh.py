@@ -20,6 +20,7 @@ from explorer.ingest.web.addresses import page_name, page_of, parsed, site_of
 from explorer.ingest.web.fetching import Reply, Visitor
 from explorer.ingest.web.pages import Page, Pages, Sitemap
 from explorer.ingest.web.sitemaps import list_pages
+from explorer.ingest.web.stand_ins import has_moved, refuse_stand_in
 from explorer.messages import Message
 from explorer.model.evidence import Document
 from explorer.model.web import MOST_PAGES, WebRequest
@@ -177,6 +178,7 @@ class Refresh:
             elif reply.status != 200 and not (reply.status == 304 and page.content):
                 raise reply.refusal()
             else:
+                refuse_stand_in(page, reply)
                 self._take(old, replace(page, listed=errand.listed), reply)
         except Refusal as refusal:
             if old and old.content:
@@ -194,7 +196,7 @@ class Refresh:
     def _take(self, old: Page | None, page: Page, reply: Reply) -> None:
         if (asked := page_of(httpx.URL(page.url))) != page_of(reply.url):
             other = self._known.get(page_of(reply.url))
-            if page.content and (other or not _has_moved(page, reply)):
+            if page.content and (other or not has_moved(page, reply)):
                 raise Refusal("failed", "It now leads to {address}.", address=reply.url)
             if other:
                 self._drop([old] if old else [])
@@ -295,13 +297,6 @@ class Refresh:
 
     def _typed_on(self, machines: Sequence[str], is_typed: bool) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*machines, self._machine] if is_typed else machines))
-
-
-def _has_moved(page: Page, reply: Reply) -> bool:
-    """Sites also redirect to a notice, a sign-in form or a section's front page, which must not replace an article."""
-    old, new = (url.path.rstrip("/").rpartition("/")[2].partition(".")[0] for url in (httpx.URL(page.url), reply.url))
-    is_named_alike = old == new and httpx.URL(page.url).query == reply.url.query and not reply.is_detour
-    return is_named_alike or hash_of(reply.body) == page.content
 
 
 def _is_as_listed(page: Page, listed: str) -> bool:
