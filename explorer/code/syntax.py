@@ -5,7 +5,7 @@ import builtins
 import keyword
 import re
 import warnings
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Iterator, MutableMapping
 from pathlib import PurePosixPath
 
@@ -48,6 +48,7 @@ class _Reader:
 
     def _bind(self, holder: ast.AST, scope: _Scope, home: Target | None) -> None:
         """The names that a body gives values to. Those of a module have a `home`, where other files reach them."""
+        types: defaultdict[str, set[Target]] = defaultdict(set)
         for node in _statements(holder, into_definitions=home is None):
             if isinstance(node, ast.Import):
                 for alias in node.names:
@@ -64,9 +65,14 @@ class _Reader:
             else:
                 for name in (n for n in _head(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)):
                     if home is None:
-                        scope[name.id] = self._type_given(node, name, scope)
+                        scope[name.id] = given = self._type_given(node, name, scope)
+                        types[name.id].update([given] if given else ())
                     else:
                         scope.setdefault(name.id, (*home, name.id))
+            if home is None:
+                scope.update(dict.fromkeys(_inner_names(node)))
+        # A function has one scope for all its lines, so a name that changes its type has none.
+        scope.update({name: None for name, own in types.items() if len(own) > 1})
 
     def _origin(self, node: ast.ImportFrom) -> Target:
         is_package = PurePosixPath(self._module.path).stem == "__init__"
@@ -179,9 +185,13 @@ class _Reader:
 
     def _type(self, node: ast.expr | None, scope: _Scope) -> Target | None:
         """Only its capital letter tells a class of another file from a function."""
+        if isinstance(node, ast.Subscript) and self._meaning(node.value, scope) == ("typing", "Optional"):
+            return self._type(node.slice, scope)
         if isinstance(node, ast.BinOp | ast.Subscript):
             node = node.left if isinstance(node, ast.BinOp) else node.value
         target = self._meaning(node, scope)
+        if target and target[0] == "typing":  # `Any` and `Union` tell nothing of whose methods are called.
+            return None
         return target if target and (target in self._bases or target[-1].lstrip("_")[:1].isupper()) else None
 
     def _type_given(self, statement: ast.AST, to: ast.expr, scope: _Scope) -> Target | None:
@@ -207,6 +217,15 @@ def _head(node: ast.AST) -> Iterator[ast.AST]:
     for part, value in ast.iter_fields(node):
         for child in () if part in _BODIES else value if isinstance(value, list) else [value]:
             yield from ast.walk(child) if isinstance(child, ast.AST) else ()
+
+
+def _inner_names(statement: ast.AST) -> Iterator[str]:
+    """The parameters of its lambdas or of the function that it defines, and what a handler or a pattern catches."""
+    for node in (statement, *_head(statement)):
+        if isinstance(node, ast.arg):
+            yield node.arg
+        elif isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name:
+            yield node.name
 
 
 def _by_indents(module: Module) -> Module:

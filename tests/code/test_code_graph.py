@@ -48,6 +48,7 @@ def test_source_becomes_files_classes_and_functions_with_only_sure_ties(workspac
     assert workspace.graph.meant("Use").type == "section"
     status = {document.path: document for document in workspace.status()}
     assert status["src/shop/old.py"].reason.startswith("Line 3 cannot be parsed")
+    assert status["src/shop/old.py"].encoding == "cp1251"
     assert "привет" in workspace.views.document("src/shop/old.py").text
     assert status["coverage.json"].reason.startswith("Skipped") and not any("six" in path for path in status)
     assert not (folder / "ran").exists()
@@ -72,6 +73,22 @@ def test_source_becomes_files_classes_and_functions_with_only_sure_ties(workspac
 )
 def test_which_definition_an_import_means(target, files, expected):
     assert meant(tuple(target.split(".")), "tests/test_a.py", [(file, "add", file) for file in files]) == expected
+
+
+@pytest.mark.parametrize(
+    ("function", "expected"),
+    [
+        ("def f():\n    return map(lambda load: load(), [])", []),
+        ("def f():\n    def inner(load):\n        load()", []),
+        ("def f(x):\n    match x:\n        case [load]:\n            load()", []),
+        ("def f():\n    x = A()\n    x.run()\n    x = B()", ["lib.A", "?.run", "lib.B"]),
+        ("def f():\n    x = None\n    x = A()\n    x.run(load())", ["lib.A", "lib.A.run", "lib.load"]),
+        ("def f(x: Optional[A], y: Any):\n    x.run()\n    y.run()", ["lib.A.run", "?.run"]),
+    ],
+)
+def test_a_call_is_tied_only_to_what_its_name_means_there(function, expected):
+    module = read_module("a.py", f"from typing import Any, Optional\nfrom lib import A, B, load\n{function}\n")
+    assert [".".join(each.target) for each in module.units[1].references if each.kind == "call"] == expected
 
 
 def test_source_that_cannot_be_parsed_is_outlined_as_if_it_could():
