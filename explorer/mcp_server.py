@@ -78,7 +78,7 @@ def _reply(gather: Callable[[], Material]) -> str:
 
 def _handler(library: Library, name: str) -> Callable[..., str]:
     def handle(**arguments: Any) -> str:
-        return _reply(partial(run_tool, library, ToolCall(name, arguments), SERVED_TOOLS))
+        return _reply(partial(run_tool, library, ToolCall(name, arguments)))
 
     # The SDK reads a tool's schema from its function's signature.
     handle.__name__ = name

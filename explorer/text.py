@@ -13,7 +13,6 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+(?:\+\+|#(?!\w))?")
 # Accents and invisible characters go; the breve stays on и, where it makes another letter.
 _IGNORED = re.compile("[\u0300-\u0305\u0307-\u036f\u00ad\u200b-\u200d\u2060\ufeff]|(?<!\u0438)\u0306")
 _STRETCH = re.compile(r".{1,100000}\S*", re.DOTALL)
-_CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.)[^\S\t\n]+(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 
 
 def stable_id(*parts: object, length: int = 16) -> str:
@@ -82,12 +81,6 @@ def shortened(text: str, longest: int) -> str:
     """One line of at most `longest` characters."""
     text = " ".join(text[: 4 * longest].split())
     return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"
-
-
-def clause_title(text: str, start: int = 0) -> str:
-    """The number and the opening words of a clause that begins here, such as "2.3 Launch timing"; else empty."""
-    found = _CLAUSE.match(text, start)
-    return shortened(found[0], 60) if found and not found["words"][0].islower() else ""
 
 
 def estimate_tokens(text: str) -> int:

@@ -1,7 +1,6 @@
 """The facts, documents and sentences that a dossier or a timeline is made of."""
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -10,12 +9,11 @@ from typing import NamedTuple
 from explorer.batches import batches
 from explorer.export.names import names_by_language
 from explorer.gate import Gate
+from explorer.gate.cuts import cleared_sentence
 from explorer.gate.redaction import BLOT, Span
-from explorer.lang.sentences import sentence_around
 from explorer.model.card import FIELDS
 from explorer.model.evidence import Document, document_form
 from explorer.model.graph import Hop, Node, Quote, Subgraph, ends_of
-from explorer.model.parsed import page_at
 from explorer.store.protocol import DocumentText, Store
 
 _TEXTS_AT_ONCE = 50
@@ -103,11 +101,4 @@ def _cleared(text: DocumentText, spans: Iterable[Span]) -> list[Span]:
 
 
 def sentence_at(own: DocumentText, start: int, end: int) -> Quote:
-    """The sentence around a span, within its line and short of anything withheld."""
-    text = own.text
-    low = max(text.rfind(edge, 0, start) for edge in ("\n", BLOT)) + 1
-    high = min((at for edge in ("\n", BLOT) if (at := text.find(edge, end)) >= 0), default=None)
-    start, end = sentence_around(text, start, end, low, high)
-    before = own.passages[: bisect_right(own.passages, start, key=lambda passage: passage.start)]
-    passage = before[-1].id if before and start < before[-1].end else ""
-    return Quote(own.path, page_at(own.page_starts, start), start, end, text[start:end], passage)
+    return own.quote(*cleared_sentence(own.text, start, end))

@@ -1,14 +1,18 @@
 """What is cut out of one document."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from explorer.gate.redaction import BLOT, Span, blotted, merged
+from explorer.lang.sentences import sentence_around
 from explorer.model.evidence import Passage
 from explorer.text import fold
 
 OMISSION = "[…]"
+_EDGE = re.compile(f"[\n{BLOT}]")
+_SENTENCE_REACH = 800
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +81,14 @@ class Abridged:
     def span(self, start: int, end: int) -> Span:
         shift = self._shifts[max(0, bisect_right(self._starts, start) - 1)]
         return start + shift, end + shift
+
+
+def cleared_sentence(text: str, start: int, end: int) -> Span:
+    """The sentence around a span of a blotted text. It stays in its paragraph or row, and out of what is withheld."""
+    nearest = max(0, start - _SENTENCE_REACH)
+    low = max(nearest, *(text.rfind(edge, nearest, start) + 1 for edge in ("\n", BLOT)))
+    edge = _EDGE.search(text, end, end + _SENTENCE_REACH)
+    return sentence_around(text, start, end, low, edge.start() if edge else None)
 
 
 def rest_of(span: Span, gaps: list[Span]) -> list[Span]:

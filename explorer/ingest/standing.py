@@ -7,9 +7,10 @@ from typing import NamedTuple
 from explorer.lang import CAPITAL
 from explorer.lang.search_words import search_words
 from explorer.model.parsed import CELL_SEPARATOR, Parsed
-from explorer.text import clause_title, shortened
+from explorer.text import shortened
 
 _ARTICLE = re.compile(rf"{search_words().article}[\s.:—–-]*[^\n.:;。：；]{{0,110}}")
+_CLAUSE = re.compile(r"\d{1,3}(?:(?:\.\d{1,3})+\.?|\.)[^\S\t\n]+(?P<words>[\"«“]?[^\W\d][^.:;\n]{0,70})")
 _TITLE_WORD = rf"[{CAPITAL}][\w'’/&-]*"
 _RUN_IN = re.compile(
     rf"(?:\(\w{{1,3}}\) )?{_TITLE_WORD}(?:[,;]? (?:\w{{1,3}} )?{_TITLE_WORD}){{0,6}}(?<=\w{{2}})(?=[.:] )"
@@ -42,12 +43,18 @@ def standings(parsed: Parsed) -> Iterator[Standing]:
         if is_prose and (found := _ARTICLE.match(opening)):
             article, clause = shortened(found[0], _LABEL), ""
             yield Standing((), (article,), True)
-        elif is_prose and (title := clause_title(opening) or _run_in_title(opening)):
+        elif is_prose and (title := _numbered_title(opening) or _run_in_title(opening)):
             clause = title
             yield Standing((article,), (article, clause), True)
         else:
             lines = (article, *table) if table else (article, clause)
             yield Standing(lines, lines, False)
+
+
+def _numbered_title(opening: str) -> str:
+    """The number and the opening words of a clause, such as "2.3 Launch timing"."""
+    found = _CLAUSE.match(opening)
+    return shortened(found[0], 60) if found and not found["words"][0].islower() else ""
 
 
 def _run_in_title(opening: str) -> str:

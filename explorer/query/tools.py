@@ -1,7 +1,7 @@
 """The read-only tools, defined once for the agent and for MCP. A tool's docstring is what a model reads."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Annotated, Any, NamedTuple
 
@@ -204,12 +204,8 @@ def parameters(name: str) -> list[inspect.Parameter]:
     return _parameters(SERVED_TOOLS[name])
 
 
-def tool_specs() -> tuple[ToolSpec, ...]:
-    return tuple(map(_spec, TOOLS.values()))
-
-
-def run_tool(library: Library, call: ToolCall, tools: Mapping[str, Callable[..., Material]] = TOOLS) -> Material:
-    return run_call([tool_of(function, library) for function in tools.values()], call)
+def run_tool(library: Library, call: ToolCall) -> Material:
+    return run_call([tool_of(function, library) for function in SERVED_TOOLS.values()], call)
 
 
 def run_call(tools: Sequence[Tool], call: ToolCall) -> Material:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
 from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey, StatedFact
+from explorer.model.parsed import page_at
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
 
@@ -42,6 +43,10 @@ class DocumentText(NamedTuple):
     text: str
     page_starts: tuple[int, ...]
     passages: tuple[PassageSpan, ...]
+
+    def quote(self, start: int, end: int) -> Quote:
+        passage = next((each.id for each in self.passages if each.start <= start < each.end), "")
+        return Quote(self.path, page_at(self.page_starts, start), start, end, self.text[start:end], passage)
 
 
 class EvidenceStore(Protocol):

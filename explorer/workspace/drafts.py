@@ -12,7 +12,7 @@ from explorer.model.evidence import document_form
 from explorer.model.facts import Qualifiers
 from explorer.model.graph import Node, Quote, Relation, RelationKey
 from explorer.store.protocol import Store
-from explorer.workspace.quoting import quote_at, quote_in
+from explorer.workspace.quoting import quote_in
 
 
 class Draft:
@@ -72,7 +72,7 @@ def located(store: Store, document: str, quote: str | Quote) -> Quote:
         for text in store.evidence.texts([quote.document]):
             if quote.text.strip() and text.text[quote.start : quote.end] == quote.text:
                 start = quote.end - len(quote.text.lstrip())
-                return quote_at(text, start, start + len(quote.text.strip()))
+                return text.quote(start, start + len(quote.text.strip()))
         document, quote = quote.document, quote.text
     if not (document and quote):
         raise InputError("Give both a document and a quote from it.")
@@ -102,5 +102,5 @@ def _sides(store: Store, edit: Edit) -> Iterator[tuple[Revision, Side]]:
             source, target = (nodes.get(edit.nodes[end].node) for end in revision.ends)
             if source and target and (span := places.find(revision.place)):
                 relation = Relation(source.id, revision.type, target.id, revision.negated)
-                quote = quote_at(text, *span)._replace(date=dates.get(text.path))
+                quote = text.quote(*span)._replace(date=dates.get(text.path))
                 yield revision, Side(relation._replace(qualifiers=revision.qualifiers), source, target, (quote,))

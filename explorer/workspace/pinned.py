@@ -17,7 +17,6 @@ from explorer.model.paper import placed
 from explorer.store.codec import decode, encode
 from explorer.store.protocol import DocumentText, Record, Store
 from explorer.text import any_spacing, stable_id
-from explorer.workspace.quoting import quote_at
 from explorer.workspace.view_nodes import PIN_KIND
 
 _ALL = 2**31 - 1
@@ -184,7 +183,7 @@ def _place_in(text: DocumentText, quote: Quote) -> Quote | None:
     if not quote.text.strip():
         return quote._replace(document=text.path)
     if text.text[quote.start : quote.end] == quote.text:
-        return quote_at(text, quote.start, quote.end)
+        return text.quote(quote.start, quote.end)
     found = re.finditer(any_spacing(quote.text), text.text)
     nearest = min(found, key=lambda match: abs(match.start() - quote.start), default=None)
-    return nearest and quote_at(text, *nearest.span())
+    return nearest and text.quote(*nearest.span())

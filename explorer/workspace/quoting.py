@@ -4,8 +4,7 @@ from explorer.errors import InputError
 from explorer.lang.verbatim import find_all
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
-from explorer.model.parsed import page_at
-from explorer.store.protocol import DocumentText, Store
+from explorer.store.protocol import Store
 from explorer.text import shortened
 
 
@@ -16,13 +15,8 @@ def quote_in(store: Store, document: str, words: str) -> Quote:
         raise InputError("A quote cannot be empty.")
     for text in store.evidence.texts([meant.path]):
         if spans := find_all(text.text, words):
-            return quote_at(text, *min(spans, key=lambda at: (meant.hides(*at), text.text[slice(*at)] != words)))
+            return text.quote(*min(spans, key=lambda at: (meant.hides(*at), text.text[slice(*at)] != words)))
     raise InputError("{file} does not have the words “{words}”.", file=meant.path, words=shortened(words, 80))
-
-
-def quote_at(text: DocumentText, start: int, end: int) -> Quote:
-    passage = next((each.id for each in text.passages if each.start <= start < each.end), "")
-    return Quote(text.path, page_at(text.page_starts, start), start, end, text.text[start:end], passage)
 
 
 def document_named(store: Store, name: str) -> Document:

@@ -12,7 +12,7 @@ from explorer.model.facts import Qualifiers
 from explorer.model.graph import Hop, Node, Relation
 from explorer.model.paper import quotes_in
 from explorer.query.sources import Sources
-from explorer.query.tools import SERVED_TOOLS, run_tool
+from explorer.query.tools import run_tool
 
 TESSALY = "Tessaly Sports Ltd"
 
@@ -168,6 +168,6 @@ def test_what_cannot_have_a_dossier_is_refused_and_nothing_is_written(holdings, 
 
 
 def test_the_tool_cites_every_step_of_a_chain(holdings):
-    material = run_tool(holdings.assistant.library(None), ToolCall("dossier", {"name": TESSALY}), SERVED_TOOLS)
+    material = run_tool(holdings.assistant.library(None), ToolCall("dossier", {"name": TESSALY}))
     lines = Sources().render(material, 8_000).text.splitlines()
     assert next(line for line in lines if line.startswith("Ultimate owners: Imre Kaldor | 52%")).count("[") == 4

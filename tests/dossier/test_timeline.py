@@ -9,7 +9,7 @@ import pytest
 from explorer.graph.time_axis import Axis, framing, span_of
 from explorer.model.answer import ToolCall
 from explorer.model.timeline import Event
-from explorer.query.tools import SERVED_TOOLS, run_tool
+from explorer.query.tools import run_tool
 
 
 def axis_of(dates):
@@ -37,7 +37,7 @@ def test_a_selection_a_document_and_the_folder(holdings):
     assert facts("Ombra Beauty Ltd", "Norvik Marine Ltd") == ["2015", "2016", "2018", "2021"]
     assert facts(holdings.views.node_of("2023-03-01 register.txt")) == facts() and len(facts()) == 10
     call = ToolCall("timeline", {"since": "2021-06", "limit": 2})
-    told = run_tool(holdings.assistant.library(None), call, SERVED_TOOLS)
+    told = run_tool(holdings.assistant.library(None), call)
     assert [chain[0].text[:8] for chain in told.chains] == ["2021: Co", "2022-06:"] and "skip=2" in told.notes[1]
 
 

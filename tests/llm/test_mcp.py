@@ -8,7 +8,7 @@ import sys
 from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
 
-from explorer.query.tools import tool_specs
+from explorer.query.tools import TOOLS, tool_of
 from tests.firms import ELSEWHERE
 
 
@@ -41,7 +41,8 @@ def test_the_agents_tools_are_served_and_work_in_parallel(firms):
     async def conversation(session):
         tools = (await session.list_tools()).tools
         served = [(tool.name, tool.description, list(tool.input_schema["properties"])) for tool in tools]
-        specs = [(spec.name, spec.description, list(spec.parameters["properties"])) for spec in tool_specs()]
+        of_agent = (tool_of(function, None).spec for function in TOOLS.values())
+        specs = [(spec.name, spec.description, list(spec.parameters["properties"])) for spec in of_agent]
         assert served[: len(specs)] == specs
         assert all(tool.annotations.read_only_hint for tool in tools)
 

@@ -1,6 +1,5 @@
 """Every match of a query, by reading the whole text of every document."""
 
-import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,8 +7,8 @@ from dataclasses import replace
 
 from explorer.batches import batches
 from explorer.gate import Gate
+from explorer.gate.cuts import cleared_sentence
 from explorer.gate.redaction import BLOT, Span
-from explorer.lang.sentences import sentence_around
 from explorer.messages import Message
 from explorer.model.evidence import Document
 from explorer.model.graph import Quote
@@ -25,8 +24,6 @@ from explorer.text import well_formed
 __all__ = ["find"]
 
 _TEXTS_AT_ONCE = 50
-_REACH = 400
-_EDGE = re.compile(f"[\n{BLOT}]")
 
 
 def find(
@@ -98,9 +95,5 @@ def _described(file: FileMatches, document: Document, same: Sequence[str], *, is
 
 
 def _sentence(own: DocumentText, start: int, end: int, passage: str) -> Quote:
-    """It stays in its paragraph or row, and out of what is withheld."""
-    text, nearest = own.text, max(0, start - 2 * _REACH)
-    low = max(nearest, *(text.rfind(edge, nearest, start) + 1 for edge in ("\n", BLOT)))
-    edge = _EDGE.search(text, end, end + 2 * _REACH)
-    first, last = sentence_around(text, start, end, low, edge.start() if edge else None)
-    return Quote(own.path, page_at(own.page_starts, start), first, last, text[first:last], passage)
+    first, last = cleared_sentence(own.text, start, end)
+    return Quote(own.path, page_at(own.page_starts, start), first, last, own.text[first:last], passage)
