@@ -259,11 +259,13 @@ class Workspace:
         clearance = Clearance(hidden=self.graph.ids(hidden), **more)
         return export_matches(self._store, query, Path(out).expanduser(), clearance, progress)
 
-    def dossier(self, node: str, *, language: str = "en", limit: int | None = SECTION_LINES) -> "Paper":
+    def dossier(
+        self, node: str, *, within: Filter | None = None, language: str = "en", limit: int | None = SECTION_LINES
+    ) -> "Paper":
         """One page on the entity with this name or id. Each list has up to `limit` lines."""
         from explorer.workspace.dossiers import dossier_through
 
-        store, subject, everything = self._store, self.graph.meant(node).id, Clearance(hidden_text=True)
+        store, subject, everything = self._store, self.graph.meant(node).id, Clearance(within, hidden_text=True)
         return store.snapshot(lambda: dossier_through(store, Gate(store, everything), subject, language, limit))
 
     def export_dossier(
