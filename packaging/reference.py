@@ -1,8 +1,9 @@
 """Writes docs/command-line.md from the commands themselves. A test fails when that page is stale."""
 
 from collections.abc import Iterator
+from inspect import signature
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args
 
 import typer.main
 
@@ -49,7 +50,7 @@ def page() -> str:
             elif parameter.name == "as_json":
                 usage.append("[--json]")
             else:
-                rows.append(_row(parameter, get_type_hints(command.callback)[parameter.name]))
+                rows.append(_row(parameter, signature(command.callback).parameters[parameter.name].annotation))
         lines += [f"## `{' '.join(usage)}`\n", f"{command.help}\n"]
         lines += ["| Option | Meaning |\n|---|---|", *rows, ""] if rows else []
     return "\n".join(lines).rstrip() + "\n"

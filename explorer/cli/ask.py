@@ -10,21 +10,21 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import llm_options, options
+from explorer.cli import options
+from explorer.cli.answers import answer_json, brief, has_failed, marked_text, tell_request
 from explorer.cli.approving import approve
-from explorer.cli.llm_options import choose_connection
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
+from explorer.cli.options import FilterFlags, JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, printable, progress_display, say, say_json
 from explorer.cli.remembering import change_line
 from explorer.errors import Cancelled, ModelError
-from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Event, Preview, Source, Stopped, Strategy, ignore
+from explorer.model.answer import MOST_ROUNDS, ROUNDS, Answer, Event, Stopped, Strategy, ignore
 from explorer.model.chat import MemoryChange, MemoryKind
 from explorer.model.evidence import place
-from explorer.model.graph import Quote
 from explorer.model.search import Mode
 from explorer.text import typed
 
-_LONGEST_SHOWN = 300
 _INTERRUPTED = 128 + signal.SIGINT
 _UNNAMED_CHAT = "default"
 
@@ -33,23 +33,16 @@ def register(app: typer.Typer) -> None:
     app.command()(ask)
 
 
+@with_groups
 def ask(
     question: str,
     workspace: WorkspaceOption,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     strategy: Annotated[Strategy, typer.Option(help="rag makes one request; direct retrieves nothing.")] = "rag",
     mode: Annotated[Mode, typer.Option(help="How passages are searched for.")] = "hybrid",
     k: Annotated[int, typer.Option("-k", min=1, help="How many passages, if they fit.")] = 8,
-    paths: options.InOption = None,
-    tags: options.TagOption = None,
-    since: options.SinceOption = None,
-    until: options.UntilOption = None,
-    kinds: options.KindOption = None,
-    parties: options.PartyOption = None,
+    filters: FilterFlags,
     omit: Annotated[
         list[str] | None, typer.Option(metavar="PASSAGE", help="Do not send this passage. --dry-run lists the ids.")
     ] = None,
@@ -84,8 +77,7 @@ def ask(
     """Have an LLM answer from the documents, with citations."""
     from explorer.workspace.assistant import AskOptions
 
-    llm = choose_connection(connection, provider, model, base_url, settings)
-    within = make_filter(paths, tags, None, since, until)
+    llm = llm_flags.chosen()
     chosen = AskOptions(strategy=strategy, mode=mode, k=k, unticked=omit or (), anyway=anyway, hidden_text=hidden_text)
     chosen["rounds"] = rounds
     if not no_tools:
@@ -94,7 +86,7 @@ def ask(
     if all_documents:
         chosen["scope"] = ()
     with open_workspace(workspace) as opened:
-        chosen["within"] = options.by_card(within, opened, kinds, parties)
+        chosen["within"] = filters.within(opened)
         if unknown := set(omit or ()) - opened.graph.passages(omit or ()).keys():
             raise typer.BadParameter(f"No passage has the id {min(unknown)}.", param_hint="--omit")
         question, name = typed(question), _UNNAMED_CHAT if chat is None else typed(chat)
@@ -159,8 +151,7 @@ def _ctrl_c_cancels() -> Iterator[None]:
 
 
 def _tell_answer(answer: Answer, changes: list[MemoryChange], as_json: bool, *, streamed: bool) -> None:
-    """An answer that was stopped, or reached the output length, has a warning; any other incomplete one has failed."""
-    failed = not (answer.complete or answer.status == "stopped" or (answer.status == "cut_off" and answer.text))
+    failed = has_failed(answer)
     if as_json:
         say_json(answer_json(answer) | {"memory_changes": list(map(asdict, changes))})
     else:
@@ -185,57 +176,6 @@ def _tell_answer(answer: Answer, changes: list[MemoryChange], as_json: bool, *, 
             note(f"Used {answer.usage}.")
     if failed:
         raise ModelError(answer.warnings[0])
-
-
-def marked_text(answer: Answer) -> str:
-    return answer.flagged() if answer.complete else f"{answer.flagged()} [incomplete]"
-
-
-def brief(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _LONGEST_SHOWN else text[:_LONGEST_SHOWN] + "…"
-
-
-def answer_json(answer: Answer) -> dict[str, object]:
-    fields = asdict(answer)
-    quotes = {"sources": _sources(answer.sources), "nearest": list(map(_quote_json, answer.nearest))}
-    return {"answer": fields.pop("text"), **fields, "complete": answer.complete, **quotes}
-
-
-def _sources(sources: tuple[Source, ...]) -> list[dict[str, object]]:
-    return [
-        {
-            "number": source.number,
-            **_quote_json(source.quote),
-            "copies": source.copies,
-            "outside": source.outside and asdict(source.outside),
-        }
-        for source in sources
-    ]
-
-
-def _quote_json(quote: Quote) -> dict[str, object]:
-    return {name: getattr(quote, name) for name in ("document", "page", "start", "end", "text", "passage")}
-
-
-def tell_request(preview: Preview, as_json: bool) -> None:
-    if as_json:
-        shown = ("question", "strategy", "url", "destination", "remote", "tokens", "budget", "warnings", "scope")
-        left_out = list(map(asdict, preview.left_out))
-        lists = {"request": preview.body or None, "sources": _sources(preview.sources), "left_out": left_out}
-        say_json({name: getattr(preview, name) for name in shown} | lists)
-        return
-    say(f"To {preview.destination}")
-    if preview.messages:
-        settings = ", ".join(f"{name}={value}" for name, value in preview.body.items() if name != "messages")
-        say(f"POST {preview.url}\n{settings}\n\n{preview.text}\n")
-        say(f"About {preview.tokens} of {preview.budget} tokens.")
-    for source in preview.sources:
-        say(f"[{source.number}] is from passage {source.quote.passage} of {source.quote.document}")
-    for left in preview.left_out:
-        say(f"Left out ({left.reason}): {left.label}")
-    for warning in preview.warnings:
-        note(warning)
 
 
 class _Live:

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import llm_options, options
-from explorer.cli.llm_options import choose_connection
+from explorer.cli import options
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note
 from explorer.errors import Cancelled
@@ -20,14 +21,12 @@ def register(app: typer.Typer) -> None:
     app.command()(bot)
 
 
+@with_groups
 def bot(
     workspace: WorkspaceOption,
     name: Annotated[str, typer.Argument(metavar="[NAME]", help="The saved service, if there are several bots.")] = "",
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     strategy: Annotated[Strategy, typer.Option(help="How every question is answered.")] = "rag",
     paths: options.InOption = None,
     tags: options.TagOption = None,
@@ -35,7 +34,7 @@ def bot(
     """Answer listed users in Telegram, until stopped. Set it up with `services add telegram`."""
     from explorer.bot import TelegramBot
 
-    llm = choose_connection(connection, provider, model, base_url, settings)
+    llm = llm_flags.chosen()
     with open_workspace(workspace) as opened:
         serving = TelegramBot(opened, llm, typed(name), strategy=strategy, within=make_filter(paths, tags))
         note(f"Asking {llm.destination}.\n{serving.service.sends}\nCtrl+C stops the bot.")

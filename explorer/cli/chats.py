@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import llm_options
-from explorer.cli.ask import answer_json, marked_text
+from explorer.cli.answers import answer_json, marked_text
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import note, say, say_json
 from explorer.cli.remembering import change_line, fact_line
@@ -126,17 +127,15 @@ def undo(
 
 
 @memory.command()
+@with_groups
 def reflect(
     workspace: WorkspaceOption,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     as_json: JsonOption = False,
 ) -> None:
     """Have an LLM join related memories and retire outdated ones."""
-    llm = llm_options.choose_connection(connection, provider, model, base_url, settings)
+    llm = llm_flags.chosen()
     with open_workspace(workspace) as opened:
         if llm.is_remote:
             note(f"Sending what is remembered to {llm.destination}.")

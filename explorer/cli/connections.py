@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from explorer.cli import llm_options
-from explorer.cli.llm_options import choose_connection, read_key, with_flags
+from explorer.cli.llm_options import LlmFlags, read_key, with_flags
 from explorer.cli.options import JsonOption
 from explorer.cli.output import note, say, say_json
 from explorer.errors import InputError, ModelError
@@ -84,7 +84,7 @@ def test(
     from explorer.llm.checking import check_connection
     from explorer.llm.connections import Connections
 
-    connection = choose_connection(name, provider, model, base_url, settings)
+    connection = LlmFlags(name, provider, model, base_url, settings).chosen()
     checked = check_connection(connection)
     if checked.connection != connection and connection in Connections().all():
         Connections().save(checked.connection)
@@ -103,7 +103,7 @@ def models(
     """List the models that a server has."""
     from explorer.llm.checking import list_models
 
-    names = list_models(choose_connection(name, provider, None, base_url, settings))
+    names = list_models(LlmFlags(name, provider, None, base_url, settings).chosen())
     for model in names:
         say(model)
     if not names:

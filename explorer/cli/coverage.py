@@ -28,7 +28,7 @@ def coverage(
     as_json: JsonOption = False,
 ) -> None:
     """Count the tests of checklists, and list those that say the same."""
-    within = make_filter(paths, tags, None, None, None) or None
+    within = make_filter(paths, tags) or None
     with open_workspace(workspace) as opened:
         checklists = opened.checklists
         found = checklists.export_coverage(out, rows, by, within) if out else checklists.coverage(rows, by, within)

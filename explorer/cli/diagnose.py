@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli import llm_options
-from explorer.cli.ask import answer_json, marked_text, tell_request
+from explorer.cli.answers import answer_json, has_failed, marked_text, tell_request
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
 from explorer.cli.output import note, say, say_json
 from explorer.errors import ModelError
@@ -26,6 +27,7 @@ def register(app: typer.Typer) -> None:
     app.command()(diagnose)
 
 
+@with_groups
 def diagnose(
     log: Annotated[
         Path, typer.Argument(help="The output of pytest or unittest, a traceback, or JUnit XML. - is standard input.")
@@ -39,11 +41,8 @@ def diagnose(
         bool, typer.Option("--report", help="Have an LLM write a root-cause report. Naming an LLM does this too.")
     ] = False,
     question: Annotated[str, typer.Option(parser=typed, metavar="TEXT", help="What the report answers.")] = ROOT_CAUSE,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     paths: Annotated[
         list[str] | None, typer.Option("--in", metavar="GLOB", help="Let the LLM see only files with such a path.")
     ] = None,
@@ -53,8 +52,8 @@ def diagnose(
     """Rank the functions that may have made tests fail, in source ingested with --profile code. It runs no code."""
     from explorer.workspace.assistant import AskOptions
 
-    wants_report = report or dry_run or connection or provider or model or base_url or question != ROOT_CAUSE
-    llm = llm_options.choose_connection(connection, provider, model, base_url, settings) if wants_report else None
+    wants_report = report or dry_run or any(llm_flags._replace(settings=None)) or question != ROOT_CAUSE
+    llm = llm_flags.chosen() if wants_report else None
     given = sys.stdin.buffer.read() if str(log) == "-" else log
     asked = AskOptions(log=given, coverage=coverage, within=make_filter(paths, None))
     with open_workspace(workspace) as opened:
@@ -74,9 +73,9 @@ def diagnose(
         say(f"\nReport\n{marked_text(answer)}\n")
         for citation, line in zip(answer.citations, lines, strict=True):
             say(f"[{citation.number}] {citation.document}:{line}  {shortened(citation.quote, _LONGEST_LINE)}")
-        for warning in answer.warnings:
+        for warning in answer.warnings + answer.search_warnings:
             note(f"Warning: {warning}")
-    if answer and not (answer.complete or (answer.status == "cut_off" and answer.text)):
+    if answer and has_failed(answer):
         raise ModelError(answer.warnings[0])
 
 

@@ -40,7 +40,7 @@ def dossier(
             out,
             language=language,
             limit=None if whole else SECTION_LINES,
-            hidden=hide or (),
+            hidden=options.hidden_ids(opened, hide),
             excluded=exclude or (),
             hidden_text=hidden_text,
             within=make_filter(paths, tags) or None,

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
-from explorer.cli import llm_options
-from explorer.cli.llm_options import choose_connection
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, progress_display, say, say_json
 from explorer.cli.scorecards import case_json, how_to_resume, run_json, scorecard_json, tell_case, tell_scorecard
@@ -32,6 +32,7 @@ def register(app: typer.Typer) -> None:
     app.add_typer(runs, name="runs")
 
 
+@with_groups
 def evaluate(
     workspace: WorkspaceOption,
     file: Annotated[Path | None, typer.Argument(metavar="[QUESTIONS]", help="A JSONL, CSV or XLSX file.")] = None,
@@ -43,13 +44,13 @@ def evaluate(
     ] = None,
     strategy: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="direct, rag, adaptive, agent, all or none. Default: direct and rag."),
+        typer.Option(
+            metavar="NAME",
+            help="direct, rag, adaptive, agent or all of these; debate; or none. Default: direct and rag.",
+        ),
     ] = None,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     judge: Annotated[
         str | None, typer.Option(metavar="NAME", help="A saved connection, or none. Default: the LLM itself.")
     ] = None,
@@ -71,9 +72,9 @@ def evaluate(
     answers = strategy != ["none"]
     modes, strategies = _choices(mode, Mode, "--mode"), _choices(strategy if answers else [], Strategy, "--strategy")
     # The default connection is used only when something asks for an LLM: scoring retrieval must cost nothing.
-    wanted = any([connection, provider, model, base_url, settings, strategies, generate, judge_model])
+    wanted = any([*llm_flags, strategies, generate, judge_model])
     wanted = wanted or judge not in (None, "none")
-    llm = choose_connection(connection, provider, model, base_url, settings) if wanted else None
+    llm = llm_flags.chosen() if wanted else None
     assessor = _judge(llm, judge, judge_model) if llm and answers and (judge or judge_model or not resume) else None
     for destination in dict.fromkeys(each.destination for each in (llm, assessor) if each and each.is_remote):
         note(f"Asking {destination}.")
@@ -185,5 +186,5 @@ def _choices(given: list[str] | None, kind: Any, flag: str) -> list[Any]:
 def _judge(llm: "Connection", name: str | None, model: str | None) -> "Connection | None":
     if name == "none":
         return None
-    chosen = choose_connection(name, None, None, None, None) if name else llm
+    chosen = LlmFlags(name).chosen() if name else llm
     return chosen.changed(model=typed(model)) if model else chosen

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 import typer
 
 from explorer.cli import options
-from explorer.cli.options import WorkspaceOption, make_filter, open_workspace
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.options import FilterFlags, WorkspaceOption, open_workspace
 from explorer.cli.output import note
 from explorer.text import typed
 
@@ -18,6 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command()(export)
 
 
+@with_groups
 def export(
     workspace: WorkspaceOption,
     out: Annotated[Path, typer.Option("--out", "-o", help="The file to write.")],
@@ -37,17 +39,12 @@ def export(
     ] = None,
     notes: Annotated[bool, typer.Option("--with-notes", help="Also write your own notes on nodes.")] = False,
     hidden_text: options.HiddenTextOption = False,
-    paths: options.InOption = None,
-    tags: options.TagOption = None,
-    since: options.SinceOption = None,
-    until: options.UntilOption = None,
-    kinds: options.KindOption = None,
-    parties: options.PartyOption = None,
+    *,
+    filters: FilterFlags,
 ) -> None:
     """Write the graph, or a part of it, to a file."""
-    within = make_filter(paths, tags, None, since, until)
     with open_workspace(workspace) as opened:
-        within = options.by_card(within, opened, kinds, parties)
+        within = filters.within(opened)
         graph = opened.graph
         subjects = [graph.meant(name) for name in around or ()]
         about = [node.id for node in subjects]
@@ -62,7 +59,7 @@ def export(
             out,
             format,
             nodes=set(chosen) if around or question else None,
-            hidden={graph.node(name, sure=True).id for name in hide or ()},
+            hidden=options.hidden_ids(opened, hide),
             excluded=exclude or (),
             within=within or None,
             notes=notes,

@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from explorer.cli import options
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.options import FilterFlags, JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import card_line, note, progress_display, say, say_json
 from explorer.model.matches import FileMatches, FindResult, Match
 from explorer.text import shortened, typed
@@ -20,6 +21,7 @@ def register(app: typer.Typer) -> None:
     app.command()(find)
 
 
+@with_groups
 def find(
     query: Annotated[
         str, typer.Argument(help='Words, "phrases", AND, OR, NOT, brackets, NEAR/5, prefix*, near~, =exact.')
@@ -37,23 +39,19 @@ def find(
         typer.Option(parser=typed, metavar="GLOB", help="Withhold such documents from the written file."),
     ] = None,
     hidden_text: options.HiddenTextOption = False,
-    paths: options.InOption = None,
-    tags: options.TagOption = None,
-    since: options.SinceOption = None,
-    until: options.UntilOption = None,
+    *,
+    filters: FilterFlags,
     dated_only: options.DatedOnlyOption = False,
-    kinds: options.KindOption = None,
-    parties: options.PartyOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List every file that matches a query, with counts."""
     if (hide or exclude or hidden_text) and not out:
         raise typer.BadParameter("--hide, --exclude and --with-hidden-text apply to the file that --out writes.")
-    query, within = typed(query), make_filter(paths, tags, None, since, until)
+    query = typed(query)
     with open_workspace(workspace) as opened, progress_display() as progress:
-        within = replace(options.by_card(within, opened, kinds, parties), undated=not dated_only)
+        within = replace(filters.within(opened), undated=not dated_only)
         if out:
-            hidden = {opened.graph.node(name, sure=True).id for name in hide or ()}
+            hidden = options.hidden_ids(opened, hide)
             report = opened.export_matches(
                 query, out, within=within, hidden=hidden, excluded=exclude or (), hidden_text=hidden_text
             )

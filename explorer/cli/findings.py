@@ -12,6 +12,7 @@ from explorer.cli.options import (
     HideOption,
     JsonOption,
     WorkspaceOption,
+    hidden_ids,
     open_workspace,
 )
 from explorer.cli.output import note, say, say_json
@@ -210,7 +211,7 @@ def report(
             out,
             title=title,
             language=language or "",
-            hidden={opened.graph.node(name, sure=True).id for name in hide or ()},
+            hidden=hidden_ids(opened, hide),
             excluded=exclude or (),
             hidden_text=hidden_text,
         )

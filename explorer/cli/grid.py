@@ -5,8 +5,10 @@ from typing import Annotated
 
 import typer
 
-from explorer.cli import llm_options, options
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli import options
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
+from explorer.cli.options import FilterFlags, JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import note, progress_display, require_yes, say, say_json
 from explorer.errors import InputError
 from explorer.model.grid import Cell, Grid
@@ -17,6 +19,7 @@ def register(app: typer.Typer) -> None:
     app.command()(grid)
 
 
+@with_groups
 def grid(
     workspace: WorkspaceOption,
     questions: Annotated[
@@ -26,20 +29,12 @@ def grid(
     hide: options.HideOption = None,
     exclude: options.ExcludeOption = None,
     hidden_text: options.HiddenTextOption = False,
-    paths: options.InOption = None,
-    tags: options.TagOption = None,
-    since: options.SinceOption = None,
-    until: options.UntilOption = None,
-    kinds: options.KindOption = None,
-    parties: options.PartyOption = None,
+    *,
+    filters: FilterFlags,
     values: Annotated[
         bool, typer.Option("--values", help="Have an LLM pick a short value out of each quote. --llm and -c imply it.")
     ] = False,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    llm_flags: LlmFlags,
     yes: options.YesOption = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -48,15 +43,14 @@ def grid(
         raise typer.BadParameter(
             "Name the file to write. Only --json, with nothing withheld, needs none.", param_hint="--out"
         )
-    flags = connection, provider, model, base_url, settings
-    llm = llm_options.choose_connection(*flags) if values or any(flags) else None
+    llm = llm_flags.chosen() if values or any(llm_flags) else None
     asked = options.read_questions(questions) if questions else None
     with open_workspace(workspace) as opened:
         grids = opened.grid
         if out:
             grids.check_target(out)
-        within = options.by_card(make_filter(paths, tags, None, since, until), opened, kinds, parties)
-        hidden, excluded = {opened.graph.node(name, sure=True).id for name in hide or ()}, exclude or ()
+        within = filters.within(opened)
+        hidden, excluded = options.hidden_ids(opened, hide), exclude or ()
         if not grids.cleared(grids.rows(within), hidden=hidden, excluded=excluded).documents:
             raise InputError("There is no document to ask. Check the filters, and what is withheld.")
         with progress_display() as progress:

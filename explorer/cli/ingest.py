@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from explorer.cli import llm_options
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import JsonOption, StoreOption, WorkspaceOption, YesOption, open_workspace
 from explorer.cli.output import SOME_FAILED, card_line, note, progress_display, require_yes, say, say_json
 from explorer.cli.refine import run_refinement
@@ -30,6 +31,7 @@ def register(app: typer.Typer) -> None:
         app.command()(command)
 
 
+@with_groups
 def ingest(
     workspace: WorkspaceOption,
     paths: Annotated[
@@ -65,11 +67,8 @@ def ingest(
     extractor: Annotated[
         Literal["rules", "llm"], typer.Option(help="llm also has a model refine the graph.")
     ] = "rules",
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    llm_settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     yes: YesOption = False,
     store: StoreOption = None,
     as_json: JsonOption = False,
@@ -79,7 +78,7 @@ def ingest(
     _check_addresses([each for each in given if is_web_address(each)], sitemap)
     llm = None
     if extractor == "llm":
-        llm = llm_options.choose_connection(connection, provider, model, base_url, llm_settings)
+        llm = llm_flags.chosen()
     if profile:
         from explorer.profile import load_profile
 

@@ -2,10 +2,11 @@
 
 import sys
 from types import NoneType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, get_args
 
 import typer
 
+from explorer.cli.options import assignments
 from explorer.errors import InputError
 from explorer.text import typed
 
@@ -35,16 +36,22 @@ def read_key() -> str:
     return key
 
 
-def choose_connection(
-    name: str | None, provider: str | None, model: str | None, base_url: str | None, settings: list[str] | None
-) -> "Connection":
-    """A named connection, a new one with --llm, or else the default; the other flags change it for this run."""
-    from explorer.llm.connections import Connection, Connections
+class LlmFlags(NamedTuple):
+    connection: ConnectionOption = None
+    provider: ProviderOption = None
+    model: ModelOption = None
+    base_url: BaseUrlOption = None
+    settings: SetOption = None
 
-    chosen = Connections().get(typed(name)) if name else Connection() if provider else Connections().default()
-    if chosen is None:
-        raise InputError("No LLM is set up. Give --llm and --model, or save a connection with `connections add`.")
-    return with_flags(chosen, provider, model, base_url, settings)
+    def chosen(self) -> "Connection":
+        """A named connection, a new one with --llm, or else the default; the other flags change it for this run."""
+        from explorer.llm.connections import Connection, Connections
+
+        name = self.connection
+        chosen = Connections().get(typed(name)) if name else Connection() if self.provider else Connections().default()
+        if chosen is None:
+            raise InputError("No LLM is set up. Give --llm and --model, or save a connection with `connections add`.")
+        return with_flags(chosen, self.provider, self.model, self.base_url, self.settings)
 
 
 def with_flags(
@@ -53,11 +60,7 @@ def with_flags(
     fields = type(connection).model_fields
     known = sorted(fields.keys() - {"name", "provider", "model", "base_url", "relayed_to"})
     changes: dict[str, Any] = {}
-    for setting in settings or ():
-        key, equals, value = typed(setting).partition("=")
-        key = key.replace("-", "_")
-        if not equals or key not in known:
-            raise typer.BadParameter(f"Write NAME=VALUE, with one of: {', '.join(known)}.", param_hint="--set")
+    for key, value in assignments(settings, known):
         if key == "stop":
             changes[key] = (*changes.get(key, ()), value) if value else ()
         else:

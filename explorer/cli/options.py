@@ -1,9 +1,10 @@
 """Options that several commands share."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
@@ -68,19 +69,36 @@ def read_questions(file: Path) -> list[str]:
         raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
 
 
-def by_card(within: Filter, workspace: "Workspace", kinds: list[str] | None, parties: list[str] | None) -> Filter:
-    if unknown := set(kinds or ()).difference(KINDS):
-        raise typer.BadParameter(f"{min(unknown)} is none of {', '.join(KINDS)}.", param_hint="--kind")
-    named = tuple(workspace.graph.meant(party).id for party in parties or ())
-    return replace(within, kinds=tuple(kinds or ()), parties=named)
+def assignments(settings: list[str] | None, known: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The name and the value of each --set."""
+    for setting in settings or ():
+        name, equals, value = typed(setting).partition("=")
+        if not equals or (name := name.replace("-", "_")) not in known:
+            raise typer.BadParameter(f"Write NAME=VALUE, with one of: {', '.join(known)}.", param_hint="--set")
+        yield name, value
 
 
-def make_filter(
-    paths: list[str] | None,
-    tags: list[str] | None,
-    types: list[str] | None = None,
-    since: datetime | None = None,
-    until: datetime | None = None,
-) -> Filter:
-    first, last = (moment.date().isoformat() if moment else None for moment in (since, until))
-    return Filter(tuple(map(typed, paths or ())), tuple(map(typed, tags or ())), tuple(types or ()), first, last)
+def hidden_ids(workspace: "Workspace", hide: list[str] | None) -> set[str]:
+    """Each must be exactly one node: after a slip in a name or an id, nothing would be withheld."""
+    return {workspace.graph.node(name, sure=True).id for name in hide or ()}
+
+
+def make_filter(paths: list[str] | None, tags: list[str] | None) -> Filter:
+    return Filter(tuple(map(typed, paths or ())), tuple(map(typed, tags or ())))
+
+
+class FilterFlags(NamedTuple):
+    paths: InOption = None
+    tags: TagOption = None
+    since: SinceOption = None
+    until: UntilOption = None
+    kinds: KindOption = None
+    parties: PartyOption = None
+
+    def within(self, workspace: "Workspace") -> Filter:
+        if unknown := set(self.kinds or ()).difference(KINDS):
+            raise typer.BadParameter(f"{min(unknown)} is none of {', '.join(KINDS)}.", param_hint="--kind")
+        since, until = (moment.date().isoformat() if moment else None for moment in (self.since, self.until))
+        parties = tuple(workspace.graph.meant(party).id for party in self.parties or ())
+        kinds = tuple(self.kinds or ())
+        return replace(make_filter(self.paths, self.tags), since=since, until=until, kinds=kinds, parties=parties)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from explorer.cli import llm_options, options
-from explorer.cli.llm_options import choose_connection
+from explorer.cli import options
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.llm_options import LlmFlags
 from explorer.cli.options import JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import SOME_FAILED, note, progress_display, require_yes, say, say_json
 from explorer.errors import ModelError
@@ -24,13 +25,11 @@ def register(app: typer.Typer) -> None:
     app.command()(refine)
 
 
+@with_groups
 def refine(
     workspace: WorkspaceOption,
-    connection: llm_options.ConnectionOption = None,
-    provider: llm_options.ProviderOption = None,
-    model: llm_options.ModelOption = None,
-    base_url: llm_options.BaseUrlOption = None,
-    settings: llm_options.SetOption = None,
+    *,
+    llm_flags: LlmFlags,
     paths: Annotated[
         list[str] | None, typer.Option("--in", parser=typed, metavar="GLOB", help="Documents with such a path.")
     ] = None,
@@ -55,7 +54,7 @@ def refine(
             refiner.undo()
             say_json({"undone": True}) if as_json else say("Everything that an LLM added is out of the graph.")
             return
-        llm = choose_connection(connection, provider, model, base_url, settings)
+        llm = llm_flags.chosen()
         if dry_run:
             estimate = refiner.estimate(
                 llm, documents=paths or (), entities=entity or (), themes=themes, hidden_text=hidden_text

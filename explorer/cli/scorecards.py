@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from explorer.cli.ask import answer_json, brief, marked_text
+from explorer.cli.answers import answer_json, brief, marked_text
 from explorer.cli.output import say
 from explorer.model.evidence import place
 

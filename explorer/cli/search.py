@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 
 from explorer.cli import options
-from explorer.cli.options import JsonOption, WorkspaceOption, make_filter, open_workspace
+from explorer.cli.flag_groups import with_groups
+from explorer.cli.options import FilterFlags, JsonOption, WorkspaceOption, open_workspace
 from explorer.cli.output import card_line, note, say, say_json, source_of
 from explorer.model.evidence import Document, place
 from explorer.model.graph import Hop, is_hidden
@@ -24,20 +25,17 @@ def register(app: typer.Typer) -> None:
         app.command()(command)
 
 
+@with_groups
 def search(
     workspace: WorkspaceOption,
     question: Annotated[str | None, typer.Argument()] = None,
     questions: Annotated[Path | None, typer.Option(metavar="FILE", help="One question a line, in UTF-8.")] = None,
     mode: Annotated[Mode, typer.Option(help="Hybrid uses whatever is indexed so far.")] = "hybrid",
     k: Annotated[int, typer.Option("-k", min=1, help="How many passages.")] = 10,
-    paths: options.InOption = None,
-    tags: options.TagOption = None,
+    *,
+    filters: FilterFlags,
     types: options.TypeOption = None,
-    since: options.SinceOption = None,
-    until: options.UntilOption = None,
     dated_only: options.DatedOnlyOption = False,
-    kinds: options.KindOption = None,
-    parties: options.PartyOption = None,
     max_distance: Annotated[
         float | None, typer.Option(min=0, max=2, help="Drop passages further than this in cosine distance.")
     ] = None,
@@ -47,10 +45,9 @@ def search(
     if (question is None) == (questions is None):
         raise typer.BadParameter("Give either a question or --questions FILE.")
     asked = options.read_questions(questions) if questions else [typed(question or "")]
-    within = replace(make_filter(paths, tags, types, since, until), undated=not dated_only)
     warned: set[str] = set()
     with open_workspace(workspace) as opened:
-        within = options.by_card(within, opened, kinds, parties)
+        within = replace(filters.within(opened), types=tuple(types or ()), undated=not dated_only)
         for text in asked:
             result = opened.search(text, mode=mode, k=k, within=within, max_distance=max_distance)
             for warning in result.warnings:

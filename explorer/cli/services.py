@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from explorer.cli.llm_options import read_key
-from explorer.cli.options import JsonOption, YesOption
+from explorer.cli.options import JsonOption, YesOption, assignments
 from explorer.cli.output import note, require_yes, say, say_json
 from explorer.errors import InputError
 from explorer.text import typed
@@ -132,10 +132,5 @@ def _state(service: "Service") -> str:
 
 
 def _settings(kind: "type[Service]", settings: list[str]) -> dict[str, Any]:
-    known, changes = sorted([*kind.settings(), *_COMMON_SETTINGS]), {}
-    for setting in settings:
-        name, equals, value = typed(setting).partition("=")
-        if not equals or (name := name.replace("-", "_")) not in known:
-            raise typer.BadParameter(f"Write NAME=VALUE, with one of: {', '.join(known)}.", param_hint="--set")
-        changes[name] = kind.from_text(name, value)
-    return changes
+    known = sorted([*kind.settings(), *_COMMON_SETTINGS])
+    return {name: kind.from_text(name, value) for name, value in assignments(settings, known)}

@@ -4,8 +4,10 @@ import shutil
 
 import pytest
 from docx import Document
+from typer.testing import CliRunner
 
 from explorer import ExplorerError, Workspace
+from explorer.cli.commands import app
 from explorer.graph.ownership import MOST_CHAINS, holdings_in, trace
 from explorer.model.answer import ToolCall
 from explorer.model.facts import Qualifiers
@@ -165,6 +167,13 @@ def test_what_cannot_have_a_dossier_is_refused_and_nothing_is_written(holdings, 
         with pytest.raises(ExplorerError, match=words):
             holdings.export_dossier(node, file, **more)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_command_writes_nothing_if_an_id_to_hide_is_mistyped(holdings, tmp_path):
+    right = holdings.graph.node(TESSALY).id
+    wrong = right[:-1] + ("0" if right[-1] != "0" else "1")
+    words = ["dossier", TESSALY, "-w", holdings.location, "-o", str(tmp_path / "d.md"), "--hide", wrong]
+    assert "No node is called" in str(CliRunner().invoke(app, words).exception) and not (tmp_path / "d.md").exists()
 
 
 def test_the_tool_cites_every_step_of_a_chain(holdings):
