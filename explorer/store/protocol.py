@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from explorer.model.evidence import Claim, Document, DocumentEvidence, NameUse, Passage, Role
-from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey, StatedFact
+from explorer.model.graph import Counts, Node, Quote, Relation, RelationKey
 from explorer.model.parsed import page_at
 from explorer.model.search import Filter
 from explorer.store.search_protocol import SearchIndex
@@ -149,19 +149,6 @@ class GraphStore(Protocol):
         """Quotes with their statements: those of the latest value first, and otherwise by document and offset.
 
         A relation with none, such as one that the user added, is left out.
-        """
-
-    def facts(
-        self,
-        node_ids: Collection[str] | None = None,
-        types: Collection[str] = (),
-        since: str | None = None,
-        until: str | None = None,
-        within: Filter | None = None,
-    ) -> list[StatedFact]:
-        """The sentences that state or deny something of these nodes, or of any, by relation key.
-
-        With dates, which may be partial, only those that may have held on some day from `since` to `until`.
         """
 
 

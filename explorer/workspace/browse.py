@@ -10,7 +10,7 @@ from explorer.lang.tokens import name_key, name_keys, tokens
 from explorer.messages import Message, quoted, sentences
 from explorer.model.evidence import Passage, Role, block_of, is_id
 from explorer.model.graph import Counts, Hop, Node, Quote, Relation, RelationKey, StatedFact, Subgraph, Theme, ends_of
-from explorer.model.history import as_told_by
+from explorer.model.history import as_told_by, held_within
 from explorer.model.identifiers import Identifier
 from explorer.model.search import Filter
 from explorer.store.protocol import Store
@@ -129,7 +129,13 @@ class Browser:
         within: Filter | None = None,
     ) -> list[StatedFact]:
         """Each sentence that states or denies something of these nodes, or of any, and may hold in the period."""
-        return self._store.graph.facts(ids, types, since, until, within)
+        relations = self._store.graph.relations_of_type(types, ids)
+        evidence = self._store.graph.evidence([relation.key for relation in relations], within=within)
+        return [
+            StatedFact(relation, quote)
+            for relation in relations
+            for quote in held_within(evidence.get(relation.key, ()), since, until)
+        ]
 
     @in_one_snapshot
     def passages(self, ids: Collection[str], within: Filter | None = None) -> dict[str, Passage]:

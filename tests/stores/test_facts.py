@@ -10,6 +10,7 @@ from explorer import Filter, Workspace
 from explorer.model.answer import ToolCall
 from explorer.query.sources import Sources
 from explorer.query.tools import run_tool
+from explorer.workspace.browse import Browser
 from tests.stores.dated import (
     ACQUIRED,
     DATED,
@@ -47,7 +48,8 @@ def test_stores_keep_qualifiers_and_find_facts_by_node_type_and_date(store):
     assert (stake.qualifiers, stake.date, deal.origin, deal.confidence) == (NEW_STAKE, "2022-03-01", "llm", 0.8)
 
     def found(*arguments, **keywords):
-        return [(fact.relation.type, fact.quote.qualifiers.since) for fact in graph.facts(*arguments, **keywords)]
+        facts = Browser(store).facts(*arguments, **keywords)
+        return [(fact.relation.type, fact.quote.qualifiers.since) for fact in facts]
 
     assert len(found()) == 6 and found([]) == []
     assert found([IMRE]) == [("owns", "2021"), ("owns", None), ("owns", "2019")]

@@ -6,9 +6,7 @@ from typing import Any
 
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, Counts, Node, Relation, StatedFact
-from explorer.model.search import Filter
-from explorer.store.evidence_order import facts_of
+from explorer.model.graph import NOT_FACTS, Counts, Node, Relation
 from explorer.store.neo4j.database import State
 from explorer.store.neo4j.layout import NAMES_INDEX, OURS, name_token, seek
 from explorer.store.neo4j.quotes import Neo4jQuotes
@@ -87,16 +85,6 @@ class Neo4jGraph(Neo4jQuotes):
     def relations_among(self, node_ids: Collection[str]) -> list[Relation]:
         query = f"{_CHOSEN} WITH n MATCH (n)-[r]->(m) WHERE m.id IN $ids AND {OURS}"
         return heaviest_first(map(RELATIONS.record, self._database.table(query, RELATION, ids=list(set(node_ids)))))
-
-    def facts(
-        self,
-        node_ids: Collection[str] | None = None,
-        types: Collection[str] = (),
-        since: str | None = None,
-        until: str | None = None,
-        within: Filter | None = None,
-    ) -> list[StatedFact]:
-        return facts_of(self, self.relations_of_type(types, node_ids), since, until, within)
 
     def relations_of_type(self, types: Collection[str], node_ids: Collection[str] | None = None) -> list[Relation]:
         rows = self._database.table(

@@ -7,10 +7,10 @@ from typing import Any
 
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
-from explorer.model.graph import NOT_FACTS, Counts, Node, Quote, Relation, RelationKey, StatedFact, ends_of
+from explorer.model.graph import NOT_FACTS, Counts, Node, Quote, Relation, RelationKey, ends_of
 from explorer.model.schema import is_directed
 from explorer.model.search import Filter
-from explorer.store.evidence_order import facts_of, ordered_evidence
+from explorer.store.evidence_order import ordered_evidence
 from explorer.store.protocol import heaviest_first
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.rows import (
@@ -124,16 +124,6 @@ class SqliteGraph:
                         rows[key].append(row[3:])
             quoter = Quoter(sql)
             return {key: _quotes(quoter, sorted(own), limit_each) for key, own in rows.items() if own}
-
-    def facts(
-        self,
-        node_ids: Collection[str] | None = None,
-        types: Collection[str] = (),
-        since: str | None = None,
-        until: str | None = None,
-        within: Filter | None = None,
-    ) -> list[StatedFact]:
-        return facts_of(self, self.relations_of_type(types, node_ids), since, until, within)
 
     def relations_of_type(self, types: Collection[str], node_ids: Collection[str] | None = None) -> list[Relation]:
         query = f"{_RELATIONS} WHERE type {'IN' if types else 'NOT IN'} {LISTED}"
