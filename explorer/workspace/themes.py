@@ -1,8 +1,9 @@
 """What a folder is about: communities of its main entities, each with a label and key passages."""
 
 import math
+import threading
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from explorer.errors import WorkspaceError
@@ -18,6 +19,7 @@ _MOST_NODES = 1_200
 _FEW_ENTITIES = 20
 _MOST_THEMES = 24
 _MENTIONS_EACH, _MOST_MENTIONS = 600, 120_000
+_SAVING_SECONDS = 2
 _RESOLUTION = 1.4
 _KEY_PASSAGES = 5
 _FITNESS = {"organization": 1.3, "location": 0.6, "tag": 0.6}
@@ -42,8 +44,15 @@ def _cached_themes(store: Store) -> list[Theme]:
         return [Theme(id, label, tuple(members), tuple(keys)) for id, label, members, keys in cached["themes"]]
     found = _find(store, nodes) if nodes else []
     if found:
-        store.after_snapshot(lambda: _remember(store, revision, basis, found))
+        store.after_snapshot(lambda: _briefly_await(lambda: _remember(store, revision, basis, found)))
     return found
+
+
+def _briefly_await(work: Callable[[], None]) -> None:
+    """A program's first write looks the whole file over, which for gigabytes takes longer than finding the themes."""
+    thread = threading.Thread(target=work, name="themes", daemon=True)
+    thread.start()
+    thread.join(_SAVING_SECONDS)
 
 
 def _remember(store: Store, revision: int, basis: str, found: Sequence[Theme]) -> None:

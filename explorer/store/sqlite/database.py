@@ -43,6 +43,7 @@ class Database:
         self._scratch: TemporaryDirectory[str] | None = None
         self._closed = self._refuses_changes = False
         self._is_sound: bool | None = None
+        self._verifying = threading.Lock()
         with suppress(OSError):  # SQLite's own attempt gives the message.
             create_private(path)
         mode = stat.S_IMODE(path.stat().st_mode) | PRIVATE if path.exists() else PRIVATE
@@ -126,9 +127,10 @@ class Database:
 
     def verify(self) -> None:
         """Writing to a damaged file spreads the damage, so the first change looks the whole file over."""
-        if self._is_sound is None:
-            with self.connection() as sql:
-                self._is_sound = sql.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        with self._verifying:
+            if self._is_sound is None:
+                with self.connection() as sql:
+                    self._is_sound = sql.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
         if not self._is_sound:
             raise self.damaged()
 

@@ -21,6 +21,17 @@ _FEW_ALLOWED = 0.2
 class Vectors:
     """By the rows of `passages`. The copies are made when the first search needs them."""
 
+    dimensions: int
+    _epoch: int
+    _newest: int
+    _largest_step: float
+    _numbers: NDArray[np.int64]
+    """Of each row's vector in the file, or 0."""
+    _copied: NDArray[np.int64]
+    """Of the vector that each row's codes were made from."""
+    _codes: NDArray[np.int8]
+    _steps: Floats
+
     def __init__(self, passages: PassageRows) -> None:
         self._passages = passages
         self._start_again(-1, 0)
@@ -83,11 +94,8 @@ class Vectors:
 
     def _start_again(self, epoch: int, dimensions: int) -> None:
         self._epoch, self.dimensions, self._newest, self._largest_step = epoch, dimensions, 0, 0.0
-        self._numbers: NDArray[np.int64] = np.empty(0, np.int64)
-        """Of each row's vector in the file, or 0."""
-        self._copied: NDArray[np.int64] = np.empty(0, np.int64)
-        self._codes: NDArray[np.int8] = np.empty((0, dimensions), np.int8)
-        self._steps: Floats = np.empty(0, np.float32)
+        self._numbers, self._copied = np.empty(0, np.int64), np.empty(0, np.int64)
+        self._codes, self._steps = np.empty((0, dimensions), np.int8), np.empty(0, np.float32)
 
     def _link(self, sql: sqlite3.Connection, pairs: str, *values: int) -> None:
         [(joined,)] = sql.execute(f"SELECT group_concat(p.number || ',' || v.number) FROM {pairs}", values)
