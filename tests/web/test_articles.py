@@ -226,6 +226,14 @@ def test_a_site_that_asks_for_hours_between_pages_gives_one_in_each_run(site, in
     assert site.served() == ["/b"]
 
 
+def test_the_sitemap_of_such_a_site_is_not_its_one_page(site, workspace, ingest):
+    site.pages |= {"/robots.txt": "User-agent: *\nCrawl-delay: 86400", "/map.xml": sitemap(*three_pages(site))}
+    ingest(f"{site.url}/map.xml", sitemap=True)
+    assert sum(not each.reason for each in workspace.status()) == 1
+    ingest()
+    assert sum(not each.reason for each in workspace.status()) == 2
+
+
 def test_a_deleted_page_leaves_and_a_whole_site_needs_a_yes(site, workspace, ingest):
     ingest(*three_pages(site))
     del site.pages["/a"]

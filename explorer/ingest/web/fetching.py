@@ -76,6 +76,10 @@ class Visitor:
             )
         return self._follow(url, conditions or {}, limit, self._obey)
 
+    def begin_pages(self) -> None:
+        """A sitemap that was read does not count as the one page that a run takes from a slow site."""
+        self._delay = 0.0
+
     def robots(self, url: httpx.URL) -> Protego:
         """As RFC 9309 has it, a missing file allows everything, and one that cannot be had allows nothing."""
         file = url.copy_with(raw_path=b"/robots.txt")

@@ -99,6 +99,8 @@ class Refresh:
 
     def fetch(self, *, yes: bool) -> None:
         """New pages go first, so that runs which each reach the limit of bytes get to the end between them."""
+        for visitor in self._visitors.values():
+            visitor.begin_pages()
         by_site, done = defaultdict(list), count()
         for errand in sorted(self._errands.values(), key=self._has_content):
             by_site[site_of(errand.url)].append(errand)
