@@ -32,4 +32,4 @@ class ChecklistWords(NamedTuple):
     total: str = ""
     """Opens a row that sums up those above it."""
     gherkin: Mapping[str, str] = {}
-    """The keywords `feature`, `rule`, `background`, `scenario`, `examples`, `given`, `when`, `then` and `and`."""
+    """The keywords `feature`, `rule`, `background`, `scenario`, `examples`, `given`, `when` and `then`."""

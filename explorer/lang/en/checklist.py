@@ -85,6 +85,5 @@ CHECKLIST = ChecklistWords(
         "given": r"given",
         "when": r"when",
         "then": r"then",
-        "and": r"and|but",
     },
 )

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from explorer.lang.ru import vocabulary as v
-from explorer.lang.ru.identity import SPELT_OUT, STREET_KIND
+from explorer.lang.ru.identity import SPELT_OUT, STREET_KIND, short_form
 from explorer.lang.ru.morphology import has_mark, is_common_word, readings
 from explorer.lang.ru.nominative import proper_name
 from explorer.lang.ru.tokens import Entity, Line, Token
@@ -95,12 +95,9 @@ def _firms(line: Line) -> Iterator[Entity]:
         )
         if not all(map(_may_be_a_trade, line.tokens[trade:own])):
             continue
-        form = next(
-            (short for short, long in SPELT_OUT.items() if re.fullmatch(long, firm["form"], re.I)), firm["form"]
-        )
         trades = [proper_name(line, trade, own, "organization")] if trade < own else []
         quoted = re.sub('["“]', "«", " ".join(firm["own"].split()))
-        yield Entity(first, stop, "organization", " ".join([form, *trades, f"«{quoted}»"]))
+        yield Entity(first, stop, "organization", " ".join([short_form(firm["form"]), *trades, f"«{quoted}»"]))
 
 
 def _may_be_a_trade(token: Token) -> bool:

@@ -92,6 +92,10 @@ _COUNTRIES = {
 }  # fmt: skip
 
 
+def short_form(written: str) -> str:
+    return next((short for short, long in SPELT_OUT.items() if re.fullmatch(long, written, re.I)), written)
+
+
 def region_path(name: str) -> str:
     """A province may lie in any country, so its path begins with a part that fits all."""
     subject = _SUBJECT.fullmatch(fold(name))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from explorer.lang.card_rules import AGREEMENTS, ISSUED, ISSUER, SENDER, Side, outside_brackets, with_reach
 from explorer.lang.found import ORGANIZATION, PERSON, Sentence
-from explorer.lang.ru.identity import SPELT_OUT
+from explorer.lang.ru.identity import SPELT_OUT, short_form
 from explorer.lang.ru.words import LEGAL_FORMS
 from explorer.lang.spelling import stem
 
@@ -98,13 +98,9 @@ def _sender(text: str) -> list[Side]:
     return [side._replace(role=SENDER) for side in signed[-1:]]
 
 
-def _short_form(written: str) -> str:
-    return next((short for short, long in SPELT_OUT.items() if re.fullmatch(long, written, re.I)), written)
-
-
 def _firm(found: re.Match[str]) -> Side:
     """Its name is the short legal form and the words in quotation marks, however the paper spells it out."""
-    form, core = _short_form(" ".join(found["form"].split())), " ".join((found["core"] or found["bare"]).split())
+    form, core = short_form(" ".join(found["form"].split())), " ".join((found["core"] or found["bare"]).split())
     inner = re.sub('["“]', "«", core)
     name = f"{form} «{inner}»" if found["core"] else f"{form} {core}"
     letters = r"\s+".join(re.sub('[«"“]', '[«"“]', re.escape(word)) for word in core.split())
@@ -113,7 +109,7 @@ def _firm(found: re.Match[str]) -> Side:
     spellings: tuple[str, ...] = (rf"{forms}{_TRADE}\s*{quoted}",)
     bracket = _ALSO_NAMED.match(found.string, found.end())
     short = _FIRM.match(found.string, bracket.end()) if bracket else None
-    if short and _short_form(short["form"]) == form:
+    if short and short_form(short["form"]) == form:
         spellings += _firm(short).spellings
     return Side(*found.span(), ORGANIZATION, name, reach=found.end(), spellings=spellings)
 

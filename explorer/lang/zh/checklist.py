@@ -55,6 +55,5 @@ CHECKLIST = ChecklistWords(
         "given": "假如|假设|假定",
         "when": "当|當",
         "then": "那么|那麼",
-        "and": "而且|并且|同时|但是",
     },
 )
