@@ -47,6 +47,14 @@ def workspace(tmp_path):
         yield opened
 
 
+@pytest.fixture
+def in_process(monkeypatch):
+    """Files are read in the test's own process, which spares each ingest the start of a child."""
+    from tests.core.graphs import analyse_in_this_process
+
+    analyse_in_this_process(monkeypatch)
+
+
 @pytest.fixture(scope="session")
 def make_graph(tmp_path_factory, session_home):
     """Ingests a folder, or files as `write_folder` takes them, and returns NAME.graph. Copy it before changing it."""

@@ -159,6 +159,7 @@ def test_a_date_tells_where_it_came_from(papers):
     ]
 
 
+@pytest.mark.usefixtures("in_process")
 def test_the_properties_of_an_office_file_date_it_last(workspace, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["pipes", 3])
@@ -248,6 +249,7 @@ def test_an_export_has_the_card_but_not_a_hidden_name_from_it(papers, tmp_path):
     assert not re.search("Исеть|Quenby", exported(hidden=["АО «Исеть»", "Quenby Foods Ltd"]))
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_correction_is_kept_through_a_new_reading_and_undone(workspace, write_folder):
     folder = write_folder({"a.txt": SUPPLY, "b.txt": "Ida Berg ordered pipes."})
     workspace.ingest(folder, vectors=False)

@@ -55,6 +55,7 @@ def test_a_place_is_named_by_its_clause_or_the_caption_above_it(words, place):
     assert clause_around(CONTRACT, CONTRACT.index(words), "Terms") == place
 
 
+@pytest.mark.usefixtures("in_process")
 def test_the_outline_has_clauses_under_headings(workspace, write_folder):
     text = "# Deal\n\n## Recitals\n\nNone.\n\n## Article 7\n\n## Duties\n\n7.1 Taxes. Each pays.\n\n## Signatures\n"
     workspace.ingest(write_folder({"a.md": text}), vectors=False)

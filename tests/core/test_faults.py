@@ -56,6 +56,7 @@ def misbehaving_parser(job, settings, tell):
     yield from read_and_analyse(job, settings, lambda sign: (tell(sign), tell(60)))
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_file_that_brings_down_its_parser_costs_only_itself(workspace, write_folder, monkeypatch):
     names = ["a.txt", "crashes.txt", "hangs.txt", "m.txt", "stalls.txt", "swells.txt", "z.txt"]
     folder = write_folder(dict.fromkeys(names, "Plain text."))

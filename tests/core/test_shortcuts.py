@@ -102,6 +102,7 @@ def firms(tmp_path, count):
     return workspace
 
 
+@pytest.mark.usefixtures("in_process")
 def test_an_export_does_not_walk_a_document_once_for_each_of_its_names(tmp_path):
     steps = []
     for count in (30, 300):
@@ -114,6 +115,7 @@ def test_an_export_does_not_walk_a_document_once_for_each_of_its_names(tmp_path)
     assert 0 < steps[1] < 12 * steps[0]
 
 
+@pytest.mark.usefixtures("in_process")
 def test_a_tags_passages_follow_each_correction(tmp_path):
     for name in ("Acme Ltd", "Norvik Inc", "Borel GmbH"):
         (tmp_path / f"{name}.txt").write_text(f"{name} makes pumps.")

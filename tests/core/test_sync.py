@@ -70,6 +70,7 @@ def test_any_history_equals_a_fresh_build(rounds):
             assert kept.check() == []
 
 
+@pytest.mark.usefixtures("in_process")
 def test_only_changed_text_is_processed_again(workspace, write_folder):
     folder = write_folder({"a.md": "# A\n## One\nFirst part.\n## Two\nSecond part.", "b.txt": "Other text."})
     assert workspace.ingest(folder).embedded == 3
@@ -103,6 +104,7 @@ def test_an_edit_that_keeps_size_and_date_is_noticed(ingested, tmp_path):
     assert ingested({}).graph.text("a.txt") == "Perth"
 
 
+@pytest.mark.usefixtures("in_process")
 def test_deleted_text_is_gone_from_the_bytes(workspace, write_folder, tmp_path):
     secret = "Zanzibar Quokka founded Xylograph Holdings. Xylograph Holdings owns Calder Bank. #xylotag"
     folder = write_folder({"secret.txt": secret, "kept.txt": "Calder Bank is in Leeds."})
@@ -140,6 +142,7 @@ def test_several_sources_keep_their_own_documents(ingested, write_folder, tmp_pa
     assert [document.path for document in workspace.status()] == ["README.md"]
 
 
+@pytest.mark.usefixtures("in_process")
 def test_clutter_loops_and_the_workspace_itself_are_skipped(write_folder):
     folder = write_folder({"a.txt": "Text.", "~$a.docx": "lock", ".git/b.txt": "hidden", "sub/c.txt": "More."})
     (folder / "sub/loop").symlink_to(folder)
@@ -170,6 +173,7 @@ def test_watching_follows_changes(ingested, write_folder, tmp_path):
     assert seen == [["a.txt", "new/b.txt"], ["a.txt"]]
 
 
+@pytest.mark.usefixtures("in_process")
 def test_another_embedding_model_is_noticed_before_any_work(workspace, write_folder):
     workspace.ingest(write_folder({"a.txt": "A cat sleeps."}))
     folder, other = write_folder({"b.txt": "A dog barks."}), "sentence-transformers/all-MiniLM-L6-v2"
@@ -180,6 +184,7 @@ def test_another_embedding_model_is_noticed_before_any_work(workspace, write_fol
     assert workspace.search("puppy", mode="vector").hits[0].passage.document == "b.txt"
 
 
+@pytest.mark.usefixtures("in_process")
 def test_without_the_model_all_else_works(workspace, write_folder, tmp_path):
     (tmp_path / "no model").mkdir()
     report = workspace.ingest(write_folder({"a.txt": "A cat sleeps."}), embedding_model=str(tmp_path / "no model"))

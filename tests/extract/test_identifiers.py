@@ -145,6 +145,7 @@ def test_a_short_name_in_quotation_marks_does_not_make_a_firm_a_work():
     assert graph.types == {"Teardrop Putter Corporation": "organization"}
 
 
+@pytest.mark.usefixtures("in_process")
 def test_numbers_are_looked_up_and_a_shared_phone_is_only_a_lead(workspace, write_folder):
     files = {
         "a.txt": "Norcott Ltd (company number 01234567, tel. +44 20 7946 0958) sells paper.",
@@ -164,6 +165,7 @@ def test_numbers_are_looked_up_and_a_shared_phone_is_only_a_lead(workspace, writ
     assert workspace.edits.suggestions() == []
 
 
+@pytest.mark.usefixtures("in_process")
 def test_identity_by_number_follows_files_in_any_order(workspace, write_folder):
     files = {
         "a.txt": "Norcott Ltd (company number 01234567) sells paper.",
