@@ -90,7 +90,8 @@ class Vectors:
         # Rounding a unit vector to steps of s moves a cosine by s / sqrt(12), as a standard deviation.
         doubt = _DEVIATIONS * np.hypot(self._largest_step, step) / np.sqrt(6)
         near = (cosines >= np.partition(cosines, -limit)[-limit] - doubt / step).nonzero()[0]
-        return near if isinstance(scanned, slice) else scanned[near]
+        rows: Rows = near if isinstance(scanned, slice) else scanned[near]
+        return rows
 
     def _start_again(self, epoch: int, dimensions: int) -> None:
         self._epoch, self.dimensions, self._newest, self._largest_step = epoch, dimensions, 0, 0.0
