@@ -186,7 +186,6 @@ def test_another_embedding_model_is_noticed_before_any_work(workspace, write_fol
 
 @pytest.mark.usefixtures("in_process")
 def test_without_the_model_all_else_works(workspace, write_folder, tmp_path):
-    (tmp_path / "no model").mkdir()
     report = workspace.ingest(write_folder({"a.txt": "A cat sleeps."}), embedding_model=str(tmp_path / "no model"))
     assert "Keyword and graph search work" in report.warnings[0]
     assert workspace.search("cat").hits and workspace.embedding_model() is None
