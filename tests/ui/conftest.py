@@ -12,13 +12,21 @@ from explorer.ui.app import make_shell
 from explorer.ui.locale import set_language
 from explorer.ui.shell.shell import preferences
 from tests.ui.driving import Driver
+from tests.ui.engines import fork_children
 from tests.ui.papers import desk, papers_graph  # noqa: F401
 
 
 @pytest.fixture
-def launch(qtbot, tmp_path, monkeypatch):
+def fresh_engines():
+    """With it, engines start as they do for a user."""
+
+
+@pytest.fixture
+def launch(qtbot, tmp_path, monkeypatch, request):
     """Opens a window with no workspace, and returns its `Driver`. Keywords are preferences, such as language."""
     monkeypatch.setenv("GRAPHRAG_EXPLORER_HOME", str(tmp_path / "home"))
+    if "fresh_engines" not in request.fixturenames:
+        fork_children(monkeypatch)
     threads, children = set(threading.enumerate()), set(multiprocessing.active_children())
     widgets, shells = set(QApplication.topLevelWidgets()), []
 

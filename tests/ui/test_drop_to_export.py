@@ -19,6 +19,7 @@ def test_from_a_dropped_folder_to_an_exported_result(launch, qtbot, tmp_path):
     app.window.activity.changed.connect(lambda: progress.append(app.window.activity.text.text()))
 
     assert app.drop(folder) == Qt.DropAction.CopyAction
+    app.dialog().learned_facts.setChecked(False)
     app.press(app.dialog(), "Build")
     assert app.banner().startswith("Up to date. Files read: 13")
     assert any(line.startswith("Reading files") for line in progress)

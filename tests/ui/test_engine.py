@@ -5,7 +5,7 @@ from explorer.ui.shell import background
 from tests.ui import engine_jobs
 
 
-def test_an_engine_outlives_failures_and_is_replaced_when_it_dies_or_hangs(launch, monkeypatch):
+def test_an_engine_outlives_failures_and_is_replaced_when_it_dies_or_hangs(launch, fresh_engines, monkeypatch):
     app = launch()
 
     def outcome(function, cancel=False):

@@ -8,7 +8,7 @@ from tests.ui.assisting import send_to_llm, words
 QUESTION = "Who founded Orvane Logistics?"
 
 
-def test_the_main_job(launch, real_ollama, tmp_path):  # noqa: F811
+def test_the_main_job(launch, fresh_engines, real_ollama, tmp_path):  # noqa: F811
     # The model is tiny and reads slowly, so its window is small, and only the mechanics are asserted.
     Connections().save(real_ollama.changed(name="desk", context_length=640, temperature=0))
     app = launch()
