@@ -22,7 +22,7 @@ def test_a_question_waits_while_the_first_llm_is_set_up(launch, server, firms):
     dialog = app.dialog()
     form = dialog.form
     assert not server.requests
-    assert not form.key.isEnabled() and "environment variable" in form.key_advice.text()
+    assert not form.key.isEnabled() and "environment variable" in form.key.advice.text()
 
     form.fields["base_url"].setText(server.url)
     app.press(dialog, "Save")

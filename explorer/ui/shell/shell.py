@@ -48,7 +48,6 @@ class Shell(QObject):
     send_to_llm = Signal(object)
     """The question panel's button was pressed. Carries the `SearchResult`."""
     error_shown = Signal(object)
-    theme_changed = Signal()
     closing = Signal()
 
     # Requests that one built-in feature answers for the others.

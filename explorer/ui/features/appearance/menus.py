@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 def set_theme(shell: Shell, choice: str) -> None:
     shell.settings.setValue("theme", choice)
     apply_theme(choice)
-    shell.theme_changed.emit()
 
 
 def install(shell: Shell) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QTabWidget, 
 from explorer.errors import InputError
 from explorer.llm.connections import DEFAULT_ADDRESSES, Connection
 from explorer.llm.keys import USUAL_VARIABLES, same_server
+from explorer.ui.features.assistant.server_dialog import KeyField
 from explorer.ui.features.assistant.wording import provider_names
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
@@ -30,12 +31,10 @@ class ConnectionForm(QTabWidget):
     """`fields` holds the one-line settings under their names in `Connection`."""
 
     edited = Signal()
-    layout_changed = Signal()
 
     def __init__(self, earlier: Connection | None, list_models: Callable[[], object]) -> None:
         super().__init__()
         self._earlier, self._known = earlier, earlier or Connection()
-        self._has_keyring, self._has_key, self.forgets_key = True, False, False
         self._captions: dict[str, str] = {}
         self._numbers: set[str] = set()
         self.fields: dict[str, QLineEdit] = {}
@@ -98,10 +97,6 @@ class ConnectionForm(QTabWidget):
         if not typed and len(names) == 1:
             self.model.setCurrentText(names[0])
 
-    def set_keyring(self, state: tuple[bool, bool]) -> None:
-        self._has_keyring, self._has_key = state
-        self._describe_key()
-
     def point_at(self, field: QWidget) -> None:
         pages = (self.widget(index) for index in range(self.count()))
         self.setCurrentWidget(next(page for page in pages if page and page.isAncestorOf(field)))
@@ -112,22 +107,20 @@ class ConnectionForm(QTabWidget):
         self.model.setCurrentText(self._known.model)
         name, address = self._line("name", tr("Name")), self._line("base_url", tr("Address"))
         name[1].setEnabled(self._earlier is None)
-        self.key = having(QLineEdit(echoMode=QLineEdit.EchoMode.Password), accessibleName=tr("Key"))
-        self.forget = button(tr("Forget"), self._forget_key)
-        self.key_advice = Text(kind="small")
+        self.key = KeyField(tr("Key"))
         variable = self._line("key_variable", tr("Key variable"))
         self.list = button(tr("List models"), list_models)
         models = row(self.model, self.list, grow=self.model)
         fields = form(
             (tr("Provider"), self.provider),
             address,
-            (tr("Key"), row(self.key, self.forget)),
+            (tr("Key"), row(self.key, self.key.forget)),
             variable,
-            ("", self.key_advice),
+            ("", self.key.advice),
             (tr("Model"), models),
             name,
         )
-        order = [self.provider, address[1], self.key, self.forget, variable[1], self.model, self.list, name[1]]
+        order = [self.provider, address[1], self.key, self.key.forget, variable[1], self.model, self.list, name[1]]
         return _page(fields, order=order)
 
     def _sampling_tab(self) -> QWidget:
@@ -229,28 +222,9 @@ class ConnectionForm(QTabWidget):
         self.think.setEnabled(provider == "ollama")
         self._describe_key()
 
-    def _forget_key(self) -> None:
-        self.forgets_key = True
-        self.key.setFocus()
-        self._describe_key()
-
     def _describe_key(self) -> None:
         target, earlier = self.target(), self._earlier
-        held = bool(self._has_key and not self.forgets_key and earlier and target and same_server(earlier, target))
-        self.forget.setVisible(held)
-        self.key.setEnabled(self._has_keyring)
-        if self._has_keyring:
-            self.key.setPlaceholderText(tr("Saved in the keyring") if held else tr("Only if the server needs one"))
-            advice = tr("A key is kept in the system keyring, for this address only, or read from a variable.")
-        else:
-            self.key.clear()
-            self.key.setPlaceholderText(tr("This computer has no keyring"))
-            advice = tr(
-                "If the server needs a key, put it in an environment variable before you start the program, "
-                "and give that variable's name here."
-            )
-        self.key_advice.setText(advice)
-        self.layout_changed.emit()
+        self.key.set_same_server(bool(earlier and target and same_server(earlier, target)))
 
 
 def _page(*parts: Part, order: Sequence[QWidget] = ()) -> QWidget:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from explorer.model.chat import ChatInfo
 from explorer.text import fold, shortened
-from explorer.ui.features.export.dialog import suggested_file, tell_saved
+from explorer.ui.features.export.saving import suggested_file, tell_saved
 from explorer.ui.locale import language, tr, trn
 from explorer.ui.shell.dialogs import choose_path, confirm
 from explorer.ui.shell.shell import Shell

@@ -12,14 +12,13 @@ from explorer.model.graph import Node
 from explorer.text import fold
 from explorer.ui.features.assistant import jobs
 from explorer.ui.features.assistant.connections import SavedConnections
-from explorer.ui.features.assistant.picker import ConnectionPicker
+from explorer.ui.features.assistant.estimate import EstimateDialog
 from explorer.ui.features.assistant.wording import usage_words
 from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import Dialog, confirm
 from explorer.ui.shell.shell import Shell
 from explorer.ui.widgets import (
-    Callout,
     Card,
     Feed,
     Part,
@@ -117,15 +116,12 @@ class Refining(QObject):
             self._shell.actions[name].setEnabled(not busy)
 
 
-class RefineDialog(Dialog):
-    """Refine is on only while the estimate is that of the present choices."""
-
+class RefineDialog(EstimateDialog):
     def __init__(
         self, shell: Shell, refining: Refining, entities: list[Node], files: list[str], ticked: set[str]
     ) -> None:
-        super().__init__(shell.window, tr("Refine with LLM"), tr("Refine"), 580)
-        self._shell, self._entities = shell, [node.id for node in entities]
-        self.picker = ConnectionPicker(shell, "refine")
+        super().__init__(shell, tr("Refine with LLM"), tr("Refine"), 580, "refine")
+        self._entities = [node.id for node in entities]
         names = ", ".join(node.name for node in entities)
         about = tr("Passages about {names}", names=names) if names else tr("Passages about the selected entities")
         self.by_entity = having(QRadioButton(menu_text(about, 70)), enabled=bool(entities))
@@ -143,7 +139,6 @@ class RefineDialog(Dialog):
         )
         self._chooser = boxed(row(23, column(row(self.search, *ticks, spacing=10), self.files), spacing=0))
         self.themes = QCheckBox(tr("Also summarise the themes, from passages of the whole workspace"))
-        self.estimate = Callout(lines=5)
         (self.by_entity if entities else self.by_file).setChecked(True)
         self._chooser.setVisible(self.by_file.isChecked())
         intro = tr(
@@ -157,7 +152,6 @@ class RefineDialog(Dialog):
         for choice in (self.by_entity, self.by_file, self.whole):
             choice.clicked.connect(self._estimate)
         self.search.textChanged.connect(self._narrow)
-        shell.workspace_changed.connect(self.reject)
         self._estimate()
 
     def _items(self) -> list[QListWidgetItem]:
@@ -184,28 +178,16 @@ class RefineDialog(Dialog):
         return scope | ({"entities": self._entities} if self.by_entity.isChecked() else {})
 
     def _estimate(self) -> None:
-        def failed(error: ExplorerError) -> None:
-            self.estimate.tell(localised(error), "error", tr("Estimate"))
-            self.fit()
-
-        self.wait_for(None)
-        self.confirm.setEnabled(False)
         self._chooser.setVisible(self.by_file.isChecked())
-        llm, scope = self.picker.connection, self._scope()
-        words = tr("Tick the files to refine.") if llm else tr("Connect an LLM first, with the button beside the list.")
-        if llm and scope:
-            words = tr("Counting…")
-            self.wait_for(self._shell.run(jobs.estimate, llm, scope, engine=_ENGINE, done=self._show, failed=failed))
-        self.estimate.tell(f"{words}\n", "card", tr("Estimate"))
-        self.fit()
+        if scope := self._scope():
+            self._count(jobs.estimate, self.picker.connection, scope, engine=_ENGINE, done=self._show)
+        else:
+            self._hold(tr("Tick the files to refine."))
 
     def _show(self, estimate: "Estimate") -> None:
-        work = [trn("{n} passage to send", "{n} passages to send", estimate.passages - estimate.cached)]
-        work += [trn("{n} done before", "{n} done before", estimate.cached)] * bool(estimate.cached)
-        work += [trn("{n} theme", "{n} themes", estimate.themes)] * bool(estimate.themes)
-        self.estimate.tell(f"{' · '.join(work)}\n{usage_words(estimate.usage)}", "notice", tr("Estimate"))
-        self.confirm.setEnabled(bool(estimate.passages or estimate.themes))
-        self.fit()
+        work = trn("{n} passage to send", "{n} passages to send", estimate.passages - estimate.cached)
+        themes = [trn("{n} theme", "{n} themes", estimate.themes)] * bool(estimate.themes)
+        self._offer(work, estimate.cached, estimate.usage, *themes, possible=bool(estimate.passages or estimate.themes))
 
     def _start(self, refining: Refining) -> None:
         if (llm := self.picker.connection) and (scope := self._scope()):

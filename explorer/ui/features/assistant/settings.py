@@ -1,28 +1,25 @@
 """LLM settings: the list of connections, and the dialog that edits and tests one."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from explorer.errors import Cancelled, ExplorerError
+from explorer.errors import ExplorerError
 from explorer.llm.connections import Connection, Connections
 from explorer.ui.features.assistant import connection_jobs as jobs
 from explorer.ui.features.assistant.connection_form import ConnectionForm, FieldError
 from explorer.ui.features.assistant.connections import SavedConnections, Whereabouts
+from explorer.ui.features.assistant.server_dialog import ENGINE, ServerDialog
 from explorer.ui.features.assistant.wording import provider_names
 from explorer.ui.locale import decimal, tr, trn
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.background import Job
 from explorer.ui.shell.dialogs import Dialog, confirm
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Callout, Card, Feed, Part, Text, Tone, button, icon_button, label, row
+from explorer.ui.widgets import Card, Feed, Part, Text, button, icon_button, label, row
 
 if TYPE_CHECKING:
     from explorer.llm.checking import Checked
-
-_ENGINE = "connections"
 
 
 def open_settings(shell: Shell, parent: QWidget) -> None:
@@ -74,26 +71,22 @@ class ConnectionsDialog(Dialog):
     def _remove(self, connection: Connection) -> None:
         shell, saved = self._shell, self._saved
         words = tr("{name} and its key in the keyring will be deleted. Chats are kept.", name=connection.name)
-        remove = partial(shell.run, jobs.remove, connection.name, engine=_ENGINE, done=lambda _: saved.reload())
+        remove = partial(shell.run, jobs.remove, connection.name, engine=ENGINE, done=lambda _: saved.reload())
         confirm(self, tr("Delete this connection?"), tr("Delete"), words, remove)
 
 
-class ConnectionDialog(Dialog):
+class ConnectionDialog(ServerDialog):
     def __init__(self, shell: Shell, parent: QWidget, earlier: Connection | None = None) -> None:
-        super().__init__(parent, tr("Edit the connection") if earlier else tr("Connect an LLM"), tr("Save"), 600)
-        self._shell, self._earlier, self._saved = shell, earlier, SavedConnections.of(shell)
+        super().__init__(shell, parent, tr("Edit the connection") if earlier else tr("Connect an LLM"))
+        self._earlier, self._saved = earlier, SavedConnections.of(shell)
         self.form = ConnectionForm(earlier, self._list_models)
-        self.whereabouts, self.outcome = Whereabouts(), Callout(lines=6)
-        self.outcome.hide()
+        self.whereabouts = Whereabouts()
         self.test = self.add_button(tr("Test"), self._test)
         self.form.edited.connect(self._edited)
         self._edited()
         self.present(self.form, self.whereabouts, self.outcome)
-        self.form.layout_changed.connect(self.fit)
         self.form.provider.setFocus()
-        self._lookup = shell.run(
-            jobs.keyring_state, earlier, engine=_ENGINE, done=self.form.set_keyring, failed=lambda error: None
-        )
+        self._look_up_key(self.form.key, jobs.keyring_state, earlier)
         self.finished.connect(self._leave)
         shell.workspace_changed.connect(self._edited)
 
@@ -107,12 +100,6 @@ class ConnectionDialog(Dialog):
         else:
             self._save(connection)
 
-    def wait_for(self, job: Job | None) -> None:
-        """A silent server would hold up the next job, so the last one is stopped too."""
-        if self._job:
-            self._job.cancel()
-        super().wait_for(job)
-
     def _save(self, connection: Connection) -> None:
         saved, is_new = self._saved, self._earlier is None
 
@@ -120,7 +107,7 @@ class ConnectionDialog(Dialog):
             saved.reload(partial(saved.saved.emit, connection.name) if is_new else None)
             super(ConnectionDialog, self).accept()
 
-        self._start(tr("Saving…"), done, jobs.save, connection, self.form.key.text().strip(), self.form.forgets_key)
+        self._start(tr("Saving…"), done, jobs.save, connection, self.form.key.typed, self.form.key.forgets)
         for widget in (self.form, self.test, self.confirm):
             widget.setEnabled(False)
 
@@ -155,16 +142,11 @@ class ConnectionDialog(Dialog):
 
     def _keyed(self, connection: Connection) -> tuple[Connection, str]:
         """A connection with no name would be handed the provider's usual key, whatever its address."""
-        return connection.changed(name=connection.name or "unsaved"), self.form.key.text().strip()
+        return connection.changed(name=connection.name or "unsaved"), self.form.key.typed
 
-    def _start(self, words: str, done: Callable[[Any], None], job: Callable[..., Any], *arguments: Any) -> None:
-        def failed(error: ExplorerError) -> None:
-            self._edited()
-            if not isinstance(error, Cancelled):
-                self._tell(localised(error), "error")
-
-        self._tell(words, "card")
-        self.wait_for(self._shell.run(job, *arguments, engine=_ENGINE, done=done, failed=failed))
+    def _failed(self, error: ExplorerError) -> None:
+        self._edited()
+        super()._failed(error)
 
     def _connection(self) -> Connection | None:
         try:
@@ -172,7 +154,7 @@ class ConnectionDialog(Dialog):
         except FieldError as error:
             self._refuse(error)
             return None
-        if connection.key_variable and self.form.key.text().strip():
+        if connection.key_variable and self.form.key.typed:
             self._refuse(FieldError(tr("Give either a key or a variable, not both."), self.form.key))
             return None
         return connection
@@ -180,11 +162,6 @@ class ConnectionDialog(Dialog):
     def _refuse(self, error: FieldError) -> None:
         self._tell(str(error), "error")
         self.form.point_at(error.field)
-
-    def _tell(self, words: str, tone: Tone) -> None:
-        self.outcome.tell(words, tone)
-        self.outcome.show()
-        self.fit()
 
     def _edited(self) -> None:
         """A verdict on the earlier settings says nothing of these."""
@@ -197,5 +174,4 @@ class ConnectionDialog(Dialog):
             self.fit()
 
     def _leave(self) -> None:
-        self._lookup.discard()
         self._saved.reload()

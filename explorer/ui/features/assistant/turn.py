@@ -234,8 +234,7 @@ class TurnView(QWidget):
         self.good.setEnabled(self.turn is not None and answer.complete)
         export = icon_button("export", tr("Export this answer…"), self.export)
         # Of an answer that was cut off unsaved, nothing tells what it drew on.
-        export.setEnabled(self.turn is not None)
-        export.setEnabled(bool(answer.sources))
+        export.setEnabled(self.turn is not None and bool(answer.sources))
         self.pin = having(pin_button(self._shell, self.pinned), enabled=self.turn is not None)
         return [self.about, row(self.good, None, self.pin, locate, export, self.more, spacing=0)]
 

@@ -12,6 +12,8 @@ from explorer.model.graph import Counts, Node, breadcrumb
 from explorer.text import fold
 from explorer.ui.features.checklists import jobs
 from explorer.ui.features.checklists.wording import field_title, status_words
+from explorer.ui.features.export.saving import with_hidden_nodes
+from explorer.ui.features.export.withheld import Withheld
 from explorer.ui.features.graph.navigator import Navigator
 from explorer.ui.features.graph.page import NODE_MENU
 from explorer.ui.features.tables.panel import Tables
@@ -212,10 +214,8 @@ class CoveragePanel(_TestTable):
         self.shell.part(TestsPanel).duplicates.setChecked(True)
 
     def _offer_export(self) -> None:
-        from explorer.ui.features.export.withheld import Withheld
-
-        def ask(hidden: dict[str, Node]) -> None:
-            withheld = Withheld(list(hidden.values()))
+        def ask(hidden: list[Node]) -> None:
+            withheld = Withheld(hidden)
             dialog = Dialog(self.shell.window, tr("Export the coverage"), tr("Export"))
             dialog.present(withheld, accepted=lambda: choose(withheld.ticked()))
 
@@ -223,8 +223,8 @@ class CoveragePanel(_TestTable):
             title, start = tr("Export the coverage"), Path.home() / "coverage.xlsx"
             choose_path(self, "save", title, lambda out: self.write(out[0], hidden), start=start, suffix="xlsx")
 
-        if ids := self.state.hidden.value:
-            self.shell.read(lambda workspace: workspace.graph.nodes(ids), ask)
+        if self.state.hidden.value:
+            with_hidden_nodes(self.shell, ask)
         else:
             choose(())
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from explorer.errors import ExplorerError
 from explorer.ui.features.evaluation import jobs
 from explorer.ui.features.evaluation.wording import reason_words, run_title, setup_name
-from explorer.ui.features.export.dialog import suggested_file, tell_saved
+from explorer.ui.features.export.saving import suggested_file, tell_saved
 from explorer.ui.locale import number, tr, trn
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.background import Job

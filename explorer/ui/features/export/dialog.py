@@ -1,25 +1,19 @@
 """Export of the view, the selection, an answer or the whole workspace."""
 
-import re
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from PySide6.QtCore import QStandardPaths, QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from explorer.model.graph import Node, Quote, Subgraph
 from explorer.ui.features.export import jobs
 from explorer.ui.features.export.png import save_png
-from explorer.ui.features.export.withheld import Withheld
+from explorer.ui.features.export.saving import SavingDialog, tell_saved, with_hidden_nodes
 from explorer.ui.locale import language, tr, trn
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.dialogs import Dialog, choose_path, confirm, form
 from explorer.ui.shell.locations import location_name
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Text, column, drop_down, icon_button, row
+from explorer.ui.widgets import Text, column
 
 if TYPE_CHECKING:
     from explorer.export import ExportReport
@@ -31,64 +25,6 @@ class Answer(NamedTuple):
     text: str
     drew_on: tuple[Quote | None, ...]
     recalled: tuple[Quote, ...]
-
-
-class SavingDialog(Dialog):
-    """What every file for others is asked: its format and place, and what to withhold."""
-
-    def __init__(
-        self, shell: Shell, title: str, verb: str, name: str, formats: Mapping[str, str], hidden: Sequence[Node]
-    ) -> None:
-        super().__init__(shell.window, title, verb, 560)
-        self._shell = shell
-        self._confirmed: Path | None = None
-        self.format = drop_down(formats)
-        self.file = QLineEdit(str(suggested_file(shell, name, self.format.currentData())))
-        self.excluded = QLineEdit(placeholderText=tr("For example: drafts/; *.eml"))
-        self.withheld, self.hidden_text = Withheld(hidden), QCheckBox(tr("Include text that the files hide"))
-        self.format.currentIndexChanged.connect(self._format_changed)
-        self.file.textChanged.connect(lambda text: self.confirm.setEnabled(bool(text.strip())))
-
-    def fields(self, *first: tuple[str, QWidget]) -> QFormLayout:
-        return form(
-            *first,
-            (tr("Format"), self.format),
-            (tr("Leave out sources"), self.excluded),
-            (tr("Save as"), row(self.file, icon_button("folder", tr("Browse…"), self._browse))),
-        )
-
-    def clearance(self) -> dict[str, Any]:
-        return {
-            "hidden": self.withheld.ticked(),
-            "hidden_text": self.hidden_text.isChecked(),
-            "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
-        }
-
-    def accept(self) -> None:
-        def overwrite() -> None:
-            self._confirmed = out
-            self.accept()
-
-        out = self._out()
-        if out.is_file() and out != self._confirmed:
-            confirm(self, tr("Replace the file?"), tr("Replace"), tr("{file} already exists.", file=out), overwrite)
-        else:
-            super().accept()
-
-    def _out(self) -> Path:
-        out = Path(self.file.text().strip()).expanduser().absolute()
-        return out if out.suffix or out.is_dir() else out.with_suffix(f".{self.format.currentData()}")
-
-    def _format_changed(self) -> None:
-        ending = self.format.currentData()
-        self.file.setText(re.sub(r"\.\w+$", "", self.file.text()) + f".{ending}")
-
-    def _browse(self) -> None:
-        def chosen(paths: list[Path]) -> None:
-            self._confirmed = paths[0]
-            self.file.setText(str(paths[0]))
-
-        choose_path(self, "save", self.windowTitle(), chosen, start=self._out(), suffix=self.format.currentData())
 
 
 class ExportDialog(SavingDialog):
@@ -178,28 +114,9 @@ class ExportDialog(SavingDialog):
             shell.run(jobs.export, out, ending, self._selection(), engine="files", done=done, status=tr("Exporting…"))
 
 
-def suggested_file(shell: Shell, title: str, ending: str) -> Path:
-    """In the folder of the last export, and named after the title."""
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    folder = Path(str(shell.settings.value("export_folder", documents)))
-    stem = " ".join(re.findall(r"[\w-]+", title))[:60].strip() or "export"
-    return (folder if folder.is_dir() else Path.home()) / f"{stem}.{ending}"
-
-
-def tell_saved(shell: Shell, file: Path, *notes: str) -> None:
-    shell.settings.setValue("export_folder", str(file.parent))
-    opening = tr("Open"), lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file))
-    shell.show_notice(" ".join((tr("Saved {file}.", file=file.name), *notes)), opening)
-
-
 def install(shell: Shell) -> None:
     def ask(answer: Answer | None = None) -> None:
-        hidden = shell.state.hidden.value
-        shell.read(
-            lambda workspace: workspace.graph.nodes(hidden),
-            lambda nodes: ExportDialog(shell, list(nodes.values()), answer),
-            key="export",
-        )
+        with_hidden_nodes(shell, lambda hidden: ExportDialog(shell, hidden, answer))
 
     action = shell.add_action(
         "file",

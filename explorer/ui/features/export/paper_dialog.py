@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.model.graph import Node
-from explorer.ui.features.export.dialog import SavingDialog, suggested_file, tell_saved
+from explorer.ui.features.export.saving import SavingDialog, suggested_file, tell_saved, with_hidden_nodes
 from explorer.ui.locale import language, tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.shell import Shell
@@ -47,7 +47,6 @@ def save_paper(
     titled: Callable[[str], object] = str,
 ) -> None:
     """Ask, and run `job(workspace, emit, out, options, *arguments)`. `titled` hears the title that was chosen."""
-    hidden = shell.state.hidden.value
 
     def saved(written: "PaperReport") -> None:
         tell_saved(shell, written.file, *map(localised, written.left_out))
@@ -57,8 +56,4 @@ def save_paper(
         # The engine that saves corrections takes its jobs in turn, so the last of them is in the paper.
         shell.run(job, out, options, *arguments, engine="graph", done=saved, status=tr("Exporting…"))
 
-    shell.read(
-        lambda workspace: workspace.graph.nodes(hidden),
-        lambda nodes: PaperDialog(shell, heading, title, list(nodes.values()), write),
-        key="export",
-    )
+    with_hidden_nodes(shell, lambda hidden: PaperDialog(shell, heading, title, hidden, write))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent
@@ -35,9 +34,6 @@ from explorer.ui.widgets import (
     search_field,
     tooltip,
 )
-
-if TYPE_CHECKING:
-    pass
 
 
 class FilesPanel(Panel):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from explorer.model.graph import Node
 from explorer.model.search import Filter
-from explorer.ui.features.export.dialog import suggested_file, tell_saved
+from explorer.ui.features.export.saving import globs_in, suggested_file, tell_saved
 from explorer.ui.features.export.withheld import Withheld
 from explorer.ui.features.find import jobs
 from explorer.ui.locale import tr, trn
@@ -40,7 +40,7 @@ class MatchesDialog(Dialog):
             "within": self._within,
             "hidden": self.withheld.ticked(),
             "hidden_text": self.hidden_text.isChecked(),
-            "excluded": [glob.strip() for glob in self.excluded.text().split(";") if glob.strip()],
+            "excluded": globs_in(self.excluded),
         }
 
         def export(paths: list[Path]) -> None:

@@ -11,6 +11,7 @@ from explorer.errors import Cancelled, ExplorerError
 from explorer.model.matches import Facet, FileMatches, FindResult, QueryError, facets_of
 from explorer.model.search import Filter
 from explorer.text import shortened
+from explorer.ui.features.export.saving import with_hidden_nodes
 from explorer.ui.features.find import jobs
 from explorer.ui.features.find.export_dialog import MatchesDialog
 from explorer.ui.features.find.file_card import file_card
@@ -223,15 +224,11 @@ class FindPanel(Panel):
         self.shell.run(jobs.find, *arguments, engine=jobs.ENGINE, done=show, key="find_more")
 
     def _export(self) -> None:
-        shell, query, hidden = self.shell, self._asked, self.state.hidden.value
+        shell, query = self.shell, self._asked
         within = (
             replace(self._within, documents=tuple(file.path for file in self.files)) if self.chosen else self._within
         )
-        shell.read(
-            lambda workspace: list(workspace.graph.nodes(hidden).values()),
-            lambda nodes: MatchesDialog(shell, query, within, nodes),
-            key="export",
-        )
+        with_hidden_nodes(shell, lambda hidden: MatchesDialog(shell, query, within, hidden))
 
     def _typed(self) -> None:
         has_text = bool(self.field.toPlainText().strip())

@@ -3,33 +3,27 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from explorer.errors import ExplorerError
 from explorer.model.graph import Node
 from explorer.model.grid import Grid
-from explorer.ui.features.assistant.picker import ConnectionPicker
-from explorer.ui.features.assistant.wording import usage_words
-from explorer.ui.features.export.dialog import SavingDialog, tell_saved
+from explorer.ui.features.assistant.estimate import EstimateDialog
+from explorer.ui.features.export.saving import SavingDialog, tell_saved
 from explorer.ui.features.grid import jobs
 from explorer.ui.locale import tr, trn
 from explorer.ui.locale.messages import localised
-from explorer.ui.shell.dialogs import Dialog
 from explorer.ui.shell.shell import Shell
-from explorer.ui.widgets import Callout, Text
+from explorer.ui.widgets import Text
 
 if TYPE_CHECKING:
     from explorer.llm.connections import Connection
     from explorer.workspace.grids import ValuesEstimate
 
 
-class ValuesDialog(Dialog):
-    """Nothing can be sent until it has shown how much would go, and where."""
-
+class ValuesDialog(EstimateDialog):
     def __init__(
         self, shell: Shell, grid: Grid, start: Callable[["Connection"], object], remove: Callable[[], object]
     ) -> None:
-        super().__init__(shell.window, tr("Short values"), tr("Send"), 520)
-        self._shell, self._grid = shell, grid
-        self.picker, self.estimate = ConnectionPicker(shell, "grid"), Callout(lines=4)
+        super().__init__(shell, tr("Short values"), tr("Send"), 520, "grid")
+        self._grid = grid
         about = tr(
             "The model gets each quote with its question, and picks out the few words that answer. A value is kept "
             "only if the quote has those words. A quote in which the model sees no answer is marked as doubtful."
@@ -42,29 +36,14 @@ class ValuesDialog(Dialog):
             accepted=lambda: self.picker.connection and start(self.picker.connection),
         )
         self.picker.changed.connect(self._estimate)
-        shell.workspace_changed.connect(self.reject)
         self._estimate()
 
     def _estimate(self) -> None:
-        def show(estimate: "ValuesEstimate") -> None:
-            work = [trn("{n} quote to send", "{n} quotes to send", estimate.quotes - estimate.cached)]
-            work += [trn("{n} done before", "{n} done before", estimate.cached)] * bool(estimate.cached)
-            self.estimate.tell(f"{' · '.join(work)}\n{usage_words(estimate.usage)}", "notice", tr("Estimate"))
-            self.confirm.setEnabled(bool(estimate.quotes))
-            self.fit()
+        self._count(jobs.estimate, self._grid, self.picker.connection, engine=jobs.ENGINE, done=self._show)
 
-        def failed(error: ExplorerError) -> None:
-            self.estimate.tell(localised(error), "error", tr("Estimate"))
-            self.fit()
-
-        llm = self.picker.connection
-        self.confirm.setEnabled(False)
-        self.wait_for(None)
-        if llm:
-            self.wait_for(self._shell.run(jobs.estimate, self._grid, llm, engine=jobs.ENGINE, done=show, failed=failed))
-        words = tr("Counting…") if llm else tr("Connect an LLM first, with the button beside the list.")
-        self.estimate.tell(f"{words}\n", "card", tr("Estimate"))
-        self.fit()
+    def _show(self, estimate: "ValuesEstimate") -> None:
+        work = trn("{n} quote to send", "{n} quotes to send", estimate.quotes - estimate.cached)
+        self._offer(work, estimate.cached, estimate.usage, possible=bool(estimate.quotes))
 
 
 class SpreadsheetDialog(SavingDialog):

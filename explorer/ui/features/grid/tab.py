@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QTableView
 
 from explorer.model.findings import Pin
 from explorer.model.paper import Line, paragraph, quotation, remark, table
+from explorer.ui.features.export.saving import with_hidden_nodes
 from explorer.ui.features.grid import jobs
 from explorer.ui.features.grid.dialogs import SpreadsheetDialog, ValuesDialog
 from explorer.ui.features.grid.filling import Filling
@@ -218,12 +219,7 @@ class GridTab(Panel):
         ValuesDialog(self.shell, self.filling.grid, self.filling.add_values, self.filling.remove_values)
 
     def _export(self) -> None:
-        grid, hidden = self.filling.grid, self.state.hidden.value
-        self.shell.read(
-            lambda workspace: list(workspace.graph.nodes(hidden).values()),
-            lambda nodes: SpreadsheetDialog(self.shell, grid, nodes),
-            key="export",
-        )
+        with_hidden_nodes(self.shell, partial(SpreadsheetDialog, self.shell, self.filling.grid))
 
 
 def install(shell: Shell) -> None:

@@ -49,7 +49,7 @@ _COVERED = 340
 
 
 @dataclass(frozen=True)
-class Dossier:
+class NodeDetails:
     """Each list holds up to one more than is shown, which tells whether there are more."""
 
     node: Node
@@ -63,7 +63,7 @@ class Dossier:
     tests: list[Node]
 
 
-def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter | None) -> Dossier | None:
+def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter | None) -> NodeDetails | None:
     graph = workspace.graph
     around = graph.relations([node_id], 20 * limit, within)
     nodes = {node.id: node for node in around.nodes}
@@ -89,7 +89,7 @@ def read_node(workspace: "Workspace", node_id: str, limit: int, within: Filter |
     own_tags = {r.target for r in graph.relations([node_id]).relations if r.type == "tagged"} if placed else set()
     tests = [other for relation, other in pairs if relation.type == "mentions" and other.type == "test"][: limit + 1]
     more = len(mentions) > limit
-    return Dossier(node, facts, ties[: limit + 1], quoted, more, graph.leads(node), placed, own_tags, tests)
+    return NodeDetails(node, facts, ties[: limit + 1], quoted, more, graph.leads(node), placed, own_tags, tests)
 
 
 def read_relation(
@@ -160,11 +160,11 @@ class Inspector(Panel):
         if self.state.selection.value:
             self.shell.show_panel("inspector")
 
-    def _show_node(self, dossier: Dossier | None) -> None:
-        if not dossier:
+    def _show_node(self, details: NodeDetails | None) -> None:
+        if not details:
             self.state.select()
             return
-        node, limit = dossier.node, self._limit
+        node, limit = details.node, self._limit
         counts = trn("{n} mention", "{n} mentions", node.mentions), trn("{n} document", "{n} documents", node.documents)
         about = Text(
             " · ".join((term(node.type), *(counts if node.role in ("entity", "tag") else ()))), "small", lines=1
@@ -178,24 +178,24 @@ class Inspector(Panel):
         if node.description:
             parts.append(Text(node.description, lines=6))
         parts.append(self._buttons("expand", "tie"))
-        parts += particulars(self.shell, node, dossier.leads, limit)
+        parts += particulars(self.shell, node, details.leads, limit)
         parts += self._more(len(node.identifiers) > limit)
         if node.note:
             parts += [section(tr("Your note")), Card(Text(node.note), on_click=self.shell.actions["note"].trigger)]
-        if dossier.placed:
-            parts += placed_parts(self.shell, dossier.placed, dossier.own_tags)
-        if dossier.tests:
-            tests = (node_row(self.shell, n, partial(self.shell.show_node, n.id)) for n in dossier.tests[:limit])
-            parts += [section(tr("Tests")), column(*tests, spacing=0), *self._more(len(dossier.tests) > limit)]
-        if dossier.facts:
-            parts += [section(tr("Stated facts")), *(self._fact(node, *fact) for fact in dossier.facts[:limit])]
-            parts += self._more(len(dossier.facts) > limit)
-        if dossier.mentions:
-            parts += [section(tr("In the documents")), *(quote_card(self.shell, each) for each in dossier.mentions)]
-            parts += self._more(dossier.more_mentions)
-        if dossier.ties:
-            rows = (self._tie(node, relation, other) for relation, other in dossier.ties[:limit])
-            parts += [section(tr("Other ties")), column(*rows, spacing=0), *self._more(len(dossier.ties) > limit)]
+        if details.placed:
+            parts += placed_parts(self.shell, details.placed, details.own_tags)
+        if details.tests:
+            tests = (node_row(self.shell, n, partial(self.shell.show_node, n.id)) for n in details.tests[:limit])
+            parts += [section(tr("Tests")), column(*tests, spacing=0), *self._more(len(details.tests) > limit)]
+        if details.facts:
+            parts += [section(tr("Stated facts")), *(self._fact(node, *fact) for fact in details.facts[:limit])]
+            parts += self._more(len(details.facts) > limit)
+        if details.mentions:
+            parts += [section(tr("In the documents")), *(quote_card(self.shell, each) for each in details.mentions)]
+            parts += self._more(details.more_mentions)
+        if details.ties:
+            rows = (self._tie(node, relation, other) for relation, other in details.ties[:limit])
+            parts += [section(tr("Other ties")), column(*rows, spacing=0), *self._more(len(details.ties) > limit)]
         self.feed.fill(*parts, keep_place=limit > _STEP)
 
     def _fact(self, node: Node, relation: Relation, other: Node, excerpt: Excerpt | None) -> Card:

@@ -12,8 +12,6 @@ from explorer.ui.shell.engine_process import Emit
 if TYPE_CHECKING:
     from explorer.workspace import Workspace
 
-ENGINE = "connections"
-
 
 def keyring_state(workspace: object, emit: Emit, service: Service | None) -> tuple[bool, bool]:
     """Whether there is a keyring, and whether it holds this service's key."""

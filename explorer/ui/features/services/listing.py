@@ -8,6 +8,7 @@ from explorer.errors import ExplorerError
 from explorer.services import Service, Services
 from explorer.services.kinds import kind_named, kind_names
 from explorer.services.kinds.telegram import Telegram
+from explorer.ui.features.assistant.server_dialog import ENGINE
 from explorer.ui.features.services import jobs
 from explorer.ui.features.services.bot import RunningBots
 from explorer.ui.features.services.editing import ServiceDialog
@@ -77,7 +78,7 @@ class ServicesDialog(Dialog):
 
     def _switch(self, service: Service) -> None:
         def switch() -> None:
-            self.wait_for(self._shell.call(partial(Services().save, service.changed(on=not service.on)), self._reload))
+            self._shell.call(partial(Services().save, service.changed(on=not service.on)), self._reload)
 
         if service.on:
             switch()
@@ -86,7 +87,7 @@ class ServicesDialog(Dialog):
 
     def _remove(self, service: Service) -> None:
         def remove() -> None:
-            self.wait_for(self._shell.run(jobs.remove, service.name, engine=jobs.ENGINE, done=self._reload))
+            self._shell.run(jobs.remove, service.name, engine=ENGINE, done=self._reload)
 
         words = tr("{name} and its key in the keyring will be deleted.", name=service.name)
         confirm(self, tr("Delete this service?"), tr("Delete"), words, remove)
