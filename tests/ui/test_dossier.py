@@ -5,11 +5,14 @@ import shutil
 
 from PySide6.QtCore import QPoint, QRectF
 
+from explorer import Filter
 from explorer.ui.features.graph.as_of import AsOfBar
 from explorer.ui.features.graph.overlays import Legend
 from explorer.ui.features.graph.page import show_menu
 from explorer.ui.shell.pinning import PIN_KEY
+from explorer.ui.shell.state import Filters
 from tests.dossier.conftest import holdings_graph  # noqa: F401
+from tests.ui.assisting import words
 
 
 def test_a_dossier_a_timeline_and_the_slider(launch, holdings_graph, tmp_path):  # noqa: F811
@@ -73,3 +76,29 @@ def test_a_dossier_a_timeline_and_the_slider(launch, holdings_graph, tmp_path): 
     assert "not a date" in app.banner() and bar.day.text() == "2013-01-01"
     app.do("undo")
     assert bar.isHidden() and drawn()["Olga Brandt", "works_at"].ended
+
+
+def test_a_dossier_its_file_and_a_timeline_keep_to_the_filters(launch, holdings_graph, tmp_path):  # noqa: F811
+    def only(*paths):
+        app.state.filters.set(Filters(within=Filter(paths=paths)))
+        app.settle()
+
+    app = launch().open(shutil.copy(holdings_graph, tmp_path))
+    dossier = app.panel("dossier")
+    dossier.turn_to(app.node("Arlen Holdings Ltd").id)
+    app.settle()
+    assert "Vera Lind" in words(dossier) and "pass the filters" not in words(dossier)
+    only("2019*")
+    assert "51%" in words(dossier) and "Vera Lind" not in words(dossier) and "pass the filters" in words(dossier)
+    app.press(dossier, "Save as…")
+    app.dialog().file.setText(str(out := tmp_path / "dossier.md"))
+    app.press(app.dialog(), "Save")
+    assert "51%" in out.read_text("utf-8") and "Vera Lind" not in out.read_text("utf-8")
+    only("letter.txt")
+    assert "Nothing about it is left" in words(dossier) and not dossier.save.isEnabled()
+
+    only("2019*")
+    timeline = app.panel("timeline")
+    assert {row[2] for row in timeline.model.rows} == {"2019-03-01 register.txt"}
+    only()
+    assert "2023-03-01 register.txt" in {row[2] for row in timeline.model.rows}

@@ -135,6 +135,12 @@ class State:
         for observable in vars(self).values():
             observable.forget_watchers()
 
+    def watch_sources(self, watcher: Callable[[], object]) -> None:
+        """Of the filters' changes, only those that choose other passages."""
+        known = Observable(self.filters.value.within)
+        known.watch(lambda _: watcher())
+        self.filters.watch(lambda filters: known.set(filters.within))
+
     def select(self, *ids: str) -> None:
         self.selection.set(Selection(tuple(dict.fromkeys(ids))))
 

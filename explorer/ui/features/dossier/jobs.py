@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from explorer.model.graph import Node
 from explorer.model.paper import Paper
+from explorer.model.search import Filter
 from explorer.ui.shell.engine_process import Emit
 
 if TYPE_CHECKING:
@@ -13,13 +14,15 @@ if TYPE_CHECKING:
     from explorer.workspace.papers import PaperReport
 
 
-def read(workspace: "Workspace", emit: Emit, node_id: str, language: str, limit: int) -> tuple[Node, Paper] | None:
+def read(
+    workspace: "Workspace", emit: Emit, node_id: str, language: str, limit: int, within: Filter
+) -> tuple[Node, Paper] | None:
     """None if a correction or a changed file has taken the node away."""
     node = workspace.graph.nodes([node_id]).get(node_id)
-    return node and (node, workspace.dossier(node_id, language=language, limit=limit))
+    return node and (node, workspace.dossier(node_id, language=language, limit=limit, within=within))
 
 
 def write(
-    workspace: "Workspace", emit: Emit, out: Path, options: Mapping[str, Any], node_id: str, limit: int
+    workspace: "Workspace", emit: Emit, out: Path, options: Mapping[str, Any], node_id: str, limit: int, within: Filter
 ) -> "PaperReport":
-    return workspace.export_dossier(node_id, out, limit=limit, **options)
+    return workspace.export_dossier(node_id, out, limit=limit, within=within, **options)

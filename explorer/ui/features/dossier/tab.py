@@ -2,6 +2,7 @@
 
 from itertools import accumulate, groupby
 
+from explorer.errors import Cancelled, ExplorerError
 from explorer.model.graph import Node
 from explorer.model.paper import Paper
 from explorer.model.timeline import SECTION_LINES
@@ -11,6 +12,7 @@ from explorer.ui.features.export.paper_dialog import save_paper
 from explorer.ui.features.memo.page import Steps
 from explorer.ui.features.timeline.tab import TimelineTab
 from explorer.ui.locale import language, tr
+from explorer.ui.locale.messages import localised
 from explorer.ui.shell.finder import Finder
 from explorer.ui.shell.panel import Panel
 from explorer.ui.shell.shell import Shell
@@ -24,6 +26,7 @@ class DossierTab(Panel):
         self.paper: Paper | None = None
         self._limit = SECTION_LINES
         shell.workspace_changed.connect(lambda: self.turn_to(None))
+        self.state.watch_sources(lambda: self.turn_to(self.subject))
 
     def build(self) -> None:
         self.search = Finder(self.shell, tr("A person or a company"), lambda node: node.role == "entity")
@@ -35,22 +38,34 @@ class DossierTab(Panel):
         self.setFocusProxy(self.search)
         head = row(self.search, None, self.save, margin=(14, 10, 14, 4))
         head.setStretch(0, 100)
-        self.setLayout(column(head, self.feed, spacing=0))
+        self._narrowed = Text(tr("Only the sources that pass the filters were searched."), "small")
+        self.setLayout(column(head, row(self._narrowed, margin=(14, 0, 14, 0)), self.feed, spacing=0))
 
     def turn_to(self, node_id: str | None) -> None:
         self.subject, self.paper, self._limit = node_id, None, SECTION_LINES
         self.invalidate()
 
     def load(self) -> None:
+        within = self.state.filters.value.within
         self.save.setEnabled(self.paper is not None)
+        self._narrowed.setVisible(bool(self.subject and within))
         if not self.subject:
             self.shell.discard("dossier")
             self._show(None)
             return
         if not self.paper:
             self.feed.fill()
-        arguments, status = (self.subject, language(), self._limit), tr("Compiling the dossier…")
-        self.shell.run(jobs.read, *arguments, engine="graph", done=self._show, key="dossier", status=status)
+        arguments, status = (self.subject, language(), self._limit, within), tr("Compiling the dossier…")
+        self.shell.run(
+            jobs.read, *arguments, engine="graph", done=self._show, failed=self._failed, key="dossier", status=status
+        )
+
+    def _failed(self, error: ExplorerError) -> None:
+        """The filters may leave nothing of the subject."""
+        if not isinstance(error, Cancelled):
+            self.paper = None
+            self.save.setEnabled(False)
+            self.feed.fill(row(7, Text(localised(error), "error"), spacing=0))
 
     def _show(self, found: tuple[Node, Paper] | None) -> None:
         before, (node, self.paper) = self.paper, found or (None, None)
@@ -88,7 +103,8 @@ class DossierTab(Panel):
 
     def _save(self) -> None:
         if self.paper:
-            save_paper(self.shell, tr("Save the dossier"), self.paper.title, jobs.write, self.subject, self._limit)
+            arguments = self.subject, self._limit, self.state.filters.value.within
+            save_paper(self.shell, tr("Save the dossier"), self.paper.title, jobs.write, *arguments)
 
 
 def install(shell: Shell) -> None:

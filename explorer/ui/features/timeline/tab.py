@@ -50,6 +50,7 @@ class TimelineTab(Panel):
         self.listed: list[int] = []
         self._timeline, self._names, self._is_fresh = Timeline(), "", True
         shell.workspace_changed.connect(lambda: self.turn_to(()))
+        self.state.watch_sources(lambda: self.turn_to(self.subjects))
 
     def build(self) -> None:
         self.search = Finder(self.shell, tr("The whole folder, or a name"))
@@ -82,7 +83,10 @@ class TimelineTab(Panel):
         self._pages = QStackedWidget()
         self._pages.addWidget(split)
         self._pages.addWidget(boxed(column(nothing, None)))
-        self.setLayout(column(head, self._pages, spacing=0, grow=self._pages))
+        self._narrowed = Text(tr("Only the sources that pass the filters were searched."), "small")
+        self.setLayout(
+            column(head, row(self._narrowed, margin=(14, 0, 14, 0)), self._pages, spacing=0, grow=self._pages)
+        )
         self.setFocusProxy(self.table)
         offer_pin(self, lambda: self._pinned(self.listed))
 
@@ -113,11 +117,13 @@ class TimelineTab(Panel):
             self.turn_to(())
 
     def load(self) -> None:
+        within = self.state.filters.value.within
+        self._narrowed.setVisible(bool(within))
         if self._is_fresh:
             self._timeline = Timeline()
             self.axis.put(())
         if self.shell.workspace:
-            arguments, status = (self.subjects, language()), tr("Reading the dates…")
+            arguments, status = (self.subjects, language(), within), tr("Reading the dates…")
             self.shell.run(jobs.read, *arguments, engine="graph", done=self._show, key="timeline", status=status)
 
     def _show(self, found: tuple[list[Node], Timeline]) -> None:
