@@ -7,15 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from explorer.errors import Cancelled, DamagedWorkspaceError, ExplorerError
+from explorer.settings import app_folder
 from explorer.ui.features.storage import jobs
+from explorer.ui.features.storage.place_dialog import PlaceDialog
 from explorer.ui.locale import tr
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.dialogs import choose_path, confirm
-from explorer.ui.shell.locations import location_name
+from explorer.ui.shell.locations import is_address, location_name
 from explorer.ui.shell.shell import Shell
 
 if TYPE_CHECKING:
     from explorer.workspace.copying import CopyReport
+
+_DUMP = ".neo4j"
 
 
 def install(shell: Shell) -> None:
@@ -25,7 +29,16 @@ def install(shell: Shell) -> None:
         _choose(shell, "save", tr("Back up the workspace"), partial(back_up, shell), Path.home() / name)
 
     def choose_restored() -> None:
-        _choose(shell, "file", tr("Restore from a backup"), partial(offer_to_restore, shell))
+        # The copy that is made before a Neo4j workspace is upgraded lies in a folder that few would find.
+        dumps = list(app_folder("data").glob(f"*{_DUMP}")) if is_address(shell.location or "") else []
+        choose_path(
+            shell.window,
+            "file",
+            tr("Restore from a backup"),
+            lambda paths: offer_to_restore(shell, paths[0]),
+            start=dumps[0].parent if dumps else None,
+            pattern=f"{tr('Backups')} (*.graph *{_DUMP})",
+        )
 
     def choose_damaged() -> None:
         _choose(shell, "file", tr("Salvage a damaged workspace"), partial(_as_new, shell, jobs.salvage))
@@ -44,6 +57,9 @@ def back_up(shell: Shell, out: Path) -> None:
 
 
 def offer_to_restore(shell: Shell, backup: Path) -> None:
+    if backup.suffix == _DUMP and not is_address(shell.location or ""):
+        _to_a_server(shell, backup)
+        return
     if not (location := shell.location):
         _as_new(shell, jobs.restore, backup)
         return
@@ -56,6 +72,19 @@ def offer_to_restore(shell: Shell, backup: Path) -> None:
     confirm(shell.window, tr("Restore from a backup"), tr("Restore"), explanation, restore)
 
 
+def _to_a_server(shell: Shell, dump: Path) -> None:
+    def restore(place: jobs.Place) -> None:
+        shell.rest("copy")  # Its process may be older than the sign-in.
+        _fill(shell, jobs.restore, dump, place.location)
+
+    advice = tr(
+        "{backup} goes back to the Neo4j workspace that it was made from. "
+        "What that holds now is first saved in a file of its own.",
+        backup=dump.name,
+    )
+    PlaceDialog(shell, tr("Restore from a backup"), tr("Restore"), ("neo4j",), advice, restore)
+
+
 def _as_new(shell: Shell, job: Callable[..., "CopyReport"], source: Path) -> None:
     suggested = source.with_name(tr("{name} (recovered)", name=source.stem) + ".graph")
     _choose(shell, "save", tr("Save as a new workspace"), lambda to: _fill(shell, job, source, str(to)), suggested)
@@ -64,7 +93,10 @@ def _as_new(shell: Shell, job: Callable[..., "CopyReport"], source: Path) -> Non
 def _fill(shell: Shell, job: Callable[..., "CopyReport"], source: Path, location: str) -> None:
     def done(report: "CopyReport") -> None:
         words = " ".join([tr("Recovered from {file}.", file=source.name), *map(localised, report.warnings)])
-        if location == shell.location:
+        if location == shell.location and source.suffix == _DUMP:
+            # It is in the older format again, which only opening it upgrades.
+            shell.open(location, then=partial(shell.show_notice, words))
+        elif location == shell.location:
             shell.refresh()
             shell.show_notice(words)
         else:

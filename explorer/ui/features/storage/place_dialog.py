@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from explorer.errors import ExplorerError
@@ -77,9 +78,13 @@ class PlaceDialog(Dialog):
         shell = self._shell
         self._finish()
         if not password_is_kept:
-            # In the status bar, since opening a workspace clears the banner.
             words = tr("There is no system keyring, so the password is kept only until you quit.")
-            shell.window.statusBar().showMessage(words, 8000)
+            if shell.opening.value:  # A workspace clears the banner as it opens.
+                shell.workspace_changed.connect(
+                    lambda: shell.show_notice(words), Qt.ConnectionType.SingleShotConnection
+                )
+            else:
+                shell.show_notice(words)
 
     def _tested(self, names: list[str]) -> None:
         listed = ", ".join(names[:12]) + "…" * (len(names) > 12)
