@@ -1,3 +1,5 @@
+import shutil
+
 from PySide6.QtWidgets import QApplication
 
 from explorer.llm.connections import Connections
@@ -6,7 +8,7 @@ from tests.core.graphs import analyse_in_this_process
 from tests.ui.assisting import words
 
 
-def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, workspace, server, monkeypatch):
+def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, workspace, server, monkeypatch, tmp_path):
     analyse_in_this_process(monkeypatch)
     Connections().save(server.connection(name="desk", retries=0))
     app = launch()
@@ -30,5 +32,7 @@ def test_a_pasted_log_leads_to_the_source_and_to_a_report(launch, make_graph, wo
     app.settle()
     assert app.panel("chat").transcript.views[-1].answer.citations[0].document == "src/shop/cart.py"
 
+    app.open(shutil.copy(app.shell.location, tmp_path))
+    assert "Which function is at fault?" in words(panel), "a log is not held against another workspace's code"
     app.open(workspace.location)
     assert not panel.isVisible()

@@ -62,6 +62,13 @@ def test_every_match_is_counted_narrowed_opened_and_exported(app, tmp_path):
         assert shown.index("Same text in 1 more file") < shown.index("Ask about the penalty") and "=1+1" not in shown
         assert undated in [label.text() for label in own.feed.findChildren(QLabel)] + own.feed.texts()
 
+    app.window.panels["source"].find_words()
+    app.settle()
+    panel.submit()
+    app.window.panels["source"].finder.field.setText("capped")
+    app.settle()
+    assert panel.found, "finding words in the open document does not end the search of all files"
+
 
 def test_a_chat_shows_the_documents_that_it_keeps_to_until_they_are_removed(app, server):
     server.reply(citing("deals/b.md"), "NOT FOUND", "NOT FOUND")

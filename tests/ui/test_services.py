@@ -3,8 +3,10 @@ from PySide6.QtWidgets import QApplication
 from explorer import Services
 from explorer.llm.connections import Connections
 from explorer.model.evaluation import Question, QuestionSet
+from explorer.ui.features.assistant.server_dialog import ENGINE
 from tests.services.conftest import langfuse, telegram  # noqa: F401
 from tests.services.fakes import IDA, PUBLIC_KEY, SECRET_KEY, STRANGER
+from tests.ui import engine_jobs
 from tests.ui.assisting import FileKeyring, words
 from tests.ui.test_assistant_settings import named
 
@@ -41,8 +43,13 @@ def test_a_receiver_is_tested_agreed_to_sent_a_run_and_removed(launch, firms, la
     assert len(langfuse.roots) == 1 and "Not sent" not in words(panel)
 
     app.do("services")
-    app.click(named(app.dialog(), "Delete langfuse"))
-    app.press(app.dialog(), "Delete")
+    app.click(named(listing := app.dialog(), "Delete langfuse"))
+    # The list is closed while the deletion still waits its turn.
+    ahead = app.shell.run(engine_jobs.count_forever, engine=ENGINE)
+    app.dialog().accept()
+    listing.reject()
+    ahead.cancel()
+    app.settle()
     assert Services().all() == [] and FileKeyring().held() == {}
 
 

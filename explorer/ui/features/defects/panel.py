@@ -63,6 +63,7 @@ class DefectPanel(Panel):
         self._chosen.setVisible(bool(names))
         self._drop_coverage.setVisible(coverage is not None)
         if log is None:
+            self.shell.discard("defect")
             advice = tr("Open or paste what pytest or unittest printed. Your code is only read, never run.")
             self.feed.fill(empty_state("defect", tr("Which function is at fault?"), advice))
             return

@@ -81,7 +81,9 @@ class FindBar(QFrame):
 
     def _search(self, *, scroll: bool) -> None:
         text, words = self._text, "" if self.isHidden() else self.field.text()
-        self._shell.call(lambda: find_all(text, words), lambda found: self._found(words, found, scroll), key="find")
+        self._shell.call(
+            lambda: find_all(text, words), lambda found: self._found(words, found, scroll), key="find in text"
+        )
 
     def _found(self, words: str, matches: list[Span], scroll: bool) -> None:
         self.matches = matches
