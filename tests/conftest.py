@@ -55,14 +55,22 @@ def in_process(monkeypatch):
     analyse_in_this_process(monkeypatch)
 
 
+@pytest.fixture(autouse=True)
+def in_process_unless_reading_is_the_subject(request):
+    if request.path.parent.name in {"dossier", "export", "gate", "graph", "llm", "memory", "retrieval", "stores"}:
+        request.getfixturevalue("in_process")
+
+
 @pytest.fixture(scope="session")
 def make_graph(tmp_path_factory, session_home):
     """Ingests a folder, or files as `write_folder` takes them, and returns NAME.graph. Copy it before changing it."""
     from explorer import Workspace
+    from tests.core.graphs import analyse_in_this_process
 
     def make(name, source, **options):
         root = tmp_path_factory.mktemp(name)
-        with Workspace(root / f"{name}.graph") as opened:
+        with Workspace(root / f"{name}.graph") as opened, pytest.MonkeyPatch.context() as patch:
+            analyse_in_this_process(patch)
             folder = _written(root / "docs", source) if isinstance(source, dict) else source
             assert not opened.ingest(folder, **options).warnings
         return root / f"{name}.graph"
@@ -107,6 +115,22 @@ def server():
 
     with FakeServer() as fake:
         yield fake
+
+
+@pytest.fixture
+def run(monkeypatch, capsys):
+    """The command line in this process: exit code, standard output, standard error."""
+    from explorer import cli
+
+    monkeypatch.setattr(cli, "start_logging", lambda: None)
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["graphrag-explorer", *map(str, words)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return ended.value.code, *capsys.readouterr()
+
+    return run
 
 
 @pytest.fixture

@@ -17,8 +17,8 @@ def axis_of(dates):
     return Axis(events, framing(list(map(span_of, events))), (900, 240), lambda text: 6 * len(text), "{} events".format)
 
 
-def test_the_command_lists_a_nodes_facts_and_documents_oldest_first(holdings, command):
-    found = json.loads(command("timeline", "Tessaly Sports Ltd", "-w", holdings.location, "--json").stdout)
+def test_the_command_lists_a_nodes_facts_and_documents_oldest_first(holdings, run):
+    found = json.loads(run("timeline", "Tessaly Sports Ltd", "-w", holdings.location, "--json")[1])
     assert [(event["date"], event["kind"]) for event in found["events"]] == [
         *[("2013", "start"), ("2018", "end"), ("2019-03-01", "document"), ("2020", "end"), ("2021-05", "start")],
         *[("2022-06", "start"), ("2023-03-01", "document"), ("2023-04-01", "document")],

@@ -175,17 +175,17 @@ def test_spreadsheets_keep_text_as_text(evaluations, server, llm, tmp_path):
     assert (row["question"], row["answer"][:5], row["status"]) == ("'=1+1", "'=2+2", "complete")
 
 
-def test_the_command(firms, questions_file, server, command):
+def test_the_command(firms, questions_file, server, run):
     questions_file.write_text("oops\n" + questions_file.read_text())
-    done = command("eval", questions_file, "-w", firms.location, "--json")
-    scored = json.loads(done.stdout)
-    assert (done.returncode, scored["retrieval"]["keyword"]["recall@1"], scored["answers"]) == (0, 0.75, {})
-    assert "questions.jsonl, line 1" in done.stderr
+    code, out, err = run("eval", questions_file, "-w", firms.location, "--json")
+    scored = json.loads(out)
+    assert (code, scored["retrieval"]["keyword"]["recall@1"], scored["answers"]) == (0, 0.75, {})
+    assert "questions.jsonl, line 1" in err
     server.default = capable
-    done = command("eval", questions_file, "-w", firms.location, *server.flags())
-    assert re.search(r"^correct +0\.0 \(0…66\) +100\.0 \(34…100\)$", done.stdout, re.MULTILINE)
-    assert SELF_JUDGED in done.stderr
-    opened = command("runs", "show", firms.evaluations.runs()[0].id, "--question", 2, "-w", firms.location).stdout
+    _, out, err = run("eval", questions_file, "-w", firms.location, *server.flags())
+    assert re.search(r"^correct +0\.0 \(0…66\) +100\.0 \(34…100\)$", out, re.MULTILINE)
+    assert SELF_JUDGED in err
+    opened = run("runs", "show", firms.evaluations.runs()[0].id, "--question", 2, "-w", firms.location)[1]
     assert "Missed: orvane.md" in opened
     assert "Judge: incorrect. I compared them." in opened
 
@@ -199,6 +199,6 @@ def test_a_real_model_answers_and_is_judged(evaluations, questions, real_ollama)
     assert outcome.judge_usage.prompt_tokens > 100 and not outcome.judge_usage.estimated
 
 
-def test_no_questions_are_written_for_a_run_that_cannot_start(firms, server, command):
-    done = command("eval", "--generate", 2, "--mode", "vector", "-w", firms.location, *server.flags())
-    assert (done.returncode, server.chats) == (1, []) and "no vectors yet" in done.stderr
+def test_no_questions_are_written_for_a_run_that_cannot_start(firms, server, run):
+    code, _, err = run("eval", "--generate", 2, "--mode", "vector", "-w", firms.location, *server.flags())
+    assert (code, server.chats) == (1, []) and "no vectors yet" in err

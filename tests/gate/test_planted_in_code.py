@@ -3,13 +3,11 @@
 import random
 
 from explorer import Filter
-from tests.core.graphs import analyse_in_this_process
 from tests.gate.test_prompts import sent
 from tests.llm.fake_server import Say
 
 
-def test_a_report_holds_nothing_of_withheld_code_nor_of_the_logs_output(workspace, write_folder, server, monkeypatch):
-    analyse_in_this_process(monkeypatch)
+def test_a_report_holds_nothing_of_withheld_code_nor_of_the_logs_output(workspace, write_folder, server):
     chance = random.Random(0)
     secrets = ["z" + "".join(chance.choices("bdfgklmnprstv", k=8)) for _ in range(7)]
     name, in_file, unticked, in_unticked, variable, output, user = secrets

@@ -8,7 +8,7 @@ from explorer import Workspace
 from explorer.errors import InputError
 from explorer.gate import Clearance, Gate
 from explorer.workspace.conflicts import conflicts_of
-from tests.core.graphs import analyse_in_this_process, contents
+from tests.core.graphs import contents
 
 MARCH, APRIL, LONG_AGO = "2024-03-01", "2024-04-10", "2019-03-01"
 CASES = {
@@ -112,8 +112,7 @@ def test_a_contradiction_is_a_conflict_and_a_change_is_not(found, name):
 
 
 @pytest.fixture
-def disputed(workspace, write_folder, monkeypatch):
-    analyse_in_this_process(monkeypatch)
+def disputed(workspace, write_folder):
     workspace.ingest(write_folder(files_of(["a subsidiary", "too much"])), vectors=False)
     return workspace
 

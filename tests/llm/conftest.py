@@ -1,10 +1,7 @@
-import sys
-
 import keyring
 import keyring.backend
 import pytest
 
-from explorer import cli
 from explorer.llm import chat
 
 
@@ -46,17 +43,3 @@ def memory_keyring():
 @pytest.fixture
 def assistant(firms):
     return firms.assistant
-
-
-@pytest.fixture
-def run(monkeypatch, capsys):
-    """The command line in this process: exit code, standard output, standard error."""
-    monkeypatch.setattr(cli, "start_logging", lambda: None)
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["graphrag-explorer", *words])
-        with pytest.raises(SystemExit) as ended:
-            cli.main()
-        return ended.value.code, *capsys.readouterr()
-
-    return run

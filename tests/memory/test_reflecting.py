@@ -9,7 +9,6 @@ import pytest
 from explorer import Workspace
 from explorer.errors import InputError
 from explorer.query.memory import reflection
-from tests.llm.conftest import run  # noqa: F401
 from tests.llm.fake_server import Fail
 from tests.memory.test_chats import ACQUIRED, on_disk
 
@@ -148,7 +147,7 @@ def test_the_released_memory_goes_on_reflecting_and_travels_with_a_copy(say, tmp
         assert copy.chats.facts() == facts
 
 
-def test_the_commands_show_and_undo_each_change(firms, server, say, run):  # noqa: F811
+def test_the_commands_show_and_undo_each_change(firms, server, say, run):
     def out(*words):
         code, out, err = run(*words, "-w", firms.location)
         assert code == 0, err

@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 from explorer import Filter, Workspace
 from explorer.cli.commands import app
-from tests.core.graphs import analyse_in_this_process
 
 
 def contract(title, seller, law, *clauses):
@@ -50,9 +49,7 @@ def citing(document):
 
 @pytest.fixture(scope="module")
 def graph(make_graph):
-    with pytest.MonkeyPatch.context() as patch:
-        analyse_in_this_process(patch)
-        return make_graph("scope", FILES, vectors=False)
+    return make_graph("scope", FILES, vectors=False)
 
 
 @pytest.fixture

@@ -22,7 +22,6 @@ from explorer.query.find.matching import Matcher
 from explorer.query.find.syntax import parse
 from explorer.query.sources import Sources
 from explorer.query.tools import run_tool
-from tests.core.graphs import analyse_in_this_process
 
 
 def matched(query, text):
@@ -163,9 +162,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def folder(make_graph):
-    with pytest.MonkeyPatch.context() as patch:
-        analyse_in_this_process(patch)
-        location = make_graph("matches", FILES, vectors=False)
+    location = make_graph("matches", FILES, vectors=False)
     with Workspace(location) as opened:
         yield opened
 

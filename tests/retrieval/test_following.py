@@ -1,7 +1,6 @@
 """An open workspace keeps its cards and their words in step with each change."""
 
 from explorer import Workspace
-from tests.core.graphs import analyse_in_this_process
 from tests.retrieval.papers import FILES
 
 QUESTIONS = [f"What law governs the {firm} agreement?" for firm in ("Harlow Castings", "Verrill", "Norland Mills")]
@@ -11,8 +10,7 @@ def seen(workspace):
     return workspace.status(), [workspace.search(question).hits for question in QUESTIONS]
 
 
-def test_cards_follow_changes_as_a_new_reader_sees_them(workspace, write_folder, monkeypatch):
-    analyse_in_this_process(monkeypatch)
+def test_cards_follow_changes_as_a_new_reader_sees_them(workspace, write_folder):
     first, second = FILES["contracts/a.md"], FILES["contracts/b.md"]
     folder = write_folder({"a.md": first, "b.md": second})
     states = []

@@ -16,7 +16,6 @@ from explorer.model.grid import Cell
 from explorer.query.grid.judging import judged
 from explorer.query.grid.offers import Offer
 from explorer.query.grid.values import value_in
-from tests.core.graphs import analyse_in_this_process
 from tests.gate.test_prompts import sent
 
 LAW, AUDIT = "governing law?", "Can the books be audited?"
@@ -34,9 +33,7 @@ FILES = {
 
 @pytest.fixture(scope="module")
 def deals_graph(make_graph):
-    with pytest.MonkeyPatch.context() as patch:
-        analyse_in_this_process(patch)
-        return make_graph("deals", FILES, vectors=False)
+    return make_graph("deals", FILES, vectors=False)
 
 
 @pytest.fixture
@@ -159,8 +156,7 @@ def test_the_command_writes_text_as_text_and_withholds(deals, tmp_path):
         run("-o", out)
 
 
-def test_a_grid_of_an_earlier_text_is_neither_written_nor_sent(workspace, write_folder, tmp_path, server, monkeypatch):
-    analyse_in_this_process(monkeypatch)
+def test_a_grid_of_an_earlier_text_is_neither_written_nor_sent(workspace, write_folder, tmp_path, server):
     workspace.ingest(write_folder({"a.html": f"<p>{LEASE}</p>"}), vectors=False)
     grid = workspace.grid.fill([LAW])
     workspace.ingest(write_folder({"a.html": f"<p>{PAYMENT}</p><p hidden>{LEASE}</p>"}), vectors=False)

@@ -99,10 +99,8 @@ def test_a_chain_leads_from_one_long_paper_to_another(papers):
     assert result.answers[0].text == "Ruta Ozolina owns Kelmscott Holdings."
 
 
-def test_the_command_gives_the_answers(papers, command):
-    found = json.loads(
-        command("search", "Verrill insurance", "-w", papers.location, "--mode", "keyword", "--json").stdout
-    )
+def test_the_command_gives_the_answers(papers, run):
+    found = json.loads(run("search", "Verrill insurance", "-w", papers.location, "--mode", "keyword", "--json")[1])
     answer = found["answers"][0]
     assert papers.graph.text(answer["document"])[answer["start"] : answer["end"]] == answer["quote"]
     assert answer["page"] is None and found["silent"] == []

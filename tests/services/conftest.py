@@ -1,6 +1,6 @@
 import pytest
 
-from tests.llm.conftest import isolated, memory_keyring, run  # noqa: F401
+from tests.llm.conftest import isolated, memory_keyring  # noqa: F401
 from tests.services.fakes import FakeLangFuse, FakeTelegram
 
 

@@ -9,7 +9,6 @@ import pytest
 
 from explorer import Workspace
 from explorer.workspace.opening import open_store
-from tests.core.graphs import analyse_in_this_process
 from tests.stores.servers import JAVA_OPTIONS, make_server
 
 RUN = f"test-{secrets.token_hex(4)}"
@@ -100,11 +99,6 @@ def location(request, tmp_path):
 def store(location):
     with closing(open_store(location, create=True, kind=None)) as opened:
         yield opened
-
-
-@pytest.fixture
-def quick_analysis(monkeypatch):
-    analyse_in_this_process(monkeypatch)
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ TESTS = [
 ]
 
 
-def test_three_formats_give_the_same_tests_and_own_tags_filter(location, quick_analysis, tmp_path):
+def test_three_formats_give_the_same_tests_and_own_tags_filter(location, tmp_path):
     for name, text in IN_THREE_FORMATS.items():
         write(tmp_path / "qa", name, text)
     with Workspace(location) as workspace:

@@ -73,8 +73,8 @@ def test_cypher_sees_plain_properties(neo4j, dated):
         ]
 
 
-def test_a_path_says_that_a_hop_is_past(dated, command):
-    lines = command("path", "Imre Kaldor", "Nora Pellam", "-w", dated.location).stdout
+def test_a_path_says_that_a_hop_is_past(dated, run):
+    lines = run("path", "Imre Kaldor", "Nora Pellam", "-w", dated.location)[1]
     assert "—owns 82% (since 2021)→" in lines and "—leads (chief executive, 2013 – 2021, past)→" in lines
     assert "owns 82% of Halbrook" in lines and "51%" not in lines
 
@@ -123,7 +123,7 @@ def test_an_excluded_documents_values_stay_out(dated, tmp_path, format):
     assert not any(value in text for value in ("82%", '"share": 82', "82.0", "chief executive"))
 
 
-def test_a_marriage_that_is_told_from_both_sides_is_one_fact(location, write_folder, quick_analysis):
+def test_a_marriage_that_is_told_from_both_sides_is_one_fact(location, write_folder):
     files = {"a.txt": "Ida Berg married Olaf Strand in 2010.", "b.txt": "Olaf Strand divorced Ida Berg in 2015."}
     with Workspace(location) as workspace:
         workspace.ingest(write_folder(files), vectors=False)

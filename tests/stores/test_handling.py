@@ -49,7 +49,7 @@ def mode(file):
 
 
 @pytest.fixture
-def deal(workspace, write_folder, quick_analysis):
+def deal(workspace, write_folder):
     """Open, with a correction and a saved view."""
     workspace.ingest(write_folder(FILES), vectors=False)
     workspace.edits.rename("Edith Marlowe", "The banker")
@@ -182,11 +182,11 @@ def test_a_restore_goes_back_to_the_backup_and_keeps_what_it_replaced(store, loc
         Workspace.restore(backup, backup)
 
 
-def test_the_commands(deal, tmp_path, command):
+def test_the_commands(deal, tmp_path, run):
     backup, restored, salvaged = (tmp_path / f"{name}.graph" for name in "abc")
-    assert command("backup", "-w", deal.location, "-o", backup).returncode == 0
-    assert "Copied 2 documents" in command("restore", backup, "-w", restored).stdout
-    assert "Copied 2 documents" in command("salvage", restored, salvaged).stdout
+    assert run("backup", "-w", deal.location, "-o", backup)[0] == 0
+    assert "Copied 2 documents" in run("restore", backup, "-w", restored)[1]
+    assert "Copied 2 documents" in run("salvage", restored, salvaged)[1]
 
 
 @pytest.fixture

@@ -16,7 +16,7 @@ FILES = {f"mail/{number:02}/lease.md": LEASE for number in range(40)} | {
 
 
 @pytest.fixture
-def folder(location, write_folder, quick_analysis):
+def folder(location, write_folder):
     with Workspace(location) as opened:
         opened.ingest(write_folder(FILES), vectors=False)
         yield opened
@@ -54,7 +54,7 @@ def test_copies_are_one_hit_and_undated_files_follow_the_dated(folder, tmp_path)
     assert {len(hit.copies) for hit in folder.search("warehouse").hits} == {0, 40}
 
 
-def test_every_match_is_the_same_in_each_store(location, write_folder, quick_analysis):
+def test_every_match_is_the_same_in_each_store(location, write_folder):
     with Workspace(location) as opened:
         opened.ingest(write_folder(test_find.FILES), vectors=False)
         test_find.assert_finds(opened)

@@ -32,7 +32,7 @@ def name_of(location):
     return location.partition("#")[2]
 
 
-def test_the_graph_reads_naturally(neo4j, quick_analysis, write_folder):
+def test_the_graph_reads_naturally(neo4j, write_folder):
     folder = write_folder({"cart.md": "# Cart\n\n## API\n\n### Totals\n\n- [ ] Tax is added #money\n"})
     with Workspace(location := neo4j.fresh("a")) as workspace, opened(location) as store:
         workspace.ingest(folder, profile="checklist", vectors=False)
@@ -153,7 +153,7 @@ def test_the_vector_index_is_rebuilt_under_its_readers(neo4j, monkeypatch):
         assert list(reader.search.nearest(unit(0, 0, 1), 1)) == [passage("#hq").id]
 
 
-def test_two_clients_ingesting_at_once(neo4j, tmp_path, write_folder, quick_analysis):
+def test_two_clients_ingesting_at_once(neo4j, tmp_path, write_folder):
     folder = write_folder({f"{n}.txt": f"Ida Berg founded Firm{n} Holdings. It is based in Oslo." for n in range(20)})
     location = neo4j.fresh("a")
 

@@ -196,7 +196,7 @@ def test_a_released_workspace_opens_whole_without_its_folder(released):
         assert_the_rest_holds(workspace)
 
 
-def test_a_released_workspace_keeps_the_users_work_when_its_files_are_read_again(released, tmp_path, quick_analysis):
+def test_a_released_workspace_keeps_the_users_work_when_its_files_are_read_again(released, tmp_path):
     papers = shutil.copytree(RELEASE / "papers", tmp_path / "papers")
     with Workspace(released, create=False) as workspace:
         # A changed setting has every file read again, whichever version of the analysis this is.

@@ -43,7 +43,7 @@ def give_verdicts(workspace):
     edits.correct("Ingrid Halvorsen", "owns", "Tarnwick Holdings", share=18)
 
 
-def test_the_same_export_after_ingest_corrections_and_deletions(neo4j, tmp_path, quick_analysis):
+def test_the_same_export_after_ingest_corrections_and_deletions(neo4j, tmp_path):
     folder = shutil.copytree(samples_folder() / "due-diligence", tmp_path / "docs")
     with Workspace(tmp_path / "local.graph") as local, Workspace(neo4j.fresh("a")) as remote:
         seen = []

@@ -12,7 +12,7 @@ from tests.stores.test_released import NAME, load_dump
 
 
 @pytest.fixture
-def at_desk(neo4j, tmp_path, monkeypatch, quick_analysis):
+def at_desk(neo4j, tmp_path, monkeypatch):
     shared = neo4j.fresh("a")
 
     @contextmanager

@@ -8,9 +8,7 @@ from tests.core.graphs import contents
 from tests.stores.servers import JAVA_OPTIONS
 
 
-def test_an_ingest_is_finished_after_the_server_was_killed(
-    own_neo4j, own_server, write_folder, tmp_path, quick_analysis, monkeypatch
-):
+def test_an_ingest_is_finished_after_the_server_was_killed(own_neo4j, own_server, write_folder, tmp_path, monkeypatch):
     monkeypatch.setattr("explorer.ingest.pipeline._BATCH_CHARACTERS", 1)
     folder = write_folder({f"{n}.txt": f"Ida Berg founded Firm{n} Holdings. It is based in Oslo." for n in range(6)})
 

@@ -5,12 +5,9 @@ from pathlib import Path
 import pytest
 
 from explorer import Cancelled, ExplorerError, Services
-from tests.llm.conftest import run  # noqa: F401
 from tests.llm.fake_server import Say
 from tests.web.engines import Engine, grade, plan
 from tests.web.site import article
-
-# ruff: noqa: F811
 
 pytestmark = pytest.mark.usefixtures("own_home", "reading_here")
 QUESTION = "Who audits Orvane Logistics?"
