@@ -32,7 +32,7 @@ def publish_paper(store: Store, out: Path, clearance: Clearance, compose: Callab
         return compose(gate), gate
 
     paper, gate = store.snapshot(gather)
-    if gate.withheld_documents or clearance.hidden:
+    if gate.withheld_documents or clearance.hidden or clearance.within:
         paper = replace(paper, blocks=[*paper.blocks, remark(words_in(paper.language)["withheld"])])
     write_paper(paper, out)
     return PaperReport(out, len(paper.sources()), tuple(gate.notes()))

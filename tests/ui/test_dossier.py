@@ -93,7 +93,8 @@ def test_a_dossier_its_file_and_a_timeline_keep_to_the_filters(launch, holdings_
     app.press(dossier, "Save as…")
     app.dialog().file.setText(str(out := tmp_path / "dossier.md"))
     app.press(app.dialog(), "Save")
-    assert "51%" in out.read_text("utf-8") and "Vera Lind" not in out.read_text("utf-8")
+    saved = out.read_text("utf-8")
+    assert "51%" in saved and "Vera Lind" not in saved and "Some of the material was withheld" in saved
     only("letter.txt")
     assert "Nothing about it is left" in words(dossier) and not dossier.save.isEnabled()
 
