@@ -35,6 +35,10 @@ class State(NamedTuple):
     settled: bool
 
 
+class _Snapshot(threading.local):
+    state: State | None = None
+
+
 class Transaction:
     """`number` grows with each transaction of the workspace."""
 
@@ -52,6 +56,7 @@ class Database:
         self.format = 1
         self.writer = threading.local()
         """Its `token` is set in the thread that holds the writer's lease."""
+        self._snapshot = _Snapshot()
         self._seen: tuple[float, State] | None = None
         self._first_seen = -1, 0.0
 
@@ -73,12 +78,16 @@ class Database:
         return [row[0] for row in self.read(query, **parameters)]
 
     def state(self) -> State:
+        """In a snapshot it is that of the beginning, since work that meets a change is done again."""
+        return self._snapshot.state or self.fresh_state()
+
+    def fresh_state(self) -> State:
         state, _ = self._read_state()
         return state
 
     def seen_state(self) -> State:
         """As just asked for, unless this client has changed something since. Each search begins by asking."""
-        seen = self._seen
+        seen = None if self._snapshot.state else self._seen
         return seen[1] if seen and time.monotonic() - seen[0] < _FRESH_SECONDS else self.state()
 
     def change(self, work: Callable[[Transaction], T], *, revises: bool = True) -> T:
@@ -126,7 +135,7 @@ class Database:
         before, has_writer = self._read_state()
         if not has_writer:
             try:
-                result = work()
+                result = self._as_of(before, work)
             except Exception:
                 if self.state().revision == before.revision:
                     raise
@@ -138,7 +147,7 @@ class Database:
             lock = session.begin_transaction(timeout=_LONGEST_SNAPSHOT_SECONDS)
             lock.run(f"{WORKSPACE} SET w.changes = w.changes + 1", self.scope).consume()
             before = self.state()
-            result = work()
+            result = self._as_of(before, work)
             if self.state().revision != before.revision:
                 raise WorkspaceBusyError("The workspace changed while it was being read. Try again.")
             return result
@@ -151,6 +160,13 @@ class Database:
             found=found,
             known=known,
         )
+
+    def _as_of(self, state: State, work: Callable[[], T]) -> T:
+        self._snapshot.state = state
+        try:
+            return work()
+        finally:
+            self._snapshot.state = None
 
     def _read_state(self) -> tuple[State, bool]:
         """With whether a writer holds the lease."""

@@ -46,6 +46,7 @@ class Neo4jVectors:
             f"""CYPHER 5 CALL db.index.vector.queryNodes($index, $candidates, $vector) YIELD node AS v, score
             {seek("p", "Passage", "= v._key", "_digest")} AND {condition}
             WITH p, 2 * score - 1 AS cosine {best}""",
+            self._database.seen_state().vector_slot,
             candidates=max(_LEAST_CANDIDATES, 2 * limit),
             **parameters,
         )
@@ -111,11 +112,10 @@ class Neo4jVectors:
             with suppress(WorkspaceBusyError), Lease(self._database).held():
                 self.vector_index.rebuild(report)
 
-    def _from_index(self, query: str, **parameters: Any) -> list[list[Any]]:
-        slot = self._database.seen_state().vector_slot
+    def _from_index(self, query: str, slot: int, **parameters: Any) -> list[list[Any]]:
         try:
             return self._database.table(query, _NEAR, index=self.vector_index.name(slot), **parameters)
         except WorkspaceError:
-            if self._database.state().vector_slot == slot:
+            if (now := self._database.fresh_state().vector_slot) == slot:
                 raise
-            return self._from_index(query, **parameters)
+            return self._from_index(query, now, **parameters)
