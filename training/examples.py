@@ -1,9 +1,9 @@
 """A sentence with its names, and what is known of each ordered pair of them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +95,21 @@ def family_fact(subject: Span, type: str, object: Span) -> tuple[str, str, str] 
     return (subject.name, family, object.name) if subject.type in sources and object.type in targets else None
 
 
+def types_by(facts: Collection[Triple]) -> dict[int, str]:
+    """What these facts make of their ends."""
+    types = {b: ENDS[family][1][0] for _, family, b in facts}
+    return {a: ENDS[family][0][0 if family == "founded" else -1] for a, family, _ in facts} | types
+
+
+def triples(facts: str, by_slot: Mapping[str, Sequence[int]]) -> tuple[set[Triple], set[Triple]]:
+    """The stated and the unjudged ones of `P1 work O1 O2; O2 ?owns O1`."""
+    stated, unjudged = set(), set()
+    for subject, family, *objects in (fact.split() for fact in facts.split("; ") if fact):
+        for a, b in product(by_slot.get(subject, ()), (b for slot in objects for b in by_slot.get(slot, ()))):
+            (unjudged if family[0] == "?" else stated).add((a, family.lstrip("?"), b))
+    return stated, unjudged
+
+
 def judged(
     source: str,
     language: str,
@@ -113,7 +128,9 @@ def judged(
 
     `others` is how sure it is that any other pair is unrelated, unless the rules say otherwise. None is quite sure.
     """
-    roles = [Span(*thing.spans[0], thing.type, f"role {thing.spans}") for thing in things if thing.is_role]
+    roles = sorted(
+        Span(*span, thing.type, f"role {thing.spans}") for thing in things if thing.is_role for span in thing.spans
+    )
     read = read or by_rules(language, text, roles)
     is_tagged = not _LANGUAGES[language].script.spaced
     names, owners = _aligned(things, read.names, keeps_rules=not is_tagged)
@@ -158,7 +175,9 @@ def judged(
 def _implied(stated: Collection[Triple]) -> set[Triple]:
     """A founder may work at the firm or own it, and so on: one sentence seldom settles these."""
     near = {"founded": ("work", "owns"), "owns": ("work",), "supplies": ("partners",), "partners": ("supplies",)}
-    return {(a, other, b) for a, family, b in stated for other in near.get(family, ())}
+    owned = [(a, b) for a, family, b in stated if family == "owns"]
+    through = {(a, "owns", c) for a, b in owned for owner, c in owned if owner == b}
+    return through | {(a, other, b) for a, family, b in stated for other in near.get(family, ())}
 
 
 def _aligned(things: Sequence[Thing], found: Sequence[Span], *, keeps_rules: bool) -> tuple[list[Span], list[int]]:

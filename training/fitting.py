@@ -33,8 +33,10 @@ from training.examples import UNKNOWN, Example
 from training.network import Input, Network
 
 PASSES = {
-    "core": 4.3, "knowledgenet": 4, "factrueval": 3, "finre": 0.9, "finre-swapped": 0.6, "chinese": 0.7,
-    "written-en": 0.8, "written-ru": 0.8, "written-zh": 1, "sec10q": 1.5, "cuad": 0.4, "musique": 1, "rubq": 1,
+    "core-labelled": 10, "sec10q-labelled": 5, "cuad-labelled": 2, "factrueval-labelled": 8, "rubq-labelled": 6,
+    "knowledgenet": 6, "factrueval": 3, "finre": 2, "finre-swapped": 1.3, "chinese": 1.5,
+    "written-en": 1.5, "written-ru": 1.4, "written-zh": 1.5,
+    "core": 2, "sec10q": 2, "cuad": 0.4, "musique": 1.3, "rubq": 1.3,
 }  # fmt: skip
 """How often each source's examples are seen."""
 

@@ -14,7 +14,8 @@ from explorer.ingest.extract.learned.prose import Prose
 from explorer.ingest.readers import read
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Span, apart
 from explorer.lang.sentences import sentences
-from training.examples import ENDS, Example, Read, Thing, by_rules, family_fact, judged
+from training.examples import Example, Read, Thing, by_rules, family_fact, judged, types_by
+from training.labelled import labelled
 from training.written import written
 
 Row = dict[str, Any]
@@ -25,52 +26,37 @@ _LONGEST = 520
 _FARTHEST_STATED = 70
 _RUSSIAN_CUES = re.compile(
     "директор|глав[аеоуы]|возглав|влад[ее]|принадлеж|дочерн|купил|приобре|основа[лт]|компани|банк"
+    "|акцион|концерн|холдинг|корпораци|фирм[аыуе]"
 )
 
 
 def examples(data: Path, seed: int) -> Iterator[Example]:
-    yield from _general(data, Random(seed))
-    yield from _written_papers(data, Random(seed))
-
-
-def _written_papers(data: Path, random: Random) -> Iterator[Example]:
-    english, russian = _real_names(data)
-    yield from written("en-papers", english, 26, random)
-    yield from written("ru-papers", russian, 30, random)
-
-
-def _real_names(data: Path) -> tuple[Names, Names]:
-    """For the English patterns, and for the Russian ones."""
-    core, knowledgenet = (_rows(data / "facts" / f"{name}-train.jsonl") for name in ("core", "knowledgenet"))
-    english = _names(knowledgenet) | {"O": [name for name in _spellings(core) if name[-1].isalnum()]}
-    return english, {"O": [name for name in english["O"] if len(name) < 16]}
-
-
-def _general(data: Path, random: Random) -> Iterator[Example]:
+    random = Random(seed)
     core, knowledgenet, finre, factrueval = (
         _rows(data / "facts" / f"{name}-train.jsonl") for name in ("core", "knowledgenet", "finre", "factrueval")
     )
-    yield from (_labelled("core", "en", row, 0.6) for row in _merged(core))
-    yield from (_labelled("knowledgenet", "en", row, 0.4) for row in _merged(knowledgenet))
+    yield from _ruled("core", "en", (row["text"][a:b] for row in core for a, b in _places(row["text"])))
+    yield from (_annotated("knowledgenet", "en", row, 0.4) for row in _merged(knowledgenet))
     yield from _factrueval(factrueval)
     companies = _companies(finre)
     for row in _merged(finre):
         row = _with_companies(row, companies)
-        yield _labelled("finre", "zh", row, 0.3)
-        yield _labelled("finre-swapped", "zh", _swapped(row, companies, random), 0.3, group=row["text"])
+        yield _annotated("finre", "zh", row, 0.3)
+        yield _annotated("finre-swapped", "zh", _swapped(row, companies, random), 0.3, group=row["text"])
 
-    english, russian_names = _real_names(data)
-    yield from written("en", english, 36, random)
-    yield from written("ru", russian_names, 44, random)
-    yield from written("zh", {"O": [name for name in companies if len(name) > 2]}, 24, random)
+    english = _names(knowledgenet) | {"O": [name for name in _spellings(core) if name[-1].isalnum()]}
+    for file in ("en", "en-papers"):
+        yield from written(file, english, 28, random)
+    for file in ("ru", "ru-news", "ru-papers"):
+        yield from written(file, {"O": [name for name in english["O"] if len(name) < 16]}, 36, random)
+    yield from written("zh", {"O": [name for name in companies if len(name) > 2]}, 30, random)
 
     yield from _papers("sec10q", sorted((data / "documents/sec10q/docs").iterdir()))
     yield from _papers("cuad", sorted((data / "documents/cuad/docs").iterdir())[::2])
-    yield from _ruled("musique", "en", _some(_passages(data / "musique"), 1500, random))
-    russian = filter(_RUSSIAN_CUES.search, _passages(data / "rubq"))
-    yield from _ruled("rubq", "ru", _some(russian, 1500, random))
+    yield from _ruled("musique", "en", _some(_passages(data / "musique"), 2000, random))
+    yield from _ruled("rubq", "ru", filter(_RUSSIAN_CUES.search, _passages(data / "rubq")))
     laws = (file.read_text(encoding="utf-8") for file in sorted((data / "documents/stard/docs").iterdir()))
-    chinese = _some(_passages(data / "cmrc"), 500, random) + _some(_sentences(laws), 300, random)
+    chinese = _some(_passages(data / "cmrc"), 700, random) + _some(_sentences(laws), 300, random)
     yield from (judged("chinese", "zh", text, others=0.5) for text in chinese if len(text) < 110)
 
 
@@ -91,13 +77,8 @@ def _merged(rows: Iterable[Row]) -> list[Row]:
     return list(by_text.values())
 
 
-def _types(row: Row) -> dict[int, str]:
-    types = {b: ENDS[family][1][0] for _, family, b in row["facts"]}
-    return {a: ENDS[family][0][0 if family == "founded" else -1] for a, family, _ in row["facts"]} | types
-
-
-def _labelled(source: str, language: str, row: Row, others: float, group: str = "") -> Example:
-    text, types = row["text"], _types(row)
+def _annotated(source: str, language: str, row: Row, others: float, group: str = "") -> Example:
+    text, types = row["text"], types_by(row["facts"])
     things = [
         Thing(tuple((a, b) for a, b in spans if not _PRONOUN.fullmatch(text[a:b])), types.get(index, ORGANIZATION))
         for index, spans in enumerate(row["things"])
@@ -110,6 +91,9 @@ def _factrueval(rows: Iterable[Row]) -> Iterator[Example]:
     """Its facts are labelled for whole articles, so a sentence is taken to state one only if the names are near."""
     for row in rows:
         for start, end in _places(row["text"]):
+            if example := labelled("factrueval", "ru", row["text"][start:end]):
+                yield example
+                continue
             things = [[(a - start, b - start) for a, b in spans if start <= a < b <= end] for spans in row["things"]]
             gaps = {
                 (a, family, b): min((abs(x - y) for x, _ in things[a] for y, _ in things[b]), default=_LONGEST)
@@ -119,7 +103,7 @@ def _factrueval(rows: Iterable[Row]) -> Iterator[Example]:
             # A name that is in no fact may be of any type, which the rules then tell.
             things = [spans if any(i in (a, b) for a, _, b in near) else [] for i, spans in enumerate(things)]
             own = {"text": row["text"][start:end], "things": things, "facts": near, "families": row["families"]}
-            if len((example := _labelled("factrueval", "ru", own, 1.0)).names) > 1:
+            if len((example := _annotated("factrueval", "ru", own, 1.0)).names) > 1:
                 yield example
 
 
@@ -131,7 +115,7 @@ def _names(rows: Iterable[Row]) -> Names:
     names = defaultdict(set)
     for row in rows:
         schools = {b for _, family, b in row["facts"] if family == "studied"}
-        for index, type in _types(row).items():
+        for index, type in types_by(row["facts"]).items():
             name = row["text"][slice(*row["things"][index][0])]
             if re.fullmatch(r"[A-Z][\w .]+\w", name) and (type != PERSON or " " in name):
                 names["U" if index in schools else {PERSON: "P", LOCATION: "L"}.get(type, "O")].add(name)
@@ -186,7 +170,8 @@ def _papers(source: str, files: Iterable[Path]) -> Iterator[Example]:
             if language.code == "en" and len(sentence.text) < _LONGEST and _may_be_related(own) and shape not in seen:
                 seen.add(shape)
                 facts = {fact for start, end, fact in stated if start < sentence.end and sentence.start < end}
-                yield judged(source, "en", sentence.text, others=1.0, read=Read(own, facts))
+                text, found = sentence.text, Read(own, facts)
+                yield labelled(source, "en", text, found) or judged(source, "en", text, others=1.0, read=found)
 
 
 def _may_be_related(names: Sequence[Span]) -> bool:
@@ -194,8 +179,10 @@ def _may_be_related(names: Sequence[Span]) -> bool:
 
 
 def _ruled(source: str, language: str, texts: Iterable[str]) -> Iterator[Example]:
-    for text in texts:
-        if _may_be_related((found := by_rules(language, text)).names):
+    for text in dict.fromkeys(texts):
+        if example := labelled(source, language, text):
+            yield example
+        elif len(text) < _LONGEST and _may_be_related((found := by_rules(language, text)).names):
             yield judged(source, language, text, others=0.8, read=found)
 
 

@@ -2,9 +2,9 @@
 
 A line is a pattern and, after `=>`, all the facts that it states: `P1 work O1 O2; O2 ?owns O1`. A `?` leaves that
 pair unjudged, and every other pair is a negative. `[a|b]` is a choice and `<post>` one from a line `post = a|b`.
-`{O1}` is a name: a Person, a Woman, an Organization, a University, a Location, a Contract's role, or X for a product
-or a term. `{O1+}` is a list of them. In Russian `{O1:g}` gives a case, `:q` quotation marks and `:f` a legal form.
-`{Y}`, `{D}`, `{M}`, `{S}` and `{N}` are a year, a date, money, a share and a number.
+`{O1}` is a name: a Person, a Woman, an Organization, a Government body, a University, a Location, a Contract's role,
+or X for a product or a term. `{O1+}` is a list of them. In Russian `{O1:g}` gives a case, `:q` quotation marks and `:f`
+a legal form. `{Y}`, `{D}`, `{M}`, `{S}` and `{N}` are a year, a date, money, a share and a number.
 """
 
 import re
@@ -14,9 +14,9 @@ from pathlib import Path
 from random import Random
 
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON
-from training.examples import Example, Thing, judged
+from training.examples import Example, Thing, judged, triples
 
-_TYPES = {"P": PERSON, "W": PERSON, "L": LOCATION, "X": CONCEPT} | dict.fromkeys("OUC", ORGANIZATION)
+_TYPES = {"P": PERSON, "W": PERSON, "L": LOCATION, "X": CONCEPT} | dict.fromkeys("OGUC", ORGANIZATION)
 _SLOT = re.compile(r"\{([A-Z])(\d?)(\+?)(?::(\w))?\}")
 _JOINTS = {"en": (", ", " and "), "ru": (", ", " и "), "zh": ("、", "和")}
 _FIGURES = {
@@ -33,6 +33,7 @@ _NAMES = {
     "ru": {
         "C": "Поставщик|Заказчик|Подрядчик|Арендатор|Банк|Клиент",
         "L": "Казахстан|Омск|Кипр|Китай|Лондон|Петербург|Москва|Украина|Самара|Казань|Тверь|Новосибирск|Люксембург",
+        "G": "Минфин|Центробанк|ЦБ|ФАС|Госдума|Росстат|Минтранс|Минэнерго|МВФ|ФНС|Роспотребнадзор|Минтруд|ЕЦБ",
         "U": "МГУ|МФТИ|МГИМО|Физтех|ВШЭ|НГУ|Гарвард",
     },
     "zh": {
@@ -85,6 +86,11 @@ def _filled(
         if not number:
             figures = {"Y": str(random.randint(1975, 2024)), "N": str(random.randint(5, 60)), **_FIGURES[language]}
             text += random.choice(figures[letter].split("|"))
+            continue
+        if not form and len(earlier := things[letter + number]) == 1:
+            name = text[slice(*earlier[0].spans[0])]
+            earlier[0] = earlier[0]._replace(spans=(*earlier[0].spans, (len(text), len(text) + len(name))))
+            text += name
             continue
         count = random.randint(1, 4) if is_list else 1
         for index in range(count):
@@ -146,9 +152,5 @@ def _declined(word: str, form: str | None) -> str:
 
 def _example(language: str, text: str, by_slot: Mapping[str, list[Thing]], facts: str, group: str) -> Example:
     things = [thing for listed in by_slot.values() for thing in listed]
-    stated, unjudged = set(), set()
-    for subject, family, *objects in (fact.split() for fact in facts.split("; ") if fact):
-        for a in map(things.index, by_slot.get(subject, ())):
-            for b in (things.index(thing) for slot in objects for thing in by_slot.get(slot, ())):
-                (unjudged if family[0] == "?" else stated).add((a, family.lstrip("?"), b))
+    stated, unjudged = triples(facts, {slot: list(map(things.index, own)) for slot, own in by_slot.items()})
     return judged(f"written-{language}", language, text, things, stated, unjudged=unjudged, group=group)
