@@ -4,13 +4,14 @@ import argparse
 import pickle
 from collections import Counter
 from pathlib import Path
+from random import Random
 
 import torch
 
 from explorer.llm.facts.slots import WEIGHTS
 from training.fitting import Trainer
 from training.shipping import ship
-from training.sources import examples
+from training.sources import sources
 
 SEED = 18
 
@@ -26,9 +27,11 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(SEED)
     args.work.mkdir(parents=True, exist_ok=True)
-    if not (kept := args.work / "examples.pickle").exists():
-        kept.write_bytes(pickle.dumps(list(examples(args.data, SEED))))
-    every = pickle.loads(kept.read_bytes())
+    every = []
+    for name, examples in sources(args.data).items():
+        if not (kept := args.work / f"{name}.pickle").exists():
+            kept.write_bytes(pickle.dumps(list(examples(Random(f"{SEED} {name}")))))
+        every += pickle.loads(kept.read_bytes())
     print(Counter(example.source for example in every), flush=True)
     trainer = Trainer(every, SEED)
     trainer.fit(args.work / "checkpoint.pt")

@@ -33,9 +33,9 @@ from training.examples import UNKNOWN, Example
 from training.network import Input, Network
 
 PASSES = {
-    "core-labelled": 10, "sec10q-labelled": 5, "cuad-labelled": 2, "factrueval-labelled": 8, "rubq-labelled": 6,
-    "knowledgenet": 6, "factrueval": 3, "finre": 2, "finre-swapped": 1.3, "chinese": 1.5,
-    "written-en": 1.5, "written-ru": 1.4, "written-zh": 1.5,
+    "core-labelled": 10, "musique-labelled": 10, "sec10q-labelled": 5, "cuad-labelled": 2, "factrueval-labelled": 8,
+    "rubq-labelled": 6, "knowledgenet": 7, "factrueval": 3, "finre": 2.4, "finre-swapped": 1.6, "chinese": 1.5,
+    "written-en": 1.5, "written-ru": 1.6, "written-zh": 1.5,
     "core": 2, "sec10q": 2, "cuad": 0.4, "musique": 1.3, "rubq": 1.3,
 }  # fmt: skip
 """How often each source's examples are seen."""
@@ -43,8 +43,8 @@ PASSES = {
 _HELD_OUT_ONE_IN = 14
 _SLOTS_IN_BATCH, _BATCHES_IN_BUCKET = 560, 32
 _RATE, _HEAD_RATE, _WARM_UP = 2e-4, 1e-3, 0.06
-_SWAPPED, _MISTYPED, _DROPPED = 0.3, 0.04, 0.03
-_UNKNOWN_TOKEN = 3
+_SWAPPED, _MISTYPED, _DROPPED = 0.4, 0.05, 0.06
+_SUREST, _UNKNOWN_TOKEN = 0.97, 3
 _MARK_WORDS = {MARKS[PERSON]: "▁John", MARKS[ORGANIZATION]: "▁Microsoft", MARKS[LOCATION]: "▁London"}
 
 
@@ -129,7 +129,8 @@ class Trainer:
     def _loss(self, batch: Sequence[Item], random: Random) -> Tensor:
         logits, tags = self.logits(batch, [self._varied(item, random) for item in batch])
         targets, weights = torch.cat([item.labels for item in batch]).unbind(1)
-        loss = F.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
+        # A fact's target is a little under 1, or the model would spend its effort on learning the patterns by heart.
+        loss = F.binary_cross_entropy_with_logits(logits, targets * _SUREST, weights, reduction="sum")
         for item, own in zip(batch, tags, strict=True):
             if item.tags is not None:
                 own = own[: len(item.tags)].flatten(0, 1)

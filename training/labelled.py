@@ -22,10 +22,14 @@ def _labels(source: str) -> dict[str, str]:
     return {line[:_HASH_LENGTH]: line[_HASH_LENGTH:] for line in lines}
 
 
+def is_labelled(source: str, text: str) -> bool:
+    return stable_id(text, length=_HASH_LENGTH) in _labels(source)
+
+
 def labelled(source: str, language: str, text: str, read: Read | None = None) -> Example | None:
-    if (label := _labels(source).get(stable_id(text)[:_HASH_LENGTH])) is None:
+    if not is_labelled(source, text):
         return None
-    places, _, facts = label.partition(" => ")
+    places, _, facts = _labels(source)[stable_id(text, length=_HASH_LENGTH)].partition(" => ")
     names = [tuple(map(_place, name.split(","))) for name in places.split()]
     stated, unjudged = triples(facts, {str(index + 1): [index] for index in range(len(names))})
     types = types_by(stated)

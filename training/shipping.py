@@ -1,6 +1,6 @@
 """Calibrates a trained network on the held-out examples, and writes it in 8 bits."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -31,40 +31,44 @@ def ship(trainer: Trainer, file: Path) -> None:
         arrays[f"calibration.{language.code}"] = (calibration := _calibration(*own.unbind(1))).numpy()
         for (code, source), rows in sorted(held_out.items()):
             if code == language.code:
-                _report(source, calibration, *rows.unbind(1))
+                _report(source, calibration, *rows.unbind(1)[:3])
     np.savez_compressed(file, **arrays)
 
 
 @torch.no_grad()
 def _held_out(trainer: Trainer) -> dict[tuple[str, str], Tensor]:
-    """By language and source, a row for each pair: its logits, targets and weights."""
+    """By language and source, a row for each pair: its logits, targets, weights and share.
+
+    The many fillings of one pattern have the share of one sentence between them.
+    """
     trainer.network.eval()
-    rows = defaultdict(list)
+    rows, sizes = defaultdict(list), Counter(item.example.group for item in trainer.held_out)
     for batch in by_length(trainer.held_out):
         logits, _ = trainer.logits(batch, [item.input for item in batch])
         for item, own in zip(batch, logits.split([len(item.labels) for item in batch]), strict=True):
-            rows[item.example.language, item.example.source].append(torch.cat([own[:, None], item.labels], 1))
+            share = torch.full_like(own, 1 / sizes[item.example.group])
+            row = torch.cat([own[:, None], item.labels, share[:, None]], 1)
+            rows[item.example.language, item.example.source].append(row)
     return {key: torch.cat(own) for key, own in rows.items()}
 
 
-def _calibration(logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
-    """Platt's scaling: a slope and an offset for each family, drawn towards those of all families together."""
-    shared = torch.tensor([[1.0], [0.0]], requires_grad=True)
-    own = torch.zeros(2, len(FAMILIES), requires_grad=True)
+def _calibration(logits: Tensor, targets: Tensor, weights: Tensor, shares: Tensor) -> Tensor:
+    """Platt's scaling: one slope, and an offset for each family that is drawn towards that of all together."""
+    shared = torch.tensor([1.0, 0.0], requires_grad=True)
+    own = torch.zeros(len(FAMILIES), requires_grad=True)
     optimizer = torch.optim.LBFGS([shared, own], max_iter=100, line_search_fn="strong_wolfe")
 
     def loss() -> Tensor:
         optimizer.zero_grad()
-        slopes, offsets = shared + own
         # Only the pairs that might be accepted matter, and the countless plain negatives would set the slope.
-        counted = ((weights >= _JUDGED) & (logits > -3)).float()
-        total = F.binary_cross_entropy_with_logits(logits * slopes + offsets, targets, counted, reduction="sum")
-        total = total + 30 * own[0].square().sum() + 3 * own[1].square().sum()
+        counted = shares * ((weights >= _JUDGED) & (logits > -3))
+        scaled = logits * shared[0] + shared[1] + own
+        total = F.binary_cross_entropy_with_logits(scaled, targets, counted, reduction="sum") + 3 * own.square().sum()
         total.backward()
         return total
 
     optimizer.step(loss)
-    return (shared + own).detach()
+    return torch.stack([shared[0].expand_as(own), shared[1] + own]).detach()
 
 
 def _report(source: str, calibration: Tensor, logits: Tensor, targets: Tensor, weights: Tensor) -> None:

@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -15,7 +16,7 @@ from explorer.ingest.readers import read
 from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Span, apart
 from explorer.lang.sentences import sentences
 from training.examples import Example, Read, Thing, by_rules, family_fact, judged, types_by
-from training.labelled import labelled
+from training.labelled import is_labelled, labelled
 from training.written import written
 
 Row = dict[str, Any]
@@ -30,34 +31,46 @@ _RUSSIAN_CUES = re.compile(
 )
 
 
-def examples(data: Path, seed: int) -> Iterator[Example]:
-    random = Random(seed)
+def sources(data: Path) -> dict[str, Callable[[Random], Iterable[Example]]]:
     core, knowledgenet, finre, factrueval = (
         _rows(data / "facts" / f"{name}-train.jsonl") for name in ("core", "knowledgenet", "finre", "factrueval")
     )
-    yield from _ruled("core", "en", (row["text"][a:b] for row in core for a, b in _places(row["text"])))
-    yield from (_annotated("knowledgenet", "en", row, 0.4) for row in _merged(knowledgenet))
-    yield from _factrueval(factrueval)
-    companies = _companies(finre)
-    for row in _merged(finre):
+    companies, firms = _companies(finre), [name for name in _spellings(core) if name[-1].isalnum()]
+    english, russian = _names(knowledgenet) | {"O": firms}, {"O": [name for name in firms if len(name) < 16]}
+    return {
+        "core": lambda _: _ruled("core", "en", (row["text"][a:b] for row in core for a, b in _places(row["text"]))),
+        "knowledgenet": lambda _: (_annotated("knowledgenet", "en", row, 0.4) for row in _merged(knowledgenet)),
+        "factrueval": lambda _: _factrueval(factrueval),
+        "finre": partial(_finre, finre, companies),
+        **{file: partial(written, file, english, 18) for file in ("en", "en-papers")},
+        **{file: partial(written, file, russian, 24) for file in ("ru", "ru-news", "ru-papers")},
+        "zh": partial(written, "zh", {"O": [name for name in companies if len(name) > 2]}, 24),
+        "sec10q": lambda _: _papers("sec10q", sorted((data / "documents/sec10q/docs").iterdir())),
+        "cuad": lambda _: _papers("cuad", sorted((data / "documents/cuad/docs").iterdir())[::2]),
+        "musique": partial(_musique, data / "musique"),
+        "rubq": lambda _: _ruled("rubq", "ru", filter(_RUSSIAN_CUES.search, _passages(data / "rubq"))),
+        "chinese": partial(_plain_chinese, data),
+    }
+
+
+def _finre(rows: Iterable[Row], companies: Sequence[str], random: Random) -> Iterator[Example]:
+    for row in _merged(rows):
         row = _with_companies(row, companies)
         yield _annotated("finre", "zh", row, 0.3)
         yield _annotated("finre-swapped", "zh", _swapped(row, companies, random), 0.3, group=row["text"])
 
-    english = _names(knowledgenet) | {"O": [name for name in _spellings(core) if name[-1].isalnum()]}
-    for file in ("en", "en-papers"):
-        yield from written(file, english, 28, random)
-    for file in ("ru", "ru-news", "ru-papers"):
-        yield from written(file, {"O": [name for name in english["O"] if len(name) < 16]}, 36, random)
-    yield from written("zh", {"O": [name for name in companies if len(name) > 2]}, 30, random)
 
-    yield from _papers("sec10q", sorted((data / "documents/sec10q/docs").iterdir()))
-    yield from _papers("cuad", sorted((data / "documents/cuad/docs").iterdir())[::2])
-    yield from _ruled("musique", "en", _some(_passages(data / "musique"), 2000, random))
-    yield from _ruled("rubq", "ru", filter(_RUSSIAN_CUES.search, _passages(data / "rubq")))
+def _musique(folder: Path, random: Random) -> Iterator[Example]:
+    texts = list(_passages(folder))
+    return _ruled(
+        "musique", "en", [*(text for text in texts if is_labelled("musique", text)), *_some(texts, 2000, random)]
+    )
+
+
+def _plain_chinese(data: Path, random: Random) -> Iterator[Example]:
     laws = (file.read_text(encoding="utf-8") for file in sorted((data / "documents/stard/docs").iterdir()))
-    chinese = _some(_passages(data / "cmrc"), 700, random) + _some(_sentences(laws), 300, random)
-    yield from (judged("chinese", "zh", text, others=0.5) for text in chinese if len(text) < 110)
+    texts = _some(_passages(data / "cmrc"), 700, random) + _some(_sentences(laws), 300, random)
+    return (judged("chinese", "zh", text, others=0.5) for text in texts if len(text) < 110)
 
 
 def _rows(file: Path) -> list[Row]:
