@@ -40,6 +40,8 @@ class Cues(NamedTuple):
     find_verbs: Callable[[Parse], Sequence[Place]] = lambda parse: ()
     is_no_name: Callable[[str, Span], bool] = lambda text, name: False
     """Whether what was taken for a name in this sentence is rather everyday words."""
+    is_guessed: Callable[[Span], bool] = lambda name: False
+    """Whether the rules had little to go on for its type, as for a firm that is named after a person or a town."""
 
 
 def cues_of(language: Language) -> Cues:

@@ -158,6 +158,8 @@ class Name(NamedTuple):
     traits: tuple[Trait, ...] = ()
     identifiers: tuple[Identifier, ...] = ()
     fields: Fields = ()
+    read_as: str = "concept"
+    """The type that the rules gave it, if a later extractor gave it another."""
 
 
 class Mention(NamedTuple):

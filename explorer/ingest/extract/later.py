@@ -74,7 +74,9 @@ class _Draft:
     def _as_before(self, name: Name) -> Name:
         if self._origin == "llm":
             name = name._replace(description="")
-        return name._replace(type=CONCEPT, origin="rules") if name.origin == self._origin else name
+        return (
+            name._replace(type=name.read_as, read_as=CONCEPT, origin="rules") if name.origin == self._origin else name
+        )
 
     def spans(self) -> list[Span]:
         names = self._names
@@ -95,8 +97,10 @@ class _Draft:
             self._names[form] = Name(form, key, thing.name, thing.type, origin=self._origin)
             self._new_spans[form] = set()
         name = self._names[form]
-        if name.type == CONCEPT != thing.type:
-            name = name._replace(type=thing.type, origin=self._origin)
+        # The fact model is told the rules' types, so another one is its correction. An LLM only fills the gaps.
+        may_retype = name.type == CONCEPT or (self._origin, name.origin) == ("learned", "rules")
+        if may_retype and thing.type not in (name.type, CONCEPT):
+            name = name._replace(type=thing.type, read_as=name.type, origin=self._origin)
         self._names[form] = name._replace(description=name.description or description)
         self._new_spans.get(form, set()).update(places)
         return form

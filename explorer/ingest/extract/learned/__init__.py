@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from functools import cached_property
+from itertools import permutations
 
 from explorer.ingest.extract.learned.judging import FAMILIES, facts_of, may_join, may_state_a_fact
 from explorer.ingest.extract.learned.prose import Prose, names_in
 from explorer.ingest.extract.merger import Merger
 from explorer.lang.cue_words import cues_of
-from explorer.lang.found import LOCATION, ORGANIZATION, PERSON, Found, Sentence, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Found, Sentence, Span
 from explorer.lang.protocol import Language
 from explorer.llm.facts.model import FactModel, Link, finds_names
 from explorer.model.evidence import DocumentEvidence
@@ -23,6 +24,8 @@ _MOST_NAMES = 24
 _PAPER_FLOOR = 0.9
 """Contracts and filings state far fewer facts than the model's training data, so more of its guesses are wrong."""
 
+_RETYPING_FLOOR = 0.85
+
 
 class Learned:
     """The model starts on the sentences at once, in `pool`. `alive` is called while they are awaited."""
@@ -34,11 +37,6 @@ class Learned:
         # A law states no facts of firms or people, and its terms look like their names.
         sentences = () if evidence.document.kind == "law" else self._prose.sentences(names_in(evidence))
         self._is_paper = evidence.document.kind not in (None, "article")
-        self._readings = [
-            (language, sentence, pool.submit(model.read, language, sentence.text, _within(sentence)))
-            for language, sentence in sentences
-            if self._is_worth_reading(language, sentence)
-        ]
         names = {name.form: name for name in evidence.findings.names}
         meaning = Merger(SCHEMA, names).meaning
         self._meanings = {name.name: names[meaning(form)].name for form, name in names.items() if name.role == "entity"}
@@ -47,6 +45,12 @@ class Learned:
             if said.type not in NOT_FACTS:
                 pair = frozenset(names[meaning(form)].name for form in (said.subject, said.object))
                 self._stated[pair].append((said.start, said.end))
+        self._in_facts = frozenset[str]().union(*self._stated)
+        self._readings = [
+            (language, sentence, pool.submit(model.read, language, sentence.text, _within(sentence)))
+            for language, sentence in sentences
+            if self._is_worth_reading(language, sentence)
+        ]
 
     def finds_anything(self) -> bool:
         return bool(self._found.spans)
@@ -77,6 +81,7 @@ class Learned:
                 for link in links
                 if all(end not in wrong and self._may_be_an_end(end) for end in (link.subject, link.object))
             ]
+            links = [self._with_firms(link, language) for link in links]
             quote = at(sentence.start), at(sentence.end)
             whole = sentence._replace(known=tuple(named.values()))
             for fact in facts_of(list(self._new(links, *quote)), whole, language):
@@ -85,6 +90,19 @@ class Learned:
                 found.facts.append(fact._replace(subject=ends[0], object=ends[1], start=quote[0], end=quote[1]))
         return found
 
+    def _with_firms(self, link: Link, language: Language) -> Link:
+        """Where the link needs a firm, a guessed person or place that is in no fact of the rules counts as untyped."""
+        family = FAMILIES[link.family]
+        if self._is_paper or link.confidence < _RETYPING_FLOOR:
+            return link
+
+        def end(name: Span, types: Sequence[str]) -> Span:
+            is_misfit = types[0] == ORGANIZATION and name.type in (PERSON, LOCATION) and name.type not in types
+            is_free = is_misfit and self._meanings.get(name.name) not in self._in_facts
+            return name._replace(type=CONCEPT) if is_free and cues_of(language).is_guessed(name) else name
+
+        return link._replace(subject=end(link.subject, family.subjects), object=end(link.object, (family.object,)))
+
     def _may_be_an_end(self, name: Span) -> bool:
         """In news an untyped name is mostly a firm. In a contract or a filing it is a defined term."""
         return not self._is_paper or name.type in (PERSON, ORGANIZATION, LOCATION)
@@ -92,16 +110,27 @@ class Learned:
     def _is_worth_reading(self, language: Language, sentence: Sentence) -> bool:
         if len(sentence.known) > _MOST_NAMES:
             return False
-        ends = tuple(filter(self._may_be_an_end, sentence.known))
-        return finds_names(language) or (len(ends) > 1 and may_state_a_fact(sentence._replace(known=ends), language))
+        if finds_names(language):
+            return True
+        pairs = list(permutations(filter(self._may_be_an_end, sentence.known), 2))
+        if pairs and self._stated:
+            quote = self._prose.cleaned.original(sentence.start), self._prose.cleaned.original(sentence.end)
+            pairs = [pair for pair in pairs if not self._is_ruled(self._pair(*pair), *quote)]
+        return bool(pairs) and may_state_a_fact(sentence.text, pairs, language)
+
+    def _pair(self, *names: Span) -> frozenset[str]:
+        return frozenset(self._meanings.get(name.name, name.name) for name in names)
+
+    def _is_ruled(self, pair: frozenset[str], start: int, end: int) -> bool:
+        return any(first < end and start < last for first, last in self._stated.get(pair, ()))
 
     def _new(self, links: Sequence[Link], start: int, end: int) -> Iterator[Link]:
         """The surest link of each family between two things, unless the rules read anything between them there."""
         seen = set()
         for link in sorted(links, key=lambda link: -link.confidence):
             family = FAMILIES[link.family]
-            pair = frozenset(self._meanings.get(name.name, name.name) for name in (link.subject, link.object))
-            is_ruled = any(first < end and start < last for first, last in self._stated.get(pair, ()))
+            pair = self._pair(link.subject, link.object)
+            is_ruled = self._is_ruled(pair, start, end)
             is_doubtful = self._is_paper and link.confidence < _PAPER_FLOOR
             if may_join(family, link.subject, link.object) and not (is_ruled or is_doubtful or (pair, family) in seen):
                 seen.add((pair, family))

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 from typing import NamedTuple
 
 from explorer.lang.assertion import stance
 from explorer.lang.cue_words import OBJECT, SUBJECT, CueWord, cues_of
-from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, Cue, Fact, Sentence, Span
+from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Cue, Fact, Sentence, Span
 from explorer.lang.protocol import Language
 from explorer.lang.qualifiers import qualified
 from explorer.lang.wording import Parse, Place
 from explorer.llm.facts.model import Link
 
-_CUE_REACH = 50
+_CUE_REACH, _FORMER_REACH = 50, 40
+_FIRM_LIKE = (CONCEPT, PRODUCT)
+_PLAIN_WORDS = re.compile(r"(?:[\w-]++ ){0,3}[\w-]*$")
 _QUESTION = re.compile(r"[?？]\W*$")
 
 
@@ -44,25 +45,25 @@ FAMILIES = {
 
 
 def may_join(family: Family, subject: Span, object: Span) -> bool:
-    """A name that the rules could not type may be either end."""
     return subject.name != object.name and _may_be(subject, family.subjects) and _may_be(object, (family.object,))
 
 
 def _may_be(name: Span, types: Sequence[str]) -> bool:
-    return name.type in types or name.type not in (PERSON, ORGANIZATION, LOCATION)
+    """What the rules could not type, or took for a product, may be a firm. It is seldom a person or a place."""
+    return name.type in types or (types[0] == ORGANIZATION and name.type in _FIRM_LIKE)
 
 
 def _bare_floor(family: Family, subject: Span, object: Span) -> float | None:
     return family.bare_floor if subject.type in family.subjects and object.type == family.object else None
 
 
-def may_state_a_fact(sentence: Sentence, language: Language) -> bool:
-    """Whether anything that the model might say of its names would be accepted. Most sentences need no reading."""
+def may_state_a_fact(text: str, pairs: Sequence[tuple[Span, Span]], language: Language) -> bool:
+    """Whether anything that the model might say of these pairs would be accepted. Most sentences need no reading."""
     for name, family in FAMILIES.items():
-        pairs = [pair for pair in permutations(sentence.known, 2) if may_join(family, *pair)]
-        if any(_bare_floor(family, *pair) for pair in pairs):
+        own = [pair for pair in pairs if may_join(family, *pair)]
+        if any(_bare_floor(family, *pair) for pair in own):
             return True
-        if pairs and any(word.pattern.search(sentence.text) for word in cues_of(language).by_family[name]):
+        if own and any(word.pattern.search(text) for word in cues_of(language).by_family[name]):
             return True
     return False
 
@@ -105,6 +106,8 @@ def _judged(link: Link, parse: Parse, language: Language) -> Iterator[Fact]:
     source, target = map(_typed, ends, (family.subjects[0], family.object))
     if type[0] == "<":
         type, source, target = type[1:], target, source
+    if best and not best.word.asserts:
+        start = _with_former(text, start, parse)
     cue = Cue(sentence.start + start, sentence.start + end)
     fact = Fact(source, type, target, sentence.start, sentence.end, confidence=link.confidence, cue=cue)
     # Even what a noun takes for granted is checked as a claim: the model is less sure than the rules are.
@@ -113,20 +116,27 @@ def _judged(link: Link, parse: Parse, language: Language) -> Iterator[Fact]:
         yield fact._replace(cue=cue._replace(phase=phase, asserts=asserts))
 
 
+def _with_former(text: str, start: int, parse: Parse) -> int:
+    """Where a post begins, with the "retired" of "retired vice chairman"."""
+    before = _PLAIN_WORDS.search(text, max(0, start - _FORMER_REACH), start)
+    former = before and parse.wording.former.search(text, before.start(), start + 1)
+    return former.start() if former else start
+
+
 def _typed(name: Span, type: str) -> Span:
-    return name._replace(type=type) if name.type == CONCEPT else name
+    return name._replace(type=type) if name.type in _FIRM_LIKE else name
 
 
 def _matches(words: Sequence[CueWord], family: Family, text: str, first: Span, second: Span) -> list[_Match]:
     """The cues between the names, the last one first. With none there, those beside them, the nearest first."""
     between, beside = [], []
     for word in words:
-        # A verb that would change the type or the time may be another pair's, unless its pattern names this one.
+        # A verb beside the names may be another pair's, so it gives no type or time unless its pattern names this one.
         is_own = word.pattern.groups or not (word.asserts and (word.phase or word.type not in ("", family.type)))
         for found in word.pattern.finditer(text):
             start, end = place = found.span(found.lastgroup or 0)
             if first.end <= start and end <= second.start:
                 between.append(_Match(second.start - end, place, word))
-            elif is_own and (distance := max(first.start - end, start - second.end)) <= _CUE_REACH:
-                beside.append(_Match(distance, place, word))
+            elif (distance := max(first.start - end, start - second.end)) <= _CUE_REACH:
+                beside.append(_Match(distance, place, word if is_own else CueWord(word.pattern, asserts=False)))
     return sorted(between or beside, key=lambda match: match.distance)
