@@ -45,7 +45,7 @@ class Weights:
         return np.asarray(values, dtype=np.float32)
 
 
-def _session(graph: OnnxGraph, output: str) -> Any:
+def session_of(graph: OnnxGraph, output: str) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
 
@@ -62,7 +62,7 @@ def largest_safe_weight() -> int:
     graph, size = OnnxGraph(), 64
     weights = np.full((size, size), 127, np.int8)
     product = graph.apply("com.microsoft.DynamicQuantizeMatMul", graph.INPUT, weights, np.ones(size, np.float32))
-    result = _session(graph, product).run(None, {graph.INPUT: np.ones((size, size), np.float32)})[0]
+    result = session_of(graph, product).run(None, {graph.INPUT: np.ones((size, size), np.float32)})[0]
     return 127 if np.allclose(result, 127 * size, rtol=0.01) else 63
 
 
@@ -94,7 +94,7 @@ class Network:
         self._output_name = state
 
     def session(self) -> Any:
-        return _session(self._graph, self._output_name)
+        return session_of(self._graph, self._output_name)
 
     def _parameters(self, name: str) -> tuple[Array, Array]:
         return self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
