@@ -43,8 +43,16 @@ def judged(marked, family, confidence=0.99):
         ("<Norvik> sold {Calder} to [Tessel].", "owns", ("Tessel", "acquired", "Calder", {})),
         ("[Ida Berg], president of {Norvik}, agreed.", "work", ("Ida Berg", "leads", "Norvik", {})),
         ("[Ida Berg], vice president of {Norvik}, agreed.", "work", ("Ida Berg", "works_at", "Norvik", {})),
-        ("[Ida Berg] Retired Vice Chair of Banking, {Norvik}", "work", ("Ida Berg", "works_at", "Norvik", {"ended": True})),
-        ("[Ida Berg] joined <Tessel> in 2001 from {Norvik}.", "work", ("Ida Berg", "works_at", "Norvik", {"ended": True})),
+        (
+            "[Ida Berg] Retired Vice Chair of Banking, {Norvik}",
+            "work",
+            ("Ida Berg", "works_at", "Norvik", {"ended": True}),
+        ),
+        (
+            "[Ida Berg] joined <Tessel> in 2001 from {Norvik}.",
+            "work",
+            ("Ida Berg", "works_at", "Norvik", {"ended": True}),
+        ),
         ("[Ida Berg] joined {Norvik}’s Board in 2007.", "work", ("Ida Berg", "member_of", "Norvik", {"since": "2007"})),
         ("It owns {Calder}, a business [Norvik] acquired.", "owns", ("Norvik", "acquired", "Calder", {})),
         ("[Norvik] built ten engines for {Calder}.", "supplies", ("Norvik", "supplies", "Calder", {})),

@@ -75,7 +75,7 @@ CUES = Cues(
             verb(r"\b(?:suppl(?:y|ies|ied|ying)|provid(?:e[sd]?|ing)|s(?:ells|old|elling)|deliver(?:s|ed)|ships)\b"),
             verb(r"\b(?:buys|purchase[sd]|sources|ordered|awarded|contracted|manufacture[sd]|produce[sd]|serve[sd])\b"),
             verb(r"\b(?:hired|engaged|retained|commissioned|selected|chose|installed|deployed|us(?:e[sd]|ing))\b"),
-            verb(rf"\b(?P<cue>{_MAKES})\b[^;{OBJECT}]{{0,70}}\bfor\b"),
+            verb(rf"\b(?:{_MAKES})\b(?=[^;{OBJECT}]{{0,70}}\bfor\b)"),
             noun(r"\b(?:suppliers?|customers?|clients?|vendors?|(?:sub)?contract(?:s|ors?)?|providers?|users)\b"),
             noun(r"\b(?:sales to|deliveries|orders?|of [\w'’ ◆]{0,30}(?:sales|revenues?))\b"),
         ),

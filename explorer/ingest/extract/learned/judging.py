@@ -128,15 +128,15 @@ def _typed(name: Span, type: str) -> Span:
 
 
 def _matches(words: Sequence[CueWord], family: Family, text: str, first: Span, second: Span) -> list[_Match]:
-    """The cues between the names, the last one first. With none there, those beside them, the nearest first."""
+    """The cues that name the pair or stand between it. With none there, those beside it. The nearest come first."""
     between, beside = [], []
     for word in words:
-        # A verb beside the names may be another pair's, so it gives no type or time unless its pattern names this one.
-        is_own = word.pattern.groups or not (word.asserts and (word.phase or word.type not in ("", family.type)))
+        # A verb beside the names may be another pair's, so it gives no type or time.
+        is_own = not (word.asserts and (word.phase or word.type not in ("", family.type)))
         for found in word.pattern.finditer(text):
             start, end = place = found.span(found.lastgroup or 0)
-            if first.end <= start and end <= second.start:
-                between.append(_Match(second.start - end, place, word))
+            if word.pattern.groups or (first.end <= start and end <= second.start):
+                between.append(_Match(abs(second.start - end), place, word))
             elif (distance := max(first.start - end, start - second.end)) <= _CUE_REACH:
                 beside.append(_Match(distance, place, word if is_own else CueWord(word.pattern, asserts=False)))
     return sorted(between or beside, key=lambda match: match.distance)
