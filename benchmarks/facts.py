@@ -105,7 +105,7 @@ def main() -> None:
         (folder := Path(scratch) / "texts").mkdir()
         for index, row in enumerate(rows):
             (folder / f"{index}.txt").write_bytes(row["text"].encode())
-        workspace.ingest(folder, vectors=not args.rules_only, learned_facts=True)
+        workspace.ingest(folder, vectors=not args.rules_only)
         return print(json.dumps(score(rows, workspace, args.show)))
 
 

@@ -31,7 +31,7 @@ class IndexSettings(BaseModel):
     thorough: bool = False
     profiles: dict[str, Profile] = {}
     test_columns: dict[str, dict[str, int]] = {}
-    learned_facts: bool = False
+    learned_facts: bool = True
     """It bears on no file's reading: the fact model works on what is stored."""
 
     def profile_of(self, path: str) -> Profile:

@@ -151,10 +151,10 @@ def test_bad_input_is_refused_and_leaves_no_entry(ingested):
 def test_the_fact_model_reads_past_the_users_work_and_leaves_it_in_place(ingested):
     workspace = ingested({**FILES, "en.txt": LEARNED["en.txt"] + " Tessel Bank Ltd owns 5% of Halden Steel Ltd."})
     stake = "Tessel Bank Ltd", "owns", "Halden Steel Ltd"
-    workspace.edits.add_node("en.txt", "underlying entities", "organization")
+    workspace.edits.add_node("en.txt", "spare cash", "organization")
     workspace.edits.correct(*stake, share=6)
     workspace.ingest(learned_facts=True)
-    assert facts(workspace)[stake].qualifiers.share == 6 and workspace.graph.node("underlying entities")
+    assert facts(workspace)[stake].qualifiers.share == 6 and workspace.graph.node("spare cash")
     [bought] = learned_facts(workspace)
     workspace.edits.confirm(*bought)
     assert (facts(workspace, "acquired")[bought].confidence, workspace.edits.unplaced()) == (1, [])

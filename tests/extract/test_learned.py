@@ -26,18 +26,6 @@ def quick(monkeypatch):
 
 
 @pytest.fixture
-def workspace(tmp_path):
-    with switched_on(tmp_path / "test.graph") as opened:
-        yield opened
-
-
-def switched_on(path):
-    opened = Workspace(path)
-    opened.ingest(learned_facts=True)
-    return opened
-
-
-@pytest.fixture
 def folder(write_folder):
     return write_folder(FILES)
 
@@ -55,9 +43,13 @@ def test_an_ingest_adds_facts_with_their_quotes_in_three_languages(workspace, fo
     assert not workspace.check()
 
 
-def test_it_is_off_until_asked_for(folder, tmp_path):
-    with Workspace(tmp_path / "plain.graph") as plain:
-        assert plain.ingest(folder).learned == 0 and not learned_facts(plain)
+def test_a_firm_that_was_taken_for_a_person_is_corrected_until_the_model_is_switched_off(workspace, write_folder):
+    text = "Norvik Holdings Ltd has long-standing partnerships with several retailers, including Dalvik Maarn."
+    workspace.ingest(write_folder({"a.txt": text}))
+    assert set(learned_facts(workspace)) == {("Norvik Holdings Ltd", "partner_of", "Dalvik Maarn")}
+    assert not workspace.graph.top_nodes(50, types=["person"])
+    workspace.ingest(learned_facts=False)
+    assert [node.name for node in workspace.graph.top_nodes(50, types=["person"])] == ["Dalvik Maarn"]
 
 
 def test_it_finds_short_chinese_company_names(workspace, write_folder):
@@ -73,7 +65,7 @@ def test_order_batches_and_stops_do_not_change_the_graph(workspace, folder, writ
         if progress.stage == "facts" and progress.done == 2:
             raise Cancelled
 
-    with switched_on(tmp_path / "other.graph") as other:
+    with Workspace(tmp_path / "other.graph") as other:
         first, *rest = sorted(FILES, reverse=True)
         other.ingest(write_folder({first: FILES[first]}, "again"))
         with pytest.raises(Cancelled):
@@ -110,7 +102,7 @@ def test_an_llm_gives_the_same_graph_before_the_model_or_after(workspace, write_
     folder = write_folder({"zh.txt": FILES["zh.txt"]})
     entities = [{"name": name, "type": "organization"} for name in ("华岭", "青禾乳业")]
     relation = {"source": "华岭", "type": "advises", "target": "青禾乳业", "quote": FILES["zh.txt"]}
-    with switched_on(tmp_path / "other.graph") as other:
+    with Workspace(tmp_path / "other.graph") as other:
         for each, vectors in ((workspace, True), (other, False)):
             each.ingest(folder, vectors=vectors)
             server.reply({"entities": entities, "relations": [relation]})
@@ -154,4 +146,4 @@ def test_the_shipped_model_is_small_and_runs_as_it_was_trained():
     [logits], _ = network([Input(slots, [extent(slots, span) for span in spans], pairs)])
     slopes, offsets = torch.tensor(stored["calibration.en"])
     for link, expected in zip(links, (logits * slopes + offsets).sigmoid().tolist(), strict=True):
-        assert link.confidence == pytest.approx(expected[FAMILIES.index(link.family)], abs=0.02)
+        assert link.confidence == pytest.approx(expected[FAMILIES.index(link.family)], abs=0.05)

@@ -6,6 +6,7 @@ import pytest
 
 from explorer.ingest.extract.learned.judging import FAMILIES, facts_of
 from explorer.lang import language_of
+from explorer.lang.en.cues import CUES as ENGLISH_CUES
 from explorer.lang.found import Sentence, Span
 from explorer.lang.zh.cues import CUES as CHINESE_CUES
 from explorer.llm.facts.model import Link
@@ -95,7 +96,7 @@ def test_denials_plans_and_rumours_veto_the_model(marked):
 
 def test_a_fact_with_no_cue_word_needs_more_confidence():
     assert judged("[Norvik] of {Leeds} grew.", "based") == [("Norvik", "located_in", "Leeds", {})]
-    assert judged("[Norvik] of {Leeds} grew.", "based", 0.85) == []
+    assert judged("[Norvik] of {Leeds} grew.", "based", 0.8) == []
     assert judged("[Norvik] swallowed {Calder}.", "owns") == []
     assert judged("[Norvik] bought {Calder}.", "owns", 0.85) != []
     assert judged("[Norvik] bought {Calder}.", "owns", 0.55) == []
@@ -108,3 +109,8 @@ def test_a_fact_with_no_cue_word_needs_more_confidence():
 def test_a_doubtful_chinese_name_of_everyday_words_needs_a_trade(name, is_name):
     span = Span(2, 2 + len(name), "organization", "", tentative=True)
     assert CHINESE_CUES.is_no_name(f"目前{name}表示同意。", span) != is_name
+
+
+@pytest.mark.parametrize(("name", "is_name"), [("Landgravine", False), ("Regent of Tyre", False), ("Ida Graf", True)])
+def test_a_noble_title_is_nobody(name, is_name):
+    assert ENGLISH_CUES.is_no_name(f"{name} married.", Span(0, len(name), "person", name)) != is_name

@@ -7,7 +7,7 @@ from explorer.lang.en.kinds import CERTAIN, key_of, own_votes
 from explorer.lang.en.phrases import Stream, phrases_of
 from explorer.lang.en.spans import named_in
 from explorer.lang.en.tokens import Line
-from explorer.lang.found import Span
+from explorer.lang.found import PERSON, Span
 from explorer.lang.wording import Parse, Place, words
 
 _S, _O = f"(?:the )?{SUBJECT}+", f"(?:the )?{OBJECT}+"
@@ -18,6 +18,12 @@ _HEAD = (
 _MAKES = (
     r"buil(?:t|ds)|ma(?:de|kes)|produc(?:e|ing)|creat(?:e[sd]|ing)|design(?:s|ed)|develop(?:s|ed|ing)|work(?:s|ed)?"
 )
+_TITLE = re.compile(
+    r"(?:(?:Land|Mar|Bur|Wald)grav(?:e|ine)|Gr[aä]f(?:in)?|Regent|Baronet|Seigneur|Dame|Elect(?:or|ress)|Viscountess"
+    r"|Consort|Palatine|Dauphine?|Infant[ae])(?: (?:of|de|von) .+)?"
+)
+"""Noble titles that the rules take for one more person."""
+
 _UNIT = r"(?<!and a )(?<!and the )\b(?:subsidiar(?:y|ies)|divisions?|units?|arm|branch|affiliates?|part of)\b"
 
 
@@ -26,6 +32,10 @@ def _verbs(parse: Parse) -> list[Place]:
     phrases, asides = phrases_of(Stream(line, named_in([line], ())[0]), parse)
     every = (phrase for own in (phrases, *(aside for _, aside in asides)) for phrase in own)
     return [(p.start - parse.sentence.start, p.end - parse.sentence.start) for p in every if p.kind == "V"]
+
+
+def _is_title(text: str, name: Span) -> bool:
+    return name.type == PERSON and bool(_TITLE.fullmatch(name.name))
 
 
 def _is_guessed(name: Span) -> bool:
@@ -111,5 +121,6 @@ CUES = Cues(
     failed=words("(?<!a )(?<!the )failed|fell through|collapsed|was (?:blocked|abandoned|called off)"),
     clause_start=re.compile(r";|\b(?:but|while|whereas|although|which|who|because)\b"),
     find_verbs=_verbs,
+    is_no_name=_is_title,
     is_guessed=_is_guessed,
 )

@@ -8,7 +8,9 @@ from explorer.lang.zh.segmenter import FOREIGN_NAME, LATIN, NATIVE_NAME, words_o
 from explorer.text import simplified
 
 _PROPER = ("nr", "ns", "nt", "nz", "j", NATIVE_NAME, FOREIGN_NAME, LATIN)
-_TRADE = re.compile(r"\w{2,}(?:集团|控股|股份|证券|信托|电器|地产|置业|物业|水泥|钢铁|[实药煤酒乳矿纸铝铜]业)")
+_TRADE = re.compile(
+    r"\w{2,}(?:集团|控股|股份|证券|信托|保险|人寿|纺织|电器|地产|置业|物业|水泥|钢铁|[实药煤酒乳矿纸铝铜]业)"
+)
 """A short name is often everyday words and a trade, as in 远山水泥. 能源 and 汽车 end too many plain phrases."""
 
 
@@ -34,9 +36,9 @@ CUES = Cues(
             verb("现任|担任|任职|就职", phase="holds"),
         ),
         "owns": (
-            verb("收购|并购|购买|买下|受让|购入", "acquired"),
+            verb("收购|并购|购买|买下|受让|购入|入主", "acquired"),
             verb(f"{SUBJECT}[^{OBJECT}，,]*(?P<cue>出售|转让|卖出|清仓)(?![给予至])", "owns", "ends"),
-            verb("投资|入股|参股|增资|注资|增持|认购|举牌|领投", "invested_in"),
+            verb("投资|入股|参股|增资|注资|增持|认购|举牌|领投|跟投|出资|买入", "invested_in"),
             noun("[子孙分]公司|旗下|下属|隶属", "<part_of"),
             verb("持有|持股|所持|拥有|控制|减持", "owns"),
             noun("股东|母公司|控股(?!子)", "owns"),

@@ -1,6 +1,6 @@
 """Runs the fact model. Each sentence goes through alone, so its result never depends on its neighbours.
 
-The layers run on ONNX Runtime, and the two small heads are put together here. `training/network.py` has the same sums under torch.
+The products run on ONNX Runtime. `training/network.py` has the same sums under torch.
 """
 
 from collections.abc import Iterator, Sequence

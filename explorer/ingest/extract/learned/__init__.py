@@ -21,10 +21,10 @@ from explorer.model.schema import SCHEMA
 _MOST_NAMES = 24
 """More make a list, not a sentence."""
 
-_PAPER_FLOOR = 0.9
+_PAPER_FLOOR = 0.75
 """Contracts and filings state far fewer facts than the model's training data, so more of its guesses are wrong."""
 
-_RETYPING_FLOOR = 0.85
+_RETYPING_FLOOR = 0.7
 
 
 class Learned:
@@ -91,13 +91,14 @@ class Learned:
         return found
 
     def _with_firms(self, link: Link, language: Language) -> Link:
-        """Where the link needs a firm, a guessed person or place that is in no fact of the rules counts as untyped."""
+        """In a link between firms, a guessed person or place that is in no fact of the rules counts as untyped."""
         family = FAMILIES[link.family]
-        if self._is_paper or link.confidence < _RETYPING_FLOOR:
+        is_of_firms = family.subjects[0] == family.object == ORGANIZATION
+        if self._is_paper or not is_of_firms or link.confidence < _RETYPING_FLOOR:
             return link
 
         def end(name: Span, types: Sequence[str]) -> Span:
-            is_misfit = types[0] == ORGANIZATION and name.type in (PERSON, LOCATION) and name.type not in types
+            is_misfit = name.type in (PERSON, LOCATION) and name.type not in types
             is_free = is_misfit and self._meanings.get(name.name) not in self._in_facts
             return name._replace(type=CONCEPT) if is_free and cues_of(language).is_guessed(name) else name
 

@@ -32,15 +32,15 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    "work": Family("works_at", (PERSON,), ORGANIZATION, 0.8, 0.8),
-    "owns": Family("owns", (ORGANIZATION, PERSON), ORGANIZATION, 0.7),
-    "founded": Family("founded", (PERSON, ORGANIZATION), ORGANIZATION, 0.8),
-    "based": Family("located_in", (ORGANIZATION,), LOCATION, 0.8, 0.9),
-    "supplies": Family("supplies", (ORGANIZATION,), ORGANIZATION, 0.7),
-    "partners": Family("partner_of", (ORGANIZATION,), ORGANIZATION, 0.7),
+    "work": Family("works_at", (PERSON,), ORGANIZATION, 0.75, 0.8),
+    "owns": Family("owns", (ORGANIZATION, PERSON), ORGANIZATION, 0.6),
+    "founded": Family("founded", (PERSON, ORGANIZATION), ORGANIZATION, 0.7),
+    "based": Family("located_in", (ORGANIZATION,), LOCATION, 0.75, 0.85),
+    "supplies": Family("supplies", (ORGANIZATION,), ORGANIZATION, 0.6),
+    "partners": Family("partner_of", (ORGANIZATION,), ORGANIZATION, 0.6),
     "spouse": Family("spouse_of", (PERSON,), PERSON, 0.8),
     "parent": Family("parent_of", (PERSON,), PERSON, 0.8),
-    "studied": Family("studied_at", (PERSON,), ORGANIZATION, 0.8, 0.9),
+    "studied": Family("studied_at", (PERSON,), ORGANIZATION, 0.7, 0.9),
 }
 
 
