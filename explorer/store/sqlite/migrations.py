@@ -130,18 +130,19 @@ def index_other_spellings(sql: sqlite3.Connection) -> None:
 
 
 def number_for_good(sql: sqlite3.Connection) -> None:
-    """Numbers of documents and passages are no longer used again, so a reader can tell by them what is new.
-
-    Tags, and the relations that are not everywhere, get indexes: they are listed after every change.
-    """
+    """Numbers of documents and passages are no longer used again, so a reader can tell by them what is new."""
     for column in ("last_document", "last_passage", "restamps"):
         sql.execute(f"ALTER TABLE state ADD COLUMN {column} INTEGER NOT NULL DEFAULT 0")
     sql.execute(
         """UPDATE state SET last_document = (SELECT coalesce(max(number), 0) FROM documents),
         last_passage = (SELECT coalesce(max(number), 0) FROM passages)"""
     )
-    sql.execute("CREATE INDEX tags ON nodes (importance DESC, id) WHERE role = 'tag'")
-    sql.execute(f"CREATE INDEX uncommon_relations ON relations (type) WHERE {IS_UNCOMMON}")
+
+
+def _index_listings(sql: sqlite3.Connection) -> None:
+    """Tags, and the relations that are not everywhere, are listed after every change. This only adds speed."""
+    sql.execute("CREATE INDEX IF NOT EXISTS tags ON nodes (importance DESC, id) WHERE role = 'tag'")
+    sql.execute(f"CREATE INDEX IF NOT EXISTS uncommon_relations ON relations (type) WHERE {IS_UNCOMMON}")
 
 
 STEPS: list[Callable[[sqlite3.Connection], None]] = [
@@ -163,7 +164,8 @@ def prepare(database: Database, *, create: bool, untouched: bool, first_records:
     if version and (untouched or database.is_read_only):
         if version < len(STEPS):
             database.move_to_scratch_copy()
-            _apply_steps(database, ())
+            # It may be a damaged file that is being salvaged, and an index would read a whole table.
+            _apply_steps(database, (), indexes=False)
             database.refuse_changes()
         return
     database.choose_journal(is_new=not version)
@@ -187,11 +189,13 @@ def _upgrade(database: Database) -> None:
         database.make_private()
 
 
-def _apply_steps(database: Database, first_records: Sequence[Record]) -> None:
+def _apply_steps(database: Database, first_records: Sequence[Record], *, indexes: bool = True) -> None:
     with database.changing(revises=False) as sql:
         version = _version(database, sql, create=True)
         for step in STEPS[version:]:
             step(sql)
+        if indexes:
+            _index_listings(sql)
         if not version:
             put_records(sql, first_records)
         sql.execute(f"PRAGMA application_id = {APPLICATION_ID}")
