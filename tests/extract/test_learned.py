@@ -52,6 +52,12 @@ def test_a_firm_that_was_taken_for_a_person_is_corrected_until_the_model_is_swit
     assert [node.name for node in workspace.graph.top_nodes(50, types=["person"])] == ["Dalvik Maarn"]
 
 
+def test_an_abbreviation_of_everyday_words_is_no_firm(workspace, write_folder):
+    text = "Norvik Holdings Ltd has long-standing partnerships with several makers, including OEMs and Dalvik Maarn."
+    workspace.ingest(write_folder({"a.txt": f"An original equipment manufacturer (OEM) sells parts. {text}"}))
+    assert set(learned_facts(workspace)) == {("Norvik Holdings Ltd", "partner_of", "Dalvik Maarn")}
+
+
 def test_it_finds_short_chinese_company_names(workspace, write_folder):
     workspace.ingest(write_folder({"a.txt": "青禾乳业的销量去年超过了华岭，双方均未回应。今天天气很好。"}))
     assert {node.name for node in workspace.graph.top_nodes(50, types=["organization"])} == {"青禾乳业", "华岭"}

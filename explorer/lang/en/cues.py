@@ -49,10 +49,11 @@ CUES = Cues(
             noun(rf"{_O}(?:['’]s)? (?P<cue>{_HEAD}),? {_S}", "leads"),
             verb(rf"\b(?P<cue>leads|heads|runs|chairs) {_O}", "leads", "holds"),
             verb(rf"\b(?P<cue>(?:led|headed|run|chaired) by) {_S}", "leads"),
-            noun(rf"{_O}['’]s (?P<cue>board)\b", "member_of"),
+            noun(rf"{_O}(?:['’]s)? (?P<cue>board)\b", "member_of"),
             verb(rf"\b(?:joined|came|moved)\b[^;]{{0,80}} (?P<cue>from) {_O}", phase="held"),
             noun(r"\b(?:member of|boards? of|trustee|politician|play(?:s|ed|ing)? for)\b(?!.*\bas\b)", "member_of"),
             noun(rf"{_HEAD}\b|\b(?:president|director|officer|manager|executive|partner|employee|professor|c[fot]o)\b"),
+            noun(r"\bchair(?:man|woman)?\b"),
             verb(r"\b(?:(?:re)?join(?:ed|s|ing)|appointed|named|elected|hired|promoted|became)\b", phase="starts"),
             verb(r"\b(?:left|resigned|retired|stepped down|quit)\b", phase="ends"),
             verb(r"\b(?:has|have) (?:also )?(?:been|served|worked|held)\b|\b(?:is|serves|works|sits)\b", phase="holds"),
@@ -117,8 +118,13 @@ CUES = Cues(
         r"|(?:agree[sd]?|agreement|option|right|deal|set|due|about|is|are|was|were) to(?= (?:acquire|buy|purchase|sell"
         r"|be |merge|join|become|take|invest))|fail\w+|refus\w+|declin\w+|reject\w+|abandon\w+|terminat\w+|cancel\w+"
         r"|to (?:acquire|buy|purchase|sell)|den(?:y|ies|ied)|nominee|nominated|candidate|instead of|rather than"
+        r"|outside|announced(?= (?:our|its|the|an?) (?:acquisition|purchase|takeover))"
     ),
-    failed=words("(?<!a )(?<!the )failed|fell through|collapsed|was (?:blocked|abandoned|called off)"),
+    failed=re.compile(
+        r"\b(?:(?<!a )(?<!the )failed|fell through|collapsed|was (?:blocked|abandoned|called off))\b"
+        r"|^ (?:will|would|is expected)\b",
+        re.IGNORECASE,
+    ),
     clause_start=re.compile(r";|\b(?:but|while|whereas|although|which|who|because)\b"),
     find_verbs=_verbs,
     is_no_name=_is_title,

@@ -106,6 +106,8 @@ class Learned:
 
     def _may_be_an_end(self, name: Span) -> bool:
         """In news an untyped name is mostly a firm. In a contract or a filing it is a defined term."""
+        if self._meanings.get(name.name, "").islower():  # An abbreviation of everyday words, such as OEM.
+            return False
         return not self._is_paper or name.type in (PERSON, ORGANIZATION, LOCATION)
 
     def _is_worth_reading(self, language: Language, sentence: Sentence) -> bool:

@@ -9,10 +9,14 @@ from explorer.lang.cue_words import OBJECT, SUBJECT, CueWord, cues_of
 from explorer.lang.found import CONCEPT, LOCATION, ORGANIZATION, PERSON, PRODUCT, Cue, Fact, Sentence, Span
 from explorer.lang.protocol import Language
 from explorer.lang.qualifiers import qualified
+from explorer.lang.quantities import Date
 from explorer.lang.wording import Parse, Place
 from explorer.llm.facts.model import Link
 
 _CUE_REACH, _FORMER_REACH = 50, 40
+_MOST_DATES = 2
+"""More make several periods, and no grammar has said which is this fact's."""
+
 _FIRM_LIKE = (CONCEPT, PRODUCT)
 _PLAIN_WORDS = re.compile(r"(?:[\w-]++ ){0,3}[\w-]*$")
 _QUESTION = re.compile(r"[?？]\W*$")
@@ -80,7 +84,10 @@ def facts_of(links: Sequence[Link], sentence: Sentence, language: Language) -> l
         return []
     parse = Parse(sentence, sentence.known, language.wording())
     parse.verbs = cues_of(language).find_verbs(parse)
-    return qualified((fact for link in links for fact in _judged(link, parse, language)), parse)
+    facts = qualified((fact for link in links for fact in _judged(link, parse, language)), parse)
+    if sum(isinstance(quantity.value, Date) for quantity in parse.quantities) <= _MOST_DATES:
+        return facts
+    return [fact._replace(qualifiers=fact.qualifiers._replace(since=None, until=None)) for fact in facts]
 
 
 def _judged(link: Link, parse: Parse, language: Language) -> Iterator[Fact]:
