@@ -43,6 +43,11 @@ def test_names_have_exact_bounds_and_types(text, expected):
     assert names(english, text) == expected
 
 
+def test_an_abbreviation_is_no_person_for_being_listed_with_one():
+    spans = english.find(split("We met OEMs and Ida Berg.")).spans
+    assert {span.name: span.type for span in spans} == {"OEM": "concept", "Ida Berg": PERSON}
+
+
 def test_a_surname_takes_the_type_of_the_full_name():
     assert names(english, "Nora Baker signed it. Baker left.")["Baker"] == PERSON
 

@@ -49,7 +49,7 @@ def _own_votes(name: str) -> Iterator[Vote]:
     if name in v.WELL_KNOWN:
         yield v.WELL_KNOWN[name], 5
     if len(words) == 1:
-        if name.isupper() or _NUMBERED.search(name):
+        if name.removesuffix("s").isupper() or _NUMBERED.search(name):
             yield PERSON, -5
             yield LOCATION, -1 - 2 * (not name.isalpha() and "." not in name)
         if is_plain(name) and name not in known.surnames and name not in v.REGIONS:
@@ -223,7 +223,8 @@ def kinds_of(lines: Sequence[Line], names: Sequence[Sequence[Name]], hints: dict
     kinds = {key: _winner(tally) for key, tally in votes.items()}
     _share_with_short_forms(kinds, votes)
     for a, b in (*listed_together, *((b, a) for a, b in reversed(listed_together))):
-        if not any(weight >= _ENOUGH for weight in votes[b].values()) and kinds[a] != CONCEPT and not is_common(b):
+        is_open = not any(weight >= _ENOUGH for weight in votes[b].values()) and not is_common(b)
+        if is_open and kinds[a] not in (CONCEPT, *(kind for kind, weight in own_votes(b) if weight < -CERTAIN)):
             kinds[b] = kinds[a]
     kinds.update((short, kinds[long]) for short, long in stands_for.items())
     return kinds
