@@ -54,7 +54,9 @@ def session_of(graph: OnnxGraph, output: str) -> Any:
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph.model(output), options, providers=["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(
+        graph.model(output), options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def largest_safe_weight() -> int:
@@ -76,7 +78,7 @@ class Network:
         self._epsilon = float(config["layer_norm_eps"])
         graph = self._graph = OnnxGraph()
         norm = "embeddings.LayerNorm"
-        state = graph.apply("LayerNormalization", graph.INPUT, *self._parameters(norm), epsilon=self._epsilon)
+        state = self._normalised(graph.INPUT, norm)
         layers = config["num_hidden_layers"]
         for index in range(layers):
             layer = f"encoder.layer.{index}"
@@ -100,8 +102,13 @@ class Network:
         return self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
 
     def _output(self, value: str, residual: str, name: str) -> str:
-        inputs = self._linear(value, f"{name}.dense"), residual, *self._parameters(f"{name}.LayerNorm")
-        return self._graph.apply("com.microsoft.SkipLayerNormalization", *inputs, epsilon=self._epsilon)
+        # SkipLayerNormalization does both steps, but takes several times as long on a processor.
+        return self._normalised(
+            self._graph.apply("Add", self._linear(value, f"{name}.dense"), residual), f"{name}.LayerNorm"
+        )
+
+    def _normalised(self, value: str, name: str) -> str:
+        return self._graph.apply("LayerNormalization", value, *self._parameters(name), epsilon=self._epsilon)
 
     def _linear(self, value: str, name: str, after_norm: str = "") -> str:
         graph = self._graph
