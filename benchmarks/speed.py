@@ -156,8 +156,8 @@ class Benchmark:
         file.write_bytes("\n\n".join(paragraphs).encode()[:size].rpartition(b"\n\n")[0])
         cost = ingest(file, workspace, "--no-vectors")
         with closing(open_store(str(workspace), create=False, kind=None)) as store:
-            [document] = store.evidence.documents()
-        result = document.reason or f"{cost.peak_bytes / 1e9:.2f} GB"
+            problems = [document.reason for document in store.evidence.documents() if document.is_problem]
+        result = problems[0] if problems else f"{cost.peak_bytes / 1e9:.2f} GB"
         yield f"Peak memory for a {self._megabytes:g} MB text file, all processes", result, str(cost)
 
     def memory(self) -> Lines:

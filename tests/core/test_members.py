@@ -8,6 +8,7 @@ import pytest
 
 from explorer import Cancelled, Filter, Workspace
 from explorer.ingest import documents, pipeline
+from explorer.ingest.readers import long_text, plain
 from explorer.ingest.workers import analyse_files
 from explorer.model.parsed import Parsed
 from tests.core.graphs import contents, edges
@@ -144,3 +145,23 @@ def test_a_member_that_brings_down_its_parser_costs_only_itself(workspace, folde
     assert report.read == 5 and [("lease.pdf" in d.path, "crashed" in d.reason) for d in report.problems] == [
         (True,) * 2
     ]
+
+
+def test_a_very_long_text_is_read_in_parts_that_lose_nothing(ingested, workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr(plain, "MAX_TEXT_BYTES", 1_500)
+    monkeypatch.setattr(long_text, "PART_CHARACTERS", 700)
+    pages = [f"Запись {number} внесена в журнал, и больше ничего не случилось.\n\n" for number in range(30)]
+    text = "\f".join([*pages, "Calder Bank owns Marlowe Optics.\n"])
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "log.txt").write_bytes(text.replace("\n", "\r\n").encode("cp1251"))
+    assert not workspace.ingest(folder, vectors=False).problems
+
+    parts = [f"log.txt/log, part {number}.txt" for number in (1, 2, 3)]
+    assert paths(workspace) == ["log.txt", *parts]
+    assert "".join(map(workspace.graph.text, parts)).replace("\f", "") == text.replace("\f", "")
+    [(_, quote)] = workspace.graph.facts(types=["owns"])
+    assert (quote.document, quote.page, quote.text) == (parts[-1], 31, "Calder Bank owns Marlowe Optics.")
+
+    with (folder / "log.txt").open("ab") as file:
+        file.write(b"\r\nNora Whitlock visited Leeds.\r\n")
+    assert workspace.ingest(folder, vectors=False).unchanged == 2

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from explorer.ingest.readers import plain, read, source
+from explorer.ingest.readers import long_text, plain, read, source
 from tests.readers.files import marks, outline, parse, pdf, zipped
 
 RUSSIAN = ["Анна Соколова руководит компанией.", "Пётр Иванов", "Приказ о назначении", "Отчёт Acme Ltd за год"]
@@ -175,12 +175,17 @@ def test_unreadable_files_name_the_cause(tmp_path, name, content, state, cause):
 
 
 def test_oversized_files(tmp_path):
-    path = tmp_path / "a.txt"
+    path = tmp_path / "a.md"
     path.write_text("word " * 1000)
     os.truncate(path, source.MAX_TEXT_BYTES + 1)
     assert read(path).state == "too_large" and "30 MB" in read(path).reason
     path.write_text("a\n" * (source.MAX_LINES + 1))
     assert read(path).state == "too_large" and "500,000 lines" in read(path).reason
+    path = path.with_suffix(".txt")
+    path.write_text("a\n" * (long_text.MAX_LINES_IN_PARTS + 1))
+    assert read(path).state == "too_large" and "5,000,000 lines" in read(path).reason
+    os.truncate(path, source.MAX_MEMBER_BYTES + 1)
+    assert read(path).state == "too_large" and "256 MB" in read(path).reason
 
 
 def test_a_fault_of_ours_is_not_called_damage(tmp_path, monkeypatch, caplog):

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 
 from explorer.ingest.readers.builder import Builder, is_unspaced
 from explorer.ingest.readers.decoding import decode
-from explorer.ingest.readers.source import Source
+from explorer.ingest.readers.long_text import attach_parts
+from explorer.ingest.readers.source import MAX_LINES, MAX_TEXT_BYTES, Source
 from explorer.lang import ANY, CAPITAL, SMALL
 from explorer.model.parsed import Block, BlockKind, Parsed
 
@@ -25,7 +26,10 @@ _WIDEST_WRAP = 140
 
 
 def read(source: Source) -> Parsed:
-    text, encoding, problem = decode(source.whole_text(), source.charset)
+    text, encoding, problem = decode(source.whole(), source.charset)
+    if source.size > MAX_TEXT_BYTES or text.count("\n") > MAX_LINES:
+        attach_parts(source, text)
+        text = ""
     pages = (0, *(found.end() for found in re.finditer("\f", text.rstrip()))) if "\f" in text else ()
     return Parsed(
         text=text,

@@ -42,12 +42,12 @@ class Refusal(Exception):
         )
 
     @staticmethod
-    def too_long() -> "Refusal":
+    def too_long(lines: int = MAX_LINES, characters: int = MAX_CHARACTERS) -> "Refusal":
         return Refusal(
             "too_large",
             "It has over {lines:,} lines or {characters:,} characters. Split it into smaller files.",
-            lines=MAX_LINES,
-            characters=MAX_CHARACTERS,
+            lines=lines,
+            characters=characters,
         )
 
     @staticmethod
