@@ -121,3 +121,26 @@ def test_a_doubtful_chinese_name_of_everyday_words_needs_a_trade(name, is_name):
 @pytest.mark.parametrize(("name", "is_name"), [("Landgravine", False), ("Regent of Tyre", False), ("Ida Graf", True)])
 def test_a_noble_title_is_nobody(name, is_name):
     assert ENGLISH_CUES.is_no_name(f"{name} married.", Span(0, len(name), "person", name)) != is_name
+
+
+@pytest.mark.parametrize(
+    ("before", "name", "is_name"),
+    [
+        ("Vice President, ", "Consumer Health", False),
+        ("Group President, ", "Asia & Europe", False),
+        ("Vice President, ", "Norvik", True),
+        ("Vice President, ", "Consumer Health Inc", True),
+        ("She joined ", "Consumer Health", True),
+    ],
+)
+def test_what_a_post_covers_is_no_employer(before, name, is_name):
+    span = Span(len(before), len(before + name), "organization", name)
+    assert ENGLISH_CUES.is_no_name(f"{before}{name}.", span) != is_name
+
+
+def test_a_cue_word_counts_though_it_was_taken_for_a_term():
+    text = "Ida Berg joined Norvik’s Board in 2001."
+    person, firm = Span(0, 8, "person", "Ida Berg"), Span(16, 22, "organization", "Norvik")
+    sentence = Sentence(text, 0, known=(person, firm, Span(25, 30, "concept", "Board")))
+    [fact] = facts_of([Link(person, "work", firm, 0.9)], sentence, language_of(text))
+    assert (fact.type, fact.qualifiers.stated) == ("member_of", {"since": "2001"})

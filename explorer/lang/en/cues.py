@@ -3,10 +3,11 @@
 import re
 
 from explorer.lang.cue_words import OBJECT, SUBJECT, Cues, noun, verb
-from explorer.lang.en.kinds import CERTAIN, key_of, own_votes
+from explorer.lang.en.kinds import CERTAIN, is_region, key_of, own_votes
 from explorer.lang.en.phrases import Stream, phrases_of
 from explorer.lang.en.spans import named_in
-from explorer.lang.en.tokens import Line
+from explorer.lang.en.tokens import Line, is_common
+from explorer.lang.en.vocabulary import NATIONS
 from explorer.lang.found import PERSON, Span
 from explorer.lang.wording import Parse, Place, words
 
@@ -24,6 +25,7 @@ _TITLE = re.compile(
 )
 """Noble titles that the rules take for one more person."""
 
+_BEFORE_A_REMIT = re.compile(r"\b(?:president|officer|manager|director|leader)(?:,| for the) $", re.IGNORECASE)
 _UNIT = r"(?<!and a )(?<!and the )\b(?:subsidiar(?:y|ies)|divisions?|units?|arm|branch|affiliates?|part of)\b"
 
 
@@ -34,8 +36,14 @@ def _verbs(parse: Parse) -> list[Place]:
     return [(p.start - parse.sentence.start, p.end - parse.sentence.start) for p in every if p.kind == "V"]
 
 
-def _is_title(text: str, name: Span) -> bool:
-    return name.type == PERSON and bool(_TITLE.fullmatch(name.name))
+def _is_no_name(text: str, name: Span) -> bool:
+    return (name.type == PERSON and bool(_TITLE.fullmatch(name.name))) or _is_remit(text, name)
+
+
+def _is_remit(text: str, name: Span) -> bool:
+    """What follows the post in "Vice President, Consumer Health" is what it covers, and no employer."""
+    is_ordinary = all(is_common(word) or is_region(word) or word in NATIONS for word in re.findall(r"\w+", name.name))
+    return is_ordinary and _is_guessed(name) and bool(_BEFORE_A_REMIT.search(text, 0, name.start))
 
 
 def _is_guessed(name: Span) -> bool:
@@ -127,6 +135,6 @@ CUES = Cues(
     ),
     clause_start=re.compile(r";|\b(?:but|while|whereas|although|which|who|because)\b"),
     find_verbs=_verbs,
-    is_no_name=_is_title,
+    is_no_name=_is_no_name,
     is_guessed=_is_guessed,
 )

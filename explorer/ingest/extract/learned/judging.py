@@ -82,7 +82,10 @@ def facts_of(links: Sequence[Link], sentence: Sentence, language: Language) -> l
     """Offsets are the document's, and `sentence.known` has all its names."""
     if not links or _QUESTION.search(sentence.text):
         return []
-    parse = Parse(sentence, sentence.known, language.wording())
+    # A term with a capital, such as "Board", may be the very cue. One with digits might pass for a date.
+    ends = {end[:2] for link in links for end in (link.subject, link.object)}
+    names = [n for n in sentence.known if n.type != CONCEPT or n[:2] in ends or any(map(str.isdigit, n.name))]
+    parse = Parse(sentence, names, language.wording())
     parse.verbs = cues_of(language).find_verbs(parse)
     facts = qualified((fact for link in links for fact in _judged(link, parse, language)), parse)
     if sum(isinstance(quantity.value, Date) for quantity in parse.quantities) <= _MOST_DATES:
