@@ -37,6 +37,8 @@ class Cues(NamedTuple):
     failed: Pattern
     """Takes back what stands before it in its clause."""
     clause_start: Pattern
+    floor: float = 0
+    """The confidence that any fact needs, in a language of which the model saw little."""
     find_verbs: Callable[[Parse], Sequence[Place]] = lambda parse: ()
     is_no_name: Callable[[str, Span], bool] = lambda text, name: False
     """Whether what was taken for a name in this sentence is rather everyday words."""

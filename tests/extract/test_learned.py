@@ -9,6 +9,7 @@ from explorer import Workspace
 from explorer.errors import Cancelled
 from explorer.lang import DEFAULT
 from explorer.lang.found import Span
+from explorer.lang.ru import cues as russian_cues
 from explorer.llm.facts import model as fact_model
 from explorer.llm.facts.slots import FAMILIES, WEIGHTS, extent, slots_of
 from explorer.llm.fast_encoder import tokenizer_of
@@ -56,6 +57,23 @@ def test_an_abbreviation_of_everyday_words_is_no_firm(workspace, write_folder):
     text = "Norvik Holdings Ltd has long-standing partnerships with several makers, including OEMs and Dalvik Maarn."
     workspace.ingest(write_folder({"a.txt": f"An original equipment manufacturer (OEM) sells parts. {text}"}))
     assert set(learned_facts(workspace)) == {("Norvik Holdings Ltd", "partner_of", "Dalvik Maarn")}
+
+
+def test_two_people_do_not_swap_their_firms(workspace, write_folder, monkeypatch):
+    monkeypatch.setattr(russian_cues, "CUES", russian_cues.CUES._replace(floor=0))  # The floor would hide the swap.
+    text = (
+        "Второе и третье места между собой поделили основной собственник «Севледа» Виктор Ланской "
+        "и совладелец «Норвика» Олег Дронов. Первым прибыл Зуев, затем Ершов и глава «Тесселя» Андрей Белов, "
+        "последними — Громов и глава «Калдера» Павел Круглов."
+    )
+    workspace.ingest(write_folder({"a.txt": text}))
+    facts = workspace.graph.facts(types=["owns", "leads", "works_at"])
+    assert {tuple(workspace.graph.node(end).name[:4] for end in (r.source, r.target)) for r, _ in facts} == {
+        ("Викт", "Севл"),
+        ("Олег", "Норв"),
+        ("Андр", "Тесс"),
+        ("Паве", "Калд"),
+    }
 
 
 def test_it_finds_short_chinese_company_names(workspace, write_folder):

@@ -101,6 +101,12 @@ def test_denials_plans_and_rumours_veto_the_model(marked):
     assert judged(marked, "owns") == []
 
 
+def test_a_russian_fact_needs_more_confidence():
+    assert judged("[Norvik] owns {Calder}.", "owns", 0.7)
+    assert judged("[Норвик] владеет {Калдером}.", "owns", 0.8)
+    assert not judged("[Норвик] владеет {Калдером}.", "owns", 0.7)
+
+
 def test_a_fact_with_no_cue_word_needs_more_confidence():
     assert judged("[Norvik] of {Leeds} grew.", "based") == [("Norvik", "located_in", "Leeds", {})]
     assert judged("[Norvik] of {Leeds} grew.", "based", 0.8) == []

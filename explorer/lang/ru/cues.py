@@ -83,6 +83,7 @@ CUES = Cues(
     clause_start=re.compile(
         r"[;:]|, ?[—–-]|\b(?:но|однако|хотя|котор\w+|поскольку|(?:заяв|сообщ|отмет)ила?|сказала?)\b"
     ),
+    floor=0.8,
     find_verbs=_verbs,
     is_no_name=lambda text, name: name.type == PERSON and is_common_word(text[name.start : name.end].lower()),
 )

@@ -41,10 +41,14 @@ class Learned:
         meaning = Merger(SCHEMA, names).meaning
         self._meanings = {name.name: names[meaning(form)].name for form, name in names.items() if name.role == "entity"}
         self._stated: dict[frozenset[str], list[tuple[int, int]]] = defaultdict(list)
+        self._of_people: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        """For each of the two, where the rules tied a person to an organisation."""
         for said in evidence.findings.statements:
             if said.type not in NOT_FACTS:
-                pair = frozenset(names[meaning(form)].name for form in (said.subject, said.object))
-                self._stated[pair].append((said.start, said.end))
+                ends = [names[meaning(form)] for form in (said.subject, said.object)]
+                self._stated[frozenset(end.name for end in ends)].append((said.start, said.end))
+                for end in ends if {end.type for end in ends} == {PERSON, ORGANIZATION} else ():
+                    self._of_people[end.name].append((said.start, said.end))
         self._in_facts = frozenset[str]().union(*self._stated)
         self._readings = [
             (language, sentence, pool.submit(model.read, language, sentence.text, _within(sentence)))
@@ -125,7 +129,13 @@ class Learned:
         return frozenset(self._meanings.get(name.name, name.name) for name in names)
 
     def _is_ruled(self, pair: frozenset[str], start: int, end: int) -> bool:
-        return any(first < end and start < last for first, last in self._stated.get(pair, ()))
+        return _overlaps(self._stated.get(pair, ()), start, end)
+
+    def _is_crossed(self, link: Link, start: int, end: int) -> bool:
+        """In "Ann of Norvik and Bob of Calder" each has a firm already, and the model may tie Ann to Calder."""
+        names = self._pair(link.subject, link.object)
+        is_of_a_person = (link.subject.type, link.object.type) == (PERSON, ORGANIZATION)
+        return is_of_a_person and all(_overlaps(self._of_people.get(name, ()), start, end) for name in names)
 
     def _new(self, links: Sequence[Link], start: int, end: int) -> Iterator[Link]:
         """The surest link of each family between two things, unless the rules read anything between them there."""
@@ -133,11 +143,15 @@ class Learned:
         for link in sorted(links, key=lambda link: -link.confidence):
             family = FAMILIES[link.family]
             pair = self._pair(link.subject, link.object)
-            is_ruled = self._is_ruled(pair, start, end)
+            is_ruled = self._is_ruled(pair, start, end) or self._is_crossed(link, start, end)
             is_doubtful = self._is_paper and link.confidence < _PAPER_FLOOR
             if may_join(family, link.subject, link.object) and not (is_ruled or is_doubtful or (pair, family) in seen):
                 seen.add((pair, family))
                 yield link
+
+
+def _overlaps(places: Sequence[tuple[int, int]], start: int, end: int) -> bool:
+    return any(first < end and start < last for first, last in places)
 
 
 def _within(sentence: Sentence) -> list[Span]:

@@ -102,7 +102,7 @@ def _judged(link: Link, parse: Parse, language: Language) -> Iterator[Fact]:
     text, (first, second) = "".join(letters), sorted((subject, object))
     matches = _matches(cues.by_family[link.family], family, text, first, second)
     floor = family.floor if matches else _bare_floor(family, subject, object)
-    if floor is None or link.confidence < floor:
+    if floor is None or link.confidence < max(floor, cues.floor):
         return
     # In "served as head of", the post gives the type and the verb the time.
     matches.sort(key=lambda match: (not match.word.phase, not match.word.type))
