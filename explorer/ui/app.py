@@ -1,6 +1,5 @@
 """Starting the window."""
 
-import gc
 import os
 import signal
 import sys
@@ -128,9 +127,8 @@ def run(workspace: str | None, screenshot: Path | None) -> int:
 
 
 def share_the_interpreter() -> None:
-    """Threads that read must hand it back to the window soon, and full garbage collections must be rare."""
+    """Threads that read must hand it back to the window soon."""
     sys.setswitchinterval(0.0002)
-    gc.set_threshold(20_000, 20, 100)
 
 
 def _require_display(may_go_without: bool) -> None:

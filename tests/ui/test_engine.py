@@ -1,4 +1,7 @@
+import gc
 import os
+import threading
+import weakref
 
 from explorer.errors import Cancelled
 from explorer.ui.shell import background
@@ -44,3 +47,22 @@ def test_an_engine_outlives_failures_and_is_replaced_when_it_dies_or_hangs(launc
     # Closing the window must not wait for this one.
     app.shell.run(engine_jobs.hang, on_event=results.append)
     app.until(lambda: "hanging" in results)
+
+
+def test_garbage_is_collected_on_the_ui_thread_alone(launch):
+    app, freed_on = launch(), []
+
+    class Cycle:
+        def __init__(self):
+            self.itself = self
+
+    def litter():
+        weakref.finalize(Cycle(), lambda: freed_on.append(threading.current_thread()))
+        return len([Cycle() for _ in range(50_000)])
+
+    (thread := threading.Thread(target=litter)).start()
+    thread.join()
+    app.until(lambda: freed_on)
+    assert freed_on == [threading.main_thread()]
+    app.shell.close()
+    assert gc.isenabled()

@@ -14,6 +14,7 @@ from explorer.progress import Progress
 from explorer.settings import app_folder
 from explorer.ui.locale.messages import localised
 from explorer.ui.shell.background import Dispatcher, Engine, Job, Readers
+from explorer.ui.shell.collector import Collector
 from explorer.ui.shell.desk import Page
 from explorer.ui.shell.notices import Offer
 from explorer.ui.shell.session import Session
@@ -70,6 +71,7 @@ class Shell(QObject):
         self.location: str | None = None
         self.opening = Observable(False)
         self.actions: dict[str, QAction] = {"back": self.window.bar.back, "forward": self.window.bar.forward}
+        self._collector = Collector(self)
         self._dispatcher = Dispatcher(self)
         self._dispatcher.ended.connect(self.window.activity.end)
         self._readers = Readers(self._dispatcher)
@@ -312,6 +314,7 @@ class Shell(QObject):
                 engine.join()
             self.state.forget_watchers()
             self.settings.sync()
+            self._collector.close()
 
     def _show_pages(self, keys: list[str]) -> None:
         self.desk.arrange([key for key in keys if key in self.desk.pages] or list(self.desk.pages)[:1])
