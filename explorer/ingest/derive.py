@@ -1,14 +1,13 @@
 """Brings nodes and relations in line with the evidence, redoing only the blocks that changed."""
 
-import gc
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from explorer.batches import batches
 from explorer.graph.weights import importance, weigh
 from explorer.ingest.code import referred_definitions
+from explorer.ingest.garbage import fewer_collections
 from explorer.ingest.links import linked_document
 from explorer.ingest.resolve import resolve
 from explorer.ingest.threads import answered_messages
@@ -20,7 +19,6 @@ from explorer.store.protocol import Store
 _BLOCKS_AT_ONCE = 8_000
 _NODES_AT_ONCE = 10_000
 _MOST_ALIASES = 30
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 class Corrections(Protocol):
@@ -39,24 +37,10 @@ def is_derived(store: Store) -> bool:
 
 def derive(store: Store, corrections: Corrections, report: Report = silent) -> set[str]:
     """Returns the blocks that it redid. The caller holds the writer's lock. The next call finishes a stopped one."""
-    with _fewer_collections():
+    with fewer_collections():
         blocks = _derive_nodes(store, corrections, report)
         _derive_relations(store, corrections, report)
     return blocks
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """The records made here hold no cycles, and searching them for some would take a third of the time."""
-    usual = gc.get_threshold()
-    if usual[0] in (0, _OBJECTS_BETWEEN_COLLECTIONS):  # It is switched off, or another thread is deriving.
-        yield
-        return
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> set[str]:

@@ -53,10 +53,14 @@ def learn(
     store: Store, paths: Sequence[str], model: "FactModel", profile: Profile, alive: Callable[[], None]
 ) -> Generator[Result, None, None]:
     """Writes nothing. A document's result depends on what the rules found in it, and on nothing else."""
+    from threadpoolctl import threadpool_limits
+
     from explorer.ingest.extract.learned import Learned
     from explorer.llm.fast_encoder import cores
 
     pool = ThreadPoolExecutor(cores(), thread_name_prefix="facts")
+    # numpy would start threads for each small product, and they would spin while the next sentence waits.
+    limits = threadpool_limits(1, "blas")
     try:
         for batch in batches(_loaded(store, paths), _CHARACTERS_AT_ONCE, lambda evidence: len(evidence.text)):
             alive()
@@ -68,6 +72,7 @@ def learn(
                 yield _result(store, was, now, profile)
     finally:
         pool.shutdown(cancel_futures=True)
+        limits.restore_original_limits()
 
 
 def unlearn(store: Store, paths: Sequence[str], profile: Profile) -> Generator[Result, None, None]:

@@ -45,7 +45,7 @@ def analyse_files(
 ) -> Generator[Outcome | None, None, None]:
     """Each outcome as it is ready, and None as a heartbeat. Closing the iterator ends the children."""
     bundles = deque(batches(jobs, _BUNDLE_BYTES, lambda job: max(job.size, _SMALLEST_FILE_BYTES)))
-    results: Queue[Outcome | Exception] = Queue(maxsize=500)
+    results: Queue[Outcome | Exception] = Queue(maxsize=2_000)
     stop = threading.Event()
     workers = min(len(bundles), os.cpu_count() or 1, _MOST_WORKERS, max(1, psutil.virtual_memory().total >> 31))
     threads = [_Feeder(bundles, results, stop, (analyser, settings), limits) for _ in range(workers)]

@@ -12,6 +12,7 @@ from explorer.edits.replay import Replay
 from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
+from explorer.ingest.garbage import fewer_collections
 from explorer.ingest.pipeline import Changes, Pipeline
 from explorer.ingest.refine import lost_findings
 from explorer.ingest.refine_themes import drop_summaries
@@ -148,6 +149,7 @@ class Indexer:
         source = sources.owner(document)
         return source if source and not source.site and relocation.is_here(sources, source) else None
 
+    @fewer_collections()
     def ingest(self, request: IngestRequest, report: Report) -> IngestReport:
         model = choose_model(self._store, request.embedding_model, reembed=request.reembed)
         if request.vectors and not request.reembed:

@@ -1,12 +1,12 @@
 """Runs the fact model. Each sentence goes through alone, so its result never depends on its neighbours.
 
-The products run on ONNX Runtime. `training/network.py` has the same sums under torch.
+The layers run on ONNX Runtime. `training/network.py` has the same sums under torch.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +36,6 @@ from explorer.llm.fast_encoder import (
     largest_safe_weight,
     positions_of,
     read_json,
-    session_of,
     tokenizer_of,
 )
 from explorer.llm.onnx_graph import OnnxGraph
@@ -82,10 +81,6 @@ class FactModel:
         config["num_hidden_layers"] = len({name.split(".")[2] for name in own if name.startswith("encoder.layer.")})
         self._session = Network(own.__getitem__, config, False, largest_safe_weight()).session()
         self._own: dict[str, Array] = {name: array for name, array in own.items() if not name.startswith("encoder.")}
-        heads = (name.removesuffix(".weight") for name in self._own if name.endswith(".weight"))
-        self._heads = {
-            name: _linear_session(own[f"{name}.weight"], own[f"{name}.bias"]) for name in heads if "." not in name
-        }
 
     def read(self, language: Language, text: str, names: Sequence[Span]) -> Reading:
         """`names` are in order and apart, with offsets into `text`."""
@@ -117,7 +112,7 @@ class FactModel:
         return states
 
     def _linear(self, value: Array, name: str) -> Array:
-        result: Array = self._heads[name].run(None, {OnnxGraph.INPUT: value})[0]
+        result: Array = value @ self._own[f"{name}.weight"].T + self._own[f"{name}.bias"]
         return result
 
     def _logits(self, states: Array, extents: NDArray[np.int64]) -> Array:
@@ -154,12 +149,6 @@ class FactModel:
                 start = None
             if start is None and within >= _INSIDE:
                 start = at
-
-
-def _linear_session(matrix: Array, bias: Array) -> Any:
-    """numpy would start threads for each small product, and they would spin while the next sentence waits."""
-    graph = OnnxGraph()
-    return session_of(graph, graph.apply("Gemm", graph.INPUT, matrix, bias, transB=1))
 
 
 def _with_tagged(given: Sequence[Span], tagged: Sequence[Span]) -> list[Span]:
