@@ -1,17 +1,16 @@
 """What a page made for a question opens on: the sentences that answer, and the facts that they state."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from explorer.gate import Gate
+from explorer.lang.citation_markers import MARKER, numbers_in, with_plain_markers
 from explorer.lang.tokens import tokens
 from explorer.model.graph import Node, Quote, RelationKey, ends_of
 from explorer.model.parsed import page_at
 from explorer.store.protocol import Store
 
 _FACTS_READ = 200
-_CITATION = re.compile(r"\[(\d+(?:\s*[,;]\s*\d+)*)\]")
 
 
 @dataclass
@@ -37,8 +36,9 @@ def lead_of(store: Store, gate: Gate, question: str, answer: str, drew_on: Seque
 
     It cites them by their places from 1. None holds the place of a source from outside the workspace.
     """
+    answer = with_plain_markers(answer, len(drew_on))
     lead = Lead(gate.title(question), gate.prose(answer) if gate.admits(list(filter(None, drew_on))) else "")
-    cited = {int(number) for group in _CITATION.findall(answer) for number in re.findall(r"\d+", group)}
+    cited = {number for references in MARKER.findall(answer) for number in numbers_in(references)}
     numbered = dict(enumerate(drew_on, 1))
     chosen = {number: quote for number, quote in numbered.items() if number in cited} or numbered
     own = {number: _on_its_page(store, quote) for number, quote in chosen.items() if quote}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from explorer.lang import ANY
+from explorer.lang.citation_markers import CODE, MARKER, numbers_in, without_code
 from explorer.lang.sentences import sentences
 from explorer.lang.tokens import name_key, tokens
 from explorer.messages import Message
@@ -14,14 +14,8 @@ from explorer.model.answer import Citation, Source
 from explorer.query.details import Known, details_in
 from explorer.text import HAN, trimmed, words
 
-MOST_IN_A_RANGE = 50
 SHORTEST_QUOTE = 8
 
-_REFERENCE = rf"(?:{ANY.questions.source}\s*|\^)?\d{{1,4}}"
-_MARKER = re.compile(
-    rf" ?[\[【［]\s*({_REFERENCE}(?:\s*[,;，、–-]\s*{_REFERENCE})*)\s*[\]】］](?!\(\w+:)", re.IGNORECASE
-)
-_CODE = re.compile(r"```.*?(?:```|$)|`[^`\n]*`", re.DOTALL)
 _QUOTATION = re.compile(
     r'"([^"\n]+)"|“([^”\n]+)”|«((?:[^«»\n]|«[^«»\n]*»)+)»|„([^“”\n]+)[“”]|「([^」\n]+)」|^> ?(.+)', re.M
 )
@@ -36,14 +30,14 @@ class Checked(NamedTuple):
 
 
 def without_citations(text: str) -> str:
-    return _MARKER.sub("", text)
+    return MARKER.sub("", text)
 
 
 def cited_runs(line: str) -> Iterator[tuple[str, list[int]]]:
     """Each stretch of an answer up to its markers and the punctuation after them, with the numbers that they cite."""
     done = 0
-    for run in re.finditer(rf"(?P<markers>(?:{_MARKER.pattern})+)(?P<stop>[.,;:!?。，；]*)", line, re.IGNORECASE):
-        cited = [number for marker in _MARKER.finditer(run["markers"]) for number in _numbers(marker[1])]
+    for run in re.finditer(rf"(?P<markers>(?:{MARKER.pattern})+)(?P<stop>[.,;:!?。，；]*)", line, re.IGNORECASE):
+        cited = [number for marker in MARKER.finditer(run["markers"]) for number in numbers_in(marker[1])]
         yield line[done : run.start()].strip() + run["stop"], cited
         done = run.end()
     if rest := line[done:].strip():
@@ -61,14 +55,14 @@ def check_citations(answer: str, sources: Sequence[Source], also_known: str = ""
 
     `also_known` is the rest of what the model was told, such as the question: repeating that invents nothing.
     """
-    prose = _CODE.sub(lambda code: " " * len(code[0]), answer)
+    prose = without_code(answer)
     by_number = {source.number: source for source in sources}
     claims: defaultdict[int, str] = defaultdict(str)
     code: defaultdict[int, list[str]] = defaultdict(list)
-    for marker in _MARKER.finditer(prose):
-        for number in _numbers(marker[1]):
+    for marker in MARKER.finditer(prose):
+        for number in numbers_in(marker[1]):
             claims[number] += " " + _claim_before(prose, marker.start())
-            code[number][:0] = _CODE.findall(answer, answer.rfind("\n", 0, marker.start()) + 1, marker.start())
+            code[number][:0] = CODE.findall(answer, answer.rfind("\n", 0, marker.start()) + 1, marker.start())
     warnings: list[str] = [
         Message("The answer cites [{number}], which is not among its sources.", number=number)
         for number in claims
@@ -93,26 +87,18 @@ def _whole(source: Source) -> str:
 
 def _unsupported(answer: str, sources: dict[int, Source], also_known: str) -> Iterator[tuple[int, int]]:
     """A sentence rests on the sources that it cites, or else on the next cited in its line, or else on any."""
-    bare = _MARKER.sub(lambda marker: " " * len(marker[0]), answer)
+    bare = MARKER.sub(lambda marker: " " * len(marker[0]), answer)
     details = details_in(bare)
     for line in re.finditer(".+", bare):
-        markers = list(_MARKER.finditer(answer, *line.span()))
+        markers = list(MARKER.finditer(answer, *line.span()))
         starts = [start for start, _ in sentences(bare, *line.span())]
         cited: list[int] = []
         for start, end in reversed(list(pairwise([line.start(), *starts[1:], line.end()]))):
-            own = [number for marker in markers if start <= marker.start() < end for number in _numbers(marker[1])]
+            own = [number for marker in markers if start <= marker.start() < end for number in numbers_in(marker[1])]
             cited = [number for number in own if number in sources] or cited
             if inside := [detail for detail in details if start <= detail.start < end]:
                 known = Known("\n".join([also_known, *(_whole(sources[number]) for number in cited or sources)]))
                 yield from ((detail.start, detail.end) for detail in inside if not known.has(detail))
-
-
-def _numbers(references: str) -> Iterator[int]:
-    for first, last in re.findall(r"(\d+)(?:\s*[–-]\s*(\d+))?", references):
-        if last and 0 < int(last) - int(first) < MOST_IN_A_RANGE:
-            yield from range(int(first), int(last) + 1)
-        else:
-            yield from map(int, filter(None, (first, last)))
 
 
 def _claim_before(answer: str, position: int) -> str:
@@ -161,8 +147,8 @@ def _unfounded_quotations(answer: str, known: Sequence[str], sources: dict[int, 
         if sum(map(len, pieces)) < (SHORTEST_QUOTE // 2 if _HAS_HAN.search(quotation) else SHORTEST_QUOTE):
             continue
         holders = {index for index, text in enumerate(texts) if all(piece in text for piece in pieces)}
-        marker = _MARKER.match(answer, found.end())
-        cited = {index for index, number in enumerate(sources, 1) if marker and number in _numbers(marker[1])}
+        marker = MARKER.match(answer, found.end())
+        cited = {index for index, number in enumerate(sources, 1) if marker and number in numbers_in(marker[1])}
         # Russian puts names in quotation marks, and declines them.
         is_name = len(words(quotation)) <= 3 and any(mentions(text, quotation) for text in known)
         if not (holders or is_name):

@@ -106,6 +106,11 @@ def test_a_models_answer_comes_with_the_passages_that_it_cites(reader, deal_grap
         other = next(hit.passage for hit in hits if hit.passage != founded)
         answer = {"answer": "It was Ingrid Halvorsen [3].", "drew_on": [quote_of(other), None, quote_of(founded)]}
         opened.export(tmp_path / "answer.html", nodes=["Orvane Logistics"], question=QUESTION, **answer)
+        answer["answer"] = "Ingrid Halvorsen [2–3], in [2011–2012], by `rows[1-2]`【1】."
+        opened.export(tmp_path / "range.html", nodes=["Orvane Logistics"], question=QUESTION, **answer)
+    page = reader.open(tmp_path / "range.html")
+    assert page.text(".prose") == "Ingrid Halvorsen [2, 3], in [2011–2012], by `rows[1-2]`[1]."
+    assert page.texts(".cited") == ["3", "1"]
     page = reader.open(tmp_path / "answer.html")
     assert page.text(".prose") == "It was Ingrid Halvorsen [3]." and len(page.texts("blockquote")) == 1
     page.click(".cited")
