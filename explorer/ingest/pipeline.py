@@ -30,6 +30,7 @@ ANALYSIS_VERSION = 3
 
 _BATCH_CHARACTERS = 600_000
 _BATCH_SECONDS = 2
+_NOTICE_CHARACTERS, _NOTICE_SHRINKAGE = 600, 5
 
 
 @dataclass(slots=True)
@@ -255,7 +256,7 @@ class Pipeline:
                 batch += self._put_off(jobs[latest].file, outcome)
             elif outcome and self._has_gone_blank(outcome, jobs):
                 warning = Message(
-                    "{address} now shows no text, so its earlier text was kept.", address=outcome.document.url
+                    "{address} now shows little or no text, so its earlier text was kept.", address=outcome.document.url
                 )
                 self._changes.warnings.append(warning)
             elif outcome:
@@ -271,10 +272,11 @@ class Pipeline:
             self.report(Progress("read", finished, len(jobs), latest))
 
     def _has_gone_blank(self, read: DocumentEvidence, jobs: Mapping[str, Job]) -> bool:
-        """A site in trouble, or one that checks for robots, sends an empty page and calls it a success."""
+        """A site in trouble, or one that checks for robots, sends a blank or a notice and calls it a success."""
         path = read.document.path
         is_page = path in jobs and jobs[path].page and path in self._stored and not self._members.get(path)
-        return bool(is_page and not read.text and self.store.evidence.text(path))
+        is_short = is_page and len(read.text) < _NOTICE_CHARACTERS
+        return bool(is_short and _NOTICE_SHRINKAGE * len(read.text) < len(self.store.evidence.text(path) or ""))
 
     def _drop_former_members(self, file: str, read: set[str], unchanged: set[str]) -> None:
         others = [member.path for member in self._members.get(file, ()) if member.path not in read]

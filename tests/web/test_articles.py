@@ -184,6 +184,16 @@ def test_a_page_that_is_down_is_kept(site, workspace, ingest, trouble):
     assert ingest().warnings == () and "Brill" in workspace.graph.text(before[0].path)
 
 
+def test_an_article_is_not_replaced_by_a_check_for_robots(site, workspace, ingest):
+    site.pages["/deal"] = article("The deal", "Acme Corp acquired Brill Ltd. " * 30)
+    ingest(f"{site.url}/deal")
+    site.pages["/deal"] = article("One moment", "We are checking that you are human. This takes a few seconds.")
+    assert "earlier text was kept" in ingest().warnings[0]
+    assert "Brill" in workspace.graph.text(f"{site.folder}/deal.html")
+    site.pages["/deal"] = article("The deal", "Acme Corp acquired Calder Ltd. " * 10)
+    assert ingest().warnings == () and "Calder" in workspace.graph.text(f"{site.folder}/deal.html")
+
+
 @pytest.mark.parametrize("stand_in", [article("Not found", "Try the search."), ""])
 def test_a_file_is_not_replaced_by_a_notice_or_by_nothing(site, workspace, ingest, stand_in):
     site.pages["/act.txt"] = 200, {"Content-Type": "text/plain"}, "The act was signed."
