@@ -87,7 +87,11 @@ class Reader:
     def open(self, file, size=DESKTOP, address=""):
         self.resize(size)
         # A new query makes the browser load the same file again.
-        self.driver.get(f"{file.as_uri()}?{next(self._visits)}{address}")
+        query = f"?{next(self._visits)}"
+        self.driver.get(f"{file.as_uri()}{query}{address}")
+        # Firefox may take a late event of the old page's history for the end of this load.
+        loaded = "return document.readyState === 'complete' && location.search"
+        self.until(lambda: self.driver.execute_script(loaded) == query)
         return self
 
     def revisit(self, file, size=DESKTOP):
