@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from explorer.batches import batches
 from explorer.edits.edit import Edit
@@ -33,7 +34,7 @@ class Journal:
             store.records.delete(RELEASED_KIND, [_key(edit.number) for edit in released])
 
     def is_empty(self) -> bool:
-        return not self._numbers([_DONE, _UNDONE])
+        return not any(self._store.records.get_many(_INDEX, [_DONE, _UNDONE]).values())
 
     def count_unplaced(self) -> int:
         return len(self._numbers([_UNPLACED]))
@@ -92,7 +93,7 @@ class Journal:
 
     def _numbers(self, keys: Iterable[str]) -> list[int]:
         lists = self._store.records.get_many(_INDEX, list(keys)).values()
-        return list(dict.fromkeys(number for numbers in lists for number in numbers))
+        return list(dict.fromkeys(chain.from_iterable(lists)))
 
     def _edits(self, numbers: Collection[int]) -> list[Edit]:
         if wanted := [_key(number) for number in numbers if number not in self._loaded]:

@@ -29,9 +29,8 @@ def _is_date(text: str) -> bool:
     return bool(re.fullmatch("[0-9]{4}(?:-[0-9]{2}){0,2}", text) and iso_date(f"{text}-01-01"))
 
 
-def correct_cards(store: Store) -> None:
+def correct_cards(store: Store, journal: Journal) -> None:
     """For the documents that were read again, or whose corrections changed. The caller derives the graph after."""
-    journal = Journal(store)
     wanted: dict[str, dict[Field, str]] = {}
     for edit in () if journal.is_empty() else journal.in_blocks(store.derivation.pending_blocks()):
         for use in edit.nodes[0].bound if edit.kind == "card" else ():

@@ -115,8 +115,8 @@ def _derive_pending(store: Store, report: Report) -> None:
     if not is_derived(store):
         forget_themes(store)
         drop_summaries(store)
-        correct_cards(store)
-        restate(store, journal := Journal(store))
+        correct_cards(store, journal := Journal(store))
+        restate(store, journal)
         blocks = derive(store, Replay(journal), report)
         forget_themes(store)
         follow_viewed_nodes(store)

@@ -15,9 +15,10 @@ _ALL = 10**7
 
 
 class _Selected(NamedTuple):
-    """The passages of each tagged node, as they were at that revision."""
+    """The nodes of each tag and the passages of each node, as they were at that revision."""
 
     revision: int
+    carriers: dict[str, set[str]]
     passages: dict[str, set[str]]
 
 
@@ -27,17 +28,23 @@ _remembered: WeakKeyDictionary[Store, _Selected] = WeakKeyDictionary()
 def index_own_tags(store: Store, revision: int, derived: Collection[str]) -> None:
     """The caller holds the writer's lock, and has done nothing since that `revision` but derive these blocks."""
     tags = {node.id: node for node in store.graph.top_nodes(_ALL, roles=["tag"])}
-    carriers: defaultdict[str, set[str]] = defaultdict(set)
-    for relation in store.graph.relations_of_type(["tagged"], tags) if tags else ():
+    carriers: dict[str, set[str]] = {}
+    selected: dict[str, set[str]] = {}
+    unread = set(tags)
+    if tags and (before := _remembered.get(store)) and before.revision == revision:
+        selected = {node: own for node, own in before.passages.items() if block_of(node) not in derived}
+        unread = {tag for tag in tags if block_of(tag) in derived}
+        for tag in before.carriers.keys() & tags.keys() - unread:
+            carriers[tag] = before.carriers[tag] & selected.keys()
+        unread |= {use.node for use in store.derivation.names(derived)}
+    for relation in store.graph.relations_of_type(["tagged"], unread) if unread else ():
         if relation.target in tags and (relation.origin == "user" or _is_renamed(tags[relation.target])):
-            carriers[relation.target].add(relation.source)
-    tagged, before = set[str]().union(*carriers.values()), _remembered.get(store)
-    known = before.passages if before and before.revision == revision else {}
-    selected = {node: known[node] for node in tagged & known.keys() if block_of(node) not in derived}
-    selected |= _passages(store, tagged - selected.keys())
+            carriers.setdefault(relation.target, set()).add(relation.source)
+    selected |= _passages(store, set[str]().union(*carriers.values()) - selected.keys())
     wanted = {
         fold(tags[tag].name): sorted(set[str]().union(*map(selected.__getitem__, nodes)) - {""})
         for tag, nodes in carriers.items()
+        if nodes
     }
     stored = {record.key: record.value for record in store.records.find(OWN_TAG)}
     if wanted != stored:
@@ -45,7 +52,7 @@ def index_own_tags(store: Store, revision: int, derived: Collection[str]) -> Non
         store.records.delete(OWN_TAG, stored.keys() - wanted.keys())
         # Records raise no revision, and what readers remember of a filter must go.
         store.derivation.replace_relations([], [])
-    _remembered[store] = _Selected(store.revision(), selected)
+    _remembered[store] = _Selected(store.revision(), carriers, selected)
 
 
 def _is_renamed(tag: Node) -> bool:

@@ -1,13 +1,16 @@
 """What makes an ingest cheaper must not change what it finds."""
 
 import pickle
+import random
 import re
+from contextlib import suppress
 from functools import partial
 from itertools import product
 
 import pytest
 
 from explorer import Workspace
+from explorer.errors import InputError
 from explorer.index_settings import IndexSettings
 from explorer.ingest.analyse import analyse
 from explorer.ingest.readers import decoding
@@ -18,9 +21,10 @@ from explorer.model import packed as packing
 from explorer.model.evidence import Name
 from explorer.model.identifiers import Trait
 from explorer.model.parsed import Parsed
-from explorer.model.search import Filter
+from explorer.model.search import OWN_TAG, Filter
 from explorer.store.index_entries import text_digest
 from explorer.text import stable_id
+from explorer.workspace.own_tags import index_own_tags
 
 DATED = """On May 4th, 2021, the twenty-first day of JUNE 1999 and 3 Sept. 2020 (Dec 5,2019; 2018-03-07, 31.12.2017,
 3/14/2016), October of 2015 or 2014. «05»  марта 2021 г., "7-го" мая 2020 года, Июль 2019, 12 февр. 2018;
@@ -137,3 +141,36 @@ def test_a_tags_passages_follow_each_correction(tmp_path):
         (tmp_path / "C.txt").write_text("Borel GmbH sells pumps.")
         workspace.ingest(vectors=False)
         assert tagged() == ["A", "B", "C"]
+
+
+def test_tags_kept_through_any_corrections_are_those_read_afresh(tmp_path):
+    (tmp_path / "docs").mkdir()
+    for name in ("Acme", "Borel", "Corvin", "Dalton", "Elmore", "Fenwick"):
+        (tmp_path / "docs" / f"{name}.md").write_text(f"{name} Ltd makes pumps. #maker")
+    chance, seen = random.Random(1), set()
+    with Workspace(tmp_path / "w.graph") as workspace:
+        workspace.ingest(tmp_path / "docs", vectors=False)
+        edits, store = workspace.edits, workspace._store
+
+        def pick(*roles):
+            return chance.choice(sorted(node.id for node in workspace.graph.top_nodes(99, roles=roles)) or ["none"])
+
+        steps = [
+            *[lambda: edits.tag(pick("entity", "document"), chance.choice(["risk", "late", "paid"]))] * 3,
+            lambda: edits.unrelate(pick("entity"), "tagged", pick("tag")),
+            lambda: edits.merge(pick("entity"), pick("entity")),
+            lambda: edits.merge(pick("tag"), pick("tag")),
+            lambda: edits.rename(pick("tag"), f"name {chance.randrange(99)}"),
+            lambda: edits.reject(pick("entity")),
+            *[edits.undo] * 4,
+            edits.redo,
+        ]
+        for _ in range(200):
+            with suppress(InputError):
+                chance.choice(steps)()
+            kept = store.records.find(OWN_TAG)
+            with store.writing():
+                index_own_tags(store, -1, ())
+            assert store.records.find(OWN_TAG) == kept
+            seen.add(repr(kept))
+    assert len(seen) > 20
