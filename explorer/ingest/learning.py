@@ -16,7 +16,7 @@ from explorer.store.protocol import Record, RecordStore, Store
 if TYPE_CHECKING:
     from explorer.llm.facts.model import FactModel
 
-MODEL_VERSION = 4
+MODEL_VERSION = 5
 """Raise it when the weights or the cues change: the next ingest then has the model read every document again."""
 
 _READ = "learned"

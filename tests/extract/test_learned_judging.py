@@ -82,6 +82,8 @@ def test_cue_words_pick_the_type_and_the_rules_give_the_values(marked, family, e
         "[Norvik] discussed its proposed acquisition of {Calder}.",
         "[Norvik] announced its acquisition of {Calder}.",
         "[Norvik]'s acquisition of {Calder} will raise its debt.",
+        "[Norvik] sold two million shares of {Calder}, or all its ownership.",
+        "[Norvik] sold the investment in {Calder}.",
         "[Norvik] reportedly bought {Calder}.",
         "Has [Norvik] bought {Calder}?",
         "If [Norvik] buys {Calder}, prices rise.",

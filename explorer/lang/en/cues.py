@@ -127,6 +127,8 @@ CUES = Cues(
         r"|be |merge|join|become|take|invest))|fail\w+|refus\w+|declin\w+|reject\w+|abandon\w+|terminat\w+|cancel\w+"
         r"|to (?:acquire|buy|purchase|sell)|den(?:y|ies|ied)|nominee|nominated|candidate|instead of|rather than"
         r"|outside|announced(?= (?:our|its|the|an?) (?:acquisition|purchase|takeover))"
+        # Whether any of the holding is left is not said.
+        r"|sold(?= (?!its|their|our)[^;,]{0,30}\b(?:shares|stake|investment) (?:of|in)\b)"
     ),
     failed=re.compile(
         r"\b(?:(?<!a )(?<!the )failed|fell through|collapsed|was (?:blocked|abandoned|called off))\b"
