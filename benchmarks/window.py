@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 from PySide6.QtGui import QBrush, QColor, QPen
@@ -135,7 +136,7 @@ class Benchmark:
         yield "To every panel and menu in place", f"{complete:.2f} s; {complete / bare:.1f}×"
 
     def large(self) -> Lines:
-        from explorer.store.sqlite import graph as store
+        from explorer.store.sqlite.rows import NODES
 
         file = self._work / "large.graph"
         subprocess.run(
@@ -150,12 +151,10 @@ class Benchmark:
         )
         shell.window.close()
 
-        read, node_from = set[str](), store.node_from
-        store.node_from = lambda row: read.add((node := node_from(row)).id) or node
-        with Workspace(file) as workspace:
+        with patch.object(NODES, "record", wraps=NODES.record) as decoding, Workspace(file) as workspace:
             themes = jobs.survey(workspace, print).themes
             jobs.arrange(workspace, print, jobs.Plan(View(), Filters(), choose=jobs.OVERVIEW_SIZE), themes)
-        store.node_from = node_from
+        read = {NODES.record(*call.args).id for call in decoding.call_args_list}
         yield "100,000 entities: nodes read to open it", f"{len(read):,}"
 
     def stalls(self) -> Lines:
