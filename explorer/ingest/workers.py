@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection
 from queue import Empty, Full, Queue
 
 import psutil
+from threadpoolctl import threadpool_limits
 
 from explorer.batches import batches
 from explorer.errors import Cancelled, ExplorerError
@@ -162,9 +163,10 @@ class _Feeder(threading.Thread):
 
 
 def _serve(connection: Connection, analyser: Analyser, settings: IndexSettings) -> None:
-    # There is a process for each core already, and their records hold no cycles worth collecting often.
+    # There is a process for each core already. numpy has loaded by now; the variables are for what loads later.
+    threadpool_limits(1)
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # Records hold no cycles worth collecting often.
     start_logging()
     connection.send("ready")
     while True:

@@ -10,11 +10,14 @@ from contextlib import closing
 from functools import partial
 
 import pytest
+from threadpoolctl import threadpool_info
 
 from explorer import Cancelled, Workspace
 from explorer.errors import WorkspaceBusyError, WorkspaceError
+from explorer.index_settings import IndexSettings
 from explorer.ingest import pipeline
-from explorer.ingest.documents import Entry, read_and_analyse
+from explorer.ingest.documents import Entry, Job, Unavailable, read_and_analyse
+from explorer.ingest.sources.stamps import Stamp
 from explorer.ingest.workers import Limits, analyse_files
 from explorer.store import sqlite as sqlite_store
 from explorer.store.sqlite import migrations
@@ -71,6 +74,18 @@ def test_a_file_that_brings_down_its_parser_costs_only_itself(workspace, write_f
     write_folder({"hangs.txt": "Saved again."})
     assert len(workspace.ingest(folder, vectors=False).problems) == 2
     assert workspace.ingest(folder, vectors=False, retry=True).problems == ()
+
+
+def counting_threads(job, settings, tell):
+    import numpy  # noqa: F401
+
+    yield Unavailable(job.path, {pool["num_threads"] for pool in threadpool_info()})
+
+
+def test_a_reader_keeps_to_one_core(tmp_path):
+    """With a pool of threads in each, Russian text takes three times as long."""
+    outcomes = analyse_files([Job(tmp_path, "a.txt", 1, Stamp("", ""))], IndexSettings(), analyser=counting_threads)
+    assert [outcome.cause for outcome in outcomes if outcome] in ([{1}], [set()])  # Apple's BLAS is not listed.
 
 
 def test_a_crash_at_every_commit(unbroken, write_folder, tmp_path, monkeypatch):
