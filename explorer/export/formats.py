@@ -21,6 +21,7 @@ from explorer.export.selection import Limits, Part, select
 from explorer.export.svg_picture import svg_picture
 from explorer.export.tables import node_table, relation_table
 from explorer.export.texts import add_documents
+from explorer.garbage import fewer_collections
 from explorer.gate import Clearance, Gate
 from explorer.lang.detection import main_languages
 from explorer.messages import Message
@@ -52,6 +53,7 @@ class ExportReport:
     left_out: tuple[str, ...] = ()
 
 
+@fewer_collections()
 def export(
     store: Store,
     format: str,

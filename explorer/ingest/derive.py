@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from explorer.batches import batches
+from explorer.garbage import fewer_collections
 from explorer.graph.weights import importance, weigh
 from explorer.ingest.code import referred_definitions
-from explorer.ingest.garbage import fewer_collections
 from explorer.ingest.links import linked_document
 from explorer.ingest.resolve import resolve
 from explorer.ingest.threads import answered_messages

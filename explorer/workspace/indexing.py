@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from explorer.edits.journal import Journal
 from explorer.edits.replay import Replay
 from explorer.errors import Cancelled, InputError, ModelError, WorkspaceBusyError
+from explorer.garbage import fewer_collections
 from explorer.index_settings import IndexSettings
 from explorer.ingest.derive import derive, is_derived
-from explorer.ingest.garbage import fewer_collections
 from explorer.ingest.pipeline import Changes, Pipeline
 from explorer.ingest.refine import lost_findings
 from explorer.ingest.refine_themes import drop_summaries

@@ -1,4 +1,4 @@
-"""An ingest's records hold no cycles, and searching them for some would take up to a third of the time."""
+"""For work that makes very many records. They hold no cycles, and a search for some would take a third of the time."""
 
 import gc
 from collections.abc import Iterator
