@@ -180,15 +180,18 @@ class FastEncoder:
             or (library.exists() and read_json(library).get("default_prompt_name"))
         ):
             raise Unsupported
+        self._session: Any = None
         self._first_token_only = _pooling(folder) == "first"
         weights = self._weights = Weights(folder / "model.safetensors")
         self._positions, self._tokenizer = positions_of(weights, config), tokenizer_of(folder)
 
-        self._session = exact = Network(weights.get, config, self._first_token_only, 0).session()
-        expected = self._encode_one(_PROBE)
-        self._session = Network(weights.get, config, self._first_token_only, largest_safe_weight()).session()
-        if not self._encode_one(_PROBE) @ expected >= _FAITHFUL_COSINE:
-            self._session = exact
+        def probed(largest_weight: int) -> Array:
+            self._session = None  # The next one can then have its memory.
+            self._session = Network(weights.get, config, self._first_token_only, largest_weight).session()
+            return self._encode_one(_PROBE)
+
+        if not probed(0) @ probed(largest_safe_weight()) >= _FAITHFUL_COSINE:
+            probed(0)
 
     @classmethod
     def of(cls, folder: Path) -> Self | None:

@@ -23,7 +23,7 @@ LISTED = "(SELECT value FROM json_each(?))"
 _BUSY_SECONDS = 30
 _READERS_WAIT_SECONDS = 0.25
 # A reader does as well with the system's cache, which all of the window's processes share.
-_WRITER_KILOBYTES, _READER_KILOBYTES = 256 * 1024, 32 * 1024
+_WRITER_KILOBYTES, _READER_KILOBYTES = 256 * 1024, 8 * 1024
 
 
 def listed(values: Iterable[object]) -> str:

@@ -30,6 +30,11 @@ def pack_subjects(subjects: Subjects) -> str:
     return "\n".join("\t".join(keys) for keys in subjects)
 
 
+def unpack_subjects(packed: str) -> Subjects:
+    main, _, loose = packed.partition("\n")
+    return Subjects(tuple(main.split("\t")) if main else (), tuple(loose.split("\t")) if loose else ())
+
+
 class PassageRows:
     """A row for each passage, in the order they were stored. One that is removed keeps its row, but is not `alive`.
 
@@ -38,23 +43,18 @@ class PassageRows:
 
     def __init__(self) -> None:
         self.ids: list[str] = []
-        self.row_of: dict[str, int] = {}
+        self.count = 0
+        """Of those that are alive."""
         self.numbers: NDArray[np.int64] = np.empty(0, np.int64)
         self.lengths: NDArray[np.float32] = np.empty(0, np.float32)
         self.alive: Mask = np.empty(0, np.bool_)
         self.mean_length = 0.0
         self._row_by_number: Rows = np.empty(0, np.intp)
         self._starts: NDArray[np.int64] = np.empty(0, np.int64)
-        self._packed_subjects: list[str] = []
         self._subject_hashes: NDArray[np.int64] = np.empty(0, np.int64)
         self._subject_rows: Rows = np.empty(0, np.intp)
-        self._rows_with_subjects = 0
         self._version = -1
         self._allowed: dict[Filter, Mask] = {}
-
-    @property
-    def count(self) -> int:
-        return len(self.row_of)
 
     def catch_up(self, sql: sqlite3.Connection) -> Change:
         """To a later revision."""
@@ -64,6 +64,7 @@ class PassageRows:
         if version != self._version:
             removed = self._drop_removed(sql) if size else removed
             self._read_new(sql)
+            self.count = int(np.count_nonzero(self.alive))
             self.mean_length = float(self.lengths[self.alive].sum(dtype=np.float64)) / max(1, self.count)
             self._version = version
         return Change(np.arange(size, len(self.ids)), removed)
@@ -71,13 +72,8 @@ class PassageRows:
     def numbered(self, numbers: NDArray[np.int64]) -> Rows:
         return self._row_by_number.take(numbers)
 
-    def subjects(self, row: int) -> Subjects:
-        main, _, loose = self._packed_subjects[row].partition("\n")
-        return Subjects(tuple(main.split("\t")) if main else (), tuple(loose.split("\t")) if loose else ())
-
     def about(self, phrases: Collection[str], limit_each: int, allowed: Mask) -> dict[str, list[str]]:
         """Ids by start and id. Subjects are found by their hashes, which take a tenth of the room of a dictionary."""
-        self._index_subjects()
         hashes = np.fromiter(map(hash, phrases), np.int64, len(phrases))
         firsts, ends = (self._subject_hashes.searchsorted(hashes, side) for side in ("left", "right"))
         found = {}
@@ -127,8 +123,7 @@ class PassageRows:
         removed = (self.alive & ~np.isin(self.numbers, stored)).nonzero()[0]
         self.alive[removed] = False
         for row in removed.tolist():
-            del self.row_of[self.ids[row]]
-            self.ids[row] = self._packed_subjects[row] = ""
+            self.ids[row] = ""
         return removed
 
     def _read_new(self, sql: sqlite3.Connection) -> None:
@@ -137,12 +132,14 @@ class PassageRows:
             (int(self.numbers.max(initial=0)),),
         )
         blocks = [np.stack([self.numbers, self._starts, self.lengths.astype(np.int64)])]
+        subject_blocks = [np.empty((0, 2), np.int64)]
         while batch := cursor.fetchmany(_ROWS_AT_ONCE):
             *columns, ids, subjects = zip(*batch, strict=True)
             blocks.append(np.array(columns, np.int64))
-            self.row_of.update(zip(ids, range(len(self.ids), len(self.ids) + len(ids)), strict=True))
+            pairs = ((hash(key), row) for row, own in enumerate(subjects, len(self.ids)) for key in _keys(own) if key)
+            subject_blocks.append(np.fromiter(pairs, np.dtype((np.int64, 2))))
             self.ids += ids
-            self._packed_subjects += subjects
+        self._index_subjects(*np.concatenate(subject_blocks).T)
         self.numbers, self._starts, lengths = np.concatenate(blocks, axis=1)
         self.lengths = lengths.astype(np.float32)
         # The numbers of long gone passages are never written to, and so take no memory.
@@ -150,15 +147,11 @@ class PassageRows:
         self._row_by_number[self.numbers] = np.arange(len(self.numbers))
         self.alive = np.concatenate([self.alive, np.ones(len(self.ids) - len(self.alive), np.bool_)])
 
-    def _index_subjects(self) -> None:
-        if new := range(self._rows_with_subjects, len(self.ids)):
-            pairs = ((hash(key), row) for row in new for key in _keys(self._packed_subjects[row]) if key)
-            hashes, rows = np.fromiter(pairs, np.dtype((np.int64, 2))).T
-            order = hashes.argsort()
-            places = self._subject_hashes.searchsorted(hashes[order])
-            self._subject_hashes = np.insert(self._subject_hashes, places, hashes[order])
-            self._subject_rows = np.insert(self._subject_rows, places, rows[order])
-            self._rows_with_subjects = len(self.ids)
+    def _index_subjects(self, hashes: NDArray[np.int64], rows: Rows) -> None:
+        order = hashes.argsort()
+        places = self._subject_hashes.searchsorted(hashes[order])
+        self._subject_hashes = np.insert(self._subject_hashes, places, hashes[order])
+        self._subject_rows = np.insert(self._subject_rows, places, rows[order])
 
 
 def _keys(packed: str) -> Sequence[str]:

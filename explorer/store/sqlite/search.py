@@ -19,7 +19,7 @@ from explorer.progress import Report
 from explorer.store.index_entries import indexed_words
 from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
-from explorer.store.sqlite.passage_rows import PassageRows, pack_subjects
+from explorer.store.sqlite.passage_rows import PassageRows, pack_subjects, unpack_subjects
 from explorer.store.sqlite.postings import Words
 from explorer.store.sqlite.rows import NODE_COLUMNS, NODES, RELATION_COLUMNS, RELATIONS, filter_condition, integers
 from explorer.store.sqlite.vectors import Vectors
@@ -131,8 +131,10 @@ class SqliteSearch:
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
     ) -> Measures:
         with self._reading() as (sql, memory):
-            passages = memory.passages
-            rows = np.array([passages.row_of[id_] for id_ in ids if id_ in passages.row_of], np.intp)
+            query = """SELECT e.passage, e.subjects FROM json_each(?) asked CROSS JOIN passages p ON p.id = asked.value
+                CROSS JOIN search_entries e ON e.passage = p.number"""
+            passages, packed = memory.passages, dict(sql.execute(query, (listed(ids),)))
+            rows = passages.numbered(np.fromiter(packed, np.int64, len(packed)))
             rows = rows[passages.allowed(sql, within)[rows]]
             counts = np.zeros((len(phrases), len(rows)), np.float32)
             for column, (holders, times) in zip(counts, memory.words.postings(sql, phrases), strict=True):
@@ -140,7 +142,7 @@ class SqliteSearch:
                     at = holders.searchsorted(rows)
                     np.multiply(times.take(at, mode="clip"), holders.take(at, mode="clip") == rows, out=column)
             cosines = memory.vectors.cosines(sql, np.empty(0, np.float32) if vector is None else vector, rows)
-            subjects = list(map(passages.subjects, rows.tolist()))
+            subjects = [unpack_subjects(packed[number]) for number in passages.numbers[rows].tolist()]
             return Measures(
                 [passages.ids[row] for row in rows.tolist()], counts.T, passages.lengths[rows], cosines, subjects
             )
