@@ -7,7 +7,7 @@ no difference is hidden. A scan's own text layer makes none either, but stands f
 import math
 import re
 from bisect import bisect
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -51,7 +51,8 @@ def hidden_on(page: Any, layer: Layer, words: list[Word], drawings: Drawings) ->
     with left_out(objects):
         ground = _Picture(page, drawings.shown, region)
     whole = _Picture(page, drawings.shown, region) if objects else ground
-    unseen = [unit for word in suspects for unit in _unseen_units(word, layer, whole, ground)]
+    shows = whole.differences_from(ground)
+    unseen = [unit for word in suspects for unit in _unseen_units(word, layer, shows)]
     scanned = _scan_layer(unseen, len(words), drawings, ground)
     blacked_out: set[int] = set()
     for word in unseen:
@@ -114,13 +115,13 @@ def _suspects(words: list[Word], areas: list[Area]) -> list[Word]:
     return [word for word, is_doubtful in zip(words, doubtful, strict=True) if is_doubtful]
 
 
-def _unseen_units(word: Word, layer: Layer, whole: "_Picture", ground: "_Picture") -> Iterator[Word]:
+def _unseen_units(word: Word, layer: Layer, shows: Callable[[Box], bool]) -> Iterator[Word]:
     for unit in _UNIT.finditer(layer.characters, word.start, word.end):
         if unit["blank"]:  # A form's field covers the line that it stands on.
             continue
         painted = range(*unit.span()) if word.ink.opacity else ()
         glyphs = [box for index in painted if (box := layer.glyph_box(index)).width and box.height]
-        unseen = sum(not whole.differs(ground, _core(box)) for box in glyphs)
+        unseen = sum(not shows(_core(box)) for box in glyphs)
         # A cover that misses a letter or two still hides the word.
         if not word.ink.opacity or (unseen and unseen >= min(3, len(glyphs) / 2)):
             box = Box.around((layer.box(unit.start()), layer.box(unit.end() - 1)))
@@ -130,7 +131,7 @@ def _unseen_units(word: Word, layer: Layer, whole: "_Picture", ground: "_Picture
 def _core(glyph: Box) -> Box:
     """Without the top and the bottom, which stick out from under a careless cover."""
     margin = 0.25 * glyph.height if glyph.height > 4 else 0
-    return glyph._replace(bottom=glyph.bottom + margin, top=glyph.top - margin)
+    return Box(glyph.left, glyph.bottom + margin, glyph.right, glyph.top - margin)
 
 
 def _scan_layer(unseen: list[Word], word_count: int, drawings: Drawings, ground: "_Picture") -> set[Word]:
@@ -184,25 +185,27 @@ class _Picture:
         self._top = shown.top - math.ceil(crop[3] * self._scale) / self._scale
         upright = -page.get_rotation() % 360
         bitmap = page.render(scale=self._scale, rotation=upright, crop=crop)
-        self._pixels: NDArray[np.int16] = bitmap.to_numpy()[:, :, :3].astype(np.int16)
+        self._pixels: NDArray[np.uint8] = bitmap.to_numpy()[:, :, :3].copy()
 
-    def differs(self, other: "_Picture", box: Box) -> bool:
-        pixels = self._within(box)
-        return not pixels.size or bool(np.abs(pixels - other._within(box)).max() > _NOTICEABLE)
+    def differences_from(self, other: "_Picture") -> Callable[[Box], bool]:
+        """Tells whether the two differ in a box. One that lies outside them is given the benefit of the doubt."""
+        changed = np.maximum(self._pixels, other._pixels) - np.minimum(self._pixels, other._pixels) > _NOTICEABLE
+        return lambda box: bool(np.count_nonzero(pixels := changed[self._place(box)]) or not pixels.size)
 
     def has_print(self, box: Box) -> bool:
-        pixels = self._within(_middle(box))
+        pixels = self._pixels[self._place(_middle(box))]
         return bool(pixels.size and np.ptp(pixels, axis=(0, 1)).max() > _PRINT_CONTRAST)
 
     def is_black(self, box: Box) -> bool:
-        pixels = self._within(_middle(box))
+        pixels = self._pixels[self._place(_middle(box))]
         return bool(pixels.size and np.median(pixels) < _DARK)
 
-    def _within(self, box: Box) -> NDArray[np.int16]:
-        left, right = ((x - self._left) * self._scale for x in (box.left, box.right))
-        top, bottom = ((self._top - y) * self._scale for y in (box.top, box.bottom))
-        rows = slice(max(0, math.floor(top)), max(0, math.ceil(bottom)))
-        return self._pixels[rows, max(0, math.floor(left)) : max(0, math.ceil(right))]
+    def _place(self, box: Box) -> tuple[slice, slice]:
+        rows = self._span(self._top - box.top, self._top - box.bottom)
+        return rows, self._span(box.left - self._left, box.right - self._left)
+
+    def _span(self, start: float, end: float) -> slice:
+        return slice(max(0, math.floor(start * self._scale)), max(0, math.ceil(end * self._scale)))
 
 
 def _middle(box: Box) -> Box:

@@ -51,6 +51,7 @@ class Layer:
         self._handle = text_page.raw
         self._drawings = drawings
         self._rectangle = pdfium.FS_RECTF()
+        self._edges = [ctypes.c_double() for _ in range(4)]
         self._matrix = pdfium.FS_MATRIX()
         self._font = ctypes.create_string_buffer(128)
         self.characters = _characters(text_page)
@@ -61,7 +62,7 @@ class Layer:
         return Box(*self._cell(index))
 
     def glyph_box(self, index: int) -> Box:
-        left, right, bottom, top = (ctypes.c_double() for _ in range(4))
+        left, right, bottom, top = self._edges
         pdfium.FPDFText_GetCharBox(self._handle, index, left, right, bottom, top)
         return Box(left.value, _lowered(bottom.value), right.value, _lowered(top.value))
 
