@@ -43,6 +43,26 @@ class Holders(NamedTuple):
     ids: Sequence[str]
 
 
+class Sought(NamedTuple):
+    """`phrases` may be names, and most are not. `names` are phrases too, and `nodes` are ids."""
+
+    phrases: Collection[str] = ()
+    names: Collection[str] = ()
+    nodes: Collection[str] = ()
+
+
+class Reach(NamedTuple):
+    """Whatever leads to no passage is left out.
+
+    `about` has the passages with each phrase as a main or loose subject, by `start` and then id. `holders` are those
+    of these subjects and of the names. `mentioning` is by node, with one more than the most holders.
+    """
+
+    about: dict[str, list[str]]
+    holders: dict[str, Holders]
+    mentioning: dict[str, list[str]]
+
+
 class Measures(NamedTuple):
     """A row for each of `ids`. `counts` has a column for each phrase; a cosine is NaN if either vector is missing."""
 
@@ -79,11 +99,8 @@ class SearchIndex(Protocol):
     def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
         """The passages that hold each phrase. One that none holds is left out. A limit of 0 asks for counts alone."""
 
-    def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
-        """The passages that have each phrase as a main or loose subject, by `start` and then id.
-
-        Most of the phrases, of which there may be a thousand, are the subject of none; those are left out.
-        """
+    def reach(self, sought: Sought, most_about: int, most_holders: int, within: Filter | None = None) -> Reach:
+        """Where names lead. It is one look-up, since each step of a search would otherwise make three trips."""
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None

@@ -8,6 +8,7 @@ import pytest
 from explorer.lang.tokens import name_key, tokens
 from explorer.model.evidence import Passage
 from explorer.model.search import Filter
+from explorer.store.search_protocol import Sought
 from explorer.store.subjects import Subjects, subjects_of
 
 PHRASES = [*map(name_key, ["film", "Odile Verhaegen", "a film director", "Ковригиной", "北京大学", "C++", "film film"])]
@@ -35,7 +36,7 @@ def answers(store):
         index.keyword([tokens("film director born in Ghent")], 20),
         list(index.nearest(vector, 20).items()),
         index.holding(PHRASES, 50),
-        index.about(PHRASES, 5),
+        index.reach(Sought(PHRASES), 5, 9).about,
         measures.counts.tolist(),
         measures.subjects,
     )
@@ -91,8 +92,8 @@ def test_a_filter_narrows_passages_but_not_counts(store):
     [own] = [id_ for id_, passage in every.items() if passage.document == "people/verhaegen.md"]
     [node] = store.search.entities_named([key, "nobodi"], 3)[key]
     assert store.search.holding([key], 10, people) == {key: (2, [own])}
-    assert store.search.about([key], 10, people) == {key: [own]}
-    assert store.search.about([key], 10, Filter(paths=("films",))) == {}
+    assert store.search.reach(Sought([key]), 10, 9, people).about == {key: [own]}
+    assert store.search.reach(Sought([key]), 10, 9, Filter(paths=("films",))).about == {}
     assert store.search.mentioning([node.id], 10, people) == {node.id: [own]}
     assert len(store.search.mentioning([node.id], 10)[node.id]) == 2
     assert len(store.search.measure(list(every), [], None, people).ids) == 2
@@ -116,7 +117,7 @@ def test_what_is_in_memory_follows_every_change(store):
     vectors = store.search.vectors([passage.digest for passage in file.passages])
     store.evidence.remove([file.document.path])
     store.evidence.prune()
-    assert store.search.about(PHRASES, 5) == {}
+    assert store.search.reach(Sought(PHRASES), 5, 9).about == {}
     assert answers(store)[0].passages == before[0].passages - 1
     store.evidence.replace([file])
     assert answers(store)[0].embedded == before[0].embedded - 1

@@ -6,8 +6,9 @@ import pytest
 from explorer.lang.tokens import name_key, tokens
 from explorer.model.evidence import block_of
 from explorer.model.search import Filter
+from explorer.store.search_protocol import Sought
 from explorer.store.subjects import subjects_of
-from tests.stores.evidence import ACME, FOLDER, IDA, OSLO, PETR, document, fill, passage, unit
+from tests.stores.evidence import ACME, FOLDER, IDA, OSLO, PETR, document, fill, passage, settle, unit
 
 EVERY = [p for file in FOLDER for p in file.passages]
 NOTES = Filter(paths=("notes",))
@@ -22,8 +23,9 @@ def test_an_empty_index_and_empty_arguments(store):
     assert index.totals() == (0, 0, 0, 0)
     assert (index.keyword([], 5), index.keyword([[], ["a"]], 5)) == ([], [{}, {}])
     assert index.measure([], ["a"], unit(1)).counts.shape == (0, 1)
-    found = [index.nearest(unit(1), 5), index.holding([], 5), index.about([], 5), index.entities_named([], 5)]
-    assert [*found, index.mentions_in([]), index.mentioning([], 5), index.vectors([])] == [{}] * 7
+    assert index.reach(Sought(), 5, 5) == ({}, {}, {})
+    found = [index.nearest(unit(1), 5), index.holding([], 5), index.entities_named([], 5)]
+    assert [*found, index.mentions_in([]), index.mentioning([], 5), index.vectors([])] == [{}] * 6
     assert (index.stated_in([], 5), index.unembedded()) == ([], [])
 
 
@@ -53,13 +55,37 @@ def test_phrases_are_held_and_counted(store):
 def test_subjects_by_start(store):
     index = fill(store, [*FOLDER, late := document("notes/c.md", "Acme is old.")]).search
     first = late.passages[0].id
-    assert index.about(["acm", "nobodi"], 5) == {"acm": [first, passage("#hq").id]}
-    assert (index.about(["acm"], 1), index.about(["acm"], 1, Filter(tags=("hq",)))) == (
-        {"acm": [first]},
-        {"acm": ids("#hq")},
-    )
+    assert index.reach(Sought(["acm", "nobodi"]), 5, 9).about == {"acm": [first, passage("#hq").id]}
+    assert index.reach(Sought(["acm"]), 1, 9).about == {"acm": [first]}
+    assert index.reach(Sought(["acm"]), 1, 9, Filter(tags=("hq",))).about == {"acm": ids("#hq")}
     store.evidence.remove(["notes/c.md"])
-    assert index.about(["acm"], 5) == {"acm": ids("#hq")}
+    assert index.reach(Sought(["acm"]), 5, 9).about == {"acm": ids("#hq")}
+
+
+@pytest.mark.parametrize("within", [None, NOTES, Filter(tags=("hq",))])
+def test_reach_gives_what_the_single_look_ups_do(store, within):
+    """Another limit keeps those from being answered out of a store's memory."""
+    index = fill(store).search
+    reach = index.reach(Sought(["acm", "like", 'a"b'], ["ida", "nobodi"], [OSLO, "none"]), 5, 8, within)
+    assert reach.holders == index.holding(["ida", *reach.about], 9, within) and "like" not in reach.holders
+    assert reach.mentioning == index.mentioning([OSLO], 20, within)
+    assert index.reach(Sought(names=["ida"], nodes=[OSLO]), 5, 1) == (
+        {},
+        {"ida": (reach.holders["ida"].total, [])},
+        index.mentioning([OSLO], 2),
+    )
+
+
+def test_what_a_snapshot_has_read_does_not_outlive_its_document(store):
+    def read():
+        store.search.mentions_in(own := ids("Today"))
+        return store.evidence.passages(own), store.graph.nodes([PETR])
+
+    fill(store)
+    assert all(store.snapshot(read))
+    store.evidence.remove([passage("Today").document, "notes/в.md"])
+    settle(store)
+    assert store.snapshot(read) == read() == ({}, {})
 
 
 def test_vectors(store):

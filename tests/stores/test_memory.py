@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from explorer.model.search import Filter
+from explorer.store.search_protocol import Sought
 from explorer.store.sqlite import SqliteStore, migrations, postings, search
 from tests.stores.evidence import FOLDER, document, fill, settle
 
@@ -42,7 +43,7 @@ def answers(store):
             [list(scores.items()) for scores in index.keyword([PHRASES[:3], PHRASES[3:5]], 3, within)],
             list(index.nearest(vector, 2, within).items()),
             index.holding(PHRASES, 4, within),
-            index.about(["ida", "acm", "said"], 2, within),
+            index.reach(Sought(["ida", "acm", "said"]), 2, 9, within),
             [measures.ids, measures.counts.tolist(), np.nan_to_num(measures.cosines).tolist(), measures.subjects],
         ]
     return found

@@ -17,6 +17,7 @@ from explorer.model.graph import Node, Relation
 from explorer.progress import silent
 from explorer.store.neo4j.address import Address
 from explorer.store.neo4j.vector_index import VectorIndex
+from explorer.store.search_protocol import Sought
 from explorer.workspace.opening import open_store, remember_password, server_workspaces
 from tests.core.graphs import contents
 from tests.stores.evidence import ACME, FOLDER, IDA, document, fill, passage, settle, unit
@@ -88,7 +89,7 @@ def test_workspaces_in_one_database_do_not_affect_each_other(neo4j):
         found = index.keyword([["ida", "oslo"]], 9), index.nearest(unit(1), 1), index.holding(["ida"], 9)
         return (
             *found,
-            index.about(["acm"], 9),
+            index.reach(Sought(["acm"]), 9, 9),
             ours.graph.nodes_named("Ida"),
             ours.graph.relations([IDA]),
             ours.revision(),

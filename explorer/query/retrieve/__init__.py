@@ -60,6 +60,7 @@ class Retriever:
         self._catalogue: Catalogue | None = None
         self._chance_cosines: dict[str, float] = {}
         self._listing: Listing | None = None
+        self._stored_embedder: tuple[int, Embedder | None] = -1, None
 
     @in_one_snapshot
     def search(
@@ -125,6 +126,13 @@ class Retriever:
             listing = self._listing = Listing(self._store)
         return listing
 
+    def _current_embedder(self) -> Embedder | None:
+        """A model is recorded before its first vector, and that makes a revision."""
+        known, revision = self._stored_embedder, self._store.revision()
+        if known[0] != revision or not known[1]:
+            known = self._stored_embedder = revision, self._embedder()
+        return known[1]
+
     def _find(self, query: Query, mode: Mode, max_distance: float | None) -> _Found:
         if not query.totals.passages:
             query.warnings.append(Message("The workspace has no text to search yet."))
@@ -167,7 +175,7 @@ class Retriever:
     def _embed(self, query: Query, text: str, *, required: bool) -> Vector | None:
         passages, embedded, _, dimensions = query.totals
         try:
-            embedder = self._embedder() if embedded else None
+            embedder = self._current_embedder() if embedded else None
             if embedder is None:
                 raise ModelError("The workspace has no vectors yet: ingest it with vectors to search by meaning.")
             vector: Vector = embedder.embed([text])[0]

@@ -114,7 +114,7 @@ class ChainSearch:
         leads: list[Lead] = []
         if unread := sorted({pool.ids[row] for chain in chains for row in chain}.difference(self.leads)):
             self.leads |= {id_: [] for id_ in unread}
-            self.leads |= self._finder.in_passages(self._store.evidence.passages(unread).values())
+            self.leads |= self._finder.in_passages(unread)
             leads = [lead for id_ in unread for lead in self.leads[id_] if not self.reading.is_asked(lead)]
             leads.sort(key=lambda lead: -lead.rarity * lead.certainty)
         size = len(pool)

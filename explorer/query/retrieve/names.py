@@ -22,7 +22,7 @@ from explorer.query.retrieve.spotting import (
     question_phrases,
 )
 from explorer.store.protocol import Store
-from explorer.store.search_protocol import Holders, NodeMention
+from explorer.store.search_protocol import Holders, NodeMention, Sought
 from explorer.store.subjects import subjects_of
 from explorer.text import is_han
 
@@ -83,8 +83,8 @@ class NameFinder:
         phrases = question_phrases(words)
         keys = {phrase.key for phrase in phrases}
         entities = self._index.entities_named(keys, _NAMESAKES)
-        self._find_subjects(keys.union(*(_full_names(node) for nodes in entities.values() for node in nodes)))
-        self._find_holders(key for key in keys if key in entities or self._about[key])
+        nodes = [node for own in entities.values() for node in own]
+        self._look_up(keys.union(*map(_full_names, nodes)), entities, nodes)
         known = [s for s in phrases if self._is_subject(s) or self._is_entity(s, entities.get(s.key, ()))]
         titles = longest_first([phrase for phrase in known if self._about[phrase.key]])
         leads: dict[str, Lead] = {}
@@ -122,15 +122,16 @@ class NameFinder:
         self._complete([lead for _, lead in pairs])
         return pairs
 
-    def in_passages(self, passages: Collection[Passage]) -> dict[str, list[Lead]]:
-        mentions = self._index.mentions_in([passage.id for passage in passages])
+    def in_passages(self, ids: Collection[str]) -> dict[str, list[Lead]]:
+        mentions = self._index.mentions_in(ids)
+        passages = self._store.evidence.passages(ids).values()
         runs = {passage.id: passage_phrases(passage.text) for passage in passages}
         nodes = {node.id: node for own in mentions.values() for _, _, node in own if node}.values()
         subjects = {p.id: [key for keys in subjects_of(p) for key in keys] for p in passages}
         certain = {_key(node.name) for node in nodes}.union(*subjects.values())
-        self._find_subjects(certain.union((run[0] for own in runs.values() for run in own), *map(_full_names, nodes)))
+        keys = certain.union((run[0] for own in runs.values() for run in own), *map(_full_names, nodes))
+        self._look_up(keys, certain, nodes)
         phrases = {id_: [Phrase(*run) for run in own if self._about[run[0]]] for id_, own in runs.items()}
-        self._find_holders(certain.union(phrase.key for own in phrases.values() for phrase in own))
         found = {p.id: self._in_passage(p, mentions.get(p.id, ()), phrases[p.id], subjects[p.id]) for p in passages}
         self._complete([lead for leads in found.values() for lead in leads])
         return found
@@ -178,13 +179,8 @@ class NameFinder:
         for lead in leads:
             aliases = (key for node in lead.nodes for key in _full_names(node))
             lead.keys = tuple(dict.fromkeys((lead.key, *lead.keys, *aliases)))
-        self._find_subjects({key for lead in leads for key in lead.keys})
-        self._find_holders(lead.key for lead in leads)
-        # The phrase already finds an entity that is always written the same way.
-        varied = (node for lead in leads for node in lead.nodes if node.aliases and node.documents <= MOST_HOLDERS)
-        if nodes := {node.id for node in varied}.difference(self._mentioning):
-            self._mentioning |= dict.fromkeys(nodes, ())
-            self._mentioning |= self._index.mentioning(nodes, MOST_HOLDERS + 1, self._within)
+        keys = (key for lead in leads for key in lead.keys)
+        self._look_up(keys, (lead.key for lead in leads), (node for lead in leads for node in lead.nodes))
         for lead in leads:
             total, ids = self._holders[lead.key]
             holders = set(ids).union(*(self._mentioning.get(node.id, ()) for node in lead.nodes))
@@ -194,14 +190,19 @@ class NameFinder:
             lead.about = list(dict.fromkeys(id_ for key in lead.keys for id_ in self._about[key]))
         return leads
 
-    def _find_subjects(self, keys: set[str]) -> None:
-        if new := keys.difference(self._about):
-            self._about |= dict.fromkeys(new, ())
-            self._about |= self._index.about(new, _MOST_ABOUT, self._within)
-
-    def _find_holders(self, keys: Iterable[str]) -> None:
-        if new := set(keys).difference(self._holders):
-            self._holders |= dict.fromkeys(new, _NO_HOLDERS) | self._index.holding(new, MOST_HOLDERS, self._within)
+    def _look_up(self, phrases: Iterable[str], names: Iterable[str], nodes: Iterable[Node]) -> None:
+        # The phrase already finds an entity that is always written the same way.
+        varied = {node.id for node in nodes if node.aliases and node.documents <= MOST_HOLDERS}
+        new = Sought(
+            set(phrases).difference(self._about),
+            set(names).difference(self._holders),
+            varied.difference(self._mentioning),
+        )
+        if any(new):
+            about, holders, mentioning = self._index.reach(new, _MOST_ABOUT, MOST_HOLDERS, self._within)
+            self._about |= dict.fromkeys(new.phrases, ()) | about
+            self._holders |= dict.fromkeys((*new.names, *about), _NO_HOLDERS) | holders
+            self._mentioning |= dict.fromkeys(new.nodes, ()) | mentioning
 
 
 def _certainty(node: Node) -> float:

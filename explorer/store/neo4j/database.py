@@ -65,6 +65,10 @@ class Database:
         lease = self.prefix if self.format == 1 else f"{self.prefix}{self.format}"
         return {"w": self.prefix, "workspace": self.server.address.name, "lease": lease}
 
+    @property
+    def is_in_snapshot(self) -> bool:
+        return self._snapshot.state is not None
+
     def read(self, query: str, **parameters: Any) -> list[Row]:
         """Queries return no nulls of their own, so a row with one is of something that a writer has just deleted."""
         return [row for row in self.server.run(query, self.scope | parameters) if None not in row]

@@ -11,6 +11,7 @@ from explorer.store.index_entries import text_digest
 from explorer.store.neo4j.database import WORKSPACE, Database, Transaction
 from explorer.store.neo4j.layout import PREFIX_LENGTH, SEGMENT_LENGTH, document_id, seek, segment_id
 from explorer.store.neo4j.marks import PENDING_BLOCKS, STALE_NODES
+from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.passages import CREATE_PASSAGES, passage_rows
 from explorer.store.neo4j.rows import CONTENTS, DOCUMENT, DOCUMENTS, PASSAGE, PASSAGES, values, written
 from explorer.store.neo4j.search import passage_label
@@ -27,8 +28,8 @@ _ITS_USES = f"UNWIND d.forms AS form {seek('u', 'Use', '= $w + form + id')}"
 
 
 class Neo4jEvidence:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, memory: Memory) -> None:
+        self._database, self._memory = database, memory
 
     def documents(self) -> list[Document]:
         rows = self._database.read(f"{seek('d', 'Document', 'STARTS WITH $w')} RETURN d.path, [{DOCUMENT}]")
@@ -82,9 +83,12 @@ class Neo4jEvidence:
         ]
 
     def passages(self, ids: Collection[str]) -> dict[str, Passage]:
-        query = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
-        rows = self._database.table(query, f"[{PASSAGE}], p.id", ids=list(ids))
-        return {id_: PASSAGES.record(row) for row, id_ in rows}
+        known = self._memory.of_snapshot(Passage)
+        if new := [id_ for id_ in ids if id_ not in known]:
+            query = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
+            rows = self._database.table(query, f"[{PASSAGE}], p.id", ids=new)
+            known.update({id_: PASSAGES.record(row) for row, id_ in rows})
+        return {id_: known[id_] for id_ in ids if id_ in known}
 
     def replace(self, batch: Sequence[DocumentEvidence]) -> None:
         rows = list(map(_document_row, batch))

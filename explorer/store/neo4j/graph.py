@@ -7,8 +7,9 @@ from typing import Any
 from explorer.lang.tokens import name_key
 from explorer.model.evidence import Role
 from explorer.model.graph import NOT_FACTS, Counts, Node, Relation
-from explorer.store.neo4j.database import State
+from explorer.store.neo4j.database import Database, State
 from explorer.store.neo4j.layout import NAMES_INDEX, OURS, name_token, seek
+from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.quotes import Neo4jQuotes
 from explorer.store.neo4j.rows import NODE, NODES, RELATION, RELATIONS
 from explorer.store.protocol import heaviest_first
@@ -18,7 +19,10 @@ _CHOSEN = f"UNWIND $ids AS id {seek('n', 'Node', '= $w + id')}"
 
 
 class Neo4jGraph(Neo4jQuotes):
-    _counted: tuple[State, Counts] | None = None
+    def __init__(self, database: Database, memory: Memory) -> None:
+        super().__init__(database)
+        self._memory = memory
+        self._counted: tuple[State, Counts] | None = None
 
     def counts(self) -> Counts:
         state = self._database.state()
@@ -39,7 +43,10 @@ class Neo4jGraph(Neo4jQuotes):
         return Counts(documents, passages, entities, dict(sorted(node_types.items())), dict(sorted(relation_types)))
 
     def nodes(self, ids: Collection[str]) -> dict[str, Node]:
-        return {node.id: node for node in self._nodes(_CHOSEN, ids=sorted(set(ids)))}
+        known, ids = self._memory.of_snapshot(Node), sorted(set(ids))
+        if new := [id_ for id_ in ids if id_ not in known]:
+            known.update({node.id: node for node in self._nodes(_CHOSEN, ids=new)})
+        return {id_: known[id_] for id_ in ids if id_ in known}
 
     def top_nodes(
         self, limit: int, *, offset: int = 0, roles: Collection[Role] = (), types: Collection[str] = ()

@@ -18,16 +18,25 @@ class Memory:
         self._database = database
         self._known: tuple[State | None, dict[Hashable, dict[str, Any]]] = None, {}
 
-    def recall(
-        self, kind: Hashable, keys: Collection[str], fetch: Callable[[list[str]], Mapping[str, V]]
-    ) -> dict[str, V]:
-        """`fetch` is asked for the keys not seen before. Those that it leaves out are left out here too."""
+    def of(self, kind: Hashable) -> dict[str, Any]:
+        """To read and to add to. None stands for a key that the server has nothing for."""
         state, (known_at, kinds) = self._database.seen_state(), self._known
         if known_at != state or len(kinds) > _MOST_KINDS:
             self._known = state, (kinds := {})
         known = kinds.setdefault(kind, {})
         if len(known) > _MOST_OF_A_KIND:
             known = kinds[kind] = {}
+        return known
+
+    def of_snapshot(self, kind: Hashable) -> dict[str, Any]:
+        """For records that one look-up brings along for the next. Outside a snapshot they could be stale."""
+        return self.of(kind) if self._database.is_in_snapshot else {}
+
+    def recall(
+        self, kind: Hashable, keys: Collection[str], fetch: Callable[[list[str]], Mapping[str, V]]
+    ) -> dict[str, V]:
+        """`fetch` is asked for the keys not seen before. Those that it leaves out are left out here too."""
+        known = self.of(kind)
         if new := [key for key in dict.fromkeys(keys) if key not in known]:
             known.update(dict.fromkeys(new) | dict(fetch(new)))
         return {key: known[key] for key in keys if known[key] is not None}

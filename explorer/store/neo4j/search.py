@@ -1,5 +1,6 @@
 """Words and phrases, in a full-text index of the workspace's own: another workspace's text cannot sway its scores."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -10,14 +11,16 @@ from explorer.model.search import Filter
 from explorer.store.neo4j.database import Database, State
 from explorer.store.neo4j.filters import filter_values, passage_condition
 from explorer.store.neo4j.layout import MOST_CLAUSES, document_id, fulltext_index, seek
-from explorer.store.neo4j.links import Neo4jLinks
+from explorer.store.neo4j.links import Neo4jLinks, mentioning_each
 from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.passages import subject_id, subjects_from
 from explorer.store.neo4j.vectors import ITS_VECTOR, Neo4jVectors, unpack
-from explorer.store.search_protocol import Holders, Measures, Totals, Vector
+from explorer.store.search_protocol import Holders, Measures, Reach, Sought, Totals, Vector
 from explorer.store.subjects import Subjects
 
 _SPARE_FOR_TIES = 20
+_LEAST_FETCHED = 30
+"""A search asks for a few hits first, and then for this many."""
 
 
 class _Entry(NamedTuple):
@@ -40,11 +43,11 @@ def _words_index(database: Database) -> str:
 
 
 class Neo4jSearch(Neo4jVectors, Neo4jLinks):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, memory: Memory) -> None:
         super().__init__(database)
         self._index = _words_index(database)
         self._totals: tuple[State, Totals] | None = None
-        self._memory = Memory(database)
+        self._memory = memory
 
     def totals(self) -> Totals:
         state = self._database.state()
@@ -59,64 +62,88 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
     def keyword(
         self, queries: Sequence[Sequence[str]], limit: int, within: Filter | None = None
     ) -> list[dict[str, float]]:
-        parts = [
-            [number, " ".join(map(_quoted, part))]
-            for number, tokens in enumerate(queries)
-            for part in batches(tokens, MOST_CLAUSES)
-        ]
-        rows = self._database.table(
-            f"""UNWIND $parts AS part CALL (part) {{
-                CALL db.index.fulltext.queryNodes($index, part[1], $options) YIELD node AS p, score
-                WHERE {passage_condition(within)} WITH p, score LIMIT $limit
-                RETURN collect(p.id) AS ids, collect(score) AS scores
-            }}""",
-            "part[0], ids, scores",
-            parts=parts,
-            index=self._index,
-            options={} if within else {"limit": limit + _SPARE_FOR_TIES},
-            limit=limit + _SPARE_FOR_TIES,
-            **filter_values(within),
-        )
-        found: list[dict[str, float]] = [{} for _ in queries]
-        for number, ids, scores in rows:
-            for id_, score in zip(ids, scores, strict=False):
-                found[number][id_] = found[number].get(id_, 0) + score
-        return [dict(sorted(scores.items(), key=lambda item: (-item[1], item[0]))[:limit]) for scores in found]
+        most = max(limit, _LEAST_FETCHED) + _SPARE_FOR_TIES
+
+        def fetch(new: list[str]) -> dict[str, dict[str, float]]:
+            parts = [
+                [number, " ".join(map(_quoted, part))]
+                for number, tokens in enumerate(new)
+                for part in batches(tokens.splitlines(), MOST_CLAUSES)
+            ]
+            rows = self._database.table(
+                f"""UNWIND $parts AS part CALL (part) {{
+                    CALL db.index.fulltext.queryNodes($index, part[1], $options) YIELD node AS p, score
+                    WHERE {passage_condition(within)} WITH p, score LIMIT $limit
+                    RETURN collect(p.id) AS ids, collect(score) AS scores
+                }}""",
+                "part[0], ids, scores",
+                parts=parts,
+                index=self._index,
+                options={} if within else {"limit": most},
+                limit=most,
+                **filter_values(within),
+            )
+            found: dict[str, dict[str, float]] = {tokens: defaultdict(float) for tokens in new}
+            for number, ids, scores in rows:
+                for id_, score in zip(ids, scores, strict=False):
+                    found[new[number]][id_] += score
+            return found
+
+        asked = ["\n".join(sorted(tokens)) for tokens in queries]
+        known = self._memory.recall(("keyword", most, within), asked, fetch)
+        return [dict(sorted(known[own].items(), key=lambda item: (-item[1], item[0]))[:limit]) for own in asked]
 
     def holding(self, phrases: Collection[str], limit: int, within: Filter | None = None) -> dict[str, Holders]:
         def fetch(new: list[str]) -> dict[str, Holders]:
             [rows] = self._database.column(
-                f"""UNWIND $queries AS query CALL (query) {{
-                    CALL db.index.fulltext.queryNodes($index, query) YIELD node RETURN collect(node) AS nodes
-                }} RETURN collect([size(nodes), CASE WHEN size(nodes) > $limit THEN []
-                    ELSE [p IN nodes WHERE {passage_condition(within)} | p.id] END])""",
+                f"RETURN {_holding_each('$queries', within)}",
                 queries=list(map(_quoted, new)),
                 index=self._index,
-                limit=limit,
+                most_holders=limit,
                 **filter_values(within),
             )
-            found = zip(new, rows, strict=True)
-            return {phrase: Holders(total, sorted(filter(None, ids))) for phrase, (total, ids) in found if total}
+            return _holders(new, rows)
 
         return self._memory.recall(("holding", limit, within), list(filter(str.strip, phrases)), fetch)
 
-    def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
-        inside = f"WITH s {seek('p', 'Passage', '= $w + s.passage')} AND {passage_condition(within)}" if within else ""
-
-        def fetch(new: list[str]) -> dict[str, list[str]]:
-            by_id = {subject_id(phrase): phrase for phrase in new}
-            rows = self._database.table(
-                f"""UNWIND split($ids, ' ') AS id CALL (id) {{
-                    {seek("s", "Subject", "STARTS WITH $w + id")} {inside} RETURN s ORDER BY s._key LIMIT $limit
-                }} WITH id, collect(s.passage) AS passages""",
-                "id, passages",
-                ids=" ".join(by_id),
-                limit=limit_each,
+    def reach(self, sought: Sought, most_about: int, most_holders: int, within: Filter | None = None) -> Reach:
+        """One query fills the memory of all three look-ups."""
+        about, holders, mentioning = (
+            self._memory.of((kind, limit, within))
+            for kind, limit in (("about", most_about), ("holding", most_holders), ("mentioning", most_holders + 1))
+        )
+        phrases = {subject_id(phrase): phrase for phrase in sought.phrases if phrase not in about and phrase.strip()}
+        names = {name: _quoted(name) for name in sought.names if name not in holders and name.strip()}
+        nodes = [node for node in sought.nodes if node not in mentioning]
+        if phrases or names or nodes:
+            uncounted = {id_: _quoted(own) for id_, own in phrases.items() if own not in holders and own not in names}
+            inside = f"WITH s {seek('p', 'Passage', '= $w + s.passage')} AND {passage_condition(within)}"
+            # The server plans a query anew for each size of a list, unless that is inside a map.
+            [(subjects, counted, held, mentioned)] = self._database.read(
+                f"""WITH COLLECT {{ UNWIND $asked.subjects AS id CALL (id) {{
+                    {seek("s", "Subject", "STARTS WITH $w + id")} {inside if within else ""}
+                    RETURN s ORDER BY s._key LIMIT $most_about
+                }} WITH id, collect(s.passage) AS passages RETURN [id, passages] }} AS subjects
+                WITH subjects, [own IN subjects WHERE $asked.uncounted[own[0]] IS NOT NULL | own[0]] AS counted
+                RETURN subjects, counted,
+                    {_holding_each("$asked.names + [id IN counted | $asked.uncounted[id]]", within)},
+                    {mentioning_each("$asked.nodes", "$most_holders + 1", within)}""",
+                asked={"subjects": [*phrases], "uncounted": uncounted, "names": [*names.values()], "nodes": nodes},
+                index=self._index,
+                most_about=most_about,
+                most_holders=most_holders,
                 **filter_values(within),
             )
-            return {by_id[id_]: passages for id_, passages in rows}
-
-        return self._memory.recall(("about", limit_each, within), phrases, fetch)
+            counted = [*names, *map(phrases.__getitem__, counted)]
+            about.update(dict.fromkeys(phrases.values()) | {phrases[id_]: passages for id_, passages in subjects})
+            holders.update(dict.fromkeys(counted) | _holders(counted, held))
+            mentioning.update(dict.fromkeys(nodes) | dict(mentioned))
+        found = {phrase: about[phrase] for phrase in sought.phrases if about.get(phrase)}
+        return Reach(
+            found,
+            self.holding({*sought.names, *found}, most_holders, within),
+            self.mentioning(sought.nodes, most_holders + 1, within),
+        )
 
     def documents(self, within: Filter) -> set[str]:
         query = f"""{seek("d", "Document", "STARTS WITH $w")} AND EXISTS {{
@@ -154,6 +181,19 @@ class Neo4jSearch(Neo4jVectors, Neo4jLinks):
         if vector is not None and (rows := [row for row, e in enumerate(entries) if len(e.vector) == len(vector)]):
             cosines[rows] = np.einsum("ij,j->i", [entries[row].vector for row in rows], vector)
         return Measures(ids, counts.reshape(len(ids), len(phrases)), lengths, cosines, [e.subjects for e in entries])
+
+
+def _holding_each(queries: str, within: Filter | None) -> str:
+    """An expression: for each query in turn, the number of its passages and their ids."""
+    return f"""COLLECT {{ UNWIND {queries} AS query CALL (query) {{
+        CALL db.index.fulltext.queryNodes($index, query) YIELD node RETURN collect(node) AS nodes
+    }} RETURN [size(nodes), CASE WHEN size(nodes) > $most_holders THEN []
+        ELSE [p IN nodes WHERE {passage_condition(within)} | p.id] END] }}"""
+
+
+def _holders(phrases: Sequence[str], rows: Sequence[tuple[int, list[str]]]) -> dict[str, Holders]:
+    found = zip(phrases, rows, strict=True)
+    return {phrase: Holders(total, sorted(filter(None, ids))) for phrase, (total, ids) in found if total}
 
 
 def _quoted(phrase: str) -> str:

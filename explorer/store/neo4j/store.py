@@ -17,6 +17,7 @@ from explorer.store.neo4j.evidence import Neo4jEvidence
 from explorer.store.neo4j.graph import Neo4jGraph
 from explorer.store.neo4j.layout import seek, shared_schema
 from explorer.store.neo4j.lease import Lease
+from explorer.store.neo4j.memory import Memory
 from explorer.store.neo4j.migrations import current_format, migrate, stored_format
 from explorer.store.neo4j.records import PUT_RECORDS, Neo4jRecords, record_rows
 from explorer.store.neo4j.search import Neo4jSearch, search_schema
@@ -39,10 +40,11 @@ class Neo4jStore:
             raise
         self._lease = Lease(self.database)
         self._snapshots = Snapshots()
-        self.evidence = Neo4jEvidence(self.database)
+        memory = Memory(self.database)
+        self.evidence = Neo4jEvidence(self.database, memory)
         self.derivation = Neo4jDerivation(self.database)
-        self.graph = Neo4jGraph(self.database)
-        self.search = Neo4jSearch(self.database)
+        self.graph = Neo4jGraph(self.database, memory)
+        self.search = Neo4jSearch(self.database, memory)
         self.records = Neo4jRecords(self.database)
 
     def revision(self) -> int:

@@ -17,7 +17,7 @@ from explorer.model.graph import RELATED, STRUCTURE_RELATIONS, Node, Relation
 from explorer.model.search import Filter
 from explorer.progress import Report
 from explorer.store.index_entries import indexed_words
-from explorer.store.search_protocol import Holders, Measures, NodeMention, Totals, Vector
+from explorer.store.search_protocol import Holders, Measures, NodeMention, Reach, Sought, Totals, Vector
 from explorer.store.sqlite.database import LISTED, Database, listed
 from explorer.store.sqlite.passage_rows import PassageRows, pack_subjects, unpack_subjects
 from explorer.store.sqlite.postings import Words
@@ -123,9 +123,11 @@ class SqliteSearch:
                     found[phrase] = Holders(len(rows), sorted(map(ids.__getitem__, rows[allowed[rows]].tolist())))
         return found
 
-    def about(self, phrases: Collection[str], limit_each: int, within: Filter | None = None) -> dict[str, list[str]]:
+    def reach(self, sought: Sought, most_about: int, most_holders: int, within: Filter | None = None) -> Reach:
         with self._reading() as (sql, memory):
-            return memory.passages.about(phrases, limit_each, memory.passages.allowed(sql, within))
+            about = memory.passages.about(sought.phrases, most_about, memory.passages.allowed(sql, within))
+        holders = self.holding({*sought.names, *about}, most_holders, within)
+        return Reach(about, holders, self.mentioning(sought.nodes, most_holders + 1, within) if sought.nodes else {})
 
     def measure(
         self, ids: Sequence[str], phrases: Sequence[str], vector: Vector | None, within: Filter | None = None
