@@ -1,8 +1,12 @@
 """Failures that a user can act on. Each message says what happened and, where possible, what to do."""
 
 import sys
+from typing import TYPE_CHECKING
 
 from explorer.messages import Message
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
 
 
 class ExplorerError(Exception):
@@ -53,6 +57,12 @@ class MissingExtraError(ExplorerError):
 
 class Cancelled(ExplorerError):
     """Raised from a progress callback to stop long work. What was finished stays."""
+
+
+def invalid_fields(error: "ValidationError") -> str:
+    """What pydantic found, in one line."""
+    faults = ((".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors())
+    return "; ".join(f"{field}: {fault}" if field else fault for field, fault in faults)
 
 
 def first_line(error: BaseException) -> str:

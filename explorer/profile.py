@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from explorer.errors import InputError
+from explorer.errors import InputError, invalid_fields
 from explorer.model.schema import SCHEMA, RelationType, Schema
 
 TYPE_PATTERN = r"^[a-z][a-z0-9_]{0,39}$"
@@ -80,5 +80,6 @@ def load_profile(name_or_file: str | Path) -> Profile:
             "The profile {name} is not valid UTF-8 TOML: {cause}", name=name_or_file, cause=error
         ) from error
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise InputError("The profile {name} cannot be used. {faults}", name=name_or_file, faults=faults) from error
+        raise InputError(
+            "The profile {name} cannot be used. {faults}", name=name_or_file, faults=invalid_fields(error)
+        ) from error

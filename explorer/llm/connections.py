@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from explorer.errors import InputError
+from explorer.errors import InputError, invalid_fields
 from explorer.settings import app_folder
 
 ProviderName = Literal["ollama", "openai", "gigachat"]
@@ -89,8 +89,7 @@ class Connection(BaseModel):
         try:
             return validate(settings)
         except ValidationError as error:
-            faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
-            raise InputError("The connection cannot be used. {faults}", faults=faults) from None
+            raise InputError("The connection cannot be used. {faults}", faults=invalid_fields(error)) from None
 
     def changed(self, **settings: Any) -> Self:
         """A key variable stays with its server, unless it is named again."""

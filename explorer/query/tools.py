@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError, create_model
 
-from explorer.errors import InputError
+from explorer.errors import InputError, invalid_fields
 from explorer.llm.protocol import Json, ToolSpec
 from explorer.model.answer import ToolCall
 from explorer.model.dates import period
@@ -222,8 +222,7 @@ def _called(function: Callable[..., Material], subject: object, given: Json) -> 
     try:
         arguments = _arguments(function)(**{key: value for key, value in given.items() if value is not None})
     except ValidationError as error:
-        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
-        raise InputError("{faults}", faults=faults) from error
+        raise InputError("{faults}", faults=invalid_fields(error)) from error
     return function(subject, **dict(arguments))
 
 

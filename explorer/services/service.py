@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 from pydantic.fields import FieldInfo
 
-from explorer.errors import ExplorerError, InputError, MissingExtraError, first_line
+from explorer.errors import ExplorerError, InputError, MissingExtraError, first_line, invalid_fields
 from explorer.llm.connections import checked_address, is_this_machine
 from explorer.llm.keys import checked_key, key_in, stored_key
 from explorer.messages import Message, sentences
@@ -195,5 +195,4 @@ class Service(BaseModel):
         try:
             return validate(settings)
         except ValidationError as error:
-            faults = "; ".join(f"{(fault['loc'] or [cls.kind])[0]}: {fault['msg']}" for fault in error.errors())
-            raise InputError("The service cannot be used. {faults}", faults=faults) from None
+            raise InputError("The service cannot be used. {faults}", faults=invalid_fields(error)) from None
