@@ -24,6 +24,8 @@ _SHEET_ERROR = f"(?-i:{ANY.documents.sheet_error})"
 _HASHTAG = re.compile(
     rf"(?<![^\s(,;，。；：])#(?!{_COLOUR}|{_SHEET_ERROR})(?P<tag>[^\W\d_](?:[\w\u0300-\u036f]|[/-](?=\w))*)", re.I
 )
+_RECITALS = re.compile(rf"\W*(?:{ANY.documents.recitals})\W*", re.IGNORECASE)
+_OPERATIVE = re.compile(ANY.documents.operative, re.IGNORECASE)
 _CHECKBOX = re.compile(r"(?:\[[ xX\u0445\u0425]?\]|[☐☑☒□✓✔✅])\s*")
 
 
@@ -125,8 +127,16 @@ class _Outliner:
                 owner = sections[-1]
             owners.append(owner)
             self._tags_and_links(owner, block)
+            if len(sections) > 1 and self._ends_recitals(sections[-1], block):
+                sections.pop()
+                items.clear()
         findings = Findings(tuple(self.names.values()), tuple(self.mentions), tuple(self.statements))
         return Outline(self.names[root.form].name, owners, findings)
+
+    def _ends_recitals(self, section: Part, block: Block) -> bool:
+        """The clauses that follow often have no heading, and would all be cited as recitals."""
+        is_in_recitals = _RECITALS.fullmatch(section.headings[-1].replace(" ", ""))
+        return bool(is_in_recitals and _OPERATIVE.search(self.parsed.text[block.start : block.end]))
 
     def _title_block(self) -> Block | None:
         """The first heading, if it opens the text and outranks all the others."""

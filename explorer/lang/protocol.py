@@ -102,6 +102,10 @@ class DocumentWords(NamedTuple):
     page_after: Regex = ""
     page_of: Regex = ""
     chapter: Regex = ""
+    recitals: Regex = ""
+    """All of the heading of a contract's recitals."""
+    operative: Regex = ""
+    """The words that end them."""
     tick: Regex = ""
     """The letter in a ticked checkbox."""
     numerals: tuple[Numerals, ...] = ()

@@ -151,3 +151,20 @@ def test_a_russian_word_is_found_in_a_case_that_stems_differently(ingested, mode
     files = {"a.txt": "Акции Газпрома упали.", "b.txt": "Мы ехали к аэродрому.", "c.txt": "Пришёл Соколов."}
     result = ingested(files).search(question, mode=mode)
     assert result.relevant and [hit.passage.document for hit in result.hits] == [file]
+
+
+@pytest.mark.parametrize(
+    ("heading", "ending", "ends"),
+    [
+        ("R E C I T A L S:", "NOW, THEREFORE, the parties covenant:", True),
+        ("Background", "It is agreed as follows:", True),
+        ("Преамбула", "Стороны договорились о нижеследующем:", True),
+        ("鉴于：", "双方达成如下协议：", True),
+        ("Background", "The committee agreed as follows:", False),
+        ("Payment", "The parties agree as follows:", False),
+    ],
+)
+def test_clauses_after_the_recitals_are_not_cited_as_recitals(ingested, heading, ending, ends):
+    workspace = ingested({"deal.md": f"# Deal\n\n## {heading}\n\nA sells pumps.\n\n{ending}\n\n1. B pays monthly."})
+    cited = [workspace.search(word, mode="keyword").hits[0].passage.heading for word in ("pumps", "monthly")]
+    assert cited == [f"Deal › {heading}", "Deal" if ends else f"Deal › {heading}"]
