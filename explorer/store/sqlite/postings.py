@@ -19,7 +19,7 @@ Places = NDArray[np.int64]
 """Ascending. A place is a passage's number and a token's offset in it, in one integer."""
 
 _OFFSET_BITS = 24
-_MOST_BYTES = 256 * 2**20
+_MOST_BYTES = 384 * 2**20
 _ENTRY_BYTES = 500
 _MOST_FOLLOWED = 5_000
 _FTS_TOKEN = re.compile("[0-9a-z+#\x80-\U0010ffff]+")
