@@ -1,7 +1,7 @@
 """Brings nodes and relations in line with the evidence, redoing only the blocks that changed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Protocol
 
 from explorer.batches import batches
@@ -18,6 +18,7 @@ from explorer.store.protocol import Store
 
 _BLOCKS_AT_ONCE = 8_000
 _NODES_AT_ONCE = 10_000
+_ORDINARY_MENTIONS = 5
 _MOST_ALIASES = 30
 
 
@@ -38,14 +39,15 @@ def is_derived(store: Store) -> bool:
 def derive(store: Store, corrections: Corrections, report: Report = silent) -> set[str]:
     """Returns the blocks that it redid. The caller holds the writer's lock. The next call finishes a stopped one."""
     with fewer_collections():
-        blocks = _derive_nodes(store, corrections, report)
-        _derive_relations(store, corrections, report)
+        blocks, hubs = _derive_nodes(store, corrections, report)
+        _derive_relations(store, corrections, hubs, report)
     return blocks
 
 
-def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> set[str]:
+def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> tuple[set[str], dict[str, int]]:
+    """Returns the blocks, and for how many ordinary nodes each much mentioned one counts."""
     pending = store.derivation.pending_blocks()
-    done: set[str] = set()
+    done, hubs = set[str](), dict[str, int]()
     for index, batch in enumerate(batches(pending, _BLOCKS_AT_ONCE)):
         report(Progress("graph", index * _BLOCKS_AT_ONCE, 2 * len(pending)))
         blocks, uses = _closure(store, set(batch) - done, corrections)
@@ -64,8 +66,10 @@ def _derive_nodes(store: Store, corrections: Corrections, report: Report) -> set
             for use in uses
             if (node := node_of.get((use.document, use.name.form), "")) != use.node
         ]
-        store.derivation.replace_nodes(blocks, [_node(i, identities) for i in identities.values()], moved)
-    return done
+        nodes = [_node(identity, identities) for identity in identities.values()]
+        store.derivation.replace_nodes(blocks, nodes, moved)
+        hubs |= {node.id: size for node in nodes if (size := node.mentions // _ORDINARY_MENTIONS) > 1}
+    return done, hubs
 
 
 def _closure(store: Store, blocks: set[str], corrections: Corrections) -> tuple[set[str], list[NameUse]]:
@@ -147,12 +151,13 @@ def _node(identity: Identity, identities: Collection[str]) -> Node:
     )
 
 
-def _derive_relations(store: Store, corrections: Corrections, report: Report) -> None:
+def _derive_relations(store: Store, corrections: Corrections, hubs: Mapping[str, int], report: Report) -> None:
     stale = store.derivation.stale_nodes()
     if not stale:
         return
     waiting = set(stale)
-    for batch in batches(stale, _NODES_AT_ONCE):
+    # A small change to a large workspace touches mostly hubs, whose claims together would fill a gigabyte.
+    for batch in batches(stale, _NODES_AT_ONCE, lambda node: hubs.get(node, 1)):
         report(Progress("graph", 2 * len(stale) - len(waiting), 2 * len(stale)))
         ids = set(batch)
         waiting -= ids
