@@ -8,6 +8,7 @@ named: it reads the large folder from scratch, which takes about an hour of proc
 """
 
 import argparse
+import multiprocessing
 import os
 import platform
 import statistics
@@ -16,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
 from functools import cached_property
 from pathlib import Path
@@ -120,9 +122,9 @@ class Benchmark:
         )
 
     def window(self) -> Lines:
-        from scale_window import use_window
-
-        yield from use_window(self._grown(PASSAGES), self._questions[-10:])
+        """In a new process, since this one holds what the other rows have loaded."""
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            yield from pool.submit(_window_lines, self._grown(PASSAGES), self._questions[-10:]).result()
 
     def _until_searchable(self, file: Path) -> list[float]:
         """From saving a real file until its ingest has ended and another process's hybrid search finds the change."""
@@ -149,6 +151,12 @@ class Benchmark:
             finally:
                 watching.terminate()
         return times
+
+
+def _window_lines(file: Path, asked: list[str]) -> list[tuple[str, str, str]]:
+    from scale_window import use_window
+
+    return list(use_window(file, asked))
 
 
 def kept_of_exact(file: Path, asked: np.ndarray) -> float:
