@@ -1,5 +1,6 @@
 """Failures that a user can act on. Each message says what happened and, where possible, what to do."""
 
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -61,7 +62,8 @@ class Cancelled(ExplorerError):
 
 def invalid_fields(error: "ValidationError") -> str:
     """What pydantic found, in one line."""
-    faults = ((".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors())
+    # A bad item is reported under the name of its list.
+    faults = ((re.sub(r"\.\d+$", "", ".".join(map(str, fault["loc"]))), fault["msg"]) for fault in error.errors())
     return "; ".join(f"{field}: {fault}" if field else fault for field, fault in faults)
 
 
