@@ -52,6 +52,8 @@ def install(folder: Path, extras: str) -> None:
             sys.exit(f"Cannot make a virtual environment in {folder}: {error}\nOn Debian, install python3-venv.")
     stamp.unlink(missing_ok=True)
     command = [python, "-m", "pip", "install", "--disable-pip-version-check", "--editable", f".{extras}"]
+    # Compiling every module takes a third of the time, and few are ever imported. Those are compiled on first use.
+    command.append("--no-compile")
     if subprocess.call(command, cwd=CHECKOUT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's reason is above. Run this again to retry.")
     stamp.write_text(fingerprint + extras)
@@ -59,8 +61,6 @@ def install(folder: Path, extras: str) -> None:
 
 def run_checks(folder: Path, pytest_arguments: list[str]) -> int:
     failed = []
-    # Tests start hundreds of processes, and each would compile our source again.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for name, *arguments in [*CHECKS, [*PYTEST, *pytest_arguments]]:
         print("+", name, *arguments, file=sys.stderr, flush=True)
         if subprocess.call([program(folder, name), *arguments], cwd=CHECKOUT):
@@ -79,6 +79,8 @@ def main(arguments: list[str]) -> int:
         del sys.argv[1]
         return neo4j_server.main()
     folder = environment_folder()
+    # With this set, each process would compile all that it imports again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if arguments[:1] == ["test"]:
         install(folder, "[all,test]")
         return run_checks(folder, arguments[1:])
