@@ -278,3 +278,9 @@ def test_a_bad_correction_is_refused(papers, change):
     with pytest.raises(InputError):
         papers.edits.card("supply.txt", **change)
     assert papers.edits.history() == []
+
+
+def test_a_title_may_end_in_the_full_stop_of_its_date(ingested):
+    text = "Договор поставки № 7 от 5 марта 2024 г.\n\nООО «Альфа» и ООО «Бета» заключили настоящий договор.\n"
+    [document] = ingested({"a.txt": text}).status()
+    assert document.title.startswith("Договор поставки № 7") and document.number == "7"

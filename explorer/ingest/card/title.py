@@ -43,7 +43,7 @@ def _as_title(line: Line, rules: CardRules) -> str:
     text = re.sub(f"^(?:{rules.not_title})+", "", " ".join(line.text.split()), flags=re.IGNORECASE)
     title = re.split(rules.title_end, text, maxsplit=1, flags=re.IGNORECASE)[0].strip(" ,|")
     # A full stop after a figure ends a date or a number, and not a sentence.
-    ends_as_sentence = re.search(r"(?<!\d)(?<!\d\w)(?<!\d \w)[.。;:：]$", text[-3:]) and not title.isupper()
+    ends_as_sentence = re.search(r"(?<!\d)(?<!\d\w)(?<!\d \w)[.。;:：]$", text) and not title.isupper()
     is_prose = line.block.kind != "heading" and bool(ends_as_sentence or _IN_SMALL_LETTERS.match(title))
     is_listed = line.block.kind == "item" or title.count("|") > 1
     return "" if is_prose or is_listed or len(title) > _LONGEST_TITLE else title
