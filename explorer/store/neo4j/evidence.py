@@ -83,12 +83,11 @@ class Neo4jEvidence:
         ]
 
     def passages(self, ids: Collection[str]) -> dict[str, Passage]:
-        known = self._memory.of_snapshot(Passage)
-        if new := [id_ for id_ in ids if id_ not in known]:
+        def fetch(new: list[str]) -> list[Passage]:
             query = f"UNWIND $ids AS id {seek('p', 'Passage', '= $w + id')}"
-            rows = self._database.table(query, f"[{PASSAGE}], p.id", ids=new)
-            known.update({id_: PASSAGES.record(row) for row, id_ in rows})
-        return {id_: known[id_] for id_ in ids if id_ in known}
+            return [PASSAGES.record(row) for row, _ in self._database.table(query, f"[{PASSAGE}], p.id", ids=new)]
+
+        return self._memory.records(Passage, ids, fetch)
 
     def replace(self, batch: Sequence[DocumentEvidence]) -> None:
         rows = list(map(_document_row, batch))

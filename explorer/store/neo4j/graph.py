@@ -43,10 +43,7 @@ class Neo4jGraph(Neo4jQuotes):
         return Counts(documents, passages, entities, dict(sorted(node_types.items())), dict(sorted(relation_types)))
 
     def nodes(self, ids: Collection[str]) -> dict[str, Node]:
-        known, ids = self._memory.of_snapshot(Node), sorted(set(ids))
-        if new := [id_ for id_ in ids if id_ not in known]:
-            known.update({node.id: node for node in self._nodes(_CHOSEN, ids=new)})
-        return {id_: known[id_] for id_ in ids if id_ in known}
+        return self._memory.records(Node, sorted(set(ids)), lambda new: self._nodes(_CHOSEN, ids=new))
 
     def top_nodes(
         self, limit: int, *, offset: int = 0, roles: Collection[Role] = (), types: Collection[str] = ()

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, TypeVar
 
+from explorer.model.evidence import Passage
+from explorer.model.graph import Node
 from explorer.store.neo4j.database import Database, State
 
 V = TypeVar("V")
+R = TypeVar("R", Node, Passage)
 
 _MOST_KINDS = 30
 _MOST_OF_A_KIND = 10_000
@@ -28,9 +31,16 @@ class Memory:
             known = kinds[kind] = {}
         return known
 
-    def of_snapshot(self, kind: Hashable) -> dict[str, Any]:
+    def of_snapshot(self, kind: type) -> dict[str, Any]:
         """For records that one look-up brings along for the next. Outside a snapshot they could be stale."""
         return self.of(kind) if self._database.is_in_snapshot else {}
+
+    def records(self, kind: type[R], ids: Collection[str], fetch: Callable[[list[str]], list[R]]) -> dict[str, R]:
+        """Those that the snapshot has not met yet are fetched. Unlike `recall`, it keeps no note of a miss."""
+        known = self.of_snapshot(kind)
+        if new := [id_ for id_ in ids if id_ not in known]:
+            known.update({record.id: record for record in fetch(new)})
+        return {id_: known[id_] for id_ in ids if id_ in known}
 
     def recall(
         self, kind: Hashable, keys: Collection[str], fetch: Callable[[list[str]], Mapping[str, V]]
