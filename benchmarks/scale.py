@@ -4,7 +4,7 @@
 
 The workspaces are `musique` amid GENERATED text and vectors (see scale_corpus.py). They are kept in DIR, which needs
 7 GB, and a later run uses them again. `window` needs a display, real or Xvfb. `ingest` runs only if it is
-named: it reads the large folder from scratch, which takes about an hour of processor time.
+named: it reads the large folder from scratch, which takes about 20 minutes of processor time.
 """
 
 import argparse
